@@ -1,0 +1,1 @@
+"""From the graph to a sentence: context, names, template, fill, wording."""

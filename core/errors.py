@@ -1,0 +1,42 @@
+"""The two ways things go wrong: an error stops the job, a problem leaves one item out."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+
+class CutlineError(Exception):
+    """The job cannot go on. The message is one sentence for the user."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An item that was left out: the file, the place in it, and the cause."""
+
+    file: str
+    place: str | None
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}{f', {self.place}' if self.place else ''}: {self.cause}"
+
+
+def one_line(error: object) -> str:
+    return " ".join(str(error).split()).rstrip(".")
+
+
+@contextmanager
+def plain_os_errors() -> Iterator[None]:
+    """Report a failure of the file system as a sentence."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        target = f" {error.filename}" if error.filename else ""
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise CutlineError(
+                f"The disk filled up while writing{target}; free some space and run the command again."
+            ) from error
+        raise CutlineError(f"Cannot use{target or ' a file'}: {error.strerror or error}.") from error

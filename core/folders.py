@@ -1,0 +1,61 @@
+"""Where a library and the per-user downloads live."""
+
+import os
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+from cutline.core.errors import CutlineError
+
+
+def cache_folder() -> Path:
+    folder = Path(os.environ.get("CUTLINE_CACHE") or platformdirs.user_cache_dir("cutline")).resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def write_private(file: Path, text: str) -> None:
+    """Replace a file in one step with one that only its owner can read."""
+    partial = file.with_name(f"{file.name}.{uuid.uuid4().hex}.part")
+    try:
+        with open(
+            partial, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
+        ) as out:
+            out.write(text)
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class LibraryFolder:
+    path: Path
+
+    @classmethod
+    def at(cls, given: str | os.PathLike[str] | None) -> "LibraryFolder":
+        """The given folder, else `CUTLINE_LIBRARY`, else one in the user's data directory."""
+        chosen = (
+            given or os.environ.get("CUTLINE_LIBRARY") or platformdirs.user_data_path("cutline") / "library"
+        )
+        return cls(Path(chosen).expanduser().resolve())
+
+    @property
+    def exists(self) -> bool:
+        return (self.path / "library.id").exists()
+
+    def lock(self, purpose: str) -> FileLock:
+        """A lock between processes. The system releases it when its holder dies."""
+        return FileLock(self.path / "run" / f"{purpose}.lock")
+
+    def identity(self) -> str:
+        """The id that the library's database is stamped with. The first call creates the library."""
+        if self.path.is_file():
+            raise CutlineError(f"The library {self.path} is a file, not a folder.")
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self.lock("identity"):
+            if not self.exists:
+                write_private(self.path / "library.id", uuid.uuid4().hex)
+        return (self.path / "library.id").read_text("utf-8").strip()

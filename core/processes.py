@@ -1,0 +1,62 @@
+"""Background programs. This is the only module that tells POSIX from Windows."""
+
+import socket
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+
+def spawn_detached(command: Sequence[str], log: Path, env: Mapping[str, str] | None = None) -> psutil.Process:
+    """Start a program that outlives this one and ignores its terminal's Ctrl-C."""
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    with log.open("wb") as output:
+        return psutil.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            cwd=log.anchor,
+            env=env,
+            start_new_session=sys.platform != "win32",
+            creationflags=flags,
+        )
+
+
+def find_process(*arguments: str) -> psutil.Process | None:
+    """The running process that has all these arguments. No pid file can go stale this way."""
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if set(arguments) <= set(process.cmdline()):
+                return process
+    return None
+
+
+def is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def stop_process(process: psutil.Process, grace_seconds: float = 60) -> None:
+    """Ask a process to end, and kill it if it will not. Windows has no way to ask."""
+    with suppress(psutil.NoSuchProcess):
+        process.terminate()
+        for _ in range(int(grace_seconds * 10)):
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.1)
+            if not is_alive(process):
+                return
+        process.kill()
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])

@@ -1,0 +1,52 @@
+"""Settings: `settings.toml` in the library folder, overridden by `CUTLINE_<NAME>` variables."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from cutline.core.errors import CutlineError
+
+Style = Literal["plain", "ap"]
+
+
+def _split(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    boldness: float = Field(0.5, ge=0, le=1)
+    roster_only: bool = False
+    style: Style = "plain"
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    languages: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
+    stanza_dir: Path | None = None
+    spotlight_url: str | None = Field(None, pattern=r"^https?://")
+    maven_mirror: str | None = Field(None, pattern=r"^https?://")
+    conda_mirror: str | None = Field(None, pattern=r"^https?://")
+    idle_minutes: float = Field(20, gt=0)
+    heap_mb: int = Field(1024, ge=256)
+    query_seconds: float = Field(30, gt=0)
+    query_rows: int = Field(10_000, gt=0)
+
+
+def load_settings(library: Path) -> Settings:
+    file = library / "settings.toml"
+    try:
+        written = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise CutlineError(f"{file} is not valid TOML: {error}.") from error
+    variables = {name: f"CUTLINE_{name.upper()}" for name in Settings.model_fields}
+    given = {name: os.environ[variable] for name, variable in variables.items() if os.environ.get(variable)}
+    try:
+        return Settings.model_validate(written | given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        place = variables[name] if name in given else f"{file}, {name}"
+        cause = "there is no such setting" if fault["type"] == "extra_forbidden" else fault["msg"].lower()
+        raise CutlineError(f"{place}: {cause}.") from error

@@ -1,0 +1,30 @@
+"""Spellings that compare equal whatever the case, accents, spacing and punctuation."""
+
+import hashlib
+import re
+from functools import lru_cache
+
+from anyascii import anyascii
+
+_ACCENTED_LATIN = re.compile(r"[\u00c0-\u024f\u0300-\u036f\u1e00-\u1eff]+")
+_WORD = re.compile(r"[^\W_]+")
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words without Latin accents. Other scripts stay as they are."""
+    return _WORD.findall(_ACCENTED_LATIN.sub(lambda found: anyascii(found[0]), text).casefold())
+
+
+@lru_cache(maxsize=100_000)
+def squash(text: str) -> str:
+    """The key of a name or a tag: "Victor Glover" and "#victorglover" share one."""
+    return "".join(words(text))
+
+
+def spaced(text: str) -> str:
+    """Words between single spaces, so that `spaced(a) in spaced(b)` matches whole words."""
+    return f" {' '.join(words(text))} "
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()

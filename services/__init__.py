@@ -1,0 +1,1 @@
+"""One function per use case. Progress is a callback."""
