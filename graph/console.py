@@ -1,0 +1,101 @@
+"""Users' own Cypher, read-only.
+
+Community has no roles and read mode is not access control, so the guards are layered: the text is
+searched for USE, the plan must be a pure read, and the transaction is rolled back whatever it did.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import ClientError, TransientError
+from neo4j.graph import Node, Path, Relationship
+from neo4j.spatial import Point
+
+from cutline.core.errors import CutlineError, one_line
+from cutline.graph.database import Database
+
+MAX_LENGTH = 100_000
+
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+_QUOTED = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n\r]*|/\*.*?\*/""", re.DOTALL)
+# A clause, not a property (n.use), a label (:Use), a key ({use: 1}), a parameter or an alias.
+_USE = re.compile(
+    r"(?:^|\{|\bUNION(?:\s+(?:ALL|DISTINCT))?|\bPROFILE|\bEXPLAIN|=\s*\w+|\d)\s*\bUSE\b\s*[^\s:]", re.I
+)
+_REFUSED_OPERATORS = {
+    "LoadCSV": "LOAD CSV",
+    "ProcedureCall": "a procedure call",
+    "Show": "SHOW",
+    "Terminate": "TERMINATE",
+    "Administration": "an administration command",
+}
+
+
+@dataclass(frozen=True)
+class QueryResult:
+    """Rows of plain values. `truncated` says that the row cap cut them short."""
+
+    columns: list[str]
+    rows: list[dict[str, Any]]
+    truncated: bool
+
+
+def run_query(
+    database: Database, cypher: str, parameters: Mapping[str, object], seconds: float, max_rows: int
+) -> QueryResult:
+    if len(cypher) > MAX_LENGTH:
+        raise CutlineError(f"Refused: a query may have at most {MAX_LENGTH:,} characters.")
+    # Cypher resolves \u escapes before anything else, even inside keywords.
+    if _USE.search(_QUOTED.sub(" ", _ESCAPE.sub(lambda code: chr(int(code[1], 16)), cypher))):
+        raise CutlineError("Refused: USE is not allowed in a query.")
+    with database.session(
+        default_access_mode=neo4j.READ_ACCESS, fetch_size=min(max_rows + 1, 1000)
+    ) as session:
+        transaction = session.begin_transaction(timeout=seconds)
+        try:
+            _check(transaction.run(f"EXPLAIN {cypher}", dict(parameters)).consume())
+            result = transaction.run(cypher, dict(parameters))
+            columns = list(result.keys())
+            rows = [_plain(dict(record)) for record in islice(result, max_rows + 1)]
+        except (ClientError, TransientError) as error:
+            if "TimedOut" in (error.code or "") or "Terminated" in (error.code or ""):
+                raise CutlineError(f"The query was stopped at the time limit of {seconds:g} s.") from error
+            raise CutlineError(
+                f"The query failed: {one_line(str(error.message).splitlines()[0])}."
+            ) from error
+        finally:
+            transaction.close()  # Rolls back.
+    return QueryResult(columns, rows[:max_rows], len(rows) > max_rows)
+
+
+def _check(summary: neo4j.ResultSummary) -> None:
+    for operator in _operators(summary.plan or {}):
+        for prefix, what in _REFUSED_OPERATORS.items():
+            if operator.startswith(prefix):
+                raise CutlineError(f"Refused: {what} is not allowed in a query.")
+    if summary.query_type != "r" or not summary.plan:
+        raise CutlineError("Refused: a query may only read.")
+
+
+def _operators(plan: Mapping[str, Any]) -> Iterator[str]:
+    yield plan.get("operatorType", "")
+    for child in plan.get("children", ()):
+        yield from _operators(child)
+
+
+def _plain(value: Any) -> Any:
+    """A value that JSON can hold."""
+    match value:
+        case Node() | Relationship() | dict():
+            return {key: _plain(item) for key, item in value.items()}
+        case Path():
+            return [_plain(node) for node in value.nodes]
+        case Point() | list():
+            return [_plain(item) for item in value]
+        case None | bool() | int() | float() | str():
+            return value
+    return str(value)

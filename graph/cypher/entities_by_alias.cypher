@@ -1,0 +1,10 @@
+UNWIND $keys AS key
+CALL (key) {
+  MATCH (:Alias {key: key})-[:ALIAS_OF]->(e) RETURN e
+  UNION
+  MATCH (e:Entity {id: key}) RETURN e
+  UNION
+  MATCH (:Label {key: key})-[:LABELS]->()<-[:SAME_AS]-(e) RETURN e
+}
+RETURN key, e.id AS id
+ORDER BY id;

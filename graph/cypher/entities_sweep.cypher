@@ -1,0 +1,9 @@
+MATCH (e:Loose)
+WITH e LIMIT $limit
+REMOVE e:Loose
+WITH e
+CALL (e) {
+  WITH e WHERE NOT (e)<-[:ALIAS_OF]-() AND NOT (e)<-[:MENTIONS]-()
+  DETACH DELETE e
+}
+RETURN count(*) AS done;

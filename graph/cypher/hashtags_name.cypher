@@ -1,0 +1,16 @@
+MATCH (h:Unnamed)
+WITH h LIMIT $limit
+REMOVE h:Unnamed
+WITH h
+CALL (h) {
+  MATCH (h)-[names:NAMES]->()
+  DELETE names
+}
+CALL (h) {
+  OPTIONAL MATCH (:Alias {key: h.key})-[:ALIAS_OF]->(spelled)
+  OPTIONAL MATCH (stemmed:Entity {id: h.key})
+  WITH coalesce(spelled, stemmed) AS e
+  WHERE e IS NOT NULL
+  CREATE (h)-[:NAMES]->(e)
+}
+RETURN count(*) AS done;

@@ -1,0 +1,28 @@
+// Edges are replaced, never counted up: one per post and pair, so any window's counts are exact.
+UNWIND $posts AS row
+MATCH ()-[old:CO_OCCURS {post: row.key}]->()
+DELETE old;
+
+UNWIND $posts AS row
+MATCH (:Post {key: row.key})-[old:MENTIONS]->(e)
+SET e:Loose
+DELETE old;
+
+UNWIND $surnames AS row
+MERGE (e:Entity {id: row.id})
+SET e.name = row.name, e.kind = 'Person', e.type = 'Person', e.aliases = [row.name];
+
+UNWIND $posts AS row
+MATCH (p:Post {key: row.key})
+SET p.links = row.links, p.cast = row.cast
+REMOVE p:Unlinked
+WITH p, row, COLLECT {
+  UNWIND range(0, size(row.mentioned) - 1) AS index
+  MATCH (e:Entity {id: row.mentioned[index]})
+  RETURN e ORDER BY index
+} AS entities
+FOREACH (e IN entities | CREATE (p)-[:MENTIONS]->(e))
+WITH row, entities[..$paired] AS paired
+UNWIND range(0, size(paired) - 2) AS index
+WITH row, paired[index] AS head, paired[index + 1..] AS tails
+FOREACH (tail IN tails | CREATE (head)-[:CO_OCCURS {post: row.key}]->(tail));

@@ -1,0 +1,4 @@
+MATCH (p:Post)
+WHERE NOT p:Captioned
+RETURN p.key AS key
+ORDER BY p.time, key;

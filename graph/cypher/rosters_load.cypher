@@ -1,0 +1,3 @@
+MATCH (r:Roster)
+RETURN r.source AS source
+ORDER BY r.key;

@@ -1,0 +1,16 @@
+CREATE CONSTRAINT library_only IF NOT EXISTS FOR (n:Library) REQUIRE n.only IS UNIQUE;
+CREATE CONSTRAINT post_key IF NOT EXISTS FOR (n:Post) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT hashtag_key IF NOT EXISTS FOR (n:Hashtag) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT alias_key IF NOT EXISTS FOR (n:Alias) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT entity_id IF NOT EXISTS FOR (n:Entity) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT resource_id IF NOT EXISTS FOR (n:Resource) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT label_key IF NOT EXISTS FOR (n:Label) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT class_name IF NOT EXISTS FOR (n:Class) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT roster_key IF NOT EXISTS FOR (n:Roster) REQUIRE n.key IS UNIQUE;
+CREATE INDEX post_id IF NOT EXISTS FOR (n:Post) ON (n.id);
+CREATE INDEX post_cast IF NOT EXISTS FOR (n:Post) ON (n.cast, n.time);
+CREATE INDEX alias_stem IF NOT EXISTS FOR (n:Alias) ON (n.stem);
+CREATE INDEX alias_surname IF NOT EXISTS FOR (n:Alias) ON (n.surname);
+CREATE INDEX uses_surname IF NOT EXISTS FOR ()-[r:USES]-() ON (r.surname);
+CREATE INDEX tagged_written IF NOT EXISTS FOR ()-[r:TAGGED]-() ON (r.tag, r.written, r.post);
+CREATE INDEX co_occurs_post IF NOT EXISTS FOR ()-[r:CO_OCCURS]-() ON (r.post);

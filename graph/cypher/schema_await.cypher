@@ -1,0 +1,1 @@
+CALL db.awaitIndexes(300);

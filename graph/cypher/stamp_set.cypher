@@ -1,0 +1,1 @@
+MATCH (l:Library) SET l += $properties;

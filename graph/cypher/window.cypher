@@ -1,0 +1,20 @@
+// For each tag, the posts with words that lie nearest in time, through the (tag, time) index.
+// No hashtag node is expanded, so the cost does not follow the size of the history.
+UNWIND $tags AS tag
+UNWIND $spans AS span
+CALL (tag, span) {
+  MATCH ()-[t:TAGGED]->()
+  USING INDEX t:TAGGED(tag, written, post)
+  WHERE t.tag = tag AND t.written >= span.at AND t.written <= span.until AND t.post IS NOT NULL
+  RETURN t.post AS post, t.written AS time
+  ORDER BY t.tag, t.written, t.post
+  LIMIT $limit
+  UNION ALL
+  MATCH ()-[t:TAGGED]->()
+  USING INDEX t:TAGGED(tag, written, post)
+  WHERE t.tag = tag AND t.written >= span.since AND t.written < span.before AND t.post IS NOT NULL
+  RETURN t.post AS post, t.written AS time
+  ORDER BY t.tag DESC, t.written DESC, t.post DESC
+  LIMIT $limit
+}
+RETURN tag, collect(post) AS posts, collect(time) AS times;

@@ -1,0 +1,38 @@
+"""The graph's format: its stamp, its indexes, and the migrations between versions."""
+
+from collections.abc import Callable, Mapping
+
+from cutline.core.errors import CutlineError
+from cutline.graph.database import Database
+
+FORMAT = 1
+
+Migration = Callable[[Database], None]
+# MIGRATIONS[n] takes a graph from format n to n + 1. It must be safe to run again after a crash.
+MIGRATIONS: Mapping[int, Migration] = {}
+
+
+def prepare(
+    database: Database, library: str, current: int = FORMAT, migrations: Mapping[int, Migration] = MIGRATIONS
+) -> None:
+    """Claim an empty database for this library, or check its stamp and bring it up to date."""
+    [found] = database.read("stamp_read")
+    if found["library"] is None:
+        if found["nodes"]:
+            raise CutlineError(
+                f"The database at {database.uri} holds other data; Cutline needs an empty one."
+            )
+        database.write("schema")
+        database.read("schema_await")
+        [found] = database.write("stamp_claim", library=library, format=current)
+    if found["library"] != library:
+        raise CutlineError(
+            f"The database at {database.uri} belongs to another library, whose library.id is {found['library']}."
+        )
+    if found["format"] > current:
+        raise CutlineError(
+            f"The library has format {found['format']} and this Cutline reads up to {current}; upgrade Cutline."
+        )
+    for version in range(found["format"], current):
+        migrations[version](database)
+        database.write("stamp_set", properties={"format": version + 1})

@@ -1,0 +1,61 @@
+"""One real Neo4j serves the whole run, and is emptied for each test that uses it."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from cutline.core.folders import LibraryFolder
+from cutline.core.progress import silent
+from cutline.core.settings import Settings
+from cutline.graph.database import Database
+from cutline.graph.schema import prepare
+from cutline.graph.server.leases import take_lease
+from cutline.graph.server.local import LocalServer
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_personal_settings(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("NEO4J_", "CUTLINE_")) and not name.endswith(("_CACHE", "_MIRROR")):
+                patch.delenv(name)
+        patch.setenv("CUTLINE_LIBRARY", str(tmp_path_factory.mktemp("default-library")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def address(tmp_path_factory):
+    folder = LibraryFolder(tmp_path_factory.mktemp("server"))
+    folder.identity()
+    take_lease(folder)
+    server = LocalServer(folder)
+    yield server.ensure_running(Settings(maven_mirror=os.environ.get("CUTLINE_MAVEN_MIRROR")), silent)
+    server.stop()
+
+
+@pytest.fixture
+def empty_database(address):
+    database = Database(address, None, "the test server's password")
+    with database.session() as session:
+        session.run("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS").consume()
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def database(empty_database):
+    prepare(empty_database, "test-library")
+    return empty_database
+
+
+@pytest.fixture
+def outside_server(empty_database, address, monkeypatch):
+    """Libraries and commands use the run's server, emptied, instead of starting their own."""
+    monkeypatch.setenv("NEO4J_URI", address.uri)
+    monkeypatch.setenv("NEO4J_PASSWORD", address.password)
