@@ -1,0 +1,60 @@
+"""Pretrained models from Hugging Face, and the device that they run on."""
+
+import errno
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cutline.core.errors import CutlineError
+from cutline.core.progress import Progress
+
+if TYPE_CHECKING:
+    import torch
+
+_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
+_NEEDED = ("config.json", "preprocessor_config.json", "tokenizer.json", "model.safetensors")
+
+
+def model_folder(name: str, progress: Progress) -> str:
+    """The model's folder in the user's Hugging Face cache. A cached model needs no network."""
+    from huggingface_hub import snapshot_download
+
+    with suppress(OSError):
+        folder = snapshot_download(name, allow_patterns=_FILES, local_files_only=True)
+        if all(Path(folder, file).exists() for file in _NEEDED):
+            return folder
+    progress(f"Fetching {name}", 0, 1)
+    try:
+        folder = snapshot_download(name, allow_patterns=_FILES)
+    except Exception as error:  # The hub client passes on its HTTP library's errors as they are.
+        if getattr(error, "errno", None) == errno.ENOSPC:
+            raise
+        raise CutlineError(
+            f"Cannot fetch {name}, which is needed once ({type(error).__name__}); "
+            "connect to the network and run `cutline setup`, or caption with --no-vision."
+        ) from error
+    progress(f"Fetching {name}", 1, 1)
+    return folder
+
+
+def choose_device(wanted: str) -> "tuple[torch.device, torch.dtype]":
+    """CUDA, else MPS, else the CPU, with the narrowest number type that the device computes natively."""
+    import torch
+
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    name = next(name for name in present if present[name]) if wanted == "auto" else wanted
+    if not present[name]:
+        raise CutlineError(f"The setting device is {name}, but PyTorch finds no such device.")
+    narrow = False
+    if name == "cuda":
+        narrow = torch.cuda.is_bf16_supported(including_emulation=False)
+    elif name == "cpu":
+        narrow = torch.cpu._is_avx512_bf16_supported()
+    return torch.device(name), torch.bfloat16 if narrow else torch.float32
+
+
+def quieten_transformers() -> None:
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()

@@ -1,0 +1,106 @@
+"""What is known of single words: the closed classes in `english.toml`, a dictionary, and people's names."""
+
+import calendar
+import importlib
+import pkgutil
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from cutline.core.records import Kind
+from cutline.core.spelling import squash
+
+_LISTS = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
+
+
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(_LISTS[name].split())
+
+
+ROLES = _listed("roles")
+LOOSE_ROLES = _listed("loose_roles")
+TITLES = _listed("titles")
+SUFFIXES = _listed("suffixes")
+PARTICLES = _listed("particles")
+PLACE_PREFIXES = _listed("place_prefixes")
+SHIP_PREFIXES = _listed("ship_prefixes")
+EQUIPMENT = _listed("equipment")
+SENSITIVE = _listed("sensitive")
+SENSITIVE_PASSIVES = _listed("sensitive_passives")
+HEADS: dict[str, str] = {word: fine for fine, words in _LISTS["heads"].items() for word in words.split()}
+TAKES_THE = frozenset(_LISTS["articles"]["the"].split())
+
+# `calendar` speaks English unless a program has set another locale.
+MONTHS = tuple(calendar.month_name[1:])
+WEEKDAYS = tuple(calendar.day_name)
+_SHORT_MONTHS = {month[:3].lower() for month in MONTHS} - {"may"} | {"sept"}
+CALENDAR_WORDS = frozenset(word.lower() for word in MONTHS + WEEKDAYS) | _SHORT_MONTHS
+ABBREVIATIONS = _listed("abbreviations") | TITLES - {"miss", "sir", "dame", "lord", "lady"} | _SHORT_MONTHS
+
+KIND_OF_FINE: dict[str, Kind] = {
+    **dict.fromkeys(("Facility", "NaturalPlace", "BodyOfWater", "Region", "City", "Country"), "Location"),
+    **dict.fromkeys(("Organization", "SportsTeam"), "Organization"),
+    **dict.fromkeys(("Event", "Ship"), "Miscellaneous"),
+}
+
+
+@lru_cache(maxsize=100_000)
+def parts_of_speech(word: str) -> frozenset[str]:
+    """The open classes that a dictionary gives a lower-case word."""
+    import lemminflect
+
+    return frozenset(lemminflect.getAllLemmas(word))
+
+
+@cache
+def function_words() -> frozenset[str]:
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    return frozenset(STOP_WORDS)
+
+
+def is_common(word: str) -> bool:
+    """Whether a word is ordinary English rather than a name, whatever its case here."""
+    lower = word.lower()
+    if "-" in lower:
+        return all(is_common(part) for part in lower.split("-") if part)
+    return lower in function_words() or bool(parts_of_speech(lower)) or role_noun(lower) is not None
+
+
+def role_noun(word: str) -> str | None:
+    """The role that a word names, singular and in lower case."""
+    lower = word.lower().rpartition("-")[2]
+    for form in (lower, lower.removesuffix("s"), lower.removesuffix("men") + "man"):
+        if form in ROLES:
+            return form
+    return None
+
+
+def inflect(lemma: str, tag: str) -> str:
+    """A word's form for a Penn Treebank tag, such as NNS or VBZ."""
+    import lemminflect
+
+    forms = lemminflect.getInflection(lemma, tag)
+    return str(forms[-1 if lemma == "be" else 0]) if forms else lemma
+
+
+@cache
+def _personal_names() -> tuple[frozenset[str], frozenset[str]]:
+    """Given names and surnames of some sixty locales, from Faker's tables."""
+    package = importlib.import_module("faker.providers.person")
+    given: set[str] = set()
+    family: set[str] = set()
+    for locale in pkgutil.iter_modules(package.__path__):
+        provider = importlib.import_module(f"{package.__name__}.{locale.name}").Provider
+        for names, table in ((given, provider.first_names), (family, provider.last_names)):
+            if not isinstance(table, property):
+                names.update(name.lower() if name.isascii() else squash(name) for name in table)
+    return frozenset(given), frozenset(family)
+
+
+def is_given_name(word: str) -> bool:
+    return squash(word.partition("-")[0]) in _personal_names()[0]
+
+
+def is_surname(word: str) -> bool:
+    return squash(word) in _personal_names()[1]

@@ -1,0 +1,31 @@
+"""Open a photo for a model."""
+
+import warnings
+
+import pillow_heif
+from PIL import Image, ImageOps
+
+MAX_PIXELS = 250_000_000
+
+pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns at this size and refuses at twice it.
+
+
+class UnreadablePicture(Exception):
+    """The message is the cause."""
+
+
+def open_picture(path: str, side: int) -> Image.Image:
+    """The picture upright and in RGB. A JPEG is decoded at the smallest scale that keeps `side` pixels."""
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as picture:
+            picture.draft("RGB", (side, side))
+            return ImageOps.exif_transpose(picture).convert("RGB")
+    except Image.UnidentifiedImageError as error:
+        raise UnreadablePicture("not a picture in a format that Cutline reads") from error
+    except Image.DecompressionBombError as error:
+        raise UnreadablePicture(f"the picture has more than {MAX_PIXELS:,} pixels") from error
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise UnreadablePicture(
+            f"cannot read the picture: {getattr(error, 'strerror', None) or error}"
+        ) from error

@@ -1,0 +1,33 @@
+"""The tagger for each language that the settings name."""
+
+from cutline.core.folders import cache_folder
+from cutline.core.progress import Progress
+from cutline.core.settings import Settings
+from cutline.models.parse import Tagger
+from cutline.models.spacy_tagger import SpacyTagger, locate_model
+from cutline.models.stanza_tagger import StanzaTagger
+
+
+class Taggers:
+    """spaCy reads English, and Stanza the `languages`. Naming "en" there has Stanza find English names too."""
+
+    def __init__(self, settings: Settings, progress: Progress) -> None:
+        self._settings, self._progress = settings, progress
+        folder = settings.stanza_dir or cache_folder() / "stanza"
+        device = None if settings.device == "auto" else settings.device
+        self._stanza = {code: StanzaTagger(code, folder.expanduser(), device) for code in settings.languages}
+        self._english: SpacyTagger | None = None
+
+    @property
+    def english(self) -> Tagger:
+        if self._english is None:
+            self._english = SpacyTagger(locate_model(self._settings.conda_mirror, self._progress))
+        return self._english
+
+    def for_language(self, language: str) -> Tagger | None:
+        return self._stanza.get(language) or (self.english if language == "en" else None)
+
+    def fetch(self) -> None:
+        locate_model(self._settings.conda_mirror, self._progress)
+        for tagger in self._stanza.values():
+            tagger.fetch()
