@@ -1,0 +1,1 @@
+"""From files to the graph: read, clean, find mentions, load, link."""

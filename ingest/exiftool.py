@@ -1,0 +1,71 @@
+"""ExifTool, as a subprocess that only reads."""
+
+import json
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from cutline.core.conda import Package, installed, unpacked
+from cutline.core.errors import CutlineError
+from cutline.core.progress import Progress
+
+# Pure Perl, so the one package serves every platform.
+_PACKAGE = Package(
+    "ExifTool",
+    "linux-64/exiftool-13.54-pl5321ha770c72_0.conda",
+    "58462a184f63895c7f0eb5266ba72805c05746af6f17ea7d6bc02f037eb90609",
+)
+_OLDEST = (13, 0)  # Has ImageDataHash, and can quote numbers in JSON.
+_SECONDS = 30
+_SECONDS_PER_FILE = 2
+_OPTIONS = ("-json", "-n", "-q", "-use", "MWG", "-charset", "filename=utf8", "-api", "structformat=jsonq")
+
+
+def exiftool_command(mirror: str | None, progress: Progress) -> list[str]:
+    """The user's ExifTool if it is new enough; else a fetched one, on the user's Perl or a fetched Perl."""
+    if own := shutil.which("exiftool"):
+        version = subprocess.run([own, "-ver"], capture_output=True, text=True, timeout=_SECONDS).stdout
+        if tuple(map(int, re.findall(r"\d+", version))) >= _OLDEST:
+            return [own]
+    folder = unpacked(_PACKAGE, mirror, progress)
+    perl = shutil.which("perl")
+    if not perl:
+        prefix = installed("perl", mirror, progress)
+        perl = shutil.which("perl", path=prefix / "bin") or shutil.which(
+            "perl", path=prefix / "Library" / "bin"
+        )
+    if not perl:
+        raise CutlineError(
+            "ExifTool needs Perl, which was not found; install ExifTool 13 or later on the PATH."
+        )
+    return [perl, f"-I{folder / 'lib' / 'perl5' / 'site_perl'}", str(folder / "bin" / "exiftool")]
+
+
+def read_tags(command: Sequence[str], files: Sequence[Path], tags: Sequence[str]) -> list[dict[str, Any]]:
+    """The tags of each file, in order. A file that cannot be read has the tag Error.
+
+    Paths must be absolute, so that none can be taken for an option.
+    """
+    # An argument file has no length limit, and its C strings may hold any character.
+    escaped = (
+        file.as_posix().replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r") for file in files
+    )
+    arguments = "".join(f"#[CSTR]{path}\n" if "\\" in path else f"{path}\n" for path in escaped)
+    try:
+        done = subprocess.run(
+            [*command, *_OPTIONS, *(f"-{tag}" for tag in tags), "-Error", "-@", "-"],
+            input=arguments.encode(errors="surrogateescape"),
+            capture_output=True,
+            timeout=_SECONDS + _SECONDS_PER_FILE * len(files),
+        )
+        found = {row["SourceFile"]: row for row in json.loads(done.stdout.decode(errors="replace") or "[]")}
+        cause = done.stderr.decode(errors="replace").strip() or "ExifTool gave no answer"
+    except (subprocess.TimeoutExpired, json.JSONDecodeError):
+        found, cause = {}, "ExifTool did not finish reading it"
+    if len(files) == 1:
+        return [next(iter(found.values()), {"Error": cause.splitlines()[-1]})]
+    # One bad file must not cost its batch.
+    return [found.get(file.as_posix()) or read_tags(command, [file], tags)[0] for file in files]
