@@ -1,13 +1,17 @@
 """Quantified Collective Validation: the names that belong together best, chosen in Cypher."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from cutline.graph.database import Database
 
 MAX_CANDIDATES = 5  # For each slot, as in the paper.
 EXACT_SLOTS = 6
 BEAM_WIDTH = 200
+
+_Option = tuple[int, float, list[tuple[int, int]]]
 
 
 @dataclass(frozen=True)
@@ -37,31 +41,41 @@ def validate(
 
     `context` holds post keys, and each slot maps at most five entity ids to their priors. The winner
     has the largest sum of priors plus `coherence` times the sum of H over its pairs; between equal
-    sums, the largest summed frequency. With zero priors this is the paper's equation 2.
+    sums, the largest summed frequency, and then the one that fills the earlier slots with the earlier
+    candidates. With zero priors this is the paper's equation 2.
 
     Up to six slots every combination is scored. Beyond, the best 200 partial choices go on after each
     slot, so the cost is linear in the slots and the result may not be the best.
     """
     if any(len(slot) > MAX_CANDIDATES for slot in slots):
         raise ValueError(f"a slot takes at most {MAX_CANDIDATES} candidates")
-    entities = sorted({entity for slot in slots for entity in slot})
+    entities = list(dict.fromkeys(entity for slot in slots for entity in slot))
     if not entities:
         return Choice((None,) * len(slots), 0.0)
+    options = _options(entities, slots, bans)
+    job = {"posts": sorted(set(context)), "entities": entities, "coherence": float(coherence)}
+    steps = [options] if len(slots) <= EXACT_SLOTS else [[slot] for slot in options]
+    choices: list[Any] = [[[], 0.0, 0]]
+    keep = BEAM_WIDTH if len(steps) > 1 else 1
+    for step in steps:
+        rows = database.read("qcv", job=job | {"slots": step, "choices": choices}, keep=keep)
+        choices = [row["choice"] for row in rows]
+    chosen, score, _ = choices[0]
+    return Choice(tuple([*entities, None][number] for number in chosen), score)
+
+
+def _options(
+    entities: Sequence[str], slots: Sequence[Mapping[str, float]], bans: Collection[Ban]
+) -> list[list[_Option]]:
+    """Each slot's candidates by index, and then the option of leaving it empty."""
     index = {entity: number for number, entity in enumerate(entities)}
-    banned: list[list[list[int]]] = [[] for _ in slots]
+    banned: defaultdict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
     for ban in bans:
-        earlier, later = sorted([(ban.slot, index[ban.entity]), (ban.other_slot, index[ban.other_entity])])
-        banned[later[0]].append([later[1], *earlier])
-    [best] = database.read(
-        "qcv",
-        posts=sorted(set(context)),
-        entities=entities,
-        index=index,
-        slots=[[*([index[entity], prior] for entity, prior in slot.items()), [-1, 0.0]] for slot in slots],
-        banned=banned,
-        coherence=coherence,
-        width=(MAX_CANDIDATES + 1) ** (EXACT_SLOTS - 1) if len(slots) <= EXACT_SLOTS else BEAM_WIDTH,
-    )
-    return Choice(
-        tuple(entities[number] if number >= 0 else None for number in best["chosen"]), best["score"]
-    )
+        (earlier, entity), later = sorted([(ban.slot, ban.entity), (ban.other_slot, ban.other_entity)])
+        if earlier != later[0] and entity in index:
+            banned[later].append((earlier, index[entity]))
+    return [
+        [(index[entity], float(prior), banned[number, entity]) for entity, prior in slot.items()]
+        + [(len(entities), 0.0, [])]
+        for number, slot in enumerate(slots)
+    ]
