@@ -26,7 +26,7 @@ def read(tmp_path):
         "name,number,role,team\nAda Vane,7,pitcher,Harbour Owls\nTom Baker,12,catcher,Harbour Owls\n",
         "\ufeffPlayers\r\nMay, 2031\r\n;;;\r\nNO.;PLAYER;POS;CLUB\r\n#07;Vane, Ada;pitcher;Harbour Owls\r\n"
         "\r\n12,0;BAKER, Tom;catcher;Harbour Owls",
-        "First name\tLast name\tJersey #\tPosition\tTeam\tAge\nAda\tVane\t7.0E+00\tpitcher\tHarbour Owls\t20\n"
+        "First\tLast name\tJersey #\tPosition\tTeam\tAge\nAda\tVane\t7.0E+00\tpitcher\tHarbour Owls\t20\n"
         "Tom\tBaker\t12\tcatcher\tHarbour Owls\t31\n",
         'No,Shirt,Name,Surname,Role,Team\n1, 7, "Ada", Vane, pitcher, Harbour Owls\n'
         "No,Shirt,Name,Surname,Role,Team\n2,12,Tom,Baker,catcher,Harbour Owls\n",
