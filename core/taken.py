@@ -18,7 +18,11 @@ FOREVER = 1e15
 
 _EPOCH = datetime(1970, 1, 1)
 _EXIF_DATE = re.compile(r"^(\d{4}):(\d\d)(?::(\d\d))?")
-_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)|^\d{8}(?:T|$)")
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)|^\d{8}(?:T|\d{6}$|$)")
+_ZEROS = re.compile(r"^(\d{4}(?:-(?!00)\d\d)?)(?:-00){1,2}(?:[T ]00:00:00)?$")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?")
+_EARLY, _LATE = datetime(2000, 1, 1), datetime(2004, 3, 2, 1)
+_LONGEST = 80
 
 
 @dataclass(frozen=True)
@@ -53,28 +57,37 @@ def parse_taken(text: str) -> Taken:
     Raises ValueError with the cause for anything else, or where day and month could be swapped.
     """
     typed = _EXIF_DATE.sub(lambda date: "-".join(filter(None, date.groups())), text.strip())
-    if not _YEAR.search(typed):
-        raise ValueError(f"{text!r} is not a date with a four-digit year; write it as 2024-05-31")
-    # What the text leaves out comes from the default, so two defaults show what it states.
-    early, late = datetime(2000, 1, 1), datetime(2004, 3, 2, 1)
+    # Catalogues pad what they do not know with zeros.
+    typed = _ZEROS.sub(r"\1", typed)
+    shown = repr(text[:_LONGEST])
+    if len(typed) > _LONGEST or not _YEAR.search(typed):
+        raise ValueError(f"{shown} is not a date with a four-digit year; write it as 2024-05-31")
     try:
-        first, second = parser.parse(typed, early), parser.parse(typed, late)
-        swapped = first if typed[:4].isdigit() else parser.parse(typed, early, dayfirst=True)
+        # What the text leaves out comes from the default, so two defaults show what it states.
+        first, second = _parse(typed, _EARLY), _parse(typed, _LATE)
+        swapped = first if typed[:4].isdigit() else _parse(typed, _EARLY, dayfirst=True)
         offset = first.utcoffset()
-    except (ValueError, OverflowError):
-        raise ValueError(f"{text!r} is not a date; write it as 2024-05-31") from None
+    except (ValueError, ArithmeticError):
+        raise ValueError(f"{shown} is not a date; write it as 2024-05-31") from None
     if first.year != second.year or not 1000 <= first.year < 9000:
-        raise ValueError(f"{text!r} has no plausible year; write it as 2024-05-31")
+        raise ValueError(f"{shown} has no plausible year; write it as 2024-05-31")
     if swapped != first:
-        raise ValueError(f"day and month cannot be told apart in {text!r}; write it as 2024-05-31")
+        raise ValueError(f"day and month cannot be told apart in {shown}; write it as 2024-05-31")
     moment = first.replace(tzinfo=None)
     precision: Precision = "second"
     if first.month != second.month:
-        precision = "year"
+        precision, moment = "year", datetime(moment.year, 1, 1)
     elif first.day != second.day:
-        precision = "month"
+        precision, moment = "month", datetime(moment.year, moment.month, 1)
     elif first.hour != second.hour:
         precision = "day"
-    elif moment.time() == time.min:  # Catalogues pad what they do not know with zeros.
+    elif moment.time() == time.min:
         precision = "year" if (moment.month, moment.day) == (1, 1) else "day"
     return Taken(moment, precision, None if offset is None else round(offset.total_seconds() / 60))
+
+
+def _parse(typed: str, default: datetime, dayfirst: bool = False) -> datetime:
+    if _ISO.fullmatch(typed):  # Much the commonest form, and this way many times faster.
+        return datetime.fromisoformat(typed)
+    # A zone's name is ignored: dateutil would read it by the machine's own zone.
+    return parser.parse(typed, default=default, dayfirst=dayfirst, tzinfos=lambda name, seconds: seconds)
