@@ -1,0 +1,27 @@
+"""Cutline drafts photo captions from a knowledge graph of the captions you already have.
+
+The names in `__all__` are the public interface. Every module below this one is internal.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cutline.captions.rows import Caption, Evidence, Name
+    from cutline.core.errors import CutlineError, Problem
+    from cutline.library import Library
+
+__all__ = ["Caption", "CutlineError", "Evidence", "Library", "Name", "Problem"]
+
+_HOMES = {
+    "Library": "library",
+    **dict.fromkeys(("Caption", "Evidence", "Name"), "captions.rows"),
+    **dict.fromkeys(("CutlineError", "Problem"), "core.errors"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Load on first use, so that `cutline --help` need not."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

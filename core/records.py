@@ -116,7 +116,7 @@ class Entity:
     name: str
     kind: Kind
     fine: str | None = None
-    frame: str = "{}"
+    frame: str | None = None  # None where no sentence has shown it in use.
     aliases: tuple[str, ...] = ()
     teams: tuple[str, ...] = ()  # Keys of the organisations that a knowledge base ties it to.
 

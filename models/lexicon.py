@@ -27,6 +27,8 @@ SHIP_PREFIXES = _listed("ship_prefixes")
 EQUIPMENT = _listed("equipment")
 SENSITIVE = _listed("sensitive")
 SENSITIVE_PASSIVES = _listed("sensitive_passives")
+UNITS = _listed("units")
+PEOPLE = _listed("people")
 HEADS: dict[str, str] = {word: fine for fine, words in _LISTS["heads"].items() for word in words.split()}
 TAKES_THE = frozenset(_LISTS["articles"]["the"].split())
 
@@ -65,6 +67,10 @@ def is_common(word: str) -> bool:
     if "-" in lower:
         return all(is_common(part) for part in lower.split("-") if part)
     return lower in function_words() or bool(parts_of_speech(lower)) or role_noun(lower) is not None
+
+
+def is_verb(word: str) -> bool:
+    return "VERB" in parts_of_speech(word)
 
 
 def role_noun(word: str) -> str | None:

@@ -1,6 +1,6 @@
 UNWIND $ids AS id
 MATCH (e:Entity {id: id})
-RETURN id, e.name AS name, e.kind AS kind, e.fine AS fine, coalesce(e.frame, '{}') AS frame,
+RETURN id, e.name AS name, e.kind AS kind, e.fine AS fine, e.frame AS frame,
   e.aliases AS aliases,
   COLLECT {
     MATCH (e)-[:SAME_AS]->()-[f:FACT]->(team)

@@ -2,18 +2,20 @@
 // $job.entities lists the n candidates, and the index n stands for an empty slot.
 // $job.slots[s] lists a slot's options as [index, prior, bans], and a ban is [earlier slot, index].
 // A choice is [indexes so far, score, summed frequency].
-// The arguments come as one map because Neo4j plans anew for each order of size of a list parameter.
+// Planning takes longer than a hundred runs, so the hints fix one plan, and the arguments come as one
+// map: Neo4j would plan anew for each order of size of a list parameter.
 CYPHER replan=skip
 WITH size($job.entities) AS n, COLLECT {
   UNWIND $job.entities AS id
   OPTIONAL MATCH (e:Entity {id: id})
+  USING INDEX SEEK e:Entity(id)
   RETURN coalesce(e, id)
 } AS candidates
 // The context is reached by post key and never through an entity, which may be a hub.
 CALL (candidates) {
   UNWIND $job.posts AS key
   MATCH (p:Post {key: key})-[:MENTIONS]->(e)
-  USING INDEX p:Post(key)
+  USING INDEX SEEK p:Post(key)
   WHERE e IN candidates
   WITH key, collect(DISTINCT e) AS named
   RETURN collect(named) AS mentions, collect(CASE WHEN size(named) > 1 THEN key END) AS paired
@@ -21,7 +23,7 @@ CALL (candidates) {
 CALL (n, candidates, paired) {
   UNWIND paired AS key
   MATCH (head)-[c:CO_OCCURS]->(tail)
-  USING INDEX c:CO_OCCURS(post)
+  USING INDEX SEEK c:CO_OCCURS(post)
   WHERE c.post = key AND head IN candidates AND tail IN candidates
   WITH head, tail, count(*) AS together
   RETURN collect([

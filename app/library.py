@@ -1,0 +1,158 @@
+"""The library as Python sees it. Each method is one service; the command line calls these too."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from cutline.captions.rows import Caption
+from cutline.core.errors import CutlineError, Problem, plain_os_errors
+from cutline.core.folders import LibraryFolder
+from cutline.core.progress import Progress, silent
+from cutline.core.records import Batch
+from cutline.core.settings import Style
+from cutline.graph.console import QueryResult, run_query
+from cutline.services import arguments, upkeep
+from cutline.services.arguments import PathLike, Texts, When
+from cutline.services.caption import Request, caption_posts, explain_post, wanted_keys
+from cutline.services.evaluate import Evaluation, evaluate
+from cutline.services.ingest import IngestReport, ingest
+from cutline.services.knowledge import KnowledgeReport, Scope, load_knowledge
+from cutline.services.workspace import Workspace
+
+
+def _warn(problem: Problem) -> None:
+    warnings.warn(f"Left out: {problem}", stacklevel=2)
+
+
+class Library:
+    """A folder with a graph and its settings. Neo4j starts on first need.
+
+    `progress` is called with a stage's name, the units done and the total. `on_problem` is called for each
+    item that is left out; by default that is a warning. Whatever stops a job raises `CutlineError`.
+    """
+
+    def __init__(
+        self, path: PathLike | None = None, *, progress: Progress = silent, on_problem: Callable[[Problem], None] = _warn
+    ) -> None:
+        with plain_os_errors():
+            self._workspace = Workspace(LibraryFolder.at(path), progress)
+        self._report = on_problem
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def path(self) -> Path:
+        return self._workspace.folder.path
+
+    def close(self) -> None:
+        """Drop the connection. Neo4j stays up until `stop`, or until it has been idle for a while."""
+        self._workspace.close()
+
+    def ingest(self, *paths: PathLike, collection: str | None = None) -> IngestReport:
+        """Read .jsonl files, photos and folders of photos."""
+        with plain_os_errors():
+            return self._ingest(paths, arguments.batch((), None, None), collection)[0]
+
+    def caption(self, *paths: PathLike, **options: Any) -> list[Caption]:
+        """All the captions of `iter_captions`, which takes the same arguments."""
+        return list(self.iter_captions(*paths, **options))
+
+    def iter_captions(
+        self,
+        *paths: PathLike,
+        only: Texts | None = None,
+        collection: str | None = None,
+        tags: Texts = (),
+        taken: When = None,
+        event: str | None = None,
+        venue: str | None = None,
+        city: str | None = None,
+        credit: str | None = None,
+        template: str | None = None,
+        include: Texts = (),
+        exclude: Texts = (),
+        method: str = "auto",
+        style: Style | None = None,
+        vision: bool = True,
+    ) -> Iterator[Caption]:
+        """Ingest the paths now, and return an iterator that drafts their posts without a caption.
+
+        With no path it drafts the whole library's; with `only`, exactly the posts with those ids.
+        """
+        if method != "auto":
+            raise CutlineError(f"There is no method {method!r}; use auto.")
+        request = _request(include, exclude, style, vision)
+        batch = arguments.batch(tags, taken, template, event=event, venue=venue, city=city, credit=credit)
+        if not paths and any(vars(batch).values()):
+            raise CutlineError("Batch options are stored with the posts that are read, so give the photos' path too.")
+        with plain_os_errors():
+            ingested = self._ingest(paths, batch, collection)[1] if paths else None
+            ids = None if only is None else arguments.texts(only)
+            keys = wanted_keys(self._workspace, ingested, ids, self._report)
+
+        def drafts() -> Iterator[Caption]:
+            with plain_os_errors():
+                yield from caption_posts(self._workspace, keys, request, self._report)
+
+        return drafts()
+
+    def explain(
+        self, id: str, *, include: Texts = (), exclude: Texts = (), style: Style | None = None, vision: bool = True
+    ) -> dict[str, Any]:
+        """The context, the candidates, the drafts and the choice for one post."""
+        with plain_os_errors():
+            return explain_post(self._workspace, id, _request(include, exclude, style, vision), self._report)
+
+    def query(self, cypher: str, parameters: Mapping[str, object] | None = None) -> QueryResult:
+        """Run read-only Cypher, within the settings `query_seconds` and `query_rows`."""
+        settings = self._workspace.settings
+        with plain_os_errors():
+            return run_query(self._workspace.database, cypher, parameters or {}, settings.query_seconds, settings.query_rows)
+
+    def load_knowledge(
+        self, *paths: PathLike, collection: str | None = None, since: When = None, until: When = None, team: str | None = None
+    ) -> KnowledgeReport:
+        """Load knowledge-base files and rosters. The options say which photos the rosters are for."""
+        scope = Scope(collection, arguments.when(since, "since"), arguments.when(until, "until"), team)
+        with plain_os_errors():
+            report = load_knowledge(self._workspace, arguments.as_paths(paths), scope)
+        for problem in report.problems:
+            self._report(problem)
+        return report
+
+    def evaluate(self, *, size: int = 200, vision: bool = True, plot: PathLike | None = None) -> Evaluation:
+        """Hide up to `size` captions, draft them again and score the drafts. The library does not change."""
+        with plain_os_errors():
+            return evaluate(self._workspace, size, vision, Path(plot) if plot else None, self._report)
+
+    def status(self) -> dict[str, Any]:
+        """Where the library is, whether Neo4j runs and, if so, what it holds."""
+        with plain_os_errors():
+            return upkeep.status(self._workspace)
+
+    def stop(self) -> bool:
+        """Stop the library's own Neo4j. Returns whether it was running."""
+        with plain_os_errors():
+            return upkeep.stop(self._workspace)
+
+    def setup(self, *, vision: bool = True) -> None:
+        """Fetch every program and model now, for work offline."""
+        with plain_os_errors():
+            upkeep.fetch_everything(self._workspace, vision)
+
+    def _ingest(self, paths: tuple[PathLike, ...], batch: Batch, collection: str | None) -> tuple[IngestReport, list[str]]:
+        report, keys = ingest(self._workspace, arguments.as_paths(paths), batch, collection)
+        for problem in report.problems:
+            self._report(problem)
+        return report, keys
+
+
+def _request(include: Texts, exclude: Texts, style: Style | None, vision: bool) -> Request:
+    if style not in (None, "plain", "ap"):
+        raise CutlineError(f"There is no style {style!r}; use plain or ap.")
+    return Request(arguments.texts(include), arguments.texts(exclude), style, vision)

@@ -1,0 +1,136 @@
+"""The graph as one run of the captioner reads it. What has been read once is kept for the next photo."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from cutline.core.records import TEXT_FIELDS, Entity, Mention, Post, Source
+from cutline.core.spelling import squash
+from cutline.core.taken import FOREVER, UNDATED
+from cutline.graph.database import Database
+from cutline.graph.sources import parse_source, read_rosters
+
+# DBpedia's predicates for the side that a person is on now.
+_MEMBERSHIPS = ["team", "currentTeam", "club", "currentclub", "nationalTeam"]
+_KEPT_RECORDS = 20_000
+_PER_TAG = 40
+_TRACK_RECORD = 8
+
+
+@dataclass(frozen=True)
+class Record:
+    """A stored post with its mentions linked to entities."""
+
+    source: Source
+    links: tuple[str, ...]
+    story: str  # Posts with one first sentence share it.
+    cast: str | None
+
+    @cached_property
+    def post(self) -> Post:
+        return self.source.post.completed()
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        return frozenset(filter(None, map(squash, self.post.keywords)))
+
+    @cached_property
+    def mentions(self) -> tuple[tuple[str, Mention], ...]:
+        return tuple(zip(self.links, self.source.mentions, strict=True))
+
+    @property
+    def lead(self) -> str:
+        """The sentence that serves as its caption."""
+        return self.source.lead or self.source.title
+
+    @cached_property
+    def in_lead(self) -> tuple[tuple[str, Mention], ...]:
+        field = "description" if self.source.lead else "title"
+        return tuple(pair for pair in self.mentions if pair[1].field == field and pair[1].end <= len(self.lead))
+
+    @cached_property
+    def led(self) -> frozenset[str]:
+        return frozenset(entity for entity, _ in self.in_lead)
+
+    @cached_property
+    def written(self) -> frozenset[str]:
+        return frozenset(entity for entity, mention in self.mentions if mention.field in TEXT_FIELDS)
+
+
+@dataclass(frozen=True)
+class Hashtag:
+    posts: int
+    entity: str | None
+
+
+class Archive:
+    """`hidden` holds the stories to be treated as never written, for evaluation."""
+
+    def __init__(self, database: Database, hidden: Collection[str] = ()) -> None:
+        self.database, self.hidden = database, frozenset(hidden)
+        [counts] = database.read("counts")
+        self.posts: int = counts["posts"]
+        self.captioned: int = counts["captioned"]
+        self.rosters = read_rosters(database)
+        self._records: dict[str, Record] = {}
+        self._entities: dict[str, Entity] = {}
+        self._hashtags: dict[str, Hashtag] = {}
+
+    def records(self, keys: Collection[str]) -> list[Record]:
+        if len(self._records) > _KEPT_RECORDS:
+            for kept in (self._records, self._entities, self._hashtags):
+                kept.clear()
+        if wanted := [key for key in keys if key not in self._records]:
+            for row in self.database.read("posts_load", keys=wanted):
+                source = parse_source(row["source"])
+                self._records[row["key"]] = Record(source, tuple(row["links"]), row["story"], row["cast"])
+        return [self._records[key] for key in keys if key in self._records]
+
+    def entities(self, ids: Collection[str]) -> dict[str, Entity]:
+        if wanted := [one for one in ids if one not in self._entities]:
+            for row in self.database.read("entities_load", ids=wanted, memberships=_MEMBERSHIPS):
+                lists = {"aliases": tuple(row["aliases"]), "teams": tuple(map(squash, row["teams"]))}
+                self._entities[row["id"]] = Entity(**(row | lists))
+        return {one: self._entities[one] for one in ids if one in self._entities}
+
+    def hashtags(self, keys: Collection[str]) -> dict[str, Hashtag]:
+        if wanted := [key for key in keys if key not in self._hashtags]:
+            for row in self.database.read("hashtags_load", keys=wanted):
+                self._hashtags[row["key"]] = Hashtag(row["posts"], row["entity"])
+        return {key: self._hashtags[key] for key in keys if key in self._hashtags}
+
+    def named(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """The ids of the entities that go by each name, under the name's key."""
+        found: dict[str, list[str]] = {}
+        for row in self.database.read("entities_by_alias", keys=sorted({squash(name) for name in names})):
+            found.setdefault(row["key"], []).append(row["id"])
+        return found
+
+    def window(self, post: Post, tags: Collection[str]) -> dict[str, dict[str, float]]:
+        """For each tag, the times of the nearest posts with words in the photo's window, by key.
+
+        A photo with no date has only the other undated posts in its window.
+        """
+        since, until = post.taken.window if post.taken else (UNDATED, UNDATED)
+        span = {"since": since, "before": post.time, "at": post.time, "until": until}
+        rows = self.database.read("window", tags=sorted(tags), spans=[span], limit=_PER_TAG)
+        return {row["tag"]: dict(zip(row["posts"], row["times"], strict=True)) for row in rows}
+
+    def track_records(
+        self, post: Post, pairs: Collection[tuple[str, str]], hidden: Collection[str]
+    ) -> dict[str, tuple[int, int]]:
+        """For each (tag, entity), how many captions with the tag name the entity, and of how many."""
+        if not pairs:
+            return {}
+        rows = self.database.read(
+            "tag_records", pairs=sorted(pairs), at=post.time, limit=_TRACK_RECORD, hidden=sorted(hidden)
+        )
+        return {row["id"]: (row["named"], row["stories"]) for row in rows}
+
+    def frames(self, record: Record, limit: int) -> int:
+        """How many posts of the window, up to a limit, are tagged with the same people."""
+        if record.cast is None:
+            return 0
+        since, until = record.post.taken.window if record.post.taken else (-FOREVER, UNDATED)
+        [row] = self.database.read("cast_frames", cast=record.cast, since=since, until=until, limit=limit)
+        return int(row["frames"])

@@ -1,0 +1,71 @@
+"""Find the dates in a borrowed sentence, and write a photo's own."""
+
+import re
+from dataclasses import dataclass
+
+from cutline.core.taken import Taken
+from cutline.models.lexicon import MONTHS, WEEKDAYS
+
+_MONTH = rf"(?:{'|'.join(MONTHS)}|(?:Sept|{'|'.join(month[:3] for month in MONTHS)})\b\.?)"
+_WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?(?:\s?[-–]\s?[0-3]?\d)?(?!\d)"
+_YEAR = r"(?:1[5-9]|20)\d\d(?!\d)"
+_BARE = rf"""
+    (?:{_WEEKDAY}(?:\ (?:morning|afternoon|evening|night))?,?\ )?
+    (?: {_MONTH}\ ?{_DAY}(?:,?\ ?{_YEAR})?
+      | {_DAY}\ ?(?:of\ )?{_MONTH}(?:,?\ ?{_YEAR})?
+      | {_MONTH},?\ (?:of\ )?{_YEAR}
+      | \d{{1,4}}[-/]\d\d?[-/]\d{{1,4}} | \d\d?\.\d\d?\.\d{{2,4}} )
+  | {_WEEKDAY}(?:\ (?:morning|afternoon|evening|night))?
+  | (?:(?i:spring|summer|autumn|fall|winter)\ (?:of\ )?)?{_YEAR}(?:['’]?s|\s?[-–/]\s?\d{{2,4}})?
+  | (?!May\b){_MONTH} | (?<=[a-z]\ )May
+  | (?i:today|tonight|yesterday|tomorrow|(?:this|last|next)\ (?:morning|afternoon|evening|night|week|weekend|month|year))
+"""
+DATE = re.compile(
+    rf"""(?<![\w-])(?P<lead>(?i:on|in|of|from|for|during|since|by|until|between|around|circa|dated)\ )?
+    (?:(?i:early|earlier|late|later|mid)[\ -])?(?P<date>{_BARE})
+    (?:\ (?:and|to|through)\ (?:{_BARE}))?(?![\w-])""",
+    re.VERBOSE,
+)
+CLOCK = re.compile(
+    r"(?:,? (?:at|around|after|before|by|until) (?:about |approximately )?|,? )?\(?(?<![\w:.])"
+    r"(?:\d\d?(?:[:.]\d\d){0,3} ?[ap]\.?m\b\.?|\d\d?(?::\d\d){1,3}(?:\.\d+)?|noon|midnight)"
+    r"(?:,? \(?(?:[A-Z]{1,2}[DS]T|GMT|UTC|local time)\)?)?(?:(?<=T)\))?",
+    re.IGNORECASE,
+)
+_AP_MONTHS = {1: "Jan.", 2: "Feb.", 8: "Aug.", 9: "Sept.", 10: "Oct.", 11: "Nov.", 12: "Dec."}
+
+
+@dataclass(frozen=True)
+class DateStyle:
+    weekday: bool = False
+    day_first: bool = False
+    short_month: bool = False
+
+    @classmethod
+    def of(cls, written: str) -> "DateStyle":
+        """The style of a date that somebody wrote."""
+        return cls(
+            weekday=bool(re.search(_WEEKDAY, written)),
+            day_first=bool(re.search(rf"\d(?:st|nd|rd|th)? (?:of )?{_MONTH}", written)),
+            short_month=bool(re.search(_MONTH, written)) and not any(month in written for month in MONTHS),
+        )
+
+
+AP = DateStyle(weekday=True, short_month=True)
+
+
+def write_date(taken: Taken, style: DateStyle) -> str:
+    """The date to its known precision, and no further."""
+    moment = taken.moment
+    month = MONTHS[moment.month - 1]
+    if taken.is_vague:
+        return f"{month} {moment.year}" if taken.precision == "month" else str(moment.year)
+    if style.short_month:
+        month = _AP_MONTHS.get(moment.month, month)
+    date = f"{moment.day} {month} {moment.year}" if style.day_first else f"{month} {moment.day}, {moment.year}"
+    return f"{WEEKDAYS[moment.weekday()]}, {date}" if style.weekday else date
+
+
+def is_full_date(written: str) -> bool:
+    return bool(re.search(_YEAR, written) and re.search(rf"{_MONTH}|\d[-/.]\d\d?[-/.]\d", written))

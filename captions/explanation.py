@@ -1,0 +1,58 @@
+"""How one caption came about, as plain values."""
+
+from typing import Any
+
+from cutline.captions.captioner import Outcome
+from cutline.captions.names import Names, Scored
+
+
+def explanation(outcome: Outcome) -> dict[str, Any]:
+    post = outcome.context.photo.post
+    used = outcome.drafts[0].sentence.entities if outcome.drafts else []
+    return {
+        "id": post.id,
+        "taken": str(post.taken) if post.taken else None,
+        "tags": list(post.keywords),
+        "context": [
+            {
+                "id": one.record.post.id,
+                "closeness": round(one.closeness, 2),
+                "look": None if one.look is None else round(one.look, 2),
+                "burst": one.burst,
+                "shared_tags": sorted(one.shared),
+                "caption": one.record.lead,
+            }
+            for one in outcome.context.neighbours
+        ],
+        "candidates": [
+            {
+                "name": one.entity.name,
+                "type": one.entity.type,
+                "probability": round(one.probability, 2),
+                "verdict": "named" if identifier in used else _verdict(one, outcome.names),
+                "own": sorted(one.candidate.own),
+                "evidence": [witness.record.post.id for witness in one.candidate.witnesses],
+                "signals": {name: round(value, 2) for name, value in one.candidate.features.items()},
+            }
+            for identifier, one in outcome.names.scored.items()
+        ],
+        "drafts": [
+            {
+                "score": round(draft.score, 2),
+                "origin": draft.template.origin,
+                "from": draft.template.post.post.id if draft.template.post else None,
+                "template": draft.template.sentence.with_slots(),
+                "filled": draft.sentence.text,
+            }
+            for draft in outcome.drafts
+        ],
+        "choice": outcome.caption.to_dict(),
+    }
+
+
+def _verdict(scored: Scored, names: Names) -> str:
+    if scored.barred:
+        return f"left out: {scored.barred}"
+    if scored.entity.id in names.shortlist:
+        return "on the shortlist"
+    return "no slot for it" if scored.accepted else f"below {scored.threshold:.2f}"

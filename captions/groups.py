@@ -1,0 +1,67 @@
+"""The people of a sentence, each with the words that describe them, in the lists that they form.
+
+Parsers lose their way in "A, commander; B, pilot; and C of the Agency", so patterns find these.
+"""
+
+import re
+from dataclasses import dataclass
+
+from cutline.captions.sentence import Mark, Sentence
+from cutline.models import lexicon
+
+_ROLE = rf"(?i:(?:[\w]+-)?(?:{'|'.join(sorted(lexicon.ROLES, key=len, reverse=True))})s?)\b"
+_NAME = r"\x02++(?:['’]s?)?(?: \(\x02++\))?"
+_NAMES = rf"{_NAME}(?: {_NAME})*"
+_WORD = r"(?!(?:with|in|at|on|by|to|as|is|are|was|were|who)\b)[\w.-]+"
+_POST = rf"(?: (?:of|for|at) (?:the )?(?:{_NAMES}|[A-Z]\w+(?: [A-Z]\w+)*))*"
+_AFTER = re.compile(
+    rf"(?:, (?!and\b)(?:(?:{_NAME}|{_WORD}) ){{0,7}}?{_ROLE}(?: {_ROLE})*+(?!(?: [A-Z]\w+\.?)* \x01){_POST})?"
+    rf"(?:,? (?:from|of|representing) (?:the )?{_NAMES}(?! \x01|(?: \w+)? {_ROLE}))?"
+)
+_BEFORE_ROLE = re.compile(rf"(?:\b[Tt]he )?(?:{_NAMES} )?$")
+_BEFORE_COMMA = re.compile(rf"(?:\b[Tt]he )?(?:{_NAMES} )?(?:[A-Z]\w+ )*{_ROLE}{_POST}, $")
+_BETWEEN = re.compile(r"[,;]{0,2} (?:(?:and|&|along with) )?")
+_REACH = 160  # How far before a name its description may begin.
+
+
+@dataclass(frozen=True)
+class Member:
+    mark: Mark
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Group:
+    members: tuple[Member, ...]
+
+    @property
+    def start(self) -> int:
+        return self.members[0].start
+
+    @property
+    def end(self) -> int:
+        return self.members[-1].end
+
+
+def find_groups(sentence: Sentence) -> list[Group]:
+    masked = sentence.masked
+    groups: list[list[Member]] = []
+    floor = 0
+    for mark in sentence.marks:
+        if mark.kind != "Person":
+            continue
+        start, reach = mark.start, max(floor, mark.start - _REACH)
+        if mark.role and sentence.text[floor:start].lower().endswith(f"{mark.role.lower()} "):
+            start -= len(mark.role) + 1
+            before = _BEFORE_ROLE.search(masked, reach, start)
+        else:
+            before = _BEFORE_COMMA.search(masked, reach, start)
+        after = _AFTER.match(masked, mark.end)
+        member = Member(mark, before.start() if before else start, after.end() if after else mark.end)
+        if groups and _BETWEEN.fullmatch(masked, floor, member.start):
+            groups[-1].append(member)
+        else:
+            groups.append([member])
+        floor = member.end
+    return [Group(tuple(members)) for members in groups]

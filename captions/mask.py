@@ -1,0 +1,78 @@
+"""What the editor wants named, and what must not be."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from cutline.captions.archive import Archive
+from cutline.core.errors import CutlineError
+from cutline.core.records import Entity
+from cutline.core.spelling import spaced, squash
+from cutline.ingest.shapes import without_suffix
+from cutline.ingest.tags import upright
+from cutline.models import lexicon
+
+_TYPE = re.compile(r"type\s*:(.+)|<(.+)>", re.IGNORECASE)
+_SYNONYMS = {"people": "person", "place": "location", "organisation": "organization"}
+_KINDS = {"person", "location", "organization", "miscellaneous"}
+
+
+@dataclass(frozen=True)
+class Term:
+    """One --include or --exclude: a type, or a name with the entities that it may mean."""
+
+    typed: str
+    type: str | None = None
+    entities: tuple[Entity, ...] = ()
+
+    def matches(self, entity: Entity) -> bool:
+        if self.type:
+            return self.type in (squash(entity.kind), squash(entity.type))
+        return any(entity.id == other.id for other in self.entities)
+
+
+@dataclass(frozen=True)
+class Mask:
+    include: tuple[Term, ...] = ()
+    exclude: tuple[Term, ...] = ()
+
+    @classmethod
+    def resolve(cls, archive: Archive, include: Sequence[str], exclude: Sequence[str]) -> "Mask":
+        return cls(*(tuple(_term(archive, typed) for typed in terms) for terms in (include, exclude)))
+
+    def excludes(self, entity: Entity) -> bool:
+        """An entity is out if it is meant, and also if its name would spell out one that is."""
+        return any(term.matches(entity) for term in self.exclude) or self.forbids(entity.name)
+
+    def forbids(self, text: str) -> bool:
+        plain = spaced(text)
+        return any(spelling in plain for term in self.exclude if not term.type for spelling in _spellings(term))
+
+
+def _spellings(term: Term) -> Iterable[str]:
+    return [spaced(term.typed), *(spaced(alias) for entity in term.entities for alias in entity.aliases)]
+
+
+def _term(archive: Archive, typed: str) -> Term:
+    if not squash(typed):
+        raise CutlineError(f"{typed!r} is no name to include or exclude; give a name, or a type as type:Person.")
+    explicit = _TYPE.fullmatch(typed.strip())
+    key = squash(explicit[1] or explicit[2] if explicit else typed)
+    key = _SYNONYMS.get(key, key)
+    known = _KINDS | lexicon.ROLES | {squash(fine) for fine in lexicon.KIND_OF_FINE}
+    if key in _KINDS:
+        return Term(typed, key)
+    if explicit:
+        if key not in known | {squash(row["type"]) for row in archive.database.read("entity_types")}:
+            raise CutlineError(f"There is no type {typed!r}; the coarse types are Person, Location, Organization and Miscellaneous.")
+        return Term(typed, key)
+    parts = upright(typed).split()
+    proper = without_suffix(parts)
+    ids = [one for found in archive.named([typed, upright(typed)]).values() for one in found]
+    bearers = archive.entities([row["id"] for row in archive.database.read("entities_by_surname", surname=squash(proper[-1]))])
+    if len(proper) == 1:
+        ids += [*bearers, f"{squash(typed)}?"]
+    elif not ids:  # Another middle name or suffix than the library's.
+        ids += [one for one, entity in bearers.items() if squash(entity.name.split()[0]) == squash(proper[0])]
+    entities = tuple(archive.entities(list(dict.fromkeys(ids))).values())
+    return Term(typed, key if not entities and key in known else None, entities)

@@ -1,0 +1,178 @@
+"""Step 2, second half: a probability for each candidate, and which of them may be named."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from cutline.captions.archive import Archive
+from cutline.captions.candidates import Candidate, find_candidates, own_names
+from cutline.captions.context import Context
+from cutline.captions.mask import Mask, Term
+from cutline.captions.rosters import members_for, tagged_members
+from cutline.core.records import Entity, Member
+from cutline.core.spelling import squash
+from cutline.models.logistic import Weights, probability
+
+# What the desk states, or a roster derives from a tag, is not estimated. Nor is a burst's likeness.
+STATED = 0.99
+_BURST = 0.95
+_BATCH_FRAMES = 3
+
+
+@dataclass(frozen=True)
+class Scored:
+    candidate: Candidate
+    probability: float
+    threshold: float
+    barred: str | None = None  # Why it may not be named, however likely it is.
+    required: bool = False
+    role: str | None = None
+    teams: tuple[str, ...] = ()  # Entity ids, or the keys of names that the library has not seen.
+
+    @property
+    def entity(self) -> Entity:
+        return self.candidate.entity
+
+    @property
+    def accepted(self) -> bool:
+        return not self.barred and (self.required or self.probability >= self.threshold)
+
+    @property
+    def is_person(self) -> bool:
+        return self.entity.kind == "Person"
+
+
+@dataclass(frozen=True)
+class Names:
+    """All candidates by entity id, likeliest first."""
+
+    scored: dict[str, Scored]
+    shortlist: tuple[str, ...] = ()  # People tagged on a whole batch, or who share a shirt number.
+    shown_singly: bool = False  # The closest caption with those tags names only some of them.
+    notes: tuple[str, ...] = field(default=())
+
+    @property
+    def accepted(self) -> list[Scored]:
+        return [one for one in self.scored.values() if one.accepted]
+
+
+def thresholds(boldness: float) -> tuple[float, float]:
+    """The least probability at which a person, and any other name, is printed."""
+    return min(STATED, 1.0 - boldness), min(STATED, 0.9 - boldness) + 0.1 * boldness**4
+
+
+def choose_names(
+    archive: Archive, context: Context, weights: Weights, mask: Mask, boldness: float, roster_only: bool
+) -> Names:
+    for_people, for_others = thresholds(boldness)
+    burst = next((one.record.led for one in context.neighbours if one.burst), frozenset())
+    scored: dict[str, Scored] = {}
+    for candidate in find_candidates(archive, context):
+        entity = candidate.entity
+        chance = STATED if "field" in candidate.own else probability(weights, candidate.features)
+        if entity.id in burst:
+            chance = max(chance, _BURST)
+        threshold = for_people if entity.kind == "Person" else for_others
+        scored[entity.id] = _described(Scored(candidate, chance, threshold), context)
+    members = members_for(archive.rosters, context.photo.post)
+    listed, unsure, notes = _apply_rosters(archive, context, members, scored, for_people)
+    for term in mask.include:
+        for entity in term.entities if len(term.entities) == 1 else ():
+            scored.setdefault(entity.id, Scored(Candidate(entity, {}, frozenset(), ()), 0.0, for_people))
+    for identifier, one in scored.items():
+        if mask.excludes(one.entity):
+            scored[identifier] = replace(one, barred="it is excluded")
+        elif roster_only and one.is_person and identifier not in listed:
+            scored[identifier] = replace(one, barred="roster_only is set and no roster has this person")
+    shortlist, singly = _shortlist(archive, context, scored) if not burst else ((), False)
+    notes += filter(None, (_require(term, scored, (*shortlist, *unsure)) for term in mask.include))
+    ordered = dict(sorted(scored.items(), key=lambda item: (-item[1].probability, item[0])))
+    offered = tuple(one for one in (*shortlist, *unsure) if not scored[one].barred)
+    return Names(ordered, offered, singly, tuple(notes))
+
+
+def _described(scored: Scored, context: Context) -> Scored:
+    """A person with the role and the teams that the context and the knowledge base give them."""
+    if not scored.is_person:
+        return scored
+    roles, teams = [], []
+    for record in (neighbour.record for neighbour in scored.candidate.witnesses):
+        by_alias = {mention.alias: entity for entity, mention in record.mentions}
+        for entity, mention in record.mentions:
+            if entity == scored.entity.id:
+                roles += [mention.role] if mention.role and not mention.role.split()[0].endswith("s") and not mention.role.endswith("s") else []
+                teams += [by_alias[mention.affiliation]] if mention.affiliation in by_alias else []
+    # What is written that week outranks a knowledge base, which may be years old.
+    return replace(scored, role=next(iter(roles), None), teams=tuple(dict.fromkeys(teams)) or scored.entity.teams)
+
+
+def _apply_rosters(
+    archive: Archive, context: Context, members: Sequence[Member], scored: dict[str, Scored], threshold: float
+) -> tuple[set[str], list[str], list[str]]:
+    """Update `scored`. Returns who is on a roster, who shares a tagged number, and notes on the latter."""
+    if not members:
+        return set(), [], []
+    ids = archive.named(name for member in members for name in (member.name, member.team) if name)
+    people = {member: ids[squash(member.name)][0] for member in members if squash(member.name) in ids}
+    unsure: list[str] = []
+    notes = []
+    for tag, meant in tagged_members(members, context.photo.post):
+        for entity in archive.entities([people[member] for member in meant if member in people]).values():
+            known = scored.get(entity.id) or Scored(Candidate(entity, {}, frozenset(), ()), 0.0, threshold)
+            if len(meant) == 1:
+                known = replace(known, candidate=replace(known.candidate, own=known.candidate.own | {"roster"}), probability=STATED)
+            elif not known.candidate.own:
+                known = replace(known, probability=min(known.probability, threshold / len(meant)))
+                unsure.append(entity.id)
+            scored[entity.id] = known
+        if len(meant) > 1:
+            notes.append(f"the tag {tag!r} fits {len(meant)} people on the rosters")
+    for member, identifier in people.items():
+        if known_person := scored.get(identifier):
+            role = member.role and (member.role if member.role.isupper() else member.role.lower())
+            teams = tuple(ids.get(squash(member.team), ())) if member.team else known_person.teams
+            chance = STATED if "tag" in known_person.candidate.own else known_person.probability
+            scored[identifier] = replace(known_person, role=role or known_person.role, teams=teams, probability=chance)
+            if member.team and chance >= threshold:
+                for team in archive.entities(teams).values():
+                    side = scored.get(team.id) or Scored(Candidate(team, {}, frozenset({"roster"}), ()), 0.0, threshold)
+                    scored[team.id] = replace(side, probability=max(side.probability, chance))
+    return set(people.values()), unsure, notes
+
+
+def _shortlist(archive: Archive, context: Context, scored: dict[str, Scored]) -> tuple[tuple[str, ...], bool]:
+    """The photo's people, where the same ones are tagged on a batch that need not show them all."""
+    cast = {one for one, found in scored.items() if found.is_person and found.candidate.own & {"tag", "field"}}
+    if len(cast) < 2:
+        return (), False
+    ordered = tuple(sorted(cast, key=lambda one: scored[one].entity.name))
+    for neighbour in context.neighbours:
+        shown = cast & neighbour.record.led
+        if shown and cast <= own_names(neighbour.record, context).keys():
+            if shown != cast:
+                return ordered, True
+            if all(cast <= other.record.led or not cast & other.record.led for other in context.neighbours):
+                return (), False
+            return ordered, False
+    return (ordered if archive.frames(context.photo, _BATCH_FRAMES) >= _BATCH_FRAMES else ()), False
+
+
+def _require(term: Term, scored: dict[str, Scored], shortlist: Sequence[str]) -> str | None:
+    """Mark what an include asks for in `scored`, or say why that cannot be done."""
+    meant = sorted((one for one in scored.values() if term.matches(one.entity)), key=lambda one: -one.probability)
+    allowed = [one for one in meant if not one.barred]
+    if term.type:
+        # Asking for "a person" does not say who: only one that could be named anyway will do.
+        sure = [one for one in allowed if one.accepted and one.entity.id not in shortlist]
+        allowed = sure or [one for one in allowed if not one.is_person]
+    elif len(allowed) > 1 or (not meant and term.entities):
+        allowed = [one for one in allowed if one.candidate.own]
+        if len(allowed) != 1:
+            rivals = ", ".join(entity.name for entity in term.entities[:5])
+            return f"cannot include {term.typed}: it may mean any of {rivals}"
+    if allowed:
+        scored[allowed[0].entity.id] = replace(allowed[0], required=True)
+        return None
+    if meant and meant[0].barred:
+        return f"cannot include {term.typed}: {meant[0].barred}"
+    cause = "no name of that type is sure enough" if term.type else "no post, field or roster in the library has that name"
+    return f"cannot include {term.typed}: {cause}"

@@ -1,0 +1,44 @@
+"""What the captioner gives back."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A post that bears a name out, with its author and its address where they are known."""
+
+    id: str
+    author: str | None
+    url: str | None
+
+
+@dataclass(frozen=True)
+class Name:
+    """A name in a caption. `evidence` holds the ids of `sources`; `witnesses` counts their authors."""
+
+    text: str
+    type: str
+    confidence: float
+    evidence: tuple[str, ...]
+    sources: tuple[Evidence, ...]
+    witnesses: int
+
+
+@dataclass(frozen=True)
+class Caption:
+    """One photo's draft. With nothing to go on, `caption` is None and `reason` says what would help."""
+
+    id: str
+    image: str | None
+    caption: str | None
+    template: str | None
+    method: str
+    needs_review: bool
+    reason: str | None
+    names: tuple[Name, ...] = ()
+    shortlist: tuple[str, ...] = ()
+    alt_text: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)

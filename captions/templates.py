@@ -1,0 +1,112 @@
+"""Step 3: sentences with slots, from the desk, from neighbours' captions and from the picture."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from cutline.captions.archive import Record
+from cutline.captions.grammar import Parser, extent, is_sound, root_of, subject_of, tidy
+from cutline.captions.scrub import scrub
+from cutline.captions.sentence import Edit, Mark, Sentence
+from cutline.core.errors import CutlineError
+from cutline.core.records import Entity, Kind
+from cutline.core.spelling import squash
+from cutline.models import lexicon
+
+Origin = Literal["batch", "neighbour", "scene", "plain"]
+
+LONGEST = 600  # Characters. A longer first sentence is an essay.
+_SLOT = re.compile(r"<([A-Za-z ]{1,40})>|\{([A-Za-z ]{1,40})\}")
+# Each slot holds a name while the sentence is parsed.
+_STAND_INS: dict[Kind, str] = {"Person": "John", "Location": "London", "Organization": "Acme", "Miscellaneous": "Omega"}
+_SLOT_TYPES: dict[str, tuple[Kind, str | None]] = {
+    **{role: ("Person", role.capitalize()) for role in lexicon.ROLES},
+    **{fine.lower(): (kind, fine) for fine, kind in lexicon.KIND_OF_FINE.items()},
+    **{kind.lower(): (kind, None) for kind in _STAND_INS},
+    **dict.fromkeys(("people", "persons"), ("Person", "People")),
+    "organisation": ("Organization", None),
+    "place": ("Location", None),
+    "team": ("Organization", "SportsTeam"),
+    "venue": ("Location", "Facility"),
+}
+_PREAMBLE = re.compile(
+    r"^(?:(?:in )?(?:this|the) (?:\w+ ){0,3}?(?:image|photo|photograph|picture),? "
+    r"(?:we can see|i can see|there (?:is|are)|shows|depicts|captures|features|is of)? ?|there (?:is|are) )",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Template:
+    sentence: Sentence
+    origin: Origin
+    fit: float  # How well the wording is expected to suit the photo, from 0 to 1.
+    post: Record | None = None
+
+
+def from_caption(record: Record, entities: Mapping[str, Entity], parser: Parser) -> Sentence | None:
+    """A neighbour's first sentence, without what is true only of its own photo."""
+    lead = record.lead
+    if record.source.language != "en" or len(lead) > LONGEST or sum(map(str.isupper, lead)) > sum(map(str.islower, lead)):
+        return None
+    marks = tuple(
+        Mark(mention.start, mention.end, entities[one].kind, one, entities[one].fine, mention.role)
+        for one, mention in record.in_lead
+    )
+    return scrub(Sentence(lead, marks), parser)
+
+
+def from_batch(text: str) -> Sentence:
+    """The desk's own wording, with slots such as <Person>, <Event>, <Venue>, <City> and <Date>."""
+    if len(text) > LONGEST:
+        raise CutlineError(f"A template may have at most {LONGEST} characters.")
+    text = " ".join(text.split())
+    edits = []
+    for slot in _SLOT.finditer(text):
+        key = squash(slot[0])
+        if key == "date":
+            lead = re.search(r"\b(?:on|in) $", text[: slot.start()])
+            start = lead.start() if lead else slot.start()
+            edits.append(Edit(start, slot.end(), Sentence.name(f"{text[start : slot.start()]}May 1, 2000", None, None)))
+        elif key in _SLOT_TYPES:
+            kind, fine = _SLOT_TYPES[key]
+            edits.append(Edit(*slot.span(), Sentence.name(_STAND_INS[kind], kind, None, fine)))
+        else:
+            raise CutlineError(
+                f"The template has an unknown slot {slot[0]}; use <Person>, <People>, <Team>, <Organization>, "
+                "<Event>, <Venue>, <City>, <Location> or <Date>."
+            )
+    return Sentence(text).edit(edits)
+
+
+def from_scene(description: str, parser: Parser) -> Sentence | None:
+    """A vision model's sentence with its people as a slot. Whatever it names or quotes is taken out."""
+    text = _PREAMBLE.sub("", re.split(r"(?<=[.!?])\s", " ".join(description.split()))[0])
+    if not text.endswith("."):  # The model ran on.
+        text = text.rpartition(",")[0]
+    text = text.rstrip(".")
+    if not text:
+        return None
+    text = text[0].upper() + text[1:]
+    opening = r"^(?!\w+ [a-z])" if lexicon.is_common(re.split(r"\W", text)[0]) else "^"
+    named = re.finditer(rf"""(?:(?<=\s)|{opening})(?:["“'][^"”]*["”']?|[A-Z\d][\w.-]*(?: [A-Z\d][\w.-]*)*)""", text)
+    marks = tuple(Mark(*found.span(), "Miscellaneous", None, "Unread") for found in named)
+    sentence = Sentence(text, marks).sub(r",? (?:that|which) (?:says|reads)\b.*|,? (?:named|called|labell?ed) \x02+")
+    parse = parser(sentence.text)
+    for index, token in enumerate(parse.tokens):
+        if token.lemma.lower() in lexicon.SENSITIVE:
+            return None
+        root = root_of(parse)
+        human = token.lemma.lower() in lexicon.PEOPLE or lexicon.role_noun(token.text)
+        if index == (root if subject_of(parse, root) is None else subject_of(parse, root)) and human:
+            collective = re.match(r" of (?:\w+ )?(?:people|men|women|\w+s)\b", sentence.text[token.end :])
+            start, end = extent(parse, index)[0], token.end + (collective.end() if collective else 0)
+            several = bool(collective) or token.tag == "NNS" or token.lemma in ("couple", "crew", "crowd", "group", "team")
+            if any(parse.tokens[child].dep == "conj" for child in parse.children(index)):
+                break
+            general = sentence.text[start:end]
+            if "\2" not in sentence.masked[start:end]:
+                sentence = sentence.edit([Edit(start, end, Sentence.name(general, "Person", None, "People" if several else None))])
+            break
+    return tidy(sentence) if is_sound(sentence) else None

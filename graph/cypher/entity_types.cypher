@@ -1,0 +1,2 @@
+MATCH (e:Entity)
+RETURN DISTINCT e.type AS type;

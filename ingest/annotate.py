@@ -1,0 +1,86 @@
+"""From a post to a source: clean its words and find its names. This is the only step that tags."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from cutline.core.records import TEXT_FIELDS, Field, Mention, Post, Source
+from cutline.core.spelling import squash
+from cutline.ingest.clean import clean, hashtags_in, sentences
+from cutline.ingest.mentions import english_mentions, foreign_mentions, with_full_names
+from cutline.ingest.spotlight import Link, Spotlight
+from cutline.ingest.tags import keyword_mentions
+from cutline.ingest.taxonomy import Taxonomy
+from cutline.models.language import language_of
+from cutline.models.parse import Parse
+from cutline.models.taggers import Taggers
+
+# Names are looked for in this many characters of a text. A caption's subject comes long before.
+TAGGED_LENGTH = 3_000
+
+
+class Annotator:
+    def __init__(self, taggers: Taggers, spotlight: Spotlight | None = None) -> None:
+        self._taggers, self._spotlight = taggers, spotlight
+
+    def annotate(self, posts: Sequence[Post]) -> list[Source]:
+        sources = [_cleaned(post) for post in posts]
+        by_language: dict[str, set[str]] = {}
+        for source in sources:
+            for text in filter(None, (source.text, source.title)):
+                by_language.setdefault(source.language or "", set()).add(text[:TAGGED_LENGTH])
+        parses: dict[tuple[str, str], Parse] = {}
+        for language, texts in by_language.items():
+            if tagger := self._taggers.for_language(language):
+                parses |= {(language, parse.text): parse for parse in tagger.tag(sorted(texts))}
+        links = {text: self._spotlight.annotate(text) for _, text in parses} if self._spotlight else {}
+        return [_with_mentions(source, parses, links) for source in sources]
+
+
+def _cleaned(post: Post) -> Source:
+    names = [post.id, PurePath(post.image).name] if post.image else [post.id]
+    text, title = clean(post.description, names), clean(post.title, names).replace("\n", " ")
+    inline = [*hashtags_in(post.description), *hashtags_in(post.title)]
+    post = replace(post, tags=(*post.tags, *(tag for tag in dict.fromkeys(inline) if tag not in post.tags)))
+    lead = sentences(text.partition("\n")[0][:TAGGED_LENGTH])[0] if text else ""
+    return Source(post, text, title, lead, language_of(lead or title) if text or title else None)
+
+
+def _with_mentions(source: Source, parses: dict[tuple[str, str], Parse], links: dict[str, list[Link]]) -> Source:
+    post = source.post.completed()
+    keywords = [mention for mention in keyword_mentions(post) if mention.alias]
+    keys = {squash(tag) for tag in post.keywords} | {mention.alias for mention in keywords}
+    found: list[Mention] = []
+    for field, text in zip(TEXT_FIELDS, (source.text, source.title), strict=True):
+        parse = parses.get((source.language or "", text[:TAGGED_LENGTH]))
+        if parse:
+            english = source.language == "en"
+            named = english_mentions(parse, field, keys) if english else foreign_mentions(parse, field)
+            found += [_linked(mention, links.get(parse.text, [])) for mention in named]
+        else:
+            found += _spelled_out(text, field, keywords)
+    return replace(source, mentions=tuple(with_full_names([*found, *keywords])))
+
+
+def _spelled_out(text: str, field: Field, keywords: Sequence[Mention]) -> list[Mention]:
+    """In a language that no model reads, the only names are the post's own tags."""
+    return [
+        replace(mention, field=field, start=start, end=end, weight=0)
+        for mention in keywords
+        if mention.weight > 0.1
+        and (start := text.find(mention.text)) >= 0
+        and not text[start - 1 : start].isalnum()
+        and not text[(end := start + len(mention.text)) : end + 1].isalnum()
+    ]
+
+
+def _linked(mention: Mention, links: Sequence[Link]) -> Mention:
+    """The mention with what Spotlight says of exactly its span. A person stays a person."""
+    for link in links:
+        if (link.start, link.end) == (mention.start, mention.end) and not mention.surname_only:
+            kind, fine = Taxonomy({}).classify(link.classes)
+            if kind and kind != mention.kind and mention.kind == "Person" and mention.weight >= 1:
+                break
+            typed = replace(mention, kind=kind, fine=fine, weight=4) if kind else mention
+            return replace(typed, stands_for=squash(link.resource))
+    return mention

@@ -1,0 +1,125 @@
+"""The names in a post's tags and fields."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from cutline.core.records import Field, Kind, Mention, Post
+from cutline.core.spelling import squash
+from cutline.ingest.shapes import abbreviates, bare, could_be_person, guess_type, is_acronym, is_role
+from cutline.models import lexicon
+from cutline.models.places import place_type, town_at
+
+_ASIDE = re.compile(r"\s*\(([^()]*)\)")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
+# A machine tag, a file name, an address, or a catalogue number.
+_NOT_A_NAME = re.compile(r"[:=@/_]|\.[a-zA-Z]{2,4}$|\d{5}|^\d|\d-\d+-\d")
+_MOST_WORDS = 8
+# What the desk typed into a field of its own outweighs any guess.
+_STATED = 10.0
+
+
+def keyword_mentions(post: Post) -> Iterator[Mention]:
+    """`post` has its batch's options in place."""
+    for tag in dict.fromkeys(post.tags):
+        yield from read_tag(tag)
+    for person in post.people:
+        yield stated(upright(person), "Person", None)
+    fields: list[tuple[str | None, Kind, str]] = [
+        (post.event, "Miscellaneous", "Event"),
+        (post.venue, "Location", "Facility"),
+        (post.city, "Location", "City"),
+    ]
+    yield from (stated(name, kind, fine) for name, kind, fine in fields if name and squash(name))
+    if not post.city and post.lat is not None and post.lon is not None and (town := town_at(post.lat, post.lon)):
+        yield replace(stated(town, "Location", "City", "gps"), weight=2)
+
+
+def stated(name: str, kind: Kind, fine: str | None, field: Field = "field") -> Mention:
+    return Mention(name, squash(name), kind, field, fine=fine, weight=_STATED)
+
+
+def upright(name: str) -> str:
+    """ "Surname, Given" as it is said."""
+    family, comma, given = (part.strip() for part in name.partition(","))
+    return f"{given} {family}" if comma and given and bare(given) not in lexicon.SUFFIXES else name
+
+
+def is_equipment(tag: str) -> bool:
+    """Whether a tag tells what the photo was made with."""
+    key = squash(tag)
+    return any(key.startswith(make) for make in lexicon.EQUIPMENT) or bool(re.search(r"\d ?mm\b", tag, re.I))
+
+
+@lru_cache(maxsize=50_000)
+def read_tag(tag: str) -> tuple[Mention, ...]:
+    """The name that a tag spells, if it looks like one. Any tag may still match a name from a caption."""
+    text = _ASIDE.sub("", tag).strip().lstrip("#")
+    if not text or _NOT_A_NAME.search(text) or is_equipment(text):
+        return ()
+    if text.count(",") == 1 and (turned := guess_type(upright(text).split() or [text])):
+        text = upright(text) if turned.kind == "Person" and not place_type(text.partition(",")[0]) else text
+    if "," in text:
+        return ()
+    words = _split(text)
+    role = None
+    while len(words) > 2 and is_role(words[0]) and could_be_person(words[-2:]):
+        role, words = lexicon.role_noun(words[0]) or role, words[1:]
+    if len(words) > _MOST_WORDS or all(bare(word) in lexicon.CALENDAR_WORDS or word.isdigit() for word in words):
+        return ()
+    cased = not text.islower() and not text.isupper() and words[-1][0] == words[-1][0].upper()
+    words = words if cased or (len(words) == 1 and not lexicon.is_common(text) and is_acronym(text) and not place_type(text)) else _titled(words)
+    name = " ".join(words)
+    guess = guess_type(words)
+    proper = any(not lexicon.is_common(word) and not word.isdigit() for word in words)
+    numbered = len(words) > 1 and words[-1].isdigit() and len(words[-1]) < 4
+    if guess and (proper or cased or guess.kind == "Person" or place_type(name, 10**6)):
+        fine = role.capitalize() if role and guess.kind == "Person" else guess.fine
+        found = Mention(name, squash(name), guess.kind, "tag", fine=fine, weight=guess.weight * 0.8)
+    elif proper and cased and 1 < len(words) < 4 and could_be_person(words) and _is_plain(words):
+        found = Mention(name, squash(name), "Person", "tag", weight=0.4)
+    elif (proper or numbered) and not text.islower() and name[0].isupper():
+        found = Mention(name, squash(name), "Miscellaneous", "tag", weight=0.1)
+    else:
+        return ()
+    shorts = [short for short in _ASIDE.findall(tag) if abbreviates(short, words)]
+    return found, *(replace(found, text=short, alias=squash(short), stands_for=found.alias) for short in shorts)
+
+
+def _is_plain(words: list[str]) -> bool:
+    """Whether a name that no table knows whole has a person's name at one end."""
+    known = lexicon.is_given_name(words[0]) or lexicon.is_surname(words[-1])
+    return known and not any(map(is_acronym, words)) and not all(map(lexicon.is_common, words))
+
+
+def _split(text: str) -> list[str]:
+    """A tag's words. A run-together hashtag is split only where that makes a recognisable name."""
+    if " " in text or not text.isalnum() or place_type(text) or lexicon.is_common(text):
+        return text.split()
+    camel = _CAMEL.split(text)
+    if len(camel) > 1:
+        return camel if guess_type(camel) else [text]
+    if not (text.isascii() and text.isalpha() and 7 <= len(text) <= 40) or lexicon.is_surname(text):
+        return [text]
+    for cut in range(len(text) - 4, 2, -1):
+        if lexicon.is_given_name(text[:cut]) and lexicon.is_surname(text[cut:]):
+            if not (lexicon.is_common(text[:cut]) and lexicon.is_common(text[cut:])):
+                return [text[:cut], text[cut:]]
+    import wordninja
+
+    parts: list[str] = wordninja.split(text)
+    guess = guess_type(_titled(parts)) if len(parts) > 1 and min(map(len, parts)) > 2 else None
+    return parts if guess and guess.weight >= 1.5 else [text]
+
+
+def _titled(words: list[str]) -> list[str]:
+    def titled(index: int, word: str) -> str:
+        if any(map(str.isdigit, word)) or bare(word) in ("ii", "iii", "iv") or bare(word) in lexicon.SHIP_PREFIXES:
+            return word.upper()
+        small = word.lower() in ("of", "and", "the", "for", "in", "at") or word.lower() in lexicon.PARTICLES
+        if word.isupper() and len(word) < 5 and not (small or lexicon.is_common(word) or lexicon.is_given_name(word) or lexicon.is_surname(word)):
+            return word
+        return word.lower() if index and small else word.title()
+
+    return [titled(index, word) for index, word in enumerate(words)]

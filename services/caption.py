@@ -1,0 +1,104 @@
+"""Draft captions, and explain one."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from cutline.captions.archive import Archive
+from cutline.captions.calibration import built_in, library_rankers
+from cutline.captions.captioner import Captioner, Options
+from cutline.captions.explanation import explanation
+from cutline.captions.mask import Mask
+from cutline.captions.rows import Caption
+from cutline.core.errors import CutlineError, Problem
+from cutline.core.settings import Style
+from cutline.models.vision import Vision
+from cutline.services.workspace import Workspace
+
+Report = Callable[[Problem], None]
+
+
+@dataclass(frozen=True)
+class Request:
+    """One run's options. A style of None means the library's setting."""
+
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    style: Style | None = None
+    vision: bool = True
+
+
+@contextmanager
+def open_vision(workspace: Workspace, wanted: bool, report: Report) -> Iterator[Vision | None]:
+    if not wanted:
+        yield None
+        return
+    vision = Vision(workspace.folder.path / "vision.sqlite", workspace.settings.device, workspace.progress, report)
+    try:
+        yield vision
+    finally:
+        vision.close()
+
+
+def make_captioner(workspace: Workspace, archive: Archive, request: Request, vision: Vision | None) -> Captioner:
+    settings = workspace.settings
+    mask = Mask.resolve(archive, request.include, request.exclude)
+    options = Options(mask, request.style or settings.style, settings.boldness, settings.roster_only)
+    rankers = library_rankers(archive, built_in(), workspace.progress)
+    return Captioner(archive, rankers, workspace.taggers, vision, options)
+
+
+def wanted_keys(workspace: Workspace, ingested: Sequence[str] | None, only: Sequence[str] | None, report: Report) -> list[str]:
+    """The posts that `only` names; else those without a caption, of the ingested ones or of the library."""
+    database = workspace.database
+    if only is None:
+        if ingested is None:
+            return [row["key"] for row in database.read("posts_uncaptioned")]
+        return [row["key"] for row in database.read("posts_lacking_caption", keys=ingested)]
+    found: dict[str, list[str]] = {identifier: [] for identifier in only}
+    for row in database.read("posts_by_id", ids=list(found)):
+        found[row["id"]].append(row["key"])
+    fresh = set(ingested or ())
+    keys = []
+    for identifier, matches in found.items():
+        matches = [key for key in matches if key in fresh] or matches
+        if len(matches) == 1:
+            keys += matches
+        else:
+            report(Problem("the ids asked for", identifier, _why_not(matches)))
+    return keys
+
+
+def _why_not(matches: Sequence[str]) -> str:
+    if not matches:
+        return "the library has no post with this id"
+    return f"{len(matches)} posts have this id; give one of their keys: {', '.join(matches[:5])}"
+
+
+def caption_posts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> Iterator[Caption]:
+    """Each caption as it is finished. A post that has a human caption is drafted as if it had none."""
+    if not keys:
+        return
+    workspace.link()
+    archive = Archive(workspace.database)
+    with open_vision(workspace, request.vision, report) as vision:
+        captioner = make_captioner(workspace, archive, request, vision)
+        workspace.progress("Captioning", 0, len(keys))
+        for done, key in enumerate(keys, 1):
+            for photo in archive.records([key]):
+                caption = captioner.caption(photo).caption
+                workspace.database.write("drafts_write", key=key, row=json.dumps(caption.to_dict()))
+                yield caption
+            workspace.progress("Captioning", done, len(keys))
+
+
+def explain_post(workspace: Workspace, identifier: str, request: Request, report: Report) -> dict[str, Any]:
+    workspace.link()
+    matches = [row["key"] for row in workspace.database.read("posts_by_id", ids=[identifier])]
+    if len(matches) != 1:
+        raise CutlineError(f"Cannot explain {identifier}: {_why_not(matches)}.")
+    archive = Archive(workspace.database)
+    with open_vision(workspace, request.vision, report) as vision:
+        return explanation(make_captioner(workspace, archive, request, vision).caption(archive.records(matches)[0]))

@@ -1,0 +1,78 @@
+"""Load knowledge bases and rosters, and link the library's names again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cutline.core.errors import CutlineError, Problem
+from cutline.core.records import Member, Mention, Roster
+from cutline.core.taken import DAY, HALF_WINDOW, Taken
+from cutline.graph.sources import write_roster
+from cutline.ingest.kb import is_roster, kb_files, load_kb
+from cutline.ingest.link import mark_everything
+from cutline.ingest.readers import default_collection
+from cutline.ingest.rosters import read_roster
+from cutline.ingest.tags import stated
+from cutline.models import lexicon
+from cutline.services.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which photos a roster is for, and the team of its rows that name none."""
+
+    collection: str | None = None
+    since: Taken | None = None
+    until: Taken | None = None
+    team: str | None = None
+
+
+@dataclass(frozen=True)
+class KnowledgeReport:
+    """The people in the rosters just read, the resources that the library now has, and what was left out."""
+
+    members: int
+    resources: int
+    problems: tuple[Problem, ...]
+
+
+def load_knowledge(workspace: Workspace, paths: Sequence[Path], scope: Scope) -> KnowledgeReport:
+    files = kb_files(paths)
+    problems: list[Problem] = []
+    rosters = {file: _roster(file, scope, problems) for file in files if is_roster(file)}
+    database = workspace.database
+    with workspace.folder.lock("write"):
+        for roster in rosters.values():
+            write_roster(database, roster, _mentions(roster.members))
+        if others := [file for file in files if file not in rosters]:
+            classes = database.read("kb_classes")
+            load_kb(database, others, workspace.progress, problems.append)
+            if database.read("kb_classes") != classes:
+                mark_everything(database)
+    workspace.link()
+    members = sum(len(roster.members) for roster in rosters.values())
+    return KnowledgeReport(members, database.read("counts")[0]["resources"], tuple(problems))
+
+
+def _roster(file: Path, scope: Scope, problems: list[Problem]) -> Roster:
+    members, left_out = read_roster(file)
+    problems += left_out
+    since = scope.since.time if scope.since else None
+    until = None
+    if scope.until:  # The whole of its day, month or year.
+        until = scope.until.window[1] - HALF_WINDOW + DAY * (scope.until.precision == "day")
+    if since is not None and until is not None and until <= since:
+        raise CutlineError(f"The roster's span ends ({scope.until}) before it begins ({scope.since}).")
+    collection = scope.collection
+    if collection and Path(collection).exists() and ("/" in collection or "\\" in collection or "." in collection):
+        collection = default_collection(Path(collection))
+    members = tuple(replace(member, team=member.team or scope.team) for member in members)
+    return Roster(file.resolve().as_posix(), members, collection, since, until)
+
+
+def _mentions(members: Sequence[Member]) -> Iterator[Mention]:
+    for member in members:
+        noun = lexicon.role_noun(member.role.split()[-1]) if member.role else None
+        yield stated(member.name, "Person", noun.capitalize() if noun else None)
+        if member.team:
+            yield stated(member.team, "Organization", "SportsTeam")

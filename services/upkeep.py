@@ -1,0 +1,44 @@
+"""Look at, stop and prepare what a library runs on."""
+
+from typing import Any
+
+from cutline.graph.database import outside_address
+from cutline.graph.server.jars import jar_folder
+from cutline.graph.server.local import LocalServer
+from cutline.services.workspace import Workspace
+
+
+def status(workspace: Workspace) -> dict[str, Any]:
+    """Starts nothing. The counts are given only where Neo4j runs."""
+    folder, server = workspace.folder, LocalServer(workspace.folder)
+    found: dict[str, Any] = {"library": str(folder.path), "exists": folder.exists}
+    if outside := outside_address():
+        found |= {"neo4j": "outside", "uri": outside.uri}
+    elif folder.exists and server.process():
+        found |= {"neo4j": "running", "uri": workspace.database.uri}
+    else:
+        found["neo4j"] = "stopped"
+    if folder.exists and found["neo4j"] != "stopped":
+        found["format"] = workspace.database.read("stamp_read")[0]["format"]
+        found |= workspace.database.read("counts")[0]
+    return found
+
+
+def stop(workspace: Workspace) -> bool:
+    """Whether the library's own Neo4j was running. An outside server is never stopped."""
+    workspace.close()
+    return LocalServer(workspace.folder).stop()
+
+
+def fetch_everything(workspace: Workspace, vision: bool) -> None:
+    from cutline.ingest.exiftool import exiftool_command
+    from cutline.models.hub import model_folder
+    from cutline.models.vision import LOOK_MODEL, SCENE_MODEL
+
+    settings, progress = workspace.settings, workspace.progress
+    if not outside_address():
+        jar_folder(settings.maven_mirror, progress)
+    exiftool_command(settings.conda_mirror, progress)
+    workspace.taggers.fetch()
+    for name in (LOOK_MODEL, SCENE_MODEL) if vision else ():
+        model_folder(name, progress)

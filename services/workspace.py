@@ -1,0 +1,62 @@
+"""An open library: its folder, its settings and its database."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from cutline.core.folders import LibraryFolder
+from cutline.core.progress import Progress
+from cutline.core.settings import load_settings
+from cutline.graph.database import Database, outside_address
+from cutline.graph.schema import prepare
+from cutline.graph.server.leases import take_lease
+from cutline.graph.server.local import LocalServer
+from cutline.ingest.link import link
+from cutline.models.taggers import Taggers
+
+
+class Workspace:
+    """Nothing is created or started until `database` is first used."""
+
+    def __init__(self, folder: LibraryFolder, progress: Progress) -> None:
+        self.folder, self.progress = folder, progress
+        self.settings = load_settings(folder.path)
+        self._database: Database | None = None
+        self._lease: Path | None = None
+
+    @property
+    def database(self) -> Database:
+        if self._database is None:
+            identity = self.folder.identity()
+            if address := outside_address():
+                database = Database(address, os.environ.get("NEO4J_DATABASE"), "NEO4J_USERNAME and NEO4J_PASSWORD")
+            else:
+                server = LocalServer(self.folder)
+                self._lease = self._lease or take_lease(self.folder)
+                address = server.ensure_running(self.settings, self.progress)
+                database = Database(address, None, str(server.password_file))
+            try:
+                with self.folder.lock("schema"):
+                    prepare(database, identity)
+            except BaseException:
+                database.close()
+                raise
+            self._database = database
+        return self._database
+
+    @cached_property
+    def taggers(self) -> Taggers:
+        return Taggers(self.settings, self.progress)
+
+    def link(self) -> None:
+        """Finish whatever this command or an interrupted one has left for the linker."""
+        database = self.database
+        with self.folder.lock("write"):
+            link(database, self.progress)
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+        if self._lease:
+            self._lease.unlink(missing_ok=True)
+        self._database = self._lease = None
