@@ -47,13 +47,13 @@ def is_alive(process: psutil.Process) -> bool:
 def stop_process(process: psutil.Process, grace_seconds: float = 60) -> None:
     """Ask a process to end, and kill it if it will not. Windows has no way to ask."""
     with suppress(psutil.NoSuchProcess):
-        process.terminate()
-        for _ in range(int(grace_seconds * 10)):
-            with suppress(psutil.TimeoutExpired):
-                process.wait(0.1)
-            if not is_alive(process):
-                return
-        process.kill()
+        for end, seconds in ((process.terminate, grace_seconds), (process.kill, 10)):
+            end()
+            for _ in range(int(seconds * 10)):
+                with suppress(psutil.TimeoutExpired):
+                    process.wait(0.1)
+                if not is_alive(process):
+                    return
 
 
 def free_port() -> int:

@@ -11,13 +11,18 @@ from cutline.core.errors import CutlineError
 
 Style = Literal["plain", "ap"]
 
+_CAUSES = {
+    "extra_forbidden": "there is no such setting",
+    "string_pattern_mismatch": "it must be an address that starts with http:// or https://",
+}
+
 
 def _split(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     boldness: float = Field(0.5, ge=0, le=1)
     roster_only: bool = False
@@ -48,5 +53,5 @@ def load_settings(library: Path) -> Settings:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
         place = variables[name] if name in given else f"{file}, {name}"
-        cause = "there is no such setting" if fault["type"] == "extra_forbidden" else fault["msg"].lower()
+        cause = _CAUSES.get(fault["type"], fault["msg"].lower())
         raise CutlineError(f"{place}: {cause}.") from error

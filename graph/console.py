@@ -4,14 +4,17 @@ Community has no roles and read mode is not access control, so the guards are la
 searched for USE, the plan must be a pure read, and the transaction is rolled back whatever it did.
 """
 
+import math
 import re
+import threading
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 import neo4j
-from neo4j.exceptions import ClientError, TransientError
+from neo4j.exceptions import ClientError, Neo4jError, TransientError
 from neo4j.graph import Node, Path, Relationship
 from neo4j.spatial import Point
 
@@ -19,6 +22,7 @@ from cutline.core.errors import CutlineError, one_line
 from cutline.graph.database import Database
 
 MAX_LENGTH = 100_000
+_GRACE_SECONDS = 2  # For Neo4j to enforce the limit itself.
 
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _QUOTED = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n\r]*|/\*.*?\*/""", re.DOTALL)
@@ -26,6 +30,7 @@ _QUOTED = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n\r]*|
 _USE = re.compile(
     r"(?:^|\{|\bUNION(?:\s+(?:ALL|DISTINCT))?|\bPROFILE|\bEXPLAIN|=\s*\w+|\d)\s*\bUSE\b\s*[^\s:]", re.I
 )
+_POSITION = re.compile(r"\(line (\d+), column (\d+) \(offset: \d+\)\)")
 _REFUSED_OPERATORS = {
     "LoadCSV": "LOAD CSV",
     "ProcedureCall": "a procedure call",
@@ -47,29 +52,58 @@ class QueryResult:
 def run_query(
     database: Database, cypher: str, parameters: Mapping[str, object], seconds: float, max_rows: int
 ) -> QueryResult:
+    if not cypher.strip():
+        raise CutlineError("The query is empty.")
     if len(cypher) > MAX_LENGTH:
         raise CutlineError(f"Refused: a query may have at most {MAX_LENGTH:,} characters.")
     # Cypher resolves \u escapes before anything else, even inside keywords.
     if _USE.search(_QUOTED.sub(" ", _ESCAPE.sub(lambda code: chr(int(code[1], 16)), cypher))):
         raise CutlineError("Refused: USE is not allowed in a query.")
+    # Neo4j checks its time limit between rows, never while planning or within one expression. A daemon
+    # thread can be left waiting for such a query without holding up the caller, or the program's exit.
+    outcome: Future[QueryResult] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(_execute(database, cypher, parameters, seconds, max_rows))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        return outcome.result(min(seconds + _GRACE_SECONDS, threading.TIMEOUT_MAX))
+    except TimeoutError:
+        raise CutlineError(
+            f"The query passed the time limit of {seconds:g} s, and Neo4j keeps working on it until it "
+            "finishes or the server is stopped."
+        ) from None
+
+
+def _execute(
+    database: Database, cypher: str, parameters: Mapping[str, object], seconds: float, max_rows: int
+) -> QueryResult:
     with database.session(
         default_access_mode=neo4j.READ_ACCESS, fetch_size=min(max_rows + 1, 1000)
     ) as session:
         transaction = session.begin_transaction(timeout=seconds)
         try:
-            _check(transaction.run(f"EXPLAIN {cypher}", dict(parameters)).consume())
+            _check(transaction.run(f"EXPLAIN\n{cypher}", dict(parameters)).consume())
             result = transaction.run(cypher, dict(parameters))
             columns = list(result.keys())
             rows = [_plain(dict(record)) for record in islice(result, max_rows + 1)]
         except (ClientError, TransientError) as error:
             if "TimedOut" in (error.code or "") or "Terminated" in (error.code or ""):
                 raise CutlineError(f"The query was stopped at the time limit of {seconds:g} s.") from error
-            raise CutlineError(
-                f"The query failed: {one_line(str(error.message).splitlines()[0])}."
-            ) from error
+            raise CutlineError(f"The query failed: {_cause(error)}.") from error
         finally:
             transaction.close()  # Rolls back.
     return QueryResult(columns, rows[:max_rows], len(rows) > max_rows)
+
+
+def _cause(error: Neo4jError) -> str:
+    """The first line of the message, with its position counted without the line that says EXPLAIN."""
+    first = one_line(str(error.message).partition("\n")[0])
+    return _POSITION.sub(lambda at: f"(line {max(int(at[1]) - 1, 1)}, column {at[2]})", first)
 
 
 def _check(summary: neo4j.ResultSummary) -> None:
@@ -96,6 +130,8 @@ def _plain(value: Any) -> Any:
             return [_plain(node) for node in value.nodes]
         case Point() | list():
             return [_plain(item) for item in value]
+        case float() if not math.isfinite(value):
+            return None
         case None | bool() | int() | float() | str():
             return value
     return str(value)

@@ -1,6 +1,7 @@
 """Posts as JSON Lines: one object a line, of which only `id` is required."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -63,6 +64,8 @@ def _post(record: dict[str, Any], collection: str, folder: Path) -> Post:
     identifier, taken, image = (_text(record.get(name), name) for name in ("id", "taken", "image"))
     if not identifier:
         raise ValueError("the post has no id")
+    if image and "\0" in image:
+        raise ValueError("image is not a path")
     texts: dict[str, Any] = {name: _text(record.get(name), name) for name in _TEXTS}
     lat, lon = _degrees(record, "lat", 90), _degrees(record, "lon", 180)
     if lat is None or lon is None or lat == lon == 0:  # Exports write 0, 0 for "unknown".
@@ -82,7 +85,7 @@ def _post(record: dict[str, Any], collection: str, folder: Path) -> Post:
 
 
 def _text(value: object, name: str) -> str | None:
-    if value is None:
+    if value is None or (isinstance(value, float) and math.isnan(value)):  # pandas writes NaN for a gap.
         return None
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise ValueError(f"{name} must be text")
@@ -102,12 +105,12 @@ def _list(record: dict[str, Any], name: str) -> tuple[str, ...]:
 
 def _degrees(record: dict[str, Any], name: str, limit: int) -> float | None:
     text = _text(record.get(name), name)
-    if text is None or text == "nan":
+    if text is None or text.lower() == "nan":
         return None
     try:
         degrees = float(text.replace(",", "."))
     except ValueError:
         raise ValueError(f"{name} is not a number: {text[:40]!r}") from None
     if not -limit <= degrees <= limit:
-        raise ValueError(f"{name} is {text}, which is not between -{limit} and {limit}")
+        raise ValueError(f"{name} is {text[:40]}, which is not between -{limit} and {limit}")
     return degrees

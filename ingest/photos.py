@@ -1,5 +1,6 @@
 """Photos with embedded captions, keywords, people, date and position."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from cutline.ingest.exiftool import read_tags
 
 SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".heic", ".heif"})
 _BATCH = 100
+_UNDECODED = re.compile("[\ud800-\udfff]")
 _TAGS = (
     *(f"MWG:{tag}" for tag in ("Description", "Keywords", "Creator", "Copyright", "Location", "City")),
     *("MWG:DateTimeOriginal", "MWG:CreateDate", "Composite:GPSLatitude", "Composite:GPSLongitude"),
@@ -33,8 +35,8 @@ def read_photos(
                 yield Problem(
                     str(file), None, f"not a readable photo ({tags.get('Error', 'no picture data')})"
                 )
-            elif not str(file.resolve()).isprintable() and "\n" not in str(file):
-                yield Problem(ascii(str(file)), None, "the file's name is not valid text; rename it")
+            elif _UNDECODED.search(f"{file}{file.resolve()}"):
+                yield Problem(ascii(str(file))[1:-1], None, "the file's name is not valid text; rename it")
             else:
                 yield file, _post(tags, file, root, collection)
 

@@ -20,7 +20,10 @@ def open_picture(path: str, side: int) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as picture:
             picture.draft("RGB", (side, side))
-            return ImageOps.exif_transpose(picture).convert("RGB")
+            upright = ImageOps.exif_transpose(picture)
+            if upright.mode.startswith("I;16"):  # Pillow would clip all but the darkest greys to white.
+                upright = upright.convert("I").point(lambda value: value / 256)
+            return upright.convert("RGB")
     except Image.UnidentifiedImageError as error:
         raise UnreadablePicture("not a picture in a format that Cutline reads") from error
     except Image.DecompressionBombError as error:

@@ -1,14 +1,17 @@
 """Other languages, by Stanza."""
 
+import errno
 import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from cutline.core.errors import CutlineError, one_line
 from cutline.models.parse import Parse, Span, Token
 
-_PROCESSORS = {"tag": "tokenize,ner", "parse": "tokenize,pos,lemma,depparse"}
+_PROCESSORS = {"tag": "tokenize,pos,ner", "parse": "tokenize,pos,lemma,depparse"}
 
 
 class StanzaTagger:
@@ -19,13 +22,17 @@ class StanzaTagger:
         self._pipelines: dict[str, Any] = {}
 
     def fetch(self) -> None:
+        if self._is_fetched():
+            return
         import stanza
 
-        if (self._folder / self._language).is_dir():
-            return
         try:
-            stanza.download(self._language, model_dir=str(self._folder), logging_level="ERROR")
-        except (OSError, ValueError, json.JSONDecodeError) as error:
+            with FileLock(self._folder / "fetch.lock"):
+                if not self._is_fetched():
+                    stanza.download(self._language, model_dir=str(self._folder), logging_level="ERROR")
+        except Exception as error:  # Stanza passes on its HTTP libraries' errors as they are.
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                raise
             raise CutlineError(
                 f"Cannot fetch Stanza's models for {self._language!r} into {self._folder} "
                 f"({type(error).__name__}); check the language code and the network."
@@ -37,7 +44,17 @@ class StanzaTagger:
     def parse(self, texts: Sequence[str]) -> list[Parse]:
         return self._run("parse", texts)
 
+    def _is_fetched(self) -> bool:
+        try:
+            listed = json.loads((self._folder / "resources.json").read_text("utf-8"))[self._language]
+        except (FileNotFoundError, ValueError, KeyError):
+            return False
+        # Some languages are kept under another code: "zh" under "zh-hans".
+        return (self._folder / str(listed.get("alias", self._language)) / "tokenize").is_dir()
+
     def _run(self, job: str, texts: Sequence[str]) -> list[Parse]:
+        if not texts:
+            return []
         import stanza
 
         if job not in self._pipelines:
@@ -51,16 +68,12 @@ class StanzaTagger:
                     device=self._device,
                     logging_level="ERROR",
                 )
-            except (OSError, ValueError, KeyError) as error:
+            except Exception as error:  # A damaged file fails in whichever way its reader does.
                 raise CutlineError(
                     f"Stanza cannot load {_PROCESSORS[job]} for {self._language!r} from {self._folder}: "
-                    f"{one_line(error)}."
+                    f"{one_line(error)[:200] or type(error).__name__}."
                 ) from error
-        return (
-            [_convert(document) for document in self._pipelines[job].bulk_process(list(texts))]
-            if texts
-            else []
-        )
+        return [_convert(document) for document in self._pipelines[job].bulk_process(list(texts))]
 
 
 def _convert(document: Any) -> Parse:
@@ -82,4 +95,4 @@ def _convert(document: Any) -> Parse:
             for word in sentence.words
         ]
     spans = tuple(Span(name.start_char, name.end_char, name.type) for name in document.ents)
-    return Parse(document.text, tuple(tokens), spans)
+    return Parse(document.text or "", tuple(tokens), spans)

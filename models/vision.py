@@ -47,7 +47,10 @@ class Vision:
     ) -> None:
         self._file, self._device, self._progress, self._report = cache_file, device, progress, report
         self._unreadable: set[str] = set()
-        self._cache = sqlite3.connect(cache_file, timeout=60, isolation_level=None)
+        try:
+            self._cache = sqlite3.connect(cache_file, timeout=60, isolation_level=None)
+        except sqlite3.Error as error:
+            raise CutlineError(f"Cannot use the cache {cache_file}: {error}.") from error
         self._run("PRAGMA synchronous = OFF")
         self._run("CREATE TABLE IF NOT EXISTS seen (model, path, stamp, value, PRIMARY KEY (model, path))")
 

@@ -50,7 +50,7 @@ def test_a_date_keeps_its_precision_and_offset(text, written, precision, offset)
         ("1920-1929", "not a date"),
         ("0000:00:00 00:00:00", "not a date|plausible"),
         ("9999-12-31", "plausible"),
-        ("1950s", "plausible"),
+        ("1950s", "not a date"),
     ],
 )
 def test_what_is_unclear_is_refused_with_the_cause(text, cause):

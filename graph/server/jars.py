@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
 
-from defusedxml import ElementTree
+from defusedxml import DefusedXmlException, ElementTree
 from filelock import FileLock
 
 from cutline.core.download import download, retrying_session
@@ -36,6 +36,8 @@ def jar_folder(mirror: str | None, progress: Progress) -> Path:
         def fetch(jar: list[str]) -> None:
             download(session, f"{base.rstrip('/')}/{jar[0]}", jar[1], folder / Path(jar[0]).name, "Neo4j")
 
+        for leftover in folder.glob("*.part"):  # From a command that was killed.
+            leftover.unlink()
         wanted = missing()
         for done, _ in enumerate(pool.map(fetch, wanted), 1):
             progress("Fetching Neo4j", done, len(wanted))
@@ -50,7 +52,7 @@ def maven_repository(settings: Path) -> tuple[str, tuple[str, str] | None]:
         root = ElementTree.parse(settings).getroot()
     except FileNotFoundError:
         root = None
-    except ElementTree.ParseError as error:
+    except (ElementTree.ParseError, DefusedXmlException) as error:
         raise CutlineError(f"{settings} is not valid XML ({error}); mend it or set maven_mirror.") from error
     if root is None:
         return MAVEN_CENTRAL_URL, None

@@ -9,6 +9,8 @@ import psutil
 from cutline.core.folders import LibraryFolder
 from cutline.core.processes import is_alive
 
+_CLOCK_SLACK_SECONDS = 60
+
 
 def _folder(library: LibraryFolder) -> Path:
     return library.path / "run" / "leases"
@@ -24,9 +26,12 @@ def take_lease(library: LibraryFolder) -> Path:
 
 def last_used(library: LibraryFolder) -> float | None:
     """When the last lease ended, or None while one is held."""
+    _folder(library).mkdir(parents=True, exist_ok=True)
     for lease in _folder(library).glob("[0-9]*-*"):
-        with suppress(psutil.NoSuchProcess):
-            if is_alive(psutil.Process(int(lease.name.partition("-")[0]))):
+        with suppress(psutil.Error, FileNotFoundError):
+            holder = psutil.Process(int(lease.name.partition("-")[0]))
+            # A process younger than the lease has only been given a dead holder's number.
+            if is_alive(holder) and holder.create_time() < lease.stat().st_mtime + _CLOCK_SLACK_SECONDS:
                 return None
         lease.unlink(missing_ok=True)
     return _folder(library).stat().st_mtime

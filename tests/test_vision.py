@@ -1,0 +1,79 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from cutline.core.errors import CutlineError
+from cutline.core.progress import silent
+from cutline.models.pictures import open_picture
+from cutline.models.vision import Vision
+
+
+def drawn(file, colour, shape="ellipse", shift=0):
+    picture = Image.new("RGB", (320, 240), "white")
+    getattr(ImageDraw.Draw(picture), shape)((80 + shift, 40, 240 + shift, 200), fill=colour)
+    picture.save(file)
+    return str(file)
+
+
+def vision(folder, problems):
+    return closing(Vision(folder / "vision.sqlite", "cpu", silent, problems.append))
+
+
+def test_the_models_see_what_is_drawn_and_run_once_for_each_picture(tmp_path, monkeypatch):
+    circle, moved = drawn(tmp_path / "a.jpg", "red"), drawn(tmp_path / "b.png", "red", shift=15)
+    square = drawn(tmp_path / "c.jpg", "blue", "rectangle")
+    problems = []
+    with vision(tmp_path, problems) as first:
+        looks, scene = first.looks([circle, moved, square]), first.scene(circle)
+    assert np.linalg.norm(looks[circle]) == pytest.approx(1, abs=0.01)
+    assert looks[circle] @ looks[moved] > looks[circle] @ looks[square] + 0.05
+    assert "red" in scene.lower()
+    assert problems == []
+
+    def unavailable(*_):
+        raise LookupError("a model was needed")
+
+    monkeypatch.setattr("cutline.models.vision.model_folder", unavailable)
+    with vision(tmp_path, problems) as second:
+        assert (second.looks([circle])[circle] == looks[circle]).all()
+        assert second.scene(circle) == scene
+        drawn(circle, "green", "rectangle")
+        with pytest.raises(LookupError):
+            second.looks([circle])
+
+
+def test_an_unreadable_picture_is_reported_once(tmp_path):
+    text, cut, absent = (tmp_path / f"{name}.jpg" for name in ("text", "cut", "absent"))
+    text.write_text("not a picture")
+    drawn(cut, "red")
+    cut.write_bytes(cut.read_bytes()[:1500])
+    problems = []
+    with vision(tmp_path, problems) as seeing:
+        assert seeing.looks(map(str, (text, cut, absent))) == {}
+        assert seeing.scene(str(text)) is None
+    assert [problem.file for problem in problems] == [str(text), str(cut), str(absent)]
+    for problem, cause in zip(problems, ("not a picture", "truncated", "No such file"), strict=True):
+        assert cause in problem.cause
+
+
+def test_a_damaged_cache_gets_one_sentence(tmp_path):
+    (tmp_path / "vision.sqlite").write_text("not a database" * 100)
+    with pytest.raises(CutlineError, match="safe to delete"):
+        vision(tmp_path, [])
+    with pytest.raises(CutlineError, match="Cannot use the cache"):
+        vision(tmp_path / "absent", [])
+
+
+def test_a_picture_is_turned_upright(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6  # Orientation: a quarter turn.
+    Image.new("CMYK", (40, 20)).save(tmp_path / "a.jpg", exif=exif)
+    picture = open_picture(str(tmp_path / "a.jpg"), 224)
+    assert (picture.size, picture.mode) == ((20, 40), "RGB")
+
+
+def test_a_sixteen_bit_scan_keeps_its_greys(tmp_path):
+    Image.new("I;16", (8, 8), 0x8000).save(tmp_path / "scan.tif")
+    assert open_picture(str(tmp_path / "scan.tif"), 224).getpixel((0, 0)) == (128, 128, 128)
