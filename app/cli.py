@@ -8,7 +8,15 @@ from typing import Any
 
 import click
 
-from cutline.cli_options import PATH, collection_option, json_option, library_option, running, vision_option, wording_options
+from cutline.cli_options import (
+    PATH,
+    collection_option,
+    json_option,
+    library_option,
+    running,
+    vision_option,
+    wording_options,
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -19,9 +27,15 @@ def main() -> None:
 
 @main.command()
 @click.argument("paths", nargs=-1, type=PATH)
-@click.option("--output", type=PATH, metavar="FILE", help="A .jsonl or .csv file [default: a table on the terminal].")
-@click.option("--only", type=PATH, metavar="FILE", help="Draft exactly the posts whose ids this file lists, one a line.")
-@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag for photos that carry none. Repeatable.")
+@click.option(
+    "--output", type=PATH, metavar="FILE", help="A .jsonl or .csv file [default: a table on the terminal]."
+)
+@click.option(
+    "--only", type=PATH, metavar="FILE", help="Draft exactly the posts whose ids this file lists, one a line."
+)
+@click.option(
+    "--tag", "tags", multiple=True, metavar="TAG", help="A tag for photos that carry none. Repeatable."
+)
 @click.option("--taken", metavar="DATE", help="The date of photos that carry none.")
 @click.option("--event", metavar="NAME", help="The batch's event.")
 @click.option("--venue", metavar="NAME", help="The batch's venue.")
@@ -32,7 +46,14 @@ def main() -> None:
 @wording_options
 @collection_option
 @library_option
-def caption(paths: tuple[Path, ...], output: Path | None, only: Path | None, no_vision: bool, folder: Path | None, **options: Any) -> None:
+def caption(
+    paths: tuple[Path, ...],
+    output: Path | None,
+    only: Path | None,
+    no_vision: bool,
+    folder: Path | None,
+    **options: Any,
+) -> None:
     """Ingest PATHS and draft their posts that have no caption; with no path, the whole library's."""
     from cutline.services.arguments import ids_in
     from cutline.services.output import caption_writer, check_output
@@ -40,7 +61,9 @@ def caption(paths: tuple[Path, ...], output: Path | None, only: Path | None, no_
     with running(folder) as (library, terminal):
         if output:
             check_output(output, [*paths, *filter(None, [only])])
-        captions = library.iter_captions(*paths, only=ids_in(only) if only else None, vision=not no_vision, **options)
+        captions = library.iter_captions(
+            *paths, only=ids_in(only) if only else None, vision=not no_vision, **options
+        )
         drafted = doubtful = 0
         with caption_writer(output) if output else nullcontext(terminal.caption) as write:
             for row in captions:
@@ -48,7 +71,9 @@ def caption(paths: tuple[Path, ...], output: Path | None, only: Path | None, no_
                 drafted, doubtful = drafted + 1, doubtful + row.needs_review
         terminal.clear()
         if drafted:
-            terminal.say(f"Drafted: {drafted}. To review: {doubtful}.{f' Written to {output}.' if output else ''}")
+            terminal.say(
+                f"Drafted: {drafted}. To review: {doubtful}.{f' Written to {output}.' if output else ''}"
+            )
         else:
             terminal.say("Nothing to draft: no post was found that lacks a caption.")
 
@@ -62,7 +87,9 @@ def ingest(paths: tuple[Path, ...], collection: str | None, folder: Path | None)
     with running(folder) as (library, terminal):
         report = library.ingest(*paths, collection=collection)
         terminal.clear()
-        click.echo(f"Posts read: {report.posts}. New or changed: {report.written}. Left out: {len(report.problems)}.")
+        click.echo(
+            f"Posts read: {report.posts}. New or changed: {report.written}. Left out: {len(report.problems)}."
+        )
 
 
 @main.command()
@@ -92,7 +119,9 @@ def query(cypher: str, folder: Path | None) -> None:
         for row in result.rows:
             click.echo(json.dumps(row))
         if result.truncated:
-            terminal.say(f"Only the first {len(result.rows):,} rows are shown; the setting query_rows raises the cap.")
+            terminal.say(
+                f"Only the first {len(result.rows):,} rows are shown; the setting query_rows raises the cap."
+            )
 
 
 @main.group()
@@ -102,7 +131,9 @@ def kb() -> None:
 
 @kb.command("load")
 @click.argument("paths", nargs=-1, required=True, type=PATH)
-@click.option("--collection", metavar="NAME", help="The rosters are for this collection, or this path's, alone.")
+@click.option(
+    "--collection", metavar="NAME", help="The rosters are for this collection, or this path's, alone."
+)
 @click.option("--since", metavar="DATE", help="The rosters are for photos from this date.")
 @click.option("--until", metavar="DATE", help="The rosters are for photos up to and including this date.")
 @click.option("--team", metavar="NAME", help="The team of roster rows that name none.")
@@ -116,8 +147,15 @@ def kb_load(paths: tuple[Path, ...], folder: Path | None, **scope: Any) -> None:
 
 
 @main.command()
-@click.option("--size", type=click.IntRange(1), default=200, show_default=True, help="The most captions to hide.")
-@click.option("--plot", type=PATH, metavar="FILE", help="Where precision against coverage is plotted [default: in the library].")
+@click.option(
+    "--size", type=click.IntRange(1), default=200, show_default=True, help="The most captions to hide."
+)
+@click.option(
+    "--plot",
+    type=PATH,
+    metavar="FILE",
+    help="Where precision against coverage is plotted [default: in the library].",
+)
 @json_option
 @vision_option
 @library_option
@@ -131,7 +169,9 @@ def evaluate(size: int, plot: Path | None, as_json: bool, no_vision: bool, folde
         if as_json:
             click.echo(json.dumps(asdict(found)))
         else:
-            rows = ([_METRICS[metric], *(row[metric] for row in found.scores.values())] for metric in _METRICS)
+            rows = (
+                [_METRICS[metric], *(row[metric] for row in found.scores.values())] for metric in _METRICS
+            )
             terminal.table(f"{found.photos} hidden captions", ["", *found.scores], rows)
         terminal.say(f"Precision against coverage is plotted in {plot}.")
 
@@ -154,7 +194,9 @@ def status(as_json: bool, folder: Path | None) -> None:
     """Say where the library is, whether its Neo4j runs, and what it holds."""
     with running(folder) as (library, _):
         found = library.status()
-        click.echo(json.dumps(found) if as_json else "\n".join(f"{name}: {value}" for name, value in found.items()))
+        click.echo(
+            json.dumps(found) if as_json else "\n".join(f"{name}: {value}" for name, value in found.items())
+        )
 
 
 @main.command()
@@ -177,7 +219,13 @@ def setup(no_vision: bool, folder: Path | None) -> None:
 
 
 @main.command()
-@click.option("--library", "folder", type=PATH, metavar="DIR", help="Keep the sample in this library [default: a temporary one].")
+@click.option(
+    "--library",
+    "folder",
+    type=PATH,
+    metavar="DIR",
+    help="Keep the sample in this library [default: a temporary one].",
+)
 def demo(folder: Path | None) -> None:
     """Caption a small sample about an invented regatta."""
     from cutline.services.demo import NOTICE, ROSTER, SAMPLE, scratch_library

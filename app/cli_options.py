@@ -20,9 +20,15 @@ LEFT_OUT = 3
 PATH = click.Path(path_type=Path, readable=False)
 
 library_option = click.option(
-    "--library", "folder", type=PATH, metavar="DIR", help="The library's folder [default: CUTLINE_LIBRARY, else your data directory]."
+    "--library",
+    "folder",
+    type=PATH,
+    metavar="DIR",
+    help="The library's folder [default: CUTLINE_LIBRARY, else your data directory].",
 )
-collection_option = click.option("--collection", metavar="NAME", help="The posts' collection [default: their file or folder].")
+collection_option = click.option(
+    "--collection", metavar="NAME", help="The posts' collection [default: their file or folder]."
+)
 vision_option = click.option("--no-vision", is_flag=True, help="Do without the vision models.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -30,9 +36,21 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 def wording_options(command: Command) -> Command:
     for option in (
         vision_option,
-        click.option("--style", type=click.Choice(["plain", "ap"], case_sensitive=False), help="[default: the setting]"),
-        click.option("--exclude", multiple=True, metavar="NAME", help="Never say this name, or a type such as type:Person."),
-        click.option("--include", multiple=True, metavar="NAME", help="Say this name, or one of a type such as type:Event."),
+        click.option(
+            "--style", type=click.Choice(["plain", "ap"], case_sensitive=False), help="[default: the setting]"
+        ),
+        click.option(
+            "--exclude",
+            multiple=True,
+            metavar="NAME",
+            help="Never say this name, or a type such as type:Person.",
+        ),
+        click.option(
+            "--include",
+            multiple=True,
+            metavar="NAME",
+            help="Say this name, or one of a type such as type:Event.",
+        ),
     ):
         command = option(command)
     return command

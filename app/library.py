@@ -33,7 +33,11 @@ class Library:
     """
 
     def __init__(
-        self, path: PathLike | None = None, *, progress: Progress = silent, on_problem: Callable[[Problem], None] = _warn
+        self,
+        path: PathLike | None = None,
+        *,
+        progress: Progress = silent,
+        on_problem: Callable[[Problem], None] = _warn,
     ) -> None:
         with plain_os_errors():
             self._workspace = Workspace(LibraryFolder.at(path), progress)
@@ -89,7 +93,9 @@ class Library:
         request = _request(include, exclude, style, vision)
         batch = arguments.batch(tags, taken, template, event=event, venue=venue, city=city, credit=credit)
         if not paths and any(vars(batch).values()):
-            raise CutlineError("Batch options are stored with the posts that are read, so give the photos' path too.")
+            raise CutlineError(
+                "Batch options are stored with the posts that are read, so give the photos' path too."
+            )
         with plain_os_errors():
             ingested = self._ingest(paths, batch, collection)[1] if paths else None
             ids = None if only is None else arguments.texts(only)
@@ -102,7 +108,13 @@ class Library:
         return drafts()
 
     def explain(
-        self, id: str, *, include: Texts = (), exclude: Texts = (), style: Style | None = None, vision: bool = True
+        self,
+        id: str,
+        *,
+        include: Texts = (),
+        exclude: Texts = (),
+        style: Style | None = None,
+        vision: bool = True,
     ) -> dict[str, Any]:
         """The context, the candidates, the drafts and the choice for one post."""
         with plain_os_errors():
@@ -112,10 +124,21 @@ class Library:
         """Run read-only Cypher, within the settings `query_seconds` and `query_rows`."""
         settings = self._workspace.settings
         with plain_os_errors():
-            return run_query(self._workspace.database, cypher, parameters or {}, settings.query_seconds, settings.query_rows)
+            return run_query(
+                self._workspace.database,
+                cypher,
+                parameters or {},
+                settings.query_seconds,
+                settings.query_rows,
+            )
 
     def load_knowledge(
-        self, *paths: PathLike, collection: str | None = None, since: When = None, until: When = None, team: str | None = None
+        self,
+        *paths: PathLike,
+        collection: str | None = None,
+        since: When = None,
+        until: When = None,
+        team: str | None = None,
     ) -> KnowledgeReport:
         """Load knowledge-base files and rosters. The options say which photos the rosters are for."""
         scope = Scope(collection, arguments.when(since, "since"), arguments.when(until, "until"), team)
@@ -145,7 +168,9 @@ class Library:
         with plain_os_errors():
             upkeep.fetch_everything(self._workspace, vision)
 
-    def _ingest(self, paths: tuple[PathLike, ...], batch: Batch, collection: str | None) -> tuple[IngestReport, list[str]]:
+    def _ingest(
+        self, paths: tuple[PathLike, ...], batch: Batch, collection: str | None
+    ) -> tuple[IngestReport, list[str]]:
         report, keys = ingest(self._workspace, arguments.as_paths(paths), batch, collection)
         for problem in report.problems:
             self._report(problem)

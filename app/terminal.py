@@ -29,7 +29,12 @@ class Terminal:
     def __init__(self) -> None:
         self._errors = Console(stderr=True, soft_wrap=True)
         self._output = Console(width=None if Console().is_terminal else 160)
-        columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+        columns = (
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            MofNCompleteColumn(),
+            TimeRemainingColumn(),
+        )
         self._bars = Progress(*columns, console=self._errors, transient=True, redirect_stdout=False)
         self._stage: tuple[str, TaskID] | None = None
         self._logged = time.monotonic()
@@ -45,7 +50,9 @@ class Terminal:
         elif time.monotonic() - self._logged > _LOG_SECONDS:
             self._logged = time.monotonic()
             left = self._bars.tasks[0].time_remaining
-            self.say(f"{stage}: {done}{f' of {total}' if total else ''}{f', about {left:.0f} s left' if left else ''}")
+            self.say(
+                f"{stage}: {done}{f' of {total}' if total else ''}{f', about {left:.0f} s left' if left else ''}"
+            )
 
     def clear(self) -> None:
         self._pause()
@@ -88,7 +95,11 @@ class Terminal:
             ("candidates", ("name", "type", "probability", "verdict", "own", "evidence")),
             ("drafts", ("score", "origin", "from", "template", "filled")),
         ):
-            rows = [row for index, row in enumerate(found[part]) if index < _SHOWN or row.get("verdict") == "named"]
+            rows = [
+                row
+                for index, row in enumerate(found[part])
+                if index < _SHOWN or row.get("verdict") == "named"
+            ]
             title = f"{part.capitalize()} ({len(rows)} of {len(found[part])})"
             self.table(title, columns, ([_cell(row[column]) for column in columns] for row in rows))
         self.table("Choice", ("caption", "review"), [(found["choice"]["caption"], found["choice"]["reason"])])

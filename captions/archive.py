@@ -46,7 +46,9 @@ class Record:
     @cached_property
     def in_lead(self) -> tuple[tuple[str, Mention], ...]:
         field = "description" if self.source.lead else "title"
-        return tuple(pair for pair in self.mentions if pair[1].field == field and pair[1].end <= len(self.lead))
+        return tuple(
+            pair for pair in self.mentions if pair[1].field == field and pair[1].end <= len(self.lead)
+        )
 
     @cached_property
     def led(self) -> frozenset[str]:

@@ -46,7 +46,9 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
     support: dict[str, float] = {}
     for neighbour, weight in zip(context.neighbours, say, strict=True):
         for entity in neighbour.record.written:
-            support[entity] = support.get(entity, 0.0) + weight * (1 if entity in neighbour.record.led else 0.3)
+            support[entity] = support.get(entity, 0.0) + weight * (
+                1 if entity in neighbour.record.led else 0.3
+            )
     borrowed = sorted(support, key=lambda entity: (-support[entity], entity))[:_MOST]
     entities = archive.entities(list(dict.fromkeys([*sorted(own), *borrowed])))
     pairs = {(key, tag.entity) for key in photo.tags if (tag := context.hashtags.get(key)) and tag.entity}

@@ -54,14 +54,18 @@ class Outcome:
 
 
 class Captioner:
-    def __init__(self, archive: Archive, rankers: Rankers, taggers: Taggers, vision: Vision | None, options: Options) -> None:
+    def __init__(
+        self, archive: Archive, rankers: Rankers, taggers: Taggers, vision: Vision | None, options: Options
+    ) -> None:
         self._archive, self._rankers, self._vision, self._options = archive, rankers, vision, options
         self._parser = lru_cache(4_096)(lambda text: taggers.english.parse([text])[0])
 
     def caption(self, photo: Record) -> Outcome:
         options = self._options
         context = find_context(self._archive, photo, self._rankers.neighbours, self._vision)
-        names = choose_names(self._archive, context, self._rankers.names, options.mask, options.boldness, options.roster_only)
+        names = choose_names(
+            self._archive, context, self._rankers.names, options.mask, options.boldness, options.roster_only
+        )
         drafts = sorted(self._drafts(context, names), key=lambda draft: -draft.score)
         caption = self._caption(photo, drafts[0], names) if drafts else _nothing(photo, names, self._vision)
         return Outcome(caption, context, names, tuple(drafts))
@@ -130,7 +134,9 @@ def _from_tags(photo: Record, mask: Mask) -> Sentence | None:
     tags = [
         tag
         for tag in dict.fromkeys(tag.lstrip("#").lower() for tag in photo.post.tags)
-        if tag and all(map(lexicon.is_common, tag.split())) and not (tag in named or is_equipment(tag) or mask.forbids(tag))
+        if tag
+        and all(map(lexicon.is_common, tag.split()))
+        and not (tag in named or is_equipment(tag) or mask.forbids(tag))
     ]
     return "A photo tagged " + series([Sentence(f"“{tag}”") for tag in tags[:3]]) if tags else None
 

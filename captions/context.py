@@ -76,7 +76,9 @@ def find_context(archive: Archive, photo: Record, weights: Weights, vision: Visi
 
 def _nearest(archive: Archive, photo: Record, hidden: Collection[str]) -> list[Record]:
     equipment = {squash(tag) for tag in photo.post.keywords if is_equipment(tag)}
-    counts = {key: tag.posts for key, tag in archive.hashtags(photo.tags - equipment).items() if tag.posts > 1}
+    counts = {
+        key: tag.posts for key, tag in archive.hashtags(photo.tags - equipment).items() if tag.posts > 1
+    }
     tags = sorted(counts, key=lambda key: (counts[key], key))[:_TAGS]
     scores: Counter[str] = Counter()
     gaps: dict[str, float] = {}
@@ -121,8 +123,11 @@ def _features(photo: Record, other: Record, rarity: Mapping[str, float]) -> dict
         "tags_matched": shared / mass(other.tags),
         "tags_equal": float(photo.tags == other.tags),
         "tags_shared": math.log1p(shared) / 3,
-        "tags_in_caption": math.log1p(sum(rarity.get(t, 0.0) for t in photo.tags if len(t) > 3 and t in lead)) / 3,
-        "other_tags_in_caption": math.log1p(sum(len(tag) > 3 and tag in lead for tag in other.tags - photo.tags)),
+        "tags_in_caption": math.log1p(sum(rarity.get(t, 0.0) for t in photo.tags if len(t) > 3 and t in lead))
+        / 3,
+        "other_tags_in_caption": math.log1p(
+            sum(len(tag) > 3 and tag in lead for tag in other.tags - photo.tags)
+        ),
         "minutes_apart": math.log1p(gap / 60) / 8 if exact else 0.0,
         "no_clock": float(not exact),
         "other_day": float(not exact and gap > 0),
@@ -154,7 +159,9 @@ def _looks(post: Post, others: Sequence[Post], vision: Vision | None) -> dict[st
     vectors = vision.looks([post.image, *pictured.values()])
     if post.image not in vectors:
         return {}
-    return {key: float(vectors[post.image] @ vectors[path]) for key, path in pictured.items() if path in vectors}
+    return {
+        key: float(vectors[post.image] @ vectors[path]) for key, path in pictured.items() if path in vectors
+    }
 
 
 def _is_burst(post: Post, other: Post, look: float | None) -> bool:

@@ -63,7 +63,9 @@ def write_date(taken: Taken, style: DateStyle) -> str:
         return f"{month} {moment.year}" if taken.precision == "month" else str(moment.year)
     if style.short_month:
         month = _AP_MONTHS.get(moment.month, month)
-    date = f"{moment.day} {month} {moment.year}" if style.day_first else f"{month} {moment.day}, {moment.year}"
+    date = (
+        f"{moment.day} {month} {moment.year}" if style.day_first else f"{month} {moment.day}, {moment.year}"
+    )
     return f"{WEEKDAYS[moment.weekday()]}, {date}" if style.weekday else date
 
 

@@ -41,9 +41,13 @@ def fill(template: Template, chooser: Chooser, post: Post, parser: Parser) -> Se
         if mark.kind == "Person" or entity == mark.entity:
             continue
         if entity:
-            edits.append(substitution(sentence, mark, names.scored[entity].entity, template.origin == "batch"))
+            edits.append(
+                substitution(sentence, mark, names.scored[entity].entity, template.origin == "batch")
+            )
         else:  # Its name may be likely, and still wrong in this slot.
-            edits.append(Edit(mark.start, mark.end, Sentence.name(sentence.spelling(mark), mark.kind, "", mark.fine)))
+            edits.append(
+                Edit(mark.start, mark.end, Sentence.name(sentence.spelling(mark), mark.kind, "", mark.fine))
+            )
     filled = close_gaps(tidy(sentence.edit(edits)), {one.entity.id for one in names.accepted}, parser)
     if filled is None:
         return None
@@ -70,7 +74,9 @@ def _with_setting(sentence: Sentence, template: Template, names: Names) -> Sente
         )
     ]
     where = setting(distinct(spare, sentence.text), filled)
-    date = next((mark for mark in sentence.marks if mark.kind is None and mark.end == len(sentence.text)), None)
+    date = next(
+        (mark for mark in sentence.marks if mark.kind is None and mark.end == len(sentence.text)), None
+    )
     if date and where:
         start = len(sentence.text[: date.start].rstrip(", "))
         return sentence.edit([Edit(start, start, where)])

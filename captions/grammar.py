@@ -24,7 +24,9 @@ _TIDY = [
     )
 ]
 _ARTICLE = re.compile(r"(?<![\w.-])(an?|^An?) (?=[\"“]?([\w-]+))")
-_VOWEL_SOUND = re.compile(r"(?!eu|one\b|once|uni[^nm]|u[bcfklrst][aeiou])[aeiou]|hour|honest|hono|heir|8|1[18]\b")
+_VOWEL_SOUND = re.compile(
+    r"(?!eu|one\b|once|uni[^nm]|u[bcfklrst][aeiou])[aeiou]|hour|honest|hono|heir|8|1[18]\b"
+)
 _BROKEN = re.compile(
     r"(?i:\b(?:the|an?|of|and|or|with|to|from|at|by|for|as|during|is|are|was|were|its|their)\s*(?:[,;:.](?!\w)|$))"
     r"|(?i:\b(?:the|an?|of|at|during) (?:of|at|in|on|and|with|during|for|from|to|is|are|was|were)\b(?!-))"
@@ -130,7 +132,8 @@ def present(lemma: str, plural: bool) -> str:
 
 def root_of(parse: Parse) -> int:
     return max(
-        (index for index, token in enumerate(parse.tokens) if token.head < 0), key=lambda one: len(parse.subtree(one))
+        (index for index, token in enumerate(parse.tokens) if token.head < 0),
+        key=lambda one: len(parse.subtree(one)),
     )
 
 

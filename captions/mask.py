@@ -46,7 +46,9 @@ class Mask:
 
     def forbids(self, text: str) -> bool:
         plain = spaced(text)
-        return any(spelling in plain for term in self.exclude if not term.type for spelling in _spellings(term))
+        return any(
+            spelling in plain for term in self.exclude if not term.type for spelling in _spellings(term)
+        )
 
 
 def _spellings(term: Term) -> Iterable[str]:
@@ -55,7 +57,9 @@ def _spellings(term: Term) -> Iterable[str]:
 
 def _term(archive: Archive, typed: str) -> Term:
     if not squash(typed):
-        raise CutlineError(f"{typed!r} is no name to include or exclude; give a name, or a type as type:Person.")
+        raise CutlineError(
+            f"{typed!r} is no name to include or exclude; give a name, or a type as type:Person."
+        )
     explicit = _TYPE.fullmatch(typed.strip())
     key = squash(explicit[1] or explicit[2] if explicit else typed)
     key = _SYNONYMS.get(key, key)
@@ -64,12 +68,16 @@ def _term(archive: Archive, typed: str) -> Term:
         return Term(typed, key)
     if explicit:
         if key not in known | {squash(row["type"]) for row in archive.database.read("entity_types")}:
-            raise CutlineError(f"There is no type {typed!r}; the coarse types are Person, Location, Organization and Miscellaneous.")
+            raise CutlineError(
+                f"There is no type {typed!r}; the coarse types are Person, Location, Organization and Miscellaneous."
+            )
         return Term(typed, key)
     parts = upright(typed).split()
     proper = without_suffix(parts)
     ids = [one for found in archive.named([typed, upright(typed)]).values() for one in found]
-    bearers = archive.entities([row["id"] for row in archive.database.read("entities_by_surname", surname=squash(proper[-1]))])
+    bearers = archive.entities(
+        [row["id"] for row in archive.database.read("entities_by_surname", surname=squash(proper[-1]))]
+    )
     if len(proper) == 1:
         ids += [*bearers, f"{squash(typed)}?"]
     elif not ids:  # Another middle name or suffix than the library's.

@@ -99,10 +99,18 @@ def _described(scored: Scored, context: Context) -> Scored:
         by_alias = {mention.alias: entity for entity, mention in record.mentions}
         for entity, mention in record.mentions:
             if entity == scored.entity.id:
-                roles += [mention.role] if mention.role and not mention.role.split()[0].endswith("s") and not mention.role.endswith("s") else []
+                roles += (
+                    [mention.role]
+                    if mention.role
+                    and not mention.role.split()[0].endswith("s")
+                    and not mention.role.endswith("s")
+                    else []
+                )
                 teams += [by_alias[mention.affiliation]] if mention.affiliation in by_alias else []
     # What is written that week outranks a knowledge base, which may be years old.
-    return replace(scored, role=next(iter(roles), None), teams=tuple(dict.fromkeys(teams)) or scored.entity.teams)
+    return replace(
+        scored, role=next(iter(roles), None), teams=tuple(dict.fromkeys(teams)) or scored.entity.teams
+    )
 
 
 def _apply_rosters(
@@ -119,7 +127,11 @@ def _apply_rosters(
         for entity in archive.entities([people[member] for member in meant if member in people]).values():
             known = scored.get(entity.id) or Scored(Candidate(entity, {}, frozenset(), ()), 0.0, threshold)
             if len(meant) == 1:
-                known = replace(known, candidate=replace(known.candidate, own=known.candidate.own | {"roster"}), probability=STATED)
+                known = replace(
+                    known,
+                    candidate=replace(known.candidate, own=known.candidate.own | {"roster"}),
+                    probability=STATED,
+                )
             elif not known.candidate.own:
                 known = replace(known, probability=min(known.probability, threshold / len(meant)))
                 unsure.append(entity.id)
@@ -131,17 +143,23 @@ def _apply_rosters(
             role = member.role and (member.role if member.role.isupper() else member.role.lower())
             teams = tuple(ids.get(squash(member.team), ())) if member.team else known_person.teams
             chance = STATED if "tag" in known_person.candidate.own else known_person.probability
-            scored[identifier] = replace(known_person, role=role or known_person.role, teams=teams, probability=chance)
+            scored[identifier] = replace(
+                known_person, role=role or known_person.role, teams=teams, probability=chance
+            )
             if member.team and chance >= threshold:
                 for team in archive.entities(teams).values():
-                    side = scored.get(team.id) or Scored(Candidate(team, {}, frozenset({"roster"}), ()), 0.0, threshold)
+                    side = scored.get(team.id) or Scored(
+                        Candidate(team, {}, frozenset({"roster"}), ()), 0.0, threshold
+                    )
                     scored[team.id] = replace(side, probability=max(side.probability, chance))
     return set(people.values()), unsure, notes
 
 
 def _shortlist(archive: Archive, context: Context, scored: dict[str, Scored]) -> tuple[tuple[str, ...], bool]:
     """The photo's people, where the same ones are tagged on a batch that need not show them all."""
-    cast = {one for one, found in scored.items() if found.is_person and found.candidate.own & {"tag", "field"}}
+    cast = {
+        one for one, found in scored.items() if found.is_person and found.candidate.own & {"tag", "field"}
+    }
     if len(cast) < 2:
         return (), False
     ordered = tuple(sorted(cast, key=lambda one: scored[one].entity.name))
@@ -158,7 +176,9 @@ def _shortlist(archive: Archive, context: Context, scored: dict[str, Scored]) ->
 
 def _require(term: Term, scored: dict[str, Scored], shortlist: Sequence[str]) -> str | None:
     """Mark what an include asks for in `scored`, or say why that cannot be done."""
-    meant = sorted((one for one in scored.values() if term.matches(one.entity)), key=lambda one: -one.probability)
+    meant = sorted(
+        (one for one in scored.values() if term.matches(one.entity)), key=lambda one: -one.probability
+    )
     allowed = [one for one in meant if not one.barred]
     if term.type:
         # Asking for "a person" does not say who: only one that could be named anyway will do.
@@ -174,5 +194,9 @@ def _require(term: Term, scored: dict[str, Scored], shortlist: Sequence[str]) ->
         return None
     if meant and meant[0].barred:
         return f"cannot include {term.typed}: {meant[0].barred}"
-    cause = "no name of that type is sure enough" if term.type else "no post, field or roster in the library has that name"
+    cause = (
+        "no name of that type is sure enough"
+        if term.type
+        else "no post, field or roster in the library has that name"
+    )
     return f"cannot include {term.typed}: {cause}"

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from cutline.captions.grammar import Parser, agreement, article, cut, cut_phrase, tidy
+from cutline.captions.grammar import Parser, agreement, article, cut, cut_phrase
 from cutline.captions.groups import Group
 from cutline.captions.names import Names, Scored
 from cutline.captions.sentence import Edit, Mark, Sentence, series
 from cutline.captions.templates import Template
-from cutline.core.spelling import squash
 from cutline.models import lexicon
 from cutline.models.parse import Parse
 
@@ -24,12 +23,21 @@ def introduce(person: Scored, names: Names) -> Sentence:
         return name
     for team in (names.scored.get(one) for one in person.teams[:1]):
         if team and team.accepted and team.entity.kind != "Location":
-            return Sentence.name(team.entity.name, team.entity.kind, team.entity.id, team.entity.fine) + f" {person.role} " + name
+            return (
+                Sentence.name(team.entity.name, team.entity.kind, team.entity.id, team.entity.fine)
+                + f" {person.role} "
+                + name
+            )
     return f"{person.role} " + name
 
 
 def rewrite_people(
-    template: Template, groups: Sequence[Group], chosen: Mapping[Mark, str | None], names: Names, tags: frozenset[str], parser: Parser
+    template: Template,
+    groups: Sequence[Group],
+    chosen: Mapping[Mark, str | None],
+    names: Names,
+    tags: frozenset[str],
+    parser: Parser,
 ) -> list[Edit] | None:
     """The edits that put the chosen people in, or general words. None where the sentence cannot take them."""
     sentence = template.sentence
@@ -47,7 +55,11 @@ def rewrite_people(
         several = len(was) > 1 or group.members[0].mark.fine == "People"
         if now and len(groups) == 1:
             # The photo's other people join the group. One of several is never picked for a single slot.
-            now += [one.entity.id for one in unplaced if one.required or one.entity.id not in names.shortlist or several]
+            now += [
+                one.entity.id
+                for one in unplaced
+                if one.required or one.entity.id not in names.shortlist or several
+            ]
         if template.origin == "scene" and several != (len(now) > 1):
             now = []
         if now == was:
@@ -81,12 +93,14 @@ def rewrite_people(
 
 
 def _general(group: Group, several: bool, names: Names, tags: frozenset[str], stated: bool) -> str:
-    """A role stays only if the photo's tags, or everyone on its shortlist, bear it out."""
+    """A role stays only if the photo's tags, or its shortlist, bear it out."""
     mark = group.members[0].mark
-    roles = [role for word in f"{mark.role or ''} {mark.fine or ''}".split() if (role := lexicon.role_noun(word))]
+    roles = [
+        role for word in f"{mark.role or ''} {mark.fine or ''}".split() if (role := lexicon.role_noun(word))
+    ]
     listed = {names.scored[one].entity.fine for one in names.shortlist}
     for role in roles:
-        if stated or {role, f"{role}s"} & tags or {squash(fine or "") for fine in listed} == {role}:
+        if stated or {role, f"{role}s"} & tags or role.capitalize() in listed:
             return lexicon.inflect(role, "NNS") if several else f"{article(role)} {role}"
     return "people" if several else "a person"
 
@@ -99,7 +113,14 @@ def _verbs(sentence: Sentence, parse: Parse, head: int, end: int, plural: bool) 
     if not following or parse.tokens[head].dep in ("pobj", "dobj"):
         return []
     word = following[1]
-    lemma = next((form for form in (word, word[:-1], word[:-2]) if word in (form, lexicon.inflect(form, "VBZ")) and lexicon.is_verb(form)), None)
+    lemma = next(
+        (
+            form
+            for form in (word, word[:-1], word[:-2])
+            if word in (form, lexicon.inflect(form, "VBZ")) and lexicon.is_verb(form)
+        ),
+        None,
+    )
     if lemma is None or word in lexicon.function_words():
         return []
     return [Edit(end + 1, end + following.end(), lemma if plural else lexicon.inflect(lemma, "VBZ"))]

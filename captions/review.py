@@ -45,7 +45,11 @@ def doubts(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
     left_out = [
         one.entity.name
         for one in names.scored.values()
-        if one.is_person and one.candidate.own and not one.barred and one not in used and one.entity.id not in names.shortlist
+        if one.is_person
+        and one.candidate.own
+        and not one.barred
+        and one not in used
+        and one.entity.id not in names.shortlist
     ]
     if left_out:
         yield f"tagged but not named: {', '.join(left_out)}"

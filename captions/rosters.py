@@ -10,7 +10,9 @@ _NUMBER = re.compile(r"(?:no|nr|number|shirt|jersey|bib)?0*(\d{1,5})")
 
 
 def members_for(rosters: Sequence[Roster], post: Post) -> list[Member]:
-    return list(dict.fromkeys(member for roster in rosters if roster.covers(post) for member in roster.members))
+    return list(
+        dict.fromkeys(member for roster in rosters if roster.covers(post) for member in roster.members)
+    )
 
 
 def tagged_members(members: Sequence[Member], post: Post) -> Iterator[tuple[str, list[Member]]]:

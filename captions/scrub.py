@@ -21,9 +21,13 @@ _INLINE = re.compile(
 _ASIDE = re.compile(r" ?\((?!\x02+\))[^()]*\)| ?\[[^\[\]]*\]")
 _SHIRT_NUMBER = re.compile(r"(?<=\x01),? (?:#|[Nn]o\. ?)\d+")
 # "In this black and white image, " describes the other picture.
-_THIS_PICTURE = re.compile(r"^In this [^,]{0,60}(?:image|photo|photograph|view|picture|exposure|frame)\b[^,]{0,30}, ")
+_THIS_PICTURE = re.compile(
+    r"^In this [^,]{0,60}(?:image|photo|photograph|view|picture|exposure|frame)\b[^,]{0,30}, "
+)
 _PERSONAL = {"i", "we", "me", "us", "my", "our", "you", "your"}
-_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)|first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th|final|winning")
+_ORDINAL = re.compile(
+    r"\d+(?:st|nd|rd|th)|first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th|final|winning"
+)
 _MOST_CUTS = 12
 
 
@@ -37,7 +41,10 @@ def scrub(sentence: Sentence, parser: Parser) -> Sentence | None:
     sentence = sentence.sub(_THIS_PICTURE).sub(_SHIRT_NUMBER).sub(_ASIDE).sub(CLOCK).sub(_ASIDE)
     masked = sentence.masked
     sentence = sentence.edit(
-        Edit(*found.span(), "," if re.match(r" (?:and )?[\x01\x02A-Z]", masked[found.end() :]) and found.start() else "")
+        Edit(
+            *found.span(),
+            "," if re.match(r" (?:and )?[\x01\x02A-Z]", masked[found.end() :]) and found.start() else "",
+        )
         for found in _SET_OFF.finditer(masked)
     ).sub(_INLINE)
     sentence = tidy(_without_dates(sentence))

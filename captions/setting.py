@@ -34,7 +34,8 @@ def distinct(names: Sequence[Scored], said: str = "") -> list[Scored]:
     return [
         one
         for one, name in zip(names, spelled, strict=True)
-        if one.required or not (name in spaced(said) or any(name in other and name != other for other in spelled))
+        if one.required
+        or not (name in spaced(said) or any(name in other and name != other for other in spelled))
     ]
 
 
@@ -63,13 +64,16 @@ def plain_sentence(names: Names, people: bool) -> Sentence | None:
     shown = [
         one
         for one in names.accepted
-        if one.is_person and (one.required or (one.candidate.own and (people or one.entity.id not in names.shortlist)))
+        if one.is_person
+        and (one.required or (one.candidate.own and (people or one.entity.id not in names.shortlist)))
     ]
     shown = [one for index, one in enumerate(shown) if one.required or index < _MOST_PEOPLE]
     subject = series([introduce(one, names) for one in shown])
     usable = distinct([one for one in usable if one.entity.id not in subject.entities], subject.text)
     things = [one for one in usable if role_of(one.entity) == "thing"]
-    things = [one for index, one in enumerate(things) if one.required or index < (0 if shown else _MOST_THINGS)]
+    things = [
+        one for index, one in enumerate(things) if one.required or index < (0 if shown else _MOST_THINGS)
+    ]
     listed = series([framed(one.entity) for one in things])
     subject = subject + " with " + listed if subject and listed else subject or listed
     where = setting(usable)

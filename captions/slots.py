@@ -63,9 +63,16 @@ class Chooser:
                 side = "opponent" if _AGAINST.search(before) else "own" if _FOR.search(before) else None
             several = sizes.get(mark, 0) > 1 or mark.fine == "People"
             options = {
-                one.entity.id: _ANY_NAME + one.probability + _IN_PLACE * (one.entity.id == mark.entity) + one.required
+                one.entity.id: _ANY_NAME
+                + one.probability
+                + _IN_PLACE * (one.entity.id == mark.entity)
+                + one.required
                 for one in self.names.accepted
-                if (self._may_act(one, mark, several, template) if mark.kind == "Person" else self._may_stand(one, mark, sentence, side))
+                if (
+                    self._may_act(one, mark, several, template)
+                    if mark.kind == "Person"
+                    else self._may_stand(one, mark, sentence, side)
+                )
             }
             best = sorted(options, key=lambda entity: -options[entity])[:MAX_CANDIDATES]
             yield Slot(tuple(marks), {entity: options[entity] for entity in best}, side)
@@ -91,7 +98,9 @@ class Chooser:
             return entity.fine == mark.fine if mark.fine else entity.kind == mark.kind
         if entity.id in sentence.entities:
             return False
-        numbered = [squash(re.sub(r"\d+\w?|\b[IVX]+$", "0", name)) for name in (entity.name, sentence.spelling(mark))]
+        numbered = [
+            squash(re.sub(r"\d+\w?|\b[IVX]+$", "0", name)) for name in (entity.name, sentence.spelling(mark))
+        ]
         return (
             numbered[0] == numbered[1]
             or (mark.fine is not None and entity.fine == mark.fine)
@@ -112,7 +121,11 @@ class Chooser:
                 for actor in person.options:
                     teams = self._teams(self.names.scored[actor])
                     replaced = actor != person.marks[0].entity or team != slot.marks[0].entity
-                    if team in teams if slot.side == "opponent" else is_team and teams and team not in teams and replaced:
+                    if (
+                        team in teams
+                        if slot.side == "opponent"
+                        else is_team and teams and team not in teams and replaced
+                    ):
                         yield Ban(other, actor, index, team)
 
     def _teams(self, person: Scored) -> set[str]:
@@ -123,5 +136,9 @@ class Chooser:
             identifier
             for identifier, one in known.items()
             if one.entity.kind != "Person"
-            and any(key.endswith(squash(alias)) or squash(alias).endswith(key) for key in keys for alias in one.entity.aliases)
+            and any(
+                key.endswith(squash(alias)) or squash(alias).endswith(key)
+                for key in keys
+                for alias in one.entity.aliases
+            )
         }

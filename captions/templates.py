@@ -19,7 +19,12 @@ Origin = Literal["batch", "neighbour", "scene", "plain"]
 LONGEST = 600  # Characters. A longer first sentence is an essay.
 _SLOT = re.compile(r"<([A-Za-z ]{1,40})>|\{([A-Za-z ]{1,40})\}")
 # Each slot holds a name while the sentence is parsed.
-_STAND_INS: dict[Kind, str] = {"Person": "John", "Location": "London", "Organization": "Acme", "Miscellaneous": "Omega"}
+_STAND_INS: dict[Kind, str] = {
+    "Person": "John",
+    "Location": "London",
+    "Organization": "Acme",
+    "Miscellaneous": "Omega",
+}
 _SLOT_TYPES: dict[str, tuple[Kind, str | None]] = {
     **{role: ("Person", role.capitalize()) for role in lexicon.ROLES},
     **{fine.lower(): (kind, fine) for fine, kind in lexicon.KIND_OF_FINE.items()},
@@ -48,7 +53,11 @@ class Template:
 def from_caption(record: Record, entities: Mapping[str, Entity], parser: Parser) -> Sentence | None:
     """A neighbour's first sentence, without what is true only of its own photo."""
     lead = record.lead
-    if record.source.language != "en" or len(lead) > LONGEST or sum(map(str.isupper, lead)) > sum(map(str.islower, lead)):
+    if (
+        record.source.language != "en"
+        or len(lead) > LONGEST
+        or sum(map(str.isupper, lead)) > sum(map(str.islower, lead))
+    ):
         return None
     marks = tuple(
         Mark(mention.start, mention.end, entities[one].kind, one, entities[one].fine, mention.role)
@@ -68,7 +77,9 @@ def from_batch(text: str) -> Sentence:
         if key == "date":
             lead = re.search(r"\b(?:on|in) $", text[: slot.start()])
             start = lead.start() if lead else slot.start()
-            edits.append(Edit(start, slot.end(), Sentence.name(f"{text[start : slot.start()]}May 1, 2000", None, None)))
+            edits.append(
+                Edit(start, slot.end(), Sentence.name(f"{text[start : slot.start()]}May 1, 2000", None, None))
+            )
         elif key in _SLOT_TYPES:
             kind, fine = _SLOT_TYPES[key]
             edits.append(Edit(*slot.span(), Sentence.name(_STAND_INS[kind], kind, None, fine)))
@@ -90,9 +101,13 @@ def from_scene(description: str, parser: Parser) -> Sentence | None:
         return None
     text = text[0].upper() + text[1:]
     opening = r"^(?!\w+ [a-z])" if lexicon.is_common(re.split(r"\W", text)[0]) else "^"
-    named = re.finditer(rf"""(?:(?<=\s)|{opening})(?:["“'][^"”]*["”']?|[A-Z\d][\w.-]*(?: [A-Z\d][\w.-]*)*)""", text)
+    named = re.finditer(
+        rf"""(?:(?<=\s)|{opening})(?:["“'][^"”]*["”']?|[A-Z\d][\w.-]*(?: [A-Z\d][\w.-]*)*)""", text
+    )
     marks = tuple(Mark(*found.span(), "Miscellaneous", None, "Unread") for found in named)
-    sentence = Sentence(text, marks).sub(r",? (?:that|which) (?:says|reads)\b.*|,? (?:named|called|labell?ed) \x02+")
+    sentence = Sentence(text, marks).sub(
+        r",? (?:that|which) (?:says|reads)\b.*|,? (?:named|called|labell?ed) \x02+"
+    )
     parse = parser(sentence.text)
     for index, token in enumerate(parse.tokens):
         if token.lemma.lower() in lexicon.SENSITIVE:
@@ -102,11 +117,17 @@ def from_scene(description: str, parser: Parser) -> Sentence | None:
         if index == (root if subject_of(parse, root) is None else subject_of(parse, root)) and human:
             collective = re.match(r" of (?:\w+ )?(?:people|men|women|\w+s)\b", sentence.text[token.end :])
             start, end = extent(parse, index)[0], token.end + (collective.end() if collective else 0)
-            several = bool(collective) or token.tag == "NNS" or token.lemma in ("couple", "crew", "crowd", "group", "team")
+            several = (
+                bool(collective)
+                or token.tag == "NNS"
+                or token.lemma in ("couple", "crew", "crowd", "group", "team")
+            )
             if any(parse.tokens[child].dep == "conj" for child in parse.children(index)):
                 break
             general = sentence.text[start:end]
             if "\2" not in sentence.masked[start:end]:
-                sentence = sentence.edit([Edit(start, end, Sentence.name(general, "Person", None, "People" if several else None))])
+                sentence = sentence.edit(
+                    [Edit(start, end, Sentence.name(general, "Person", None, "People" if several else None))]
+                )
             break
     return tidy(sentence) if is_sound(sentence) else None

@@ -37,7 +37,9 @@ def substitution(sentence: Sentence, mark: Mark, entity: Entity, keep_article: b
     """Put another name in a slot, with its own article where the slot is a whole phrase."""
     name = Sentence.name(entity.name, entity.kind, entity.id, entity.fine)
     masked = sentence.masked
-    opening = re.search(r"(?:^|\b(?:at|in|of|for|during|from|against|to|on|near|with) )([Tt]he )?$", masked[: mark.start])
+    opening = re.search(
+        r"(?:^|\b(?:at|in|of|for|during|from|against|to|on|near|with) )([Tt]he )?$", masked[: mark.start]
+    )
     following = re.match(r" ([\w\x01\x02]+)", masked[mark.end :])
     modifies = following and following[1] not in lexicon.function_words() and following[1] != "\3"
     if not opening or modifies or (opening[1] and (keep_article or entity.frame is None)):
@@ -66,11 +68,15 @@ def _removal(sentence: Sentence, mark: Mark, keep: set[str], parse: Parse) -> Ed
     if before.endswith("(") and after.startswith(")"):
         return Edit(mark.start - 1, mark.end + 1)
     if inner := re.match(r" \((\x02+)\)", after):
-        return Edit(mark.start, mark.end + inner.end(), sentence.part(mark.end + 2, mark.end + inner.end() - 1))
-    if before[-1:] in ("-", "/") or after[:1] in ("-", "/") or mark.fine == "Unread" and before[-1:] != " ":
+        return Edit(
+            mark.start, mark.end + inner.end(), sentence.part(mark.end + 2, mark.end + inner.end() - 1)
+        )
+    if before[-1:] in ("-", "/") or after[:1] in ("-", "/") or (mark.fine == "Unread" and before[-1:] != " "):
         return cut_phrase(sentence, parse, index)
     if possessive := re.match(r"['’]s? ", after):
-        bare_name = after[possessive.end() :][:1] == "\2" and not re.match(r"\x02+(?: \(\x02+\))? [a-z]+", after[possessive.end() :])
+        bare_name = after[possessive.end() :][:1] == "\2" and not re.match(
+            r"\x02+(?: \(\x02+\))? [a-z]+", after[possessive.end() :]
+        )
         return Edit(start, mark.end + possessive.end(), "" if bare_name else "the ")
     if token.dep in _MODIFIERS and token.head > index and after[:1] == " " and after[1:5] != "and ":
         noun = parse.tokens[token.head]
@@ -91,7 +97,10 @@ def _removal(sentence: Sentence, mark: Mark, keep: set[str], parse: Parse) -> Ed
     general = _general(sentence, mark, parse, index)
     if part is not None:
         first, last = extent(parse, part)
-        needed = parse.tokens[part].lemma in ("of", "to", "with", "into") and parse.tokens[part].head == token.head - 1
+        needed = (
+            parse.tokens[part].lemma in ("of", "to", "with", "into")
+            and parse.tokens[part].head == token.head - 1
+        )
         loses = any(other.entity in keep and first <= other.start < last for other in sentence.marks)
         nearest = part in (index, token.head)
         if nearest and loses and re.match(r" (?:at|in|on|during|near|for|off) ", after) and not needed:
@@ -114,5 +123,9 @@ def _general(sentence: Sentence, mark: Mark, parse: Parse, index: int) -> Edit |
         words = f"{article(head)} {head}"
     if words is None or parse.tokens[index].head < 0:
         return None
-    modifiers = [one for one in parse.children(index) if one < index and parse.tokens[one].dep in ("det", "poss", "amod", "compound", "nmod")]
+    modifiers = [
+        one
+        for one in parse.children(index)
+        if one < index and parse.tokens[one].dep in ("det", "poss", "amod", "compound", "nmod")
+    ]
     return Edit(min([mark.start, *(extent(parse, one)[0] for one in modifiers)]), mark.end, words)

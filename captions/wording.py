@@ -39,7 +39,9 @@ def _dated(sentence: Sentence, post: Post, style: Style, parser: Parser) -> Sent
     led = written.startswith(("on ", "in ")) or not re.search(r"[,:–—-] $", sentence.text[: mark.start])
     closing = "," if "," in date and re.match(r" [\w\x01\x02]", sentence.masked[mark.end :]) else ""
     end = mark.end + ("," not in date and led and sentence.text[mark.end : mark.end + 1] == ",")
-    return sentence.edit([Edit(mark.start, end, preposition * led + Sentence.name(date, None, None) + closing)])
+    return sentence.edit(
+        [Edit(mark.start, end, preposition * led + Sentence.name(date, None, None) + closing)]
+    )
 
 
 def _in_present(sentence: Sentence, parser: Parser) -> Sentence:
@@ -56,7 +58,11 @@ def _in_present(sentence: Sentence, parser: Parser) -> Sentence:
             common_plural = noun.tag in ("NNS", "NNPS") and masked[noun.start] != "\1"
             plural = several or common_plural or noun.text.lower() in ("they", "these", "those")
         for child in children:
-            marks = {parse.tokens[one].text.lower() for one in parse.children(child) if parse.tokens[one].dep == "mark"}
+            marks = {
+                parse.tokens[one].text.lower()
+                for one in parse.children(child)
+                if parse.tokens[one].dep == "mark"
+            }
             if parse.tokens[child].dep == "conj" or marks & {"as", "while"}:
                 verbs.append((child, plural))
         helpers = [child for child in children if parse.tokens[child].dep in ("aux", "auxpass")]
@@ -70,12 +76,18 @@ def _in_present(sentence: Sentence, parser: Parser) -> Sentence:
 def alt_text(sentence: Sentence, parser: Parser) -> str:
     """What the photo shows, without date or credit. Phrases go from the end until it is short enough."""
     sentence = undotted(sentence)
-    sentence = tidy(sentence.edit(cut(sentence, mark.start, mark.end) for mark in sentence.marks if mark.kind is None))
+    sentence = tidy(
+        sentence.edit(cut(sentence, mark.start, mark.end) for mark in sentence.marks if mark.kind is None)
+    )
     if len(sentence.text) >= ALT_TEXT_LENGTH:
         sentence = sentence.sub(r" \([^()]*\)")
     while len(sentence.text) >= ALT_TEXT_LENGTH:
         parse = parser(sentence.text)
-        spans = [extent(parse, index) for index, token in enumerate(parse.tokens) if token.dep in ("prep", "advcl", "relcl", "acl")]
+        spans = [
+            extent(parse, index)
+            for index, token in enumerate(parse.tokens)
+            if token.dep in ("prep", "advcl", "relcl", "acl")
+        ]
         shorter = (tidy(sentence.edit([cut(sentence, *span)])) for span in sorted(spans, reverse=True))
         if not (found := next((one for one in shorter if one and is_sound(one)), None)):
             return textwrap.shorten(sentence.text, ALT_TEXT_LENGTH, placeholder="…")

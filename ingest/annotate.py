@@ -46,7 +46,9 @@ def _cleaned(post: Post) -> Source:
     return Source(post, text, title, lead, language_of(lead or title) if text or title else None)
 
 
-def _with_mentions(source: Source, parses: dict[tuple[str, str], Parse], links: dict[str, list[Link]]) -> Source:
+def _with_mentions(
+    source: Source, parses: dict[tuple[str, str], Parse], links: dict[str, list[Link]]
+) -> Source:
     post = source.post.completed()
     keywords = [mention for mention in keyword_mentions(post) if mention.alias]
     keys = {squash(tag) for tag in post.keywords} | {mention.alias for mention in keywords}

@@ -72,7 +72,9 @@ def _group_aliases(database: Database) -> None:
         entities, changed, keys = [], [], []
         for row in rows:
             aliases = {alias["key"]: alias for alias in row["aliases"]}
-            readings = {key: _READING.validate_json(a["reading"]) for key, a in aliases.items() if a["reading"]}
+            readings = {
+                key: _READING.validate_json(a["reading"]) for key, a in aliases.items() if a["reading"]
+            }
             linked: dict[str, tuple[str, str]] = {}
             for identifier, members in group(row["stem"], readings).items():
                 properties = describe(members)
@@ -104,7 +106,9 @@ def _link_post(row: Row, surnames: dict[str, str]) -> Row:
             surnames[identifier] = mention.text.title() if mention.text.isupper() else mention.text
         people.add(identifier)
         links.append(identifier)
-    written = dict.fromkeys(one for one, mention in zip(links, mentions, strict=True) if mention.field in TEXT_FIELDS)
+    written = dict.fromkeys(
+        one for one, mention in zip(links, mentions, strict=True) if mention.field in TEXT_FIELDS
+    )
     return {
         "key": row["key"],
         "links": links,
@@ -115,5 +119,7 @@ def _link_post(row: Row, surnames: dict[str, str]) -> Row:
 
 def _cast(links: Sequence[str], mentions: Sequence[Mention], people: set[str]) -> str | None:
     """A key for the set of people that a post is tagged with, where they are several."""
-    tagged = {one for one, mention in zip(links, mentions, strict=True) if mention.field == "tag" and one in people}
+    tagged = {
+        one for one, mention in zip(links, mentions, strict=True) if mention.field == "tag" and one in people
+    }
     return digest(squash(" ".join(sorted(tagged)))) if len(tagged) > 1 else None

@@ -18,6 +18,7 @@ from cutline.ingest.shapes import (
     is_acronym,
     is_initial,
     is_role,
+    small_town,
     without_suffix,
 )
 from cutline.models import lexicon
@@ -99,7 +100,9 @@ def _parts(words: Sequence[Word], first: int, last: int, tags: Collection[str]) 
 def _describes_role(before: Sequence[str]) -> bool:
     """Whether the last of these words belongs to the role that follows, as in "Mission Specialist"."""
     word = before[-1]
-    ordinary = lexicon.is_common(word) and not is_acronym(word) and bare(word) not in lexicon.HEADS
+    head = lexicon.HEADS.get(bare(word))
+    ends_name = head is not None and (head != "Event" or (len(before) > 1 and before[-2].istitle()))
+    ordinary = lexicon.is_common(word) and not is_acronym(word) and not ends_name
     return is_role(word) or (ordinary and not word.endswith("s") and word[0].isupper())
 
 
@@ -125,6 +128,9 @@ def _mention(parse: Parse, words: Sequence[Word], first: int, last: int, field: 
     label = parse.spans[words[last - 1].span].label if -1 not in spans else ""
     seen = _KINDS.get(label, "Miscellaneous")
     modifies = last < len(words) and words[last].joined and words[last].pos == "NOUN"
+    located = first > 0 and words[first - 1].text in ("in", "near") and not modifies
+    if located or (label == "GPE" and re.match(r", [A-Z]", parse.text[end : end + 3])):
+        guess = guess or small_town(texts)
     if role and not (guess and guess.kind != "Person" and guess.weight >= 2) and not is_acronym(name):
         guess = Guess("Person", None, 3)
     elif seen == "Person" and (guess is None or guess.weight < 1):
@@ -148,7 +154,8 @@ def _mention(parse: Parse, words: Sequence[Word], first: int, last: int, field: 
         role=said,
         fine=noun.capitalize() if noun else None,
         weight=3 if noun else guess.weight,
-        surname_only=len([word for word in without_suffix(texts) if bare(word) not in lexicon.PARTICLES]) == 1,
+        surname_only=len([word for word in without_suffix(texts) if bare(word) not in lexicon.PARTICLES])
+        == 1,
     )
 
 

@@ -101,7 +101,9 @@ def _with_resource(reading: Reading, resources: Sequence[Vote], taxonomy: Taxono
     if rank:  # Another name for the resource: it joins the resource's own.
         parts = name.split()
         proper = without_suffix(parts)
-        stem = squash("".join((proper[0], *parts[len(proper) - 1 :])) if known == "Person" and len(proper) > 1 else name)
+        stem = squash(
+            "".join((proper[0], *parts[len(proper) - 1 :])) if known == "Person" and len(proper) > 1 else name
+        )
     return replace(reading, stem=stem, resource=identifier)
 
 
@@ -118,10 +120,12 @@ def group(stem: str, readings: Mapping[str, Reading]) -> dict[str, dict[str, Rea
 def describe(readings: Mapping[str, Reading]) -> dict[str, Any]:
     """An entity's properties."""
     ordered = sorted(readings.values(), key=lambda one: (is_acronym(one.name), -one.written, one.name))
-    kind = winner(_total(reading.kinds for reading in ordered)) or "Miscellaneous"
+    kinds = _total(reading.kinds for reading in ordered)
+    kind = winner(kinds) or "Miscellaneous"
     fines = _total(reading.fines for reading in ordered)
     best = winner({fine: weight for fine, weight in fines.items() if fine.startswith(f"{kind}:")})
-    fine = best.partition(":")[2] if best else None
+    borne_out = best and (kind == "Person" or fines[best] > kinds[kind] / 4)
+    fine = best.partition(":")[2] if best and borne_out else None
     return {
         "name": ordered[0].name,
         "kind": kind,

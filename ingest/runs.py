@@ -15,9 +15,10 @@ from cutline.ingest.shapes import bare, head_word, is_acronym, is_initial, is_ro
 from cutline.models import lexicon
 from cutline.models.parse import Parse, Token
 
+_NICKNAME = re.compile(r'(?<=[\w.] )["“(][A-Z][a-z]+["”)](?= [A-Z])')
 _WORD = re.compile(r"(?:[A-Z]\.){2,}|(?<=\s)&(?=\s)|[^\W_]+(?:(?:[-&]|['’](?![sS]\b))[^\W_]+)*")
 _NUMBER = re.compile(r"\d{1,3}(?:-?[A-Z])?")
-_NOT_NAMES = re.compile(r"I|OK|[AP]\.?M\.?|[A-Z]{1,2}[DS]T|GMT|UTC")
+_NOT_NAMES = re.compile(r"I|OK|V[Ss]\.?|[AP]\.?M\.?|[A-Z]{1,2}[DS]T|GMT|UTC")
 _NUMERIC_LABELS = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"}
 _LONGEST_TAG = 9
 
@@ -43,14 +44,24 @@ def split_words(parse: Parse, start: int, end: int) -> list[Word]:
         if start <= span.start < end and span.label not in _NUMERIC_LABELS
     ]
     words: list[Word] = []
+    # 'Edwin E. "Buzz" Aldrin' is one name, and its nickname no word of it.
+    nicknames = {found.start() + 1: found.end() for found in _NICKNAME.finditer(text, start, end)}
+    skipped = -1
     for found in _WORD.finditer(text, start, end):
         first, last = found.span()
+        if (
+            first in nicknames
+            and words
+            and (is_initial(words[-1].text) or lexicon.is_given_name(words[-1].text))
+        ):
+            skipped = nicknames[first] + 1
+            continue
         token = tokens.get(last) or tokens.get(last + 1)
         short = is_initial(found[0]) or found[0].lower() in lexicon.ABBREVIATIONS
         if short and text[last : last + 1] == "." and (last + 1 < end or found[0] in ("Jr", "Sr", "Inc")):
             last += 1
         span = next((index for index, span in spans if span.start <= first < span.end), -1)
-        joined = bool(words) and text[words[-1].end : first] == " "
+        joined = bool(words) and (text[words[-1].end : first] == " " or first == skipped)
         pos, tag = (token.pos, token.tag) if token else ("", "")
         words.append(Word(text[first:last], first, last, pos, tag, span, joined))
     return words
@@ -94,7 +105,7 @@ def _tag_ranges(words: Sequence[Word], tags: Collection[str]) -> list[tuple[int,
         if word.text[0].isupper()
         for last in range(first + 2, min(len(words), first + _LONGEST_TAG) + 1)
         if "".join(keys[first:last]) in tags
-        and not words[last - 1].text[0].islower()
+        and (words[last - 1].text[0].isupper() or words[last - 1].text[0].isdigit())
         and all(other.joined for other in words[first + 1 : last])
     ]
 
@@ -116,7 +127,8 @@ def _named(words: Sequence[Word], tagged: Sequence[tuple[int, int]]) -> list[boo
             verdict = True
         elif lower in lexicon.CALENDAR_WORDS:
             dated = after is not None and after.text[0].isdigit()
-            verdict = not dated and lexicon.is_given_name(text) and (follows_name or before_name)
+            personal = lexicon.is_given_name(text) and text not in lexicon.WEEKDAYS
+            verdict = not dated and personal and (follows_name or before_name)
         elif _NOT_NAMES.fullmatch(text):
             verdict = follows_name and text == "I"
         elif is_initial(text):
@@ -124,10 +136,12 @@ def _named(words: Sequence[Word], tagged: Sequence[tuple[int, int]]) -> list[boo
         elif not lexicon.is_common(text) or (is_acronym(text) and not shouted and len(text) < 6):
             verdict = True
         elif lower in lexicon.function_words() and not lexicon.is_given_name(text):
-            verdict = not headline and index > 0 and (follows_name or before_name) and lower != "the"
+            opens = index == 0 or words[index - 1].text.endswith(".")
+            verdict = not (headline or opens) and (follows_name or before_name) and lower != "the"
         elif headline:
             known = is_role(text) or lexicon.is_given_name(text) or lower in lexicon.PLACE_PREFIXES
             ending = lower in lexicon.HEADS or lexicon.is_surname(text)
+            ending |= after is not None and before_name and bare(after.text) in lexicon.HEADS
             verdict = (known and before_name) or (follows_name and ending) or (word.span >= 0 and not shouted)
         elif index == 0:
             verdict = before_name and (word.pos == "PROPN" or word.span >= 0 or is_role(text))

@@ -57,6 +57,8 @@ def could_be_person(words: Sequence[str]) -> bool:
         return False
     if bare(words[0]) in lexicon.PLACE_PREFIXES | lexicon.SHIP_PREFIXES or is_initial(words[-1]):
         return False
+    if len(words) == 3 and lexicon.is_given_name(words[0]) and is_initial(words[1]):
+        return True
     return all(
         is_initial(word)
         or bare(word) in lexicon.PARTICLES
@@ -86,9 +88,13 @@ def guess_type(words: Sequence[str]) -> Guess | None:
                 return Guess("Person", None, 0.8)
     if len(words) > 1 and (head := head_word(words)):
         return Guess(lexicon.KIND_OF_FINE[lexicon.HEADS[head]], lexicon.HEADS[head], 2)
-    if (fine := place_type(name)) and not all(map(lexicon.is_common, words)):
-        return Guess("Location", fine, 0.6)
     return None
+
+
+def small_town(words: Sequence[str]) -> Guess | None:
+    """Many ships, rockets and people share a small town's name, so this needs other support."""
+    known = place_type(" ".join(words)) and not all(map(lexicon.is_common, words))
+    return Guess("Location", "City", 0.9) if known else None
 
 
 def abbreviates(short: str, words: Sequence[str]) -> bool:

@@ -7,9 +7,17 @@ from functools import lru_cache
 
 from cutline.core.records import Field, Kind, Mention, Post
 from cutline.core.spelling import squash
-from cutline.ingest.shapes import abbreviates, bare, could_be_person, guess_type, is_acronym, is_role
+from cutline.ingest.shapes import (
+    abbreviates,
+    bare,
+    could_be_person,
+    guess_type,
+    is_acronym,
+    is_role,
+    small_town,
+)
 from cutline.models import lexicon
-from cutline.models.places import place_type, town_at
+from cutline.models.places import place_type, regions_of, town_at
 
 _ASIDE = re.compile(r"\s*\(([^()]*)\)")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -22,8 +30,13 @@ _STATED = 10.0
 
 def keyword_mentions(post: Post) -> Iterator[Mention]:
     """`post` has its batch's options in place."""
+    keys = {squash(tag) for tag in post.tags}
     for tag in dict.fromkeys(post.tags):
-        yield from read_tag(tag)
+        town = tag.strip().lstrip("#").title()
+        if regions_of(town) & keys and (guess := small_town(town.split())):
+            yield Mention(town, squash(town), guess.kind, "tag", fine=guess.fine, weight=guess.weight)
+        else:
+            yield from read_tag(tag)
     for person in post.people:
         yield stated(upright(person), "Person", None)
     fields: list[tuple[str | None, Kind, str]] = [
@@ -32,7 +45,12 @@ def keyword_mentions(post: Post) -> Iterator[Mention]:
         (post.city, "Location", "City"),
     ]
     yield from (stated(name, kind, fine) for name, kind, fine in fields if name and squash(name))
-    if not post.city and post.lat is not None and post.lon is not None and (town := town_at(post.lat, post.lon)):
+    if (
+        not post.city
+        and post.lat is not None
+        and post.lon is not None
+        and (town := town_at(post.lat, post.lon))
+    ):
         yield replace(stated(town, "Location", "City", "gps"), weight=2)
 
 
@@ -55,36 +73,41 @@ def is_equipment(tag: str) -> bool:
 @lru_cache(maxsize=50_000)
 def read_tag(tag: str) -> tuple[Mention, ...]:
     """The name that a tag spells, if it looks like one. Any tag may still match a name from a caption."""
-    text = _ASIDE.sub("", tag).strip().lstrip("#")
+    text = re.sub(r"(?<=[a-z]{4})\.$", "", _ASIDE.sub("", tag).strip().lstrip("#"))
     if not text or _NOT_A_NAME.search(text) or is_equipment(text):
         return ()
     if text.count(",") == 1 and (turned := guess_type(upright(text).split() or [text])):
         text = upright(text) if turned.kind == "Person" and not place_type(text.partition(",")[0]) else text
-    if "," in text:
+    if "," in text or bare(text) in lexicon.SUFFIXES:
         return ()
     words = _split(text)
     role = None
     while len(words) > 2 and is_role(words[0]) and could_be_person(words[-2:]):
         role, words = lexicon.role_noun(words[0]) or role, words[1:]
-    if len(words) > _MOST_WORDS or all(bare(word) in lexicon.CALENDAR_WORDS or word.isdigit() for word in words):
+    if len(words) > _MOST_WORDS or all(
+        bare(word) in lexicon.CALENDAR_WORDS or word.isdigit() for word in words
+    ):
         return ()
     cased = not text.islower() and not text.isupper() and words[-1][0] == words[-1][0].upper()
-    words = words if cased or (len(words) == 1 and not lexicon.is_common(text) and is_acronym(text) and not place_type(text)) else _titled(words)
+    acronym = len(words) == 1 and is_acronym(text) and not (lexicon.is_common(text) or place_type(text))
+    words = words if cased or acronym else _titled(words)
     name = " ".join(words)
     guess = guess_type(words)
     proper = any(not lexicon.is_common(word) and not word.isdigit() for word in words)
-    numbered = len(words) > 1 and words[-1].isdigit() and len(words[-1]) < 4
+    coded = text.isupper() and (acronym or any(map(str.isdigit, text)))
     if guess and (proper or cased or guess.kind == "Person" or place_type(name, 10**6)):
         fine = role.capitalize() if role and guess.kind == "Person" else guess.fine
         found = Mention(name, squash(name), guess.kind, "tag", fine=fine, weight=guess.weight * 0.8)
     elif proper and cased and 1 < len(words) < 4 and could_be_person(words) and _is_plain(words):
         found = Mention(name, squash(name), "Person", "tag", weight=0.4)
-    elif (proper or numbered) and not text.islower() and name[0].isupper():
+    elif (coded or (cased and (proper or len(words) > 1))) and name[0].isupper():
         found = Mention(name, squash(name), "Miscellaneous", "tag", weight=0.1)
     else:
         return ()
     shorts = [short for short in _ASIDE.findall(tag) if abbreviates(short, words)]
-    return found, *(replace(found, text=short, alias=squash(short), stands_for=found.alias) for short in shorts)
+    return found, *(
+        replace(found, text=short, alias=squash(short), stands_for=found.alias) for short in shorts
+    )
 
 
 def _is_plain(words: list[str]) -> bool:
@@ -115,10 +138,20 @@ def _split(text: str) -> list[str]:
 
 def _titled(words: list[str]) -> list[str]:
     def titled(index: int, word: str) -> str:
-        if any(map(str.isdigit, word)) or bare(word) in ("ii", "iii", "iv") or bare(word) in lexicon.SHIP_PREFIXES:
+        if (
+            any(map(str.isdigit, word))
+            or bare(word) in ("ii", "iii", "iv")
+            or bare(word) in lexicon.SHIP_PREFIXES
+        ):
             return word.upper()
         small = word.lower() in ("of", "and", "the", "for", "in", "at") or word.lower() in lexicon.PARTICLES
-        if word.isupper() and len(word) < 5 and not (small or lexicon.is_common(word) or lexicon.is_given_name(word) or lexicon.is_surname(word)):
+        if (
+            word.isupper()
+            and len(word) < 5
+            and not (
+                small or lexicon.is_common(word) or lexicon.is_given_name(word) or lexicon.is_surname(word)
+            )
+        ):
             return word
         return word.lower() if index and small else word.title()
 

@@ -76,7 +76,7 @@ def is_verb(word: str) -> bool:
 def role_noun(word: str) -> str | None:
     """The role that a word names, singular and in lower case."""
     lower = word.lower().rpartition("-")[2]
-    for form in (lower, lower.removesuffix("s"), lower.removesuffix("men") + "man"):
+    for form in (lower, lower.removesuffix("s"), lower.replace("men", "man")):
         if form in ROLES:
             return form
     return None

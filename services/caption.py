@@ -35,14 +35,18 @@ def open_vision(workspace: Workspace, wanted: bool, report: Report) -> Iterator[
     if not wanted:
         yield None
         return
-    vision = Vision(workspace.folder.path / "vision.sqlite", workspace.settings.device, workspace.progress, report)
+    vision = Vision(
+        workspace.folder.path / "vision.sqlite", workspace.settings.device, workspace.progress, report
+    )
     try:
         yield vision
     finally:
         vision.close()
 
 
-def make_captioner(workspace: Workspace, archive: Archive, request: Request, vision: Vision | None) -> Captioner:
+def make_captioner(
+    workspace: Workspace, archive: Archive, request: Request, vision: Vision | None
+) -> Captioner:
     settings = workspace.settings
     mask = Mask.resolve(archive, request.include, request.exclude)
     options = Options(mask, request.style or settings.style, settings.boldness, settings.roster_only)
@@ -50,7 +54,9 @@ def make_captioner(workspace: Workspace, archive: Archive, request: Request, vis
     return Captioner(archive, rankers, workspace.taggers, vision, options)
 
 
-def wanted_keys(workspace: Workspace, ingested: Sequence[str] | None, only: Sequence[str] | None, report: Report) -> list[str]:
+def wanted_keys(
+    workspace: Workspace, ingested: Sequence[str] | None, only: Sequence[str] | None, report: Report
+) -> list[str]:
     """The posts that `only` names; else those without a caption, of the ingested ones or of the library."""
     database = workspace.database
     if only is None:
@@ -77,7 +83,9 @@ def _why_not(matches: Sequence[str]) -> str:
     return f"{len(matches)} posts have this id; give one of their keys: {', '.join(matches[:5])}"
 
 
-def caption_posts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> Iterator[Caption]:
+def caption_posts(
+    workspace: Workspace, keys: Sequence[str], request: Request, report: Report
+) -> Iterator[Caption]:
     """Each caption as it is finished. A post that has a human caption is drafted as if it had none."""
     if not keys:
         return
@@ -101,4 +109,6 @@ def explain_post(workspace: Workspace, identifier: str, request: Request, report
         raise CutlineError(f"Cannot explain {identifier}: {_why_not(matches)}.")
     archive = Archive(workspace.database)
     with open_vision(workspace, request.vision, report) as vision:
-        return explanation(make_captioner(workspace, archive, request, vision).caption(archive.records(matches)[0]))
+        return explanation(
+            make_captioner(workspace, archive, request, vision).caption(archive.records(matches)[0])
+        )

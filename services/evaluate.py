@@ -59,7 +59,9 @@ def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, r
         "cutline": [outcome.caption.caption or "" for outcome in outcomes],
         "keywords": [", ".join(photo.post.keywords) for photo in photos],
         "neighbour": [_nearest_caption(archive, outcome) for outcome in outcomes],
-        "sumbasic": [sumbasic([one.record.lead for one in outcome.context.neighbours]) for outcome in outcomes],
+        "sumbasic": [
+            sumbasic([one.record.lead for one in outcome.context.neighbours]) for outcome in outcomes
+        ],
     }
     scores = {}
     for method, captions in methods.items():
@@ -67,7 +69,9 @@ def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, r
         workspace.progress("Scoring", len(scores), len(methods))
     curves = {"people": _curve(outcomes, True), "all names": _curve(outcomes, False)}
     if plot:
-        plot_precision_coverage({name: curve for name, curve in curves.items() if curve}, _points(scores), plot)
+        plot_precision_coverage(
+            {name: curve for name, curve in curves.items() if curve}, _points(scores), plot
+        )
     return Evaluation(len(photos), scores, curves)
 
 
@@ -76,20 +80,29 @@ def _nearest_caption(archive: Archive, outcome: Outcome) -> str:
     context = outcome.context
 
     def nearness(record: Record) -> tuple[float, float]:
-        rarity = sum(log(archive.posts / context.hashtags[tag].posts) for tag in record.tags & context.photo.tags)
+        rarity = sum(
+            log(archive.posts / context.hashtags[tag].posts) for tag in record.tags & context.photo.tags
+        )
         return round(rarity, 6), -abs(record.post.time - context.photo.post.time)
 
     records = [neighbour.record for neighbour in context.neighbours]
     return max(records, key=nearness).lead if records else ""
 
 
-def _scores(workspace: Workspace, photos: Sequence[Record], captions: Sequence[str]) -> dict[str, float | None]:
+def _scores(
+    workspace: Workspace, photos: Sequence[Record], captions: Sequence[str]
+) -> dict[str, float | None]:
     """Every method's names are found again in its text by the same tagger, so that all are judged alike."""
     posts = [Post("", "", "", description=caption) for caption in captions]
     sources = Annotator(workspace.taggers).annotate(posts)
-    judged = [Judged(photo, caption, source.mentions) for photo, caption, source in zip(photos, captions, sources, strict=True)]
+    judged = [
+        Judged(photo, caption, source.mentions)
+        for photo, caption, source in zip(photos, captions, sources, strict=True)
+    ]
     keys = [photo.post.key for photo in photos]
-    wording = score_captions({photo.post.key: [photo.lead] for photo in photos}, dict(zip(keys, captions, strict=True)))
+    wording = score_captions(
+        {photo.post.key: [photo.lead] for photo in photos}, dict(zip(keys, captions, strict=True))
+    )
     scores = {**wording, **name_scores(judged)}
     return {metric: None if value is None else round(value, 1) for metric, value in scores.items()}
 
@@ -103,7 +116,9 @@ def _curve(outcomes: Sequence[Outcome], people: bool) -> list[tuple[float, float
         for identifier in outcome.drafts[0].sentence.entities if outcome.drafts else ():
             one = outcome.names.scored[identifier]
             if one.is_person or not people:
-                right = identifier in photo.written or names_it(photo.source.text, one.entity.name, one.is_person)
+                right = identifier in photo.written or names_it(
+                    photo.source.text, one.entity.name, one.is_person
+                )
                 said.append((round(one.probability, 2), right, identifier in photo.led))
     curve = []
     for least in sorted({confidence for confidence, _, _ in said}, reverse=True):

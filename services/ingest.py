@@ -47,7 +47,9 @@ def ingest(
     progress("Reading posts", 0, total)
     with workspace.folder.lock("write"), ExitStack() as stack:
         url = settings.spotlight_url
-        annotator = Annotator(workspace.taggers, stack.enter_context(closing(Spotlight(url))) if url else None)
+        annotator = Annotator(
+            workspace.taggers, stack.enter_context(closing(Spotlight(url))) if url else None
+        )
         readers = f"{sorted(settings.languages)} {bool(url)}"
         for key, changed in load_posts(database, posts(), batch, annotator, readers):
             keys.append(key)

@@ -64,7 +64,11 @@ def _roster(file: Path, scope: Scope, problems: list[Problem]) -> Roster:
     if since is not None and until is not None and until <= since:
         raise CutlineError(f"The roster's span ends ({scope.until}) before it begins ({scope.since}).")
     collection = scope.collection
-    if collection and Path(collection).exists() and ("/" in collection or "\\" in collection or "." in collection):
+    if (
+        collection
+        and Path(collection).exists()
+        and ("/" in collection or "\\" in collection or "." in collection)
+    ):
         collection = default_collection(Path(collection))
     members = tuple(replace(member, team=member.team or scope.team) for member in members)
     return Roster(file.resolve().as_posix(), members, collection, since, until)

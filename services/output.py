@@ -9,7 +9,18 @@ from pathlib import Path
 from cutline.captions.rows import Caption
 from cutline.core.errors import CutlineError
 
-_COLUMNS = ("id", "image", "caption", "template", "method", "needs_review", "reason", "names", "shortlist", "alt_text")
+_COLUMNS = (
+    "id",
+    "image",
+    "caption",
+    "template",
+    "method",
+    "needs_review",
+    "reason",
+    "names",
+    "shortlist",
+    "alt_text",
+)
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -46,7 +57,8 @@ def _cells(caption: Caption) -> list[str]:
     values = caption.to_dict() | {
         "needs_review": str(caption.needs_review).lower(),
         "names": "; ".join(
-            f"{name.text} ({name.type}, {name.confidence:.2f}, from {' '.join(name.evidence)})" for name in caption.names
+            f"{name.text} ({name.type}, {name.confidence:.2f}, from {' '.join(name.evidence)})"
+            for name in caption.names
         ),
         "shortlist": "; ".join(caption.shortlist),
     }

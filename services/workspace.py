@@ -29,7 +29,9 @@ class Workspace:
         if self._database is None:
             identity = self.folder.identity()
             if address := outside_address():
-                database = Database(address, os.environ.get("NEO4J_DATABASE"), "NEO4J_USERNAME and NEO4J_PASSWORD")
+                database = Database(
+                    address, os.environ.get("NEO4J_DATABASE"), "NEO4J_USERNAME and NEO4J_PASSWORD"
+                )
             else:
                 server = LocalServer(self.folder)
                 self._lease = self._lease or take_lease(self.folder)

@@ -79,14 +79,21 @@ def test_xmp_and_exif_fields_are_read_and_the_file_is_untouched(tmp_path, write,
 
 
 def test_older_iptc_fields_are_read(tmp_path, write, read):
-    tags = ("Caption-Abstract=Boats at the café.", "Keywords=rowing", "ObjectName=Boats", "DateCreated=1998:05:31")
+    tags = (
+        "Caption-Abstract=Boats at the café.",
+        "Keywords=rowing",
+        "ObjectName=Boats",
+        "DateCreated=1998:05:31",
+    )
     [post] = read(write(photo(tmp_path / "a.jpg"), *(f"IPTC:{tag}" for tag in tags)))
     assert (post.description, post.tags, post.title) == ("Boats at the café.", ("rowing",), "Boats")
     assert str(post.taken) == "1998-05-31"
 
 
 def test_faces_named_by_a_photo_manager_are_people(tmp_path, write, read):
-    regions = "XMP-mwg-rs:RegionInfo={RegionList=[{Name=Testa Exemplar,Type=Face},{Name=Mocka Stubb,Type=Face}]}"
+    regions = (
+        "XMP-mwg-rs:RegionInfo={RegionList=[{Name=Testa Exemplar,Type=Face},{Name=Mocka Stubb,Type=Face}]}"
+    )
     [post] = read(write(photo(tmp_path / "a.jpg"), regions))
     assert post.people == ("Testa Exemplar", "Mocka Stubb")
 
@@ -122,7 +129,9 @@ def test_unreadable_photos_are_reported_and_the_rest_is_read(tmp_path, read):
     post, copy, *unreadable = read(tmp_path)
     assert post.id == "a"
     assert copy == Problem(str(tmp_path / "copy.jpg"), None, f"the same picture was already read in {good}")
-    assert [problem.file for problem in unreadable] == [str(tmp_path / f"{n}.jpg") for n in ("cut", "empty", "text")]
+    assert [problem.file for problem in unreadable] == [
+        str(tmp_path / f"{n}.jpg") for n in ("cut", "empty", "text")
+    ]
     assert all(problem.cause.startswith("not a readable photo (") for problem in unreadable)
 
 

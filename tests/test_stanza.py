@@ -31,12 +31,21 @@ def taggers():
 
 def test_names_have_offsets_into_their_own_text(taggers):
     parses = taggers.for_language("es").tag(TEXTS)
-    assert [[(parse.text[span.start : span.end], span.label) for span in parse.spans] for parse in parses] == [
+    assert [
+        [(parse.text[span.start : span.end], span.label) for span in parse.spans] for parse in parses
+    ] == [
         [("Prueba Ficticia", "PER"), ("Puerto Ficticio", "LOC")],
         [],
-        [("Fulano Ejemplo", "PER"), ("Villaprueba", "LOC"), ("Club Inventado", "ORG"), ("Valdemuestra", "LOC")],
+        [
+            ("Fulano Ejemplo", "PER"),
+            ("Villaprueba", "LOC"),
+            ("Club Inventado", "ORG"),
+            ("Valdemuestra", "LOC"),
+        ],
     ]
-    assert all(parse.text[token.start : token.end] == token.text for parse in parses for token in parse.tokens)
+    assert all(
+        parse.text[token.start : token.end] == token.text for parse in parses for token in parse.tokens
+    )
     assert [token.pos for token in parses[0].tokens[:3]] == ["DET", "NOUN", "PROPN"]
 
 

@@ -99,7 +99,9 @@ def _train(folder):
     def train(module, processor, options, **files):
         (folder / "es" / processor).mkdir(parents=True)
         arguments = f"--shorthand es_tiny --cpu --hidden_dim 32 --dropout 0 {options}".split()
-        for option, name in (files | {"save_dir": f"es/{processor}", "save_name": f"es/{processor}/tiny.pt"}).items():
+        for option, name in (
+            files | {"save_dir": f"es/{processor}", "save_name": f"es/{processor}/tiny.pt"}
+        ).items():
             arguments += [f"--{option}", str(folder / name)]
         module.main(arguments)
 
@@ -113,7 +115,9 @@ def _train(folder):
         dev_txt_file="text",
         dev_label_file="labels",
     )
-    small = "--no_pretrain --no_char --word_emb_dim 16 --num_layers 1 --optim adam --lr 0.02 --word_dropout 0.02"
+    small = (
+        "--no_pretrain --no_char --word_emb_dim 16 --num_layers 1 --optim adam --lr 0.02 --word_dropout 0.02"
+    )
     small += " --max_steps 100 --eval_interval 100"
     train(ner_tagger, "ner", f"{small} --batch_size 16", train_file="names.json", eval_file="names.json")
     small += " --lang es --deep_biaff_hidden_dim 32 --no_second_optim --word_cutoff 1"
