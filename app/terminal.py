@@ -50,9 +50,8 @@ class Terminal:
         elif time.monotonic() - self._logged > _LOG_SECONDS:
             self._logged = time.monotonic()
             left = self._bars.tasks[0].time_remaining
-            self.say(
-                f"{stage}: {done}{f' of {total}' if total else ''}{f', about {left:.0f} s left' if left else ''}"
-            )
+            share = f"{done} of {total}" if total else str(done)
+            self.say(f"{stage}: {share}, about {left:.0f} s left" if left else f"{stage}: {share}")
 
     def clear(self) -> None:
         self._pause()

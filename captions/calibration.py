@@ -41,9 +41,9 @@ def library_rankers(archive: Archive, start: Rankers, progress: Progress) -> Ran
         return start
     basis = digest(repr(start))
     stored = json.loads(archive.database.read("stamp_read")[0]["weights"] or "{}")
-    if stored.get("basis") == basis and not archive.hidden:
-        if 1 / _REFIT_GROWTH < archive.captioned / stored["captioned"] < _REFIT_GROWTH:
-            return Rankers(**stored["rankers"])
+    current = stored.get("basis") == basis and not archive.hidden
+    if current and 1 / _REFIT_GROWTH < archive.captioned / stored["captioned"] < _REFIT_GROWTH:
+        return Rankers(**stored["rankers"])
     rankers = _refit(archive, start, progress)
     if not archive.hidden:
         stored = {"basis": basis, "captioned": archive.captioned, "rankers": asdict(rankers)}

@@ -145,7 +145,7 @@ def _features(photo: Record, other: Record, rarity: Mapping[str, float]) -> dict
 
 def _frame_nearness(first: str, second: str) -> float:
     """Near 1 for ids that differ only in a number, and that by little."""
-    stem = commonprefix([first, second]).rstrip("0123456789")
+    stem = commonprefix([first, second]).rstrip("0123456789")  # noqa: RUF071
     ends = first[len(stem) :], second[len(stem) :]
     if not all(end.isdecimal() and len(end) < 19 for end in ends):
         return 0.0

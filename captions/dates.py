@@ -19,7 +19,8 @@ _BARE = rf"""
   | {_WEEKDAY}(?:\ (?:morning|afternoon|evening|night))?
   | (?:(?i:spring|summer|autumn|fall|winter)\ (?:of\ )?)?{_YEAR}(?:['’]?s|\s?[-–/]\s?\d{{2,4}})?
   | (?!May\b){_MONTH} | (?<=[a-z]\ )May
-  | (?i:today|tonight|yesterday|tomorrow|(?:this|last|next)\ (?:morning|afternoon|evening|night|week|weekend|month|year))
+  | (?i:today|tonight|yesterday|tomorrow)
+  | (?i:(?:this|last|next)\ (?:morning|afternoon|evening|night|week|weekend|month|year))
 """
 DATE = re.compile(
     rf"""(?<![\w-])(?P<lead>(?i:on|in|of|from|for|during|since|by|until|between|around|circa|dated)\ )?

@@ -69,7 +69,8 @@ def _term(archive: Archive, typed: str) -> Term:
     if explicit:
         if key not in known | {squash(row["type"]) for row in archive.database.read("entity_types")}:
             raise CutlineError(
-                f"There is no type {typed!r}; the coarse types are Person, Location, Organization and Miscellaneous."
+                f"There is no type {typed!r}; "
+                "the coarse types are Person, Location, Organization and Miscellaneous."
             )
         return Term(typed, key)
     parts = upright(typed).split()

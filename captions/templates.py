@@ -85,8 +85,8 @@ def from_batch(text: str) -> Sentence:
             edits.append(Edit(*slot.span(), Sentence.name(_STAND_INS[kind], kind, None, fine)))
         else:
             raise CutlineError(
-                f"The template has an unknown slot {slot[0]}; use <Person>, <People>, <Team>, <Organization>, "
-                "<Event>, <Venue>, <City>, <Location> or <Date>."
+                f"The template has an unknown slot {slot[0]}; use <Person>, <People>, <Team>, "
+                "<Organization>, <Event>, <Venue>, <City>, <Location> or <Date>."
             )
     return Sentence(text).edit(edits)
 

@@ -90,5 +90,6 @@ class Database:
             if isinstance(error, ValueError) and "resolve address" not in str(error):
                 raise
             raise CutlineError(
-                f"Neo4j at {self.uri} does not answer; what was saved is safe, so run the command again once it does."
+                f"Neo4j at {self.uri} does not answer; "
+                "what was saved is safe, so run the command again once it does."
             ) from error

@@ -27,11 +27,13 @@ def prepare(
         [found] = database.write("stamp_claim", library=library, format=current)
     if found["library"] != library:
         raise CutlineError(
-            f"The database at {database.uri} belongs to another library, whose library.id is {found['library']}."
+            f"The database at {database.uri} belongs to another library, "
+            f"whose library.id is {found['library']}."
         )
     if found["format"] > current:
         raise CutlineError(
-            f"The library has format {found['format']} and this Cutline reads up to {current}; upgrade Cutline."
+            f"The library has format {found['format']} and this Cutline reads up to {current}; "
+            "upgrade Cutline."
         )
     for version in range(found["format"], current):
         migrations[version](database)

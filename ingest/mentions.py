@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from cutline.core.records import Field, Kind, Mention
 from cutline.core.spelling import squash
@@ -198,7 +199,7 @@ def _frame(words: Sequence[Word], first: int, last: int) -> str | None:
 def _related(text: str, mentions: Sequence[Mention]) -> list[Mention]:
     """One sentence's mentions, with acronyms tied to their long forms and people to their teams."""
     result = list(mentions)
-    for index, (left, right) in enumerate(zip(mentions, mentions[1:], strict=False)):
+    for index, (left, right) in enumerate(pairwise(mentions)):
         between = text[left.end : right.start]
         if between == " (" and text[right.end : right.end + 1] == ")":
             if abbreviates(right.text, left.text.split()):

@@ -126,9 +126,10 @@ def _split(text: str) -> list[str]:
     if not (text.isascii() and text.isalpha() and 7 <= len(text) <= 40) or lexicon.is_surname(text):
         return [text]
     for cut in range(len(text) - 4, 2, -1):
-        if lexicon.is_given_name(text[:cut]) and lexicon.is_surname(text[cut:]):
-            if not (lexicon.is_common(text[:cut]) and lexicon.is_common(text[cut:])):
-                return [text[:cut], text[cut:]]
+        given, family = text[:cut], text[cut:]
+        ordinary = lexicon.is_common(given) and lexicon.is_common(family)
+        if lexicon.is_given_name(given) and lexicon.is_surname(family) and not ordinary:
+            return [given, family]
     import wordninja
 
     parts: list[str] = wordninja.split(text)

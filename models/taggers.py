@@ -9,7 +9,7 @@ from cutline.models.stanza_tagger import StanzaTagger
 
 
 class Taggers:
-    """spaCy reads English, and Stanza the `languages`. Naming "en" there has Stanza find English names too."""
+    """spaCy reads English, and Stanza the `languages`. With "en" there, Stanza tags English too."""
 
     def __init__(self, settings: Settings, progress: Progress) -> None:
         self._settings, self._progress = settings, progress

@@ -76,7 +76,7 @@ def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, r
 
 
 def _nearest_caption(archive: Archive, outcome: Outcome) -> str:
-    """What people do by hand: copy the caption with the most rare tags in common, then the nearest in time."""
+    """What people do by hand: copy the caption with most rare tags in common, then nearest in time."""
     context = outcome.context
 
     def nearness(record: Record) -> tuple[float, float]:

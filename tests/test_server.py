@@ -1,4 +1,4 @@
-"""Real processes. A start takes many seconds, so the tests share one library and leave it running or stopped."""
+"""Real processes. A start takes many seconds, so the tests share one library, running or stopped."""
 
 import os
 import socket

@@ -108,7 +108,8 @@ def _train(folder):
     train(
         tokenizer,
         "tokenize",
-        "--lang es --steps 150 --eval_steps 1000 --lr0 0.01 --batch_size 8 --max_seqlen 200 --unit_dropout 0.05",
+        "--lang es --steps 150 --eval_steps 1000 --lr0 0.01 --batch_size 8 "
+        "--max_seqlen 200 --unit_dropout 0.05",
         mwt_json_file="contractions.json",
         txt_file="text",
         label_file="labels",
