@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cutline.core.records import TEXT_FIELDS, Entity, Mention, Post, Source
-from cutline.core.spelling import squash
+from cutline.core.spelling import squash, words
 from cutline.core.taken import FOREVER, UNDATED
 from cutline.graph.database import Database
 from cutline.graph.sources import parse_source, read_rosters
@@ -33,6 +33,10 @@ class Record:
     @cached_property
     def tags(self) -> frozenset[str]:
         return frozenset(filter(None, map(squash, self.post.keywords)))
+
+    @cached_property
+    def tag_words(self) -> frozenset[str]:
+        return frozenset(word for tag in self.post.keywords for word in words(tag))
 
     @cached_property
     def mentions(self) -> tuple[tuple[str, Mention], ...]:

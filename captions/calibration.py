@@ -11,7 +11,8 @@ from importlib.resources import files
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.candidates import Candidate, find_candidates, is_said
-from cutline.captions.context import Context, find_context, likeness
+from cutline.captions.closeness import likeness
+from cutline.captions.context import Context, find_context
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
 from cutline.models.logistic import Features, Weights, fit
@@ -21,6 +22,8 @@ Example = tuple[Features, float, float]
 
 LEAST_CAPTIONS = 30
 SAMPLE = 400
+_RIVALS = 12
+_CONTEST = 3.0  # The order of the neighbours matters more than their likeness.
 _REFIT_GROWTH = 1.25
 _PULL = 4.0  # Towards the built-in weights.
 
@@ -76,8 +79,17 @@ def contexts(
 
 
 def neighbour_examples(context: Context) -> list[Example]:
-    near = context.neighbours[:12]
-    return [(one.features, likeness(context.photo.lead, one.record.lead), len(near) ** -0.5) for one in near]
+    """Each neighbour with its likeness, and the best one against each of the others."""
+    near = [(one.features, likeness(context.photo.lead, one.record.lead)) for one in context.neighbours[:_RIVALS]]
+    if not near:
+        return []
+    share = len(near) ** -0.5
+    best, most = max(near, key=lambda pair: pair[1])
+    contests: list[Example] = [
+        ({name: best.get(name, 0) - one.get(name, 0) for name in {*best, *one}}, 1.0, _CONTEST * share * (most - alike))
+        for one, alike in near
+    ]
+    return [(features, alike, share) for features, alike in near] + contests
 
 
 def name_examples(archive: Archive, context: Context) -> list[Example]:
@@ -90,4 +102,4 @@ def truth(photo: Record, candidate: Candidate) -> float:
         return 1.0
     if not is_said(candidate.entity, photo.source.text, frozenset(photo.written)):
         return 0.0
-    return 0.5 if candidate.entity.kind == "Person" else 1.0
+    return 0.6 if candidate.entity.kind == "Person" else 1.0

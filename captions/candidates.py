@@ -2,25 +2,25 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.context import Context, Neighbour
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash, words
-from cutline.ingest.shapes import is_acronym
+from cutline.ingest.shapes import is_acronym, without_suffix
 from cutline.models import lexicon
 
 _MOST = 80  # From the neighbours; the photo's own names always count.
-_SHARPNESS = 3  # A neighbour's say grows with this power of its closeness.
+_SHARPNESS = 2  # A neighbour's say grows with this power of its closeness.
 
 
 @dataclass(frozen=True)
 class Candidate:
     entity: Entity
     features: dict[str, float]
-    own: frozenset[str]  # Where the photo itself has the name: tag, title, field, gps, roster.
+    own: frozenset[str]  # Where the photo itself has the name: tag, surname, title, field, gps, roster.
     witnesses: tuple[Neighbour, ...]
 
 
@@ -51,23 +51,25 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
             )
     borrowed = sorted(support, key=lambda entity: (-support[entity], entity))[:_MOST]
     entities = archive.entities(list(dict.fromkeys([*sorted(own), *borrowed])))
+    for identifier in _by_surname(photo, entities, own):
+        own[identifier] = {"surname"}
     pairs = {(key, tag.entity) for key in photo.tags if (tag := context.hashtags.get(key)) and tag.entity}
     pairs |= {(m.alias, entity) for entity, m in photo.mentions if m.field == "tag" and m.alias in photo.tags}
     records = archive.track_records(photo.post, pairs, context.hidden)
     tagged = [own_names(neighbour.record, context) for neighbour in context.neighbours]
     people = {one for one, entity in entities.items() if entity.kind == "Person"}
-    tag_words = {word for tag in photo.post.keywords for word in words(tag)}
     candidates = []
     for identifier, entity in entities.items():
         places = frozenset(own.get(identifier, ()))
         signals = {
-            **_of_name(entity, tag_words, photo),
+            **_of_name(entity, photo),
             **_of_context(identifier, bool(places), context.neighbours, say, tagged, people),
         }
         if places:
             named, stories = records.get(identifier, (0, 0))
             signals |= {
                 "own": 1.0,
+                "own_surname": float("surname" in places),
                 "own_title": float("title" in places),
                 "own_track": math.log((named + 0.5) / (stories - named + 0.5)) / 2,
                 "own_untried": float(stories == 0),
@@ -82,6 +84,19 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
         witnesses = tuple(one for one in context.neighbours if identifier in one.record.written)
         candidates.append(Candidate(entity, features, places, witnesses))
     return candidates
+
+
+def _by_surname(photo: Record, entities: Mapping[str, Entity], own: Collection[str]) -> list[str]:
+    """The people whose surname is one of the photo's tags, and nobody else's among the candidates."""
+    bearers: dict[str, list[str]] = {}
+    for identifier, entity in entities.items():
+        if entity.kind == "Person" and " " in entity.name:
+            bearers.setdefault(surname_of(entity), []).append(identifier)
+    return [found[0] for name, found in bearers.items() if name in photo.tags and len(found) == 1 and found[0] not in own]
+
+
+def surname_of(person: Entity) -> str:
+    return squash(without_suffix(person.name.split())[-1])
 
 
 def author(record: Record) -> str:
@@ -99,13 +114,13 @@ def _say(neighbours: Sequence[Neighbour]) -> list[float]:
     return weights
 
 
-def _of_name(entity: Entity, tag_words: set[str], photo: Record) -> dict[str, float]:
+def _of_name(entity: Entity, photo: Record) -> dict[str, float]:
     parts = words(entity.name)
     signals = {
         "bias": 1.0,
         "one_word": float(len(parts) == 1),
         "ordinary_words": float(all(map(lexicon.is_common, parts))),
-        "words_in_tags": sum(word in tag_words for word in parts) / (len(parts) or 1),
+        "words_in_tags": sum(word in photo.tag_words for word in parts) / (len(parts) or 1),
     }
     if entity.kind == "Person":
         credits = squash(f"{photo.post.owner or ''} {photo.post.credit or ''}")
@@ -145,6 +160,7 @@ def _of_context(
         "captions": math.log1p(len(naming)) / 2,
         "agreed": share * min(1.0, math.log(len(naming) or 1) / 1.5),
         "authors": math.log(len({author(neighbours[index].record) for index in naming}) or 1),
+        "in_nearest": float(0 in naming),
         "passed_over": neighbours[0].closeness * (entity not in neighbours[0].record.written),
     }
     with_tag = [index for index in range(len(neighbours)) if entity in tagged[index]]

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.calibration import Rankers
+from cutline.captions.candidates import own_names
 from cutline.captions.context import Context, find_context
 from cutline.captions.drafts import Draft, fill, weigh
 from cutline.captions.grammar import tidy
@@ -25,10 +26,10 @@ from cutline.models.taggers import Taggers
 from cutline.models.vision import Vision
 
 METHOD = "auto"
-_BORROWED = 5  # Neighbours' sentences tried for each photo.
+_BORROWED = 8  # Neighbours' sentences tried for each photo.
 _ALIKE = 0.6  # Below this likeness of look, a neighbour's wording does not fit the picture.
-_PLAIN_FIT = 0.08
-_SCENE_FIT = 0.3
+_PLAIN_FIT = 0.0
+_SCENE_FIT = 0.2
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,15 @@ class Captioner:
                 return []
             return [weigh(template, sentence, names)] if required <= set(sentence.entities) else []
 
-        if post.batch.template and (own := drafted(Template(from_batch(post.batch.template), "batch", 1.0))):
-            yield from own
+        if post.batch.template and (given := drafted(Template(from_batch(post.batch.template), "batch", 1.0))):
+            yield from given
             return
         borrowed = [draft for template in self._borrowed(context) for draft in drafted(template)]
         yield from borrowed
-        scene = None if borrowed else self._scene(post.image)
+        own = {one.entity.id for one in names.accepted if one.is_person and one.candidate.own}
+        own -= set(names.shortlist)
+        suited = any(own <= set(draft.sentence.entities) for draft in borrowed)
+        scene = None if suited else self._scene(post.image)
         yield from (described := drafted(scene))
         alone = scene is not None and not any(mark.fine == "People" for mark in scene.sentence.marks)
         if plain := plain_sentence(names, people=not (names.shown_singly or alone)):
@@ -101,7 +105,8 @@ class Captioner:
         for neighbour in [one for one in fitting if one.record.source.language == "en"][:_BORROWED]:
             record = neighbour.record
             if sentence := from_caption(record, self._archive.entities(record.led), self._parser):
-                yield Template(sentence, "neighbour", 1.0 if neighbour.burst else neighbour.closeness, record)
+                fit = 1.0 if neighbour.burst else neighbour.closeness
+                yield Template(sentence, "neighbour", fit, record, frozenset(own_names(record, context)))
 
     def _scene(self, image: str | None) -> Template | None:
         description = self._vision.scene(image) if self._vision and image else None

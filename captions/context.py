@@ -4,16 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from os.path import commonprefix
 
 from cutline.captions.archive import Archive, Hashtag, Record
+from cutline.captions.closeness import alone, among, first_guess
 from cutline.core.records import Post
-from cutline.core.spelling import spaced, squash, words
+from cutline.core.spelling import spaced, squash
 from cutline.ingest.tags import is_equipment
 from cutline.models import lexicon
 from cutline.models.logistic import Features, Weights, probability
-from cutline.models.places import kilometres
 from cutline.models.vision import Vision
 
 _TAGS = 40  # The rarest of a photo's tags are looked up.
@@ -28,7 +26,7 @@ _BURST_LOOK = 0.9
 class Neighbour:
     record: Record
     features: Features
-    closeness: float  # The expected share of words that its caption and the photo's have in common.
+    closeness: float  # How alike its caption and the photo's are expected to be, from 0 to 1.
     shared: frozenset[str]
     look: float | None
     burst: bool
@@ -50,23 +48,19 @@ def find_context(archive: Archive, photo: Record, weights: Weights, vision: Visi
     near = _nearest(archive, photo, hidden)
     hashtags = archive.hashtags(photo.tags.union(*(record.tags for record in near)))
     rarity = {key: math.log((archive.posts + 1) / tag.posts) + 0.1 for key, tag in hashtags.items()}
-    stories: dict[str, tuple[float, Record, dict[str, float]]] = {}
-    for record in near:
-        if _is_context(photo, record, hashtags):
-            features = _features(photo, record, rarity)
-            closeness = probability(weights, features)
-            if closeness > stories.get(record.story, (-1.0,))[0]:
-                stories[record.story] = closeness, record, features
-    ranked = sorted(stories.values(), key=lambda found: (-found[0], found[1].post.key))[:_NEIGHBOURS]
-    looks = _looks(photo.post, [record.post for _, record, _ in ranked[:_LOOKED_AT]], vision)
+    found = [(record, alone(photo, record, rarity)) for record in near if _is_context(photo, record, hashtags)]
+    stories: dict[str, tuple[Record, dict[str, float]]] = {}
+    for record, features in sorted(found, key=lambda pair: (-first_guess(pair[1]), pair[0].post.key)):
+        stories.setdefault(record.story, (record, features))
+    found = list(stories.values())[:_NEIGHBOURS]
+    among(photo, found)
+    found.sort(key=lambda pair: -probability(weights, pair[1]))
+    looks = _looks(photo.post, [record.post for record, _ in found[:_LOOKED_AT]], vision)
     neighbours = []
-    for _, record, features in ranked:
-        others = [(weight**2, other) for weight, other, _ in ranked[:10] if other is not record]
-        agreed = sum(weight * likeness(record.lead, other.lead) for weight, other in others)
-        features["consensus"] = agreed / (sum(weight for weight, _ in others) + 0.1)
+    for record, features in found:
         look = looks.get(record.post.key)
         if looks:
-            features["look"] = 5 * ((min(looks.values()) if look is None else look) - 0.75)
+            features["look"] = 5 * (looks.get(record.post.key, min(looks.values())) - max(looks.values()))
         burst = _is_burst(photo.post, record.post, look) and record.tags == photo.tags
         closeness = probability(weights, features)
         neighbours.append(Neighbour(record, features, closeness, photo.tags & record.tags, look, burst))
@@ -108,50 +102,6 @@ def _is_context(photo: Record, other: Record, hashtags: Mapping[str, Hashtag]) -
     )
 
 
-def _features(photo: Record, other: Record, rarity: Mapping[str, float]) -> dict[str, float]:
-    def mass(tags: Collection[str]) -> float:
-        return sum(rarity.get(tag, 0.0) for tag in tags) or 1e-9
-
-    post, near = photo.post, other.post
-    shared = mass(photo.tags & other.tags)
-    lead = squash(other.lead)
-    exact = all(one.taken and one.taken.precision == "second" for one in (post, near))
-    gap = abs(post.time - near.time)
-    features = {
-        "bias": 1.0,
-        "tags_covered": shared / mass(photo.tags),
-        "tags_matched": shared / mass(other.tags),
-        "tags_equal": float(photo.tags == other.tags),
-        "tags_shared": math.log1p(shared) / 3,
-        "tags_in_caption": math.log1p(sum(rarity.get(t, 0.0) for t in photo.tags if len(t) > 3 and t in lead))
-        / 3,
-        "other_tags_in_caption": math.log1p(
-            sum(len(tag) > 3 and tag in lead for tag in other.tags - photo.tags)
-        ),
-        "minutes_apart": math.log1p(gap / 60) / 8 if exact else 0.0,
-        "no_clock": float(not exact),
-        "other_day": float(not exact and gap > 0),
-        "vague_date": float(post.taken is None or post.taken.is_vague),
-        "same_owner": float(post.owner is not None and post.owner == near.owner),
-        "other_owner": float(post.owner != near.owner),
-        "frame_number": _frame_nearness(post.id, near.id),
-        "short_caption": float(len(other.lead.split()) < 5),
-        "foreign_caption": float(other.source.language != "en"),
-    }
-    if post.lat is not None and post.lon is not None and near.lat is not None and near.lon is not None:
-        features["distance"] = math.log1p(kilometres((post.lat, post.lon), (near.lat, near.lon))) / 4
-    return features
-
-
-def _frame_nearness(first: str, second: str) -> float:
-    """Near 1 for ids that differ only in a number, and that by little."""
-    stem = commonprefix([first, second]).rstrip("0123456789")  # noqa: RUF071
-    ends = first[len(stem) :], second[len(stem) :]
-    if not all(end.isdecimal() and len(end) < 19 for end in ends):
-        return 0.0
-    return 1 / (1 + math.log1p(abs(int(ends[0]) - int(ends[1]))))
-
-
 def _looks(post: Post, others: Sequence[Post], vision: Vision | None) -> dict[str, float]:
     pictured = {other.key: other.image for other in others if other.image}
     if not (vision and post.image and pictured):
@@ -170,14 +120,3 @@ def _is_burst(post: Post, other: Post, look: float | None) -> bool:
     one_camera = post.owner == other.owner and (post.owner is not None or look is not None)
     alike = look is None or look >= _BURST_LOOK
     return timed and one_camera and alike and abs(post.time - other.time) <= _BURST_SECONDS
-
-
-@lru_cache(maxsize=50_000)
-def _content(sentence: str) -> frozenset[str]:
-    return frozenset(words(sentence)) - lexicon.function_words()
-
-
-def likeness(first: str, second: str) -> float:
-    """The F1 of two sentences' content words."""
-    one, other = _content(first), _content(second)
-    return 2 * len(one & other) / (len(one) + len(other) or 1)

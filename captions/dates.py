@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import timedelta
 
 from cutline.core.taken import Taken
 from cutline.models.lexicon import MONTHS, WEEKDAYS
@@ -68,6 +69,15 @@ def write_date(taken: Taken, style: DateStyle) -> str:
         f"{moment.day} {month} {moment.year}" if style.day_first else f"{month} {moment.day}, {moment.year}"
     )
     return f"{WEEKDAYS[moment.weekday()]}, {date}" if style.weekday else date
+
+
+def states(written: str, taken: Taken | None) -> bool:
+    """Whether a written date is that of the photo, give or take the day that a time zone makes."""
+    numbers = {int(number) for number in re.findall(r"\d+", written)}
+    if taken is None or not is_full_date(written) or taken.moment.year not in numbers:
+        return False
+    days = {(taken.moment + timedelta(days)).day for days in (-1, 0, 1)}
+    return taken.is_vague or len(numbers) == 1 or bool(days & numbers)
 
 
 def is_full_date(written: str) -> bool:

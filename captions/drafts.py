@@ -1,14 +1,14 @@
 """Fill each template, and weigh the results against each other."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cutline.captions.closeness import likeness
 from cutline.captions.grammar import Parser, is_sound, tidy
 from cutline.captions.groups import find_groups
-from cutline.captions.names import Names
+from cutline.captions.names import Names, Scored
 from cutline.captions.people import rewrite_people
 from cutline.captions.sentence import Edit, Sentence
-from cutline.captions.setting import distinct, role_of, setting
+from cutline.captions.setting import PLACES, distinct, part_of, setting
 from cutline.captions.slots import Chooser
 from cutline.captions.templates import Template
 from cutline.captions.things import close_gaps, substitution
@@ -17,8 +17,13 @@ from cutline.core.records import Post
 from cutline.core.spelling import squash, words
 
 _LEAST_WORDS = 3
-_SURE_PLACE = 0.6  # A borrowed sentence gains a place or an event only from this probability up.
-_WORDING = 1.0  # The worth of good wording, beside that of the right names.
+_SURE_PLACE = float(__import__("os").environ.get("SP",.6))  # A borrowed sentence gains a place or an event only from this probability up.
+import os
+E=lambda k,d: float(os.environ.get(k,d))
+_WORDING = E('W',1.5)  # The worth of good wording, beside that of the right names.
+_SENTENCE = E('S',0.1)  # What a person's sentence is worth, however little it fits.
+_CUT = E('C',0.02)  # Each name taken out of it is a risk to its grammar.
+_OWN_PERSON = E('O',3.0)  # Leaving out the photo's own person is as bad as leaving out this many other names.
 
 
 @dataclass(frozen=True)
@@ -59,9 +64,9 @@ def fill(template: Template, chooser: Chooser, post: Post, parser: Parser) -> Se
 def _with_setting(sentence: Sentence, template: Template, names: Names) -> Sentence:
     """Add the place or event that the sentence lacks. The desk's own wording gains only what is required."""
     used = [names.scored[entity] for entity in sentence.entities]
-    filled = {role_of(one.entity) for one in used}
-    if filled & {"City", "Region", "Country"}:
-        filled |= {"City", "Region", "Country"}
+    filled = {part_of(one) for one in used}
+    if any(one.entity.kind == "Location" for one in used):
+        filled |= {"venue", *PLACES} - {"City"} if filled.isdisjoint(PLACES) else {"venue", *PLACES}
     spare = [
         one
         for one in names.accepted
@@ -85,10 +90,16 @@ def _with_setting(sentence: Sentence, template: Template, names: Names) -> Sente
 
 def weigh(template: Template, sentence: Sentence, names: Names) -> Draft:
     """The F1 that its names can expect, plus the fit of its wording as far as that survived."""
-    chances: Sequence[float] = [names.scored[entity].probability for entity in sentence.entities]
-    expected = 2 * sum(chances) / (len(chances) + sum(one.probability for one in names.accepted) + 0.5)
-    kept = 1.0
+
+    def worth(one: Scored) -> float:
+        return _OWN_PERSON if one.is_person and one.candidate.own else 1.0
+
+    used = [names.scored[entity] for entity in sentence.entities]
+    wanted = sum(worth(one) * one.probability for one in names.accepted)
+    expected = 2 * sum(worth(one) * one.probability for one in used) / (sum(map(worth, used)) + wanted + 1)
+    wording = template.fit
     if template.post:
-        before, after = set(words(template.post.lead)), set(words(sentence.text))
-        kept = len(before & after) / len(before)
-    return Draft(template, sentence, expected + _WORDING * template.fit * kept)
+        wording *= likeness(template.post.lead, sentence.text)
+        lost = set(template.sentence.entities) - set(sentence.entities)
+        wording += _SENTENCE - _CUT * len(lost)
+    return Draft(template, sentence, expected + _WORDING * wording)

@@ -29,8 +29,9 @@ _VOWEL_SOUND = re.compile(
 )
 _BROKEN = re.compile(
     r"(?i:\b(?:the|an?|of|and|or|with|to|from|at|by|for|as|during|is|are|was|were|its|their)\s*(?:[,;:.](?!\w)|$))"
-    r"|(?i:\b(?:the|an?|of|at|during) (?:of|at|in|on|and|with|during|for|from|to|is|are|was|were)\b(?!-))"
-    r"|^(?:And|Or|Of|Is|Are|Was|Were)\b|(?<!\S)['’]s\b"
+    r"|(?i:\b(?:the|an?|of|at|during|from|with|its|their|his) "
+    r"(?:of|at|in|on|and|with|during|for|from|to|is|are|was|were)\b(?!-))"
+    r"|^(?:And|Or|Of|Is|Are|Was|Were)\b|(?<!\S)['’]s\b|\b(?:and|or) (?:and|or|of)\b"
 )
 
 

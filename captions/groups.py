@@ -10,16 +10,17 @@ from cutline.captions.sentence import Mark, Sentence
 from cutline.models import lexicon
 
 _ROLE = rf"(?i:(?:[\w]+-)?(?:{'|'.join(sorted(lexicon.ROLES, key=len, reverse=True))})s?)\b"
-_NAME = r"\x02++(?:['’]s?)?(?: \(\x02++\))?"
+_NAME = r"\x02++(?:['’]s?)?(?: \(\x02++\))?+"
 _NAMES = rf"{_NAME}(?: {_NAME})*"
 _WORD = r"(?!(?:with|in|at|on|by|to|as|is|are|was|were|who)\b)[\w.-]+"
 _POST = rf"(?: (?:of|for|at) (?:the )?(?:{_NAMES}|[A-Z]\w+(?: [A-Z]\w+)*))*"
 _AFTER = re.compile(
     rf"(?:, (?!and\b)(?:(?:{_NAME}|{_WORD}) ){{0,7}}?{_ROLE}(?: {_ROLE})*+(?!(?: [A-Z]\w+\.?)* \x01){_POST})?"
-    rf"(?:,? (?:from|of|representing) (?:the )?{_NAMES}(?! \x01|(?: \w+)? {_ROLE}))?"
+    rf"(?:,? (?:from|of|representing) (?:the )?(?>{_NAMES})(?! \x01|(?: \w+)? {_ROLE}))?"
 )
 _BEFORE_ROLE = re.compile(rf"(?:\b[Tt]he )?(?:{_NAMES} )?$")
 _BEFORE_COMMA = re.compile(rf"(?:\b[Tt]he )?(?:{_NAMES} )?(?:[A-Z]\w+ )*{_ROLE}{_POST}, $")
+_LONG_TITLE = re.compile(rf"(?!(?:In|On|At|During|With|As|From) )(?:(?:{_NAME}|[A-Z][\w.-]*|and|of) )+")
 _BETWEEN = re.compile(r"[,;]{0,2} (?:(?:and|&|along with) )?")
 _REACH = 160  # How far before a name its description may begin.
 
@@ -43,6 +44,14 @@ class Group:
     def end(self) -> int:
         return self.members[-1].end
 
+    @property
+    def entities(self) -> list[str | None]:
+        return [member.mark.entity for member in self.members]
+
+    @property
+    def several(self) -> bool:
+        return len(self.members) > 1 or self.members[0].mark.fine == "People"
+
 
 def find_groups(sentence: Sentence) -> list[Group]:
     masked = sentence.masked
@@ -57,8 +66,11 @@ def find_groups(sentence: Sentence) -> list[Group]:
             before = _BEFORE_ROLE.search(masked, reach, start)
         else:
             before = _BEFORE_COMMA.search(masked, reach, start)
+        start = before.start() if before else start
+        if mark.role and not groups and _LONG_TITLE.fullmatch(masked, 0, start):
+            start = 0
         after = _AFTER.match(masked, mark.end)
-        member = Member(mark, before.start() if before else start, after.end() if after else mark.end)
+        member = Member(mark, start, after.end() if after else mark.end)
         if groups and _BETWEEN.fullmatch(masked, floor, member.start):
             groups[-1].append(member)
         else:

@@ -40,6 +40,10 @@ class Mask:
     def resolve(cls, archive: Archive, include: Sequence[str], exclude: Sequence[str]) -> "Mask":
         return cls(*(tuple(_term(archive, typed) for typed in terms) for terms in (include, exclude)))
 
+    @property
+    def hides_people(self) -> bool:
+        return any(term.type == "person" for term in self.exclude)
+
     def excludes(self, entity: Entity) -> bool:
         """An entity is out if it is meant, and also if its name would spell out one that is."""
         return any(term.matches(entity) for term in self.exclude) or self.forbids(entity.name)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from cutline.captions.archive import Archive
-from cutline.captions.candidates import Candidate, find_candidates, own_names
+from cutline.captions.candidates import Candidate, find_candidates, own_names, surname_of
 from cutline.captions.context import Context
 from cutline.captions.mask import Mask, Term
 from cutline.captions.rosters import members_for, tagged_members
 from cutline.core.records import Entity, Member
 from cutline.core.spelling import squash
+from cutline.ingest.shapes import could_be_person, is_acronym, is_bare_surname
+from cutline.models import lexicon
 from cutline.models.logistic import Weights, probability
 
 # What the desk states, or a roster derives from a tag, is not estimated. Nor is a burst's likeness.
@@ -57,7 +59,8 @@ class Names:
 
 def thresholds(boldness: float) -> tuple[float, float]:
     """The least probability at which a person, and any other name, is printed."""
-    return min(STATED, 1.0 - boldness), min(STATED, 0.9 - boldness) + 0.1 * boldness**4
+    import os
+    return float(os.environ.get('TP',.45)), float(os.environ.get('TO',.28))
 
 
 def choose_names(
@@ -78,9 +81,12 @@ def choose_names(
     for term in mask.include:
         for entity in term.entities if len(term.entities) == 1 else ():
             scored.setdefault(entity.id, Scored(Candidate(entity, {}, frozenset(), ()), 0.0, for_people))
+    surnames = {surname_of(one.entity) for one in scored.values() if one.is_person}
     for identifier, one in scored.items():
         if mask.excludes(one.entity):
             scored[identifier] = replace(one, barred="it is excluded")
+        elif _may_be_person(one, surnames, roster_only or mask.hides_people):
+            scored[identifier] = replace(one, barred="it may be a person's name")
         elif roster_only and one.is_person and identifier not in listed:
             scored[identifier] = replace(one, barred="roster_only is set and no roster has this person")
     shortlist, singly = _shortlist(archive, context, scored) if not burst else ((), False)
@@ -88,6 +94,18 @@ def choose_names(
     ordered = dict(sorted(scored.items(), key=lambda item: (-item[1].probability, item[0])))
     offered = tuple(one for one in (*shortlist, *unsure) if not scored[one].barred)
     return Names(ordered, offered, singly, tuple(notes))
+
+
+def _may_be_person(name: Scored, surnames: set[str], strict: bool) -> bool:
+    """A name of no known type must not bring in a person by the back door."""
+    entity = name.entity
+    if name.is_person or entity.fine or (entity.frame or "").startswith("the "):
+        return False
+    parts = entity.name.split()
+    if strict:
+        return could_be_person(parts) and not is_acronym(entity.name)
+    unwritten = len(parts) == 1 and not name.candidate.witnesses and entity.frame is None
+    return unwritten and (squash(entity.name) in surnames or is_bare_surname(entity.name))
 
 
 def _described(scored: Scored, context: Context) -> Scored:
@@ -99,13 +117,7 @@ def _described(scored: Scored, context: Context) -> Scored:
         by_alias = {mention.alias: entity for entity, mention in record.mentions}
         for entity, mention in record.mentions:
             if entity == scored.entity.id:
-                roles += (
-                    [mention.role]
-                    if mention.role
-                    and not mention.role.split()[0].endswith("s")
-                    and not mention.role.endswith("s")
-                    else []
-                )
+                roles += [mention.role] if mention.role and not lexicon.names_several(mention.role) else []
                 teams += [by_alias[mention.affiliation]] if mention.affiliation in by_alias else []
     # What is written that week outranks a knowledge base, which may be years old.
     return replace(

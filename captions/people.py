@@ -5,30 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cutline.captions.grammar import Parser, agreement, article, cut, cut_phrase
 from cutline.captions.groups import Group
-from cutline.captions.names import Names, Scored
+from cutline.captions.introductions import introduce
+from cutline.captions.names import Names
 from cutline.captions.sentence import Edit, Mark, Sentence, series
 from cutline.captions.templates import Template
 from cutline.models import lexicon
 from cutline.models.parse import Parse
 
-_THEIR = {"his": "their", "her": "their", "himself": "themselves", "herself": "themselves"}
-_THEY = {"he", "she", "him", "her"}
-
-
-def introduce(person: Scored, names: Names) -> Sentence:
-    """A person with their own role, after their team if that may be named."""
-    entity = person.entity
-    name = Sentence.name(entity.name, "Person", entity.id, entity.fine)
-    if not person.role:
-        return name
-    for team in (names.scored.get(one) for one in person.teams[:1]):
-        if team and team.accepted and team.entity.kind != "Location":
-            return (
-                Sentence.name(team.entity.name, team.entity.kind, team.entity.id, team.entity.fine)
-                + f" {person.role} "
-                + name
-            )
-    return f"{person.role} " + name
+_THEY = {"he": "they", "she": "they", "him": "them", "his": "their"}
+_THEY |= {"her": "them", "himself": "themselves", "herself": "themselves"}
 
 
 def rewrite_people(
@@ -42,57 +27,91 @@ def rewrite_people(
     """The edits that put the chosen people in, or general words. None where the sentence cannot take them."""
     sentence = template.sentence
     parse = parser(sentence.text)
-    unplaced = [
-        one
-        for one in names.accepted
-        if one.is_person and (one.candidate.own or one.required) and one.entity.id not in chosen.values()
-    ]
     edits: list[Edit] = []
     changed: list[Group] = []
-    for group in groups:
-        was = [member.mark.entity for member in group.members]
-        now = [entity for member in group.members if (entity := chosen[member.mark])]
-        several = len(was) > 1 or group.members[0].mark.fine == "People"
-        if now and len(groups) == 1:
-            # The photo's other people join the group. One of several is never picked for a single slot.
-            now += [
-                one.entity.id
-                for one in unplaced
-                if one.required or one.entity.id not in names.shortlist or several
-            ]
-        if template.origin == "scene" and several != (len(now) > 1):
-            now = []
-        if now == was:
-            continue
-        changed.append(group)
-        head = parse.head_of(group.members[0].mark.start, group.members[0].mark.end)
-        if now:
-            new = series([introduce(names.scored[entity], names) for entity in now])
-        elif template.origin == "scene":
+    for group, now in zip(groups, _casts(template, groups, chosen, names), strict=True):
+        if template.origin == "scene" and (not now or group.several != (len(now) > 1)):
             edits.append(Edit(group.start, group.end, sentence.text[group.start : group.end]))
-            continue
-        elif parse.tokens[head].dep in ("appos", "compound", "nmod") and not group.members[0].mark.role:
-            edits.append(cut(sentence, group.start, group.end))
-            continue
-        else:
-            new = Sentence(_general(group, several, names, tags, template.origin == "batch"))
-        end = group.end
-        if "," in sentence.text[group.members[-1].start : end] or len(was) > 1:
-            end += bool(re.match(r"[,;] (?![\x01-\x03]|and\b|who\b)", sentence.masked[end:]))
-        edits.append(Edit(group.start, end, new))
-        plural = len(now) > 1 if now else several
-        joined = parse.tokens[head].dep == "conj" or re.match(r",? and ", sentence.text[group.end :])
-        if not joined and (plural != several or template.origin != "neighbour"):
-            edits += _verbs(sentence, parse, head, end, plural)
-    if changed and template.origin != "batch":
-        for edit in _pronouns(sentence, parse, changed[0].start):
-            if edit is None:
+        elif now != group.entities:
+            found = _recast(template, group, now, names, tags, parse)
+            if found is None:
                 return None
-            edits.append(edit)
+            edits += found
+            changed.append(group)
+    if changed and template.origin != "batch":
+        edits += _pronouns(sentence, parse, changed[0].start)
     return edits
 
 
-def _general(group: Group, several: bool, names: Names, tags: frozenset[str], stated: bool) -> str:
+def _casts(
+    template: Template, groups: Sequence[Group], chosen: Mapping[Mark, str | None], names: Names
+) -> list[list[str]]:
+    """Who stands in each group."""
+    casts = [[entity for member in group.members if (entity := chosen[member.mark])] for group in groups]
+    featured = [index for index, group in enumerate(groups) if template.features(group) or len(groups) == 1]
+    if len(featured) != 1 or not casts[featured[0]]:
+        return casts
+    [main] = featured
+    group, accepted = groups[main], {one.entity.id: one for one in names.accepted}
+    # The photo's other people join the group. One of a shortlist is never picked for a single slot.
+    casts[main] += [
+        identifier
+        for identifier, one in accepted.items()
+        if one.is_person
+        and identifier not in casts[main]
+        and (one.required or one.candidate.own)
+        and (one.required or identifier not in names.shortlist or group.several)
+    ]
+    displaced = [one for one in group.entities if one in accepted and one not in casts[main]]
+    for index, other in enumerate(groups):
+        if index != main:
+            # In "A waits for teammates B and C", B's place in the list goes to A when B becomes the subject.
+            swaps = other.several and set(other.entities) & set(casts[main])
+            rest = [one for one in casts[index] if one not in casts[main]]
+            casts[index] = list(dict.fromkeys(rest + displaced)) if swaps else rest
+    return casts
+
+
+def _recast(
+    template: Template, group: Group, now: Sequence[str], names: Names, tags: frozenset[str], parse: Parse
+) -> list[Edit] | None:
+    sentence, first = template.sentence, group.members[0].mark
+    head = parse.head_of(first.start, first.end)
+    before, after = sentence.masked[: group.start], sentence.masked[group.end :]
+    described = bool(re.search(r"[\w\x02)] $", before)) and parse.tokens[
+        parse.covering(group.start - 2, group.start - 1)[0]
+    ].pos in ("NOUN", "PROPN", "ADJ", "DET", "NUM")
+    if after[:1] in ("-", "/") or before[-1:] in ("-", "/"):
+        return None
+    if now:
+        if described and (group.several != (len(now) > 1) or not set(now) & set(group.entities)):
+            return None  # What stands before the name was said of somebody else.
+        new = series([introduce(names.scored[entity], names) for entity in now])
+    elif template.origin == "batch" or (group.start == 0 and not re.match(r",? and |, [a-z]+ [A-Z\x02]", after)):
+        new = Sentence(_general(group, names, tags, template.origin == "batch"))
+    elif parse.tokens[head].dep == "appos" and not first.role and not group.several:
+        return [cut(sentence, group.start, group.end)]
+    elif parse.tokens[head].dep in ("pobj", "conj") and re.search(r"\b(?:with|by|and|beside|alongside) $", before):
+        edit = cut_phrase(sentence, parse, head)
+        return [edit] if edit and edit.start < group.start and edit.end >= group.members[-1].mark.end else None
+    elif described or (re.search(r"[,;:] $", before) and not parse.tokens[head].dep.startswith("nsubj")):
+        return None
+    else:
+        new = Sentence(_general(group, names, tags, False))
+    end = group.end
+    if "," in sentence.text[group.members[-1].start : end] or group.several:
+        end += bool(re.match(r"[,;] (?![\x01-\x03]|and\b|who\b|[a-z]+ing\b)", after))
+    if re.match(r"['’]s?\b", after):
+        new = new.sub(",$")
+    edits = [Edit(group.start, end, new)]
+    plural = len(now) > 1 if now else group.several
+    joined = parse.tokens[head].dep == "conj" or re.match(r",? and ", after)
+    if not joined and (plural != group.several or template.origin != "neighbour"):
+        edits += _verbs(sentence, parse, head, end, plural)
+    return edits
+
+
+def _general(group: Group, names: Names, tags: frozenset[str], stated: bool) -> str:
     """A role stays only if the photo's tags, or its shortlist, bear it out."""
     mark = group.members[0].mark
     roles = [
@@ -101,8 +120,8 @@ def _general(group: Group, several: bool, names: Names, tags: frozenset[str], st
     listed = {names.scored[one].entity.fine for one in names.shortlist}
     for role in roles:
         if stated or {role, f"{role}s"} & tags or role.capitalize() in listed:
-            return lexicon.inflect(role, "NNS") if several else f"{article(role)} {role}"
-    return "people" if several else "a person"
+            return lexicon.inflect(role, "NNS") if group.several else f"{article(role)} {role}"
+    return "people" if group.several else "a person"
 
 
 def _verbs(sentence: Sentence, parse: Parse, head: int, end: int, plural: bool) -> list[Edit]:
@@ -113,12 +132,11 @@ def _verbs(sentence: Sentence, parse: Parse, head: int, end: int, plural: bool) 
     if not following or parse.tokens[head].dep in ("pobj", "dobj"):
         return []
     word = following[1]
+    if word in ("is", "are"):
+        return [Edit(end + 1, end + following.end(), "are" if plural else "is")]
+    forms = (word, word[:-1], word[:-2])
     lemma = next(
-        (
-            form
-            for form in (word, word[:-1], word[:-2])
-            if word in (form, lexicon.inflect(form, "VBZ")) and lexicon.is_verb(form)
-        ),
+        (form for form in forms if lexicon.is_base_verb(form) and word in (form, lexicon.inflect(form, "VBZ"))),
         None,
     )
     if lemma is None or word in lexicon.function_words():
@@ -126,14 +144,12 @@ def _verbs(sentence: Sentence, parse: Parse, head: int, end: int, plural: bool) 
     return [Edit(end + 1, end + following.end(), lemma if plural else lexicon.inflect(lemma, "VBZ"))]
 
 
-def _pronouns(sentence: Sentence, parse: Parse, since: int) -> Iterator[Edit | None]:
-    """Nothing is known of a new person's gender. "His" becomes "their", and a clause with "he" goes."""
+def _pronouns(sentence: Sentence, parse: Parse, since: int) -> Iterator[Edit]:
+    """Nothing is known of a new person's gender, so "he" and "she" become "they"."""
     masked = sentence.masked
     for index, token in enumerate(parse.tokens):
         word = token.text.lower()
-        if masked[token.start] < " " or token.start < since:
-            continue
-        if word in _THEIR and (word != "her" or token.tag == "PRP$"):
-            yield Edit(token.start, token.end, _THEIR[word])
-        elif word in _THEY:
-            yield cut_phrase(sentence, parse, index)
+        if word in _THEY and masked[token.start] >= " " and token.start >= since:
+            yield Edit(token.start, token.end, "their" if token.tag == "PRP$" else _THEY[word])
+            if _THEY[word] == "they":
+                yield from agreement(parse, index, True)

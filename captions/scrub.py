@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
-from cutline.captions.dates import CLOCK, DATE, is_full_date
-from cutline.captions.grammar import Parser, cut, cut_phrase, extent, is_sound, root_of, tidy
+from cutline.captions.dates import CLOCK, DATE, is_full_date, states
+from cutline.captions.grammar import Parser, cut, extent, is_sound, optional_part, tidy
 from cutline.captions.sentence import Edit, Sentence
+from cutline.core.taken import Taken
 from cutline.models import lexicon
 from cutline.models.parse import Parse
 
@@ -18,7 +19,7 @@ _INLINE = re.compile(
     r"(?i:,? ?\b(?:from )?left[ -]to[ -]right\b[,:]?| (?:at|on|to|from|in) (?:the )?(?:far |upper |lower )?"
     r"(?:left|right|foreground|background)\b(?! of)(?=[,;.]|$| (?:is|are|and|in|at|on)\b))"
 )
-_ASIDE = re.compile(r" ?\((?!\x02+\))[^()]*\)| ?\[[^\[\]]*\]")
+_ASIDE = re.compile(r" ?\((?!\x02+(?:[/ ]\x02+)*\))[^()]*\)| ?\[[^\[\]]*\]")
 _SHIRT_NUMBER = re.compile(r"(?<=\x01),? (?:#|[Nn]o\. ?)\d+")
 # "In this black and white image, " describes the other picture.
 _THIS_PICTURE = re.compile(
@@ -28,13 +29,19 @@ _PERSONAL = {"i", "we", "me", "us", "my", "our", "you", "your"}
 _ORDINAL = re.compile(
     r"\d+(?:st|nd|rd|th)|first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th|final|winning"
 )
+# "a 70mm camera", "the 40 x 80 foot tunnel".
+_SIZE = re.compile(
+    rf"(?:(?<=\b[Tt]he )|(?<=\b[Aa] )|(?<=\b[Aa]n )|(?<=\x02 )|^)\d[\d.,/]*(?:[ -]?(?:x|by)[ -]?\d+)?"
+    rf"(?:[ -]?(?:mm|cm|km|ft\.?|{'|'.join(sorted(lexicon.UNITS))})|(?<=\d/\d)) (?!of\b|in\b|at\b)(?=[a-z\x02])"
+)
+_OF_SO_MANY = re.compile(r"\b([Oo]ne of )(?:the )?(?:two|three|four|five|six|seven|eight|nine|ten|\d+) ")
 _MOST_CUTS = 12
 
 
-def scrub(sentence: Sentence, parser: Parser) -> Sentence | None:
+def scrub(sentence: Sentence, taken: Taken | None, parser: Parser) -> Sentence | None:
     """The sentence without position words, times, other dates, counts, scores, harm and blame.
 
-    Its own date, if it states one, stays as a mark. None where too little would be left.
+    Where it states `taken`, the day of its own photo, a mark stays. None where too little would be left.
     """
     if re.search(r"[?!]|\.\.\.|…|_|[^\w\s\x01-\x03,;:.'’\"“”()\[\]&/#%–—-]", sentence.masked):
         return None
@@ -47,15 +54,14 @@ def scrub(sentence: Sentence, parser: Parser) -> Sentence | None:
         )
         for found in _SET_OFF.finditer(masked)
     ).sub(_INLINE)
-    sentence = tidy(_without_dates(sentence))
+    sentence = tidy(_without_dates(sentence, taken).sub(_SIZE).sub(_OF_SO_MANY, r"\1the "))
     for _ in range(_MOST_CUTS):
         if not sentence:
             break
         parse = parser(sentence.text)
         index = _first_fact(sentence, parse)
         if index is None:
-            whole = is_sound(sentence) and parse.tokens[root_of(parse)].tag != "VB"
-            return sentence if whole or (is_sound(sentence) and sentence.masked[0] in "\1\2") else None
+            return sentence if is_sound(sentence) and not _is_command(parse) else None
         edit = _removal(sentence, parse, index)
         if edit is None:
             break
@@ -63,7 +69,13 @@ def scrub(sentence: Sentence, parser: Parser) -> Sentence | None:
     return None
 
 
-def _without_dates(sentence: Sentence) -> Sentence:
+def _is_command(parse: Parse) -> bool:
+    """Such as "See the whole album"."""
+    first = parse.tokens[:2]
+    return first[0].tag == "VB" and first[0].head < 0 and first[-1].pos in ("DET", "PRON", "ADV", "ADP", "PART")
+
+
+def _without_dates(sentence: Sentence, taken: Taken | None) -> Sentence:
     edits: list[Edit] = []
     masked = sentence.masked
     placed = any(mark.kind is None for mark in sentence.marks)
@@ -76,7 +88,7 @@ def _without_dates(sentence: Sentence) -> Sentence:
         )
         if modifies:
             edits.append(Edit(found.start("date"), end + after.startswith(",")))
-        elif is_full_date(found[0]) and lead in ("", "on", "in") and not placed and start:
+        elif lead in ("", "on", "in") and not placed and start and states(found[0], taken):
             edits.append(Edit(start, end, Sentence.name(sentence.text[start:end], None, None)))
             placed = True
         else:
@@ -95,6 +107,8 @@ def _first_fact(sentence: Sentence, parse: Parse) -> int | None:
         harm = lemma in lexicon.SENSITIVE or lower in lexicon.SENSITIVE
         harm &= not (lemma in ("fine", "foul", "sentence") and token.pos == "ADJ")
         number = token.tag == "CD" or any(map(str.isdigit, lower)) or _ORDINAL.fullmatch(lower)
+        if re.match(r"one of |zero[ -][a-z]", masked[token.start : token.start + 7].lower()):
+            continue
         if passive or harm or number or lower in _PERSONAL or lower in ("left", "right"):
             return index
     return None
@@ -116,10 +130,27 @@ def _removal(sentence: Sentence, parse: Parse, index: int) -> Edit | None:
             single = token.text.lower() == "one" and not any(
                 parse.tokens[child].dep == "det" for child in parse.children(head.head)
             )
-            if first < last <= noun.start and (noun.tag in ("NNS", "NNPS") or single):
+            things = noun.tag in ("NNS", "NNPS") and lexicon.parts_of_speech(noun.text.lower())
+            whole = re.fullmatch(r"[A-Za-z]+|\d[\d,]*", token.text)
+            if first < last <= noun.start and ((things and whole) or single):
                 return Edit(first, last + 1, "a " if single else "")
+        if head.dep == "amod" and token.text.lower() in ("left", "right"):
+            return Edit(start, end + 1)
         if head.dep == "amod" and _ORDINAL.fullmatch(token.text.lower()) and noun.lemma not in lexicon.UNITS:
             determiner = re.search(r"\b(?:[Tt]he|his|her|its|their) $", text[:start])
-            if determiner and noun.tag == "NN":
+            if not start:
+                return Edit(0, end + 1, "a " * (noun.tag == "NN"))
+            if determiner and noun.tag == "NN" and text[noun.end : noun.end + 4] != " of ":
                 return Edit(determiner.start(), end + 1, "a ")
-    return cut_phrase(sentence, parse, index)
+    return _cut_measure(sentence, parse, index)
+
+
+def _cut_measure(sentence: Sentence, parse: Parse, index: int) -> Edit | None:
+    """A number takes along what it measures: "at a height of 30 m", "was 2 miles from the shore"."""
+    while (part := optional_part(parse, index)) is not None:
+        token = parse.tokens[part]
+        measures = token.dep == "npadvmod" and parse.tokens[token.head].pos in ("ADP", "ADV", "ADJ", "AUX")
+        if not (measures or token.text == "of"):
+            return cut(sentence, *extent(parse, part))
+        index = token.head
+    return None

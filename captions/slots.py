@@ -11,13 +11,17 @@ from cutline.captions.templates import Template
 from cutline.core.spelling import squash
 from cutline.graph.database import Database
 from cutline.graph.qcv import MAX_CANDIDATES, Ban, validate
+from cutline.ingest.shapes import head_word
 
 _AGAINST = re.compile(r"\b(?:against|versus|vs?\.?|over|beats?|defeats?|faces?|hosts?|past) (?:the )?$", re.I)
 _FOR = re.compile(r"\b(?:for|of|with) (?:the )?$")
 _IN_PLACE = 1.0  # The prior's bonus for the name that the sentence was written about.
 _ANY_NAME = 0.05
 _COHERENCE = 0.3
-_AREAS = {"Region", "Country"}
+_SAME_ROLE = 0.2
+# Two names of one such type need not be the same sort of thing: a launch pad and a library.
+_LOOSE_TYPES = {"Facility", "NaturalPlace", "Organization", "Event"}
+_WHOLE = re.compile(r"\b(?:at|in|during) (?:the )?$")
 
 
 @dataclass(frozen=True)
@@ -48,11 +52,11 @@ class Chooser:
 
     def _slots(self, template: Template, groups: Sequence[Group]) -> Iterator[Slot]:
         sentence = template.sentence
-        sizes = {member.mark: len(group.members) for group in groups for member in group.members}
+        homes = {member.mark: group for group in groups for member in group.members}
         same: dict[object, list[Mark]] = {}
         for mark in sentence.names:
             # A team in "the Reds' keeper Ann Lee" goes with its person, and is no slot.
-            describes = mark not in sizes and any(group.start <= mark.start < group.end for group in groups)
+            describes = mark not in homes and any(group.start <= mark.start < group.end for group in groups)
             if not describes:
                 same.setdefault(mark.entity or mark, []).append(mark)
         for marks in same.values():
@@ -61,29 +65,44 @@ class Chooser:
             side = None
             if mark.kind == "Organization" or mark.fine in (None, "City", "Country"):
                 side = "opponent" if _AGAINST.search(before) else "own" if _FOR.search(before) else None
-            several = sizes.get(mark, 0) > 1 or mark.fine == "People"
+            if mark in homes:
+                bonuses = self._actors(mark, homes[mark], template)
+            else:
+                bonuses = {
+                    one.entity.id: _IN_PLACE * (one.entity.id == mark.entity)
+                    for one in self.names.accepted
+                    if self._may_stand(one, mark, sentence, side)
+                }
+            scored = self.names.scored
             options = {
-                one.entity.id: _ANY_NAME
-                + one.probability
-                + _IN_PLACE * (one.entity.id == mark.entity)
-                + one.required
-                for one in self.names.accepted
-                if (
-                    self._may_act(one, mark, several, template)
-                    if mark.kind == "Person"
-                    else self._may_stand(one, mark, sentence, side)
-                )
+                entity: _ANY_NAME + bonus + scored[entity].probability + scored[entity].required
+                for entity, bonus in bonuses.items()
             }
             best = sorted(options, key=lambda entity: -options[entity])[:MAX_CANDIDATES]
             yield Slot(tuple(marks), {entity: options[entity] for entity in best}, side)
 
-    def _may_act(self, one: Scored, mark: Mark, several: bool, template: Template) -> bool:
-        """Only the photo's own tags and fields can put a person into another's sentence."""
-        if not one.is_person or not (one.entity.id == mark.entity or one.candidate.own or one.required):
-            return False
-        if one.entity.id in self.names.shortlist and not one.required:
-            return several and not (self.names.shown_singly and template.origin != "scene")
-        return True
+    def _actors(self, mark: Mark, group: Group, template: Template) -> dict[str, float]:
+        """Who may stand in a person's slot, each with a bonus.
+
+        Only the photo's own tags and fields can put a person into another's sentence, and they oust those
+        whom that sentence shows.
+        """
+        names = self.names
+        people = [one for one in names.accepted if one.is_person]
+        own = {one.entity.id for one in people if one.candidate.own or one.required}
+        featured = template.features(group)
+        ousted = featured and (mark.entity in template.tagged or (own and not own.intersection(group.entities)))
+        bonuses = {}
+        for one in people:
+            identifier = one.entity.id
+            listed = identifier in names.shortlist and not one.required
+            if listed and (not group.several or (names.shown_singly and template.origin != "scene")):
+                continue
+            if identifier == mark.entity and (identifier in own or not ousted):
+                bonuses[identifier] = _IN_PLACE * (1 + 2 * featured)
+            elif identifier in own and (featured or mark.entity not in {one.entity.id for one in people}):
+                bonuses[identifier] = _IN_PLACE * 2 * featured + _SAME_ROLE * (one.entity.fine == mark.fine)
+        return bonuses
 
     def _may_stand(self, one: Scored, mark: Mark, sentence: Sentence, side: str | None) -> bool:
         entity = one.entity
@@ -93,19 +112,20 @@ class Chooser:
             return False
         if side and mark.kind == entity.kind == "Organization":
             teams = {team for other in self.names.scored.values() for team in other.teams}
-            return entity.fine == mark.fine or entity.id in teams
+            if mark.entity is None or side == "opponent" or mark.fine == "SportsTeam" or mark.entity in teams:
+                return entity.fine == mark.fine or entity.id in teams
         if mark.entity is None:
             return entity.fine == mark.fine if mark.fine else entity.kind == mark.kind
-        if entity.id in sentence.entities:
+        if entity.id in sentence.entities or not (one.candidate.own or one.required):
             return False
         numbered = [
             squash(re.sub(r"\d+\w?|\b[IVX]+$", "0", name)) for name in (entity.name, sentence.spelling(mark))
         ]
-        return (
-            numbered[0] == numbered[1]
-            or (mark.fine is not None and entity.fine == mark.fine)
-            or {entity.fine, mark.fine} <= _AREAS
-        )
+        if mark.fine in _LOOSE_TYPES and "field" not in one.candidate.own:
+            heads = {head_word(name.split()) for name in (entity.name, sentence.spelling(mark))}
+            whole = _WHOLE.search(sentence.masked[: mark.start])
+            return numbered[0] == numbered[1] or bool(whole and len(heads) == 1 and entity.fine == mark.fine)
+        return numbered[0] == numbered[1] or (mark.fine is not None and entity.fine == mark.fine)
 
     def _bans(self, slots: Sequence[Slot]) -> Iterator[Ban]:
         """Nobody plays against their own team, or for another."""

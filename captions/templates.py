@@ -7,6 +7,7 @@ from typing import Literal
 
 from cutline.captions.archive import Record
 from cutline.captions.grammar import Parser, extent, is_sound, root_of, subject_of, tidy
+from cutline.captions.groups import Group
 from cutline.captions.scrub import scrub
 from cutline.captions.sentence import Edit, Mark, Sentence
 from cutline.core.errors import CutlineError
@@ -35,6 +36,7 @@ _SLOT_TYPES: dict[str, tuple[Kind, str | None]] = {
     "team": ("Organization", "SportsTeam"),
     "venue": ("Location", "Facility"),
 }
+_PREPOSITION = re.compile(r"\b(?:with|by|for|to|after|as|from|carrying)\b")
 _PREAMBLE = re.compile(
     r"^(?:(?:in )?(?:this|the) (?:\w+ ){0,3}?(?:image|photo|photograph|picture),? "
     r"(?:we can see|i can see|there (?:is|are)|shows|depicts|captures|features|is of)? ?|there (?:is|are) )",
@@ -48,6 +50,17 @@ class Template:
     origin: Origin
     fit: float  # How well the wording is expected to suit the photo, from 0 to 1.
     post: Record | None = None
+    tagged: frozenset[str] = frozenset()  # The entities in that post's own tags and fields.
+
+    def features(self, group: Group) -> bool:
+        """Whether these are the people whom the sentence shows, and not ones that it speaks of."""
+        before = self.sentence.masked[: group.start]
+        opens = "\1" not in before and not _PREPOSITION.search(before.rpartition(", ")[2])
+        return self.post is None or (opens and len(before.split()) < 12) or self._singles_out(group)
+
+    def _singles_out(self, group: Group) -> bool:
+        people = {mark.entity for mark in self.sentence.marks if mark.kind == "Person"}
+        return bool(self.tagged.intersection(group.entities)) and not (group.several and people <= self.tagged)
 
 
 def from_caption(record: Record, entities: Mapping[str, Entity], parser: Parser) -> Sentence | None:
@@ -63,7 +76,7 @@ def from_caption(record: Record, entities: Mapping[str, Entity], parser: Parser)
         Mark(mention.start, mention.end, entities[one].kind, one, entities[one].fine, mention.role)
         for one, mention in record.in_lead
     )
-    return scrub(Sentence(lead, marks), parser)
+    return scrub(Sentence(lead, marks), record.post.taken, parser)
 
 
 def from_batch(text: str) -> Sentence:

@@ -1,6 +1,7 @@
 """Step 4, second half: put places and things in their slots, and close the gaps of those left empty."""
 
 import re
+from collections.abc import Iterator
 
 from cutline.captions.grammar import Parser, article, cut, cut_phrase, extent, optional_part, tidy
 from cutline.captions.sentence import Edit, Mark, Sentence
@@ -11,14 +12,13 @@ from cutline.models.parse import Parse
 
 _GENERAL = {
     "BodyOfWater": "the water",
-    "City": "a city",
-    "Country": "a country",
     "Event": "an event",
-    "Organization": "an organization",
-    "Region": "a region",
     "Ship": "a ship",
     "SportsTeam": "a team",
 }
+# These say nothing without their "of".
+_PARTS = {"view", "image", "photo", "photograph", "picture", "part", "portion", "region", "area", "side", "end"}
+_PARTS |= {"coast", "city", "state", "north", "south", "east", "west", "member", "one", "front", "top"}
 _MODIFIERS = ("compound", "nmod", "amod", "npadvmod", "nummod")
 _THE = re.compile(r"(?:\b[Tt]he )?$")
 
@@ -73,6 +73,8 @@ def _removal(sentence: Sentence, mark: Mark, keep: set[str], parse: Parse) -> Ed
         )
     if before[-1:] in ("-", "/") or after[:1] in ("-", "/") or (mark.fine == "Unread" and before[-1:] != " "):
         return cut_phrase(sentence, parse, index)
+    if re.match(r"['’]s?[,;]", after):
+        return cut_phrase(sentence, parse, index)
     if possessive := re.match(r"['’]s? ", after):
         bare_name = after[possessive.end() :][:1] == "\2" and not re.match(
             r"\x02+(?: \(\x02+\))? [a-z]+", after[possessive.end() :]
@@ -82,7 +84,11 @@ def _removal(sentence: Sentence, mark: Mark, keep: set[str], parse: Parse) -> Ed
         noun = parse.tokens[token.head]
         opens_phrase = re.search(r"(?:^|\b(?:at|in|of|for|during|from|to|on|with|by|aboard) )$", before)
         lone = opens_phrase and noun.tag == "NN" and masked[noun.start] >= " "
+        if noun.pos not in ("NOUN", "PROPN") or (noun.tag == "NN" and not (lone or _is_determined(parse, token.head))):
+            return cut_phrase(sentence, parse, index)
         return Edit(mark.start, mark.end + 1, "a " if lone else "")
+    if not before or any(parse.tokens[one].dep.startswith("nsubj") for one in _phrase_heads(parse, index)):
+        return None  # The sentence is about this name.
     if re.search(r"\x02\)?, $", before) and re.match(r"[,;.]|$| (?:in|on|at|during|as|and|\x03)", after):
         return cut(sentence, mark.start, mark.end)  # The last of "Hall, Town, County".
     if re.match(r"(?:,| and| &) (?:the )?\x02", after) and (token.dep != "appos" or before.endswith(", ")):
@@ -106,8 +112,25 @@ def _removal(sentence: Sentence, mark: Mark, keep: set[str], parse: Parse) -> Ed
         if nearest and loses and re.match(r" (?:at|in|on|during|near|for|off) ", after) and not needed:
             return Edit(first, mark.end + 1)  # What depended on the name moves up.
         if not (general and (loses or needed or not nearest)):
-            return cut(sentence, first, last)
+            governor = parse.tokens[parse.tokens[part].head]
+            emptied = parse.tokens[part].lemma == "of" and (governor.head < 0 or governor.lemma in _PARTS)
+            if emptied and governor.head >= 0:
+                return cut_phrase(sentence, parse, parse.tokens[part].head)
+            return None if emptied else cut(sentence, first, last)
     return general
+
+
+def _is_determined(parse: Parse, noun: int) -> bool:
+    return any(parse.tokens[child].dep in ("det", "poss") for child in parse.children(noun))
+
+
+def _phrase_heads(parse: Parse, index: int) -> Iterator[int]:
+    """A word, and the words above it that it is tied to by "of" alone: "a view of the bay of Naples"."""
+    yield index
+    while (above := parse.tokens[index].head) >= 0 and parse.tokens[above].text == "of":
+        if (index := parse.tokens[above].head) < 0:
+            return
+        yield index
 
 
 def _follows_noun(parse: Parse, mark: Mark) -> bool:

@@ -14,7 +14,7 @@ ALT_TEXT_LENGTH = 250  # IPTC's limit.
 
 def undotted(sentence: Sentence) -> Sentence:
     """Without its last full stop, unless that ends an abbreviation."""
-    return sentence.sub(r"(?<!\b[A-Z])(?<!\b[a-z]\.[a-z])\.+$")
+    return sentence.sub(r"(?<!\b[A-Z])(?<!\b[a-z]\.[a-z])\.+$|,+$")
 
 
 def finish(sentence: Sentence, post: Post, style: Style, parser: Parser) -> Sentence:

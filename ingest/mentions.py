@@ -33,6 +33,7 @@ _KINDS: dict[str, Kind] = {
 _OTHER_LABELS = {"MISC", "EVENT", "PRODUCT", "WORK_OF_ART"}
 _ROLE_AFTER = re.compile(r", (?:an? |the )?((?:[\w.-]+ ){0,3}?[\w-]+)(?=[,;.]|$| (?:of|for|at|is|and) )")
 _OF_TEAM = re.compile(r"(?: \(?#?\d{1,2}\)?)?,? (?:of|from) (?:the )?")
+_UNIT_NUMBER = re.compile(r"\)[ -]\d{1,3}[A-Z]?(?=[,;]|\.(?!\d)|$| [a-z])")
 _BEFORE_ROLE = re.compile(r"(?:['’]s?|\)| \([^()]{1,40}\))? ")
 
 
@@ -49,7 +50,8 @@ def english_mentions(parse: Parse, field: Field, tags: Collection[str]) -> list[
             for run in find_runs(words, tags)
             for first, last in _parts(words, *run, tags)
         ]
-        found += _related(parse.text, [mention for mention in named if len(mention.alias) > 1])
+        named = _with_unit_numbers(parse.text, [mention for mention in named if len(mention.alias) > 1])
+        found += _related(parse.text, named)
     return found
 
 
@@ -86,7 +88,10 @@ def _parts(words: Sequence[Word], first: int, last: int, tags: Collection[str]) 
         for cut in range(1, len(texts)):
             left, right = texts[:cut], texts[cut:]
             after_name = squash("".join(left)) in tags or not lexicon.is_common(left[-1])
-            if (_stands_alone(left, tags) and _stands_alone(right, tags)) or (
+            # "MS2 Smith": a code does not make the surname after it a thing.
+            after_code = len(right) == 1 and _is_code(left[-1]) and right[0].istitle()
+            after_code = after_code and not lexicon.is_common(right[0]) and not _is_code(right[0])
+            if after_code or (_stands_alone(left, tags) and _stands_alone(right, tags)) or (
                 after_name
                 and _is_full_name(right)
                 and not (is_initial(left[-1]) or lexicon.is_given_name(left[-1]) or head_word(right))
@@ -96,6 +101,10 @@ def _parts(words: Sequence[Word], first: int, last: int, tags: Collection[str]) 
                 return
     if not (len(texts) == 1 and (is_initial(texts[0]) and len(texts[0]) < 3)):
         yield first, last
+
+
+def _is_code(word: str) -> bool:
+    return word[0].isalpha() and any(map(str.isdigit, word))
 
 
 def _describes_role(before: Sequence[str]) -> bool:
@@ -194,6 +203,19 @@ def _frame(words: Sequence[Word], first: int, last: int) -> str | None:
         closed = len(after) < 2 or after[1].pos not in ("NOUN", "PROPN")
         return f"the {{}} {nouns[0].text}" if single and closed else None
     return "{}" if before and before.pos == "ADP" and not nouns else None
+
+
+def _with_unit_numbers(text: str, mentions: Sequence[Mention]) -> list[Mention]:
+    """A number after the brackets belongs to the name: "Scout Troop (ST) 12" is one."""
+    result: list[Mention] = []
+    for mention in mentions:
+        number = _UNIT_NUMBER.match(text, mention.end)
+        if number and result and text[result[-1].end : mention.start] == " (" and is_acronym(mention.text):
+            name = text[result[-1].start : number.end()]
+            result[-1] = replace(result[-1], text=name, alias=squash(name), end=number.end())
+        else:
+            result.append(mention)
+    return result
 
 
 def _related(text: str, mentions: Sequence[Mention]) -> list[Mention]:

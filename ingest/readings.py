@@ -124,7 +124,7 @@ def describe(readings: Mapping[str, Reading]) -> dict[str, Any]:
     kind = winner(kinds) or "Miscellaneous"
     fines = _total(reading.fines for reading in ordered)
     best = winner({fine: weight for fine, weight in fines.items() if fine.startswith(f"{kind}:")})
-    borne_out = best and (kind == "Person" or fines[best] > kinds[kind] / 4)
+    borne_out = best and (kind == "Person" or fines[best] > sum(kinds.values()) / 4)
     fine = best.partition(":")[2] if best and borne_out else None
     return {
         "name": ordered[0].name,

@@ -11,13 +11,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from cutline.core.spelling import squash
-from cutline.ingest.shapes import bare, head_word, is_acronym, is_initial, is_role
+from cutline.ingest.shapes import abbreviates, bare, head_word, is_acronym, is_initial, is_role
 from cutline.models import lexicon
 from cutline.models.parse import Parse, Token
 
 _NICKNAME = re.compile(r'(?<=[\w.] )["“(][A-Z][a-z]+["”)](?= [A-Z])')
 _WORD = re.compile(r"(?:[A-Z]\.){2,}|(?<=\s)&(?=\s)|[^\W_]+(?:(?:[-&]|['’](?![sS]\b))[^\W_]+)*")
 _NUMBER = re.compile(r"\d{1,3}(?:-?[A-Z])?")
+_ORDINAL = re.compile(r"[\d-]+(?:st|nd|rd|th)")
 _NOT_NAMES = re.compile(r"I|OK|V[Ss]\.?|[AP]\.?M\.?|[A-Z]{1,2}[DS]T|GMT|UTC")
 _NUMERIC_LABELS = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"}
 _LONGEST_TAG = 9
@@ -81,7 +82,7 @@ def is_headline(words: Sequence[str]) -> bool:
 
 def find_runs(words: Sequence[Word], tags: Collection[str]) -> Iterator[tuple[int, int]]:
     """Ranges of words that make a name, perhaps with roles and titles in them. `tags` holds keys."""
-    tagged = _tag_ranges(words, tags)
+    tagged = [*_tag_ranges(words, tags), *_abbreviated_ranges(words)]
     named = _named(words, tagged)
     inside = {index for first, last in tagged for index in range(first + 1, last)}
     index = 0
@@ -92,7 +93,8 @@ def find_runs(words: Sequence[Word], tags: Collection[str]) -> Iterator[tuple[in
         end = index + 1
         while step := _step(words, named, inside, index, end):
             end += step
-        yield index, end
+        numbered = index and words[index].joined and _ORDINAL.fullmatch(words[index - 1].text)
+        yield index - bool(numbered and head_word([word.text for word in words[index:end]])), end
         index = end
 
 
@@ -108,6 +110,20 @@ def _tag_ranges(words: Sequence[Word], tags: Collection[str]) -> list[tuple[int,
         and (words[last - 1].text[0].isupper() or words[last - 1].text[0].isdigit())
         and all(other.joined for other in words[first + 1 : last])
     ]
+
+
+def _abbreviated_ranges(words: Sequence[Word]) -> Iterator[tuple[int, int]]:
+    """The words whose initials follow in brackets: "Centre for Art and Media (CAM)"."""
+    for last, word in enumerate(words):
+        if not (last and is_acronym(word.text) and word.start - words[last - 1].end == 2):
+            continue
+        for first in reversed(range(max(0, last - _LONGEST_TAG), last - 1)):
+            if not words[first + 1].joined:
+                break
+            texts = [other.text for other in words[first:last]]
+            if texts[0][0].isupper() and texts[-1][0].isupper() and abbreviates(word.text, texts):
+                yield first, last
+                break
 
 
 def _named(words: Sequence[Word], tagged: Sequence[tuple[int, int]]) -> list[bool]:

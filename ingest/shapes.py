@@ -36,6 +36,10 @@ def is_role(word: str) -> bool:
     return lexicon.role_noun(word) is not None or bare(word) in lexicon.TITLES
 
 
+def is_bare_surname(word: str) -> bool:
+    return lexicon.is_surname(word) and not (lexicon.is_common(word) or place_type(word, _WELL_KNOWN_TOWN))
+
+
 def without_suffix(words: Sequence[str]) -> Sequence[str]:
     return words[:-1] if len(words) > 1 and bare(words[-1]) in lexicon.SUFFIXES else words
 

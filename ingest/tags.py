@@ -13,6 +13,7 @@ from cutline.ingest.shapes import (
     could_be_person,
     guess_type,
     is_acronym,
+    is_bare_surname,
     is_role,
     small_town,
 )
@@ -82,8 +83,11 @@ def read_tag(tag: str) -> tuple[Mention, ...]:
         return ()
     words = _split(text)
     role = None
-    while len(words) > 2 and is_role(words[0]) and could_be_person(words[-2:]):
+    while len(words) > 2 and _is_title(words[0]) and could_be_person(words[-2:]):
         role, words = lexicon.role_noun(words[0]) or role, words[1:]
+    if len(words) == 2 and is_role(words[0]) and is_bare_surname(words[1]) and not guess_type(words):
+        surname = words[1].title()
+        return (Mention(surname, squash(surname), "Person", "tag", weight=0.4, surname_only=True),)
     if len(words) > _MOST_WORDS or all(
         bare(word) in lexicon.CALENDAR_WORDS or word.isdigit() for word in words
     ):
@@ -108,6 +112,10 @@ def read_tag(tag: str) -> tuple[Mention, ...]:
     return found, *(
         replace(found, text=short, alias=squash(short), stands_for=found.alias) for short in shorts
     )
+
+
+def _is_title(word: str) -> bool:
+    return is_role(bare(word)) or bare(word) in lexicon.LOOSE_ROLES
 
 
 def _is_plain(words: list[str]) -> bool:
@@ -141,7 +149,7 @@ def _titled(words: list[str]) -> list[str]:
     def titled(index: int, word: str) -> str:
         if (
             any(map(str.isdigit, word))
-            or bare(word) in ("ii", "iii", "iv")
+            or bare(word) in ("ii", "iii", "iv", "uk", "usa")
             or bare(word) in lexicon.SHIP_PREFIXES
         ):
             return word.upper()

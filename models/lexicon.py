@@ -3,6 +3,7 @@
 import calendar
 import importlib
 import pkgutil
+import re
 import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -69,8 +70,10 @@ def is_common(word: str) -> bool:
     return lower in function_words() or bool(parts_of_speech(lower)) or role_noun(lower) is not None
 
 
-def is_verb(word: str) -> bool:
-    return "VERB" in parts_of_speech(word)
+def is_base_verb(word: str) -> bool:
+    import lemminflect
+
+    return word in lemminflect.getAllLemmas(word).get("VERB", ())
 
 
 def role_noun(word: str) -> str | None:
@@ -80,6 +83,11 @@ def role_noun(word: str) -> str | None:
         if form in ROLES:
             return form
     return None
+
+
+def names_several(text: str) -> bool:
+    """Whether a role in the plural stands among these words."""
+    return any(role_noun(word) not in (None, word.rpartition("-")[2]) for word in re.findall(r"[\w-]+", text.lower()))
 
 
 def inflect(lemma: str, tag: str) -> str:
