@@ -72,7 +72,7 @@ class Terminal:
         for heading, share in (("Photo", 2), ("Caption", 6), ("Names", 3), ("Review", 3)):
             table.add_column(heading, ratio=share, overflow="fold")
         names = "\n".join(f"{name.text} {name.confidence:.2f}" for name in caption.names)
-        review = [caption.reason, caption.shortlist and f"Shortlist: {', '.join(caption.shortlist)}"]
+        review = [caption.reason, f"Shortlist: {', '.join(caption.shortlist)}" if caption.shortlist else None]
         table.add_row(*map(plain, (caption.id, caption.caption, names, "\n".join(filter(None, review)))))
         self._pause()
         self._output.print(table, "")

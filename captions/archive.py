@@ -95,8 +95,8 @@ class Archive:
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         if wanted := [one for one in ids if one not in self._entities]:
             for row in self.database.read("entities_load", ids=wanted, memberships=_MEMBERSHIPS):
-                lists = {"aliases": tuple(row["aliases"]), "teams": tuple(map(squash, row["teams"]))}
-                self._entities[row["id"]] = Entity(**(row | lists))
+                row |= {"aliases": tuple(row["aliases"]), "teams": tuple(map(squash, row["teams"]))}
+                self._entities[row["id"]] = Entity(**row)
         return {one: self._entities[one] for one in ids if one in self._entities}
 
     def hashtags(self, keys: Collection[str]) -> dict[str, Hashtag]:

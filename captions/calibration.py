@@ -80,13 +80,19 @@ def contexts(
 
 def neighbour_examples(context: Context) -> list[Example]:
     """Each neighbour with its likeness, and the best one against each of the others."""
-    near = [(one.features, likeness(context.photo.lead, one.record.lead)) for one in context.neighbours[:_RIVALS]]
+    near = [
+        (one.features, likeness(context.photo.lead, one.record.lead)) for one in context.neighbours[:_RIVALS]
+    ]
     if not near:
         return []
     share = len(near) ** -0.5
     best, most = max(near, key=lambda pair: pair[1])
     contests: list[Example] = [
-        ({name: best.get(name, 0) - one.get(name, 0) for name in {*best, *one}}, 1.0, _CONTEST * share * (most - alike))
+        (
+            {name: best.get(name, 0) - one.get(name, 0) for name in {*best, *one}},
+            1.0,
+            _CONTEST * share * (most - alike),
+        )
         for one, alike in near
     ]
     return [(features, alike, share) for features, alike in near] + contests

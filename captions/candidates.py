@@ -40,15 +40,14 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
     photo = context.photo
     own = own_names(photo, context)
     if not photo.source.text:  # A hidden caption's title is hidden with it.
-        for entity in photo.written:
-            own.setdefault(entity, set()).add("title")
+        for identifier in photo.written:
+            own.setdefault(identifier, set()).add("title")
     say = _say(context.neighbours)
     support: dict[str, float] = {}
     for neighbour, weight in zip(context.neighbours, say, strict=True):
-        for entity in neighbour.record.written:
-            support[entity] = support.get(entity, 0.0) + weight * (
-                1 if entity in neighbour.record.led else 0.3
-            )
+        for identifier in neighbour.record.written:
+            prominence = 1 if identifier in neighbour.record.led else 0.3
+            support[identifier] = support.get(identifier, 0.0) + weight * prominence
     borrowed = sorted(support, key=lambda entity: (-support[entity], entity))[:_MOST]
     entities = archive.entities(list(dict.fromkeys([*sorted(own), *borrowed])))
     for identifier in _by_surname(photo, entities, own):
@@ -92,7 +91,11 @@ def _by_surname(photo: Record, entities: Mapping[str, Entity], own: Collection[s
     for identifier, entity in entities.items():
         if entity.kind == "Person" and " " in entity.name:
             bearers.setdefault(surname_of(entity), []).append(identifier)
-    return [found[0] for name, found in bearers.items() if name in photo.tags and len(found) == 1 and found[0] not in own]
+    return [
+        found[0]
+        for name, found in bearers.items()
+        if name in photo.tags and len(found) == 1 and found[0] not in own
+    ]
 
 
 def surname_of(person: Entity) -> str:

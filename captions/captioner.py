@@ -83,7 +83,9 @@ class Captioner:
                 return []
             return [weigh(template, sentence, names)] if required <= set(sentence.entities) else []
 
-        if post.batch.template and (given := drafted(Template(from_batch(post.batch.template), "batch", 1.0))):
+        if post.batch.template and (
+            given := drafted(Template(from_batch(post.batch.template), "batch", 1.0))
+        ):
             yield from given
             return
         borrowed = [draft for template in self._borrowed(context) for draft in drafted(template)]

@@ -48,7 +48,9 @@ def find_context(archive: Archive, photo: Record, weights: Weights, vision: Visi
     near = _nearest(archive, photo, hidden)
     hashtags = archive.hashtags(photo.tags.union(*(record.tags for record in near)))
     rarity = {key: math.log((archive.posts + 1) / tag.posts) + 0.1 for key, tag in hashtags.items()}
-    found = [(record, alone(photo, record, rarity)) for record in near if _is_context(photo, record, hashtags)]
+    found = [
+        (record, alone(photo, record, rarity)) for record in near if _is_context(photo, record, hashtags)
+    ]
     stories: dict[str, tuple[Record, dict[str, float]]] = {}
     for record, features in sorted(found, key=lambda pair: (-first_guess(pair[1]), pair[0].post.key)):
         stories.setdefault(record.story, (record, features))

@@ -17,13 +17,11 @@ from cutline.core.records import Post
 from cutline.core.spelling import squash, words
 
 _LEAST_WORDS = 3
-_SURE_PLACE = float(__import__("os").environ.get("SP",.6))  # A borrowed sentence gains a place or an event only from this probability up.
-import os
-E=lambda k,d: float(os.environ.get(k,d))
-_WORDING = E('W',1.5)  # The worth of good wording, beside that of the right names.
-_SENTENCE = E('S',0.1)  # What a person's sentence is worth, however little it fits.
-_CUT = E('C',0.02)  # Each name taken out of it is a risk to its grammar.
-_OWN_PERSON = E('O',3.0)  # Leaving out the photo's own person is as bad as leaving out this many other names.
+_SURE_PLACE = 0.6  # A borrowed sentence gains a place or an event only from this probability up.
+_WORDING = 1.5  # The worth of good wording, beside that of the right names.
+_SENTENCE = 0.1  # What a person's sentence is worth, however little it fits.
+_CUT = 0.02  # Each name taken out of it is a risk to its grammar.
+_OWN_PERSON = 3.0  # Leaving out the photo's own person is as bad as leaving out this many other names.
 
 
 @dataclass(frozen=True)

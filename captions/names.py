@@ -18,6 +18,9 @@ from cutline.models.logistic import Weights, probability
 STATED = 0.99
 _BURST = 0.95
 _BATCH_FRAMES = 3
+_LEAST_PERSON = 0.5
+_LEAST_OTHER = 0.28
+_BOLDNESS_RANGE = 9.0  # Boldness 0 asks for nine times the odds of the default, and 1 for a ninth.
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,11 @@ class Names:
 
 def thresholds(boldness: float) -> tuple[float, float]:
     """The least probability at which a person, and any other name, is printed."""
-    import os
-    return float(os.environ.get('TP',.45)), float(os.environ.get('TO',.28))
+    caution = _BOLDNESS_RANGE ** (1 - 2 * boldness)
+    person, other = (
+        least * caution / (least * caution + 1 - least) for least in (_LEAST_PERSON, _LEAST_OTHER)
+    )
+    return person, other
 
 
 def choose_names(

@@ -87,13 +87,19 @@ def _recast(
         if described and (group.several != (len(now) > 1) or not set(now) & set(group.entities)):
             return None  # What stands before the name was said of somebody else.
         new = series([introduce(names.scored[entity], names) for entity in now])
-    elif template.origin == "batch" or (group.start == 0 and not re.match(r",? and |, [a-z]+ [A-Z\x02]", after)):
+    elif template.origin == "batch" or (
+        group.start == 0 and not re.match(r",? and |, [a-z]+ [A-Z\x02]", after)
+    ):
         new = Sentence(_general(group, names, tags, template.origin == "batch"))
     elif parse.tokens[head].dep == "appos" and not first.role and not group.several:
         return [cut(sentence, group.start, group.end)]
-    elif parse.tokens[head].dep in ("pobj", "conj") and re.search(r"\b(?:with|by|and|beside|alongside) $", before):
+    elif parse.tokens[head].dep in ("pobj", "conj") and re.search(
+        r"\b(?:with|by|and|beside|alongside) $", before
+    ):
         edit = cut_phrase(sentence, parse, head)
-        return [edit] if edit and edit.start < group.start and edit.end >= group.members[-1].mark.end else None
+        return (
+            [edit] if edit and edit.start < group.start and edit.end >= group.members[-1].mark.end else None
+        )
     elif described or (re.search(r"[,;:] $", before) and not parse.tokens[head].dep.startswith("nsubj")):
         return None
     else:
@@ -136,7 +142,11 @@ def _verbs(sentence: Sentence, parse: Parse, head: int, end: int, plural: bool) 
         return [Edit(end + 1, end + following.end(), "are" if plural else "is")]
     forms = (word, word[:-1], word[:-2])
     lemma = next(
-        (form for form in forms if lexicon.is_base_verb(form) and word in (form, lexicon.inflect(form, "VBZ"))),
+        (
+            form
+            for form in forms
+            if lexicon.is_base_verb(form) and word in (form, lexicon.inflect(form, "VBZ"))
+        ),
         None,
     )
     if lemma is None or word in lexicon.function_words():

@@ -32,7 +32,8 @@ _ORDINAL = re.compile(
 # "a 70mm camera", "the 40 x 80 foot tunnel".
 _SIZE = re.compile(
     rf"(?:(?<=\b[Tt]he )|(?<=\b[Aa] )|(?<=\b[Aa]n )|(?<=\x02 )|^)\d[\d.,/]*(?:[ -]?(?:x|by)[ -]?\d+)?"
-    rf"(?:[ -]?(?:mm|cm|km|ft\.?|{'|'.join(sorted(lexicon.UNITS))})|(?<=\d/\d)) (?!of\b|in\b|at\b)(?=[a-z\x02])"
+    rf"(?:[ -]?(?:mm|cm|km|ft\.?|{'|'.join(sorted(lexicon.UNITS))})|(?<=\d/\d))"
+    r" (?!of\b|in\b|at\b)(?=[a-z\x02])"
 )
 _OF_SO_MANY = re.compile(r"\b([Oo]ne of )(?:the )?(?:two|three|four|five|six|seven|eight|nine|ten|\d+) ")
 _MOST_CUTS = 12
@@ -72,7 +73,9 @@ def scrub(sentence: Sentence, taken: Taken | None, parser: Parser) -> Sentence |
 def _is_command(parse: Parse) -> bool:
     """Such as "See the whole album"."""
     first = parse.tokens[:2]
-    return first[0].tag == "VB" and first[0].head < 0 and first[-1].pos in ("DET", "PRON", "ADV", "ADP", "PART")
+    return (
+        first[0].tag == "VB" and first[0].head < 0 and first[-1].pos in ("DET", "PRON", "ADV", "ADP", "PART")
+    )
 
 
 def _without_dates(sentence: Sentence, taken: Taken | None) -> Sentence:

@@ -54,7 +54,7 @@ def distinct(names: Sequence[Scored], said: str = "") -> list[Scored]:
 
 
 def setting(names: Sequence[Scored], filled: Collection[str] = ()) -> Sentence:
-    """Such as " during the Regatta at the Boathouse in Henley", from the likeliest name for each open part."""
+    """Such as " during the Regatta at the Boathouse in Henley", the likeliest name for each open part."""
     parts: dict[str, list[Scored]] = {}
     for one in sorted(names, key=lambda one: not one.required):
         part = part_of(one)

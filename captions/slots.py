@@ -91,7 +91,9 @@ class Chooser:
         people = [one for one in names.accepted if one.is_person]
         own = {one.entity.id for one in people if one.candidate.own or one.required}
         featured = template.features(group)
-        ousted = featured and (mark.entity in template.tagged or (own and not own.intersection(group.entities)))
+        ousted = featured and (
+            mark.entity in template.tagged or (own and not own.intersection(group.entities))
+        )
         bonuses = {}
         for one in people:
             identifier = one.entity.id

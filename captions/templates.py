@@ -60,7 +60,9 @@ class Template:
 
     def _singles_out(self, group: Group) -> bool:
         people = {mark.entity for mark in self.sentence.marks if mark.kind == "Person"}
-        return bool(self.tagged.intersection(group.entities)) and not (group.several and people <= self.tagged)
+        return bool(self.tagged.intersection(group.entities)) and not (
+            group.several and people <= self.tagged
+        )
 
 
 def from_caption(record: Record, entities: Mapping[str, Entity], parser: Parser) -> Sentence | None:

@@ -17,7 +17,19 @@ _GENERAL = {
     "SportsTeam": "a team",
 }
 # These say nothing without their "of".
-_PARTS = {"view", "image", "photo", "photograph", "picture", "part", "portion", "region", "area", "side", "end"}
+_PARTS = {
+    "view",
+    "image",
+    "photo",
+    "photograph",
+    "picture",
+    "part",
+    "portion",
+    "region",
+    "area",
+    "side",
+    "end",
+}
 _PARTS |= {"coast", "city", "state", "north", "south", "east", "west", "member", "one", "front", "top"}
 _MODIFIERS = ("compound", "nmod", "amod", "npadvmod", "nummod")
 _THE = re.compile(r"(?:\b[Tt]he )?$")
@@ -84,7 +96,9 @@ def _removal(sentence: Sentence, mark: Mark, keep: set[str], parse: Parse) -> Ed
         noun = parse.tokens[token.head]
         opens_phrase = re.search(r"(?:^|\b(?:at|in|of|for|during|from|to|on|with|by|aboard) )$", before)
         lone = opens_phrase and noun.tag == "NN" and masked[noun.start] >= " "
-        if noun.pos not in ("NOUN", "PROPN") or (noun.tag == "NN" and not (lone or _is_determined(parse, token.head))):
+        if noun.pos not in ("NOUN", "PROPN") or (
+            noun.tag == "NN" and not (lone or _is_determined(parse, token.head))
+        ):
             return cut_phrase(sentence, parse, index)
         return Edit(mark.start, mark.end + 1, "a " if lone else "")
     if not before or any(parse.tokens[one].dep.startswith("nsubj") for one in _phrase_heads(parse, index)):

@@ -1,7 +1,8 @@
 """Users' own Cypher, read-only.
 
 Community has no roles and read mode is not access control, so the guards are layered: the text is
-searched for USE, the plan must be a pure read, and the transaction is rolled back whatever it did.
+searched for what a plan does not always show (a subquery inside a list expression has no operators
+in it), the plan must be a pure read, and the transaction is rolled back whatever it did.
 """
 
 import math
@@ -30,6 +31,11 @@ _QUOTED = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n\r]*|
 _USE = re.compile(
     r"(?:^|\{|\bUNION(?:\s+(?:ALL|DISTINCT))?|\bPROFILE|\bEXPLAIN|=\s*\w+|\d)\s*\bUSE\b\s*[^\s:]", re.I
 )
+_REFUSED_TEXT = {
+    "USE": _USE,
+    "LOAD CSV": re.compile(r"(?<![a-z_])LOAD\W+CSV\b", re.I),
+    "a procedure call": re.compile(r"(?<![a-z_])CALL[^\w(){}]++\w++(?: ?\. ?\w++)*+ ?\(", re.I),
+}
 _POSITION = re.compile(r"\(line (\d+), column (\d+) \(offset: \d+\)\)")
 _REFUSED_OPERATORS = {
     "LoadCSV": "LOAD CSV",
@@ -56,9 +62,7 @@ def run_query(
         raise CutlineError("The query is empty.")
     if len(cypher) > MAX_LENGTH:
         raise CutlineError(f"Refused: a query may have at most {MAX_LENGTH:,} characters.")
-    # Cypher resolves \u escapes before anything else, even inside keywords.
-    if _USE.search(_QUOTED.sub(" ", _ESCAPE.sub(lambda code: chr(int(code[1], 16)), cypher))):
-        raise CutlineError("Refused: USE is not allowed in a query.")
+    _check_text(cypher)
     # Neo4j checks its time limit between rows, never while planning or within one expression. A daemon
     # thread can be left waiting for such a query without holding up the caller, or the program's exit.
     outcome: Future[QueryResult] = Future()
@@ -87,7 +91,7 @@ def _execute(
     ) as session:
         transaction = session.begin_transaction(timeout=seconds)
         try:
-            _check(transaction.run(f"EXPLAIN\n{cypher}", dict(parameters)).consume())
+            _check_plan(transaction.run(f"EXPLAIN\n{cypher}", dict(parameters)).consume())
             result = transaction.run(cypher, dict(parameters))
             columns = list(result.keys())
             rows = [_plain(dict(record)) for record in islice(result, max_rows + 1)]
@@ -106,7 +110,16 @@ def _cause(error: Neo4jError) -> str:
     return _POSITION.sub(lambda at: f"(line {max(int(at[1]) - 1, 1)}, column {at[2]})", first)
 
 
-def _check(summary: neo4j.ResultSummary) -> None:
+def _check_text(cypher: str) -> None:
+    # Cypher resolves \u escapes before anything else, even inside keywords.
+    resolved = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), cypher)
+    bare = " ".join(_QUOTED.sub(lambda found: " " if found[0][0] == "/" else " _ ", resolved).split())
+    for what, pattern in _REFUSED_TEXT.items():
+        if pattern.search(bare):
+            raise CutlineError(f"Refused: {what} is not allowed in a query.")
+
+
+def _check_plan(summary: neo4j.ResultSummary) -> None:
     for operator in _operators(summary.plan or {}):
         for prefix, what in _REFUSED_OPERATORS.items():
             if operator.startswith(prefix):

@@ -36,6 +36,8 @@ class Database:
         self._name = name
         self._password_source = password_source
         try:
+            if not address.uri.lower().startswith(("bolt", "neo4j")):
+                raise ValueError("it must begin with bolt or neo4j")
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
                 auth=(address.user, address.password),

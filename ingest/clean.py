@@ -91,7 +91,9 @@ _NO_CAPTION = re.compile(
 _LEADING = lexicon.TITLES | {"vs"}  # Abbreviations that never come last.
 _SENTENCE_END = re.compile(r"""[.!?](?<![.!?]{2})[.!?]*+["”’)]*+(?=\s++["“(]?[^\W_a-z])""")
 # After one of these words, a letter with a full stop was no initial: "... on stand B. The ...".
-_OPENER = re.compile(r"\s++(?:(?:The|This|These) \w|(?:That|It|Its|In|On|At|From|For|As|After|When|They|There) [a-z\d])")
+_OPENER = re.compile(
+    r"\s++(?:(?:The|This|These) \w|(?:That|It|Its|In|On|At|From|For|As|After|When|They|There) [a-z\d])"
+)
 _LAST_WORD = re.compile(r"(?:(?<=\w)['’])?\w*+$")
 _ABBREVIATION_LENGTH = 12
 _EDGES = " -–—|:;,"
@@ -130,7 +132,9 @@ def sentences(text: str) -> list[str]:
             last = _LAST_WORD.search(line, max(0, end.start() - _ABBREVIATION_LENGTH), end.start())
             word = last[0] if last else ""
             short = (len(word) == 1 and word.isalpha()) or word.lower() in lexicon.ABBREVIATIONS
-            if not (short and end[0] == ".") or (word.lower() not in _LEADING and _OPENER.match(line, end.end())):
+            if not (short and end[0] == ".") or (
+                word.lower() not in _LEADING and _OPENER.match(line, end.end())
+            ):
                 found.append(line[start : end.end()].strip())
                 start = end.end()
         found.append(line[start:].strip())

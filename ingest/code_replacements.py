@@ -3,7 +3,7 @@
 The format fixes only that the code comes first, so the other columns are told by what they hold.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -68,7 +68,7 @@ def names_a_person(member: Member) -> bool:
     )
 
 
-def _name_columns(columns: dict[int, Column]) -> dict[str, int]:
+def _name_columns(columns: Mapping[int, Column]) -> dict[str, int]:
     """The first column that holds a different full name in each row, or else two that make one."""
     distinct = {
         at: [phrase_parts(cell)["name"] for cell in column]

@@ -49,11 +49,7 @@ def read_tags(command: Sequence[str], files: Sequence[Path], tags: Sequence[str]
 
     Paths must be absolute, so that none can be taken for an option.
     """
-    # An argument file has no length limit, and its C strings may hold any character.
-    escaped = (
-        file.as_posix().replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r") for file in files
-    )
-    arguments = "".join(f"#[CSTR]{path}\n" if "\\" in path else f"{path}\n" for path in escaped)
+    arguments = "".join(_argument(file.as_posix()) for file in files)
     try:
         done = subprocess.run(
             [*command, *_OPTIONS, *(f"-{tag}" for tag in tags), "-Error", "-@", "-"],
@@ -69,3 +65,10 @@ def read_tags(command: Sequence[str], files: Sequence[Path], tags: Sequence[str]
         return [next(iter(found.values()), {"Error": cause.splitlines()[-1]})]
     # One bad file must not cost its batch.
     return [found.get(file.as_posix()) or read_tags(command, [file], tags)[0] for file in files]
+
+
+def _argument(path: str) -> str:
+    """A line of an argument file, which has no length limit. Only its C strings can hold a line break."""
+    if "\n" not in path:
+        return f"{path}\n"
+    return "#[CSTR]" + path.replace("\\", "\\\\").replace("\n", "\\n") + "\n"

@@ -69,7 +69,8 @@ def _weigh_aliases(database: Database) -> None:
 
 def _group_aliases(database: Database) -> None:
     while rows := database.read("aliases_ungrouped", limit=_ALIASES):
-        entities, changed, keys = [], [], []
+        entities, changed = [], []
+        keys: list[str] = []
         for row in rows:
             aliases = {alias["key"]: alias for alias in row["aliases"]}
             readings = {

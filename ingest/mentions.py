@@ -91,10 +91,14 @@ def _parts(words: Sequence[Word], first: int, last: int, tags: Collection[str]) 
             # "MS2 Smith": a code does not make the surname after it a thing.
             after_code = len(right) == 1 and _is_code(left[-1]) and right[0].istitle()
             after_code = after_code and not lexicon.is_common(right[0]) and not _is_code(right[0])
-            if after_code or (_stands_alone(left, tags) and _stands_alone(right, tags)) or (
-                after_name
-                and _is_full_name(right)
-                and not (is_initial(left[-1]) or lexicon.is_given_name(left[-1]) or head_word(right))
+            if (
+                after_code
+                or (_stands_alone(left, tags) and _stands_alone(right, tags))
+                or (
+                    after_name
+                    and _is_full_name(right)
+                    and not (is_initial(left[-1]) or lexicon.is_given_name(left[-1]) or head_word(right))
+                )
             ):
                 yield first, first + cut
                 yield from _parts(words, first + cut, last, tags)

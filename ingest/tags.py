@@ -46,13 +46,9 @@ def keyword_mentions(post: Post) -> Iterator[Mention]:
         (post.city, "Location", "City"),
     ]
     yield from (stated(name, kind, fine) for name, kind, fine in fields if name and squash(name))
-    if (
-        not post.city
-        and post.lat is not None
-        and post.lon is not None
-        and (town := town_at(post.lat, post.lon))
-    ):
-        yield replace(stated(town, "Location", "City", "gps"), weight=2)
+    located = None if post.city or post.lat is None or post.lon is None else town_at(post.lat, post.lon)
+    if located:
+        yield replace(stated(located, "Location", "City", "gps"), weight=2)
 
 
 def stated(name: str, kind: Kind, fine: str | None, field: Field = "field") -> Mention:

@@ -87,7 +87,9 @@ def role_noun(word: str) -> str | None:
 
 def names_several(text: str) -> bool:
     """Whether a role in the plural stands among these words."""
-    return any(role_noun(word) not in (None, word.rpartition("-")[2]) for word in re.findall(r"[\w-]+", text.lower()))
+    return any(
+        role_noun(word) not in (None, word.rpartition("-")[2]) for word in re.findall(r"[\w-]+", text.lower())
+    )
 
 
 def inflect(lemma: str, tag: str) -> str:

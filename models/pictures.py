@@ -3,7 +3,7 @@
 import warnings
 
 import pillow_heif
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 MAX_PIXELS = 250_000_000
 
@@ -24,7 +24,7 @@ def open_picture(path: str, side: int) -> Image.Image:
             if upright.mode.startswith("I;16"):  # Pillow would clip all but the darkest greys to white.
                 upright = upright.convert("I").point(lambda value: value / 256)
             return upright.convert("RGB")
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise UnreadablePicture("not a picture in a format that Cutline reads") from error
     except Image.DecompressionBombError as error:
         raise UnreadablePicture(f"the picture has more than {MAX_PIXELS:,} pixels") from error

@@ -3,8 +3,10 @@
 import os
 
 import pytest
+from desk import Desk
 from hypothesis import HealthCheck, settings
 
+from cutline import Library
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.core.settings import Settings
@@ -12,6 +14,7 @@ from cutline.graph.database import Database
 from cutline.graph.schema import prepare
 from cutline.graph.server.leases import take_lease
 from cutline.graph.server.local import LocalServer
+from cutline.models.taggers import Taggers
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -59,3 +62,15 @@ def outside_server(empty_database, address, monkeypatch):
     """Libraries and commands use the run's server, emptied, instead of starting their own."""
     monkeypatch.setenv("NEO4J_URI", address.uri)
     monkeypatch.setenv("NEO4J_PASSWORD", address.password)
+
+
+@pytest.fixture
+def desk(outside_server, tmp_path):
+    desk = Desk(Library(tmp_path / "library"), tmp_path)
+    yield desk
+    desk.library.close()
+
+
+@pytest.fixture(scope="session")
+def taggers():
+    return Taggers(Settings(conda_mirror=os.environ.get("CUTLINE_CONDA_MIRROR")), silent)

@@ -1,0 +1,203 @@
+"""What a desk gets from its posts, through a real graph and the real tagger."""
+
+import pytest
+from desk import post, save
+
+from cutline import CutlineError
+
+TAGS = ["Wrenmouth Regatta", "rowing", "single sculls"]
+RACE = post(
+    "race",
+    [*TAGS, "Anna Marsh"],
+    "Rower Anna Marsh, left, steers her boat past 200 spectators during the Wrenmouth Regatta "
+    "at Heron Quay in Henley at 9:15 a.m. on Friday, May 16, 2031. (Photo: Sample Desk)",
+    taken="2031-05-16T09:15:00",
+    owner="Sample Desk",
+    url="https://example.org/race",
+)
+WHERE = "during the Wrenmouth Regatta at Heron Quay in Henley on Saturday, May 17, 2031."
+
+
+def test_a_neighbours_sentence_loses_its_own_facts_and_takes_this_photos_date(desk):
+    desk.load(RACE, post("new", [*TAGS, "Anna Marsh"]))
+    row = desk.draft("new")
+    assert row.caption == f"Rower Anna Marsh steers her boat past spectators {WHERE}"
+    assert row.template.startswith("Rower <Rower> steers her boat past spectators during the <Event>")
+
+
+def test_the_photos_own_person_replaces_the_neighbours_and_no_gender_is_guessed(desk):
+    desk.load(RACE, post("new", [*TAGS, "#petervane", "Peter Vane"]))
+    assert desk.draft("new").caption == f"Peter Vane steers their boat past spectators {WHERE}"
+
+
+def test_a_person_does_not_carry_over_to_an_untagged_photo(desk):
+    desk.load(RACE, post("new", TAGS))
+    assert desk.draft("new").caption == f"A person steers their boat past spectators {WHERE}"
+
+
+def test_a_burst_keeps_its_person(desk):
+    first = RACE | {"tags": TAGS}
+    desk.load(first, post("new", TAGS, taken="2031-05-16T09:15:01", owner="Sample Desk"))
+    assert desk.draft("new").caption.startswith("Rower Anna Marsh steers her boat")
+
+
+def test_evidence_has_its_author_and_address_and_one_author_is_one_witness(desk):
+    more = [
+        post(f"more{number}", TAGS, f"{what} at Heron Quay.", owner="Sample Desk")
+        for number, what in enumerate(["Boats wait", "Crews warm up", "Flags fly"])
+    ]
+    desk.load(RACE, *more, post("new", TAGS))
+    [quay] = [name for name in desk.draft("new").names if name.text == "Heron Quay"]
+    assert (len(quay.evidence), quay.witnesses) == (4, 1)
+    assert ("Sample Desk", "https://example.org/race") in [(one.author, one.url) for one in quay.sources]
+
+
+def test_posts_outside_the_week_or_sharing_only_a_camera_are_no_context(desk):
+    desk.load(
+        RACE | {"tags": [*TAGS, "sony"]},
+        post("late", TAGS, taken="2031-05-21T10:00:00"),
+        post("camera", ["sony", "Community"]),
+    )
+    assert desk.library.explain("late", vision=False)["context"] == []
+    assert desk.library.explain("camera", vision=False)["context"] == []
+
+
+def test_nothing_to_go_on_gives_no_caption_and_says_what_would_help(desk):
+    desk.load({"id": "bare"})
+    row = desk.draft("bare")
+    assert (row.caption, row.needs_review) == (None, True)
+    assert "--tag" in row.reason
+
+
+@pytest.mark.parametrize(("taken", "ending"), [("2031-01-01T00:00:00", "2031."), ("2031-05", "May 2031.")])
+def test_a_vague_date_is_never_printed_as_a_day(desk, taken, ending):
+    desk.load(RACE, post("new", TAGS, taken=taken))
+    assert desk.draft("new").caption.endswith(f"Henley in {ending}")
+
+
+def test_batch_options_caption_a_desk_that_has_no_captions_and_stay_with_its_posts(desk):
+    file = save(desk.folder / "new.jsonl", [{"id": "new", "people": ["Anna Marsh"]}])
+    options = {"event": "Wrenmouth Regatta", "venue": "Heron Quay", "city": "Henley", "taken": "17 May 2031"}
+    [row] = desk.library.caption(file, vision=False, **options)
+    assert row.caption == "Anna Marsh during the Wrenmouth Regatta at Heron Quay in Henley, May 17, 2031."
+    assert desk.draft("new").caption == row.caption
+
+
+def test_a_batch_template_is_filled_and_an_empty_slot_gets_a_general_word(desk):
+    file = save(desk.folder / "new.jsonl", [post("named", [], people=["Anna Marsh"]), post("nameless", [])])
+    rows = desk.library.caption(file, vision=False, venue="Heron Quay", template="<Rower> races at <Venue>")
+    assert [row.caption for row in rows] == [
+        "Anna Marsh races at Heron Quay, May 17, 2031.",
+        "A rower races at Heron Quay, May 17, 2031.",
+    ]
+
+
+def test_an_unknown_slot_is_refused(desk):
+    with pytest.raises(CutlineError, match="unknown slot <Boat>"):
+        desk.library.caption(save(desk.folder / "new.jsonl", [post("new", [])]), template="<Boat> sinks")
+
+
+def test_gps_gives_the_town(desk):
+    desk.load(post("new", [], lat=55.9533, lon=-3.1883, people=["Anna Marsh"]))
+    assert desk.draft("new").caption == "Anna Marsh in Edinburgh, May 17, 2031."
+
+
+def test_ap_style_has_the_present_tense_a_short_month_and_the_credit(desk):
+    past = post("past", TAGS, "Crews carried boats to the river in Henley.", taken="2031-09-05T10:00:00")
+    desk.load(past, post("new", TAGS, taken="2031-09-06T10:00:00", credit="AP Photo/Sample Desk"))
+    row = desk.draft("new", style="ap")
+    assert row.caption.startswith("Crews carry boats to the river")
+    assert row.caption.endswith("in Henley, Saturday, Sept. 6, 2031. (AP Photo/Sample Desk)")
+    assert "2031" not in row.alt_text and "Sample Desk" not in row.alt_text
+
+
+def test_boldness_decides_whether_a_doubtful_name_is_printed(desk, monkeypatch):
+    desk.load(RACE | {"tags": TAGS}, post("new", TAGS))
+
+    def people(boldness):
+        monkeypatch.setenv("CUTLINE_BOLDNESS", boldness)
+        return "Anna Marsh" in desk.reopened().draft("new").caption
+
+    assert (people("0"), people("1")) == (False, True)
+
+
+def test_explain_shows_the_context_the_candidates_and_the_choice(desk):
+    desk.load(RACE, post("new", TAGS))
+    found = desk.library.explain("new", vision=False)
+    verdicts = {one["name"]: one["verdict"] for one in found["candidates"]}
+    assert [one["id"] for one in found["context"]] == ["race"]
+    assert verdicts["Heron Quay"] == "named" and verdicts["Anna Marsh"].startswith("below")
+    assert found["choice"]["caption"] == desk.draft("new").caption
+
+
+CREW = ["Anna Marsh", "Peter Vane", "Clara Holt", "David Stone"]
+
+
+def test_people_tagged_on_a_batch_never_fill_a_slot_for_one_person(desk):
+    tags = ["prize-giving", *CREW]
+    desk.load(
+        post("a", tags, "Rower Anna Marsh lifts the trophy at Heron Quay."),
+        post("b", tags, at="10:01:00"),
+        post("c", tags, at="10:02:00"),
+    )
+    row = desk.draft("b")
+    assert row.caption == "A rower lifts the trophy at Heron Quay, May 17, 2031."
+    assert sorted(row.shortlist) == sorted(CREW)
+    assert row.needs_review and "shortlist" in row.reason
+    assert desk.draft("b", include="Clara Holt").caption.startswith("Clara Holt lifts the trophy")
+
+
+def test_people_tagged_on_a_batch_may_fill_a_group(desk):
+    tags = ["prize-giving", *CREW]
+    group = "Anna Marsh, Peter Vane, Clara Holt and David Stone pose at Heron Quay"
+    desk.load(post("a", tags, f"{group}."), post("b", tags, at="10:01:00"), post("c", tags, at="10:02:00"))
+    assert desk.draft("b").caption == f"{group}, May 17, 2031."
+
+
+GAME = ["baseball", "Red Sox", "Orioles", "Camden Yards"]
+ORIOLE = post(
+    "oriole",
+    [*GAME, "pitching", "Chris Tillman"],
+    "Baltimore Orioles pitcher Chris Tillman throws against the Boston Red Sox at Camden Yards.",
+)
+
+
+def assert_kelly_is_no_oriole(caption):
+    assert "Joe Kelly throws" in caption
+    assert "Orioles pitcher" not in caption and "against the Boston Red Sox" not in caption
+
+
+def test_joe_kelly_does_not_pitch_for_the_orioles_when_the_context_knows_his_team(desk):
+    dugout = post(
+        "dugout", [*GAME, "Joe Kelly"], "Boston Red Sox pitcher Joe Kelly sits in the dugout.", at="07:00:00"
+    )
+    desk.load(ORIOLE, dugout, post("new", [*GAME, "pitching", "#joekelly"], at="10:01:00"))
+    for draft in desk.library.explain("new", vision=False)["drafts"]:
+        if draft["from"] == "oriole":
+            assert_kelly_is_no_oriole(draft["filled"])
+            break
+    else:
+        pytest.fail("the other pitcher's sentence was not tried")
+
+
+def test_a_roster_turns_a_shirt_number_into_its_player_on_his_own_team(desk):
+    desk.roster("Joe Kelly,56,pitcher,Boston Red Sox", "Chris Tillman,30,pitcher,Baltimore Orioles")
+    desk.load(ORIOLE, post("new", [*GAME, "pitching", "56"], at="10:01:00"))
+    assert desk.draft("new").caption == (
+        "Boston Red Sox pitcher Joe Kelly throws against the Baltimore Orioles at Camden Yards, May 17, 2031."
+    )
+
+
+def test_a_number_on_two_teams_names_nobody(desk):
+    desk.roster("Joe Kelly,56,pitcher,Boston Red Sox", "Peter Vane,56,pitcher,Baltimore Orioles")
+    desk.load(ORIOLE, post("new", [*GAME, "pitching", "56"], at="10:01:00"))
+    row = desk.draft("new")
+    assert not {"Kelly", "Vane", "Tillman"} & set(row.caption.split())
+    assert sorted(row.shortlist) == ["Joe Kelly", "Peter Vane"]
+
+
+def test_a_roster_holds_only_for_its_dates(desk):
+    desk.roster("Joe Kelly,56,pitcher,Boston Red Sox", until="2031-05-17")
+    desk.load(post("within", ["56"], at="23:00:00"), post("after", ["56"], taken="2031-05-18T00:30:00"))
+    assert "Joe Kelly" in desk.draft("within").caption
+    assert desk.draft("after").caption is None
