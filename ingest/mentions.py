@@ -18,6 +18,7 @@ from cutline.ingest.shapes import (
     head_word,
     is_acronym,
     is_initial,
+    is_person_or_place,
     is_role,
     small_town,
     without_suffix,
@@ -33,7 +34,7 @@ _KINDS: dict[str, Kind] = {
 _OTHER_LABELS = {"MISC", "EVENT", "PRODUCT", "WORK_OF_ART"}
 _ROLE_AFTER = re.compile(r", (?:an? |the )?((?:[\w.-]+ ){0,3}?[\w-]+)(?=[,;.]|$| (?:of|for|at|is|and) )")
 _OF_TEAM = re.compile(r"(?: \(?#?\d{1,2}\)?)?,? (?:of|from) (?:the )?")
-_UNIT_NUMBER = re.compile(r"\)[ -]\d{1,3}[A-Z]?(?=[,;]|\.(?!\d)|$| [a-z])")
+_UNIT_NUMBER = re.compile(r"\)[ -]\d{1,3}[A-Z]?(?=[,;'’]|\.(?!\d)|$| [a-z])")
 _BEFORE_ROLE = re.compile(r"(?:['’]s?|\)| \([^()]{1,40}\))? ")
 
 
@@ -75,7 +76,8 @@ def _parts(words: Sequence[Word], first: int, last: int, tags: Collection[str]) 
         loose = bare(texts[index]) in lexicon.LOOSE_ROLES and _is_full_name(rest)
         if not (is_role(texts[index]) or loose) or _is_full_name(texts[max(0, index - 1) :]):
             continue
-        if rest and (not could_be_person(rest) or (head_word(texts) and not _is_full_name(rest))):
+        personal = _is_full_name(rest) or (is_person_or_place(rest) and not _is_placed(words, first))
+        if rest and (not could_be_person(rest) or (head_word(texts) and not personal)):
             continue
         lead = index
         while lead and _describes_role(texts[:lead]):
@@ -105,6 +107,10 @@ def _parts(words: Sequence[Word], first: int, last: int, tags: Collection[str]) 
                 return
     if not (len(texts) == 1 and (is_initial(texts[0]) and len(texts[0]) < 3)):
         yield first, last
+
+
+def _is_placed(words: Sequence[Word], first: int) -> bool:
+    return first > 0 and words[first - 1].text.lower() in ("at", "in", "inside", "near", "outside", "the")
 
 
 def _is_code(word: str) -> bool:
@@ -145,6 +151,8 @@ def _mention(parse: Parse, words: Sequence[Word], first: int, last: int, field: 
     located = first > 0 and words[first - 1].text in ("in", "near") and not modifies
     if located or (label == "GPE" and re.match(r", [A-Z]", parse.text[end : end + 3])):
         guess = guess or small_town(texts)
+    if guess and is_person_or_place(texts) and _is_placed(words, first):
+        guess = replace(guess, weight=2)
     if role and not (guess and guess.kind != "Person" and guess.weight >= 2) and not is_acronym(name):
         guess = Guess("Person", None, 3)
     elif seen == "Person" and (guess is None or guess.weight < 1):
@@ -232,8 +240,10 @@ def _related(text: str, mentions: Sequence[Mention]) -> list[Mention]:
                 result[index + 1] = replace(right, stands_for=left.alias, kind=left.kind, fine=left.fine)
             elif abbreviates(left.text, right.text.split()):
                 result[index] = replace(left, stands_for=right.alias, kind=right.kind, fine=right.fine)
-        if right.role and left.kind != "Person":
-            if _BEFORE_ROLE.fullmatch(between.removesuffix(f"{right.role} ")):
+        if right.role and _BEFORE_ROLE.fullmatch(between.removesuffix(f"{right.role} ")):
+            if left.kind == "Person" and left.weight < 1.5 and between == f" {right.role} ":
+                left = result[index] = replace(left, kind="Organization", weight=1, surname_only=False)
+            if left.kind != "Person":
                 result[index + 1] = replace(right, affiliation=left.alias)
         elif left.kind == "Person" and right.kind != "Person" and _OF_TEAM.fullmatch(between):
             result[index] = replace(result[index], affiliation=right.alias)

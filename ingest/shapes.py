@@ -54,6 +54,20 @@ def head_word(words: Sequence[str]) -> str | None:
     return lower[-1] if lower and lower[-1] in lexicon.HEADS else None
 
 
+def _may_be_surname(word: str) -> bool:
+    """Many surnames are ordinary words, and no table has them all."""
+    lower = bare(word)
+    return word.istitle() and not (
+        lower in lexicon.function_words() or lower in lexicon.HEADS or is_role(word)
+    )
+
+
+def is_person_or_place(words: Sequence[str]) -> bool:
+    """ "Anna Hall", "Victoria Park": only the sentence can tell."""
+    named = len(words) == 2 and lexicon.is_given_name(words[0]) and lexicon.is_surname(words[1])
+    return named and head_word(words) is not None
+
+
 def could_be_person(words: Sequence[str]) -> bool:
     """Whether nothing in the words rules a person out."""
     words = without_suffix(words)
@@ -62,6 +76,8 @@ def could_be_person(words: Sequence[str]) -> bool:
     if bare(words[0]) in lexicon.PLACE_PREFIXES | lexicon.SHIP_PREFIXES or is_initial(words[-1]):
         return False
     if len(words) == 3 and lexicon.is_given_name(words[0]) and is_initial(words[1]):
+        return True
+    if len(words) == 2 and lexicon.is_given_name(words[0]) and _may_be_surname(words[1]):
         return True
     return all(
         is_initial(word)
@@ -85,13 +101,15 @@ def guess_type(words: Sequence[str]) -> Guess | None:
     if len(proper) > 1 and could_be_person(words):
         if any(map(is_initial, proper[1:-1])):
             return Guess("Person", None, 3)
-        if lexicon.is_given_name(first) and not place_type(name):
-            if not lexicon.is_common(first) and not head_word(words):
-                return Guess("Person", None, 1.5 if lexicon.is_surname(proper[-1]) else 1.1)
-            if lexicon.is_surname(proper[-1]) and not head_word(words):
-                return Guess("Person", None, 0.8)
+        if lexicon.is_given_name(first) and not (place_type(name) or head_word(words)):
+            if lexicon.is_surname(proper[-1]):
+                return Guess("Person", None, 0.8 if lexicon.is_common(first) else 1.5)
+            # Teams and firms begin with their town, and towns lend their names to children.
+            if not (lexicon.is_common(first) or lexicon.is_common(proper[-1])):
+                return None if place_type(first, _WELL_KNOWN_TOWN) else Guess("Person", None, 1.1)
     if len(words) > 1 and (head := head_word(words)):
-        return Guess(lexicon.KIND_OF_FINE[lexicon.HEADS[head]], lexicon.HEADS[head], 2)
+        weight = 0.6 if is_person_or_place(words) else 2
+        return Guess(lexicon.KIND_OF_FINE[lexicon.HEADS[head]], lexicon.HEADS[head], weight)
     return None
 
 

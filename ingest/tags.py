@@ -18,7 +18,7 @@ from cutline.ingest.shapes import (
     small_town,
 )
 from cutline.models import lexicon
-from cutline.models.places import place_type, regions_of, town_at
+from cutline.models.places import place_spelling, place_type, regions_of, town_at
 
 _ASIDE = re.compile(r"\s*\(([^()]*)\)")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -33,7 +33,7 @@ def keyword_mentions(post: Post) -> Iterator[Mention]:
     """`post` has its batch's options in place."""
     keys = {squash(tag) for tag in post.tags}
     for tag in dict.fromkeys(post.tags):
-        town = tag.strip().lstrip("#").title()
+        town = _as_place(tag.strip().lstrip("#")).title()
         if regions_of(town) & keys and (guess := small_town(town.split())):
             yield Mention(town, squash(town), guess.kind, "tag", fine=guess.fine, weight=guess.weight)
         else:
@@ -85,7 +85,7 @@ def read_tag(tag: str) -> tuple[Mention, ...]:
         surname = words[1].title()
         return (Mention(surname, squash(surname), "Person", "tag", weight=0.4, surname_only=True),)
     if len(words) > _MOST_WORDS or all(
-        bare(word) in lexicon.CALENDAR_WORDS or word.isdigit() for word in words
+        bare(word) in (*lexicon.CALENDAR_WORDS, "of", "year") or word[0].isdigit() for word in words
     ):
         return ()
     cased = not text.islower() and not text.isupper() and words[-1][0] == words[-1][0].upper()
@@ -116,14 +116,17 @@ def _is_title(word: str) -> bool:
 
 def _is_plain(words: list[str]) -> bool:
     """Whether a name that no table knows whole has a person's name at one end."""
-    known = lexicon.is_given_name(words[0]) or lexicon.is_surname(words[-1])
+    given = lexicon.is_given_name(words[0]) and not (
+        lexicon.is_common(words[0]) or place_type(words[0], 10**5)
+    )
+    known = given or lexicon.is_surname(words[-1])
     return known and not any(map(is_acronym, words)) and not all(map(lexicon.is_common, words))
 
 
 def _split(text: str) -> list[str]:
     """A tag's words. A run-together hashtag is split only where that makes a recognisable name."""
     if " " in text or not text.isalnum() or place_type(text) or lexicon.is_common(text):
-        return text.split()
+        return _as_place(text).split()
     camel = _CAMEL.split(text)
     if len(camel) > 1:
         return camel if guess_type(camel) else [text]
@@ -139,6 +142,12 @@ def _split(text: str) -> list[str]:
     parts: list[str] = wordninja.split(text)
     guess = guess_type(_titled(parts)) if len(parts) > 1 and min(map(len, parts)) > 2 else None
     return parts if guess and guess.weight >= 1.5 else [text]
+
+
+def _as_place(text: str) -> str:
+    """A place's name with the spaces that a hashtag has lost."""
+    spelled = place_spelling(text)
+    return spelled if " " in spelled and " " not in text else text
 
 
 def _titled(words: list[str]) -> list[str]:

@@ -45,9 +45,26 @@ def test_a_club_is_no_place(mentions):
     assert mentions("Fans of Manchester United wait at the gate.")["Manchester United"].fine == "SportsTeam"
 
 
-@pytest.mark.parametrize("name", ["Anna Washington", "Peter J. Hill", "Sarah London"])
+@pytest.mark.parametrize("name", ["Anna Washington", "Peter J. Hill", "Sarah London", "Anna Hall"])
 def test_a_person_named_like_a_place_stays_a_person(mentions, name):
     assert mentions(f"Visitors listen as curator {name} opens the show.")[name].kind == "Person"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "kind"),
+    [
+        ("Mayor Anna Hall opens the show.", "Anna Hall", "Person"),
+        ("Visitors queue at Anna Hall.", "Anna Hall", "Location"),
+        ("Visitors queue at King George Hall.", "King George Hall", "Location"),
+    ],
+)
+def test_the_sentence_tells_a_person_from_a_place_of_the_same_name(mentions, text, name, kind):
+    assert {one.text: one.kind for one in mentions(text).values()} == {name: kind}
+
+
+@pytest.mark.parametrize("tag", ["Boston Red Sox", "Art Deco"])
+def test_a_given_name_that_is_a_town_or_a_word_makes_no_person(tag):
+    assert "Person" not in [one.kind for one in read_tag(tag)]
 
 
 def test_a_surname_means_the_person_whom_the_post_names_in_full(mentions):
