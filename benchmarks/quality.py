@@ -1,0 +1,204 @@
+"""Measure the captions on collections whose human captions are hidden.
+
+    python benchmarks/quality.py SETS SCORER WORK PART... [--kb PATH]
+
+SETS has a folder for each collection, with `posts.jsonl` and `references.jsonl`. SCORER is a program that
+takes such a folder and caption files, and prints a line of JSON for each file. Libraries and captions are
+kept in WORK. The part `scores` must have run before the others.
+"""
+
+import argparse
+import json
+import random
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fit_weights import fit_rankers
+
+from cutline import Library
+from cutline.captions.archive import Archive
+from cutline.captions.calibration import Rankers, built_in, library_rankers
+from cutline.captions.captioner import Captioner, Options
+from cutline.captions.mask import Mask
+from cutline.captions.scoring import names_it
+from cutline.core.folders import LibraryFolder
+from cutline.core.progress import silent
+from cutline.models import lexicon
+from cutline.services.caption import open_vision, wanted_keys
+from cutline.services.workspace import Workspace
+
+Row = dict[str, Any]
+SEED = 1
+SAMPLE = 50
+SURE = 0.9
+
+
+def read(file: Path) -> list[Row]:
+    return [json.loads(line) for line in file.read_text("utf-8").splitlines()]
+
+
+def write(file: Path, rows: Iterable[Row]) -> Path:
+    file.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+    return file
+
+
+@dataclass(frozen=True)
+class Collection:
+    data: Path
+    work: Path
+    scorer: Path
+
+    @property
+    def library(self) -> Path:
+        return self.work / "library"
+
+    @property
+    def references(self) -> dict[str, Row]:
+        return {row["id"]: row for row in read(self.data / "references.jsonl")}
+
+    def score(self, *files: Path) -> None:
+        command = [sys.executable, self.scorer, self.data, *files]
+        for line in subprocess.run(
+            command, check=True, stdout=subprocess.PIPE, text=True
+        ).stdout.splitlines():
+            print(self.data.name, line, flush=True)
+
+    def run(self, posts: Path, library: Path, name: str) -> Path:
+        """The command that a user types."""
+        ids, output = self.work / "ids.txt", self.work / f"{name}.jsonl"
+        ids.write_text("\n".join(self.references), "utf-8")
+        command = [Path(sys.executable).with_name("cutline"), "caption", posts, "--only", ids]
+        start = time.monotonic()
+        subprocess.run([*command, "--output", output, "--library", library], check=True, capture_output=True)
+        print(self.data.name, name, f"took {time.monotonic() - start:.0f} s", flush=True)
+        return output
+
+    def variant(self, name: str, rankers: Rankers | None = None, vision: bool = True, **parts: bool) -> Path:
+        """Captions with other weights, or with a part switched off."""
+        with closing(Workspace(LibraryFolder.at(self.library), silent)) as workspace:
+            archive, settings = Archive(workspace.database), workspace.settings
+            photos = archive.records(wanted_keys(workspace, None, list(self.references), print))
+            options = Options(Mask(), settings.style, settings.boldness, settings.roster_only, **parts)
+            rankers = rankers or library_rankers(archive, built_in(), silent)
+            with open_vision(workspace, vision, print) as sight:
+                captioner = Captioner(archive, rankers, workspace.taggers, sight, options)
+                rows = [captioner.caption(photo).caption.to_dict() for photo in photos]
+        return write(self.work / f"{name}.jsonl", rows)
+
+    def sure_names(self, file: Path) -> None:
+        references = self.references
+        hits = [
+            names_it(
+                references[row["id"]]["text"],
+                name["text"],
+                name["type"].lower() in lexicon.ROLES | {"person"},
+            )
+            for row in read(file)
+            for name in row["names"]
+            if name["confidence"] >= SURE
+        ]
+        print(
+            self.data.name,
+            file.name,
+            f"confidence {SURE} or more: {sum(hits)} of {len(hits)} right",
+            flush=True,
+        )
+
+
+def emptied(library: Path) -> Path:
+    if library.exists():
+        Library(library).stop()
+        shutil.rmtree(library)
+    return library
+
+
+def scores(sets: Sequence[Collection]) -> None:
+    for one in sets:
+        one.work.mkdir(parents=True, exist_ok=True)
+        one.run(one.data / "posts.jsonl", emptied(one.library), "default")
+        file = one.run(one.data / "posts.jsonl", one.library, "again")
+        one.score(file)
+        one.sure_names(file)
+
+
+def left_out(sets: Sequence[Collection]) -> None:
+    """Built-in weights fitted on the other collections, and not fitted again by the library."""
+    for one in sets:
+        file = one.variant("left-out", fit_rankers([other.library for other in sets if other is not one]))
+        one.score(file)
+        one.sure_names(file)
+
+
+def ablations(sets: Sequence[Collection]) -> None:
+    for one in sets:
+        parts = ("qcv", "relations", "vision")
+        one.score(*(one.variant(f"no-{part}", **{part: False}) for part in parts))  # type: ignore[arg-type]
+
+
+def with_knowledge(sets: Sequence[Collection], files: Sequence[Path]) -> None:
+    for one in sets:
+        Library(one.library).stop()
+        copy = shutil.copytree(one.library, emptied(one.work / "with-kb"))
+        with Library(copy) as library:
+            library.load_knowledge(*files)
+            rows = library.caption(only=list(one.references))
+            library.stop()
+        one.score(write(one.work / "with-kb.jsonl", (row.to_dict() for row in rows)))
+
+
+def cold_start(sets: Sequence[Collection]) -> None:
+    """Collections with pictures, with no title or caption visible, and with those of five posts."""
+    for one in sets:
+        posts = read(one.data / "posts.jsonl")
+        if not all(post.get("image") for post in posts):
+            continue
+        for count in (0, 5):
+            kept = random.Random(SEED).sample([post["id"] for post in posts if post["description"]], count)
+            rows = (
+                post
+                | {"image": str(one.data.resolve() / post["image"])}
+                | ({} if post["id"] in kept else {"title": None, "description": None})
+                for post in posts
+            )
+            library = emptied(one.work / "cold")
+            one.score(one.run(write(one.work / "posts.jsonl", rows), library, f"cold-{count}"))
+            emptied(library)
+
+
+def sample(sets: Sequence[Collection]) -> None:
+    """Captions to read beside the human ones, the same number from each collection."""
+    draw = random.Random(SEED)
+    for index, one in enumerate(sets):
+        references = one.references
+        rows = [row for row in read(one.work / "default.jsonl") if row["caption"]]
+        for row in draw.sample(rows, len(range(index, SAMPLE, len(sets)))):
+            print(
+                f"{one.data.name} {row['id']}\n  {row['caption']}\n  human: {references[row['id']]['caption']}"
+            )
+
+
+if __name__ == "__main__":
+    parts = {
+        "scores": scores,
+        "left-out": left_out,
+        "ablations": ablations,
+        "cold-start": cold_start,
+        "sample": sample,
+        "kb": lambda sets: with_knowledge(sets, given.kb),
+    }
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    for argument in ("sets", "scorer", "work"):
+        parser.add_argument(argument, type=Path)
+    parser.add_argument("parts", nargs="+", choices=list(parts))
+    parser.add_argument("--kb", type=Path, nargs="+", default=[], help="The files for the part `kb`.")
+    given = parser.parse_args()
+    folders = sorted(file.parent for file in given.sets.glob("*/references.jsonl"))
+    for part in given.parts:
+        parts[part]([Collection(folder, given.work / folder.name, given.scorer) for folder in folders])
