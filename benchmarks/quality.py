@@ -179,9 +179,8 @@ def sample(sets: Sequence[Collection]) -> None:
         references = one.references
         rows = [row for row in read(one.work / "default.jsonl") if row["caption"]]
         for row in draw.sample(rows, len(range(index, SAMPLE, len(sets)))):
-            print(
-                f"{one.data.name} {row['id']}\n  {row['caption']}\n  human: {references[row['id']]['caption']}"
-            )
+            print(one.data.name, row["id"], f"\n  {row['caption']}")
+            print(f"  human: {references[row['id']]['caption']}")
 
 
 if __name__ == "__main__":

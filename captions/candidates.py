@@ -13,6 +13,7 @@ from cutline.ingest.shapes import is_acronym, without_suffix
 from cutline.models import lexicon
 
 _MOST = 80  # From the neighbours; the photo's own names always count.
+_HABIT = 8  # The neighbours that show how this kind of photo is tagged.
 _SHARPNESS = 2  # A neighbour's say grows with this power of its closeness.
 
 
@@ -57,6 +58,7 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
     records = archive.track_records(photo.post, pairs, context.hidden)
     tagged = [own_names(neighbour.record, context) for neighbour in context.neighbours]
     people = {one for one, entity in entities.items() if entity.kind == "Person"}
+    habits = _habits(archive, context, tagged)
     candidates = []
     for identifier, entity in entities.items():
         places = frozenset(own.get(identifier, ()))
@@ -75,6 +77,7 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
                 "own_among": math.log(len(own.keys() & people if identifier in people else own)),
                 "own_one_word": signals["one_word"],
                 "own_typed": float(entity.fine is not None),
+                "own_habit": habits[identifier in people] / (1 + stories),
             }
         elif identifier in people:
             signals["others_tagged"] = float(bool(own.keys() & people))
@@ -83,6 +86,22 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
         witnesses = tuple(one for one in context.neighbours if identifier in one.record.written)
         candidates.append(Candidate(entity, features, places, witnesses))
     return candidates
+
+
+def _habits(archive: Archive, context: Context, tagged: Sequence[Collection[str]]) -> dict[bool, float]:
+    """The log-odds that the closest captions name what they are tagged with: for people (True), and the rest.
+
+    It speaks for a tag that has no record of its own.
+    """
+    closest = list(zip(context.neighbours, tagged, strict=True))[:_HABIT]
+    entities = archive.entities(sorted({one for _, own in closest for one in own}))
+    counts: Counter[tuple[bool, bool]] = Counter(
+        (entities[one].kind == "Person", one in neighbour.record.led)
+        for neighbour, own in closest
+        for one in own
+        if one in entities
+    )
+    return {side: math.log((counts[side, True] + 1) / (counts[side, False] + 1)) for side in (True, False)}
 
 
 def _by_surname(photo: Record, entities: Mapping[str, Entity], own: Collection[str]) -> list[str]:

@@ -17,6 +17,7 @@ from cutline.models.logistic import Weights, probability
 # What the desk states, or a roster derives from a tag, is not estimated. Nor is a burst's likeness.
 STATED = 0.99
 _BURST = 0.95
+_GPS = 0.8  # The nearest town may lie across a border from the photo.
 _BATCH_FRAMES = 3
 _LEAST_PERSON = 0.5
 _LEAST_OTHER = 0.28
@@ -80,6 +81,8 @@ def choose_names(
         chance = STATED if "field" in candidate.own else probability(weights, candidate.features)
         if entity.id in burst:
             chance = max(chance, _BURST)
+        if "gps" in candidate.own:
+            chance = max(chance, _GPS)
         threshold = for_people if entity.kind == "Person" else for_others
         scored[entity.id] = _described(Scored(candidate, chance, threshold), context)
     members = members_for(archive.rosters, context.photo.post)

@@ -14,6 +14,7 @@ from cutline.models.parse import Parse
 
 _THEY = {"he": "they", "she": "they", "him": "them", "his": "their"}
 _THEY |= {"her": "them", "himself": "themselves", "herself": "themselves"}
+_PLACING = ("at", "in", "on", "during", "with", "inside", "aboard", "near", "outside")
 
 
 def rewrite_people(
@@ -87,10 +88,10 @@ def _recast(
         if described and (group.several != (len(now) > 1) or not set(now) & set(group.entities)):
             return None  # What stands before the name was said of somebody else.
         new = series([introduce(names.scored[entity], names) for entity in now])
-    elif template.origin == "batch" or (
-        group.start == 0 and not re.match(r",? and |, [a-z]+ [A-Z\x02]", after)
-    ):
+    elif template.origin == "batch" or (group.start == 0 and _goes_on(after)):
         new = Sentence(_general(group, names, tags, template.origin == "batch"))
+    elif group.start == 0:
+        return None
     elif parse.tokens[head].dep == "appos" and not first.role and not group.several:
         return [cut(sentence, group.start, group.end)]
     elif parse.tokens[head].dep in ("pobj", "conj") and re.search(
@@ -100,7 +101,7 @@ def _recast(
         return (
             [edit] if edit and edit.start < group.start and edit.end >= group.members[-1].mark.end else None
         )
-    elif described or (re.search(r"[,;:] $", before) and not parse.tokens[head].dep.startswith("nsubj")):
+    elif described or not _may_be_nameless(parse.tokens[head].dep, before, after):
         return None
     else:
         new = Sentence(_general(group, names, tags, False))
@@ -115,6 +116,24 @@ def _recast(
     if not joined and (plural != group.several or template.origin != "neighbour"):
         edits += _verbs(sentence, parse, head, end, plural)
     return edits
+
+
+def _goes_on(after: str) -> bool:
+    """Whether a subject is followed by what it does or where it is, and not by more about who it is."""
+    following = re.match(r"(?:,|['’]s?)? ([a-z]+)\b(?!['’])", after)
+    if not following or following[1] in ("and", "both", "all", "of", "from", "who"):
+        return False
+    word, noun_follows = following[1], re.match(r", [a-z]+ (?:[A-Z\x02]|[a-z]+,)", after)
+    acts = bool({"VERB", "AUX"} & lexicon.parts_of_speech(word)) and not lexicon.role_noun(word)
+    return after[0] in "'’" or (not noun_follows and (acts or word in _PLACING))
+
+
+def _may_be_nameless(dep: str, before: str, after: str) -> bool:
+    """ "A person" can act or be acted on. Anywhere else it reads as a hole in the sentence."""
+    if dep.startswith("nsubj"):
+        return _goes_on(after)
+    spoken_to = dep == "pobj" and bool(re.search(r"\b(?:to|at) $", before))
+    return (dep in ("dobj", "dative") or spoken_to) and not re.search(r"[,;:] $", before) and after[:1] != ","
 
 
 def _general(group: Group, names: Names, tags: frozenset[str], stated: bool) -> str:

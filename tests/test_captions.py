@@ -10,12 +10,12 @@ RACE = post(
     "race",
     [*TAGS, "Anna Marsh"],
     "Rower Anna Marsh, left, steers her boat past 200 spectators during the Wrenmouth Regatta "
-    "at Heron Quay in Henley at 9:15 a.m. on Friday, May 16, 2031. (Photo: Sample Desk)",
+    "at Heron Quay in Oxford at 9:15 a.m. on Friday, May 16, 2031. (Photo: Sample Desk)",
     taken="2031-05-16T09:15:00",
     owner="Sample Desk",
     url="https://example.org/race",
 )
-WHERE = "during the Wrenmouth Regatta at Heron Quay in Henley on Saturday, May 17, 2031."
+WHERE = "during the Wrenmouth Regatta at Heron Quay in Oxford on Saturday, May 17, 2031."
 
 
 def test_a_neighbours_sentence_loses_its_own_facts_and_takes_this_photos_date(desk):
@@ -26,8 +26,8 @@ def test_a_neighbours_sentence_loses_its_own_facts_and_takes_this_photos_date(de
 
 
 def test_the_photos_own_person_replaces_the_neighbours_and_no_gender_is_guessed(desk):
-    desk.load(RACE, post("new", [*TAGS, "#petervane", "Peter Vane"]))
-    assert desk.draft("new").caption == f"Peter Vane steers their boat past spectators {WHERE}"
+    desk.load(RACE, post("new", [*TAGS, "#peterweber", "Peter Weber"]))
+    assert desk.draft("new").caption == f"Peter Weber steers their boat past spectators {WHERE}"
 
 
 def test_a_person_does_not_carry_over_to_an_untagged_photo(desk):
@@ -72,14 +72,14 @@ def test_nothing_to_go_on_gives_no_caption_and_says_what_would_help(desk):
 @pytest.mark.parametrize(("taken", "ending"), [("2031-01-01T00:00:00", "2031."), ("2031-05", "May 2031.")])
 def test_a_vague_date_is_never_printed_as_a_day(desk, taken, ending):
     desk.load(RACE, post("new", TAGS, taken=taken))
-    assert desk.draft("new").caption.endswith(f"Henley in {ending}")
+    assert desk.draft("new").caption.endswith(f"Oxford in {ending}")
 
 
 def test_batch_options_caption_a_desk_that_has_no_captions_and_stay_with_its_posts(desk):
     file = save(desk.folder / "new.jsonl", [{"id": "new", "people": ["Anna Marsh"]}])
-    options = {"event": "Wrenmouth Regatta", "venue": "Heron Quay", "city": "Henley", "taken": "17 May 2031"}
+    options = {"event": "Wrenmouth Regatta", "venue": "Heron Quay", "city": "Oxford", "taken": "17 May 2031"}
     [row] = desk.library.caption(file, vision=False, **options)
-    assert row.caption == "Anna Marsh during the Wrenmouth Regatta at Heron Quay in Henley, May 17, 2031."
+    assert row.caption == "Anna Marsh during the Wrenmouth Regatta at Heron Quay in Oxford, May 17, 2031."
     assert desk.draft("new").caption == row.caption
 
 
@@ -103,11 +103,11 @@ def test_gps_gives_the_town(desk):
 
 
 def test_ap_style_has_the_present_tense_a_short_month_and_the_credit(desk):
-    past = post("past", TAGS, "Crews carried boats to the river in Henley.", taken="2031-09-05T10:00:00")
+    past = post("past", TAGS, "Crews carried boats to the river in Oxford.", taken="2031-09-05T10:00:00")
     desk.load(past, post("new", TAGS, taken="2031-09-06T10:00:00", credit="AP Photo/Sample Desk"))
     row = desk.draft("new", style="ap")
     assert row.caption.startswith("Crews carry boats to the river")
-    assert row.caption.endswith("in Henley, Saturday, Sept. 6, 2031. (AP Photo/Sample Desk)")
+    assert row.caption.endswith("in Oxford, Saturday, Sept. 6, 2031. (AP Photo/Sample Desk)")
     assert "2031" not in row.alt_text and "Sample Desk" not in row.alt_text
 
 
@@ -130,7 +130,7 @@ def test_explain_shows_the_context_the_candidates_and_the_choice(desk):
     assert found["choice"]["caption"] == desk.draft("new").caption
 
 
-CREW = ["Anna Marsh", "Peter Vane", "Clara Holt", "David Stone"]
+CREW = ["Anna Marsh", "Peter Weber", "Clara Holt", "David Stone"]
 
 
 def test_people_tagged_on_a_batch_never_fill_a_slot_for_one_person(desk):
@@ -149,7 +149,7 @@ def test_people_tagged_on_a_batch_never_fill_a_slot_for_one_person(desk):
 
 def test_people_tagged_on_a_batch_may_fill_a_group(desk):
     tags = ["prize-giving", *CREW]
-    group = "Anna Marsh, Peter Vane, Clara Holt and David Stone pose at Heron Quay"
+    group = "Anna Marsh, Peter Weber, Clara Holt and David Stone pose at Heron Quay"
     desk.load(post("a", tags, f"{group}."), post("b", tags, at="10:01:00"), post("c", tags, at="10:02:00"))
     assert desk.draft("b").caption == f"{group}, May 17, 2031."
 
@@ -189,11 +189,11 @@ def test_a_roster_turns_a_shirt_number_into_its_player_on_his_own_team(desk):
 
 
 def test_a_number_on_two_teams_names_nobody(desk):
-    desk.roster("Joe Kelly,56,pitcher,Boston Red Sox", "Peter Vane,56,pitcher,Baltimore Orioles")
+    desk.roster("Joe Kelly,56,pitcher,Boston Red Sox", "Peter Weber,56,pitcher,Baltimore Orioles")
     desk.load(ORIOLE, post("new", [*GAME, "pitching", "56"], at="10:01:00"))
     row = desk.draft("new")
-    assert not {"Kelly", "Vane", "Tillman"} & set(row.caption.split())
-    assert sorted(row.shortlist) == ["Joe Kelly", "Peter Vane"]
+    assert not {"Kelly", "Weber", "Tillman"} & set(row.caption.split())
+    assert sorted(row.shortlist) == ["Joe Kelly", "Peter Weber"]
 
 
 def test_a_roster_holds_only_for_its_dates(desk):

@@ -3,15 +3,15 @@ from desk import post
 
 from cutline import CutlineError
 
-TAGS = ["regatta", "Heron Quay", "Anna J. Marsh", "Peter Vane"]
+TAGS = ["regatta", "Heron Quay", "Anna J. Marsh", "Peter Weber"]
 
 
 @pytest.fixture
 def pair(desk):
     desk.load(
-        post("old", TAGS, "Anna J. Marsh and Peter Vane carry a boat at Heron Quay in Henley."),
+        post("old", TAGS, "Anna J. Marsh and Peter Weber carry a boat at Heron Quay in Oxford."),
         post("far", ["fair"], "Mayor Clara Holt opens the Spring Fair.", taken="2020-03-01"),
-        post("new", TAGS, at="10:05:00", credit="Peter Vane"),
+        post("new", TAGS, at="10:05:00", credit="Peter Weber"),
     )
     return desk
 
@@ -19,28 +19,28 @@ def pair(desk):
 @pytest.mark.parametrize("name", ["Anna J. Marsh", "anna marsh", "Marsh", "#annamarsh", "Marsh, Anna"])
 def test_an_exclude_covers_every_alias_and_the_verb_agrees(pair, name):
     row = pair.draft("new", exclude=name)
-    assert row.caption == "Peter Vane carries a boat at Heron Quay in Henley, May 17, 2031."
+    assert row.caption == "Peter Weber carries a boat at Heron Quay in Oxford, May 17, 2031."
     assert "Marsh" not in str(row.to_dict())
 
 
 def test_types_can_be_excluded(pair):
     assert pair.draft("new", exclude="type:Person").caption == (
-        "People carry a boat at Heron Quay in Henley, May 17, 2031."
+        "People carry a boat at Heron Quay in Oxford, May 17, 2031."
     )
     assert pair.draft("new", exclude="type:Location").caption == (
-        "Anna J. Marsh and Peter Vane carry a boat, May 17, 2031."
+        "Anna J. Marsh and Peter Weber carry a boat, May 17, 2031."
     )
 
 
 def test_a_credit_does_not_bring_an_excluded_name_back(pair):
-    assert "Vane" not in pair.draft("new", exclude="Peter Vane", style="ap").caption
+    assert "Weber" not in pair.draft("new", exclude="Peter Weber", style="ap").caption
 
 
 def test_an_include_is_named_with_evidence_from_outside_the_window(pair):
     row = pair.draft("new", include=["Clara Holt", "Spring Fair"])
     evidence = {name.text: name.evidence for name in row.names}
     assert evidence["Clara Holt"] == evidence["Spring Fair"] == ("far",)
-    assert row.caption.startswith("Anna J. Marsh, Peter Vane and Clara Holt carry a boat")
+    assert row.caption.startswith("Anna J. Marsh, Peter Weber and Clara Holt carry a boat")
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_an_include_is_named_with_evidence_from_outside_the_window(pair):
     [
         ({"include": "Zed Nobody"}, "no post, field or roster in the library has that name"),
         ({"include": "type:Event"}, "no name of that type is sure enough"),
-        ({"include": "Peter Vane", "exclude": "type:Person"}, "it is excluded"),
+        ({"include": "Peter Weber", "exclude": "type:Person"}, "it is excluded"),
     ],
 )
 def test_an_include_that_cannot_be_met_says_why(pair, options, cause):
@@ -62,8 +62,8 @@ def test_an_unknown_type_is_refused(pair):
 
 
 def test_roster_only_names_nobody_else_even_when_asked(pair, monkeypatch):
-    pair.roster("Peter Vane,4,,")
+    pair.roster("Peter Weber,4,,")
     monkeypatch.setenv("CUTLINE_ROSTER_ONLY", "true")
     row = pair.reopened().draft("new", include="Anna Marsh")
-    assert row.caption == "Peter Vane carries a boat at Heron Quay in Henley, May 17, 2031."
+    assert row.caption == "Peter Weber carries a boat at Heron Quay in Oxford, May 17, 2031."
     assert "no roster has this person" in row.reason

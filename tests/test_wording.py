@@ -35,7 +35,7 @@ def marked(taggers):
         ("Anna Marsh (7) kicks the ball.", "Anna Marsh kicks the ball."),
         ("The ferry docks at 5:07 p.m. PDT on April 10, 2030.", "The ferry docks."),
         ("Three divers wait in a boat.", "Divers wait in a boat."),
-        ("Fans celebrate after a 3-1 win.", "Fans celebrate after a win."),
+        ("Fans celebrate after a 3-1 win.", "Fans celebrate."),
         ("Anna Marsh throws in the third inning.", "Anna Marsh throws."),
         ("Anna Marsh leaves the field after injuring her knee.", "Anna Marsh leaves the field."),
         ("Peter Vane, who is accused of fraud, arrives at court.", "Peter Vane arrives at court."),
