@@ -11,21 +11,30 @@ from cutline.core.progress import Progress
 if TYPE_CHECKING:
     import torch
 
-_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
-_NEEDED = ("config.json", "preprocessor_config.json", "tokenizer.json", "model.safetensors")
+LOOK_MODEL = "google/siglip-base-patch16-224"
+SCENE_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
+# Files are asked for by name, because not every mirror of the hub lists a model's files.
+_BASICS = ("config.json", "preprocessor_config.json", "model.safetensors")
+_TEXT = ("processor_config", "generation_config", "chat_template", "tokenizer_config", "tokenizer")
+_FILES = {LOOK_MODEL: _BASICS, SCENE_MODEL: (*_BASICS, *(f"{name}.json" for name in _TEXT))}
 
 
 def model_folder(name: str, progress: Progress) -> str:
     """The model's folder in the user's Hugging Face cache. A cached model needs no network."""
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
+
+    def fetch(offline: bool) -> str:
+        first, *rest = _FILES[name]
+        folder = Path(hf_hub_download(name, first, local_files_only=offline)).parent
+        for file in rest:  # The folder is named after its commit.
+            hf_hub_download(name, file, revision=folder.name, local_files_only=offline)
+        return str(folder)
 
     with suppress(OSError):
-        folder = snapshot_download(name, allow_patterns=_FILES, local_files_only=True)
-        if all(Path(folder, file).exists() for file in _NEEDED):
-            return folder
+        return fetch(offline=True)
     progress(f"Fetching {name}", 0, 1)
     try:
-        folder = snapshot_download(name, allow_patterns=_FILES)
+        folder = fetch(offline=False)
     except Exception as error:  # The hub client passes on its HTTP library's errors as they are.
         if getattr(error, "errno", None) == errno.ENOSPC:
             raise

@@ -12,15 +12,13 @@ from PIL import Image
 
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.progress import Progress
-from cutline.models.hub import model_folder
+from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
 from cutline.models.pictures import UnreadablePicture, open_picture
 
 if TYPE_CHECKING:
     from cutline.models.looks import LookModel
     from cutline.models.scenes import SceneModel
 
-LOOK_MODEL = "google/siglip-base-patch16-224"
-SCENE_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 _SIDES = {LOOK_MODEL: 224, SCENE_MODEL: 512}
 _BATCH = 8
 

@@ -32,8 +32,7 @@ def stop(workspace: Workspace) -> bool:
 
 def fetch_everything(workspace: Workspace, vision: bool) -> None:
     from cutline.ingest.exiftool import exiftool_command
-    from cutline.models.hub import model_folder
-    from cutline.models.vision import LOOK_MODEL, SCENE_MODEL
+    from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
 
     settings, progress = workspace.settings, workspace.progress
     if not outside_address():
