@@ -14,6 +14,7 @@ from cutline.models.places import kilometres
 
 _OPENING = 12  # Words. They say who does what; the rest is often the same all day.
 _VOTERS = 10
+_DAY = 86_400
 
 
 def alone(photo: Record, other: Record, rarity: Mapping[str, float]) -> dict[str, float]:
@@ -35,6 +36,7 @@ def alone(photo: Record, other: Record, rarity: Mapping[str, float]) -> dict[str
         "words_in_tags": len(content & photo.tag_words) / (len(content) + 3),
         "words_in_other_tags": len(content & other.tag_words - photo.tag_words) / (len(content) + 3),
         "minutes_apart": math.log1p(abs(post.time - near.time) / 60) / 8 if exact else 0.0,
+        "other_day": float(post.time // _DAY != near.time // _DAY),
         "no_clock": float(not exact),
         "vague_date": float(post.taken is None or post.taken.is_vague),
         "other_owner": float(post.owner != near.owner),

@@ -31,8 +31,10 @@ DATE = re.compile(
 )
 CLOCK = re.compile(
     r"(?:,? (?:at|around|after|before|by|until) (?:about |approximately )?|,? )?\(?(?<![\w:.])"
-    r"(?:\d\d?(?:[:.]\d\d){0,3} ?[ap]\.?m\b\.?|\d\d?(?::\d\d){1,3}(?:\.\d+)?|noon|midnight)"
-    r"(?:,? \(?(?:[A-Z]{1,2}[DS]T|GMT|UTC|local time)\)?)?(?:(?<=T)\))?",
+    r"(?:\d\d?(?:[:.]\d\d){0,3} ?[ap]\.?m\b\.?"
+    r"|\d\d?(?::\d\d+){1,3}(?:\.\d+)?(?: ?[ap]\.?m\b\.?)?|noon|midnight)"
+    r"(?:,? \(?(?:[A-Z]{1,2}[DS]T|GMT|UTC|(?:local|\w+ (?:daylight|standard|mean|summer)) time)\)?)?"
+    r"(?:(?<=T)\))?",
     re.IGNORECASE,
 )
 _AP_MONTHS = {1: "Jan.", 2: "Feb.", 8: "Aug.", 9: "Sept.", 10: "Oct.", 11: "Nov.", 12: "Dec."}

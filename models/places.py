@@ -67,7 +67,7 @@ def regions_of(town: str) -> set[str]:
 
 @cache
 def _towns() -> tuple[list[str], NDArray[np.float64]]:
-    towns = _cities()
+    towns = [town for town in _cities() if town["population"]]
     table = [(town["latitude"], town["longitude"], _RADIUS_KM * town["population"] ** 0.25) for town in towns]
     return [town["name"] for town in towns], np.array(table)
 
