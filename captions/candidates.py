@@ -138,11 +138,12 @@ def _say(neighbours: Sequence[Neighbour]) -> list[float]:
 
 def _of_name(entity: Entity, photo: Record) -> dict[str, float]:
     parts = words(entity.name)
+    tagged = sum(word in photo.tag_words for word in parts)
     signals = {
         "bias": 1.0,
         "one_word": float(len(parts) == 1),
         "ordinary_words": float(all(map(lexicon.is_common, parts))),
-        "words_in_tags": sum(word in photo.tag_words for word in parts) / (len(parts) or 1),
+        "words_in_tags": 1.0 if squash(entity.name) in photo.tags else tagged / (len(parts) or 1),
     }
     if entity.kind == "Person":
         credits = squash(f"{photo.post.owner or ''} {photo.post.credit or ''}")
