@@ -1,6 +1,8 @@
 """The `cutline` command. Anything slow to import is imported by the command that needs it."""
 
+import io
 import json
+import sys
 from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
@@ -23,6 +25,8 @@ from cutline.cli_options import (
 @click.version_option(package_name="cutline")
 def main() -> None:
     """Draft photo captions from the captions and keywords that you already have."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows would take only its code page.
+        sys.stdout.reconfigure(encoding="utf-8")
 
 
 @main.command()

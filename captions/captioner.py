@@ -12,11 +12,12 @@ from cutline.captions.drafts import Draft, fill, weigh
 from cutline.captions.grammar import tidy
 from cutline.captions.mask import Mask
 from cutline.captions.names import Names, choose_names
+from cutline.captions.plain import plain_sentence
 from cutline.captions.review import doubts, name_rows
 from cutline.captions.rows import Caption
 from cutline.captions.sentence import Sentence, series
-from cutline.captions.setting import plain_sentence
 from cutline.captions.slots import Chooser
+from cutline.captions.support import is_borne_out
 from cutline.captions.templates import Template, from_batch, from_caption, from_scene
 from cutline.captions.wording import alt_text, finish
 from cutline.core.settings import Style
@@ -106,7 +107,8 @@ class Captioner:
         fitting = [one for one in context.neighbours if not pictured or (one.look or 0) >= _ALIKE]
         for neighbour in [one for one in fitting if one.record.source.language == "en"][:_BORROWED]:
             record = neighbour.record
-            if sentence := from_caption(record, self._archive.entities(record.led), self._parser):
+            sentence = from_caption(record, self._archive.entities(record.led), self._parser)
+            if sentence and (neighbour.burst or is_borne_out(sentence, neighbour, context)):
                 fit = 1.0 if neighbour.burst else neighbour.closeness
                 yield Template(sentence, "neighbour", fit, record, frozenset(own_names(record, context)))
 

@@ -55,8 +55,10 @@ def fill(template: Template, chooser: Chooser, post: Post, parser: Parser) -> Se
     if filled is None:
         return None
     filled = _with_setting(undotted(filled), template, names)
-    sound = template.origin == "batch" or (is_sound(filled) and len(filled.text.split()) >= _LEAST_WORDS)
-    return filled if sound else None
+    in_full = [mark.entity for mark in filled.names if mark.kind == "Person" and " " in filled.spelling(mark)]
+    in_full = list(filter(None, in_full))
+    sound = is_sound(filled) and len(filled.text.split()) >= _LEAST_WORDS and len(in_full) == len({*in_full})
+    return filled if sound or template.origin == "batch" else None
 
 
 def _with_setting(sentence: Sentence, template: Template, names: Names) -> Sentence:
@@ -65,6 +67,8 @@ def _with_setting(sentence: Sentence, template: Template, names: Names) -> Sente
     filled = {part_of(one) for one in used}
     if any(one.entity.kind == "Location" for one in used):
         filled |= {"venue", *PLACES} - {"City"} if filled.isdisjoint(PLACES) else {"venue", *PLACES}
+    if " during " in sentence.masked:
+        filled.add("event")
     spare = [
         one
         for one in names.accepted

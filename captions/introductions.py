@@ -25,6 +25,19 @@ def introduce(person: Scored, names: Names) -> Sentence:
     return f"{person.role} " + name
 
 
+def pronoun_of(person: Scored) -> str:
+    """ "He" or "she" where the captions that open with this person agree on it, and otherwise "they"."""
+    found = set()
+    for record in (witness.record for witness in person.candidate.witnesses):
+        people = [(entity, mention) for entity, mention in record.in_lead if mention.kind == "Person"]
+        if people and people[0][0] == person.entity.id:
+            end = people[1][1].start if people[1:] else None
+            found |= set(
+                re.findall(r"\b(?:after|as|before|while) (s?he)\b", record.lead[people[0][1].end : end])
+            )
+    return found.pop() if len(found) == 1 else "they"
+
+
 def _as_written(person: Scored, names: Names) -> Sentence | None:
     """The first description that fits one person and holds no name that may not be printed."""
     allowed = {one.entity.id for one in names.accepted}

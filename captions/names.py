@@ -53,7 +53,7 @@ class Names:
 
     scored: dict[str, Scored]
     shortlist: tuple[str, ...] = ()  # People tagged on a whole batch, or who share a shirt number.
-    shown_singly: bool = False  # The closest caption with those tags names only some of them.
+    shown_singly: bool = False  # The most alike photo with those tags names only some of them.
     notes: tuple[str, ...] = field(default=())
 
     @property
@@ -184,7 +184,8 @@ def _shortlist(archive: Archive, context: Context, scored: dict[str, Scored]) ->
     if len(cast) < 2:
         return (), False
     ordered = tuple(sorted(cast, key=lambda one: scored[one].entity.name))
-    for neighbour in context.neighbours:
+    # The picture tells one person from a group better than the tags, which are the same for both.
+    for neighbour in sorted(context.neighbours, key=lambda one: -(one.look or 0)):
         shown = cast & neighbour.record.led
         if shown and cast <= own_names(neighbour.record, context).keys():
             if shown != cast:

@@ -5,15 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cutline.captions.grammar import Parser, agreement, article, cut, cut_phrase
 from cutline.captions.groups import Group
-from cutline.captions.introductions import introduce
+from cutline.captions.introductions import introduce, pronoun_of
 from cutline.captions.names import Names
 from cutline.captions.sentence import Edit, Mark, Sentence, series
 from cutline.captions.templates import Template
 from cutline.models import lexicon
 from cutline.models.parse import Parse
 
-_THEY = {"he": "they", "she": "they", "him": "them", "his": "their"}
-_THEY |= {"her": "them", "himself": "themselves", "herself": "themselves"}
+_PRONOUNS = {
+    "he": ("he", "him", "his", "himself"),
+    "she": ("she", "her", "her", "herself"),
+    "they": ("they", "them", "their", "themselves"),
+}
+_CASES = {"he": 0, "she": 0, "him": 1, "her": 1, "his": 2, "himself": 3, "herself": 3}
 _PLACING = ("at", "in", "on", "during", "with", "inside", "aboard", "near", "outside")
 
 
@@ -29,7 +33,7 @@ def rewrite_people(
     sentence = template.sentence
     parse = parser(sentence.text)
     edits: list[Edit] = []
-    changed: list[Group] = []
+    changed: list[tuple[Group, list[str]]] = []
     for group, now in zip(groups, _casts(template, groups, chosen, names), strict=True):
         if template.origin == "scene" and (not now or group.several != (len(now) > 1)):
             edits.append(Edit(group.start, group.end, sentence.text[group.start : group.end]))
@@ -38,9 +42,12 @@ def rewrite_people(
             if found is None:
                 return None
             edits += found
-            changed.append(group)
+            changed.append((group, now))
     if changed and template.origin != "batch":
-        edits += _pronouns(sentence, parse, changed[0].start)
+        group, now = changed[0]
+        subject = group is groups[0] and len(now) == 1
+        pronoun = pronoun_of(names.scored[now[0]]) if subject else "they"
+        edits += _pronouns(sentence, parse, group.start, pronoun)
     return edits
 
 
@@ -108,6 +115,8 @@ def _recast(
     end = group.end
     if "," in sentence.text[group.members[-1].start : end] or group.several:
         end += bool(re.match(r"[,;] (?![\x01-\x03]|and\b|who\b|[a-z]+ing\b)", after))
+    elif not now and group.start == 0:  # No comma between a general subject and its verb.
+        end += bool(re.match(r", (?![a-z]+(?:ing|ed)\b)[a-z]", after)) and after.split()[1] not in _PLACING
     if re.match(r"['’]s?\b", after):
         new = new.sub(",$")
     edits = [Edit(group.start, end, new)]
@@ -173,12 +182,12 @@ def _verbs(sentence: Sentence, parse: Parse, head: int, end: int, plural: bool) 
     return [Edit(end + 1, end + following.end(), lemma if plural else lexicon.inflect(lemma, "VBZ"))]
 
 
-def _pronouns(sentence: Sentence, parse: Parse, since: int) -> Iterator[Edit]:
-    """Nothing is known of a new person's gender, so "he" and "she" become "they"."""
+def _pronouns(sentence: Sentence, parse: Parse, since: int, pronoun: str) -> Iterator[Edit]:
     masked = sentence.masked
     for index, token in enumerate(parse.tokens):
         word = token.text.lower()
-        if word in _THEY and masked[token.start] >= " " and token.start >= since:
-            yield Edit(token.start, token.end, "their" if token.tag == "PRP$" else _THEY[word])
-            if _THEY[word] == "they":
+        if word in _CASES and masked[token.start] >= " " and token.start >= since:
+            new = _PRONOUNS[pronoun][2 if token.tag == "PRP$" else _CASES[word]]
+            yield Edit(token.start, token.end, new)
+            if new == "they":
                 yield from agreement(parse, index, True)

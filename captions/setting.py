@@ -1,11 +1,10 @@
-"""Where and at what a photo was taken, and a plain sentence for a photo with no wording to borrow."""
+"""Where and at what a photo was taken."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from cutline.captions.introductions import introduce
-from cutline.captions.names import Names, Scored
+from cutline.captions.names import Scored
 from cutline.captions.sentence import Edit, Sentence, series
 from cutline.captions.things import framed
 from cutline.core.records import Entity
@@ -17,8 +16,6 @@ from cutline.models.places import regions_of
 PLACES = ("City", "Region", "Country")
 _LEADS = {"vessel": " aboard ", "event": " during ", "venue": " at "}
 _USE = re.compile(r"\b(?:(?P<vessel>aboard|on ?board)|(?P<event>during)|(?P<venue>at|inside)) (?:the )?$")
-_MOST_THINGS = 3
-_MOST_PEOPLE = 8
 
 
 def part_of(name: Scored) -> str:
@@ -64,7 +61,7 @@ def setting(names: Sequence[Scored], filled: Collection[str] = ()) -> Sentence:
     for part, lead in _LEADS.items():
         if found := parts.get(part):
             lead = " in " if part == "venue" and _is_entered(found[0].entity) else lead
-            result += lead + series([_in_full(one) for one in found])
+            result += lead + series([in_full(one) for one in found])
     places = [parts[scale] for scale in PLACES if scale in parts]
     for index, place in enumerate(places):
         if not index or place[0].required or _lies_in(places[0][0], place[0]):
@@ -72,7 +69,7 @@ def setting(names: Sequence[Scored], filled: Collection[str] = ()) -> Sentence:
     return result + "," * ("," in result.masked)
 
 
-def _in_full(name: Scored) -> Sentence:
+def in_full(name: Scored) -> Sentence:
     """With its acronym in brackets, where the nearest caption that names it does so."""
     entity, result = name.entity, framed(name.entity)
     for witness in name.candidate.witnesses[:1]:
@@ -93,40 +90,3 @@ def _lies_in(inner: Scored, outer: Scored) -> bool:
     return squash(outer.entity.name) in regions_of(inner.entity.name) or any(
         together in spaced(witness.record.source.text) for witness in inner.candidate.witnesses
     )
-
-
-def plain_sentence(names: Names, people: bool) -> Sentence | None:
-    """Who or what, then where. It has no verb, because nothing says what is happening."""
-    shown = [
-        one
-        for one in names.accepted
-        if one.is_person
-        and (one.required or (one.candidate.own and (people or one.entity.id not in names.shortlist)))
-    ]
-    shown = [one for index, one in enumerate(shown) if one.required or index < _MOST_PEOPLE]
-    subject = series([introduce(one, names) for one in shown])
-    usable = [one for one in names.accepted if not one.is_person and one.entity.id not in subject.entities]
-    usable = distinct([one for one in usable if one.required or _is_solid(one)], subject.text)
-    things = [one for one in usable if part_of(one) == "thing"]
-    # An organisation is seldom what a photo shows.
-    things.sort(key=lambda one: (not one.candidate.own, one.entity.fine == "Organization"))
-    room = 0 if shown else _MOST_THINGS
-    things = [one for index, one in enumerate(things) if one.required or index < room]
-    listed = series([_in_full(one) for one in things])
-    if not shown and not any(one.entity.frame or one.entity.fine for one in things):
-        listed = listed.sub(" and ", ", ")  # A label, as nothing says how these go together.
-    subject = subject + " with " + listed if subject and listed else subject or listed
-    where = setting(usable)
-    if not subject and where:
-        return "Photo taken" + where + " " + Sentence.name("on May 1, 2000", None, None)
-    return subject + where if subject else None
-
-
-def _is_solid(name: Scored) -> bool:
-    """Whether it can stand without a sentence around it. A capital letter alone does not show that."""
-    entity = name.entity
-    texts = [witness.record.source.text for witness in name.candidate.witnesses]
-    if entity.name.istitle() and any(f" {entity.name.lower()} " in text for text in texts):
-        return "field" in name.candidate.own
-    ordinary = all(map(lexicon.is_common, entity.name.split()))
-    return bool(entity.fine or entity.frame or (name.candidate.own and (" " in entity.name or not ordinary)))

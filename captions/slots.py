@@ -19,6 +19,7 @@ _IN_PLACE = 1.0  # The prior's bonus for the name that the sentence was written 
 _ANY_NAME = 0.05
 _COHERENCE = 0.3
 _SAME_ROLE = 0.2
+_CREW = 3
 # Two names of one such type need not be the same sort of thing: a launch pad and a library.
 _LOOSE_TYPES = {"Facility", "NaturalPlace", "Organization", "Event"}
 _WHOLE = re.compile(r"\b(?:at|in|during) (?:the )?$")
@@ -94,8 +95,10 @@ class Chooser:
         ousted = featured and (
             mark.entity in template.tagged or (own and not own.intersection(group.entities))
         )
+        # Where the context offers a whole crew and no tag picks one, a lone subject would be a guess.
+        guessed = featured and not group.several and not own and len(people) >= _CREW
         bonuses = {}
-        for one in people:
+        for one in () if guessed else people:
             identifier = one.entity.id
             listed = identifier in names.shortlist and not one.required
             if listed and (not group.several or (names.shown_singly and template.origin != "scene")):

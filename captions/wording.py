@@ -8,12 +8,15 @@ from cutline.captions.grammar import Parser, cut, extent, is_sound, present, roo
 from cutline.captions.sentence import Edit, Sentence
 from cutline.core.records import Post
 from cutline.core.settings import Style
+from cutline.models import lexicon
 
 ALT_TEXT_LENGTH = 250  # IPTC's limit.
 
 
 def undotted(sentence: Sentence) -> Sentence:
     """Without its last full stop, unless that ends an abbreviation."""
+    if sentence.text.rpartition(" ")[2].lower().removesuffix(".") in lexicon.SHORT_REGIONS:
+        return sentence
     return sentence.sub(r"(?<!\b[A-Z])(?<!\b[a-z]\.[a-z])\.+$|,+$")
 
 

@@ -94,6 +94,7 @@ _SENTENCE_END = re.compile(r"""[.!?](?<![.!?]{2})[.!?]*+["”’)]*+(?=\s++["“
 _OPENER = re.compile(
     r"\s++(?:(?:The|This|These) \w|(?:That|It|Its|In|On|At|From|For|As|After|When|They|There) [a-z\d])"
 )
+_SUBJECT = re.compile(r"\s++([A-Z][a-z]*+) [a-z]")  # "... in Louisville, Ky. Riders from ...".
 _LAST_WORD = re.compile(r"(?:(?<=\w)['’])?\w*+$")
 _ABBREVIATION_LENGTH = 12
 _EDGES = " -–—|:;,"
@@ -132,9 +133,10 @@ def sentences(text: str) -> list[str]:
             last = _LAST_WORD.search(line, max(0, end.start() - _ABBREVIATION_LENGTH), end.start())
             word = last[0] if last else ""
             short = (len(word) == 1 and word.isalpha()) or word.lower() in lexicon.ABBREVIATIONS
-            if not (short and end[0] == ".") or (
-                word.lower() not in _LEADING and _OPENER.match(line, end.end())
-            ):
+            opens = word.lower() not in _LEADING and _OPENER.match(line, end.end())
+            if word.lower() in lexicon.SHORT_REGIONS and (subject := _SUBJECT.match(line, end.end())):
+                opens = opens or lexicon.is_common(subject[1])
+            if opens or not (short and end[0] == "."):
                 found.append(line[start : end.end()].strip())
                 start = end.end()
         found.append(line[start:].strip())

@@ -36,9 +36,12 @@ TAKES_THE = frozenset(_LISTS["articles"]["the"].split())
 # `calendar` speaks English unless a program has set another locale.
 MONTHS = tuple(calendar.month_name[1:])
 WEEKDAYS = tuple(calendar.day_name)
+SEASONS = frozenset({"spring", "summer", "autumn", "fall", "winter"})
 _SHORT_MONTHS = {month[:3].lower() for month in MONTHS} - {"may"} | {"sept"}
 CALENDAR_WORDS = frozenset(word.lower() for word in MONTHS + WEEKDAYS) | _SHORT_MONTHS
-ABBREVIATIONS = _listed("abbreviations") | TITLES - {"miss", "sir", "dame", "lord", "lady"} | _SHORT_MONTHS
+SHORT_REGIONS = _listed("short_regions")
+_SHORT_TITLES = TITLES - {"miss", "sir", "dame", "lord", "lady"}
+ABBREVIATIONS = _listed("abbreviations") | SHORT_REGIONS | _SHORT_TITLES | _SHORT_MONTHS
 
 KIND_OF_FINE: dict[str, Kind] = {
     **dict.fromkeys(("Facility", "NaturalPlace", "BodyOfWater", "Region", "City", "Country"), "Location"),
