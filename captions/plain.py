@@ -35,6 +35,7 @@ def plain_sentence(names: Names, people: bool) -> Sentence | None:
     things.sort(key=lambda one: (not one.candidate.own, one.entity.fine == "Organization"))
     room = 0 if shown else _MOST_THINGS
     things = [one for one in things if one not in cameras]
+    things[1:] = [one for one in things[1:] if one.required or _goes_with(one, things[0])]
     listed = series([in_full(one) for index, one in enumerate(things) if one.required or index < room])
     subject = subject + " with " + listed if subject and listed else subject or listed
     where = setting(usable)
@@ -45,6 +46,13 @@ def plain_sentence(names: Names, people: bool) -> Sentence | None:
     if not subject and where:
         return "Photo taken" + where + " " + Sentence.name("on May 1, 2000", None, None)
     return subject + where if subject else None
+
+
+def _goes_with(name: Scored, first: Scored) -> bool:
+    """Two keywords make no subject together, unless they are of a kind or a caption has them both."""
+    pair = {name.entity.id, first.entity.id}
+    alike = name.entity.fine is not None and name.entity.fine == first.entity.fine
+    return alike or any(pair <= witness.record.led for witness in name.candidate.witnesses)
 
 
 def _is_camera(name: Scored) -> bool:

@@ -36,6 +36,8 @@ _SIZE = re.compile(
     r" (?!of\b|in\b|at\b)(?=[a-z\x02])"
 )
 _OF_SO_MANY = re.compile(r"\b([Oo]ne of )(?:the )?(?:two|three|four|five|six|seven|eight|nine|ten|\d+) ")
+_SERIAL = re.compile(r"(?<=[a-z]) (?:number|[Nn]o\.) ?\d[\d,]*\b")
+_NAMED_PLACE = re.compile(r"\b(?:above|over|near|off|at|in|on) (?:the )?\x02")
 _MOST_CUTS = 12
 
 
@@ -55,7 +57,7 @@ def scrub(sentence: Sentence, taken: Taken | None, parser: Parser) -> Sentence |
         )
         for found in _SET_OFF.finditer(masked)
     ).sub(_INLINE)
-    sentence = tidy(_without_dates(sentence, taken).sub(_SIZE).sub(_OF_SO_MANY, r"\1the "))
+    sentence = tidy(_without_dates(sentence, taken).sub(_SIZE).sub(_SERIAL).sub(_OF_SO_MANY, r"\1the "))
     for _ in range(_MOST_CUTS):
         if not sentence:
             break
@@ -150,10 +152,16 @@ def _removal(sentence: Sentence, parse: Parse, index: int) -> Edit | None:
 
 def _cut_measure(sentence: Sentence, parse: Parse, index: int) -> Edit | None:
     """A number takes along what it measures: "at a height of 30 m", "was 2 miles from the shore"."""
+    counted = parse.tokens[index]
     while (part := optional_part(parse, index)) is not None:
         token = parse.tokens[part]
         measures = token.dep == "npadvmod" and parse.tokens[token.head].pos in ("ADP", "ADV", "ADJ", "AUX")
         if not (measures or token.text == "of"):
-            return cut(sentence, *extent(parse, part))
+            first, last = extent(parse, part)
+            # The place stays: "at a height of 30 m above the Thames" becomes "above the Thames".
+            place = _NAMED_PLACE.search(sentence.masked, counted.end, last)
+            if place and token.dep == "prep" and counted.tag == "CD":
+                return Edit(first, place.start())
+            return cut(sentence, first, last)
         index = token.head
     return None

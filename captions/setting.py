@@ -9,22 +9,26 @@ from cutline.captions.sentence import Edit, Sentence, series
 from cutline.captions.things import framed
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash
-from cutline.ingest.shapes import head_word
+from cutline.ingest.shapes import bare, head_word
 from cutline.models import lexicon
 from cutline.models.places import regions_of
 
-PLACES = ("City", "Region", "Country")
+PLACES = ("Area", "City", "Region", "Country")
 _LEADS = {"vessel": " aboard ", "event": " during ", "venue": " at "}
-_USE = re.compile(r"\b(?:(?P<vessel>aboard|on ?board)|(?P<event>during)|(?P<venue>at|inside)) (?:the )?$")
+_USE = re.compile(
+    r"\b(?:(?P<vessel>aboard|on ?board)|(?P<event>during)|(?P<venue>at|inside)|(?P<Area>in)) (?:the )?$"
+)
 
 
 def part_of(name: Scored) -> str:
-    """The part that a name can play in a setting: vessel, event, venue, City, Region, Country, or thing."""
+    """The part that a name can play in a setting: vessel, event, venue, one of PLACES, or thing."""
     entity = name.entity
     if entity.fine in PLACES:
         return entity.fine
     if entity.fine in ("Town", "Village", "Settlement"):
         return "City"
+    if entity.kind == "Location" and bare(entity.name) in lexicon.SHORT_REGIONS:
+        return "Region"
     noun = (entity.frame or "").partition("{}")[2].strip()
     if entity.fine == "Event" or lexicon.HEADS.get(noun) == "Event":
         return "event"
@@ -36,7 +40,8 @@ def part_of(name: Scored) -> str:
         for identifier, mention in record.mentions
         if identifier == entity.id and mention.field == "description" and mention.frame == entity.frame
     )
-    return (uses and entity.frame and uses.most_common(1)[0][0]) or "thing"
+    use = (uses and entity.frame and uses.most_common(1)[0][0]) or "thing"
+    return use if use != "Area" or entity.kind == "Location" else "thing"
 
 
 def distinct(names: Sequence[Scored], said: str = "") -> list[Scored]:
@@ -63,8 +68,10 @@ def setting(names: Sequence[Scored], filled: Collection[str] = ()) -> Sentence:
             lead = " in " if part == "venue" and _is_entered(found[0].entity) else lead
             result += lead + series([in_full(one) for one in found])
     places = [parts[scale] for scale in PLACES if scale in parts]
+    if "Area" in parts and places[1:] and not (places[0][0].required or _lies_in(places[0][0], places[1][0])):
+        del places[0]  # It may be part of the town, or an ocean.
     for index, place in enumerate(places):
-        if not index or place[0].required or _lies_in(places[0][0], place[0]):
+        if not index or place[0].required or any(_lies_in(inner[0], place[0]) for inner in places[:index]):
             result += (", " if index else " in ") + series([framed(one.entity) for one in place])
     return result + "," * ("," in result.masked)
 
