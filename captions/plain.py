@@ -32,7 +32,7 @@ def plain_sentence(names: Names, people: bool) -> Sentence | None:
     things = [one for one in usable if part_of(one) == "thing"]
     cameras = [one for one in things if not (one.required or one.entity.fine) and _is_camera(one)]
     # An organisation is seldom what a photo shows.
-    things.sort(key=lambda one: (not one.candidate.own, one.entity.fine == "Organization"))
+    things.sort(key=lambda one: (not one.candidate.own, one.entity.fine == "Organization", _is_ordinary(one)))
     room = 0 if shown else _MOST_THINGS
     things = [one for one in things if one not in cameras]
     things[1:] = [one for one in things[1:] if one.required or _goes_with(one, things[0])]
@@ -49,10 +49,16 @@ def plain_sentence(names: Names, people: bool) -> Sentence | None:
 
 
 def _goes_with(name: Scored, first: Scored) -> bool:
-    """Two keywords make no subject together, unless they are of a kind or a caption has them both."""
+    """Two keywords make one subject only if both are full names, or of a kind, or a caption has them both."""
     pair = {name.entity.id, first.entity.id}
     alike = name.entity.fine is not None and name.entity.fine == first.entity.fine
+    alike |= all(" " in one.entity.name and not _is_ordinary(one) for one in (name, first))
     return alike or any(pair <= witness.record.led for witness in name.candidate.witnesses)
+
+
+def _is_ordinary(name: Scored) -> bool:
+    entity = name.entity
+    return not (entity.fine or entity.frame) and all(map(lexicon.is_common, entity.name.split()))
 
 
 def _is_camera(name: Scored) -> bool:
@@ -79,5 +85,5 @@ def _is_solid(name: Scored, others: Sequence[Scored]) -> bool:
             return False
     if any(word.lower() in lexicon.SENSITIVE for word in parts):
         return False
-    ordinary = all(map(lexicon.is_common, parts))
-    return bool(entity.fine or entity.frame or (name.candidate.own and (len(parts) > 1 or not ordinary)))
+    tagged = name.candidate.own and (len(parts) > 1 or not _is_ordinary(name))
+    return bool(entity.fine or entity.frame or tagged)
