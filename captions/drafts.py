@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cutline.captions.closeness import likeness
-from cutline.captions.grammar import Parser, is_sound, tidy
+from cutline.captions.grammar import Parser, is_sound, strands_words, tidy
 from cutline.captions.groups import find_groups
 from cutline.captions.names import Names, Scored
 from cutline.captions.people import rewrite_people
@@ -54,6 +54,10 @@ def fill(template: Template, chooser: Chooser, post: Post, parser: Parser) -> Se
     filled = close_gaps(tidy(sentence.edit(edits)), {one.entity.id for one in names.accepted}, parser)
     if filled is None:
         return None
+    if template.post and strands_words(filled, template.post.lead, parser):
+        return None
+    if template.post and len(set(sentence.entities) - set(filled.entities)) > len(filled.entities) + 1:
+        return None  # It was about other things, and so are the words that are left.
     filled = _with_setting(undotted(filled), template, names)
     in_full = [mark.entity for mark in filled.names if mark.kind == "Person" and " " in filled.spelling(mark)]
     in_full = list(filter(None, in_full))

@@ -64,6 +64,25 @@ def is_sound(sentence: Sentence) -> bool:
     return balanced and masked.count("“") == masked.count("”") and not _BROKEN.search(masked)
 
 
+def strands_words(sentence: Sentence, original: str, parser: Parser) -> bool:
+    """Whether cuts have left a word without what it needs: "from the early", ", looking,", "near by"."""
+    text, parse = sentence.text, parser(sentence.text)
+    for token, following in zip(parse.tokens, (*parse.tokens[1:], None), strict=True):
+        joint = text[token.start : following.end] if following else f"{token.text}."
+        if sentence.masked[token.start] < " " or joint in f"{original}.":
+            continue
+        closed = following is None or following.text in (",", ";")
+        linked = following is not None and following.pos in ("ADP", "SCONJ", "PRON", "CCONJ")
+        before = text[: token.start]
+        if token.pos == "ADP" and (closed or (following and following.pos == "ADP")):
+            return True
+        if token.tag in ("VBG", "VBN", "VBD") and closed and (before.endswith(", ") or token.dep == "acl"):
+            return True
+        if token.pos in ("ADJ", "ADV") and (closed or linked) and re.search(r"\b(?:the|an?|its) $", before):
+            return True
+    return False
+
+
 def extent(parse: Parse, index: int) -> tuple[int, int]:
     """The characters of a word and all that depends on it, without punctuation at the ends."""
     tokens = [parse.tokens[one] for one in parse.subtree(index)]

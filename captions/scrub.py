@@ -91,7 +91,7 @@ def _without_dates(sentence: Sentence, taken: Taken | None) -> Sentence:
         modifies = re.search(r"(?:\b(?:[Tt]he|[Aa]n?|[Tt]his|its)|['’]s) $", masked[:start]) or (
             not is_full_date(found[0]) and re.match(r" (?:\x02|[A-Z])", after)
         )
-        if modifies:
+        if modifies and (start or not lead):  # An opening "In 1970" is a phrase of its own.
             edits.append(Edit(found.start("date"), end + after.startswith(",")))
         elif lead in ("", "on", "in") and not placed and start and states(found[0], taken):
             edits.append(Edit(start, end, Sentence.name(sentence.text[start:end], None, None)))

@@ -72,7 +72,8 @@ def setting(names: Sequence[Scored], filled: Collection[str] = ()) -> Sentence:
         del places[0]  # It may be part of the town, or an ocean.
     for index, place in enumerate(places):
         if not index or place[0].required or any(_lies_in(inner[0], place[0]) for inner in places[:index]):
-            result += (", " if index else " in ") + series([framed(one.entity) for one in place])
+            named = series([framed(one.entity) for one in place])
+            result += ", " + named.sub("^the ") if index else " in " + named
     return result + "," * ("," in result.masked)
 
 

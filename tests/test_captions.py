@@ -201,3 +201,41 @@ def test_a_roster_holds_only_for_its_dates(desk):
     desk.load(post("within", ["56"], at="23:00:00"), post("after", ["56"], taken="2031-05-18T00:30:00"))
     assert "Joe Kelly" in desk.draft("within").caption
     assert desk.draft("after").caption is None
+
+
+def test_a_new_subject_takes_the_pronoun_that_their_own_captions_use(desk):
+    desk.load(
+        post("a", [*TAGS, "Anna Marsh"], "Anna Marsh waves as she leaves Heron Quay in Oxford."),
+        post("b", ["Peter Weber", TAGS[0]], "Peter Weber rests after he won!", at="18:00:00"),
+        post("new", [*TAGS, "Peter Weber"]),
+    )
+    assert desk.draft("new").caption.startswith("Peter Weber waves as he leaves Heron Quay")
+
+
+def test_one_of_a_crew_is_not_named_alone_without_a_tag(desk):
+    crew = "Anna Marsh, Peter Weber and Ruth Okafor"
+    captions = ["Anna Marsh steps ashore at Heron Quay in Oxford."]
+    captions += [f"{crew} {verb} at Heron Quay in Oxford." for verb in ("wait", "rest", "train", "pose")]
+    posts = [
+        post(f"old{n}", TAGS, text, at=f"1{n}:00:00", owner=f"desk{n}") for n, text in enumerate(captions)
+    ]
+    desk.load(*posts, post("new", TAGS, at="10:00:30", owner="desk0"))
+    found = desk.library.explain("new", vision=False)
+    assert [one["verdict"] for one in found["candidates"] if one["name"] == "Anna Marsh"] != ["too unsure"]
+    assert not any(draft["filled"].startswith("Anna Marsh steps") for draft in found["drafts"])
+
+
+def test_a_sentence_about_a_keyword_that_this_photo_lacks_is_not_borrowed(desk):
+    tags = ["Heron Marsh", "Oxford", "wildflowers"]
+    desk.load(
+        post("old", [*tags, "foxglove"], "A foxglove grows beside the path in Oxford."),
+        post("same", [*tags, "foxglove"]),
+        post("other", [*tags, "thistle"]),
+    )
+    assert desk.draft("same").caption.startswith("A foxglove grows beside the path")
+    assert "foxglove" not in desk.draft("other").caption
+
+
+def test_a_plain_sentence_is_no_list_of_keywords(desk):
+    desk.load(post("new", ["Autumn", "St", "HeronQuayWalkMay31", "Nikon D500", "Oxford"]))
+    assert desk.draft("new").caption == "Photo taken in Oxford on May 17, 2031."

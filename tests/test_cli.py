@@ -128,3 +128,10 @@ def test_the_demo_says_that_it_is_invented_and_names_a_rower_by_his_number(cutli
     result = cutline("demo", "--library", "demo")
     assert result.exit_code == 0 and "invented" in result.stderr
     assert "Tomas Quillfeather" in result.stdout
+
+
+def test_output_is_utf8_whatever_the_locale(cutline, monkeypatch):
+    save(Path("posts.jsonl"), [post("Zoë", TAGS)])
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [Path(sys.executable).with_name("cutline"), "caption", "posts.jsonl", "--no-vision"]
+    assert "Zoë" in subprocess.check_output(command).decode()

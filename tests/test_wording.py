@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cutline.captions.grammar import article, is_sound
+from cutline.captions.grammar import article, is_sound, strands_words
 from cutline.captions.scrub import scrub
 from cutline.captions.sentence import Mark, Sentence
 from cutline.captions.templates import from_scene
@@ -39,6 +39,9 @@ def marked(taggers):
         ("Anna Marsh throws in the third inning.", "Anna Marsh throws."),
         ("Anna Marsh leaves the field after injuring her knee.", "Anna Marsh leaves the field."),
         ("Peter Vane, who is accused of fraud, arrives at court.", "Peter Vane arrives at court."),
+        ("In 2030 Anna Marsh rowed on the river.", "Anna Marsh rowed on the river."),
+        ("A glider circles at a height of 300 metres above Oxford.", "A glider circles above Oxford."),
+        ("Crews wait at the gate number 12.", "Crews wait at the gate."),
         ("Peter Vane is arrested at the gate.", None),
         ("I love this view!", None),
     ],
@@ -89,3 +92,17 @@ def test_alt_text_is_short_enough_and_still_a_sentence(parser):
         assert text.startswith("Rowers carry a boat") and text.endswith(".") and is_sound(Sentence(text))
 
     check()
+
+
+@pytest.mark.parametrize(
+    ("original", "left", "stranded"),
+    [
+        ("A view of the quay, looking to Henley, at dawn.", "A view of the quay, looking, at dawn", True),
+        ("A print from the early 1960s that shows a boat.", "A print from the early that shows a boat", True),
+        ("A boat moored near Henley by the club.", "A boat moored near by the club", True),
+        ("A rower, smiling, walks by in Henley.", "A rower, smiling, walks by the club", False),
+        ("A rower climbs out of a boat in Henley.", "A rower climbs out of a boat", False),
+    ],
+)
+def test_a_cut_that_strands_a_word_is_noticed(parser, original, left, stranded):
+    assert strands_words(Sentence(left), original, parser) is stranded
