@@ -133,7 +133,7 @@ def sentences(text: str) -> list[str]:
             last = _LAST_WORD.search(line, max(0, end.start() - _ABBREVIATION_LENGTH), end.start())
             word = last[0] if last else ""
             short = (len(word) == 1 and word.isalpha()) or word.lower() in lexicon.ABBREVIATIONS
-            opens = word.lower() not in _LEADING and _OPENER.match(line, end.end())
+            opens = word.lower() not in _LEADING and bool(_OPENER.match(line, end.end()))
             if word.lower() in lexicon.SHORT_REGIONS and (subject := _SUBJECT.match(line, end.end())):
                 opens = opens or lexicon.is_common(subject[1])
             if opens or not (short and end[0] == "."):

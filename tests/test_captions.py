@@ -221,7 +221,7 @@ def test_one_of_a_crew_is_not_named_alone_without_a_tag(desk):
     ]
     desk.load(*posts, post("new", TAGS, at="10:00:30", owner="desk0"))
     found = desk.library.explain("new", vision=False)
-    assert [one["verdict"] for one in found["candidates"] if one["name"] == "Anna Marsh"] != ["too unsure"]
+    assert next(one["probability"] for one in found["candidates"] if one["name"] == "Anna Marsh") > 0.5
     assert not any(draft["filled"].startswith("Anna Marsh steps") for draft in found["drafts"])
 
 

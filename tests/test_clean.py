@@ -91,6 +91,11 @@ def test_hashtags_are_not_taken_from_links_entities_or_numbers():
     assert hashtags_in("#Rowing, it&#39;s #7 example.org/a#part <i>#año2022</i>") == ["Rowing", "año2022"]
 
 
+def test_a_short_region_ends_a_sentence_only_before_a_new_subject():
+    assert sentences("Crews race in Paducah, Ky. Rowers from two clubs took part.")[0].endswith("Ky.")
+    assert len(sentences("The Paducah, Ky. Rowing Club races.")) == 1
+
+
 def test_sentences_do_not_end_at_initials_or_abbreviations():
     text = "Dr. Testa Q. Exemplar rows to St. Mock's. She wins! 40 boats race.\nA new line"
     assert sentences(text) == [
