@@ -19,13 +19,17 @@ def is_borne_out(sentence: Sentence, source: Neighbour, context: Context) -> boo
     """Whether the words outside the names are, on the whole, likely to be true of this photo.
 
     The photo's tags vouch for a word, and the source's other tags speak against it. Any other word is as
-    likely as the source is close, or else as common as it is in the captions around.
+    likely as the source is close, or else as common as it is in the captions around. Where those are too
+    few to tell, the share of the source's tags that the photo has stands in for them.
     """
     masked = sentence.masked
     own = _stems(" ".join(context.photo.tag_words))
-    foreign = _stems(" ".join(source.record.tag_words)) - own
+    theirs = _stems(" ".join(source.record.tag_words))
+    foreign = theirs - own
     peers = [one for one in context.neighbours[:_PEERS] if one is not source]
     weight = sum(one.closeness for one in peers) + 0.1
+    sparse = len(peers) < _ENOUGH_PEERS
+    shared = len(theirs & own) / len(theirs) if sparse and theirs else 0.0
 
     def agreement(stem: str) -> float:
         return sum(one.closeness for one in peers if stem in _stems(one.record.lead)) / weight
@@ -33,13 +37,13 @@ def is_borne_out(sentence: Sentence, source: Neighbour, context: Context) -> boo
     def chance(stem: str) -> float:
         if stem in own or stem in foreign:
             return float(stem in own)
-        return source.closeness + (1 - source.closeness) * agreement(stem)
+        return source.closeness + (1 - source.closeness) * max(shared, agreement(stem))
 
     if any(not agreement(stem) for stem in foreign & _stems(" ".join(masked.split()[:_OPENING]))):
         return False
     # Capitalised words that no other caption has are the title of something: a talk, a work.
     titles = _stems(" ".join(re.findall(r"(?<= )[A-Z][a-z]+(?: [A-Z][a-z]+)+(?! \x01)\b", masked))) - own
-    if len(peers) >= _ENOUGH_PEERS and sum(not agreement(stem) for stem in titles) > 1:
+    if not sparse and sum(not agreement(stem) for stem in titles) > 1:
         return False
     said = _stems(masked)
     return sum(map(chance, said)) >= _LEAST * len(said)
