@@ -74,13 +74,21 @@ def strands_words(sentence: Sentence, original: str, parser: Parser) -> bool:
         closed = following is None or following.text in (",", ";")
         linked = following is not None and following.pos in ("ADP", "SCONJ", "PRON", "CCONJ")
         before = text[: token.start]
-        if token.pos == "ADP" and (closed or (following and following.pos == "ADP")):
+        # Without its object, a preposition is read as an adverb.
+        preposition = token.pos == "ADP" or (
+            token.pos == "ADV" and _was_preposition(token.text, original, parser)
+        )
+        if preposition and (closed or (following and following.pos == "ADP")):
             return True
         if token.tag in ("VBG", "VBN", "VBD") and closed and (before.endswith(", ") or token.dep == "acl"):
             return True
         if token.pos in ("ADJ", "ADV") and (closed or linked) and re.search(r"\b(?:the|an?|its) $", before):
             return True
     return False
+
+
+def _was_preposition(word: str, original: str, parser: Parser) -> bool:
+    return any(token.text == word and token.pos == "ADP" for token in parser(original).tokens)
 
 
 def extent(parse: Parse, index: int) -> tuple[int, int]:

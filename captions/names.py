@@ -17,6 +17,7 @@ from cutline.models.logistic import Weights, probability
 # What the desk states, or a roster derives from a tag, is not estimated. Nor is a burst's likeness.
 STATED = 0.99
 _BURST = 0.95
+_CORROBORATED = 0.6
 _GPS = 0.8  # The nearest town may lie across a border from the photo.
 _BATCH_FRAMES = 3
 _LEAST_PERSON = 0.5
@@ -83,6 +84,8 @@ def choose_names(
             chance = max(chance, _BURST)
         if "gps" in candidate.own:
             chance = max(chance, _GPS)
+        if _is_corroborated(candidate):
+            chance = max(chance, _CORROBORATED)
         threshold = for_people if entity.kind == "Person" else for_others
         scored[entity.id] = _described(Scored(candidate, chance, threshold), context)
     members = members_for(archive.rosters, context.photo.post)
@@ -103,6 +106,15 @@ def choose_names(
     ordered = dict(sorted(scored.items(), key=lambda item: (-item[1].probability, item[0])))
     offered = tuple(one for one in (*shortlist, *unsure) if not scored[one].barred)
     return Names(ordered, offered, singly, tuple(notes))
+
+
+def _is_corroborated(candidate: Candidate) -> bool:
+    """The photo's only tagged person, whom most captions around name, by a tag with no record against it."""
+    untried, among, share = (
+        candidate.features.get(f"person.{signal}", 0.0)
+        for signal in ("own_untried", "own_among", "lead_share")
+    )
+    return "tag" in candidate.own and bool(untried) and not among and share > 0.5
 
 
 def _may_be_person(name: Scored, surnames: set[str], strict: bool) -> bool:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from typing import Any
+from urllib.parse import urlsplit
 
 import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
@@ -38,6 +39,7 @@ class Database:
         try:
             if not address.uri.lower().startswith(("bolt", "neo4j")):
                 raise ValueError("it must begin with bolt or neo4j")
+            _ = urlsplit(address.uri).port  # The driver takes any word for a port.
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
                 auth=(address.user, address.password),

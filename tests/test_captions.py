@@ -237,5 +237,5 @@ def test_a_sentence_about_a_keyword_that_this_photo_lacks_is_not_borrowed(desk):
 
 
 def test_a_plain_sentence_is_no_list_of_keywords(desk):
-    desk.load(post("new", ["Autumn", "St", "HeronQuayWalkMay31", "Nikon D500", "Oxford"]))
+    desk.load(post("new", ["Autumn", "St", "HeronQuayWalkMay31", "Nikon D500"], city="Oxford"))
     assert desk.draft("new").caption == "Photo taken in Oxford on May 17, 2031."
