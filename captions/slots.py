@@ -96,7 +96,8 @@ class Chooser:
             mark.entity in template.tagged or (own and not own.intersection(group.entities))
         )
         # Where the context offers a whole crew and no tag picks one, a lone subject would be a guess.
-        guessed = featured and not group.several and not own and len(people) >= _CREW
+        crew = sum(one.is_person and one.probability >= one.threshold / 2 for one in names.scored.values())
+        guessed = featured and not group.several and not own and crew >= _CREW
         bonuses = {}
         for one in () if guessed else people:
             identifier = one.entity.id
