@@ -97,7 +97,8 @@ class Chooser:
         )
         # Where the context offers a whole crew and no tag picks one, a lone subject would be a guess.
         crew = sum(one.is_person and one.probability >= one.threshold / 2 for one in names.scored.values())
-        guessed = featured and not group.several and not own and crew >= _CREW
+        left = sum(one.entity.id in group.entities for one in people)
+        guessed = (left == 1 if group.several else featured) and not own and crew >= _CREW
         bonuses = {}
         for one in () if guessed else people:
             identifier = one.entity.id
