@@ -16,7 +16,7 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,7 @@ Row = dict[str, Any]
 SEED = 1
 SAMPLE = 50
 SURE = 0.9
+OPEN = "<Person> with <Organization> during <Event> at <Venue> in <City>"
 
 
 def read(file: Path) -> list[Row]:
@@ -80,11 +81,26 @@ class Collection:
         print(self.data.name, name, f"took {time.monotonic() - start:.0f} s", flush=True)
         return output
 
-    def variant(self, name: str, rankers: Rankers | None = None, vision: bool = True, **parts: bool) -> Path:
-        """Captions with other weights, or with a part switched off."""
+    def variant(
+        self,
+        name: str,
+        rankers: Rankers | None = None,
+        vision: bool = True,
+        template: str | None = None,
+        **parts: bool,
+    ) -> Path:
+        """Captions with other weights, from one template, or with a part switched off."""
         with closing(Workspace(LibraryFolder.at(self.library), silent)) as workspace:
             archive, settings = Archive(workspace.database), workspace.settings
             photos = archive.records(wanted_keys(workspace, None, list(self.references), print))
+            if template:
+                posts = (
+                    replace(one.post, batch=replace(one.post.batch, template=template)) for one in photos
+                )
+                photos = [
+                    replace(one, source=replace(one.source, post=post))
+                    for one, post in zip(photos, posts, strict=True)
+                ]
             options = Options(Mask(), settings.style, settings.boldness, settings.roster_only, **parts)
             rankers = rankers or library_rankers(archive, built_in(), silent)
             with open_vision(workspace, vision, print) as sight:
@@ -140,6 +156,7 @@ def ablations(sets: Sequence[Collection]) -> None:
     for one in sets:
         parts = ("qcv", "relations", "vision")
         one.score(*(one.variant(f"no-{part}", **{part: False}) for part in parts))  # type: ignore[arg-type]
+        one.score(one.variant("open", template=OPEN), one.variant("open-no-qcv", template=OPEN, qcv=False))
 
 
 def with_knowledge(sets: Sequence[Collection], files: Sequence[Path]) -> None:
