@@ -20,6 +20,7 @@ from cutline.captions.slots import Chooser
 from cutline.captions.support import is_borne_out
 from cutline.captions.templates import Template, from_batch, from_caption, from_scene
 from cutline.captions.wording import alt_text, finish
+from cutline.core.records import Post
 from cutline.core.settings import Style
 from cutline.ingest.tags import is_equipment
 from cutline.models import lexicon
@@ -117,16 +118,20 @@ class Captioner:
         sentence = from_scene(description, self._parser) if description else None
         return Template(sentence, "scene", _SCENE_FIT) if sentence else None
 
-    def _caption(self, photo: Record, draft: Draft, names: Names) -> Caption:
-        post = photo.post
+    def worded(self, draft: Draft, post: Post) -> str:
+        """The draft as it would be published. Until now its date is only a stand-in."""
         finished = finish(draft.sentence, post, self._options.style, self._parser)
         if self._options.mask.forbids(finished.text):  # The credit names somebody who is excluded.
             finished = finished.sub(r" \([^()]*\)$")
+        return finished.text
+
+    def _caption(self, photo: Record, draft: Draft, names: Names) -> Caption:
+        post = photo.post
         reason = "; ".join(doubts(photo, draft, names)) or None
         return Caption(
             id=post.id,
             image=post.image,
-            caption=finished.text,
+            caption=self.worded(draft, post),
             template=draft.template.sentence.with_slots(),
             method=METHOD,
             needs_review=reason is not None,

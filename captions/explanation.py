@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from cutline.captions.captioner import Outcome
+from cutline.captions.archive import Record
+from cutline.captions.captioner import Captioner
 from cutline.captions.names import Names, Scored
 
 
-def explanation(outcome: Outcome) -> dict[str, Any]:
-    post = outcome.context.photo.post
+def explanation(captioner: Captioner, photo: Record) -> dict[str, Any]:
+    outcome, post = captioner.caption(photo), photo.post
     used = outcome.drafts[0].sentence.entities if outcome.drafts else []
     return {
         "id": post.id,
@@ -42,7 +43,7 @@ def explanation(outcome: Outcome) -> dict[str, Any]:
                 "origin": draft.template.origin,
                 "from": draft.template.post.post.id if draft.template.post else None,
                 "template": draft.template.sentence.with_slots(),
-                "filled": draft.sentence.text,
+                "filled": captioner.worded(draft, post),
             }
             for draft in outcome.drafts
         ],

@@ -109,6 +109,4 @@ def explain_post(workspace: Workspace, identifier: str, request: Request, report
         raise CutlineError(f"Cannot explain {identifier}: {_why_not(matches)}.")
     archive = Archive(workspace.database)
     with open_vision(workspace, request.vision, report) as vision:
-        return explanation(
-            make_captioner(workspace, archive, request, vision).caption(archive.records(matches)[0])
-        )
+        return explanation(make_captioner(workspace, archive, request, vision), archive.records(matches)[0])

@@ -212,17 +212,33 @@ def test_a_new_subject_takes_the_pronoun_that_their_own_captions_use(desk):
     assert desk.draft("new").caption.startswith("Peter Weber waves as he leaves Heron Quay")
 
 
-def test_one_of_a_crew_is_not_named_alone_without_a_tag(desk):
+@pytest.mark.parametrize(
+    ("borrowed", "drafted"),
+    [("Anna Marsh waits", "A person waits"), ("Anna Marsh and Tom Vale wait", "People wait")],
+)
+def test_one_of_a_crew_is_not_named_alone_without_a_tag(desk, borrowed, drafted):
     crew = "Anna Marsh, Peter Weber and Ruth Okafor"
-    captions = ["Anna Marsh steps ashore at Heron Quay in Oxford."]
-    captions += [f"{crew} {verb} at Heron Quay in Oxford." for verb in ("wait", "rest", "train", "pose")]
+    captions = [f"{borrowed} for the start at Heron Quay in Oxford."]
+    captions += [
+        f"{crew} {verb} before the start at Heron Quay in Oxford."
+        for verb in ("wait", "rest", "train", "pose")
+    ]
     posts = [
         post(f"old{n}", TAGS, text, at=f"1{n}:00:00", owner=f"desk{n}") for n, text in enumerate(captions)
     ]
     desk.load(*posts, post("new", TAGS, at="10:00:30", owner="desk0"))
     found = desk.library.explain("new", vision=False)
     assert next(one["probability"] for one in found["candidates"] if one["name"] == "Anna Marsh") > 0.5
-    assert not any(draft["filled"].startswith("Anna Marsh steps") for draft in found["drafts"])
+    [draft] = [draft for draft in found["drafts"] if draft["from"] == "old0"]
+    assert draft["filled"].startswith(f"{drafted} for the start")
+
+
+def test_every_explained_draft_has_the_photos_own_date(desk):
+    desk.load(RACE, post("new", [*TAGS, "Anna Marsh"]))
+    found = desk.library.explain("new", vision=False)
+    assert {draft["origin"] for draft in found["drafts"]} == {"neighbour", "plain"}
+    assert all(draft["filled"].endswith("May 17, 2031.") for draft in found["drafts"])
+    assert found["drafts"][0]["filled"] == found["choice"]["caption"]
 
 
 def test_a_sentence_about_a_keyword_that_this_photo_lacks_is_not_borrowed(desk):
