@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from cutline.core.errors import CutlineError, plain_os_errors
 
 
@@ -13,6 +11,8 @@ def plot_precision_coverage(
     curves: Mapping[str, Sequence[tuple[float, float]]], points: Mapping[str, tuple[float, float]], file: Path
 ) -> None:
     """Draw (coverage, precision) pairs, both in percent. The file's suffix chooses the format."""
+    from matplotlib.figure import Figure  # It takes a second to import, and most jobs draw nothing.
+
     figure = Figure(figsize=(7.5, 4.5), dpi=150, layout="constrained")
     kind = file.suffix.lower().removeprefix(".") or "png"
     if kind not in figure.canvas.get_supported_filetypes():
