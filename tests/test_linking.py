@@ -100,13 +100,20 @@ def test_the_cost_of_a_window_does_not_grow_with_the_history(desk, empty_databas
         [at] = desk.column("MATCH (p:Post {id: 'a'}) RETURN p.time")
         span = {"since": at - 3e5, "before": at, "at": at, "until": at + 3e5}
         with empty_database.session() as session:
+            session.run("CALL db.clearQueryCaches()").consume()
             result = session.run(
                 f"PROFILE {statements('window')[0]}", tags=["regatta"], spans=[span], limit=40
             )
             assert len(result.single()["posts"]) == 2
             return hits(result.consume().profile)
 
-    desk.load(post("a", ["regatta"], "Boats wait."), post("b", ["regatta"], "Boats race."))
+    # A new library's index is sampled while empty, which tempts the planner to scan all of it.
+    desk.load(post("uncaptioned", ["regatta"], taken="1600-06-01"))
+    with empty_database.session() as session:
+        session.run("CALL db.prepareForReplanning()").consume()
+    desk.load(
+        post("a", ["regatta"], "Boats wait."), post("b", ["regatta"], "Boats race."), file="today.jsonl"
+    )
     before = cost()
     old = (post(f"old{day}", ["regatta"], "Boats wait.", taken=f"{1700 + day}-06-01") for day in range(300))
     desk.load(*old, file="history.jsonl")

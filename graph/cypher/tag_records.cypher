@@ -2,14 +2,14 @@
 UNWIND $pairs AS pair
 CALL (pair) {
   MATCH ()-[t:TAGGED]->()
-  USING INDEX t:TAGGED(tag, written, post)
+  USING INDEX SEEK t:TAGGED(tag, written, post)
   WHERE t.tag = pair[0] AND t.written >= $at AND t.post IS NOT NULL
   RETURN t.post AS key
   ORDER BY t.tag, t.written, t.post
   LIMIT $limit
   UNION ALL
   MATCH ()-[t:TAGGED]->()
-  USING INDEX t:TAGGED(tag, written, post)
+  USING INDEX SEEK t:TAGGED(tag, written, post)
   WHERE t.tag = pair[0] AND t.written < $at AND t.post IS NOT NULL
   RETURN t.post AS key
   ORDER BY t.tag DESC, t.written DESC, t.post DESC
