@@ -23,7 +23,7 @@ from typing import Any
 from fit_weights import fit_rankers
 
 from cutline import Library
-from cutline.captions.archive import Archive
+from cutline.captions.archive import Archive, Record
 from cutline.captions.calibration import Rankers, built_in, library_rankers
 from cutline.captions.captioner import Captioner, Options
 from cutline.captions.mask import Mask
@@ -48,6 +48,11 @@ def read(file: Path) -> list[Row]:
 def write(file: Path, rows: Iterable[Row]) -> Path:
     file.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
     return file
+
+
+def with_template(photo: Record, template: str) -> Record:
+    post = replace(photo.post, batch=replace(photo.post.batch, template=template))
+    return replace(photo, source=replace(photo.source, post=post))
 
 
 @dataclass(frozen=True)
@@ -94,13 +99,7 @@ class Collection:
             archive, settings = Archive(workspace.database), workspace.settings
             photos = archive.records(wanted_keys(workspace, None, list(self.references), print))
             if template:
-                posts = (
-                    replace(one.post, batch=replace(one.post.batch, template=template)) for one in photos
-                )
-                photos = [
-                    replace(one, source=replace(one.source, post=post))
-                    for one, post in zip(photos, posts, strict=True)
-                ]
+                photos = [with_template(one, template) for one in photos]
             options = Options(Mask(), settings.style, settings.boldness, settings.roster_only, **parts)
             rankers = rankers or library_rankers(archive, built_in(), silent)
             with open_vision(workspace, vision, print) as sight:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from cutline.core.taken import Taken
-from cutline.models.lexicon import MONTHS, WEEKDAYS
+from cutline.models.lexicon import MONTHS, SEASONS, WEEKDAYS
 
+STAND_IN_DATE = "May 1, 2000"  # Holds a date's place in a sentence until the photo's own is written.
 _MONTH = rf"(?:{'|'.join(MONTHS)}|(?:Sept|{'|'.join(month[:3] for month in MONTHS)})\b\.?)"
 _WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?(?:\s?[-–]\s?[0-3]?\d)?(?!\d)"
@@ -18,7 +19,7 @@ _BARE = rf"""
       | {_MONTH},?\ (?:of\ )?{_YEAR}
       | \d{{1,4}}[-/]\d\d?[-/]\d{{1,4}} | \d\d?\.\d\d?\.\d{{2,4}} )
   | {_WEEKDAY}(?:\ (?:morning|afternoon|evening|night))?
-  | (?:(?i:spring|summer|autumn|fall|winter)\ (?:of\ )?)?{_YEAR}(?:['’]?s|\s?[-–/]\s?\d{{2,4}})?
+  | (?:(?i:{"|".join(sorted(SEASONS))})\ (?:of\ )?)?{_YEAR}(?:['’]?s|\s?[-–/]\s?\d{{2,4}})?
   | (?!May\b){_MONTH} | (?<=[a-z]\ )May
   | (?i:today|tonight|yesterday|tomorrow)
   | (?i:(?:this|last|next)\ (?:morning|afternoon|evening|night|week|weekend|month|year))

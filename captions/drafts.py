@@ -59,10 +59,15 @@ def fill(template: Template, chooser: Chooser, post: Post, parser: Parser) -> Se
     if template.post and len(set(sentence.entities) - set(filled.entities)) > len(filled.entities) + 1:
         return None  # It was about other things, and so are the words that are left.
     filled = _with_setting(undotted(filled), template, names)
-    in_full = [mark.entity for mark in filled.names if mark.kind == "Person" and " " in filled.spelling(mark)]
-    in_full = list(filter(None, in_full))
-    sound = is_sound(filled) and len(filled.text.split()) >= _LEAST_WORDS and len(in_full) == len({*in_full})
+    sound = is_sound(filled) and len(filled.text.split()) >= _LEAST_WORDS and not _repeats_a_person(filled)
     return filled if sound or template.origin == "batch" else None
+
+
+def _repeats_a_person(sentence: Sentence) -> bool:
+    """Whether somebody is named in full twice."""
+    people = [mark for mark in sentence.names if mark.kind == "Person" and mark.entity]
+    in_full = [mark.entity for mark in people if " " in sentence.spelling(mark)]
+    return len(set(in_full)) < len(in_full)
 
 
 def _with_setting(sentence: Sentence, template: Template, names: Names) -> Sentence:

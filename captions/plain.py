@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from cutline.captions.dates import STAND_IN_DATE
 from cutline.captions.grammar import article
 from cutline.captions.introductions import introduce
 from cutline.captions.names import Names, Scored
@@ -31,10 +32,10 @@ def plain_sentence(names: Names, people: bool) -> Sentence | None:
     usable = distinct([one for one in others if one.required or _is_solid(one, others)], subject.text)
     things = [one for one in usable if part_of(one) == "thing"]
     cameras = [one for one in things if not (one.required or one.entity.fine) and _is_camera(one)]
+    things = [one for one in things if one not in cameras]
     # An organisation is seldom what a photo shows.
     things.sort(key=lambda one: (not one.candidate.own, one.entity.fine == "Organization", _is_ordinary(one)))
     room = 0 if shown else _MOST_THINGS
-    things = [one for one in things if one not in cameras]
     things[1:] = [one for one in things[1:] if one.required or _goes_with(one, things[0])]
     listed = series([in_full(one) for index, one in enumerate(things) if one.required or index < room])
     subject = subject + " with " + listed if subject and listed else subject or listed
@@ -44,7 +45,7 @@ def plain_sentence(names: Names, people: bool) -> Sentence | None:
         means = f" with {article(entity.name)} " + Sentence.name(entity.name, entity.kind, entity.id)
         where += ", taken" + means if subject else means
     if not subject and where:
-        return "Photo taken" + where + " " + Sentence.name("on May 1, 2000", None, None)
+        return "Photo taken" + where + " " + Sentence.name(f"on {STAND_IN_DATE}", None, None)
     return subject + where if subject else None
 
 

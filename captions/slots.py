@@ -98,9 +98,10 @@ class Chooser:
         # Where the context offers a whole crew and no tag picks one, a lone subject would be a guess.
         crew = sum(one.is_person and one.probability >= one.threshold / 2 for one in names.scored.values())
         left = sum(one.entity.id in group.entities for one in people)
-        guessed = (left == 1 if group.several else featured) and not own and crew >= _CREW
+        if (left == 1 if group.several else featured) and not own and crew >= _CREW:
+            return {}
         bonuses = {}
-        for one in () if guessed else people:
+        for one in people:
             identifier = one.entity.id
             listed = identifier in names.shortlist and not one.required
             if listed and (not group.several or (names.shown_singly and template.origin != "scene")):

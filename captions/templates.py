@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cutline.captions.archive import Record
+from cutline.captions.dates import STAND_IN_DATE
 from cutline.captions.grammar import Parser, extent, is_sound, root_of, subject_of, tidy
 from cutline.captions.groups import Group
 from cutline.captions.scrub import scrub
@@ -93,7 +94,7 @@ def from_batch(text: str) -> Sentence:
             lead = re.search(r"\b(?:on|in) $", text[: slot.start()])
             start = lead.start() if lead else slot.start()
             edits.append(
-                Edit(start, slot.end(), Sentence.name(f"{text[start : slot.start()]}May 1, 2000", None, None))
+                Edit(start, slot.end(), Sentence.name(text[start : slot.start()] + STAND_IN_DATE, None, None))
             )
         elif key in _SLOT_TYPES:
             kind, fine = _SLOT_TYPES[key]
