@@ -7,14 +7,28 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cutline.caption_model import CaptionModel
     from cutline.captions.rows import Caption, Evidence, Name
     from cutline.core.errors import CutlineError, Problem
     from cutline.library import Library
+    from cutline.models.descriptions import Description, VisualEntity
 
-__all__ = ["Caption", "CutlineError", "Evidence", "Library", "Name", "Problem"]
+__all__ = [
+    "Caption",
+    "CaptionModel",
+    "CutlineError",
+    "Description",
+    "Evidence",
+    "Library",
+    "Name",
+    "Problem",
+    "VisualEntity",
+]
 
 _HOMES = {
     "Library": "library",
+    "CaptionModel": "caption_model",
+    **dict.fromkeys(("Description", "VisualEntity"), "models.descriptions"),
     **dict.fromkeys(("Caption", "Evidence", "Name"), "captions.rows"),
     **dict.fromkeys(("CutlineError", "Problem"), "core.errors"),
 }

@@ -4,12 +4,12 @@ import io
 import json
 import sys
 from contextlib import nullcontext
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
+from cutline.cli_evaluate import evaluate
 from cutline.cli_options import (
     PATH,
     collection_option,
@@ -19,6 +19,7 @@ from cutline.cli_options import (
     vision_option,
     wording_options,
 )
+from cutline.cli_train import models, similar, train
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -46,7 +47,6 @@ def main() -> None:
 @click.option("--city", metavar="NAME", help="The batch's town or city.")
 @click.option("--credit", metavar="TEXT", help="The batch's credit, for --style ap.")
 @click.option("--template", metavar="TEXT", help='The batch\'s wording, as "<Person> competes at <Venue>".')
-@click.option("--method", type=click.Choice(["auto"]), default="auto", show_default=True)
 @wording_options
 @collection_option
 @library_option
@@ -150,45 +150,8 @@ def kb_load(paths: tuple[Path, ...], folder: Path | None, **scope: Any) -> None:
         click.echo(f"Roster members read: {report.members}. Resources in the library: {report.resources}.")
 
 
-@main.command()
-@click.option(
-    "--size", type=click.IntRange(1), default=200, show_default=True, help="The most captions to hide."
-)
-@click.option(
-    "--plot",
-    type=PATH,
-    metavar="FILE",
-    help="Where precision against coverage is plotted [default: in the library].",
-)
-@json_option
-@vision_option
-@library_option
-def evaluate(size: int, plot: Path | None, as_json: bool, no_vision: bool, folder: Path | None) -> None:
-    """Hide some of your captions, draft them again, and score the drafts beside three baselines."""
-    with running(folder) as (library, terminal):
-        library.path.mkdir(parents=True, exist_ok=True)
-        plot = plot or library.path / "evaluation.png"
-        found = library.evaluate(size=size, vision=not no_vision, plot=plot)
-        terminal.clear()
-        if as_json:
-            click.echo(json.dumps(asdict(found)))
-        else:
-            rows = (
-                [_METRICS[metric], *(row[metric] for row in found.scores.values())] for metric in _METRICS
-            )
-            terminal.table(f"{found.photos} hidden captions", ["", *found.scores], rows)
-        terminal.say(f"Precision against coverage is plotted in {plot}.")
-
-
-_METRICS = {
-    **{f"bleu_{order}": f"BLEU-{order}" for order in range(1, 5)},
-    "meteor": "METEOR",
-    "rouge_l": "ROUGE-L",
-    "cider": "CIDEr",
-    "entity_f1": "Entity F1",
-    "person_precision": "Person precision",
-    "person_recall": "Person recall",
-}
+for command in (train, models, similar, evaluate):
+    main.add_command(command)
 
 
 @main.command()

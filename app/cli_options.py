@@ -30,6 +30,12 @@ collection_option = click.option(
     "--collection", metavar="NAME", help="The posts' collection [default: their file or folder]."
 )
 vision_option = click.option("--no-vision", is_flag=True, help="Do without the vision models.")
+images_option = click.option(
+    "--images", type=PATH, metavar="DIR", help="The photos' folder [default: the captions file's]."
+)
+regions_option = click.option(
+    "--regions", type=PATH, metavar="FILE", help="Bottom-up features of Faster R-CNN, as TSV."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -37,19 +43,25 @@ def wording_options(command: Command) -> Command:
     for option in (
         vision_option,
         click.option(
+            "--model", metavar="RUN", help="A run's name or a checkpoint [default: the latest run]."
+        ),
+        click.option(
+            "--method", type=click.Choice(["auto", "paper", "masked"]), default="auto", show_default=True
+        ),
+        click.option(
             "--style", type=click.Choice(["plain", "ap"], case_sensitive=False), help="[default: the setting]"
         ),
         click.option(
             "--exclude",
             multiple=True,
             metavar="NAME",
-            help="Never say this name, or a type such as type:Person.",
+            help="Never say this name or thing, or a type such as type:Person.",
         ),
         click.option(
             "--include",
             multiple=True,
             metavar="NAME",
-            help="Say this name, or one of a type such as type:Event.",
+            help="Say this name or thing, or one of a type such as type:Event.",
         ),
     ):
         command = option(command)
@@ -70,7 +82,12 @@ def running(folder: Path | None) -> "Iterator[tuple[Library, Terminal]]":
         terminal.say(f"Left out: {problem}")
 
     try:
-        with plain_os_errors(), Library(folder, progress=terminal.progress, on_problem=report) as library:
+        with (
+            plain_os_errors(),
+            Library(
+                folder, progress=terminal.progress, on_problem=report, on_message=terminal.say
+            ) as library,
+        ):
             yield library, terminal
     except CutlineError as error:
         terminal.say(error)

@@ -1,24 +1,35 @@
 """The library as Python sees it. Each method is one service; the command line calls these too."""
 
+import logging
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from cutline.captions.rows import Caption
+from cutline.core.corpus import Split
 from cutline.core.errors import CutlineError, Problem, plain_os_errors
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress, silent
 from cutline.core.records import Batch
 from cutline.core.settings import Style
 from cutline.graph.console import QueryResult, run_query
+from cutline.graph.vectors import Similar, similar
 from cutline.services import arguments, upkeep
 from cutline.services.arguments import PathLike, Texts, When
-from cutline.services.caption import Request, caption_posts, explain_post, wanted_keys
+from cutline.services.caption import Request, caption_posts, checkpoint_for, explain_post, wanted_keys
 from cutline.services.evaluate import Evaluation, evaluate
 from cutline.services.ingest import IngestReport, ingest
 from cutline.services.knowledge import KnowledgeReport, Scope, load_knowledge
+from cutline.services.train.options import EmbeddingOptions, MaskedOptions, TemplateOptions
 from cutline.services.workspace import Workspace
+
+if TYPE_CHECKING:  # These bring PyTorch with them, which takes seconds.
+    from cutline.services.evaluate_model import ModelEvaluation
+    from cutline.services.train.embeddings import EmbeddingReport
+    from cutline.services.train.job import TrainingReport
+
+_LOG = logging.getLogger("cutline")
 
 
 def _warn(problem: Problem) -> None:
@@ -29,7 +40,8 @@ class Library:
     """A folder with a graph and its settings. Neo4j starts on first need.
 
     `progress` is called with a stage's name, the units done and the total. `on_problem` is called for each
-    item that is left out; by default that is a warning. Whatever stops a job raises `CutlineError`.
+    item that is left out; by default that is a warning. `on_message` is called with what training has to say;
+    by default that is logged. Whatever stops a job raises `CutlineError`.
     """
 
     def __init__(
@@ -38,10 +50,11 @@ class Library:
         *,
         progress: Progress = silent,
         on_problem: Callable[[Problem], None] = _warn,
+        on_message: Callable[[str], None] = _LOG.info,
     ) -> None:
         with plain_os_errors():
             self._workspace = Workspace(LibraryFolder.at(path), progress)
-        self._report = on_problem
+        self._report, self._say = on_problem, on_message
 
     def __enter__(self) -> Self:
         return self
@@ -81,6 +94,7 @@ class Library:
         include: Texts = (),
         exclude: Texts = (),
         method: str = "auto",
+        model: PathLike | None = None,
         style: Style | None = None,
         vision: bool = True,
     ) -> Iterator[Caption]:
@@ -88,9 +102,9 @@ class Library:
 
         With no path it drafts the whole library's; with `only`, exactly the posts with those ids.
         """
-        if method != "auto":
-            raise CutlineError(f"There is no method {method!r}; use auto.")
-        request = _request(include, exclude, style, vision)
+        request = self._request(include, exclude, style, vision, method, model)
+        if template and method != "auto":
+            raise CutlineError(f"The method {method} writes its own sentence, so leave out --template.")
         batch = arguments.batch(tags, taken, template, event=event, venue=venue, city=city, credit=credit)
         if not paths and any(vars(batch).values()):
             raise CutlineError(
@@ -115,10 +129,13 @@ class Library:
         exclude: Texts = (),
         style: Style | None = None,
         vision: bool = True,
+        method: str = "auto",
+        model: PathLike | None = None,
     ) -> dict[str, Any]:
         """The context, the candidates, the drafts and the choice for one post."""
+        request = self._request(include, exclude, style, vision, method, model)
         with plain_os_errors():
-            return explain_post(self._workspace, id, _request(include, exclude, style, vision), self._report)
+            return explain_post(self._workspace, id, request, self._report)
 
     def query(self, cypher: str, parameters: Mapping[str, object] | None = None) -> QueryResult:
         """Run read-only Cypher, within the settings `query_seconds` and `query_rows`."""
@@ -153,6 +170,58 @@ class Library:
         with plain_os_errors():
             return evaluate(self._workspace, size, vision, Path(plot) if plot else None, self._report)
 
+    def train_embeddings(self, **options: Any) -> "EmbeddingReport":
+        """Learn a vector for each entity with PyKEEN. The options are the command's."""
+        chosen = EmbeddingOptions.of(options)
+        with plain_os_errors():
+            from cutline.services.train.embeddings import train_embeddings
+
+            return train_embeddings(self._workspace, chosen)
+
+    def similar(self, name: str, *, limit: int = 10) -> list[Similar]:
+        """The entities whose vectors lie nearest to this one's."""
+        with plain_os_errors():
+            return similar(self._workspace.database, name, limit)
+
+    def train_template(self, path: PathLike | None = None, **options: Any) -> "TrainingReport":
+        """Train the CNN-LSTM on a captions file, or else on the library. The options are the command's."""
+        with plain_os_errors():
+            file, chosen = arguments.training_file(path, self.path), TemplateOptions.of(options)
+            from cutline.services.train.template import train_template
+
+            return train_template(self._workspace, file, chosen, self._report, self._say)
+
+    def train_masked(self, path: PathLike | None = None, **options: Any) -> "TrainingReport":
+        """Train Interpret-IC or Base-IC, and all that it needs, in the same way."""
+        with plain_os_errors():
+            file, chosen = arguments.training_file(path, self.path), MaskedOptions.of(options)
+            from cutline.services.train.masked import train_masked
+
+            return train_masked(self._workspace, file, chosen, self._report, self._say)
+
+    def models(self) -> list[dict[str, Any]]:
+        """The training runs, the latest last."""
+        with plain_os_errors():
+            return upkeep.models(self._workspace)
+
+    def evaluate_model(
+        self,
+        model: PathLike | None = None,
+        path: PathLike | None = None,
+        *,
+        split: Split | None = None,
+        images: PathLike | None = None,
+        regions: PathLike | None = None,
+    ) -> "ModelEvaluation":
+        """Score a run on a captions file, by default the one that it was trained on. Nothing is ingested."""
+        from cutline.services.evaluate_model import evaluate_model
+
+        data, folder, features = (Path(one).expanduser() if one else None for one in (path, images, regions))
+        with plain_os_errors():
+            return evaluate_model(
+                self._workspace, str(model) if model else None, data, split, folder, features, self._report
+            )
+
     def status(self) -> dict[str, Any]:
         """Where the library is, whether Neo4j runs and, if so, what it holds."""
         with plain_os_errors():
@@ -176,8 +245,17 @@ class Library:
             self._report(problem)
         return report, keys
 
-
-def _request(include: Texts, exclude: Texts, style: Style | None, vision: bool) -> Request:
-    if style not in (None, "plain", "ap"):
-        raise CutlineError(f"There is no style {style!r}; use plain or ap.")
-    return Request(arguments.texts(include), arguments.texts(exclude), style, vision)
+    def _request(
+        self,
+        include: Texts,
+        exclude: Texts,
+        style: Style | None,
+        vision: bool,
+        method: str,
+        model: PathLike | None,
+    ) -> Request:
+        if style not in (None, "plain", "ap"):
+            raise CutlineError(f"There is no style {style!r}; use plain or ap.")
+        with plain_os_errors():
+            checkpoint = checkpoint_for(self._workspace, method, str(model) if model else None, vision)
+        return Request(arguments.texts(include), arguments.texts(exclude), style, vision, method, checkpoint)

@@ -71,7 +71,9 @@ class Terminal:
         table = Table(box=None, show_header=not self._rows, expand=True, pad_edge=False)
         for heading, share in (("Photo", 2), ("Caption", 6), ("Names", 3), ("Review", 3)):
             table.add_column(heading, ratio=share, overflow="fold")
-        names = "\n".join(f"{name.text} {name.confidence:.2f}" for name in caption.names)
+        things = ", ".join(f"{entity.text} {entity.weight:.2f}" for entity in caption.entities)
+        named = (f"{name.text} {name.confidence:.2f}" for name in caption.names)
+        names = "\n".join(filter(None, (*named, things and f"Mask: {things}")))
         review = [caption.reason, f"Shortlist: {', '.join(caption.shortlist)}" if caption.shortlist else None]
         table.add_row(*map(plain, (caption.id, caption.caption, names, "\n".join(filter(None, review)))))
         self._pause()

@@ -25,8 +25,9 @@ from fit_weights import fit_rankers
 from cutline import Library
 from cutline.captions.archive import Archive, Record
 from cutline.captions.calibration import Rankers, built_in, library_rankers
-from cutline.captions.captioner import Captioner, Options
+from cutline.captions.captioner import Captioner
 from cutline.captions.mask import Mask
+from cutline.captions.method import Options
 from cutline.captions.scoring import names_it
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent

@@ -112,14 +112,14 @@ class Archive:
             found.setdefault(row["key"], []).append(row["id"])
         return found
 
-    def window(self, post: Post, tags: Collection[str]) -> dict[str, dict[str, float]]:
+    def window(self, post: Post, tags: Collection[str], limit: int = _PER_TAG) -> dict[str, dict[str, float]]:
         """For each tag, the times of the nearest posts with words in the photo's window, by key.
 
         A photo with no date has only the other undated posts in its window.
         """
         since, until = post.taken.window if post.taken else (UNDATED, UNDATED)
         span = {"since": since, "before": post.time, "at": post.time, "until": until}
-        rows = self.database.read("window", tags=sorted(tags), spans=[span], limit=_PER_TAG)
+        rows = self.database.read("window", tags=sorted(tags), spans=[span], limit=limit)
         return {row["tag"]: dict(zip(row["posts"], row["times"], strict=True)) for row in rows}
 
     def track_records(

@@ -1,67 +1,52 @@
 """The `auto` method: context → names → template → fill → wording."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.calibration import Rankers
 from cutline.captions.candidates import own_names
 from cutline.captions.context import Context, find_context
 from cutline.captions.drafts import Draft, fill, weigh
+from cutline.captions.general import with_marks
 from cutline.captions.grammar import tidy
 from cutline.captions.mask import Mask
+from cutline.captions.method import Method, Options, Outcome
 from cutline.captions.names import Names, choose_names
 from cutline.captions.plain import plain_sentence
-from cutline.captions.review import doubts, name_rows
-from cutline.captions.rows import Caption
+from cutline.captions.scrub import scrub
 from cutline.captions.sentence import Sentence, series
 from cutline.captions.slots import Chooser
 from cutline.captions.support import is_borne_out
 from cutline.captions.templates import Template, from_batch, from_caption, from_scene
-from cutline.captions.wording import alt_text, finish
-from cutline.core.records import Post
-from cutline.core.settings import Style
 from cutline.ingest.tags import is_equipment
 from cutline.models import lexicon
 from cutline.models.taggers import Taggers
+from cutline.models.trained import TrainedModel
 from cutline.models.vision import Vision
 
-METHOD = "auto"
 _BORROWED = 8  # Neighbours' sentences tried for each photo.
 _ALIKE = 0.6  # Below this likeness of look, a neighbour's wording does not fit the picture.
 _PLAIN_FIT = 0.0
 _SCENE_FIT = 0.2
+_MODEL_FIT = 0.3  # Times its words' mean probability, so only a sure model outranks the scene.
 
 
-@dataclass(frozen=True)
-class Options:
-    """`qcv` and `relations` are switched off only to measure what they earn."""
+class Captioner(Method):
+    """`model` is a template model, which serves as one more source of wording."""
 
-    mask: Mask
-    style: Style
-    boldness: float
-    roster_only: bool
-    qcv: bool = True
-    relations: bool = True
+    name = "auto"
 
-
-@dataclass(frozen=True)
-class Outcome:
-    """A caption and all that led to it. The first draft is the one chosen."""
-
-    caption: Caption
-    context: Context
-    names: Names
-    drafts: tuple[Draft, ...]
-
-
-class Captioner:
     def __init__(
-        self, archive: Archive, rankers: Rankers, taggers: Taggers, vision: Vision | None, options: Options
+        self,
+        archive: Archive,
+        rankers: Rankers,
+        taggers: Taggers,
+        vision: Vision | None,
+        options: Options,
+        model: TrainedModel | None = None,
     ) -> None:
-        self._archive, self._rankers, self._vision, self._options = archive, rankers, vision, options
-        self._parser = lru_cache(4_096)(lambda text: taggers.english.parse([text])[0])
+        super().__init__(archive, taggers, options)
+        self._rankers, self._vision, self._model = rankers, vision, model
 
     def caption(self, photo: Record) -> Outcome:
         options = self._options
@@ -70,7 +55,10 @@ class Captioner:
             self._archive, context, self._rankers.names, options.mask, options.boldness, options.roster_only
         )
         drafts = sorted(self._drafts(context, names), key=lambda draft: -draft.score)
-        caption = self._caption(photo, drafts[0], names) if drafts else _nothing(photo, names, self._vision)
+        if drafts:
+            caption = self._row(photo, drafts[0], names)
+        else:
+            caption = self._empty_row(photo.post, names, _what_would_help(photo, self._vision))
         return Outcome(caption, context, names, tuple(drafts))
 
     def _drafts(self, context: Context, names: Names) -> Iterator[Draft]:
@@ -92,6 +80,7 @@ class Captioner:
             return
         borrowed = [draft for template in self._borrowed(context) for draft in drafted(template)]
         yield from borrowed
+        yield from (draft for template in self._generated(post.image) for draft in drafted(template))
         own = {one.entity.id for one in names.accepted if one.is_person and one.candidate.own}
         own -= set(names.shortlist)
         suited = any(own <= set(draft.sentence.entities) for draft in borrowed)
@@ -118,28 +107,14 @@ class Captioner:
         sentence = from_scene(description, self._parser) if description else None
         return Template(sentence, "scene", _SCENE_FIT) if sentence else None
 
-    def worded(self, draft: Draft, post: Post) -> str:
-        """The draft as it would be published. Until now its date is only a stand-in."""
-        finished = finish(draft.sentence, post, self._options.style, self._parser)
-        if self._options.mask.forbids(finished.text):  # The credit names somebody who is excluded.
-            finished = finished.sub(r" \([^()]*\)$")
-        return finished.text
-
-    def _caption(self, photo: Record, draft: Draft, names: Names) -> Caption:
-        post = photo.post
-        reason = "; ".join(doubts(photo, draft, names)) or None
-        return Caption(
-            id=post.id,
-            image=post.image,
-            caption=self.worded(draft, post),
-            template=draft.template.sentence.with_slots(),
-            method=METHOD,
-            needs_review=reason is not None,
-            reason=reason,
-            names=name_rows(self._archive, photo, draft, names),
-            shortlist=tuple(names.scored[one].entity.name for one in names.shortlist),
-            alt_text=alt_text(draft.sentence, self._parser),
-        )
+    def _generated(self, image: str | None) -> Iterator[Template]:
+        if not (self._model and image):
+            return
+        blueprint = self._model.describer.blueprint
+        if blueprint.saw_photos and blueprint.target in ("coarse", "fine"):
+            for description in self._model.describe(image) or ():
+                if sentence := scrub(with_marks(description.text, blueprint.slots), None, self._parser):
+                    yield Template(sentence, "model", _MODEL_FIT * description.likelihood)
 
 
 def _from_tags(photo: Record, mask: Mask) -> Sentence | None:
@@ -155,10 +130,8 @@ def _from_tags(photo: Record, mask: Mask) -> Sentence | None:
     return "A photo tagged " + series([Sentence(f"“{tag}”") for tag in tags[:3]]) if tags else None
 
 
-def _nothing(photo: Record, names: Names, vision: Vision | None) -> Caption:
+def _what_would_help(photo: Record, vision: Vision | None) -> str:
     helps = "add keywords or --tag, give --event, --venue or --city, or caption a photo that shares its tags"
     if photo.post.image and vision is None:
         helps += ", or leave out --no-vision"
-    reason = "; ".join([*names.notes, f"nothing to go on: {helps}"])
-    shortlist = tuple(names.scored[one].entity.name for one in names.shortlist)
-    return Caption(photo.post.id, photo.post.image, None, None, METHOD, True, reason, shortlist=shortlist)
+    return f"nothing to go on: {helps}"

@@ -25,9 +25,9 @@ _KEPT = frozenset(f"{_CLEAR_NLP} {_UNIVERSAL} {_GRAMMAR}".split())
 _PARTS_OF_NAME = ("compound", "flat", "flat:name")
 
 
-def preprocess(text: str) -> str | None:
-    """The longest sentence, without what stands in brackets. None if it has fewer than ten words."""
-    return _spell(text, _main_sentence(text)) or None
+def preprocess(text: str, least: int = MIN_TOKENS) -> str | None:
+    """The longest sentence, without what stands in brackets. None if it has fewer than `least` words."""
+    return _spell(text, _main_sentence(text, least)) or None
 
 
 def compress(parse: Parse) -> str:
@@ -46,11 +46,11 @@ def generalise(text: str, mentions: Iterable[Mention], fine: bool = False) -> st
 
 
 def training_template(
-    source: Source, tagger: Tagger, compressed: bool = True, fine: bool = False
+    source: Source, tagger: Tagger, compressed: bool = True, fine: bool = False, least: int = MIN_TOKENS
 ) -> str | None:
     """All three steps on a stored post, or None where its caption is too short."""
     mentions = [mention for mention in source.mentions if mention.field == "description"]
-    text, mentions = _keep(source.text, mentions, _main_sentence(source.text))
+    text, mentions = _keep(source.text, mentions, _main_sentence(source.text, least))
     if not text:
         return None
     if compressed:
@@ -74,7 +74,7 @@ def _keep(text: str, mentions: Iterable[Mention], kept: Sequence[int]) -> tuple[
     return left, found
 
 
-def _main_sentence(text: str) -> list[int]:
+def _main_sentence(text: str, least: int) -> list[int]:
     kept = list(range(len(text)))
     while asides := list(_ASIDE.finditer(_spell(text, kept))):  # The innermost go first.
         gone = {at for aside in asides for at in range(*aside.span())}
@@ -82,7 +82,7 @@ def _main_sentence(text: str) -> list[int]:
     plain = _spell(text, kept)
     longest = max(sentences(plain), key=_length, default="")
     start = plain.index(longest)
-    return kept[start : start + len(longest)] if _length(longest) >= MIN_TOKENS else []
+    return kept[start : start + len(longest)] if _length(longest) >= least else []
 
 
 def _length(sentence: str) -> int:

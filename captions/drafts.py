@@ -85,7 +85,7 @@ def _with_setting(sentence: Sentence, template: Template, names: Names) -> Sente
         and not one.is_person
         and (
             one.required
-            or template.origin == "scene"
+            or template.origin in ("scene", "model")
             or (template.origin == "neighbour" and one.probability >= _SURE_PLACE)
         )
     ]

@@ -3,11 +3,11 @@
 from typing import Any
 
 from cutline.captions.archive import Record
-from cutline.captions.captioner import Captioner
+from cutline.captions.method import Method
 from cutline.captions.names import Names, Scored
 
 
-def explanation(captioner: Captioner, photo: Record) -> dict[str, Any]:
+def explanation(captioner: Method, photo: Record) -> dict[str, Any]:
     outcome, post = captioner.caption(photo), photo.post
     used = outcome.drafts[0].sentence.entities if outcome.drafts else []
     return {

@@ -40,6 +40,11 @@ class Mask:
     def resolve(cls, archive: Archive, include: Sequence[str], exclude: Sequence[str]) -> "Mask":
         return cls(*(tuple(_term(archive, typed) for typed in terms) for terms in (include, exclude)))
 
+    @staticmethod
+    def is_type(typed: str) -> bool:
+        """Whether it is written as one: type:Person."""
+        return bool(_TYPE.fullmatch(typed.strip()))
+
     @property
     def hides_people(self) -> bool:
         return any(term.type == "person" for term in self.exclude)

@@ -1,6 +1,6 @@
 """Step 2, second half: a probability for each candidate, and which of them may be named."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from cutline.captions.archive import Archive
@@ -90,22 +90,39 @@ def choose_names(
         scored[entity.id] = _described(Scored(candidate, chance, threshold), context)
     members = members_for(archive.rosters, context.photo.post)
     listed, unsure, notes = _apply_rosters(archive, context, members, scored, for_people)
+    apply_mask(scored, mask, listed if roster_only else None, for_people)
+    shortlist, singly = _shortlist(archive, context, scored) if not burst else ((), False)
+    notes += require(scored, mask, (*shortlist, *unsure))
+    ordered = dict(sorted(scored.items(), key=lambda item: (-item[1].probability, item[0])))
+    offered = tuple(one for one in (*shortlist, *unsure) if not scored[one].barred)
+    return Names(ordered, offered, singly, tuple(notes))
+
+
+def apply_mask(scored: dict[str, Scored], mask: Mask, listed: set[str] | None, threshold: float) -> None:
+    """Add the included names to `scored`, and bar the excluded. With `listed`, all other people too."""
     for term in mask.include:
         for entity in term.entities if len(term.entities) == 1 else ():
-            scored.setdefault(entity.id, Scored(Candidate(entity, {}, frozenset(), ()), 0.0, for_people))
+            scored.setdefault(entity.id, Scored(Candidate(entity, {}, frozenset(), ()), 0.0, threshold))
     surnames = {surname_of(one.entity) for one in scored.values() if one.is_person}
     for identifier, one in scored.items():
         if mask.excludes(one.entity):
             scored[identifier] = replace(one, barred="it is excluded")
-        elif _may_be_person(one, surnames, roster_only or mask.hides_people):
+        elif _may_be_person(one, surnames, listed is not None or mask.hides_people):
             scored[identifier] = replace(one, barred="it may be a person's name")
-        elif roster_only and one.is_person and identifier not in listed:
+        elif listed is not None and one.is_person and identifier not in listed:
             scored[identifier] = replace(one, barred="roster_only is set and no roster has this person")
-    shortlist, singly = _shortlist(archive, context, scored) if not burst else ((), False)
-    notes += filter(None, (_require(term, scored, (*shortlist, *unsure)) for term in mask.include))
-    ordered = dict(sorted(scored.items(), key=lambda item: (-item[1].probability, item[0])))
-    offered = tuple(one for one in (*shortlist, *unsure) if not scored[one].barred)
-    return Names(ordered, offered, singly, tuple(notes))
+
+
+def require(scored: dict[str, Scored], mask: Mask, shortlist: Sequence[str]) -> list[str]:
+    """Mark what the includes ask for in `scored`, and say of any that cannot be met why not."""
+    return list(filter(None, (_require(term, scored, shortlist) for term in mask.include)))
+
+
+def unplaced(names: Names, said: Collection[str]) -> Names:
+    """With a note for each included name that the sentence could not take."""
+    left = [one.entity.name for one in names.accepted if one.required and one.entity.id not in said]
+    notes = (f"cannot include {name}: the model's sentence has no place for it" for name in left)
+    return replace(names, notes=(*names.notes, *notes))
 
 
 def _is_corroborated(candidate: Candidate) -> bool:
@@ -209,7 +226,6 @@ def _shortlist(archive: Archive, context: Context, scored: dict[str, Scored]) ->
 
 
 def _require(term: Term, scored: dict[str, Scored], shortlist: Sequence[str]) -> str | None:
-    """Mark what an include asks for in `scored`, or say why that cannot be done."""
     meant = sorted(
         (one for one in scored.values() if term.matches(one.entity)), key=lambda one: -one.probability
     )

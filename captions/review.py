@@ -56,6 +56,8 @@ def doubts(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
     template = draft.template
     if template.origin == "scene":
         yield "a vision model described the scene"
+    elif template.origin == "model":
+        yield "a trained model wrote the sentence"
     elif template.origin == "plain":
         yield "no caption nearby fits, so the draft does not say what is happening"
     elif template.post and template.fit < _CLOSE:

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from cutline.models.descriptions import VisualEntity
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -39,6 +41,7 @@ class Caption:
     names: tuple[Name, ...] = ()
     shortlist: tuple[str, ...] = ()
     alt_text: str | None = None
+    entities: tuple[VisualEntity, ...] = ()  # The masked model's, heaviest first.
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -16,12 +16,12 @@ from cutline.core.records import Entity, Kind
 from cutline.core.spelling import squash
 from cutline.models import lexicon
 
-Origin = Literal["batch", "neighbour", "scene", "plain"]
+Origin = Literal["batch", "neighbour", "model", "scene", "plain"]
 
 LONGEST = 600  # Characters. A longer first sentence is an essay.
 _SLOT = re.compile(r"<([A-Za-z ]{1,40})>|\{([A-Za-z ]{1,40})\}")
 # Each slot holds a name while the sentence is parsed.
-_STAND_INS: dict[Kind, str] = {
+STAND_INS: dict[Kind, str] = {
     "Person": "John",
     "Location": "London",
     "Organization": "Acme",
@@ -30,7 +30,7 @@ _STAND_INS: dict[Kind, str] = {
 _SLOT_TYPES: dict[str, tuple[Kind, str | None]] = {
     **{role: ("Person", role.capitalize()) for role in lexicon.ROLES},
     **{fine.lower(): (kind, fine) for fine, kind in lexicon.KIND_OF_FINE.items()},
-    **{kind.lower(): (kind, None) for kind in _STAND_INS},
+    **{kind.lower(): (kind, None) for kind in STAND_INS},
     **dict.fromkeys(("people", "persons"), ("Person", "People")),
     "organisation": ("Organization", None),
     "place": ("Location", None),
@@ -98,7 +98,7 @@ def from_batch(text: str) -> Sentence:
             )
         elif key in _SLOT_TYPES:
             kind, fine = _SLOT_TYPES[key]
-            edits.append(Edit(*slot.span(), Sentence.name(_STAND_INS[kind], kind, None, fine)))
+            edits.append(Edit(*slot.span(), Sentence.name(STAND_INS[kind], kind, None, fine)))
         else:
             raise CutlineError(
                 f"The template has an unknown slot {slot[0]}; use <Person>, <People>, <Team>, "
@@ -124,26 +124,25 @@ def from_scene(description: str, parser: Parser) -> Sentence | None:
     sentence = Sentence(text, marks).sub(
         r",? (?:that|which) (?:says|reads)\b.*|,? (?:named|called|labell?ed) \x02+"
     )
-    parse = parser(sentence.text)
-    for index, token in enumerate(parse.tokens):
-        if token.lemma.lower() in lexicon.SENSITIVE:
-            return None
-        root = root_of(parse)
-        human = token.lemma.lower() in lexicon.PEOPLE or lexicon.role_noun(token.text)
-        if index == (root if subject_of(parse, root) is None else subject_of(parse, root)) and human:
-            collective = re.match(r" of (?:\w+ )?(?:people|men|women|\w+s)\b", sentence.text[token.end :])
-            start, end = extent(parse, index)[0], token.end + (collective.end() if collective else 0)
-            several = (
-                bool(collective)
-                or token.tag == "NNS"
-                or token.lemma in ("couple", "crew", "crowd", "group", "team")
-            )
-            if any(parse.tokens[child].dep == "conj" for child in parse.children(index)):
-                break
-            general = sentence.text[start:end]
-            if "\2" not in sentence.masked[start:end]:
-                sentence = sentence.edit(
-                    [Edit(start, end, Sentence.name(general, "Person", None, "People" if several else None))]
-                )
-            break
+    if any(token.lemma.lower() in lexicon.SENSITIVE for token in parser(sentence.text).tokens):
+        return None
+    sentence = with_subject_slot(sentence, parser)
     return tidy(sentence) if is_sound(sentence) else None
+
+
+def with_subject_slot(sentence: Sentence, parser: Parser) -> Sentence:
+    """A subject such as "a man" or "a group of people" as a slot that holds its own words."""
+    parse = parser(sentence.text)
+    root = root_of(parse)
+    index = root if (subject := subject_of(parse, root)) is None else subject
+    token = parse.tokens[index]
+    human = token.lemma.lower() in lexicon.PEOPLE or lexicon.role_noun(token.text)
+    if not human or any(parse.tokens[child].dep == "conj" for child in parse.children(index)):
+        return sentence
+    collective = re.match(r" of (?:\w+ )?(?:people|men|women|\w+s)\b", sentence.text[token.end :])
+    start, end = extent(parse, index)[0], token.end + (collective.end() if collective else 0)
+    several = collective or token.tag == "NNS" or token.lemma in ("couple", "crew", "crowd", "group", "team")
+    if "\2" in sentence.masked[start:end]:
+        return sentence
+    slot = Sentence.name(sentence.text[start:end], "Person", None, "People" if several else None)
+    return sentence.edit([Edit(start, end, slot)])

@@ -17,14 +17,12 @@ def cache_folder() -> Path:
     return folder
 
 
-def write_private(file: Path, text: str) -> None:
+def write_private(file: Path, content: str | bytes) -> None:
     """Replace a file in one step with one that only its owner can read."""
     partial = file.with_name(f"{file.name}.{uuid.uuid4().hex}.part")
     try:
-        with open(
-            partial, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
-        ) as out:
-            out.write(text)
+        with open(partial, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
+            out.write(content.encode() if isinstance(content, str) else content)
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)
@@ -45,6 +43,10 @@ class LibraryFolder:
     @property
     def exists(self) -> bool:
         return (self.path / "library.id").exists()
+
+    @property
+    def picture_cache(self) -> Path:
+        return self.path / "vision.sqlite"
 
     def lock(self, purpose: str) -> FileLock:
         """A lock between processes. The system releases it when its holder dies."""

@@ -3,13 +3,15 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.core.taken import parse_taken
+
+T = TypeVar("T")
 
 MAX_LINE = 1_000_000
 _TEXTS = ("title", "description", "owner", "url", "license", "event", "venue", "city", "credit")
@@ -18,17 +20,25 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def read_jsonl(file: Path, collection: str) -> Iterator[tuple[str, Post] | Problem]:
     """Each post with its place in the file, or the reason why a line is left out."""
+    folder = file.resolve().parent
     with file.open(encoding="utf-8-sig", errors="surrogateescape") as stream:
-        for number, line in enumerate(_lines(stream), 1):
-            if line is not None and not line.strip():
-                continue
-            if number == 1 and line and "\0" in line:
-                yield Problem(str(file), None, "the file is not UTF-8 text; save it as UTF-8")
-                return
-            try:
-                yield f"line {number}", _post(_record(line), collection, file.resolve().parent)
-            except ValueError as cause:
-                yield Problem(str(file), f"line {number}", str(cause))
+        yield from read_objects(stream, file, lambda record: _post(record, collection, folder))
+
+
+def read_objects(
+    stream: TextIO, file: Path, convert: Callable[[dict[str, Any]], T]
+) -> Iterator[tuple[str, T] | Problem]:
+    """What `convert` makes of each line's object. It raises ValueError to leave a line out."""
+    for number, line in enumerate(_lines(stream), 1):
+        if line is not None and not line.strip():
+            continue
+        if number == 1 and line and "\0" in line:
+            yield Problem(str(file), None, "the file is not UTF-8 text; save it as UTF-8")
+            return
+        try:
+            yield f"line {number}", convert(_record(line))
+        except ValueError as cause:
+            yield Problem(str(file), f"line {number}", str(cause))
 
 
 def _lines(stream: TextIO) -> Iterator[str | None]:
@@ -61,12 +71,10 @@ def _record(line: str | None) -> dict[str, Any]:
 
 
 def _post(record: dict[str, Any], collection: str, folder: Path) -> Post:
-    identifier, taken, image = (_text(record.get(name), name) for name in ("id", "taken", "image"))
+    identifier, taken, image = (text_of(record.get(name), name) for name in ("id", "taken", "image"))
     if not identifier:
         raise ValueError("the post has no id")
-    if image and "\0" in image:
-        raise ValueError("image is not a path")
-    texts: dict[str, Any] = {name: _text(record.get(name), name) for name in _TEXTS}
+    texts: dict[str, Any] = {name: text_of(record.get(name), name) for name in _TEXTS}
     lat, lon = _degrees(record, "lat", 90), _degrees(record, "lon", 180)
     if lat is None or lon is None or lat == lon == 0:  # Exports write 0, 0 for "unknown".
         lat = lon = None
@@ -79,12 +87,18 @@ def _post(record: dict[str, Any], collection: str, folder: Path) -> Post:
         taken=parse_taken(taken) if taken else None,
         lat=lat,
         lon=lon,
-        image=str((folder / image.replace("\\", "/")).resolve()) if image else None,
+        image=image_path(folder, image) if image else None,
         **texts,
     )
 
 
-def _text(value: object, name: str) -> str | None:
+def image_path(folder: Path, written: str) -> str:
+    if "\0" in written:
+        raise ValueError("image is not a path")
+    return str((folder / written.replace("\\", "/")).resolve())
+
+
+def text_of(value: object, name: str) -> str | None:
     if value is None or (isinstance(value, float) and math.isnan(value)):  # pandas writes NaN for a gap.
         return None
     if isinstance(value, bool) or not isinstance(value, str | int | float):
@@ -100,11 +114,11 @@ def _list(record: dict[str, Any], name: str) -> tuple[str, ...]:
     if isinstance(value, str):
         value = re.split(r"[,;|\n]|\s(?=#)", value)
     items = value if isinstance(value, list) else [value]
-    return tuple(filter(None, (_text(item, f"each of {name}") for item in items)))
+    return tuple(filter(None, (text_of(item, f"each of {name}") for item in items)))
 
 
 def _degrees(record: dict[str, Any], name: str, limit: int) -> float | None:
-    text = _text(record.get(name), name)
+    text = text_of(record.get(name), name)
     if text is None or text.lower() == "nan":
         return None
     try:

@@ -13,10 +13,17 @@ if TYPE_CHECKING:
 
 LOOK_MODEL = "google/siglip-base-patch16-224"
 SCENE_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
+RESNETS = {"resnet50": "timm/resnet50.a1_in1k", "resnet18": "timm/resnet18.a1_in1k"}
+REGION_MODEL = "facebook/detr-resnet-50"
 # Files are asked for by name, because not every mirror of the hub lists a model's files.
 _BASICS = ("config.json", "preprocessor_config.json", "model.safetensors")
 _TEXT = ("processor_config", "generation_config", "chat_template", "tokenizer_config", "tokenizer")
-_FILES = {LOOK_MODEL: _BASICS, SCENE_MODEL: (*_BASICS, *(f"{name}.json" for name in _TEXT))}
+_FILES = {
+    LOOK_MODEL: _BASICS,
+    SCENE_MODEL: (*_BASICS, *(f"{name}.json" for name in _TEXT)),
+    REGION_MODEL: _BASICS,
+    **dict.fromkeys(RESNETS.values(), ("model.safetensors",)),
+}
 
 
 def model_folder(name: str, progress: Progress) -> str:
@@ -38,9 +45,14 @@ def model_folder(name: str, progress: Progress) -> str:
     except Exception as error:  # The hub client passes on its HTTP library's errors as they are.
         if getattr(error, "errno", None) == errno.ENOSPC:
             raise
+        way_out = (
+            "run `cutline setup`, or caption with --no-vision"
+            if name in (LOOK_MODEL, SCENE_MODEL)
+            else "run the command again"
+        )
         raise CutlineError(
             f"Cannot fetch {name}, which is needed once ({type(error).__name__}); "
-            "connect to the network and run `cutline setup`, or caption with --no-vision."
+            f"connect to the network and {way_out}."
         ) from error
     progress(f"Fetching {name}", 1, 1)
     return folder
@@ -52,7 +64,7 @@ def choose_device(wanted: str) -> "tuple[torch.device, torch.dtype]":
 
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     name = next(name for name in present if present[name]) if wanted == "auto" else wanted
-    if not present[name]:
+    if not present.get(name):
         raise CutlineError(f"The setting device is {name}, but PyTorch finds no such device.")
     narrow = False
     if name == "cuda":

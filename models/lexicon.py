@@ -43,6 +43,8 @@ SHORT_REGIONS = _listed("short_regions")
 _SHORT_TITLES = TITLES - {"miss", "sir", "dame", "lord", "lady"}
 ABBREVIATIONS = _listed("abbreviations") | SHORT_REGIONS | _SHORT_TITLES | _SHORT_MONTHS
 
+_PERSON = ("person", "persons", "people")  # The dictionary has them as two nouns.
+
 KIND_OF_FINE: dict[str, Kind] = {
     **dict.fromkeys(("Facility", "NaturalPlace", "BodyOfWater", "Region", "City", "Country"), "Location"),
     **dict.fromkeys(("Organization", "SportsTeam"), "Organization"),
@@ -101,6 +103,21 @@ def inflect(lemma: str, tag: str) -> str:
 
     forms = lemminflect.getInflection(lemma, tag)
     return str(forms[-1 if lemma == "be" else 0]) if forms else lemma
+
+
+@lru_cache(maxsize=100_000)
+def singular(noun: str) -> str:
+    import lemminflect
+
+    return str(next(iter(lemminflect.getLemma(noun, "NOUN")), noun)) or noun
+
+
+def noun_forms(noun: str) -> set[str]:
+    """A lower-case noun in both numbers, whichever it is given in."""
+    import lemminflect
+
+    lemmas = {noun, singular(noun)} | ({"person", "people"} if noun in _PERSON else set())
+    return lemmas.union(*(lemminflect.getInflection(lemma, "NNS") for lemma in lemmas))
 
 
 @cache

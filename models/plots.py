@@ -31,3 +31,19 @@ def plot_precision_coverage(
         figure.legend(loc="outside right upper", frameon=False)
     with plain_os_errors():
         figure.savefig(file, format=kind)
+
+
+def plot_losses(title: str, curves: Mapping[str, Sequence[float]], file: Path) -> None:
+    """Draw each curve's loss by epoch."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    figure = Figure(figsize=(7.5, 4.5), dpi=100, layout="constrained")
+    axes = figure.add_subplot(title=title, xlabel="Epoch", ylabel="Loss for one caption")
+    axes.grid(alpha=0.3)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    for label, losses in curves.items():
+        axes.plot(range(1, len(losses) + 1), losses, marker=".", label=label)
+    axes.legend(frameon=False)
+    figure.savefig(file)

@@ -1,9 +1,12 @@
 """English, by spaCy's en_core_web_md."""
 
 import importlib.util
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cutline.core.conda import Package, unpacked
 from cutline.core.progress import Progress
@@ -43,6 +46,11 @@ class SpacyTagger:
 
     def parse(self, texts: Sequence[str]) -> list[Parse]:
         return self._run(texts, ["ner"])
+
+    def vectors(self, words: Iterable[str]) -> dict[str, NDArray[np.float32]]:
+        """The model's static vectors, for the words that have one."""
+        vocab = self._nlp.vocab
+        return {word: np.asarray(vocab.get_vector(word)) for word in words if vocab.has_vector(word)}
 
     def _run(self, texts: Sequence[str], without: list[str]) -> list[Parse]:
         return [

@@ -19,7 +19,7 @@ class Taggers:
         self._english: SpacyTagger | None = None
 
     @property
-    def english(self) -> Tagger:
+    def english(self) -> SpacyTagger:
         if self._english is None:
             self._english = SpacyTagger(locate_model(self._settings.conda_mirror, self._progress))
         return self._english

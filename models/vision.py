@@ -1,6 +1,5 @@
 """The two vision models behind one cache. Each loads only when a picture is not in the cache."""
 
-import sqlite3
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -10,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from cutline.core.errors import CutlineError, Problem
+from cutline.core.errors import Problem
 from cutline.core.progress import Progress
 from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
+from cutline.models.picture_cache import PictureCache
 from cutline.models.pictures import UnreadablePicture, open_picture
 
 if TYPE_CHECKING:
@@ -43,27 +43,22 @@ class Vision:
     def __init__(
         self, cache_file: Path, device: str, progress: Progress, report: Callable[[Problem], None]
     ) -> None:
-        self._file, self._device, self._progress, self._report = cache_file, device, progress, report
+        self._device, self._progress, self._report = device, progress, report
         self._unreadable: set[str] = set()
-        try:
-            self._cache = sqlite3.connect(cache_file, timeout=60, isolation_level=None)
-        except sqlite3.Error as error:
-            raise CutlineError(f"Cannot use the cache {cache_file}: {error}.") from error
-        self._run("PRAGMA synchronous = OFF")
-        self._run("CREATE TABLE IF NOT EXISTS seen (model, path, stamp, value, PRIMARY KEY (model, path))")
+        self._cache = PictureCache(cache_file)
 
     def close(self) -> None:
         self._cache.close()
 
     def looks(self, paths: Iterable[str]) -> dict[str, NDArray[np.float32]]:
-        found = {path: self._cached(LOOK_MODEL, path) for path in paths}
+        found = {path: self._cache.get(LOOK_MODEL, path) for path in paths}
         wanted = [path for path, value in found.items() if value is None]
         for start in range(0, len(wanted), _BATCH):
             opened = {path: self._open(LOOK_MODEL, path) for path in wanted[start : start + _BATCH]}
             if pictures := {path: picture for path, picture in opened.items() if picture}:
                 model = _look_model(model_folder(LOOK_MODEL, self._progress), self._device)
                 for path, vector in zip(pictures, model.embed(list(pictures.values())), strict=True):
-                    found[path] = self._keep(LOOK_MODEL, path, vector.astype(np.float16).tobytes())
+                    found[path] = self._cache.put(LOOK_MODEL, path, vector.astype(np.float16).tobytes())
         return {
             path: np.frombuffer(value, np.float16).astype(np.float32)
             for path, value in found.items()
@@ -71,10 +66,10 @@ class Vision:
         }
 
     def scene(self, path: str) -> str | None:
-        value = self._cached(SCENE_MODEL, path)
+        value = self._cache.get(SCENE_MODEL, path)
         if value is None and (picture := self._open(SCENE_MODEL, path)):
             model = _scene_model(model_folder(SCENE_MODEL, self._progress), self._device)
-            value = self._keep(SCENE_MODEL, path, model.describe(picture).encode())
+            value = self._cache.put(SCENE_MODEL, path, model.describe(picture).encode())
         return value.decode() if value else None
 
     def _open(self, model: str, path: str) -> Image.Image | None:
@@ -85,29 +80,3 @@ class Vision:
                 self._unreadable.add(path)
                 self._report(Problem(path, None, str(cause)))
         return None
-
-    def _cached(self, model: str, path: str) -> bytes | None:
-        rows = self._run(
-            "SELECT value FROM seen WHERE model = ? AND path = ? AND stamp = ?", model, path, _stamp(path)
-        )
-        return rows[0][0] if rows else None
-
-    def _keep(self, model: str, path: str, value: bytes) -> bytes:
-        self._run("INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)", model, path, _stamp(path), value)
-        return value
-
-    def _run(self, statement: str, *values: object) -> list[tuple[bytes]]:
-        try:
-            return self._cache.execute(statement, values).fetchall()
-        except sqlite3.Error as error:
-            raise CutlineError(
-                f"Cannot use the cache {self._file}: {error}; it is safe to delete."
-            ) from error
-
-
-def _stamp(path: str) -> str | None:
-    try:
-        status = Path(path).stat()
-    except (OSError, ValueError):
-        return None
-    return f"{status.st_size}:{status.st_mtime_ns}"

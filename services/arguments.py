@@ -9,6 +9,7 @@ from cutline.captions.templates import from_batch
 from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
 from cutline.core.taken import Taken, parse_taken
+from cutline.ingest.corpus import captions_file
 from cutline.ingest.readers import MAX_NAME, MAX_TAGS
 
 PathLike = str | os.PathLike[str]
@@ -23,6 +24,12 @@ def texts(given: Texts) -> tuple[str, ...]:
 
 def as_paths(given: Iterable[PathLike]) -> list[Path]:
     return [Path(path).expanduser() for path in given]
+
+
+def training_file(given: PathLike | None, library: Path) -> Path | None:
+    """None stands for the library's own captions, and so does the library's path."""
+    path = Path(given).expanduser() if given else library
+    return None if path.resolve() == library else captions_file(path)
 
 
 def when(given: When, option: str) -> Taken | None:

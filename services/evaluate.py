@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.calibration import sample
-from cutline.captions.captioner import Outcome
+from cutline.captions.method import Outcome
 from cutline.captions.scoring import Judged, name_scores, names_it, percent
 from cutline.captions.sumbasic import sumbasic
 from cutline.core.errors import CutlineError
@@ -15,7 +15,7 @@ from cutline.core.records import Post
 from cutline.ingest.annotate import Annotator
 from cutline.models.metrics import score_captions
 from cutline.models.plots import plot_precision_coverage
-from cutline.services.caption import Report, Request, make_captioner, open_vision
+from cutline.services.caption import Report, Request, open_captioner
 from cutline.services.workspace import Workspace
 
 _MOST_HIDDEN = 1 / 3  # Of the distinct captions; the rest must serve as context.
@@ -50,8 +50,8 @@ def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, r
     photos = usable[: round(len(usable) * _MOST_HIDDEN)]
     archive = Archive(workspace.database, {photo.story for photo in photos})
     outcomes = []
-    with open_vision(workspace, vision, report) as sight:
-        captioner = make_captioner(workspace, archive, Request(style="plain"), sight)
+    # With no trained model, which may have learned the hidden captions.
+    with open_captioner(workspace, archive, Request(style="plain", vision=vision), report) as captioner:
         for photo in photos:
             outcomes.append(captioner.caption(photo))
             workspace.progress("Captioning", len(outcomes), len(photos))

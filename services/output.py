@@ -20,6 +20,7 @@ _COLUMNS = (
     "names",
     "shortlist",
     "alt_text",
+    "entities",
 )
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
@@ -61,6 +62,7 @@ def _cells(caption: Caption) -> list[str]:
             for name in caption.names
         ),
         "shortlist": "; ".join(caption.shortlist),
+        "entities": "; ".join(f"{entity.text} ({entity.weight:.2f})" for entity in caption.entities),
     }
     cells = (values[column] or "" for column in _COLUMNS)
     return [f"'{cell}" if cell.startswith(_FORMULA) else cell for cell in cells]

@@ -5,6 +5,7 @@ from typing import Any
 from cutline.graph.database import outside_address
 from cutline.graph.server.jars import jar_folder
 from cutline.graph.server.local import LocalServer
+from cutline.models.runs import Runs
 from cutline.services.workspace import Workspace
 
 
@@ -22,6 +23,21 @@ def status(workspace: Workspace) -> dict[str, Any]:
         found["format"] = workspace.database.read("stamp_read")[0]["format"]
         found |= workspace.database.read("counts")[0]
     return found
+
+
+def models(workspace: Workspace) -> list[dict[str, Any]]:
+    runs = Runs(workspace.folder.path)
+    defaults = {runs.latest("template"), runs.latest("masked")}
+    return [
+        {
+            "name": run.name,
+            "kind": run.family,
+            "state": "default" if run in defaults else "finished" if run.finished else "unfinished",
+            "data": run.data or "the library",
+            "folder": str(run.folder),
+        }
+        for run in runs.all()
+    ]
 
 
 def stop(workspace: Workspace) -> bool:

@@ -46,6 +46,11 @@ class Workspace:
             self._database = database
         return self._database
 
+    @property
+    def has_graph(self) -> bool:
+        """Whether `database` would find one that is there already."""
+        return self.folder.exists and bool(outside_address() or LocalServer(self.folder).home.exists())
+
     @cached_property
     def taggers(self) -> Taggers:
         return Taggers(self.settings, self.progress)

@@ -1,9 +1,11 @@
 """One real Neo4j serves the whole run, and is emptied for each test that uses it."""
 
 import os
+from functools import cache
 
 import pytest
 from desk import Desk
+from drawings import TINY, data_set, news_captions, regions_file, scene_captions
 from hypothesis import HealthCheck, settings
 
 from cutline import Library
@@ -74,3 +76,33 @@ def desk(outside_server, tmp_path):
 @pytest.fixture(scope="session")
 def taggers():
     return Taggers(Settings(conda_mirror=os.environ.get("CUTLINE_CONDA_MIRROR")), silent)
+
+
+@pytest.fixture(scope="session")
+def scenes(tmp_path_factory):
+    return data_set(tmp_path_factory.mktemp("scenes"), scene_captions)
+
+
+@pytest.fixture(scope="session")
+def news(tmp_path_factory):
+    return data_set(tmp_path_factory.mktemp("news"), news_captions)
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, scenes, news):
+    """Gives the report of each kind of tiny model, trained on first need in a library with no graph."""
+    library = Library(tmp_path_factory.mktemp("trained"))
+    recipes = {
+        "template": lambda **more: library.train_template(news, epochs=60, **more),
+        "interpret-ic": lambda **more: library.train_masked(scenes, epochs=30, **more),
+        "base-ic": lambda **more: library.train_masked(scenes, epochs=30, architecture="base-ic", **more),
+        "regions": lambda **more: library.train_masked(
+            scenes,
+            epochs=30,
+            architecture="base-ic",
+            features="regions",
+            regions=regions_file(scenes),
+            **more,
+        ),
+    }
+    return cache(lambda name: recipes[name](name=name, **TINY))

@@ -1,6 +1,7 @@
 UNWIND $entities AS row
 MERGE (e:Entity {id: row.id})
-SET e = row.properties, e.id = row.id
+WITH e, row, e.embedding AS embedding
+SET e = row.properties, e.id = row.id, e.embedding = embedding
 WITH e, row
 CALL (e) {
   MATCH (e)-[same:SAME_AS]->()

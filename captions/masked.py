@@ -1,0 +1,146 @@
+"""The `masked` method: the second paper's model writes the sentence, and the library's names go into it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.calibration import Rankers
+from cutline.captions.context import find_context
+from cutline.captions.drafts import Draft, fill, weigh
+from cutline.captions.general import generalised, in_general_words, with_marks
+from cutline.captions.grammar import Parser, extent
+from cutline.captions.mask import Mask
+from cutline.captions.method import NO_PICTURE, Method, Options, Outcome
+from cutline.captions.names import Names, choose_names, unplaced
+from cutline.captions.sentence import Edit, Sentence
+from cutline.captions.slots import Chooser
+from cutline.captions.templates import Template, with_subject_slot
+from cutline.core.spelling import spaced, words
+from cutline.ingest.shapes import head_word
+from cutline.models import lexicon
+from cutline.models.descriptions import Description
+from cutline.models.taggers import Taggers
+from cutline.models.trained import TrainedModel
+
+
+@dataclass(frozen=True)
+class Things:
+    """The includes and excludes that the model is steered by. The mask over names keeps the rest."""
+
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
+
+    def obeyed_by(self, text: str) -> bool:
+        return all(_says(text, term) for term in self.include) and not self.forbid(text)
+
+    def forbid(self, text: str) -> bool:
+        return any(_says(text, term) for term in self.exclude)
+
+
+def divide(
+    archive: Archive, model: TrainedModel, include: Sequence[str], exclude: Sequence[str]
+) -> tuple[Mask, Things]:
+    """An include is a thing if the model has the word, unless it is capitalised and a name in the library."""
+    banned = tuple(term for term in exclude if words(term) and not Mask.is_type(term))
+    names = [
+        term
+        for term in include
+        if Mask.is_type(term)
+        or not model.describer.can_say(term)
+        or (not term.islower() and archive.named([term]))
+    ]
+    things = Things((), banned)
+    wanted = tuple(term for term in include if term not in names and not things.forbid(term))
+    return Mask.resolve(
+        archive, names, [*exclude, *(form for term in banned for form in _forms(term))]
+    ), replace(things, include=wanted)
+
+
+class MaskedCaptioner(Method):
+    name = "masked"
+
+    def __init__(
+        self,
+        archive: Archive,
+        rankers: Rankers,
+        taggers: Taggers,
+        options: Options,
+        model: TrainedModel,
+        things: Things,
+    ) -> None:
+        super().__init__(archive, taggers, options)
+        self._rankers, self._model, self._things = rankers, model, things
+        self._kinds = model.describer.blueprint.slots
+        # An empty slot would bring an excluded word back: "a person".
+        slots = [f"<{name}>" for name in self._kinds]
+        self._banned = [
+            *things.exclude,
+            *(one for one in slots if things.forbid(in_general_words(one, self._kinds))),
+        ]
+
+    def caption(self, photo: Record) -> Outcome:
+        options, post = self._options, photo.post
+        context = find_context(self._archive, photo, self._rankers.neighbours, None)
+        names = choose_names(
+            self._archive, context, self._rankers.names, options.mask, options.boldness, options.roster_only
+        )
+        descriptions = (
+            self._model.describe(post.image, self._things.include, self._banned) if post.image else None
+        )
+        chooser = Chooser(self._archive.database, [one.record.post.key for one in context.neighbours], names)
+        found = [(one, draft) for one in descriptions or () for draft in self._drafts(one, chooser, photo)]
+        if not found:
+            cause = NO_PICTURE if descriptions is None else "the model wrote no sentence that obeys the mask"
+            return Outcome(self._empty_row(post, names, cause), context, names, ())
+        required = {one.entity.id for one in names.accepted if one.required}
+        found.sort(key=lambda pair: len(required - set(pair[1].sentence.entities)))
+        description, draft = found[0]
+        names = unplaced(names, draft.sentence.entities)
+        entities = tuple(sorted(description.entities, key=lambda entity: -entity.weight))
+        row = replace(self._row(photo, draft, names), entities=entities)
+        return Outcome(row, context, names, tuple(draft for _, draft in found))
+
+    def _drafts(self, description: Description, chooser: Chooser, photo: Record) -> Iterator[Draft]:
+        """The sentence with the most names that leave it sound and keep the included words, or with none."""
+        written = with_marks(description.text, self._kinds)
+        placed = _with_place_slots(written, chooser.names, self._parser)
+        if any(mark.kind == "Person" for mark in written.marks):
+            templates = [Template(one, "model", description.likelihood) for one in (placed, written)]
+        else:
+            sentences = (with_subject_slot(placed, self._parser), placed, written)
+            templates = [Template(one, "scene", description.likelihood) for one in dict.fromkeys(sentences)]
+        for template in templates:
+            if (sentence := fill(template, chooser, photo.post, self._parser)) and self._obeys(sentence):
+                yield weigh(template, sentence, chooser.names)
+                return
+        if self._obeys(sentence := generalised(written, written.names)):
+            yield weigh(templates[-1], sentence, chooser.names)
+
+    def _obeys(self, sentence: Sentence) -> bool:
+        return self._things.obeyed_by(sentence.text) and not self._options.mask.forbids(sentence.text)
+
+
+def _with_place_slots(sentence: Sentence, names: Names, parser: Parser) -> Sentence:
+    """ "In a park" becomes a slot where a likely name is a park's. Any other place is added at the end."""
+    places = {
+        head_word(one.entity.name.split()): one.entity
+        for one in names.accepted
+        if one.entity.kind == "Location" and one.entity.fine
+    }
+    parse, edits = parser(sentence.text), []
+    for index, token in enumerate(parse.tokens):
+        if token.dep == "pobj" and (place := places.pop(token.text, None)):
+            start = extent(parse, index)[0]
+            if not re.search(r"[\x01\x02]", sentence.masked[start : token.end]):
+                edits.append(Edit(start, token.end, Sentence.name(place.name, "Location", None, place.fine)))
+    return sentence.edit(edits)
+
+
+def _forms(term: str) -> list[str]:
+    *first, last = words(term)
+    return [" ".join([*first, form]) for form in sorted(lexicon.noun_forms(last))]
+
+
+def _says(text: str, term: str) -> bool:
+    return any(spaced(form) in spaced(text) for form in _forms(term))

@@ -1,0 +1,113 @@
+"""What the networks learn to write: captions as they are, compressed, or with slots for their names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.compression import compress, generalise, preprocess, training_template
+from cutline.captions.dates import CLOCK, DATE
+from cutline.core.records import Entity, Kind, Mention, Post, Source
+from cutline.core.spelling import squash
+from cutline.ingest.annotate import Annotator
+from cutline.models import lexicon
+from cutline.models.descriptions import Target
+from cutline.models.parse import Parse, Tagger
+from cutline.models.taggers import Taggers
+
+# What compression leaves of "on Friday night".
+_PART_OF_DAY = re.compile(r"\bon (?:morning|afternoon|evening|night)\b")
+
+
+class _Parsed:
+    """A tagger that has parsed these texts in one batch, which is three times as fast as one by one."""
+
+    def __init__(self, tagger: Tagger, texts: Iterable[str]) -> None:
+        self._tagger = tagger
+        self._parses = {parse.text: parse for parse in tagger.parse(sorted(set(texts)))}
+
+    def tag(self, texts: Sequence[str]) -> list[Parse]:
+        return self._tagger.tag(texts)
+
+    def parse(self, texts: Sequence[str]) -> list[Parse]:
+        return [self._parses[text] for text in texts]
+
+
+def ordinary_words(captions: Iterable[str]) -> frozenset[str]:
+    """The words that these captions write in lower case more often than not: "frisbee" is no name."""
+    counts = Counter(word for caption in captions for word in caption.split()[1:])
+    return frozenset(word for word in counts if word.islower() and counts[word] > counts[word.capitalize()])
+
+
+def from_texts(
+    captions: Sequence[str], ordinary: frozenset[str], taggers: Taggers, archive: Archive | None
+) -> list[Source]:
+    """Each caption with its names, typed as the library types them where it knows them."""
+    posts = [Post("", "", "", description=caption) for caption in captions if _may_have_names(caption)]
+    annotated = {source.post.description: source for source in Annotator(taggers).annotate(posts)}
+    known: dict[str, Entity] = {}
+    if archive:
+        ids = archive.named(mention.text for source in annotated.values() for mention in source.mentions)
+        entities = archive.entities([found[0] for found in ids.values()])
+        known = {key: entities[found[0]] for key, found in ids.items()}
+    sources = [annotated.get(caption) or Source(Post("", "", ""), caption) for caption in captions]
+    return [
+        replace(
+            source,
+            mentions=tuple(
+                _typed(mention, known.get(squash(mention.text)))
+                for mention in source.mentions
+                if mention.field == "description" and mention.text.lower() not in ordinary
+            ),
+        )
+        for source in sources
+    ]
+
+
+def _may_have_names(caption: str) -> bool:
+    opening = re.match(r"\W*(\w*)(.*)", caption)
+    return not (opening and opening[2] == opening[2].lower() and lexicon.is_common(opening[1]))
+
+
+def from_record(record: Record, entities: Mapping[str, Entity]) -> Source:
+    """The sentence that serves as a post's caption. What follows it is background, and shows in no photo."""
+    mentions = (replace(_typed(one, entities[entity]), field="description") for entity, one in record.in_lead)
+    return Source(record.post, record.lead, mentions=tuple(mentions))
+
+
+def _typed(mention: Mention, entity: Entity | None) -> Mention:
+    return replace(mention, kind=entity.kind, fine=entity.fine) if entity else mention
+
+
+def slot_kinds(sources: Iterable[Source]) -> dict[str, Kind]:
+    """The coarse type under each name that a slot may have."""
+    return {
+        name: mention.kind
+        for source in sources
+        for mention in source.mentions
+        for name in filter(None, (mention.fine, mention.kind))
+    }
+
+
+def template_targets(sources: Sequence[Source], target: Target, least: int, tagger: Tagger) -> list[str]:
+    """The first paper's section 3.2, as far as the target goes. A caption that is too short gives ""."""
+    sentences = [preprocess(source.text, least) or "" for source in sources]
+    if target == "raw":
+        return sentences
+    parsed = _Parsed(tagger, sentences)
+    if target == "compressed":
+        return list(map(compress, parsed.parse(sentences)))
+    return [
+        _undated(training_template(one, parsed, fine=target == "fine", least=least) or "") for one in sources
+    ]
+
+
+def masked_target(source: Source) -> str:
+    return _undated(generalise(source.text, source.mentions))
+
+
+def _undated(text: str) -> str:
+    """A photo's own date is added to its caption, so a network must not learn another's."""
+    text = _PART_OF_DAY.sub("", DATE.sub("", CLOCK.sub("", text)))
+    return " ".join(re.sub(r"[\s,]+(?=[,.]|$)", "", text).split()).strip(" ,")

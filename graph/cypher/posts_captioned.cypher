@@ -1,0 +1,4 @@
+MATCH (p:Captioned)
+WHERE p.usable
+RETURN p.key AS key
+ORDER BY key;

@@ -1,0 +1,1 @@
+SHOW VECTOR INDEXES YIELD name WHERE name = 'embedding';

@@ -1,0 +1,162 @@
+"""Vectors for the nodes of a graph, by PyKEEN, and how well they predict its links."""
+
+import gc
+import logging
+import math
+import os
+import random
+import warnings
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from cutline.core.folders import cache_folder
+from cutline.core.progress import Progress
+
+os.environ.setdefault("PYKEEN_HOME", str(cache_folder() / "pykeen"))  # It makes folders as it is imported.
+
+from pykeen.evaluation import RankBasedEvaluator
+from pykeen.losses import NSSALoss
+from pykeen.models import ERModel, MarginalDistributionBaseline, Model, model_resolver
+from pykeen.training import SLCWATrainingLoop, TrainingCallback
+from pykeen.triples import CoreTriplesFactory
+
+Triple = tuple[str, str, str]
+
+COMPLEX_MODELS = ("ComplEx", "RotatE")  # Their vectors have two real numbers for each dimension.
+_HELD_OUT = 10  # One triple in this many,
+_MOST_HELD_OUT = 2_000  # up to this number.
+_BATCH = 1_024
+_NEGATIVES = 8
+_RATE = 0.01
+_MARGIN = 9.0
+_SEEN = 1_500_000  # Triples, over all epochs, that the default trains on.
+_EPOCHS = 5, 100
+
+
+@dataclass(frozen=True)
+class Ranks:
+    """Filtered, over heads and tails, with ties at their mean rank."""
+
+    mrr: float
+    hits_at_10: float
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """`frequency` ranks a relation's ends by how often they stand there. With no test triples, no ranks."""
+
+    vectors: dict[str, NDArray[np.float32]]
+    epochs: int
+    ranks: Ranks | None
+    frequency: Ranks | None
+
+
+def hold_out(triples: Sequence[Triple], seed: int) -> tuple[list[Triple], list[Triple]]:
+    """Training and test triples. Every node and relation stays in training, so a tiny graph has no test."""
+    shuffled = random.Random(seed).sample(triples, len(triples))
+    left = Counter(part for triple in triples for part in _parts(triple))
+    train, test = [], list[Triple]()
+    for triple in shuffled:
+        if len(test) < min(len(triples) // _HELD_OUT, _MOST_HELD_OUT) and all(
+            left[one] > 1 for one in _parts(triple)
+        ):
+            left.subtract(_parts(triple))
+            test.append(triple)
+        else:
+            train.append(triple)
+    return train, test
+
+
+def _parts(triple: Triple) -> set[object]:
+    return {triple[0], (triple[1],), triple[2]}
+
+
+def embed(
+    train: Sequence[Triple],
+    test: Sequence[Triple],
+    *,
+    model: str,
+    width: int,
+    epochs: int | None,
+    seed: int,
+    symmetric: Collection[str],
+    device: torch.device,
+    progress: Progress,
+) -> Embedded:
+    """`symmetric` relations are learned both ways. `test` has only nodes and relations that `train` has."""
+    nodes = {node: at for at, node in enumerate(sorted({end for triple in train for end in triple[::2]}))}
+    relations = {name: at for at, name in enumerate(sorted({triple[1] for triple in train}))}
+
+    def numbered(triples: Sequence[Triple]) -> torch.Tensor:
+        turned = (triple[::-1] for triple in triples if triple[1] in symmetric)
+        rows = sorted(
+            {(nodes[head], relations[name], nodes[tail]) for head, name, tail in (*triples, *turned)}
+        )
+        return torch.tensor(rows)
+
+    factory = CoreTriplesFactory.create(
+        numbered(train), num_entities=len(nodes), num_relations=len(relations)
+    )
+    epochs = epochs or min(max(math.ceil(_SEEN / factory.num_triples), _EPOCHS[0]), _EPOCHS[1])
+
+    class Reporter(TrainingCallback):
+        def post_epoch(self, epoch: int, epoch_loss: float, **_: Any) -> None:
+            progress("Learning vectors", epoch, epochs)
+
+    with _pykeen_at_work():
+        network = model_resolver.make(
+            model, triples_factory=factory, embedding_dim=width, loss=NSSALoss(_MARGIN), random_seed=seed
+        ).to(device)
+        SLCWATrainingLoop(
+            model=network,
+            triples_factory=factory,
+            optimizer_kwargs={"lr": _RATE, "fused": model not in COMPLEX_MODELS},
+            negative_sampler_kwargs={"num_negs_per_pos": _NEGATIVES},
+            automatic_memory_optimization=False,
+        ).train(factory, epochs, _BATCH, use_tqdm=False, callbacks=Reporter, pin_memory=False)
+        assert isinstance(network, ERModel)
+        table = network.eval().entity_representations[0](indices=None).detach().cpu()
+        table = (torch.view_as_real(table) if table.is_complex() else table).flatten(1)
+        vectors = dict(zip(nodes, table.numpy(), strict=True))
+        if not test:
+            return Embedded(vectors, epochs, None, None)
+        progress("Ranking held-out links", 0, None)
+        counted = MarginalDistributionBaseline(factory, entity_margin=False, relation_margin=True)
+        counted.register_buffer(
+            "anchor", torch.empty(0)
+        )  # The evaluator finds a model's device by its tensors.
+        ranks, frequency = (_ranks(one, numbered(test), factory) for one in (network, counted))
+        return Embedded(vectors, epochs, ranks, frequency)
+
+
+def _ranks(model: Model, test: torch.Tensor, train: CoreTriplesFactory) -> Ranks:
+    # TransE's scores for a batch take batch × nodes × width numbers.
+    size = max(1, 50_000 // train.num_entities)
+    found = RankBasedEvaluator().evaluate(
+        model,
+        test,
+        batch_size=size,
+        use_tqdm=False,
+        additional_filter_triples=train.mapped_triples,
+    )
+    mrr, hits = (found.get_metric(f"both.realistic.{name}") for name in ("mrr", "hits_at_10"))
+    return Ranks(round(float(mrr), 4), round(float(hits), 4))
+
+
+@contextmanager
+def _pykeen_at_work() -> Iterator[None]:
+    for name in ("pykeen", "torch_max_mem"):
+        logging.getLogger(name).setLevel(logging.ERROR)
+    gc.freeze()  # PyKEEN collects garbage in each epoch, which takes longer than a small epoch.
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        gc.unfreeze()

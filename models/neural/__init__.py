@@ -1,0 +1,1 @@
+"""The two papers' networks: their features, training, checkpoints and decoding."""

@@ -1,0 +1,89 @@
+"""Checkpoints: safetensors files whose header holds a format version and JSON. Loading one runs no code."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from pydantic import ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
+
+from cutline.core.errors import CutlineError
+from cutline.core.folders import write_private
+from cutline.models.neural.blueprint import Blueprint
+from cutline.models.neural.masked_net import BaseIC, InterpretIC
+from cutline.models.neural.network import Network
+from cutline.models.neural.template_net import TemplateNet
+
+FORMAT = 1
+_STAMP = "cutline_format"
+_NETWORKS: dict[str, type[Network]] = {
+    "cnn-lstm": TemplateNet,
+    "base-ic": BaseIC,
+    "interpret-ic": InterpretIC,
+}
+
+Tensors = Mapping[str, Tensor]
+
+
+def new_network(blueprint: Blueprint) -> Network:
+    return _NETWORKS[blueprint.architecture](blueprint)
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """`groups` holds the network's weights under "network", and any other tensors beside them."""
+
+    file: Path
+    blueprint: Blueprint
+    notes: dict[str, Any]
+    groups: Mapping[str, Tensors]
+
+    def save(self) -> None:
+        tensors = {
+            f"{group}/{name}": tensor.detach().cpu().contiguous().clone()
+            for group, members in self.groups.items()
+            for name, tensor in members.items()
+        }
+        header = {
+            _STAMP: str(FORMAT),
+            "blueprint": self.blueprint.model_dump_json(),
+            "notes": json.dumps(self.notes),
+        }
+        write_private(self.file, save(tensors, header))
+
+    @classmethod
+    def load(cls, file: Path) -> "Checkpoint":
+        groups: dict[str, dict[str, Tensor]] = {}
+        try:
+            with safe_open(file, "pt") as opened:
+                header = opened.metadata() or {}
+                if _STAMP not in header:
+                    raise CutlineError(f"{file} is not a Cutline checkpoint.")
+                if int(header[_STAMP]) > FORMAT:
+                    raise CutlineError(
+                        f"{file} has format {header[_STAMP]} and this Cutline reads up to {FORMAT}; "
+                        "upgrade Cutline."
+                    )
+                for key in opened.keys():  # noqa: SIM118 (It is no mapping.)
+                    group, _, name = key.partition("/")
+                    groups.setdefault(group, {})[name] = opened.get_tensor(key)
+            return cls(
+                file, Blueprint.model_validate_json(header["blueprint"]), json.loads(header["notes"]), groups
+            )
+        except (SafetensorError, ValidationError, ValueError, KeyError) as error:
+            raise CutlineError(f"{file} is damaged, or is not a Cutline checkpoint.") from error
+
+    def network(self) -> Network:
+        """Built without memory of its own, so a header cannot ask for more than the file holds."""
+        try:
+            with torch.device("meta"):
+                network = new_network(self.blueprint)
+            network.load_state_dict(self.groups["network"], assign=True)
+        except (RuntimeError, KeyError) as error:
+            raise CutlineError(f"{self.file} is damaged: its weights do not fit its header.") from error
+        return network.eval()

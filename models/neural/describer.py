@@ -1,0 +1,103 @@
+"""A trained network, ready to put a photo into words."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from cutline.core.errors import CutlineError
+from cutline.core.progress import Progress
+from cutline.models.descriptions import Description, VisualEntity
+from cutline.models.hub import choose_device
+from cutline.models.neural.beam import Found, Phrase, Rules, search
+from cutline.models.neural.checkpoint import Checkpoint
+from cutline.models.neural.features import Extractor
+from cutline.models.neural.network import Memory, Sight
+from cutline.models.neural.vocabulary import START, Vocabulary
+
+MAX_INCLUDES = 8
+
+
+class Describer:
+    def __init__(self, file: Path, device: str, progress: Progress) -> None:
+        checkpoint = Checkpoint.load(file)
+        self.file, self.blueprint = file, checkpoint.blueprint
+        self._device = choose_device(device)[0]
+        self._network = checkpoint.network().to(self._device)
+        self.extractor = Extractor(
+            self.blueprint.eyes, checkpoint.groups.get("encoder"), self._device, progress
+        )
+        self.vocabulary = vocabulary = Vocabulary(self.blueprint.words)
+        self._slots, self._facts = frozenset(vocabulary.slots), frozenset(vocabulary.facts)
+
+    def check_sees_new_photos(self) -> None:
+        if self.blueprint.eyes.regions == "file":
+            raise CutlineError(
+                f"{self.file} was trained on regions from a file, so it cannot caption other photos; "
+                "score it with `cutline evaluate --regions`."
+            )
+
+    def can_say(self, term: str) -> bool:
+        """Whether it has the words, and they are no name."""
+        return any(self._facts.isdisjoint(form) for form in self.vocabulary.phrases(term))
+
+    @torch.inference_mode()
+    def describe(
+        self,
+        sight: Sight,
+        include: Sequence[str] = (),
+        exclude: Sequence[str] = (),
+        *,
+        facts: bool = True,
+        force: bool = True,
+    ) -> list[Description]:
+        """One photo's likeliest sentences, best first. An exclude wins over an include.
+
+        The mask is tried alone first; `force` allows constrained decoding where that fails. Without `facts`
+        the sentences have no name or number from the training captions.
+        """
+        banned = [form for term in exclude for form in self.vocabulary.phrases(term)]
+        wanted = [[form for form in self._forms(term) if Rules((), banned).met_by(form)] for term in include]
+        rules = Rules(list(filter(None, wanted)), banned)
+        if len(rules.wanted) > MAX_INCLUDES:
+            raise CutlineError(f"A caption can be made to include {MAX_INCLUDES} things at most.")
+        heads = [form[-1:] for forms in rules.wanted for form in forms]
+        memory = self._network.look(sight.to(self._device), self._concepts(heads), self._concepts(banned))
+        never = () if facts else self._facts
+        found = search(self._network, memory, Rules(), never, self._slots)
+        forced = force and not (found and rules.met_by(found[0].words))
+        if forced:
+            found = search(self._network, memory, rules, never, self._slots)
+        return [
+            self._description(one, memory, forced) for one in found if not force or rules.met_by(one.words)
+        ]
+
+    def _forms(self, term: str) -> list[Phrase]:
+        if not (forms := self.vocabulary.phrases(term)):
+            raise CutlineError(f"Cannot include {term!r}: the model's training captions lacked those words.")
+        return forms
+
+    def _concepts(self, forms: Sequence[Phrase]) -> list[int]:
+        """The concepts whose words these are."""
+        words = {self.vocabulary.words[form[0]].lower() for form in forms if len(form) == 1}
+        return [number for number, concept in enumerate(self.blueprint.concepts) if concept in words]
+
+    def _description(self, found: Found, memory: Memory, forced: bool) -> Description:
+        read = torch.tensor([(START, *found.words[:-1])], device=self._device)
+        attention = self._network.write(memory, read, memory.state)[2]
+        entities: list[VisualEntity] = []
+        if memory.entities is not None and memory.probabilities is not None and memory.mask is not None:
+            columns = (memory.entities[0].tolist(), memory.probabilities[0].tolist(), memory.mask[0].tolist())
+            entities = [
+                VisualEntity(self.blueprint.concepts[number], round(probability, 3), round(weight, 3))
+                for number, probability, weight in zip(*columns, strict=True)
+            ]
+        return Description(
+            text=self.vocabulary.decode(found.words),
+            words=tuple(self.vocabulary.words[word] for word in found.words),
+            entities=tuple(entities),
+            attention=() if attention is None else tuple(map(tuple, attention[0].tolist())),
+            likelihood=math.exp(found.log_probability / (len(found.words) + 1)),
+            constrained=forced,
+        )

@@ -1,0 +1,130 @@
+"""Photos' features: made once, kept on disk, and read back a batch at a time."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import torch
+from PIL import Image
+from safetensors.torch import load, save
+from torch import Tensor
+
+from cutline.core.errors import CutlineError, Problem
+from cutline.core.progress import Progress
+from cutline.core.spelling import digest
+from cutline.models.hub import REGION_MODEL, RESNETS, model_folder
+from cutline.models.neural.blueprint import Eyes
+from cutline.models.neural.encoder import Encoder, read_weights
+from cutline.models.neural.network import Sight
+from cutline.models.neural.regions import Detector, read_regions
+from cutline.models.picture_cache import PictureCache, stamp
+from cutline.models.pictures import UnreadablePicture, open_picture
+
+_BATCH = {"cuda": 64}
+_CPU_BATCH = 4  # Larger batches fall out of the processor's cache.
+
+Report = Callable[[Problem], None]
+
+
+class Extractor:
+    """The networks that make features. Each loads on first use. `weights` are a user's, for the encoder."""
+
+    def __init__(
+        self, eyes: Eyes, weights: Mapping[str, Tensor] | None, device: torch.device, progress: Progress
+    ) -> None:
+        self.eyes, self.weights, self.device, self.progress = eyes, weights, device, progress
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        name = self.eyes.encoder
+        weights = self.weights or read_weights(
+            Path(model_folder(RESNETS[name], self.progress), "model.safetensors")
+        )
+        return Encoder(weights, name, self.device)
+
+    @cached_property
+    def detector(self) -> Detector:
+        return Detector(model_folder(REGION_MODEL, self.progress), self.device)
+
+    def sight(self, picture: Image.Image) -> Sight:
+        """As it would come from the cache, in half precision."""
+        regions = self.detector([picture]).half() if self.eyes.regions else None
+        return Sight(self.encoder([picture])[:, 0].half(), regions)
+
+
+class FeatureStore:
+    def __init__(self, cache: PictureCache, extractor: Extractor, regions_file: Path | None = None) -> None:
+        self._cache, self._extractor, self._regions_file = cache, extractor, regions_file
+        self._eyes = eyes = extractor.eyes
+        self._picture_key = eyes.weights_digest or eyes.encoder
+        self._regions_key = digest(f"{regions_file} {stamp(regions_file)}") if regions_file else eyes.regions
+
+    def fill(self, photos: Mapping[str, str], report: Report, progress: Progress) -> set[str]:
+        """Make what is missing for each path, which maps to its id. Returns the paths that can be used."""
+        extractor = self._extractor
+        usable = self._extract(
+            self._picture_key, photos, Encoder.side, lambda: extractor.encoder, report, progress
+        )
+        if self._regions_file:
+            return self._import(self._regions_file, {path: photos[path] for path in usable}, report, progress)
+        if self._regions_key:
+            usable = self._extract(
+                self._regions_key, usable, Detector.side, lambda: extractor.detector, report, progress
+            )
+        return set(usable)
+
+    def sight(self, paths: Sequence[str | None]) -> Sight:
+        """The features of photos that `fill` has passed. None stands for no photo."""
+        blank = torch.zeros(self._eyes.width, dtype=torch.half)
+        pictures = [self._read(self._picture_key, path)[0] if path else blank for path in paths]
+        regions = [self._read(self._regions_key, path) for path in paths if path and self._regions_key]
+        return Sight(torch.stack(pictures), torch.stack(regions) if regions else None)
+
+    def _extract(
+        self,
+        key: str,
+        paths: Collection[str],
+        side: int,
+        model: Callable[[], Encoder | Detector],
+        report: Report,
+        progress: Progress,
+    ) -> list[str]:
+        wanted = [path for path in paths if self._cache.get(key, path) is None]
+        size = _BATCH.get(self._extractor.device.type, _CPU_BATCH)
+        broken = set()
+        for start in range(0, len(wanted), size):
+            pictures = {}
+            for path in wanted[start : start + size]:
+                try:
+                    pictures[path] = open_picture(path, side).resize((side, side), Image.Resampling.BICUBIC)
+                except UnreadablePicture as cause:
+                    broken.add(path)
+                    report(Problem(path, None, str(cause)))
+            for path, features in zip(
+                pictures, model()(list(pictures.values())) if pictures else (), strict=True
+            ):
+                self._write(key, path, features)
+            progress(f"Looking at photos ({key[:9]})", min(start + size, len(wanted)), len(wanted))
+        return [path for path in paths if path not in broken]
+
+    def _import(self, file: Path, photos: Mapping[str, str], report: Report, progress: Progress) -> set[str]:
+        key = self._regions_key or ""
+        wanted = {photos[path]: path for path in photos if self._cache.get(key, path) is None}
+        for done, (identifier, regions) in enumerate(read_regions(file) if wanted else (), 1):
+            if regions.shape[1] != self._eyes.region_width:
+                raise CutlineError(
+                    f"{file}: image {identifier} has regions of {regions.shape[1]} numbers, "
+                    f"and the model takes {self._eyes.region_width}."
+                )
+            if path := wanted.pop(identifier, None):
+                self._write(key, path, regions)
+            progress("Reading regions", done, None)
+        for identifier, path in wanted.items():
+            report(Problem(path, None, f"{file} has no regions for the id {identifier}"))
+        return set(photos) - set(wanted.values())
+
+    def _write(self, key: str, path: str, features: Tensor) -> None:
+        self._cache.put(key, path, save({"regions": features.half().contiguous()}))
+
+    def _read(self, key: str, path: str) -> Tensor:
+        return load(self._cache.kept(key, path))["regions"]

@@ -1,0 +1,1 @@
+"""Training: graph vectors, the template model and the masked model."""

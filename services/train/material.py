@@ -1,0 +1,87 @@
+"""The captions to train on, from a file or from the library, with their names found."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+
+from cutline.captions.archive import Archive
+from cutline.captions.targets import from_record, from_texts, ordinary_words, slot_kinds
+from cutline.core.corpus import Example, with_splits
+from cutline.core.errors import CutlineError
+from cutline.core.folders import write_private
+from cutline.core.records import Kind, Source
+from cutline.core.spelling import digest
+from cutline.ingest.corpus import read_corpus
+from cutline.services.caption import Report
+from cutline.services.workspace import Workspace
+
+_CHUNK = 1_000
+
+Prepare = Callable[[Sequence[Source]], Sequence[tuple[str, Sequence[str]]]]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """For each caption, the text to learn ("" for none) and its nouns; and the coarse type of each slot."""
+
+    targets: dict[str, str]
+    nouns: dict[str, Sequence[str]]
+    slots: dict[str, Kind]
+
+
+class Material:
+    """`file` is None for the library's own captions: those that people wrote, never drafts."""
+
+    def __init__(self, workspace: Workspace, file: Path | None, images: Path | None, report: Report) -> None:
+        self._workspace, self.file = workspace, file
+        self._archive = None
+        if workspace.has_graph:
+            workspace.link()
+            self._archive = Archive(workspace.database)
+        self._own: dict[str, Source] = {}
+        examples = read_corpus(file, images, report) if file else list(self._from_library())
+        self.has_splits = any(example.split for example in examples)
+        self.examples = with_splits(examples)
+        if not self.examples:
+            raise CutlineError(
+                "The library has no English captions to train on; ingest some, or give a captions file."
+            )
+
+    def _from_library(self) -> Iterator[Example]:
+        if not (archive := self._archive):
+            return
+        keys = [row["key"] for row in archive.database.read("posts_captioned")]
+        for start in range(0, len(keys), _CHUNK):
+            for record in archive.records(keys[start : start + _CHUNK]):
+                self._own[record.lead] = from_record(record, archive.entities(record.led))
+                yield Example(record.post.id, record.post.image, (record.lead,))
+
+    def training(self, all_splits: bool) -> list[Example]:
+        """The training and validation examples."""
+        tested = (replace(one, split="train") for one in self.examples if all_splits and one.split == "test")
+        return [*(one for one in self.examples if one.split != "test"), *tested]
+
+    def prepared(self, examples: Sequence[Example], purpose: str, prepare: Prepare) -> Prepared:
+        """Tagging and parsing take minutes, so the result is kept for the same captions and purpose."""
+        captions = sorted({caption for example in examples for caption in example.captions})
+        graph = self._archive.database.read("counts") if self._archive else None
+        key = digest(repr([version("cutline"), purpose, self.file is None, graph, captions]))
+        file = self._workspace.folder.path / "cache" / f"{key}.json"
+        if file.exists():
+            return Prepared(**json.loads(file.read_bytes()))
+        found, ordinary = Prepared({}, {}, {}), ordinary_words(captions)
+        for start in range(0, len(captions), _CHUNK):
+            chunk = captions[start : start + _CHUNK]
+            if self.file:
+                sources = from_texts(chunk, ordinary, self._workspace.taggers, self._archive)
+            else:
+                sources = [self._own[caption] for caption in chunk]
+            found.slots.update(slot_kinds(sources))
+            for caption, (target, nouns) in zip(chunk, prepare(sources), strict=True):
+                found.targets[caption], found.nouns[caption] = target, nouns
+            self._workspace.progress("Reading captions", start + len(chunk), len(captions))
+        file.parent.mkdir(exist_ok=True)
+        write_private(file, json.dumps(vars(found)))
+        return found
