@@ -10,7 +10,6 @@ from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.progress import silent
 from cutline.models.descriptions import Description
 from cutline.models.neural.describer import Describer
-from cutline.models.neural.encoder import Encoder
 from cutline.models.pictures import UnreadablePicture, as_shown, open_picture
 from cutline.models.runs import checkpoint_at
 from cutline.services.arguments import PathLike, Texts, texts
@@ -38,7 +37,7 @@ class CaptionModel:
         else:
             source = io.BytesIO(image) if isinstance(image, bytes) else os.fspath(image)
             try:
-                picture = open_picture(source, Encoder.side)
+                picture = open_picture(source, self._describer.extractor.side)
             except UnreadablePicture as cause:
                 raise CutlineError(
                     f"{source if isinstance(source, str) else 'The image'}: {cause}."

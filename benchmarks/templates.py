@@ -26,7 +26,6 @@ from cutline.models.metrics import score_captions
 from cutline.models.neural.vocabulary import Vocabulary
 from cutline.services.caption import wanted_keys
 from cutline.services.train.material import Material
-from cutline.services.train.template import prepare_templates
 from cutline.services.workspace import Workspace
 
 TARGETS: tuple[Target, ...] = ("raw", "compressed", "coarse", "fine")
@@ -62,7 +61,7 @@ def vocabulary(*_: object) -> None:
         workspace.folder.identity()
         material = Material(workspace, given.train / "news-captions-text" / "captions.jsonl", None, print)
         for target in TARGETS:
-            prepared = prepare_templates(workspace, material, material.examples, target, MIN_TOKENS)
+            prepared = material.templates(material.examples, target, MIN_TOKENS)
             texts = list(filter(None, prepared.targets.values()))
             sizes = {least: len(Vocabulary.of(texts, least).ids) for least in (1, 5)}
             print(target, len(texts), "captions; words by their least count:", sizes, flush=True)

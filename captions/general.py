@@ -8,8 +8,8 @@ from cutline.captions.sentence import Edit, Mark, Sentence
 from cutline.captions.templates import STAND_INS
 from cutline.core.records import Kind
 from cutline.models import lexicon
+from cutline.models.neural.vocabulary import SLOT
 
-_SLOT = re.compile(r"<([A-Z]\w*)>")
 _NOUNS = {"Location": "place", "Miscellaneous": "subject", "NaturalPlace": "place", "SportsTeam": "team"}
 _DETERMINED = re.compile(r"(?:\b(?:an?|the|his|her|its|their)|['’]s) $", re.IGNORECASE)
 
@@ -17,12 +17,11 @@ _DETERMINED = re.compile(r"(?:\b(?:an?|the|his|her|its|their)|['’]s) $", re.IG
 def with_marks(template: str, kinds: Mapping[str, Kind]) -> Sentence:
     """Each slot holds a stand-in name, so that the sentence can be parsed."""
     edits = []
-    for slot in _SLOT.finditer(template):
-        kind = kinds.get(slot[1], "Miscellaneous")
+    for slot in SLOT.finditer(template):
+        name = slot[0][1:-1]
+        kind = kinds.get(name, "Miscellaneous")
         edits.append(
-            Edit(
-                *slot.span(), Sentence.name(STAND_INS[kind], kind, None, None if slot[1] == kind else slot[1])
-            )
+            Edit(*slot.span(), Sentence.name(STAND_INS[kind], kind, None, None if name == kind else name))
         )
     return Sentence(template.removesuffix(".")).edit(edits)
 

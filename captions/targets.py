@@ -13,6 +13,7 @@ from cutline.core.spelling import squash
 from cutline.ingest.annotate import Annotator
 from cutline.models import lexicon
 from cutline.models.descriptions import Target
+from cutline.models.neural.vocabulary import SLOT
 from cutline.models.parse import Parse, Tagger
 from cutline.models.taggers import Taggers
 
@@ -66,8 +67,12 @@ def from_texts(
 
 
 def _may_have_names(caption: str) -> bool:
-    opening = re.match(r"\W*(\w*)(.*)", caption)
-    return not (opening and opening[2] == opening[2].lower() and lexicon.is_common(opening[1]))
+    """Most captions of a data set have no capital but the first, and tagging them would take minutes."""
+    first, *rest = re.findall(r"\w+", caption) or [""]
+    plain = first.lower() in lexicon.function_words() or (
+        lexicon.is_common(first) and not lexicon.is_given_name(first)
+    )
+    return not plain or any(word != word.lower() for word in rest)
 
 
 def from_record(record: Record, entities: Mapping[str, Entity]) -> Source:
@@ -77,7 +82,9 @@ def from_record(record: Record, entities: Mapping[str, Entity]) -> Source:
 
 
 def _typed(mention: Mention, entity: Entity | None) -> Mention:
-    return replace(mention, kind=entity.kind, fine=entity.fine) if entity else mention
+    """A knowledge base's class serves as a fine type only if it can be written as a slot."""
+    kind, fine = (entity.kind, entity.fine) if entity else (mention.kind, mention.fine)
+    return replace(mention, kind=kind, fine=fine if fine and SLOT.fullmatch(f"<{fine}>") else None)
 
 
 def slot_kinds(sources: Iterable[Source]) -> dict[str, Kind]:

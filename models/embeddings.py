@@ -35,7 +35,6 @@ _MOST_HELD_OUT = 2_000  # up to this number.
 _BATCH = 1_024
 _NEGATIVES = 8
 _RATE = 0.01
-_MARGIN = 9.0
 _SEEN = 1_500_000  # Triples, over all epochs, that the default trains on.
 _EPOCHS = 5, 100
 
@@ -111,9 +110,7 @@ def embed(
             progress("Learning vectors", epoch, epochs)
 
     with _pykeen_at_work():
-        network = model_resolver.make(
-            model, triples_factory=factory, embedding_dim=width, loss=NSSALoss(_MARGIN), random_seed=seed
-        ).to(device)
+        network = _new_model(model, factory, width, seed).to(device)
         SLCWATrainingLoop(
             model=network,
             triples_factory=factory,
@@ -134,6 +131,16 @@ def embed(
         )  # The evaluator finds a model's device by its tensors.
         ranks, frequency = (_ranks(one, numbered(test), factory) for one in (network, counted))
         return Embedded(vectors, epochs, ranks, frequency)
+
+
+def _new_model(name: str, factory: CoreTriplesFactory, width: int, seed: int) -> Model:
+    """The margin parts true from false triples, so it must lie within the range of the model's scores."""
+    margin = {"TransE": 9 * math.sqrt(width / 128), "TransH": 1.0, "RotatE": 2.0}.get(name, 0.0)
+    # ComplEx's own first vectors are so long that the loss is flat.
+    start = {"entity_initializer": "xavier_uniform", "regularizer": None} if name == "ComplEx" else {}
+    return model_resolver.make(
+        name, start, triples_factory=factory, embedding_dim=width, loss=NSSALoss(margin), random_seed=seed
+    )
 
 
 def _ranks(model: Model, test: torch.Tensor, train: CoreTriplesFactory) -> Ranks:

@@ -34,6 +34,10 @@ class Run:
     def model_file(self) -> Path:
         return self.folder / MODEL_FILE
 
+    @property
+    def resume_file(self) -> Path:
+        return self.folder / "resume.safetensors"
+
     def save(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         fields = {name: value for name, value in asdict(self).items() if name != "folder"}
@@ -64,12 +68,13 @@ class Runs:
             (run for run in reversed(self.all()) if run.finished and family in (None, run.family)), None
         )
 
-    def folder_for(self, name: str | None, family: Family, recipe: str) -> Path:
-        """With no name: that of an unfinished run of this recipe, or else the next number."""
-        if name is not None:
-            if not _NAME.fullmatch(name):
-                raise CutlineError(f"{name!r} is no name for a run; use up to 64 letters, digits and . _ -")
-            return self._folder / name
+    def named(self, name: str) -> Path:
+        if not _NAME.fullmatch(name):
+            raise CutlineError(f"{name!r} is no name for a run; use up to 64 letters, digits and . _ -")
+        return self._folder / name
+
+    def next_folder(self, family: Family, recipe: str) -> Path:
+        """That of an unfinished run of this recipe, or else the next number."""
         runs = self.all()
         if broken_off := next((run for run in runs if run.recipe == recipe and not run.finished), None):
             return broken_off.folder

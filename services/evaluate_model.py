@@ -1,7 +1,7 @@
 """Score a trained model on a captions file's test split. The file is not ingested."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from cutline.core.corpus import Example, Split
 from cutline.core.errors import CutlineError
 from cutline.ingest.corpus import captions_file
 from cutline.models.metrics import score_captions
+from cutline.models.neural.blueprint import Blueprint
 from cutline.models.neural.describer import Describer
 from cutline.models.neural.features import FeatureStore
 from cutline.models.neural.vocabulary import SLOT, key_of, tokens
@@ -17,7 +18,6 @@ from cutline.models.picture_cache import PictureCache
 from cutline.models.runs import Run, Runs
 from cutline.services.caption import Report
 from cutline.services.train.material import Material
-from cutline.services.train.template import prepare_templates
 from cutline.services.workspace import Workspace
 
 
@@ -47,80 +47,42 @@ def evaluate_model(
     """With no path, on the data that it was trained on. With no split, the test split, or else validation."""
     checkpoint = Runs(workspace.folder.path).model_file(model, None)
     run = Run.at(checkpoint.parent)
-    if path is None:
-        if run is None:
-            raise CutlineError(
-                f"{checkpoint} is not in a run's folder; give the captions file to score it on."
-            )
-        path, images = (
-            Path(run.data) if run.data else None,
-            images or (Path(run.images) if run.images else None),
-        )
-    file = captions_file(path) if path else None
+    if not (path or run):
+        raise CutlineError(f"{checkpoint} is not in a run's folder; give the captions file to score it on.")
+    own_file, own_images = (
+        Path(one) if one else None for one in ((run.data, run.images) if run else ("", ""))
+    )
+    file = captions_file(source) if (source := path or own_file) else None
     describer = Describer(checkpoint, workspace.settings.device, workspace.progress)
-    blueprint = describer.blueprint
-    if (blueprint.eyes.regions == "file") != bool(regions):
+    if (describer.blueprint.eyes.regions == "file") != bool(regions):
         raise CutlineError("Give --regions for a model that was trained with it, and for no other.")
     workspace.folder.identity()
-    material = Material(workspace, file, images, report)
-    split, examples = _chosen(
-        material, split, trained_on=bool(run) and (file and str(file)) == (run and run.data)
-    )
-    known = (
-        [] if examples is material.examples else [one for one in material.examples if one.split == "train"]
-    )
-    targets = {caption: caption for one in (*examples, *known) for caption in one.captions}
-    if blueprint.target:  # The first paper's table 2 compares templates with templates.
-        targets = {}
-        for part in (examples, known):
-            targets |= prepare_templates(
-                workspace, material, part, blueprint.target, blueprint.least_words
-            ).targets
+    material = Material(workspace, file, images or (own_images if file == own_file else None), report)
+    if split in (None, "test") and not material.has_splits and file != own_file:  # As COCO's files are.
+        split, tested, known = "test", material.examples, []
+    else:
+        split, tested = _split(material, split)
+        known = [one for one in material.examples if one.split == "train"]
     wanted = {
-        one.image: texts
-        for one in examples
-        if one.image and (texts := list(filter(None, map(targets.get, one.captions))))
+        one.image: texts for one, texts in _references(material, tested, describer.blueprint) if one.image
     }
-    with features_for(workspace, describer, regions) as store:
-        usable = store.fill(
-            {one.image: one.id for one in examples if one.image in wanted}, report, workspace.progress
+    photos = {one.image: one.id for one in tested if one.image and one.image in wanted}
+    captions = _captions(workspace, describer, photos, regions, report)
+    if not captions:
+        raise CutlineError(
+            f"The {split} split has no photo that can be read, with a caption to score against."
         )
-        if not usable:
-            raise CutlineError(
-                f"The {split} split has no photo that can be read, with a caption to score against."
-            )
-        captions = {}
-        for image in sorted(usable):
-            text = "".join(one.text for one in describer.describe(store.sight([image]))[:1])
-            captions[image] = text if blueprint.target else in_general_words(text, blueprint.slots)
-            workspace.progress("Captioning", len(captions), len(usable))
     workspace.progress("Scoring", 0, None)
     scores = score_captions(
         {image: list(map(_unbracketed, wanted[image])) for image in captions},
         {image: _unbracketed(text) for image, text in captions.items()},
     )
-    seen = {_words(targets[caption]) for one in known for caption in one.captions}
-    written = list(map(_words, captions.values()))
-    novel = round(100 * sum(one not in seen for one in written) / len(written), 1) if seen else None
-    diversity = {"vocabulary": len({word for one in written for word in one}), "novel": novel}
-    rounded = {name: round(value, 1) for name, value in scores.items()}
-    return ModelEvaluation(
-        run.name if run else str(checkpoint), split, len(captions), rounded | diversity, captions
-    )
+    seen = (text for _, texts in _references(material, known, describer.blueprint) for text in texts)
+    figures = {name: round(value, 1) for name, value in scores.items()} | _diversity(captions.values(), seen)
+    return ModelEvaluation(run.name if run else str(checkpoint), split, len(captions), figures, captions)
 
 
-@contextmanager
-def features_for(
-    workspace: Workspace, describer: Describer, regions: Path | None = None
-) -> Iterator[FeatureStore]:
-    with closing(PictureCache(workspace.folder.picture_cache)) as cache:
-        yield FeatureStore(cache, describer.extractor, regions)
-
-
-def _chosen(material: Material, split: Split | None, trained_on: bool) -> tuple[Split, Sequence[Example]]:
-    """A file with no splits of its own, as COCO's are, is all test, unless the model was trained on it."""
-    if split in (None, "test") and not (material.has_splits or trained_on):
-        return "test", material.examples
+def _split(material: Material, split: Split | None) -> tuple[Split, list[Example]]:
     present = {one.split for one in material.examples}
     split = split or ("test" if "test" in present else "val")
     if split not in present:
@@ -128,6 +90,41 @@ def _chosen(material: Material, split: Split | None, trained_on: bool) -> tuple[
             f"{material.file or 'The library'} has no {split} split; choose another with --split."
         )
     return split, [one for one in material.examples if one.split == split]
+
+
+def _references(
+    material: Material, examples: Sequence[Example], blueprint: Blueprint
+) -> list[tuple[Example, Sequence[str]]]:
+    """The first paper's table 2 compares templates with templates."""
+    if not blueprint.target:
+        return [(one, one.captions) for one in examples]
+    targets = material.templates(examples, blueprint.target, blueprint.least_words).targets
+    return [(one, texts) for one in examples if (texts := list(filter(None, map(targets.get, one.captions))))]
+
+
+def _captions(
+    workspace: Workspace,
+    describer: Describer,
+    photos: Mapping[str, str],
+    regions: Path | None,
+    report: Report,
+) -> dict[str, str]:
+    blueprint, captions = describer.blueprint, {}
+    with closing(PictureCache(workspace.folder.picture_cache)) as cache:
+        store = FeatureStore(cache, describer.extractor, regions)
+        usable = store.fill(photos, report, workspace.progress)
+        for image in sorted(usable):
+            text = "".join(one.text for one in describer.describe(store.sight([image]))[:1])
+            captions[image] = text if blueprint.target else in_general_words(text, blueprint.slots)
+            workspace.progress("Captioning", len(captions), len(usable))
+    return captions
+
+
+def _diversity(captions: Iterable[str], training: Iterable[str]) -> dict[str, float | None]:
+    """The second paper's table 2."""
+    written, seen = list(map(_words, captions)), set(map(_words, training))
+    novel = round(100 * sum(one not in seen for one in written) / len(written), 1) if seen else None
+    return {"vocabulary": len({word for one in written for word in one}), "novel": novel}
 
 
 def _words(text: str) -> tuple[str, ...]:

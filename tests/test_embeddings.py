@@ -1,6 +1,8 @@
 import json
-from itertools import combinations
+from itertools import combinations, product
+from typing import get_args
 
+import numpy as np
 import pytest
 import torch
 from click.testing import CliRunner
@@ -13,7 +15,9 @@ from cutline import CutlineError, Library
 from cutline.cli import main
 from cutline.core.progress import silent
 from cutline.models.embeddings import embed, hold_out
+from cutline.services.train.options import GraphModel
 
+ON_CPU = {"seed": 0, "device": torch.device("cpu"), "progress": silent}
 CREWS = {
     "Heron Park": ["Ada Vane", "Tom Reed", "Mia Holt", "Ben Frost", "Eva Lind", "Sam Okoro"],
     "Otter Stadium": ["Ann Marsh", "Joe Birch", "Lea Stone", "Max Weber", "Ida Novak", "Leo Grant"],
@@ -33,7 +37,7 @@ def test_vectors_find_an_entitys_own_crew_and_beat_frequency(desk):
     assert (report.entities, report.tested) == (14, 7)
     assert report.ranks.mrr > report.frequency.mrr
     nearest = desk.library.similar("ada vane", limit=4)
-    assert len(nearest) == 4 and {one.name for one in nearest} < set(CREWS["Heron Park"][1:])
+    assert len(nearest) == 4 and {one.name for one in nearest} < {"Heron Park", *CREWS["Heron Park"][1:]}
     desk.load(post("more", ["rowing"], "Coach Ada M. Vane meets rower Zoe Quinn."), file="more.jsonl")
     assert desk.library.similar("Ada Vane", limit=4) == nearest
     with pytest.raises(CutlineError, match="no vector yet"):
@@ -71,17 +75,20 @@ def test_a_knowledge_base_gives_vectors_to_its_resources_and_facts_to_concepts(d
     assert desk.library.status() == before
 
 
+@pytest.mark.parametrize("model", get_args(GraphModel))
+def test_every_model_puts_nodes_with_the_same_partners_together(model):
+    triples = [
+        (f"{crew}{one}", "with", f"hub {crew}{hub}") for crew, one, hub in product("ab", range(6), range(3))
+    ]
+    vectors = embed(triples, (), model=model, width=16, epochs=60, symmetric={"with"}, **ON_CPU).vectors
+    unit = {node: vector / np.linalg.norm(vector) for node, vector in vectors.items()}
+    own, others = (np.mean([unit["a0"] @ unit[f"{crew}{at}"] for at in range(1, 6)]) for crew in "ab")
+    assert own > others + 0.3
+
+
 def test_the_baseline_ranks_by_frequency_with_known_links_filtered():
     train = [("a", "in", "x"), ("b", "in", "x"), ("c", "in", "y"), ("d", "near", "a")]
-    options = {
-        "width": 4,
-        "epochs": 1,
-        "seed": 0,
-        "symmetric": (),
-        "device": torch.device("cpu"),
-        "progress": silent,
-    }
-    found = embed(train, [("d", "in", "x")], model="TransE", **options)
+    found = embed(train, [("d", "in", "x")], model="TransE", width=4, epochs=1, symmetric=(), **ON_CPU)
     # The tail x is first. Of the heads, a and b are filtered, c is first, and d ties with x and y.
     assert found.frequency.mrr == pytest.approx((1 + 1 / 3) / 2, abs=1e-3)
 

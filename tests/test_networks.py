@@ -70,7 +70,7 @@ def test_it_computes_in_mixed_precision(trained, kind):
     sight, words = sight_of(network, 2), torch.tensor([[START, 4, 5, END]] * 2)
     exact = network.word_loss(network.look(sight), words).item()
     # oneDNN has no narrow LSTM for most processors.
-    with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None), torch.autocast("cpu", torch.bfloat16):
+    with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None), torch.autocast("cpu", torch.float16):
         assert network.word_loss(network.look(sight), words).item() == pytest.approx(exact, rel=0.1)
 
 

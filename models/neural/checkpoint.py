@@ -71,7 +71,7 @@ class Checkpoint:
                     )
                 for key in opened.keys():  # noqa: SIM118 (It is no mapping.)
                     group, _, name = key.partition("/")
-                    groups.setdefault(group, {})[name] = opened.get_tensor(key)
+                    groups.setdefault(group, {})[name] = opened.get_tensor(key).clone()  # Off the file.
             return cls(
                 file, Blueprint.model_validate_json(header["blueprint"]), json.loads(header["notes"]), groups
             )

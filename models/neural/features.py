@@ -34,6 +34,11 @@ class Extractor:
     ) -> None:
         self.eyes, self.weights, self.device, self.progress = eyes, weights, device, progress
 
+    @property
+    def side(self) -> int:
+        """The pixels that a picture needs."""
+        return Detector.side if self.eyes.regions else Encoder.side
+
     @cached_property
     def encoder(self) -> Encoder:
         name = self.eyes.encoder

@@ -68,13 +68,10 @@ class Fitting:
 
     def __init__(self, network: Network, plan: Plan, device: torch.device, file: Path) -> None:
         self.network, self._plan, self._device, self._file = network.to(device), plan, device, file
-        self._average = copy.deepcopy(self.network).eval()
+        self._average = copy.deepcopy(network).to(device).eval()
         self._trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
         self._optimiser = torch.optim.Adam(self._trained, RATE, fused=True)
-        self._mixed = device.type == "cuda"
-        wide_range = not self._mixed or torch.cuda.is_bf16_supported(including_emulation=False)
-        self._narrow = torch.bfloat16 if wide_range else torch.float16
-        self._scaler = torch.GradScaler(device.type, enabled=not wide_range)
+        self._scaler = torch.GradScaler(device.type, enabled=device.type == "cuda")
         self._best: Mapping[str, Tensor] = {}
         self._place = _Place()
 
@@ -158,7 +155,7 @@ class Fitting:
         ) / len(val)
 
     def _loss(self, network: Network, batch: Batch) -> Tensor:
-        with torch.autocast(self._device.type, self._narrow, enabled=self._mixed):
+        with torch.autocast(self._device.type, enabled=self._scaler.is_enabled()):
             return network.loss(batch.to(self._device))
 
     def _save(self) -> None:

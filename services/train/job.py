@@ -1,4 +1,4 @@
-"""What the two networks' training shares: the run's folder, the photos' features, the loop and the result."""
+"""What the two networks' training shares: the photos' features, the loop and the result."""
 
 import hashlib
 import time
@@ -8,7 +8,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
-from filelock import Timeout
 from torch import Tensor
 
 from cutline.core.corpus import Example
@@ -25,14 +24,13 @@ from cutline.models.neural.network import Network
 from cutline.models.neural.word_vectors import Vectors, read_vectors
 from cutline.models.picture_cache import PictureCache
 from cutline.models.plots import plot_losses
-from cutline.models.runs import Run, Runs
 from cutline.services.caption import Report
+from cutline.services.train.claim import check_name, claimed
 from cutline.services.train.options import NetworkOptions
 from cutline.services.workspace import Workspace
 
 Say = Callable[[str], None]
 
-_RESUME_FILE = "resume.safetensors"
 _PLOT_SECONDS = 10
 
 
@@ -84,20 +82,21 @@ class _Curves:
 
 class Job:
     def __init__(
-        self, workspace: Workspace, file: Path | None, options: NetworkOptions, report: Report, say: Say
+        self,
+        workspace: Workspace,
+        file: Path | None,
+        options: NetworkOptions,
+        eyes: Eyes,
+        weights: Mapping[str, Tensor] | None,
+        report: Report,
+        say: Say,
     ) -> None:
-        self._workspace, self._file, self._options, self._report, self.say = (
-            workspace,
-            file,
-            options,
-            report,
-            say,
-        )
-        self._runs = Runs(workspace.folder.path)
+        self._workspace, self._file, self._options = workspace, file, options
+        self._report, self.say = report, say
+        self._eyes, self._weights = eyes, weights
         self._notes: list[str] = []
         self.device = choose_device(workspace.settings.device)[0]
-        if options.name is not None:  # Before the photos are looked at, which may take hours.
-            self._check(Run.at(self._runs.folder_for(options.name, "template", "")), None)
+        check_name(workspace.folder, options)
         workspace.folder.identity()
 
     def note(self, message: str) -> None:
@@ -108,14 +107,10 @@ class Job:
         return read_vectors(file, words) if file else self._workspace.taggers.english.vectors(words)
 
     @contextmanager
-    def features(
-        self, eyes: Eyes, weights: Mapping[str, Tensor] | None, regions: Path | None = None
-    ) -> Iterator[FeatureStore]:
-        self._weights = weights
+    def features(self, regions: Path | None = None) -> Iterator[FeatureStore]:
+        extractor = Extractor(self._eyes, self._weights, self.device, self._workspace.progress)
         with closing(PictureCache(self._workspace.folder.picture_cache)) as cache:
-            yield FeatureStore(
-                cache, Extractor(eyes, weights, self.device, self._workspace.progress), regions
-            )
+            yield FeatureStore(cache, extractor, regions)
 
     def readable(self, examples: Sequence[Example], store: FeatureStore) -> list[Example]:
         """Without those whose photo is missing or broken. Each of them is reported."""
@@ -137,8 +132,8 @@ class Job:
             self.note(
                 "There are too few captions to hold any out, so the validation loss is the training set's."
             )
-        with self._claimed(blueprint, recipe) as run:
-            resume, plot = run.folder / _RESUME_FILE, run.folder / "curves.png"
+        with claimed(self._workspace.folder, blueprint.family, recipe, self._file, self._options) as run:
+            resume, plot = run.resume_file, run.folder / "curves.png"
             if resume.exists():
                 fitting = Fitting.resumed(plan, self.device, resume)
                 self.say(f"Resuming {run.name} in epoch {len(fitting.history) + 1}.")
@@ -173,36 +168,3 @@ class Job:
             tuple(history),
             tuple(self._notes),
         )
-
-    @contextmanager
-    def _claimed(self, blueprint: Blueprint, recipe: str) -> Iterator[Run]:
-        library, options = self._workspace.folder, self._options
-        with library.lock("runs"):
-            folder = self._runs.folder_for(options.name, blueprint.family, recipe)
-            try:
-                lock = library.lock(f"train-{folder.name}").acquire(timeout=0)
-            except Timeout:
-                raise CutlineError(f"Another command is training {folder.name} now.") from None
-            try:
-                self._check(earlier := Run.at(folder), recipe)
-                if earlier and (earlier.finished or options.overwrite):
-                    (folder / _RESUME_FILE).unlink(missing_ok=True)
-                data, images = (str(path) if path else None for path in (self._file, options.images))
-                run = Run(folder, blueprint.family, recipe, data, images)
-                run.save()
-            except BaseException:
-                lock.lock.release()
-                raise
-        with lock:
-            yield run
-
-    def _check(self, earlier: Run | None, recipe: str | None) -> None:
-        if earlier is None or self._options.overwrite:
-            return
-        if earlier.finished:
-            raise CutlineError(f"The run {earlier.name} exists; choose another --name, or give --overwrite.")
-        if recipe not in (None, earlier.recipe):
-            raise CutlineError(
-                f"The unfinished run {earlier.name} has other data or settings; "
-                "repeat its command to resume it, choose another --name, or give --overwrite."
-            )

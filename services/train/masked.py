@@ -8,10 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cutline.captions.targets import masked_target
 from cutline.core.corpus import Example
 from cutline.core.errors import CutlineError
-from cutline.core.records import Source
 from cutline.graph.vectors import facts_about
 from cutline.models.neural.blueprint import Blueprint, Eyes
 from cutline.models.neural.checkpoint import new_network
@@ -20,14 +18,13 @@ from cutline.models.neural.concepts import (
     choose_concepts,
     co_occurrences,
     nearness_table,
-    nouns_of,
 )
 from cutline.models.neural.features import FeatureStore
 from cutline.models.neural.lessons import Lesson, Lessons
 from cutline.models.neural.masked_net import BaseIC
 from cutline.models.neural.network import Network, standardised
 from cutline.models.neural.regions import DETECTED_WIDTH, read_regions
-from cutline.models.neural.vocabulary import SLOT, Vocabulary, key_of
+from cutline.models.neural.vocabulary import Vocabulary, key_of
 from cutline.models.neural.word_vectors import start_from, width_of
 from cutline.services.caption import Report
 from cutline.services.train.job import Job, Say, TrainingReport, choose_eyes
@@ -53,14 +50,14 @@ def train_masked(
         )
     eyes, weights = choose_eyes(options.encoder)
     eyes = _with_regions(eyes, options)
-    job = Job(workspace, file, options, report, say)
+    job = Job(workspace, file, options, eyes, weights, report, say)
     if paper:
         job.note("What still differs from the paper: " + "; ".join(_differences(options, eyes)) + ".")
     material = Material(workspace, file, options.images, report)
     examples = [one for one in material.training(options.all_splits) if one.image]
-    with job.features(eyes, weights, options.regions) as store:
+    with job.features(options.regions) as store:
         examples = job.readable(examples, store)
-        prepared = material.prepared(examples, "masked", lambda sources: _targets(workspace, sources))
+        prepared = material.masked(examples)
         pairs = [(one, caption) for one in examples for caption in one.captions if prepared.targets[caption]]
         texts = [prepared.targets[caption] for one, caption in pairs if one.split == "train"]
         if not texts:
@@ -126,12 +123,6 @@ def _with_regions(eyes: Eyes, options: MaskedOptions) -> Eyes:
     if options.features == "regions":
         return eyes.model_copy(update={"regions": "detr", "region_width": DETECTED_WIDTH})
     return eyes
-
-
-def _targets(workspace: Workspace, sources: Sequence[Source]) -> list[tuple[str, list[str]]]:
-    texts = list(map(masked_target, sources))
-    parses = workspace.taggers.english.tag([SLOT.sub("X", text) for text in texts])
-    return list(zip(texts, map(nouns_of, parses), strict=True))
 
 
 def _concept_vectors(

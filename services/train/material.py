@@ -3,17 +3,28 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
 from cutline.captions.archive import Archive
-from cutline.captions.targets import from_record, from_texts, ordinary_words, slot_kinds
+from cutline.captions.targets import (
+    from_record,
+    from_texts,
+    masked_target,
+    ordinary_words,
+    slot_kinds,
+    template_targets,
+)
 from cutline.core.corpus import Example, with_splits
 from cutline.core.errors import CutlineError
 from cutline.core.folders import write_private
 from cutline.core.records import Kind, Source
 from cutline.core.spelling import digest
 from cutline.ingest.corpus import read_corpus
+from cutline.models.descriptions import Target
+from cutline.models.neural.concepts import nouns_of
+from cutline.models.neural.vocabulary import SLOT
 from cutline.services.caption import Report
 from cutline.services.workspace import Workspace
 
@@ -36,10 +47,6 @@ class Material:
 
     def __init__(self, workspace: Workspace, file: Path | None, images: Path | None, report: Report) -> None:
         self._workspace, self.file = workspace, file
-        self._archive = None
-        if workspace.has_graph:
-            workspace.link()
-            self._archive = Archive(workspace.database)
         self._own: dict[str, Source] = {}
         examples = read_corpus(file, images, report) if file else list(self._from_library())
         self.has_splits = any(example.split for example in examples)
@@ -48,6 +55,13 @@ class Material:
             raise CutlineError(
                 "The library has no English captions to train on; ingest some, or give a captions file."
             )
+
+    @cached_property
+    def _archive(self) -> Archive | None:
+        if not self._workspace.has_graph:
+            return None
+        self._workspace.link()
+        return Archive(self._workspace.database)
 
     def _from_library(self) -> Iterator[Example]:
         if not (archive := self._archive):
@@ -63,7 +77,24 @@ class Material:
         tested = (replace(one, split="train") for one in self.examples if all_splits and one.split == "test")
         return [*(one for one in self.examples if one.split != "test"), *tested]
 
-    def prepared(self, examples: Sequence[Example], purpose: str, prepare: Prepare) -> Prepared:
+    def templates(self, examples: Sequence[Example], target: Target, least: int) -> Prepared:
+        def prepare(sources: Sequence[Source]) -> list[tuple[str, list[str]]]:
+            return [
+                (text, [])
+                for text in template_targets(sources, target, least, self._workspace.taggers.english)
+            ]
+
+        return self._prepared(examples, f"{target} {least}", prepare)
+
+    def masked(self, examples: Sequence[Example]) -> Prepared:
+        def prepare(sources: Sequence[Source]) -> list[tuple[str, list[str]]]:
+            texts = list(map(masked_target, sources))
+            parses = self._workspace.taggers.english.tag([SLOT.sub("X", text) for text in texts])
+            return list(zip(texts, map(nouns_of, parses), strict=True))
+
+        return self._prepared(examples, "masked", prepare)
+
+    def _prepared(self, examples: Sequence[Example], purpose: str, prepare: Prepare) -> Prepared:
         """Tagging and parsing take minutes, so the result is kept for the same captions and purpose."""
         captions = sorted({caption for example in examples for caption in example.captions})
         graph = self._archive.database.read("counts") if self._archive else None

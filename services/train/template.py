@@ -1,15 +1,12 @@
 """Train the first paper's CNN-LSTM to write templates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
 
 from cutline.captions.compression import MIN_TOKENS
-from cutline.captions.targets import template_targets
-from cutline.core.corpus import Example
 from cutline.core.errors import CutlineError
-from cutline.models.descriptions import Target
 from cutline.models.neural.blueprint import Blueprint
 from cutline.models.neural.checkpoint import Checkpoint, new_network
 from cutline.models.neural.lessons import Lesson, Lessons
@@ -36,14 +33,14 @@ def train_template(
     eyes, weights = (
         (base.blueprint.eyes, base.groups.get("encoder")) if base else choose_eyes(options.encoder)
     )
-    job = Job(workspace, file, options, report, say)
+    job = Job(workspace, file, options, eyes, weights, report, say)
     if options.preset:
         job.note("What still differs from the paper: " + "; ".join(_differences(least)) + ".")
     material = Material(workspace, file, options.images, report)
     examples = material.training(options.all_splits)
-    prepared = prepare_templates(workspace, material, examples, target, least)
+    prepared = material.templates(examples, target, least)
     _review(job, prepared, least, slotted=target in ("coarse", "fine"))
-    with job.features(eyes, weights) as store:
+    with job.features() as store:
         examples = job.readable(
             [one for one in examples if any(map(prepared.targets.get, one.captions))], store
         )
@@ -81,18 +78,6 @@ def train_template(
             for split in ("train", "val")
         )
         return job.fit(blueprint, sizes.plan, train, val, lambda: _begin(blueprint, vectors, base))
-
-
-def prepare_templates(
-    workspace: Workspace, material: Material, examples: Sequence[Example], target: Target, least: int
-) -> Prepared:
-    return material.prepared(
-        examples,
-        f"{target} {least}",
-        lambda sources: [
-            (text, ()) for text in template_targets(sources, target, least, workspace.taggers.english)
-        ],
-    )
 
 
 def _base(workspace: Workspace, options: TemplateOptions) -> Checkpoint | None:
