@@ -16,7 +16,7 @@ from cutline.captions.plain import plain_sentence
 from cutline.captions.scrub import scrub
 from cutline.captions.sentence import Sentence, series
 from cutline.captions.slots import Chooser
-from cutline.captions.support import is_borne_out
+from cutline.captions.support import is_borne_out, is_witnessed
 from cutline.captions.templates import Template, from_batch, from_caption, from_scene
 from cutline.ingest.tags import is_equipment
 from cutline.models import lexicon
@@ -80,16 +80,16 @@ class Captioner(Method):
             return
         borrowed = [draft for template in self._borrowed(context) for draft in drafted(template)]
         yield from borrowed
-        yield from (draft for template in self._generated(post.image) for draft in drafted(template))
         own = {one.entity.id for one in names.accepted if one.is_person and one.candidate.own}
         own -= set(names.shortlist)
         suited = any(own <= set(draft.sentence.entities) for draft in borrowed)
         scene = None if suited else self._scene(post.image)
         yield from (described := drafted(scene))
+        yield from (generated := [draft for one in self._generated(context, scene) for draft in drafted(one)])
         alone = scene is not None and not any(mark.fine == "People" for mark in scene.sentence.marks)
         if plain := plain_sentence(names, people=not (names.shown_singly or alone)):
             yield weigh(Template(tidy(plain), "plain", _PLAIN_FIT), tidy(plain), names)
-        elif not (borrowed or described) and (tagged := _from_tags(context.photo, options.mask)):
+        elif not (borrowed or described or generated) and (tagged := _from_tags(context.photo, options.mask)):
             yield Draft(Template(tagged, "plain", 0.0), tagged, 0.0)
 
     def _borrowed(self, context: Context) -> Iterator[Template]:
@@ -107,13 +107,16 @@ class Captioner(Method):
         sentence = from_scene(description, self._parser) if description else None
         return Template(sentence, "scene", _SCENE_FIT) if sentence else None
 
-    def _generated(self, image: str | None) -> Iterator[Template]:
-        if not (self._model and image):
+    def _generated(self, context: Context, scene: Template | None) -> Iterator[Template]:
+        if not (self._model and (image := context.photo.post.image)):
             return
+        texts = [one.record.lead for one in context.neighbours if (one.look or 0) >= _ALIKE]
+        texts += [scene.sentence.text] if scene else []
         blueprint = self._model.describer.blueprint
         if blueprint.saw_photos and blueprint.target in ("coarse", "fine"):
             for description in self._model.describe(image) or ():
-                if sentence := scrub(with_marks(description.text, blueprint.slots), None, self._parser):
+                sentence = scrub(with_marks(description.text, blueprint.slots), None, self._parser)
+                if sentence and is_witnessed(sentence, context.photo, texts):
                     yield Template(sentence, "model", _MODEL_FIT * description.likelihood)
 
 

@@ -22,6 +22,7 @@ from cutline.models import lexicon
 from cutline.models.descriptions import Description
 from cutline.models.taggers import Taggers
 from cutline.models.trained import TrainedModel
+from cutline.models.vision import Vision
 
 
 @dataclass(frozen=True)
@@ -65,13 +66,16 @@ class MaskedCaptioner(Method):
         archive: Archive,
         rankers: Rankers,
         taggers: Taggers,
+        vision: Vision | None,
         options: Options,
         model: TrainedModel,
         things: Things,
     ) -> None:
         super().__init__(archive, taggers, options)
-        self._rankers, self._model, self._things = rankers, model, things
+        self._rankers, self._vision, self._model, self._things = rankers, vision, model, things
         self._kinds = model.describer.blueprint.slots
+        unknown = (term.typed for term in options.mask.include if not (term.type or term.entities))
+        self._unknown = [f"the model has no word for {typed}" for typed in unknown]
         # An empty slot would bring an excluded word back: "a person".
         slots = [f"<{name}>" for name in self._kinds]
         self._banned = [
@@ -81,10 +85,11 @@ class MaskedCaptioner(Method):
 
     def caption(self, photo: Record) -> Outcome:
         options, post = self._options, photo.post
-        context = find_context(self._archive, photo, self._rankers.neighbours, None)
+        context = find_context(self._archive, photo, self._rankers.neighbours, self._vision)
         names = choose_names(
             self._archive, context, self._rankers.names, options.mask, options.boldness, options.roster_only
         )
+        names = replace(names, notes=(*names.notes, *self._unknown))
         descriptions = (
             self._model.describe(post.image, self._things.include, self._banned) if post.image else None
         )

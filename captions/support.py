@@ -1,8 +1,10 @@
-"""Whether a neighbour's wording is borne out for this photo, or tells only of the neighbour's own."""
+"""Whether wording is borne out for this photo, or tells only of another."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
+from cutline.captions.archive import Record
 from cutline.captions.context import Context, Neighbour
 from cutline.captions.sentence import Sentence
 from cutline.core.spelling import words
@@ -47,6 +49,15 @@ def is_borne_out(sentence: Sentence, source: Neighbour, context: Context) -> boo
         return False
     said = _stems(masked)
     return sum(map(chance, said)) >= _LEAST * len(said)
+
+
+def is_witnessed(sentence: Sentence, photo: Record, texts: Iterable[str]) -> bool:
+    """Whether enough of a trained model's words are in the photo's tags, or in texts about what it shows.
+
+    Such a model writes its training captions' sentences as surely for a photo like none of them.
+    """
+    said = _stems(sentence.masked)
+    return len(said & _stems(" ".join([*photo.tag_words, *texts]))) >= _LEAST * len(said)
 
 
 @lru_cache(maxsize=20_000)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from cutline.captions.archive import Archive, Record
@@ -17,6 +17,8 @@ from cutline.models.neural.vocabulary import SLOT
 from cutline.models.parse import Parse, Tagger
 from cutline.models.taggers import Taggers
 
+_WORD = re.compile(r"\w+")
+_COUNTED = re.compile(r"\b[Aa]n? ([A-Z][a-z]+)(?= ?[.,]|$| ([a-z]+))")
 # What compression leaves of "on Friday night".
 _PART_OF_DAY = re.compile(r"\bon (?:morning|afternoon|evening|night)\b")
 
@@ -35,10 +37,22 @@ class _Parsed:
         return [self._parses[text] for text in texts]
 
 
-def ordinary_words(captions: Iterable[str]) -> frozenset[str]:
-    """The words that these captions write in lower case more often than not: "frisbee" is no name."""
-    counts = Counter(word for caption in captions for word in caption.split()[1:])
-    return frozenset(word for word in counts if word.islower() and counts[word] > counts[word.capitalize()])
+def ordinary_words(captions: Collection[str]) -> frozenset[str]:
+    """The words that are no names, even with a capital.
+
+    These captions write them in lower case more often than not, or often count them: "catches a Frisbee".
+    """
+    counts = Counter(word for caption in captions for word in _WORD.findall(caption)[1:])
+    counted = Counter(
+        found[1]
+        for caption in captions
+        for found in _COUNTED.finditer(caption)
+        if found[2] is None or found[2] in lexicon.function_words()
+    )
+    lower = {word for word in counts if word.islower() and counts[word] > counts[word.capitalize()]}
+    return frozenset(
+        lower | {word.lower() for word, uses in counted.items() if uses >= max(3, counts[word] / 3)}
+    )
 
 
 def from_texts(
@@ -53,17 +67,18 @@ def from_texts(
         entities = archive.entities([found[0] for found in ids.values()])
         known = {key: entities[found[0]] for key, found in ids.items()}
     sources = [annotated.get(caption) or Source(Post("", "", ""), caption) for caption in captions]
-    return [
-        replace(
-            source,
-            mentions=tuple(
-                _typed(mention, known.get(squash(mention.text)))
-                for mention in source.mentions
-                if mention.field == "description" and mention.text.lower() not in ordinary
-            ),
-        )
-        for source in sources
-    ]
+    return [_with_names(source, ordinary, known) for source in sources]
+
+
+def _with_names(source: Source, ordinary: frozenset[str], known: Mapping[str, Entity]) -> Source:
+    """An ordinary word that was taken for a name loses its capital, so that a network may write it."""
+    text, names = source.text, []
+    for mention in (one for one in source.mentions if one.field == "description"):
+        if (word := mention.text.lower()) in ordinary and len(word) == mention.end - mention.start:
+            text = text[: mention.start] + word + text[mention.end :]
+        else:
+            names.append(_typed(mention, known.get(squash(mention.text))))
+    return replace(source, text=text, mentions=tuple(names))
 
 
 def _may_have_names(caption: str) -> bool:

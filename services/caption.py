@@ -72,9 +72,7 @@ def open_captioner(
 ) -> Iterator[Method]:
     report = cache(report)  # Two models may stumble on one picture.
     with ExitStack() as stack:
-        vision = stack.enter_context(
-            open_vision(workspace, request.vision and request.method == "auto", report)
-        )
+        vision = stack.enter_context(open_vision(workspace, request.vision, report))
         model = None
         if request.model:
             pictures = stack.enter_context(closing(PictureCache(workspace.folder.picture_cache)))
@@ -103,7 +101,7 @@ def _captioner(
         return PaperCaptioner(archive, taggers, options, model)
     rankers = library_rankers(archive, built_in(), workspace.progress)
     if model and things:
-        return MaskedCaptioner(archive, rankers, taggers, options, model, things)
+        return MaskedCaptioner(archive, rankers, taggers, vision, options, model, things)
     return Captioner(archive, rankers, taggers, vision, options, model)
 
 

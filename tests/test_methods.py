@@ -78,6 +78,10 @@ def test_auto_takes_the_model_as_one_more_source_of_wording(desk, photo, trained
     other = post("old", ["regatta"], "Rower Ada Vane waits at Heron Park.")
     desk.load(photo(["regatta"], people=["Ada Vane"], venue="Heron Park"), other)
     install(desk, trained("template"))
+    assert "model" not in {
+        one["origin"] for one in desk.library.explain("new")["drafts"]
+    }  # Nothing bears it out.
+    desk.load(photo(["regatta", "ball", "grass"], people=["Ada Vane"], venue="Heron Park"))
     drafts = desk.library.explain("new")["drafts"]
     filled = next(one["filled"] for one in drafts if one["origin"] == "model")
     assert filled == f"Ada Vane carries a ball across the grass at Heron Park, {DATE}."
@@ -94,7 +98,7 @@ def test_masked_needs_no_tags_or_date_and_obeys_the_mask(desk, photo, trained):
     assert "dog" in row.caption and "ball" not in row.caption and "man" not in row.caption
     weights = {one.text: one.weight for one in row.entities}
     assert (weights["dog"], weights["ball"], weights["man"]) == (1, 0, 0)
-    assert "cannot include zebra" in row.reason
+    assert "cannot include zebra" in row.reason and "no word for zebra" in row.reason
 
 
 def test_masked_takes_its_people_and_places_from_the_library(desk, photo, trained):

@@ -153,10 +153,14 @@ def test_concepts_are_things_in_the_singular(taggers):
 
 
 def test_a_vocabulary_spells_as_its_captions_do_and_knows_its_facts():
-    texts = ["The <Person>'s dog-sled, in Oslo.", "A DOG", "Zork runs 42 miles in Oslo."]
+    texts = [
+        "The <Person>'s dog-sled, in Oslo for J. Zork of the U.S.",
+        "A DOG",
+        "Zork runs 42 miles in Oslo.",
+    ]
     vocabulary = Vocabulary.of(texts, 1)
     assert vocabulary.decode(vocabulary.encode(texts[0])) == texts[0]
-    assert {vocabulary.words[number] for number in vocabulary.facts} == {"Oslo", "Zork", "42"}
+    assert {vocabulary.words[number] for number in vocabulary.facts} == {"Oslo", "J.", "Zork", "U.S.", "42"}
 
 
 class _Trap:

@@ -12,6 +12,7 @@ from drawings import TINY, drawing
 from safetensors.torch import load_file
 
 from cutline import CaptionModel, CutlineError, Library
+from cutline.captions.targets import from_texts, masked_target, ordinary_words
 from cutline.cli import main
 from cutline.models.neural import fitting
 from cutline.models.neural.checkpoint import Checkpoint
@@ -240,3 +241,11 @@ def test_word_vectors_name_their_bad_line(tmp_path):
     assert read_vectors(file, {"dog"})["dog"].tolist() == [3, 4]
     with pytest.raises(CutlineError, match="line 5: not a word and 2 numbers"):
         read_vectors(file, {"cat"})
+
+
+def test_a_capitalised_thing_stays_a_word_and_an_opening_name_becomes_a_slot(taggers):
+    captions = [f"A {who} throws a Frisbee to a fan in an Obama shirt." for who in ("man", "girl", "boy")]
+    captions.append("Mark Holt waves.")
+    sources = from_texts(captions, ordinary_words(captions), taggers, None)
+    assert masked_target(sources[0]).startswith("A man throws a frisbee to a fan in an <")
+    assert masked_target(sources[3]) == "<Person> waves."

@@ -10,12 +10,13 @@ PAD, START, END, UNKNOWN = range(4)
 MAX_WORDS = 60  # A longer caption is cut.
 SLOT = re.compile(r"<[A-Z]\w*>")
 _SPECIAL = ("<pad>", "<start>", "<end>", "<unknown>")
-_TOKEN = re.compile(rf"{SLOT.pattern}|['’]s\b|\w+(?:['’](?!s\b)\w+)?|,|(?<=[\w>])-(?=[\w<])")
+_INITIALS = r"(?:[^\W\d]\.){2,}|[A-Z]\.(?= [A-Z])"
+_TOKEN = re.compile(rf"{SLOT.pattern}|{_INITIALS}|['’]s\b|\w+(?:['’](?!s\b)\w+)?|,|(?<=[\w>])-(?=[\w<])")
 _TIGHT = re.compile(r" (?=,|['’]s\b|-)|(?<=-) ")
 
 
 def tokens(text: str) -> list[str]:
-    """Words, slots, commas, possessives and hyphens, as they are spelled."""
+    """Words, initials, slots, commas, possessives and hyphens, as they are spelled."""
     return _TOKEN.findall(text)[:MAX_WORDS]
 
 
@@ -54,7 +55,7 @@ class Vocabulary:
 
     def decode(self, numbers: Iterable[int]) -> str:
         text = _TIGHT.sub("", " ".join(self.words[number] for number in numbers)).strip(",- ")
-        return f"{text[:1].upper()}{text[1:]}." if text else ""
+        return f"{text[:1].upper()}{text[1:].removesuffix('.')}." if text else ""
 
     @property
     def slots(self) -> list[int]:
