@@ -51,11 +51,9 @@ def divide(
         or not model.describer.can_say(term)
         or (not term.islower() and archive.named([term]))
     ]
-    things = Things((), banned)
-    wanted = tuple(term for term in include if term not in names and not things.forbid(term))
-    return Mask.resolve(
-        archive, names, [*exclude, *(form for term in banned for form in _forms(term))]
-    ), replace(things, include=wanted)
+    wanted = (term for term in include if term not in names and not Things((), banned).forbid(term))
+    spellings = [*exclude, *(form for term in banned for form in _forms(term))]
+    return Mask.resolve(archive, names, spellings), Things(tuple(wanted), banned)
 
 
 class MaskedCaptioner(Method):

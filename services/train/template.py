@@ -53,6 +53,10 @@ def train_template(
         sizes = sizes_for(len(texts), options)
         vocabulary = Vocabulary.of(texts, sizes.least_count, base.blueprint.words if base else ())
         vectors = job.vectors(options.word_vectors, vocabulary.ids)
+        if base and options.word_vectors and width_of(vectors) != base.blueprint.word_width:
+            raise CutlineError(
+                f"{options.word_vectors} has vectors of another size than {options.start_from}'s words."
+            )
         blueprint = Blueprint(
             architecture="cnn-lstm",
             eyes=eyes,
