@@ -10,12 +10,15 @@ from typing import Any
 import click
 
 from cutline.cli_evaluate import evaluate
+from cutline.cli_export import accept, backup, export, forget, profile, restore
 from cutline.cli_options import (
     PATH,
-    collection_option,
     json_option,
     library_option,
+    only_option,
+    reading_options,
     running,
+    selection_options,
     vision_option,
     wording_options,
 )
@@ -35,9 +38,8 @@ def main() -> None:
 @click.option(
     "--output", type=PATH, metavar="FILE", help="A .jsonl or .csv file [default: a table on the terminal]."
 )
-@click.option(
-    "--only", type=PATH, metavar="FILE", help="Draft exactly the posts whose ids this file lists, one a line."
-)
+@only_option
+@selection_options
 @click.option(
     "--tag", "tags", multiple=True, metavar="TAG", help="A tag for photos that carry none. Repeatable."
 )
@@ -48,7 +50,7 @@ def main() -> None:
 @click.option("--credit", metavar="TEXT", help="The batch's credit, for --style ap.")
 @click.option("--template", metavar="TEXT", help='The batch\'s wording, as "<Person> competes at <Venue>".')
 @wording_options
-@collection_option
+@reading_options
 @library_option
 def caption(
     paths: tuple[Path, ...],
@@ -83,13 +85,23 @@ def caption(
 
 
 @main.command()
-@click.argument("paths", nargs=-1, required=True, type=PATH)
-@collection_option
+@click.argument("paths", nargs=-1, type=PATH)
+@reading_options
+@click.option(
+    "--flickr",
+    multiple=True,
+    metavar="TAG",
+    help="Search Flickr for this tag, with the key in FLICKR_API_KEY.",
+)
+@click.option("--since", metavar="DATE", help="The search's first day.")
+@click.option("--until", metavar="DATE", help="The search's last day.")
 @library_option
-def ingest(paths: tuple[Path, ...], collection: str | None, folder: Path | None) -> None:
-    """Read .jsonl files, photos and folders of photos into the library."""
+def ingest(paths: tuple[Path, ...], folder: Path | None, **options: Any) -> None:
+    """Read photos, folders, tables, .jsonl files and services' exports into the library."""
+    if not (paths or options["flickr"]):
+        raise click.UsageError("Missing argument 'PATHS...'.")
     with running(folder) as (library, terminal):
-        report = library.ingest(*paths, collection=collection)
+        report = library.ingest(*paths, **options)
         terminal.clear()
         click.echo(
             f"Posts read: {report.posts}. New or changed: {report.written}. Left out: {len(report.problems)}."
@@ -150,7 +162,7 @@ def kb_load(paths: tuple[Path, ...], folder: Path | None, **scope: Any) -> None:
         click.echo(f"Roster members read: {report.members}. Resources in the library: {report.resources}.")
 
 
-for command in (train, models, similar, evaluate):
+for command in (accept, export, profile, backup, restore, forget, train, models, similar, evaluate):
     main.add_command(command)
 
 

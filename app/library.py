@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,14 +13,31 @@ from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress, silent
 from cutline.core.records import Batch
 from cutline.core.settings import Style
+from cutline.core.taken import DateOrder
 from cutline.graph.console import QueryResult, run_query
+from cutline.graph.selection import Selection, select
 from cutline.graph.vectors import Similar, similar
+from cutline.ingest.formats.flickr_search import Search
+from cutline.ingest.formats.reading import Reading
 from cutline.services import arguments, upkeep
 from cutline.services.arguments import PathLike, Texts, When
-from cutline.services.caption import Request, caption_posts, checkpoint_for, explain_post, wanted_keys
+from cutline.services.backup import BackupReport, backup, restore
+from cutline.services.caption import (
+    Request,
+    caption_posts,
+    checkpoint_for,
+    explain_post,
+    named_keys,
+    wanted_keys,
+)
 from cutline.services.evaluate import Evaluation, evaluate
+from cutline.services.export.outgoing import Options as ExportOptions
+from cutline.services.export.profile import load_profile, save_profile
+from cutline.services.export.run import ExportReport, export
+from cutline.services.forget import ForgetReport, forget, remember
 from cutline.services.ingest import IngestReport, ingest
 from cutline.services.knowledge import KnowledgeReport, Scope, load_knowledge
+from cutline.services.review import accept
 from cutline.services.train.options import EmbeddingOptions, MaskedOptions, TemplateOptions
 from cutline.services.workspace import Workspace
 
@@ -40,8 +57,8 @@ class Library:
     """A folder with a graph and its settings. Neo4j starts on first need.
 
     `progress` is called with a stage's name, the units done and the total. `on_problem` is called for each
-    item that is left out; by default that is a warning. `on_message` is called with what training has to say;
-    by default that is logged. Whatever stops a job raises `CutlineError`.
+    item that is left out; by default that is a warning. `on_message` is called with counts, assumptions
+    and training's news; by default that is logged. Whatever stops a job raises `CutlineError`.
     """
 
     def __init__(
@@ -70,10 +87,26 @@ class Library:
         """Drop the connection. Neo4j stays up until `stop`, or until it has been idle for a while."""
         self._workspace.close()
 
-    def ingest(self, *paths: PathLike, collection: str | None = None) -> IngestReport:
-        """Read .jsonl files, photos and folders of photos."""
+    def ingest(
+        self,
+        *paths: PathLike,
+        collection: str | None = None,
+        pattern: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        date_order: DateOrder | None = None,
+        century: int | None = None,
+        encoding: str | None = None,
+        flickr: Texts = (),
+        since: When = None,
+        until: When = None,
+    ) -> IngestReport:
+        """Read photos, folders, tables, .jsonl files and services' exports, or search Flickr for tags."""
+        reading = arguments.reading(columns, date_order, century, encoding, self._say)
+        search = arguments.search(flickr, since, until)
         with plain_os_errors():
-            return self._ingest(paths, arguments.batch((), None, None), collection)[0]
+            return self._ingest(paths, arguments.batch((), None, None, pattern), collection, reading, search)[
+                0
+            ]
 
     def caption(self, *paths: PathLike, **options: Any) -> list[Caption]:
         """All the captions of `iter_captions`, which takes the same arguments."""
@@ -97,6 +130,14 @@ class Library:
         model: PathLike | None = None,
         style: Style | None = None,
         vision: bool = True,
+        batch: Texts = (),
+        rating: int | None = None,
+        label: Texts = (),
+        pattern: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        date_order: DateOrder | None = None,
+        century: int | None = None,
+        encoding: str | None = None,
     ) -> Iterator[Caption]:
         """Ingest the paths now, and return an iterator that drafts their posts without a caption.
 
@@ -105,15 +146,20 @@ class Library:
         request = self._request(include, exclude, style, vision, method, model)
         if template and method != "auto":
             raise CutlineError(f"The method {method} writes its own sentence, so leave out --template.")
-        batch = arguments.batch(tags, taken, template, event=event, venue=venue, city=city, credit=credit)
-        if not paths and any(vars(batch).values()):
+        known = arguments.batch(
+            tags, taken, template, pattern, event=event, venue=venue, city=city, credit=credit
+        )
+        reading = arguments.reading(columns, date_order, century, encoding, self._say)
+        selection = arguments.selection((), self.path, batch, rating, label)
+        if not paths and any(vars(known).values()):
             raise CutlineError(
                 "Batch options are stored with the posts that are read, so give the photos' path too."
             )
         with plain_os_errors():
-            ingested = self._ingest(paths, batch, collection)[1] if paths else None
+            ingested = self._ingest(paths, known, collection, reading)[1] if paths else None
             ids = None if only is None else arguments.texts(only)
-            keys = wanted_keys(self._workspace, ingested, ids, self._report)
+            keys = wanted_keys(self._workspace, ingested, ids, self._report, selection)
+        self._say(f"To draft: {len(keys)}.")
 
         def drafts() -> Iterator[Caption]:
             with plain_os_errors():
@@ -136,6 +182,81 @@ class Library:
         request = self._request(include, exclude, style, vision, method, model)
         with plain_os_errors():
             return explain_post(self._workspace, id, request, self._report)
+
+    def accept(
+        self,
+        *paths: PathLike,
+        only: Texts | None = None,
+        batch: Texts = (),
+        rating: int | None = None,
+        label: Texts = (),
+        doubtful: bool = False,
+    ) -> int:
+        """Accept the selected posts' drafts, and return how many.
+
+        Drafts that need review are left, unless `doubtful` is set or `only` names them.
+        """
+        with plain_os_errors():
+            states = self._select(paths, only, batch, rating, label)
+            keys = [key for key, state in states.items() if only is not None or state in (None, "stamped")]
+            accepted, left = accept(self._workspace, keys, doubtful or only is not None)
+        if left:
+            self._say(f"Drafts that need review, and were left: {left}. --doubtful accepts them too.")
+        return accepted
+
+    def export(
+        self,
+        *paths: PathLike,
+        only: Texts | None = None,
+        batch: Texts = (),
+        rating: int | None = None,
+        label: Texts = (),
+        output: PathLike | None = None,
+        copies: PathLike | None = None,
+        **options: Any,
+    ) -> ExportReport:
+        """Write the selected posts' captions to sidecars, or elsewhere. The options are the command's."""
+        file, folder = (Path(one).expanduser() if one else None for one in (output, copies))
+        chosen = ExportOptions(file, folder, **options)
+        with plain_os_errors():
+            report = export(
+                self._workspace, list(self._select(paths, only, batch, rating, label)), chosen, self._say
+            )
+        for problem in report.problems:
+            self._report(problem)
+        return report
+
+    def profile(self, name: str, /, **fields: str) -> dict[str, str]:
+        """A desk profile, after saving any fields given. An empty value removes a field."""
+        with plain_os_errors():
+            if not fields:
+                return load_profile(self.path, name)
+            self._workspace.folder.identity()
+            return save_profile(self.path, name, fields)
+
+    def forget(self, name: str) -> ForgetReport:
+        """Remove a person from the graph and the drafts, and keep them out of later ingests."""
+        with plain_os_errors():
+            return forget(self._workspace, name)
+
+    def remember(self, name: str) -> None:
+        """Let later ingests bring a forgotten person back."""
+        with plain_os_errors():
+            remember(self._workspace, name)
+
+    def backup(self, file: PathLike) -> BackupReport:
+        """Save the whole library in a new zip."""
+        with plain_os_errors():
+            return backup(self._workspace, Path(file).expanduser())
+
+    def restore(self, file: PathLike) -> BackupReport:
+        """Fill this library, which must be empty, from a backup."""
+        with plain_os_errors():
+            report = restore(self._workspace, Path(file).expanduser())
+            self._workspace = Workspace(
+                self._workspace.folder, self._workspace.progress
+            )  # With its settings.
+        return report
 
     def query(self, cypher: str, parameters: Mapping[str, object] | None = None) -> QueryResult:
         """Run read-only Cypher, within the settings `query_seconds` and `query_rows`."""
@@ -238,12 +359,28 @@ class Library:
             upkeep.fetch_everything(self._workspace, vision)
 
     def _ingest(
-        self, paths: tuple[PathLike, ...], batch: Batch, collection: str | None
+        self,
+        paths: tuple[PathLike, ...],
+        batch: Batch,
+        collection: str | None,
+        reading: Reading,
+        search: Search | None = None,
     ) -> tuple[IngestReport, list[str]]:
-        report, keys = ingest(self._workspace, arguments.as_paths(paths), batch, collection)
+        report, keys = ingest(self._workspace, arguments.as_paths(paths), batch, collection, reading, search)
         for problem in report.problems:
             self._report(problem)
         return report, keys
+
+    def _select(
+        self, paths: Sequence[PathLike], only: Texts | None, batch: Texts, rating: int | None, label: Texts
+    ) -> dict[str, str | None]:
+        workspace = self._workspace
+        selection = arguments.selection(paths, workspace.folder.unpacked, batch, rating, label)
+        for path in selection.paths:
+            if not select(workspace.database, Selection([path])):
+                raise CutlineError(f"The library has no posts from {path}; ingest or caption it first.")
+        keys = None if only is None else named_keys(workspace, None, arguments.texts(only), self._report)
+        return select(workspace.database, selection, keys)
 
     def _request(
         self,

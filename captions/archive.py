@@ -2,19 +2,21 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from cutline.core.records import TEXT_FIELDS, Entity, Mention, Post, Source
 from cutline.core.spelling import squash, words
 from cutline.core.taken import FOREVER, UNDATED
 from cutline.graph.database import Database
-from cutline.graph.sources import parse_source, read_rosters
+from cutline.graph.selection import stamps
+from cutline.graph.sources import parse_source, read_rosters, shooter
 
 # DBpedia's predicates for the side that a person is on now.
 _MEMBERSHIPS = ["team", "currentTeam", "club", "currentclub", "nationalTeam"]
 _KEPT_RECORDS = 20_000
 _PER_TAG = 40
 _TRACK_RECORD = 8
+_MOST_SHOTS = 2_000
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Record:
     links: tuple[str, ...]
     story: str  # Posts with one first sentence share it.
     cast: str | None
+    wording: str | None = None  # Posts of one collection with one description share it.
 
     @cached_property
     def post(self) -> Post:
@@ -36,7 +39,9 @@ class Record:
 
     @cached_property
     def tag_words(self) -> frozenset[str]:
-        return frozenset(word for tag in self.post.keywords for word in words(tag))
+        return frozenset(
+            word for tag in self.post.keywords if tag not in self.post.from_path.tags for word in words(tag)
+        )
 
     @cached_property
     def mentions(self) -> tuple[tuple[str, Mention], ...]:
@@ -81,6 +86,7 @@ class Archive:
         self._records: dict[str, Record] = {}
         self._entities: dict[str, Entity] = {}
         self._hashtags: dict[str, Hashtag] = {}
+        self._stamps = lru_cache(_KEPT_RECORDS)(lambda wording: stamps(database, [wording]))
 
     def records(self, keys: Collection[str]) -> list[Record]:
         if len(self._records) > _KEPT_RECORDS:
@@ -89,7 +95,9 @@ class Archive:
         if wanted := [key for key in keys if key not in self._records]:
             for row in self.database.read("posts_load", keys=wanted):
                 source = parse_source(row["source"])
-                self._records[row["key"]] = Record(source, tuple(row["links"]), row["story"], row["cast"])
+                self._records[row["key"]] = Record(
+                    source, tuple(row["links"]), row["story"], row["cast"], row["wording"]
+                )
         return [self._records[key] for key in keys if key in self._records]
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
@@ -132,6 +140,21 @@ class Archive:
             "tag_records", pairs=sorted(pairs), at=post.time, limit=_TRACK_RECORD, hidden=sorted(hidden)
         )
         return {row["id"]: (row["named"], row["stories"]) for row in rows}
+
+    def is_stamped(self, record: Record) -> bool:
+        """Whether its description was written for a batch, and is not hidden."""
+        human = record.source.state == "human" and record.story not in self.hidden
+        return human and record.wording in self._stamps(record.wording)
+
+    def shots(self, post: Post, seconds: float) -> dict[str, float]:
+        """The times of what the post's camera shot around it, in order, by key."""
+        if not (camera := shooter(post)):
+            return {}
+        span = {"since": post.time - seconds, "until": post.time + seconds}
+        return {
+            row["key"]: row["time"]
+            for row in self.database.read("burst", shooter=camera, limit=_MOST_SHOTS, **span)
+        }
 
     def frames(self, record: Record, limit: int) -> int:
         """How many posts of the window, up to a limit, are tagged with the same people."""

@@ -1,11 +1,13 @@
 """The `auto` method: context → names → template → fill → wording."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cutline.captions.archive import Archive, Record
+from cutline.captions.bursts import burst_of, captioned_frames, lead_of
 from cutline.captions.calibration import Rankers
 from cutline.captions.candidates import own_names
-from cutline.captions.context import Context, find_context
+from cutline.captions.context import Context, find_context, with_stamp
 from cutline.captions.drafts import Draft, fill, weigh
 from cutline.captions.general import with_marks
 from cutline.captions.grammar import tidy
@@ -47,10 +49,24 @@ class Captioner(Method):
     ) -> None:
         super().__init__(archive, taggers, options)
         self._rankers, self._vision, self._model = rankers, vision, model
+        self._last: Outcome | None = None  # The frames of a burst come one after another.
 
     def caption(self, photo: Record) -> Outcome:
-        options = self._options
-        context = find_context(self._archive, photo, self._rankers.neighbours, self._vision)
+        archive = self._archive
+        burst = burst_of(archive, photo, self._vision)
+        if (lead := lead_of(archive, photo, burst)).post.key != photo.post.key:
+            found = self._drafted(lead, burst)
+            post = photo.post
+            return replace(found, caption=replace(found.caption, id=post.id, image=post.image, key=post.key))
+        return self._drafted(photo, burst)
+
+    def _drafted(self, photo: Record, burst: list[Record]) -> Outcome:
+        if self._last and self._last.context.photo is photo:
+            return self._last
+        options, archive = self._options, self._archive
+        frames = captioned_frames(archive, photo, burst)
+        context = find_context(archive, photo, self._rankers.neighbours, self._vision, frames)
+        context = with_stamp(context) if archive.is_stamped(photo) else context
         names = choose_names(
             self._archive, context, self._rankers.names, options.mask, options.boldness, options.roster_only
         )
@@ -59,7 +75,8 @@ class Captioner(Method):
             caption = self._row(photo, drafts[0], names)
         else:
             caption = self._empty_row(photo.post, names, _what_would_help(photo, self._vision))
-        return Outcome(caption, context, names, tuple(drafts))
+        self._last = Outcome(caption, context, names, tuple(drafts))
+        return self._last
 
     def _drafts(self, context: Context, names: Names) -> Iterator[Draft]:
         post, options = context.photo.post, self._options
@@ -94,11 +111,14 @@ class Captioner(Method):
 
     def _borrowed(self, context: Context) -> Iterator[Template]:
         pictured = any(neighbour.look is not None for neighbour in context.neighbours)
-        fitting = [one for one in context.neighbours if not pictured or (one.look or 0) >= _ALIKE]
+        sure = [one for one in context.neighbours if one.burst or one.record is context.photo]
+        fitting = [
+            one for one in context.neighbours if not pictured or one in sure or (one.look or 0) >= _ALIKE
+        ]
         for neighbour in [one for one in fitting if one.record.source.language == "en"][:_BORROWED]:
             record = neighbour.record
             sentence = from_caption(record, self._archive.entities(record.led), self._parser)
-            if sentence and (neighbour.burst or is_borne_out(sentence, neighbour, context)):
+            if sentence and (neighbour in sure or is_borne_out(sentence, neighbour, context)):
                 fit = 1.0 if neighbour.burst else neighbour.closeness
                 yield Template(sentence, "neighbour", fit, record, frozenset(own_names(record, context)))
 

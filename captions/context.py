@@ -3,9 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.captions.archive import Archive, Hashtag, Record
+from cutline.captions.bursts import ALIKE, GAP_SECONDS
 from cutline.captions.closeness import alone, among, first_guess
 from cutline.core.records import Post
 from cutline.core.spelling import spaced, squash
@@ -18,8 +19,7 @@ _TAGS = 40  # The rarest of a photo's tags are looked up.
 _LOADED = 120
 _NEIGHBOURS = 30
 _LOOKED_AT = 12
-_BURST_SECONDS = 2
-_BURST_LOOK = 0.9
+_STAMP = 0.9  # The closeness of a photo's own stamped description.
 
 
 @dataclass(frozen=True)
@@ -40,19 +40,36 @@ class Context:
     neighbours: tuple[Neighbour, ...]
     hashtags: Mapping[str, Hashtag]
     hidden: frozenset[str]
+    stamped: bool = False  # The photo is among its own neighbours, for the description of its batch.
 
 
-def find_context(archive: Archive, photo: Record, weights: Weights, vision: Vision | None) -> Context:
-    """A photo that has a caption is treated as if it had none, and so is every copy of that caption."""
+def with_stamp(context: Context) -> Context:
+    stamp = Neighbour(context.photo, {}, _STAMP, context.photo.tags, None, False)
+    neighbours = sorted((stamp, *context.neighbours), key=lambda one: not one.burst)
+    return replace(context, neighbours=tuple(neighbours), stamped=True)
+
+
+def find_context(
+    archive: Archive, photo: Record, weights: Weights, vision: Vision | None, frames: Sequence[Record] = ()
+) -> Context:
+    """A photo that has a caption is treated as if it had none, and so is every copy of that caption.
+
+    `frames` are the captioned frames of its burst, which are context whatever their tags.
+    """
     hidden = archive.hidden | {photo.story} if photo.source.text else archive.hidden
-    near = _nearest(archive, photo, hidden)
+    shot = {frame.post.key: frame for frame in frames if frame.story not in hidden}
+    near = [*shot.values(), *(one for one in _nearest(archive, photo, hidden) if one.post.key not in shot)]
     hashtags = archive.hashtags(photo.tags.union(*(record.tags for record in near)))
     rarity = {key: math.log((archive.posts + 1) / tag.posts) + 0.1 for key, tag in hashtags.items()}
     found = [
-        (record, alone(photo, record, rarity)) for record in near if _is_context(photo, record, hashtags)
+        (record, alone(photo, record, rarity))
+        for record in near
+        if record.post.key in shot or _is_context(photo, record, hashtags)
     ]
     stories: dict[str, tuple[Record, dict[str, float]]] = {}
-    for record, features in sorted(found, key=lambda pair: (-first_guess(pair[1]), pair[0].post.key)):
+    for record, features in sorted(
+        found, key=lambda pair: (pair[0].post.key not in shot, -first_guess(pair[1]), pair[0].post.key)
+    ):
         stories.setdefault(record.story, (record, features))
     found = list(stories.values())[:_NEIGHBOURS]
     among(photo, found)
@@ -63,7 +80,9 @@ def find_context(archive: Archive, photo: Record, weights: Weights, vision: Visi
         look = looks.get(record.post.key)
         if looks:
             features["look"] = 5 * (looks.get(record.post.key, min(looks.values())) - max(looks.values()))
-        burst = _is_burst(photo.post, record.post, look) and record.tags == photo.tags
+        burst = record.post.key in shot or (
+            _is_burst(photo.post, record.post, look) and record.tags == photo.tags
+        )
         closeness = probability(weights, features)
         neighbours.append(Neighbour(record, features, closeness, photo.tags & record.tags, look, burst))
     neighbours.sort(key=lambda neighbour: (not neighbour.burst, -neighbour.closeness))
@@ -118,7 +137,9 @@ def _looks(post: Post, others: Sequence[Post], vision: Vision | None) -> dict[st
 
 def _is_burst(post: Post, other: Post, look: float | None) -> bool:
     """Frames from one camera within two seconds, which look alike as far as can be told."""
-    timed = all(one.taken and one.taken.precision == "second" for one in (post, other))
+    timed = all(
+        one.taken and one.taken.precision == "second" and not one.taken.doubt for one in (post, other)
+    )
     one_camera = post.owner == other.owner and (post.owner is not None or look is not None)
-    alike = look is None or look >= _BURST_LOOK
-    return timed and one_camera and alike and abs(post.time - other.time) <= _BURST_SECONDS
+    alike = look is None or look >= ALIKE
+    return timed and one_camera and alike and abs(post.time - other.time) <= GAP_SECONDS

@@ -1,7 +1,7 @@
 """Find the dates in a borrowed sentence, and write a photo's own."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from cutline.core.taken import Taken
@@ -62,9 +62,14 @@ AP = DateStyle(weekday=True, short_month=True)
 
 def write_date(taken: Taken, style: DateStyle) -> str:
     """The date to its known precision, and no further."""
+    if taken.is_decade:
+        return f"the {taken.moment.year}s"
+    if taken.until:
+        ends = (replace(taken, until=None), taken.until)
+        return " and ".join(write_date(end, replace(style, weekday=False)) for end in ends)
     moment = taken.moment
     month = MONTHS[moment.month - 1]
-    if taken.is_vague:
+    if taken.precision in ("month", "year"):
         return f"{month} {moment.year}" if taken.precision == "month" else str(moment.year)
     if style.short_month:
         month = _AP_MONTHS.get(moment.month, month)
@@ -72,6 +77,15 @@ def write_date(taken: Taken, style: DateStyle) -> str:
         f"{moment.day} {month} {moment.year}" if style.day_first else f"{month} {moment.day}, {moment.year}"
     )
     return f"{WEEKDAYS[moment.weekday()]}, {date}" if style.weekday else date
+
+
+def lead_in(taken: Taken) -> str:
+    """The preposition before a date."""
+    if taken.until and not taken.is_decade:
+        return "between about " if taken.bound else "between "
+    if taken.bound:
+        return "around " if taken.bound == "circa" else f"{taken.bound} "
+    return "in " if taken.is_vague else "on "
 
 
 def states(written: str, taken: Taken | None) -> bool:

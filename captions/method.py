@@ -40,6 +40,12 @@ class Outcome:
     names: Names
     drafts: tuple[Draft, ...]
 
+    @property
+    def people(self) -> list[str]:
+        """The full names of the people in the caption."""
+        named = (self.names.scored[one] for draft in self.drafts[:1] for one in draft.sentence.entities)
+        return [one.entity.name for one in named if one.is_person]
+
 
 class Method(ABC):
     name: str
@@ -72,11 +78,22 @@ class Method(ABC):
             names=name_rows(self._archive, photo, draft, names),
             shortlist=_shortlist(names),
             alt_text=alt_text(draft.sentence, self._parser),
+            key=post.key,
         )
 
     def _empty_row(self, post: Post, names: Names, cause: str) -> Caption:
         reason = "; ".join([*names.notes, cause])
-        return Caption(post.id, post.image, None, None, self.name, True, reason, shortlist=_shortlist(names))
+        return Caption(
+            post.id,
+            post.image,
+            None,
+            None,
+            self.name,
+            True,
+            reason,
+            shortlist=_shortlist(names),
+            key=post.key,
+        )
 
 
 def _shortlist(names: Names) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from cutline.captions.archive import Archive
 from cutline.captions.candidates import Candidate, find_candidates, own_names, surname_of
@@ -17,6 +18,8 @@ from cutline.models.logistic import Weights, probability
 # What the desk states, or a roster derives from a tag, is not estimated. Nor is a burst's likeness.
 STATED = 0.99
 _BURST = 0.95
+_STAMPED = 0.9
+_PATH_WORDS = 12
 _CORROBORATED = 0.6
 _GPS = 0.8  # The nearest town may lie across a border from the photo.
 _BATCH_FRAMES = 3
@@ -90,11 +93,13 @@ def choose_names(
         scored[entity.id] = _described(Scored(candidate, chance, threshold), context)
     members = members_for(archive.rosters, context.photo.post)
     listed, unsure, notes = _apply_rosters(archive, context, members, scored, for_people)
+    unsure += _apply_stamp(context, scored, burst)
+    _apply_path(archive, context, scored)
     apply_mask(scored, mask, listed if roster_only else None, for_people)
     shortlist, singly = _shortlist(archive, context, scored) if not burst else ((), False)
     notes += require(scored, mask, (*shortlist, *unsure))
     ordered = dict(sorted(scored.items(), key=lambda item: (-item[1].probability, item[0])))
-    offered = tuple(one for one in (*shortlist, *unsure) if not scored[one].barred)
+    offered = tuple(one for one in dict.fromkeys((*shortlist, *unsure)) if not scored[one].barred)
     return Names(ordered, offered, singly, tuple(notes))
 
 
@@ -203,6 +208,34 @@ def _apply_rosters(
                     )
                     scored[team.id] = replace(side, probability=max(side.probability, chance))
     return set(people.values()), unsure, notes
+
+
+def _apply_stamp(context: Context, scored: dict[str, Scored], burst: Collection[str]) -> list[str]:
+    """A batch's description holds for each frame, except for its people. Returns those, for the shortlist."""
+    unsure = []
+    for identifier in sorted(context.photo.written & scored.keys()) if context.stamped else ():
+        one = scored[identifier]
+        if one.is_person and not (one.candidate.own or identifier in burst):
+            scored[identifier] = replace(one, probability=min(one.probability, one.threshold / 2))
+            unsure.append(identifier)
+        elif identifier in context.photo.led:
+            scored[identifier] = replace(one, probability=max(one.probability, _STAMPED))
+    return unsure
+
+
+def _apply_path(archive: Archive, context: Context, scored: dict[str, Scored]) -> None:
+    """What a folder's name gives is stated, unless it holds the name of somebody whom the library knows."""
+    mentions = context.photo.mentions
+    elsewhere = {identifier for identifier, mention in mentions if mention.field in ("tag", "field")}
+    for identifier, mention in mentions:
+        if mention.field == "path" and identifier not in elsewhere:
+            parts = mention.text.split()[:_PATH_WORDS]
+            runs = (" ".join(parts[start:end]) for start, end in combinations(range(len(parts) + 1), 2))
+            held = archive.entities([one for found in archive.named(runs).values() for one in found])
+            barred = (
+                "a path never names a person" if any(one.kind == "Person" for one in held.values()) else None
+            )
+            scored[identifier] = replace(scored[identifier], probability=STATED, barred=barred)
 
 
 def _shortlist(archive: Archive, context: Context, scored: dict[str, Scored]) -> tuple[tuple[str, ...], bool]:

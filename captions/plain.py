@@ -71,7 +71,7 @@ def _is_solid(name: Scored, others: Sequence[Scored]) -> bool:
     """Whether it can stand without a sentence around it. A capital letter alone does not show that."""
     entity, parts = name.entity, name.entity.name.split()
     texts = [witness.record.source.text for witness in name.candidate.witnesses]
-    if "field" in name.candidate.own:
+    if name.candidate.own & {"field", "path"}:
         return True
     if entity.name.istitle() and any(f" {entity.name.lower()} " in text for text in texts):
         return False

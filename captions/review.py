@@ -60,7 +60,11 @@ def doubts(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
         yield "a trained model wrote the sentence"
     elif template.origin == "plain":
         yield "no caption nearby fits, so the draft does not say what is happening"
+    elif template.post is photo:
+        yield "the wording is the description of its whole batch"
     elif template.post and template.fit < _CLOSE:
         yield f"the wording comes from {template.post.post.id}, which may show something else"
     if photo.post.taken is None:
         yield "the photo has no date; give --taken"
+    elif photo.post.taken.doubt:
+        yield f"the date is left out, since {photo.post.taken.doubt}; give --taken"

@@ -42,6 +42,7 @@ class Caption:
     shortlist: tuple[str, ...] = ()
     alt_text: str | None = None
     entities: tuple[VisualEntity, ...] = ()  # The masked model's, heaviest first.
+    key: str = ""  # Unlike the id, it is unique in the library.
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

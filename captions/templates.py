@@ -14,12 +14,14 @@ from cutline.captions.sentence import Edit, Mark, Sentence
 from cutline.core.errors import CutlineError
 from cutline.core.records import Entity, Kind
 from cutline.core.spelling import squash
+from cutline.ingest.placeholders import PLACEHOLDER
 from cutline.models import lexicon
 
 Origin = Literal["batch", "neighbour", "model", "scene", "plain"]
 
 LONGEST = 600  # Characters. A longer first sentence is an essay.
 _SLOT = re.compile(r"<([A-Za-z ]{1,40})>|\{([A-Za-z ]{1,40})\}")
+_GAP = re.compile(rf"(\b(?:on|in) )?{PLACEHOLDER.pattern}")
 # Each slot holds a name while the sentence is parsed.
 STAND_INS: dict[Kind, str] = {
     "Person": "John",
@@ -79,7 +81,15 @@ def from_caption(record: Record, entities: Mapping[str, Entity], parser: Parser)
         Mark(mention.start, mention.end, entities[one].kind, one, entities[one].fine, mention.role)
         for one, mention in record.in_lead
     )
-    return scrub(Sentence(lead, marks), record.post.taken, parser)
+    gaps = (Edit(*gap.span(), _slot(gap[2], gap[1] or "")) for gap in _GAP.finditer(lead))
+    return scrub(Sentence(lead, marks).edit(gaps), record.post.taken, parser)
+
+
+def _slot(placeholder: str, preposition: str) -> Sentence:
+    if placeholder == "date":
+        return Sentence.name(preposition + STAND_IN_DATE, None, None)
+    kind, fine = _SLOT_TYPES.get(placeholder, ("Person", None))
+    return preposition + Sentence.name(STAND_INS[kind], kind, None, fine)
 
 
 def from_batch(text: str) -> Sentence:

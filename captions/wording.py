@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from cutline.captions.dates import AP, DateStyle, write_date
+from cutline.captions.dates import AP, DateStyle, lead_in, write_date
 from cutline.captions.grammar import Parser, cut, extent, is_sound, present, root_of, subject_of, tidy
 from cutline.captions.sentence import Edit, Sentence
 from cutline.core.records import Post
@@ -32,18 +32,19 @@ def finish(sentence: Sentence, post: Post, style: Style, parser: Parser) -> Sent
 
 def _dated(sentence: Sentence, post: Post, style: Style, parser: Parser) -> Sentence:
     mark = next((mark for mark in sentence.marks if mark.kind is None), None)
-    if post.taken is None:
+    if post.taken is None or post.taken.doubt:
         return sentence.edit([cut(sentence, mark.start, mark.end)]) if mark else sentence
     written = sentence.spelling(mark) if mark else ""
     date = write_date(post.taken, AP if style == "ap" else DateStyle.of(written))
-    preposition = "in " if post.taken.is_vague else "on "
+    preposition = lead_in(post.taken)
+    estimated = bool(post.taken.bound or post.taken.until)  # It means something else without its preposition.
     if mark is None:
-        return sentence + ", " + Sentence.name(date, None, None)
+        return sentence + ", " + preposition * estimated + Sentence.name(date, None, None)
     led = written.startswith(("on ", "in ")) or not re.search(r"[,:–—-] $", sentence.text[: mark.start])
     closing = "," if "," in date and re.match(r" [\w\x01\x02]", sentence.masked[mark.end :]) else ""
     end = mark.end + ("," not in date and led and sentence.text[mark.end : mark.end + 1] == ",")
     return sentence.edit(
-        [Edit(mark.start, end, preposition * led + Sentence.name(date, None, None) + closing)]
+        [Edit(mark.start, end, preposition * (led or estimated) + Sentence.name(date, None, None) + closing)]
     )
 
 

@@ -2,6 +2,8 @@
 
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,15 +19,24 @@ def cache_folder() -> Path:
     return folder
 
 
-def write_private(file: Path, content: str | bytes) -> None:
-    """Replace a file in one step with one that only its owner can read."""
-    partial = file.with_name(f"{file.name}.{uuid.uuid4().hex}.part")
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """A hidden name to write to. When the block ends well, it replaces `file` in one step."""
+    partial = file.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        with open(partial, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
-            out.write(content.encode() if isinstance(content, str) else content)
+        yield partial
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_private(file: Path, content: str | bytes) -> None:
+    """Replace a file in one step with one that only its owner can read."""
+    with (
+        replacing(file) as partial,
+        open(partial, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as out,
+    ):
+        out.write(content.encode() if isinstance(content, str) else content)
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,16 @@ class LibraryFolder:
     @property
     def picture_cache(self) -> Path:
         return self.path / "vision.sqlite"
+
+    @property
+    def unpacked(self) -> Path:
+        """Where the photos of zips are kept."""
+        return self.path / "unpacked"
+
+    @property
+    def restoring(self) -> Path:
+        """It exists from the start of a restore to its end."""
+        return self.path / "restoring"
 
     def lock(self, purpose: str) -> FileLock:
         """A lock between processes. The system releases it when its holder dies."""

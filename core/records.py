@@ -8,7 +8,8 @@ from cutline.core.taken import UNDATED, Taken
 # The first paper's coarse types.
 Kind = Literal["Person", "Organization", "Location", "Miscellaneous"]
 # Where in a post a name stood.
-Field = Literal["description", "title", "tag", "field", "gps"]
+Field = Literal["description", "title", "tag", "field", "gps", "path"]
+State = Literal["draft", "accepted", "edited"]
 
 TEXT_FIELDS: tuple[Field, ...] = ("description", "title")
 
@@ -24,12 +25,24 @@ class Batch:
     city: str | None = None
     credit: str | None = None
     template: str | None = None
+    pattern: str | None = None  # How folders and albums are named: "{date} {event}".
 
     def over(self, earlier: "Batch") -> "Batch":
         """These options, and the earlier ones for whatever these leave open."""
         return replace(
             earlier, **{name: getattr(self, name) for name, given in asdict(self).items() if given}
         )
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A caption of Cutline's own, and what a person has made of it."""
+
+    text: str
+    state: State
+    alt_text: str | None = None
+    people: tuple[str, ...] = ()
+    group: str | None = None  # Captions accepted together share it, and count as one source.
 
 
 @dataclass(frozen=True)
@@ -55,14 +68,37 @@ class Post:
     city: str | None = None
     credit: str | None = None
     batch: Batch = Batch()
+    typed: tuple[tuple[str, Kind], ...] = ()  # The tags whose type a keyword hierarchy gives.
+    rating: int | None = None
+    labels: tuple[str, ...] = ()  # Colours.
+    albums: tuple[str, ...] = ()
+    camera: str | None = None
+    files: tuple[str, ...] = ()  # The photo as it was found, and its raw file.
+    origin: str | None = None  # The data file that the record stood in.
+    twins: tuple[str, ...] = ()  # The same photo's other keys: its raw file's, and its id on Flickr.
+    replaces: tuple[str, ...] = ()  # The keys that its sidecars have when they are read without it.
+    partial: bool = False  # What it leaves open stays as the library has it.
+    edited: bool = False  # A person made the description from one of Cutline's.
+    decision: Decision | None = None
+    from_path: Batch = Batch()  # What the batch's pattern finds in its folder's or album's name.
+
+    @property
+    def decided(self) -> Decision | None:
+        return self.decision if self.decision and self.decision.state != "draft" else None
+
+    @property
+    def caption(self) -> str | None:
+        """What people have written or accepted, before cleaning."""
+        return self.decided.text if self.decided else self.description
 
     def completed(self) -> "Post":
         """The post with its batch's options in place. Tags and date only fill a gap."""
         batch = self.batch
+        sure = self.taken if self.taken and not self.taken.doubt else None
         return replace(
             self,
             tags=self.tags or batch.tags,
-            taken=self.taken or batch.taken,
+            taken=sure or batch.taken or self.from_path.taken or self.taken,
             event=batch.event or self.event,
             venue=batch.venue or self.venue,
             city=batch.city or self.city,
@@ -71,8 +107,8 @@ class Post:
 
     @property
     def keywords(self) -> tuple[str, ...]:
-        """All that ties this post to others: its tags, people, event and venue."""
-        return (*self.tags, *self.people, *filter(None, (self.event, self.venue)))
+        """All that ties this post to others: its tags, people, event, venue and folder."""
+        return (*self.tags, *self.people, *filter(None, (self.event, self.venue)), *self.from_path.tags)
 
     @property
     def time(self) -> float:
@@ -108,6 +144,19 @@ class Source:
     lead: str = ""  # The first sentence of `text`.
     language: str | None = None
     mentions: tuple[Mention, ...] = ()
+    replaced: str = ""  # The cleaned description, where `text` is a decision that stands in its place.
+    has_gaps: bool = False  # `lead` has a placeholder, or has lost a forgotten name.
+    unfilled: bool = False  # The description has a placeholder.
+
+    @property
+    def state(self) -> str | None:
+        """Whose the text is: human, edited or accepted."""
+        post = self.post
+        return (
+            (post.decided.state if post.decided else "edited" if post.edited else "human")
+            if self.text
+            else None
+        )
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ class Settings(BaseModel):
     languages: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
     stanza_dir: Path | None = None
     spotlight_url: str | None = Field(None, pattern=r"^https?://")
+    flickr_url: str = Field("https://api.flickr.com/services/rest/", pattern=r"^https?://")
     maven_mirror: str | None = Field(None, pattern=r"^https?://")
     conda_mirror: str | None = Field(None, pattern=r"^https?://")
     idle_minutes: float = Field(20, gt=0)

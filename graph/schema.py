@@ -4,12 +4,24 @@ from collections.abc import Callable, Mapping
 
 from cutline.core.errors import CutlineError
 from cutline.graph.database import Database
+from cutline.graph.sources import all_posts, finding_aids
 
-FORMAT = 1
+FORMAT = 2
+
+
+def _add_finding_aids(database: Database) -> None:
+    database.write("schema")
+    database.read("schema_await")
+    for chunk in all_posts(database):
+        database.write(
+            "posts_amend",
+            posts=[{"key": one.post.key, "properties": finding_aids(one.source)} for one in chunk],
+        )
+
 
 Migration = Callable[[Database], None]
 # MIGRATIONS[n] takes a graph from format n to n + 1. It must be safe to run again after a crash.
-MIGRATIONS: Mapping[int, Migration] = {}
+MIGRATIONS: Mapping[int, Migration] = {1: _add_finding_aids}
 
 
 def prepare(

@@ -1,13 +1,19 @@
 """Write and read the sources: posts as read, with their raw mentions, and rosters."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
 
 from pydantic import TypeAdapter
 
-from cutline.core.records import Mention, Roster, Source
+from cutline.core.records import Mention, Post, Roster, Source
 from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database, Row
 
+UNFILLED = "unfilled"  # The wording of every text with a placeholder.
+_CHUNK = 500
 _SOURCE = TypeAdapter(Source)
 _ROSTER = TypeAdapter(Roster)
 # A first sentence shorter than this is a label, and teaches nothing about captions.
@@ -18,11 +24,76 @@ def parse_source(stored: str) -> Source:
     return _SOURCE.validate_json(stored)
 
 
-def stored_posts(database: Database, keys: Sequence[str]) -> dict[str, tuple[str, Source]]:
-    """The digest and the source of each of these posts that the graph has."""
+@dataclass(frozen=True)
+class Stored:
+    digest: str
+    source: Source
+    draft: dict[str, Any] | None  # The last draft's row, with its people.
+    wording: str | None
+
+    @classmethod
+    def of(cls, row: Row) -> "Stored":
+        return cls(
+            row["digest"], parse_source(row["source"]), json.loads(row["draft"] or "null"), row["wording"]
+        )
+
+    @property
+    def post(self) -> Post:
+        return self.source.post
+
+
+def stored_posts(database: Database, keys: Sequence[str]) -> dict[str, Stored]:
+    """Those of these posts that the graph has, under the key asked for, which may be a twin's."""
+    return {row["asked"]: Stored.of(row) for row in database.read("posts_stored", keys=keys)}
+
+
+def in_chunks(database: Database, keys: Sequence[str]) -> Iterator[list[Stored]]:
+    for start in range(0, len(keys), _CHUNK):
+        yield list(stored_posts(database, keys[start : start + _CHUNK]).values())
+
+
+def all_posts(database: Database) -> Iterator[list[Stored]]:
+    after = ""
+    while rows := database.read("posts_page", after=after, limit=_CHUNK):
+        yield list(map(Stored.of, rows))
+        after = rows[-1]["key"]
+
+
+def shooter(post: Post) -> str | None:
+    """A key for the camera, where the post could be a frame of a burst."""
+    timed = post.taken is not None and post.taken.precision == "second" and not post.taken.doubt
+    return (
+        digest(repr((post.camera, post.owner)))
+        if timed and post.image and (post.camera or post.owner)
+        else None
+    )
+
+
+def finding_aids(source: Source) -> Row:
+    """The properties by which posts are selected, and stamps and bursts are found."""
+    post = source.post.completed()
+    human = source.replaced if post.decided else source.text
+    files = [PurePath(file) for file in (*post.files, post.image) if file]
+    folders = [PurePath(post.collection), *(file.parent for file in files)]
+    batches = (
+        post.collection,
+        post.event,
+        post.from_path.event,
+        *post.albums,
+        *(one.name for one in folders),
+    )
     return {
-        row["key"]: (row["digest"], parse_source(row["source"]))
-        for row in database.read("posts_stored", keys=keys)
+        "wording": UNFILLED
+        if source.unfilled
+        else digest(f"{post.collection} {squash(human)}")
+        if human
+        else None,
+        "shooter": shooter(post),
+        "rating": post.rating,
+        "labels": list(post.labels) or None,
+        "batches": sorted({squash(name) for name in batches if name}),
+        "paths": sorted({one.as_posix() for one in (*files, *map(PurePath, filter(None, [post.origin])))}),
+        "folder": str(PurePath(post.image).parent) if post.image else None,
     }
 
 
@@ -36,8 +107,11 @@ def write_posts(database: Database, sources: Iterable[tuple[str, Source]]) -> No
 def _post_row(fingerprint: str, source: Source) -> Row:
     post = source.post.completed()
     tags = {key: tag for tag in reversed(post.keywords) if (key := squash(tag))}
+    accepted = post.decided if source.state == "accepted" else None
+    teaches = source.language == "en" and not (accepted or source.has_gaps)
     return {
         "key": post.key,
+        "twins": post.twins,
         "captioned": bool(source.text),
         "written": post.time if source.text or source.title else None,
         "tags": [{"key": key, "text": tag} for key, tag in sorted(tags.items())],
@@ -47,10 +121,11 @@ def _post_row(fingerprint: str, source: Source) -> Row:
             "collection": post.collection,
             "title": post.title,
             "caption": source.text or None,
-            "caption_state": "human" if source.text else None,
+            "caption_state": source.state,
             "tags": sorted(tags),
             "taken": str(post.taken) if post.taken else None,
             "precision": post.taken.precision if post.taken else None,
+            "date_doubt": post.taken.doubt if post.taken else None,
             "time": post.time,
             "owner": post.owner,
             "url": post.url,
@@ -58,10 +133,11 @@ def _post_row(fingerprint: str, source: Source) -> Row:
             "lat": post.lat,
             "lon": post.lon,
             "language": source.language,
-            "story": digest(squash(source.lead or source.title)),
-            "usable": source.language == "en" and len(source.lead.split()) >= _USABLE_WORDS,
+            "story": (accepted and accepted.group) or digest(squash(source.lead or source.title)),
+            "usable": teaches and len(source.lead.split()) >= _USABLE_WORDS,
             "digest": fingerprint,
             "source": _SOURCE.dump_json(source, exclude_defaults=True).decode(),
+            **finding_aids(source),
         },
     }
 

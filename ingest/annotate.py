@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePath
 
 from cutline.core.records import TEXT_FIELDS, Field, Mention, Post, Source
 from cutline.core.spelling import squash
-from cutline.ingest.clean import clean, hashtags_in, sentences
+from cutline.ingest.clean import clean, file_names, hashtags_in, sentences
 from cutline.ingest.mentions import english_mentions, foreign_mentions, with_full_names
+from cutline.ingest.placeholders import PLACEHOLDER, REMOVED
 from cutline.ingest.spotlight import Link, Spotlight
 from cutline.ingest.tags import keyword_mentions
 from cutline.ingest.taxonomy import Taxonomy
@@ -38,12 +38,23 @@ class Annotator:
 
 
 def _cleaned(post: Post) -> Source:
-    names = [post.id, PurePath(post.image).name] if post.image else [post.id]
-    text, title = clean(post.description, names), clean(post.title, names).replace("\n", " ")
+    names = file_names(post)
+    text, title = clean(post.caption, names), clean(post.title, names).replace("\n", " ")
+    title = "" if PLACEHOLDER.search(title) else title
     inline = [*hashtags_in(post.description), *hashtags_in(post.title)]
     post = replace(post, tags=(*post.tags, *(tag for tag in dict.fromkeys(inline) if tag not in post.tags)))
     lead = sentences(text.partition("\n")[0][:TAGGED_LENGTH])[0] if text else ""
-    return Source(post, text, title, lead, language_of(lead or title) if text or title else None)
+    replaced = clean(post.description, names) if post.decided else ""
+    return Source(
+        post,
+        text,
+        title,
+        lead,
+        language_of(lead or title) if text or title else None,
+        replaced=replaced,
+        has_gaps=bool(PLACEHOLDER.search(lead)),
+        unfilled=bool(PLACEHOLDER.search((replaced or text).replace(REMOVED, ""))),
+    )
 
 
 def _with_mentions(

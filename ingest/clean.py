@@ -6,11 +6,13 @@ Every pattern takes linear time: each repeat is bounded, or can start only once 
 import html
 import re
 from collections.abc import Collection, Iterator
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 
 import nh3
 
+from cutline.core.records import Post
 from cutline.core.spelling import squash
+from cutline.ingest.placeholders import PLACEHOLDER, with_placeholders
 from cutline.models import lexicon
 
 _BREAK = re.compile(r"<br\s*+/?>|</(?:p|div|li|h\d)>", re.I)
@@ -79,7 +81,13 @@ _LOWER_WORD = re.compile(r"(?<!\S)[a-z]{2,}+(?![^\s,.;])")
 
 # What a camera or a file manager writes when nobody has written anything, and bare labels.
 _NO_CAPTION = re.compile(
-    r"""[\w ]{0,30}\bdigital\ (?:still\ )?camera | sony\ dsc | dcim[\\/]\S+ | default | untitled | hdr
+    r"""[\w ]{0,30}\bdigital\ (?:still\ )?camera | sony\ dsc | dcim[\\/]\S+ | default | untitled | hdr(?:pl)?
+      # The modes of Huawei's and Honor's phones, and the comments of encoders.
+      | (?-i:(?:dav|sdr|cof|rhdr|rbt|rpt|ptr|btr|bty|bmd|mde|nfd|qrf|edf|fbt|oznor|smacap)(?:_\w++)?)
+      | (?:created|made|processed|edited)\ with\ [\w .]{1,40} | \(?binary\ (?:data|comment)\b.{0,60}
+      | lead\ technologies\ inc\b.{0,10}
+      | <?(?:samsung\ (?:csc|camera\ pictures)|exif_jpeg_\w++|screenshot|camera|my\ beautiful\ picture)>?
+      | (?:(?:enter|add|insert|type|your)\ ){0,3}(?:an?\ )?(?:caption|description)(?:\ goes)?(?:\ here)?\.?
       | (?:img|dsc[a-z]?|pxl|p)[_-]?\d[\d_-]*+
       | \S{1,200}\.(?:jpe?g|png|gif|webp|tiff?|hei[cf]|psd|mov|mp4
                      |dng|raf|raw|cr[23w]|nef|nrw|arw|orf|rw2|pef|srw)
@@ -105,7 +113,9 @@ def clean(text: str | None, names: Collection[str] = ()) -> str:
     if not text:
         return ""
     lines: list[str] = []
-    for raw in filter(None, _WRAP.sub(" ", _mark_links(_without_markup(text))).splitlines()):
+    for raw in filter(
+        None, _WRAP.sub(" ", _mark_links(_without_markup(with_placeholders(text)))).splitlines()
+    ):
         line = _without_trailing_hashtags(raw)
         if not lines:
             line = _without_dateline(line)
@@ -113,11 +123,17 @@ def clean(text: str | None, names: Collection[str] = ()) -> str:
         if any(hint in lower for hint in _HINTS):
             line = " ".join(_caption_sentences(_without_bracketed_credits(line), opens_text=not lines))
         line = _HASHTAG.sub(r"\1", line)
-        if any(map(str.isalpha, line)) and not (_NO_CAPTION.fullmatch(line) or _BYLINE.fullmatch(line)):
+        if any(map(str.isalpha, PLACEHOLDER.sub("", line))) and not (
+            _NO_CAPTION.fullmatch(line) or _BYLINE.fullmatch(line)
+        ):
             lines.append(line.strip(_EDGES))
     cleaned = "\n".join(lines)
     repeats = {squash(form) for name in names for form in (name, PurePosixPath(name).stem)}
     return "" if repeats and squash(cleaned) in repeats else cleaned
+
+
+def file_names(post: Post) -> list[str]:
+    return [post.id, *(PurePath(file).name for file in (post.image, *post.files) if file)]
 
 
 def hashtags_in(text: str | None) -> list[str]:

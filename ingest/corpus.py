@@ -10,7 +10,8 @@ from typing import IO, Any
 
 from cutline.core.corpus import Example, Split
 from cutline.core.errors import CutlineError, Problem, one_line
-from cutline.ingest.jsonl import image_path, read_objects, text_of
+from cutline.ingest.formats.fields import image_path, text_of
+from cutline.ingest.formats.jsonl import read_objects
 from cutline.ingest.kb_formats import DAMAGED, unpacked
 
 MAX_JSON_BYTES = 400_000_000  # Karpathy's file for all of MSCOCO has 144 MB.

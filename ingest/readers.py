@@ -1,20 +1,25 @@
 """Choose a reader for each path, and hold every post to the same limits."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.records import Post
-from cutline.ingest import photos
-from cutline.ingest.jsonl import read_jsonl
+from cutline.ingest.formats import tables, zips
+from cutline.ingest.formats.frames import folders_under, frames_in, is_photo
+from cutline.ingest.formats.jsonl import read_jsonl
+from cutline.ingest.formats.reading import Entry, Found, Reading
+from cutline.ingest.formats.shoots import Exiftool, Shoots
+from cutline.ingest.formats.yfcc import is_yfcc, read_yfcc
 
 MAX_TEXT = 100_000
 MAX_TAGS = 1_000
 MAX_NAME = 1_000
 
 _JSONL = (".jsonl", ".ndjson")
-Exiftool = Callable[[], Sequence[str]]
+_KNOWN = (*_JSONL, *tables.SUFFIXES, ".json", ".xmp", ".zip")
+_USUAL = Reading()
 
 
 def check_paths(paths: Sequence[Path]) -> None:
@@ -22,8 +27,11 @@ def check_paths(paths: Sequence[Path]) -> None:
     for path in paths:
         if not path.exists():
             raise CutlineError(f"{path} does not exist.")
-        if not path.is_dir() and path.suffix.lower() not in (*_JSONL, *photos.SUFFIXES):
-            raise CutlineError(f"{path} is not a .jsonl file, a photo or a folder of photos.")
+        if not (path.is_dir() or is_photo(path) or path.suffix.lower() in _KNOWN or is_yfcc(path)):
+            raise CutlineError(
+                f"{path} is not a .jsonl file, a .csv, .tsv or .xlsx table, a .json or .zip export, "
+                "a photo, a sidecar or a folder of photos."
+            )
 
 
 def default_collection(path: Path) -> str:
@@ -31,15 +39,17 @@ def default_collection(path: Path) -> str:
     full = path.resolve()
     if path.is_dir():
         return full.as_posix()
-    return (full.with_suffix("") if path.suffix.lower() in _JSONL else full.parent).as_posix()
+    return (
+        full.parent if is_photo(path) or path.suffix.lower() == ".xmp" else full.with_suffix("")
+    ).as_posix()
 
 
 def estimate_posts(paths: Sequence[Path]) -> int:
     total = 0
     for path in paths:
         if path.is_dir():
-            total += sum(isinstance(found, Path) for found in _photos_under(path))
-        elif path.suffix.lower() in _JSONL:
+            total += sum(len(frames_in(files)) for files in folders_under(path) if isinstance(files, list))
+        elif path.suffix.lower() in (*_JSONL, ".csv", ".tsv"):
             with path.open("rb") as file:
                 total += sum(chunk.count(b"\n") for chunk in iter(lambda: file.read(1 << 20), b""))
         else:
@@ -47,73 +57,77 @@ def estimate_posts(paths: Sequence[Path]) -> int:
     return total
 
 
-def read_paths(paths: Sequence[Path], collection: str | None, exiftool: Exiftool) -> Iterator[Post | Problem]:
-    """Every post under the paths, once. Of two records with one key, the first counts."""
+def unpacked(paths: Sequence[Path], store: Path) -> tuple[list[Path], list[Problem]]:
+    """The paths with a folder in `store` for each zip, and what could not be unpacked."""
+    homes = {
+        path: zips.home_of(path, store) for path in paths if path.suffix.lower() == ".zip" and path.is_file()
+    }
+    problems = [problem for path, home in homes.items() for problem in zips.unpack(path, home)]
+    for path, home in homes.items():
+        if not home.exists() and not any(problem.file == str(path) for problem in problems):
+            problems.append(
+                Problem(str(path), None, "the zip holds no photos and no JSON; unpack a table first")
+            )
+    found = (homes.get(path, path) for path in paths)
+    return list(dict.fromkeys(path for path in found if path.exists())), problems
+
+
+def read_paths(
+    paths: Sequence[Path], collection: str | None, exiftool: Exiftool, reading: Reading = _USUAL
+) -> Iterator[Found]:
+    named = cache(partial(_collection, collection))
+    shoots = Shoots(named, reading)
+    for path in paths:
+        suffix = path.suffix.lower()
+        if path.is_dir():
+            yield from shoots.add_folder(path)
+        elif is_photo(path) or suffix == ".xmp":
+            yield from shoots.add_photo(path)
+        elif suffix == ".json":
+            yield from shoots.add_document(path, path)
+        elif suffix in _JSONL:
+            yield from read_jsonl(path, named(path), reading)
+        elif is_yfcc(path):
+            yield from read_yfcc(path, reading)
+        else:
+            yield from tables.read_table(path, named(path), reading)
+    yield from shoots.read(exiftool)
+
+
+def _collection(given: str | None, path: Path) -> str:
+    return given or default_collection(path)
+
+
+def checked(entries: Iterable[Found]) -> Iterator[Found]:
+    """Each post once, within the limits. Of two with one key the first counts, unless both are partial."""
     seen: dict[str, tuple[str, str | None]] = {}
-    for found in _records(paths, collection, exiftool):
-        if isinstance(found, Problem):
+    for found in entries:
+        if isinstance(found, Problem) or not isinstance(post := found.content, Post):
             yield found
             continue
-        file, place, post = found
-        first_file, first_place = seen.get(post.key, (None, None))
-        if first_file is not None:
-            if first_place != place or not Path(first_file).samefile(file):
+        file, place = found.file, found.place
+        first = next((seen[key] for key in (post.key, *post.twins) if key in seen), None)
+        if first and not post.partial:
+            if not found.repeats and (first[1] != place or not Path(first[0]).samefile(file)):
                 what = (
                     f"the id {post.id!r} was already used" if place else "the same picture was already read"
                 )
-                yield Problem(
-                    file, place, f"{what} in {first_file}{f', {first_place}' if first_place else ''}"
-                )
+                yield Problem(file, place, f"{what} in {', '.join(filter(None, first))}")
         elif cause := _over_limit(post):
             yield Problem(file, place, cause)
         else:
-            seen[post.key] = file, place
-            yield post
-
-
-def _records(
-    paths: Sequence[Path], collection: str | None, exiftool: Exiftool
-) -> Iterator[tuple[str, str | None, Post] | Problem]:
-    # Photos named one by one are read together: starting ExifTool costs more than reading a file.
-    folders: dict[Path, list[Path]] = {}
-    for path in paths:
-        if path.is_dir():
-            listed = list(_photos_under(path))
-            yield from (found for found in listed if isinstance(found, Problem))
-            if not listed:
-                yield Problem(
-                    str(path), None, "the folder holds no photos; give a .jsonl file by its own name"
-                )
-            folders.setdefault(path, []).extend(found for found in listed if isinstance(found, Path))
-        elif path.suffix.lower() in _JSONL:
-            for line in read_jsonl(path, collection or default_collection(path)):
-                yield line if isinstance(line, Problem) else (str(path), *line)
-        else:
-            folders.setdefault(path.parent, []).append(path)
-    for root, files in folders.items():
-        if files:
-            for photo in photos.read_photos(exiftool(), files, root, collection or default_collection(root)):
-                yield photo if isinstance(photo, Problem) else (str(photo[0]), None, photo[1])
-
-
-def _photos_under(folder: Path) -> Iterator[Path | Problem]:
-    """Photos in a fixed order. Hidden files and folders hold thumbnails and resource forks."""
-    failures: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=failures.append):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(names):
-            if not name.startswith(".") and Path(name).suffix.lower() in photos.SUFFIXES:
-                yield Path(parent, name)
-    yield from (
-        Problem(error.filename, None, f"cannot list the folder: {error.strerror}") for error in failures
-    )
+            seen |= dict.fromkeys(() if post.partial else (post.key, *post.twins), (file, place))
+            yield Entry(file, place, post)
 
 
 def _over_limit(post: Post) -> str | None:
-    if max(len(post.description or ""), len(post.title or "")) > MAX_TEXT:
+    if (
+        max(len(text or "") for text in (post.description, post.title, post.decision and post.decision.text))
+        > MAX_TEXT
+    ):
         return f"the text is longer than {MAX_TEXT:,} characters"
-    if len(post.keywords) > MAX_TAGS:
+    if len(post.keywords) + len(post.albums) + len(post.labels) > MAX_TAGS:
         return f"the post has more than {MAX_TAGS:,} tags"
-    if max(map(len, (post.id, post.city or "", *post.keywords))) > MAX_NAME:
+    if max(map(len, (post.id, post.city or "", *post.keywords, *post.albums))) > MAX_NAME:
         return f"an id, tag or name is longer than {MAX_NAME:,} characters"
     return None

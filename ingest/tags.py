@@ -32,9 +32,12 @@ _STATED = 10.0
 def keyword_mentions(post: Post) -> Iterator[Mention]:
     """`post` has its batch's options in place."""
     keys = {squash(tag) for tag in post.tags}
+    typed = dict(post.typed)
     for tag in dict.fromkeys(post.tags):
         town = _as_place(tag.strip().lstrip("#")).title()
-        if regions_of(town) & keys and (guess := small_town(town.split())):
+        if tag in typed:
+            yield _in_branch(tag, typed[tag])
+        elif regions_of(town) & keys and (guess := small_town(town.split())):
             yield Mention(town, squash(town), guess.kind, "tag", fine=guess.fine, weight=guess.weight)
         else:
             yield from read_tag(tag)
@@ -46,6 +49,10 @@ def keyword_mentions(post: Post) -> Iterator[Mention]:
         (post.city, "Location", "City"),
     ]
     yield from (stated(name, kind, fine) for name, kind, fine in fields if name and squash(name))
+    folder = post.from_path
+    for (own, kind, fine), name in zip(fields, (folder.event, folder.venue, folder.city), strict=True):
+        if name and not own:  # Its vote must not turn a person into an event.
+            yield replace(stated(name, kind, fine, "path"), weight=0.9)
     located = None if post.city or post.lat is None or post.lon is None else town_at(post.lat, post.lon)
     if located:
         yield replace(stated(located, "Location", "City", "gps"), weight=2)
@@ -53,6 +60,16 @@ def keyword_mentions(post: Post) -> Iterator[Mention]:
 
 def stated(name: str, kind: Kind, fine: str | None, field: Field = "field") -> Mention:
     return Mention(name, squash(name), kind, field, fine=fine, weight=_STATED)
+
+
+def _in_branch(tag: str, kind: Kind) -> Mention:
+    """A keyword that its owner has filed under People or Places."""
+    name = _ASIDE.sub("", tag).strip() or tag
+    name = " ".join(_titled(name.split())) if name.islower() else name
+    if kind == "Person":
+        return stated(upright(name), kind, None, "tag")
+    guess = guess_type(name.split()) or small_town(name.split())
+    return stated(name, kind, guess.fine if guess and guess.kind == kind else None, "tag")
 
 
 def upright(name: str) -> str:

@@ -25,6 +25,13 @@ class PictureCache:
         )
         return rows[0][0] if rows else None
 
+    def last(self, model: str, path: str) -> bytes | None:
+        """As `get`, but a picture whose drive is not connected is taken to be as it was last seen."""
+        if stamp(path):
+            return self.get(model, path)
+        rows = self._run("SELECT value FROM seen WHERE model = ? AND path = ?", model, path)
+        return rows[0][0] if rows else None
+
     def kept(self, model: str, path: str) -> bytes:
         """A value that is known to be there, whatever has become of its file since."""
         return self._run("SELECT value FROM seen WHERE model = ? AND path = ?", model, path)[0][0]

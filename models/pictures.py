@@ -1,12 +1,35 @@
 """Open a photo for a model."""
 
+import io
+import re
 import warnings
+from contextlib import nullcontext
+from pathlib import Path
 from typing import IO
 
 import pillow_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 MAX_PIXELS = 250_000_000
+RAW_SUFFIXES = (
+    ".3fr",
+    ".arw",
+    ".cr2",
+    ".cr3",
+    ".crw",
+    ".dng",
+    ".iiq",
+    ".nef",
+    ".nrw",
+    ".orf",
+    ".pef",
+    ".raf",
+    ".rw2",
+    ".rwl",
+    ".srw",
+)
+_HEIC_HEAD = 1 << 20
+_RAW_TURNS = {3: 180, 5: 90, 6: 270}  # LibRaw's codes, as degrees anticlockwise.
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns at this size and refuses at twice it.
@@ -26,9 +49,16 @@ def as_shown(picture: Image.Image) -> Image.Image:
 def open_picture(path: str | IO[bytes], side: int) -> Image.Image:
     """The picture upright and in RGB. A JPEG is decoded at the smallest scale that keeps `side` pixels."""
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as picture:
-            picture.draft("RGB", (side, side))
-            return as_shown(picture)
+        with warnings.catch_warnings(action="ignore"):
+            if isinstance(path, str) and path.lower().endswith(RAW_SUFFIXES):
+                return _preview(path, side)
+            with Image.open(path) as picture:
+                picture.draft("RGB", (side, side))
+                if (turn := picture.info.get("original_orientation")) and not _turns_itself(path):
+                    picture.getexif()[ExifTags.Base.Orientation] = turn
+                return as_shown(picture)
+    except FileNotFoundError as error:
+        raise UnreadablePicture("the picture is missing; its drive may not be connected") from error
     except UnidentifiedImageError as error:
         raise UnreadablePicture("not a picture in a format that Cutline reads") from error
     except Image.DecompressionBombError as error:
@@ -37,3 +67,27 @@ def open_picture(path: str | IO[bytes], side: int) -> Image.Image:
         raise UnreadablePicture(
             f"cannot read the picture: {getattr(error, 'strerror', None) or error}"
         ) from error
+
+
+def _turns_itself(heic: str | IO[bytes]) -> bool:
+    """Whether a HEIC has a box that turns or mirrors it. The decoder obeys that, and passes over Exif."""
+    with Path(heic).open("rb") if isinstance(heic, str) else nullcontext(heic) as stream:
+        stream.seek(0)
+        return bool(re.search(rb"\0\0\0\x09(?:irot[\x01-\x03]|imir)", stream.read(_HEIC_HEAD)))
+
+
+def _preview(path: str, side: int) -> Image.Image:
+    """The picture that the camera has put in a raw file, turned as the raw file says."""
+    import rawpy
+
+    Path(path).stat()
+    try:
+        with rawpy.RawPy() as raw:
+            raw.open_file(path)
+            preview, flip = raw.extract_thumb(), raw.sizes.flip
+    except rawpy.LibRawError as error:
+        raise UnreadablePicture("the raw file has no preview that can be read") from error
+    data = preview.data
+    picture = Image.open(io.BytesIO(data)) if isinstance(data, bytes) else Image.fromarray(data)
+    picture.draft("RGB", (side, side))
+    return picture.convert("RGB").rotate(_RAW_TURNS.get(flip, 0), expand=True)

@@ -51,7 +51,7 @@ class Vision:
         self._cache.close()
 
     def looks(self, paths: Iterable[str]) -> dict[str, NDArray[np.float32]]:
-        found = {path: self._cache.get(LOOK_MODEL, path) for path in paths}
+        found = {path: self._cache.last(LOOK_MODEL, path) for path in paths}
         wanted = [path for path, value in found.items() if value is None]
         for start in range(0, len(wanted), _BATCH):
             opened = {path: self._open(LOOK_MODEL, path) for path in wanted[start : start + _BATCH]}
@@ -66,7 +66,7 @@ class Vision:
         }
 
     def scene(self, path: str) -> str | None:
-        value = self._cache.get(SCENE_MODEL, path)
+        value = self._cache.last(SCENE_MODEL, path)
         if value is None and (picture := self._open(SCENE_MODEL, path)):
             model = _scene_model(model_folder(SCENE_MODEL, self._progress), self._device)
             value = self._cache.put(SCENE_MODEL, path, model.describe(picture).encode())

@@ -1,15 +1,21 @@
 """Check what a caller typed, before anything is started or stored."""
 
 import os
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date, timedelta
 from pathlib import Path
 
 from cutline.captions.templates import from_batch
 from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
-from cutline.core.taken import Taken, parse_taken
+from cutline.core.taken import DateOrder, Taken, parse_taken
+from cutline.graph.selection import Selection
 from cutline.ingest.corpus import captions_file
+from cutline.ingest.formats.columns import FIELDS, find_columns
+from cutline.ingest.formats.flickr_search import Search
+from cutline.ingest.formats.reading import Reading
+from cutline.ingest.formats.zips import home_of
+from cutline.ingest.patterns import compiled
 from cutline.ingest.readers import MAX_NAME, MAX_TAGS
 
 PathLike = str | os.PathLike[str]
@@ -39,14 +45,63 @@ def when(given: When, option: str) -> Taken | None:
         raise CutlineError(f"{option}: {cause}.") from cause
 
 
-def batch(tags: Texts, taken: When, template: str | None, **fields: str | None) -> Batch:
+def batch(tags: Texts, taken: When, template: str | None, pattern: str | None, **fields: str | None) -> Batch:
     listed = texts(part for tag in texts(tags) for part in tag.split(","))
     stated = {name: " ".join(value.split()) or None for name, value in fields.items() if value}
     if len(listed) > MAX_TAGS or any(len(text or "") > MAX_NAME for text in (*listed, *stated.values())):
         raise CutlineError(f"A batch may have {MAX_TAGS:,} tags, and a tag or name {MAX_NAME:,} characters.")
     if template:
         from_batch(template)
-    return Batch(tags=listed, taken=when(taken, "taken"), template=template or None, **stated)
+    if pattern:
+        compiled(pattern)
+    return Batch(listed, when(taken, "taken"), template=template or None, pattern=pattern or None, **stated)
+
+
+def reading(
+    columns: Mapping[str, str] | None,
+    date_order: DateOrder | None,
+    century: int | None,
+    encoding: str | None,
+    say: Callable[[str], None],
+) -> Reading:
+    """A column may be given either way round, where only one side is a field."""
+    mapped = {}
+    for left, right in (columns or {}).items():
+        fields = [next(iter(find_columns([side], {})), None) for side in (left, right)]
+        if left.strip().lower() not in FIELDS and (right.strip().lower() in FIELDS or not fields[0]):
+            fields[0], right = fields[1], left
+        if not fields[0]:
+            raise CutlineError(f"There is no field {left!r} to map a column to; use {', '.join(FIELDS)}.")
+        mapped[fields[0]] = right.strip()
+    if date_order not in (None, "dmy", "mdy") or century not in (None, 18, 19, 20):
+        raise CutlineError("The date order is dmy or mdy, and the century is 18, 19 or 20.")
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError:
+        raise CutlineError(f"There is no encoding {encoding!r}; use one such as windows-1250.") from None
+    return Reading(mapped, date_order, century, encoding, say)
+
+
+def search(tags: Texts, since: When, until: When) -> Search | None:
+    listed = texts(part for tag in texts(tags) for part in tag.split(","))
+    first, last = when(since, "since"), when(until, "until")
+    if not (listed or first or last):
+        return None
+    if not (listed and first and last) or last.end <= first.moment:
+        raise CutlineError(
+            "A search of Flickr needs --flickr TAG, --since and an --until that is not before it."
+        )
+    return Search(listed, first.moment, last.end - timedelta(seconds=1))
+
+
+def selection(
+    paths: Iterable[PathLike], store: Path, batch: Texts, rating: int | None, label: Texts
+) -> Selection:
+    """A zip stands for the folder in `store` that it was unpacked to."""
+    if rating is not None and not 1 <= rating <= 5:
+        raise CutlineError("A rating is from 1 to 5 stars.")
+    found = [home_of(path, store) if path.suffix.lower() == ".zip" else path for path in as_paths(paths)]
+    return Selection(found, texts(batch), rating, texts(label))
 
 
 def ids_in(file: Path) -> tuple[str, ...]:

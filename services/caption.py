@@ -19,6 +19,7 @@ from cutline.captions.paper import PaperCaptioner
 from cutline.captions.rows import Caption
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.settings import Style
+from cutline.graph.selection import EVERYTHING, Selection, select
 from cutline.models.picture_cache import PictureCache
 from cutline.models.runs import Family, Runs
 from cutline.models.trained import TrainedModel
@@ -106,16 +107,31 @@ def _captioner(
 
 
 def wanted_keys(
-    workspace: Workspace, ingested: Sequence[str] | None, only: Sequence[str] | None, report: Report
+    workspace: Workspace,
+    ingested: Sequence[str] | None,
+    only: Sequence[str] | None,
+    report: Report,
+    selection: Selection = EVERYTHING,
 ) -> list[str]:
-    """The posts that `only` names; else those without a caption, of the ingested ones or of the library."""
-    database = workspace.database
-    if only is None:
-        if ingested is None:
-            return [row["key"] for row in database.read("posts_uncaptioned")]
-        return [row["key"] for row in database.read("posts_lacking_caption", keys=ingested)]
+    """Of the selected posts, those that `only` names; else those that lack a caption of their own.
+
+    They are of the ingested ones, or with none of the library.
+    """
+    if only is not None:
+        return list(select(workspace.database, selection, named_keys(workspace, ingested, only, report)))
+    return [
+        key
+        for key, state in select(workspace.database, selection, ingested).items()
+        if state in (None, "stamped")
+    ]
+
+
+def named_keys(
+    workspace: Workspace, ingested: Sequence[str] | None, only: Sequence[str], report: Report
+) -> list[str]:
+    """An id that several posts have means the one just ingested."""
     found: dict[str, list[str]] = {identifier: [] for identifier in only}
-    for row in database.read("posts_by_id", ids=list(found)):
+    for row in workspace.database.read("posts_by_id", ids=list(found)):
         found[row["id"]].append(row["key"])
     fresh = set(ingested or ())
     keys = []
@@ -146,9 +162,10 @@ def caption_posts(
         workspace.progress("Captioning", 0, len(keys))
         for done, key in enumerate(keys, 1):
             for photo in archive.records([key]):
-                caption = captioner.caption(photo).caption
-                workspace.database.write("drafts_write", key=key, row=json.dumps(caption.to_dict()))
-                yield caption
+                outcome = captioner.caption(photo)
+                row = outcome.caption.to_dict() | {"people": outcome.people}
+                workspace.database.write("drafts_write", key=key, row=json.dumps(row))
+                yield outcome.caption
             workspace.progress("Captioning", done, len(keys))
 
 

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.records import Member, Mention, Roster
-from cutline.core.taken import DAY, HALF_WINDOW, Taken
+from cutline.core.taken import Taken
+from cutline.graph.database import Database
 from cutline.graph.sources import write_roster
+from cutline.ingest.forgotten import Forgotten
 from cutline.ingest.kb import is_roster, kb_files, load_kb
 from cutline.ingest.link import mark_everything
 from cutline.ingest.readers import default_collection
@@ -15,6 +17,8 @@ from cutline.ingest.rosters import read_roster
 from cutline.ingest.tags import stated
 from cutline.models import lexicon
 from cutline.services.workspace import Workspace
+
+_LABELS = 50_000
 
 
 @dataclass(frozen=True)
@@ -42,25 +46,38 @@ def load_knowledge(workspace: Workspace, paths: Sequence[Path], scope: Scope) ->
     rosters = {file: _roster(file, scope, problems) for file in files if is_roster(file)}
     database = workspace.database
     with workspace.folder.lock("write"):
+        forgotten = Forgotten.of(database)
         for roster in rosters.values():
-            write_roster(database, roster, _mentions(roster.members))
+            store_roster(database, roster, forgotten)
         if others := [file for file in files if file not in rosters]:
             classes = database.read("kb_classes")
             load_kb(database, others, workspace.progress, problems.append)
             if database.read("kb_classes") != classes:
                 mark_everything(database)
+            drop_resources(database, forgotten)
     workspace.link()
     members = sum(len(roster.members) for roster in rosters.values())
     return KnowledgeReport(members, database.read("counts")[0]["resources"], tuple(problems))
+
+
+def store_roster(database: Database, roster: Roster, forgotten: Forgotten) -> None:
+    members = tuple(member for member in roster.members if not forgotten.named_in(member.name))
+    write_roster(database, replace(roster, members=members), _mentions(members))
+
+
+def drop_resources(database: Database, forgotten: Forgotten) -> None:
+    after = ""
+    while forgotten.people and (rows := database.read("labels_page", after=after, limit=_LABELS)):
+        if keys := [row["key"] for row in rows if forgotten.is_spelling(row["key"])]:
+            database.write("resources_delete", keys=keys)
+        after = rows[-1]["key"]
 
 
 def _roster(file: Path, scope: Scope, problems: list[Problem]) -> Roster:
     members, left_out = read_roster(file)
     problems += left_out
     since = scope.since.time if scope.since else None
-    until = None
-    if scope.until:  # The whole of its day, month or year.
-        until = scope.until.window[1] - HALF_WINDOW + DAY * (scope.until.precision == "day")
+    until = Taken(scope.until.end, "second").time if scope.until else None
     if since is not None and until is not None and until <= since:
         raise CutlineError(f"The roster's span ends ({scope.until}) before it begins ({scope.since}).")
     collection = scope.collection

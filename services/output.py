@@ -2,12 +2,15 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from cutline.captions.rows import Caption
 from cutline.core.errors import CutlineError
+from cutline.ingest.formats.tables import FORMULA
+from cutline.services.review import check_of
 
 _COLUMNS = (
     "id",
@@ -21,18 +24,30 @@ _COLUMNS = (
     "shortlist",
     "alt_text",
     "entities",
+    "status",
+    "key",
+    "check",
 )
-_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
-def check_output(file: Path, sources: Sequence[Path]) -> None:
+def check_output(file: Path, sources: Sequence[Path], endings: Sequence[str] = (".jsonl", ".csv")) -> None:
     """Refuse a file that cannot be written, or that is one of the inputs, before any work is done."""
-    if file.suffix.lower() not in (".jsonl", ".csv"):
-        raise CutlineError(f"The output {file} must end in .jsonl or .csv.")
+    if file.suffix.lower() not in endings:
+        raise CutlineError(f"The output {file} must end in {' or '.join(endings)}.")
     if not file.parent.is_dir():
         raise CutlineError(f"The folder {file.parent} does not exist.")
     if file.exists() and any(source.exists() and file.samefile(source) for source in sources):
         raise CutlineError(f"The output {file} is also an input; choose another name.")
+
+
+def sheet_writer(stream: TextIO) -> Callable[[Iterable[object]], None]:
+    """No cell runs as a formula. All text is quoted, since a spreadsheet may split at semicolons too."""
+    table = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
+
+    def guarded(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and cell.lstrip("' ").startswith(FORMULA) else cell
+
+    return lambda cells: table.writerow(map(guarded, cells))
 
 
 @contextmanager
@@ -40,13 +55,13 @@ def caption_writer(file: Path) -> Iterator[Callable[[Caption], None]]:
     spreadsheet = file.suffix.lower() == ".csv"
     # Excel reads UTF-8 only after a byte-order mark.
     with file.open("w", encoding="utf-8-sig" if spreadsheet else "utf-8", newline="") as stream:
-        table = csv.writer(stream)
+        table = sheet_writer(stream)
         if spreadsheet:
-            table.writerow(_COLUMNS)
+            table(_COLUMNS)
 
         def write(caption: Caption) -> None:
             if spreadsheet:
-                table.writerow(_cells(caption))
+                table(_cells(caption))
             else:
                 stream.write(json.dumps(caption.to_dict(), ensure_ascii=False) + "\n")
             stream.flush()
@@ -63,6 +78,7 @@ def _cells(caption: Caption) -> list[str]:
         ),
         "shortlist": "; ".join(caption.shortlist),
         "entities": "; ".join(f"{entity.text} ({entity.weight:.2f})" for entity in caption.entities),
+        "status": "draft",
+        "check": check_of(caption.caption, caption.alt_text),
     }
-    cells = (values[column] or "" for column in _COLUMNS)
-    return [f"'{cell}" if cell.startswith(_FORMULA) else cell for cell in cells]
+    return [values[column] or "" for column in _COLUMNS]

@@ -1,5 +1,6 @@
 """Look at, stop and prepare what a library runs on."""
 
+from pathlib import Path
 from typing import Any
 
 from cutline.graph.database import outside_address
@@ -22,6 +23,8 @@ def status(workspace: Workspace) -> dict[str, Any]:
     if folder.exists and found["neo4j"] != "stopped":
         found["format"] = workspace.database.read("stamp_read")[0]["format"]
         found |= workspace.database.read("counts")[0]
+        folders = workspace.database.read("folders")
+        found["missing"] = sum(row["photos"] for row in folders if not Path(row["folder"]).is_dir())
     return found
 
 

@@ -1,9 +1,12 @@
 """An open library: its folder, its settings and its database."""
 
 import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 
+from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress
 from cutline.core.settings import load_settings
@@ -11,7 +14,10 @@ from cutline.graph.database import Database, outside_address
 from cutline.graph.schema import prepare
 from cutline.graph.server.leases import take_lease
 from cutline.graph.server.local import LocalServer
+from cutline.ingest.annotate import Annotator
 from cutline.ingest.link import link
+from cutline.ingest.load import Loader
+from cutline.ingest.spotlight import Spotlight
 from cutline.models.taggers import Taggers
 
 
@@ -26,6 +32,14 @@ class Workspace:
 
     @property
     def database(self) -> Database:
+        if self._database is None and self.folder.restoring.exists():
+            raise CutlineError(
+                f"A restore into {self.folder.path} has not finished; run `cutline restore` again."
+            )
+        return self.connect()
+
+    def connect(self) -> Database:
+        """The database, whatever state a restore has left it in."""
         if self._database is None:
             identity = self.folder.identity()
             if address := outside_address():
@@ -54,6 +68,15 @@ class Workspace:
     @cached_property
     def taggers(self) -> Taggers:
         return Taggers(self.settings, self.progress)
+
+    @contextmanager
+    def loader(self) -> Iterator[Loader]:
+        """The right to write posts. What is written is left for `link`."""
+        database, url = self.database, self.settings.spotlight_url
+        with self.folder.lock("write"), closing(Spotlight(url)) if url else nullcontext() as spotlight:
+            yield Loader(
+                database, Annotator(self.taggers, spotlight), f"{sorted(self.settings.languages)} {bool(url)}"
+            )
 
     def link(self) -> None:
         """Finish whatever this command or an interrupted one has left for the linker."""

@@ -4,7 +4,8 @@ import os
 from functools import cache
 
 import pytest
-from desk import Desk
+from cameras import Tool
+from desk import Desk, read_files
 from drawings import TINY, data_set, news_captions, regions_file, scene_captions
 from hypothesis import HealthCheck, settings
 
@@ -16,6 +17,7 @@ from cutline.graph.database import Database
 from cutline.graph.schema import prepare
 from cutline.graph.server.leases import take_lease
 from cutline.graph.server.local import LocalServer
+from cutline.ingest.exiftool import exiftool_command
 from cutline.models.taggers import Taggers
 
 settings.register_profile(
@@ -76,6 +78,21 @@ def desk(outside_server, tmp_path):
 @pytest.fixture(scope="session")
 def taggers():
     return Taggers(Settings(conda_mirror=os.environ.get("CUTLINE_CONDA_MIRROR")), silent)
+
+
+@pytest.fixture(scope="session")
+def exiftool():
+    return Tool(exiftool_command(os.environ.get("CUTLINE_CONDA_MIRROR"), silent))
+
+
+@pytest.fixture
+def write(exiftool):
+    return exiftool.write
+
+
+@pytest.fixture
+def read(exiftool):
+    return lambda *paths, **options: read_files(paths, "desk", exiftool.command, **options)
 
 
 @pytest.fixture(scope="session")

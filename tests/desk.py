@@ -2,7 +2,9 @@
 
 import json
 
-from cutline import Library
+from cutline import Library, Problem
+from cutline.ingest.formats.reading import Reading
+from cutline.ingest.readers import checked, read_paths
 
 DAY = "2031-05-17"
 
@@ -15,6 +17,12 @@ def post(id, tags, description=None, at="10:00:00", **fields):
 def save(file, posts):
     file.write_text("".join(json.dumps(one) + "\n" for one in posts), "utf-8")
     return file
+
+
+def read_files(paths, collection="desk", exiftool=None, **options):
+    """The posts and the problems that the readers find."""
+    found = checked(read_paths(paths, collection, lambda: exiftool, Reading(**options)))
+    return [one if isinstance(one, Problem) else one.content for one in found]
 
 
 class Desk:

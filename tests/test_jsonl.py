@@ -1,12 +1,13 @@
 import json
 
 import pytest
+from desk import read_files
 
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.records import Post
 from cutline.core.taken import parse_taken
-from cutline.ingest.jsonl import MAX_LINE
-from cutline.ingest.readers import MAX_NAME, MAX_TAGS, MAX_TEXT, check_paths, estimate_posts, read_paths
+from cutline.ingest.formats.reading import MAX_LINE
+from cutline.ingest.readers import MAX_NAME, MAX_TAGS, MAX_TEXT, check_paths, estimate_posts
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ def file(tmp_path):
 
 
 def read(*files, collection="desk"):
-    return list(read_paths(files, collection, exiftool=lambda: pytest.fail("no photo was given")))
+    return read_files(files, collection)
 
 
 def test_every_field_is_read(file):
@@ -34,6 +35,7 @@ def test_every_field_is_read(file):
             lat=1.5,
             lon=-2.5,
             image=str(file.parent / "day" / "a.jpg"),
+            origin=str(file),
             **texts,
         )
     ]
@@ -51,7 +53,7 @@ def test_every_field_is_read(file):
 )
 def test_only_the_id_is_required_however_the_file_was_saved(file, content):
     file.write_bytes(content)
-    assert read(file) == [Post("desk#1", "desk", "1")]
+    assert read(file) == [Post("desk#1", "desk", "1", origin=str(file))]
     assert file.read_bytes() == content
 
 

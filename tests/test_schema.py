@@ -1,6 +1,10 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from cutline.core.errors import CutlineError
+from cutline.graph import dump
 from cutline.graph.schema import FORMAT, MIGRATIONS, prepare
 
 
@@ -52,3 +56,22 @@ def test_migrations_run_in_order_and_resume_after_a_failure(database):
 
 def test_every_earlier_format_has_a_migration():
     assert sorted(MIGRATIONS) == list(range(1, FORMAT))
+
+
+def test_a_library_of_format_1_opens_whole(desk, empty_database):
+    prepare(empty_database, desk.library._workspace.folder.identity(), 1)
+    stored = (Path(__file__).parent / "stored" / "format-1.jsonl").read_text("utf-8")
+    rows = [json.loads(line) for line in stored.splitlines()]
+    list(dump.load(empty_database, rows))
+    with empty_database.session() as session:
+        session.run("DROP INDEX post_shooter").consume()
+    assert desk.library.status()["format"] == FORMAT
+    now = list(dump.dump(empty_database))
+    assert len(now) == len(rows)
+    for name, properties, *_ in rows:
+        assert any(row[0] == name and properties.items() <= row[1].items() for row in now)
+    draft = json.loads(desk.column("MATCH (p:Post {id: 'u'}) RETURN p.draft")[0])["caption"]
+    assert desk.library.export(batch="regatta", drafts=True, output=desk.folder / "out.json").written == 1
+    assert json.loads((desk.folder / "out.json").read_text()) == [{"image_id": "u", "caption": draft}]
+    assert [row.caption for row in desk.library.caption(vision=False)] == [draft]
+    assert empty_database.read("burst", shooter="x", since=0, until=1, limit=1) == []

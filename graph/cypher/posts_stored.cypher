@@ -1,3 +1,7 @@
-UNWIND $keys AS key
-MATCH (p:Post {key: key})
-RETURN key, p.digest AS digest, p.source AS source;
+UNWIND $keys AS asked
+CALL (asked) {
+  MATCH (p:Post {key: asked}) RETURN p
+  UNION
+  MATCH (:Twin {key: asked})-[:TWIN_OF]->(p) RETURN p
+}
+RETURN asked, p.digest AS digest, p.source AS source, p.draft AS draft, p.wording AS wording;

@@ -13,7 +13,8 @@ DETACH DELETE h;
 
 UNWIND $posts AS row
 MERGE (p:Post {key: row.key})
-SET p = row.properties, p.key = row.key, p:Unlinked
+WITH p, row, p.draft AS draft
+SET p = row.properties, p.key = row.key, p.draft = draft, p:Unlinked
 REMOVE p:Captioned
 FOREACH (_ IN CASE WHEN row.captioned THEN [1] ELSE [] END | SET p:Captioned)
 WITH p, row
@@ -22,6 +23,11 @@ CALL (p, row) {
   MERGE (h:Hashtag {key: tag.key})
   ON CREATE SET h:Unnamed
   CREATE (p)-[:TAGGED {tag: tag.key, text: tag.text, post: row.key, written: row.written}]->(h)
+}
+CALL (p, row) {
+  UNWIND row.twins AS key
+  MERGE (t:Twin {key: key})
+  MERGE (t)-[:TWIN_OF]->(p)
 }
 CALL (p, row) {
   UNWIND row.uses AS use

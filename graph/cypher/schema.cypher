@@ -14,3 +14,6 @@ CREATE INDEX alias_surname IF NOT EXISTS FOR (n:Alias) ON (n.surname);
 CREATE INDEX uses_surname IF NOT EXISTS FOR ()-[r:USES]-() ON (r.surname);
 CREATE INDEX tagged_written IF NOT EXISTS FOR ()-[r:TAGGED]-() ON (r.tag, r.written, r.post);
 CREATE INDEX co_occurs_post IF NOT EXISTS FOR ()-[r:CO_OCCURS]-() ON (r.post);
+CREATE CONSTRAINT twin_key IF NOT EXISTS FOR (n:Twin) REQUIRE n.key IS UNIQUE;
+CREATE INDEX post_wording IF NOT EXISTS FOR (n:Post) ON (n.wording);
+CREATE INDEX post_shooter IF NOT EXISTS FOR (n:Post) ON (n.shooter, n.time);

@@ -1,0 +1,17 @@
+// What the posts used is left for the linker.
+UNWIND $keys AS key
+MATCH ()-[old:CO_OCCURS {post: key}]->()
+DELETE old;
+
+UNWIND $keys AS key
+MATCH (p:Post {key: key})
+FOREACH (a IN [(p)-[:USES]->(a) | a] | SET a:Unweighed)
+FOREACH (e IN [(p)-[:MENTIONS]->(e) | e] | SET e:Loose)
+FOREACH (t IN [(p)<-[:TWIN_OF]-(t) | t] | DETACH DELETE t)
+WITH p, [(p)-[:TAGGED]->(h) | h] AS tags
+DETACH DELETE p
+WITH tags
+UNWIND tags AS h
+WITH DISTINCT h
+WHERE NOT (h)<-[:TAGGED]-()
+DETACH DELETE h;

@@ -1,0 +1,5 @@
+MATCH (p:Post)
+WHERE p.key > $after
+RETURN p.key AS key, p.digest AS digest, p.source AS source, p.draft AS draft, p.wording AS wording
+ORDER BY key
+LIMIT $limit;

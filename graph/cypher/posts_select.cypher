@@ -1,0 +1,17 @@
+// The posts with these keys, in their order; or with none given, all posts by time.
+CALL () {
+  UNWIND range(0, size(coalesce($keys, [])) - 1) AS rank
+  MATCH (p:Post {key: $keys[rank]})
+  RETURN p, rank
+  UNION ALL
+  UNWIND CASE WHEN $keys IS NULL THEN [0] ELSE [] END AS _
+  MATCH (p:Post)
+  RETURN p, p.time AS rank
+}
+WITH p, rank
+WHERE ($rating IS NULL OR p.rating >= $rating)
+  AND ($labels = [] OR any(label IN p.labels WHERE label IN $labels))
+  AND ($batches = [] OR any(batch IN p.batches WHERE batch IN $batches))
+  AND ($paths = [] OR any(path IN p.paths WHERE any(given IN $paths WHERE path + '/' STARTS WITH given)))
+RETURN p.key AS key, p.caption_state AS state, p.wording AS wording
+ORDER BY rank, key;

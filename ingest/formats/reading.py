@@ -1,0 +1,69 @@
+"""What the readers share: the user's options, what they yield, and their limits."""
+
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from bs4 import UnicodeDammit
+
+from cutline.core.errors import Problem
+from cutline.core.records import Post
+from cutline.core.taken import DateOrder
+
+MAX_LINE = 1_000_000
+MAX_WHOLE = 256_000_000  # Bytes of a file that is held in memory whole.
+UPLOADED = "only the day of its upload is known"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`columns` maps a field to a heading. `say` is told what has been assumed."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    date_order: DateOrder | None = None
+    century: int | None = None
+    encoding: str | None = None
+    say: Callable[[str], None] = logging.getLogger("cutline").info
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A row of Cutline's own spreadsheet. `check` is that of the text as it was written out."""
+
+    key: str
+    text: str
+    accepted: bool
+    check: str
+    alt_text: str | None
+
+
+class Entry(NamedTuple):
+    file: str
+    place: str | None
+    content: Post | Correction
+    repeats: bool = False  # Its source lists a photo more than once, so a copy is no fault.
+
+
+Found = Entry | Problem
+
+
+def decoded(data: bytes, encoding: str | None = None) -> UnicodeDammit:
+    given = [encoding] if encoding else None
+    return UnicodeDammit(data, known_definite_encodings=given, user_encodings=["utf-8", "windows-1252"])
+
+
+def whole_text(file: Path, reading: Reading) -> str:
+    """Raises ValueError with the cause."""
+    if file.stat().st_size > MAX_WHOLE:
+        raise ValueError(f"the file is larger than {MAX_WHOLE // 1_000_000} MB; split it, or use JSON Lines")
+    found = decoded(file.read_bytes(), reading.encoding)
+    text = found.unicode_markup or ""
+    if "\0" in text:
+        raise ValueError("the file is not text; save it as UTF-8")
+    if text and not (reading.encoding or (found.original_encoding or "").startswith("utf")):
+        reading.say(
+            f"{file} is not UTF-8 and was read as {found.original_encoding}; --encoding names another."
+        )
+    return text

@@ -1,0 +1,61 @@
+"""Unpack a zip into a folder of the library, where its photos stay."""
+
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PureWindowsPath
+
+from cutline.core.errors import Problem
+from cutline.core.folders import replacing
+from cutline.core.spelling import digest
+from cutline.ingest.formats.frames import SUFFIXES
+
+MAX_EXPANSION = 100  # Times the zip's own size, past `ALWAYS` bytes.
+ALWAYS = 50_000_000
+MAX_MEMBERS = 500_000
+_USEFUL = (*SUFFIXES, ".xmp", ".json")
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+
+
+def check_expansion(archive: zipfile.ZipFile, size: int) -> None:
+    """A member is never read past the size that it declares, so the declared sizes are enough."""
+    if len(archive.infolist()) > MAX_MEMBERS:
+        raise ValueError(f"the zip has more than {MAX_MEMBERS:,} members")
+    if sum(member.file_size for member in archive.infolist()) > max(ALWAYS, MAX_EXPANSION * size):
+        raise ValueError(f"the zip expands to more than {MAX_EXPANSION} times its size")
+
+
+def home_of(file: Path, store: Path) -> Path:
+    """The parts of one Takeout share a folder, since a photo and its record may lie in different parts."""
+    name = re.sub(r"^(takeout-.*)-\d{3}$", r"\1", file.stem, flags=re.IGNORECASE)
+    return store / digest(str(file.resolve().parent))[:8] / name.strip(".")
+
+
+def unpack(file: Path, home: Path) -> Iterator[Problem]:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            check_expansion(archive, file.stat().st_size)
+            for member in archive.infolist():
+                name = PureWindowsPath(member.filename)  # It knows both separators, and drives.
+                if name.anchor or ".." in name.parts:
+                    yield Problem(str(file), member.filename, "the member's path leads out of the zip")
+                elif name.suffix.lower() in _USEFUL and not member.is_dir():
+                    try:
+                        _extract(archive, member, home.joinpath(*name.parts), file)
+                    except (*_DAMAGED, NotADirectoryError, IsADirectoryError, FileExistsError) as cause:
+                        yield Problem(str(file), member.filename, f"cannot unpack it ({cause})")
+    except _DAMAGED as cause:
+        yield Problem(str(file), None, f"not a readable zip ({cause})")
+    except ValueError as cause:
+        yield Problem(str(file), None, str(cause))
+
+
+def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path, file: Path) -> None:
+    """A file that is newer than the zip was unpacked from it before, and may have gained a caption since."""
+    if target.is_file() and target.stat().st_mtime_ns > file.stat().st_ctime_ns:
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(target) as partial, archive.open(member) as source, partial.open("wb") as out:
+        shutil.copyfileobj(source, out)

@@ -1,0 +1,1 @@
+"""Put captions where people look for them."""

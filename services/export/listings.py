@@ -1,0 +1,117 @@
+"""Captions as a table to edit and as COCO results, and the graph as GraphML."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from cutline.core.records import Decision
+from cutline.graph.database import Database
+from cutline.graph.sources import Stored
+from cutline.services.export.assignments import writable
+from cutline.services.export.outgoing import Gps, blurred
+from cutline.services.output import sheet_writer
+from cutline.services.review import check_of
+
+Captioned = Iterable[tuple[Stored, Decision]]
+
+_COLUMNS = (
+    "id",
+    "image",
+    "caption",
+    "status",
+    "reason",
+    "shortlist",
+    "alt_text",
+    "people",
+    "taken",
+    "lat",
+    "lon",
+    "key",
+    "check",
+)
+_COCO_ID = re.compile(r"(?:COCO_[a-z]+\d{4}_)?([0-9]{1,15})")
+_CHUNK = 1_000
+
+
+def write_table(file: Path, captions: Captioned, gps: Gps) -> None:
+    with file.open("w", encoding="utf-8-sig", newline="") as stream:
+        write = sheet_writer(stream)
+        write(_COLUMNS)
+        for stored, caption in captions:
+            post = stored.post.completed()
+            draft = (stored.draft if caption.state == "draft" else None) or {}
+            review = draft.get("reason"), "; ".join(draft.get("shortlist", ()))
+            taken = str(post.taken) if post.taken and not post.taken.doubt else None
+            write(
+                (
+                    post.id,
+                    post.image,
+                    caption.text,
+                    caption.state,
+                    *review,
+                    caption.alt_text,
+                    "; ".join(caption.people),
+                    taken,
+                )
+                + (blurred(post.lat, post.lon, gps) or (None, None))
+                + (post.key, check_of(caption.text, caption.alt_text))
+            )
+
+
+def write_coco(file: Path, captions: Captioned) -> None:
+    """COCO's ids are numbers, so ids become numbers where all of them can."""
+    rows = [(stored.post.id, stored.post.key, caption.text) for stored, caption in captions]
+    numbers = [int(found[1]) for identifier, _, _ in rows if (found := _COCO_ID.fullmatch(identifier))]
+    choices: list[Sequence[int | str]] = [numbers, [row[0] for row in rows], [row[1] for row in rows]]
+    ids = next(one for one in choices if len(set(one)) == len(rows))
+    results = [{"image_id": identifier, "caption": row[2]} for identifier, row in zip(ids, rows, strict=True)]
+    file.write_text(json.dumps(results), "utf-8")
+
+
+def write_graphml(file: Path, database: Database, keys: Sequence[str], gps: Gps) -> None:
+    """Co-occurrence is one edge for each pair, weighted by the selected posts that have it."""
+    import networkx
+
+    graph: networkx.DiGraph[str] = networkx.DiGraph()
+
+    def node(kind: str, key: str, name: str, properties: dict[str, Any]) -> str:
+        values = {
+            field: writable(one) if isinstance(one, str) else one
+            for field, one in properties.items()
+            if one is not None and field != "id"
+        }
+        graph.add_node(identifier := writable(f"{kind}:{key}"), node=kind, label=writable(name), **values)
+        return identifier
+
+    for row in _rows(database, keys):
+        fields = row["post"]
+        fields["lat"], fields["lon"] = blurred(fields["lat"], fields["lon"], gps) or (None, None)
+        post = node("Post", row["key"], fields["id"], fields)
+        for entity in row["entities"]:
+            graph.add_edge(post, node("Entity", entity["id"], entity["name"], entity), relation="MENTIONS")
+        for tag in row["tags"]:
+            if not (gps != "keep" and re.match(r"geo(?:lat|lon)", tag["key"])):  # Flickr's machine tags.
+                graph.add_edge(
+                    post, hashtag := node("Hashtag", tag["key"], tag["key"], {}), relation="TAGGED"
+                )
+                if entity := tag["names"]:
+                    graph.add_edge(
+                        hashtag, node("Entity", entity["id"], entity["name"], entity), relation="NAMES"
+                    )
+        for pair in row["pairs"]:
+            head, tail = (f"Entity:{one}" for one in sorted(pair))
+            graph.add_edge(
+                head,
+                tail,
+                relation="CO_OCCURS",
+                weight=graph.get_edge_data(head, tail, {}).get("weight", 0) + 1,
+            )
+    with file.open("wb") as stream:
+        networkx.write_graphml(graph, stream)
+
+
+def _rows(database: Database, keys: Sequence[str]) -> Iterator[dict[str, Any]]:
+    for start in range(0, len(keys), _CHUNK):
+        yield from database.read("subgraph", keys=keys[start : start + _CHUNK])

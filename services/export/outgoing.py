@@ -1,0 +1,68 @@
+"""Which caption of a post leaves the library, and the options of an export."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from cutline.core.errors import CutlineError
+from cutline.core.records import Decision, Post
+from cutline.graph.sources import Stored
+from cutline.services.review import draft_of, edit_of
+
+Gps = Literal["keep", "coarse", "omit"]
+Naming = Literal["stem", "full"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """With none of `output`, `copies` and `embed`, captions go to sidecars."""
+
+    output: Path | None = None
+    copies: Path | None = None
+    embed: bool = False
+    naming: Naming | None = None
+    drafts: bool = False
+    overwrite: bool = False
+    overwrite_stamped: bool = False
+    gps: Gps = "keep"
+    profile: str | None = None
+    dry_run: bool = False
+
+    def __post_init__(self) -> None:
+        if self.gps not in ("keep", "coarse", "omit") or self.naming not in (None, "stem", "full"):
+            raise CutlineError("gps is keep, coarse or omit, and naming is stem or full.")
+        if sum(map(bool, (self.output, self.copies, self.embed, self.naming))) > 1:
+            raise CutlineError("Give only one of --output, --copies, --embed and --naming.")
+        if self.gps != "keep" and not (self.output or self.copies):
+            raise CutlineError(
+                "--gps applies to --copies and --output; a photo's own files keep their position."
+            )
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """`caption` is None for a human caption that goes out as it is."""
+
+    stored: Stored
+    caption: Decision | None
+    stamped: bool
+
+    @property
+    def post(self) -> Post:
+        return self.stored.post
+
+
+def caption_of(stored: Stored, drafts: bool) -> Decision | None:
+    post = stored.post
+    if post.decided:
+        return post.decided
+    if post.edited and post.description:
+        return edit_of(post.description, draft_of(stored))
+    return draft_of(stored) if drafts else None
+
+
+def blurred(lat: float | None, lon: float | None, gps: Gps) -> tuple[float, float] | None:
+    """A tenth of a degree is about 11 km."""
+    if lat is None or lon is None or gps == "omit":
+        return None
+    return (round(lat, 1), round(lon, 1)) if gps == "coarse" else (lat, lon)

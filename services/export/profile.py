@@ -1,0 +1,103 @@
+"""A desk's saved profile: its credit, its closing text, and what fills a photo's empty fields."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+import tomli_w
+
+from cutline.core.errors import CutlineError
+from cutline.core.folders import write_private
+from cutline.core.records import Post
+
+FIELDS = ("credit", "closing", "headline", "venue", "city", "country", "creator", "copyright")
+_VARIABLES = ("creator", "credit", "year", "event", "venue", "city")
+_VARIABLE = re.compile(r"\{([^{}]*)\}")
+_LONGEST = 2_000
+
+Profile = Mapping[str, str]
+
+
+def _file(library: Path, name: str) -> Path:
+    if not re.fullmatch(r"[^\W_][\w-]{0,63}", name):
+        raise CutlineError(f"{name!r} is no name for a profile; use up to 64 letters, digits, _ and -.")
+    return library / "profiles" / f"{name}.toml"
+
+
+def load_profile(library: Path, name: str) -> dict[str, str]:
+    file = _file(library, name)
+    if not file.exists():
+        saved = ", ".join(sorted(one.stem for one in file.parent.glob("*.toml"))) or "none"
+        raise CutlineError(
+            f"There is no profile {name!r}; the library has {saved}. `cutline profile` saves one."
+        )
+    try:
+        return _checked(tomllib.loads(file.read_text("utf-8-sig")), str(file))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise CutlineError(f"{file} is not valid TOML: {error}.") from error
+
+
+def save_profile(library: Path, name: str, changes: Profile) -> dict[str, str]:
+    """An empty value removes a field."""
+    file = _file(library, name)
+    profile = (load_profile(library, name) if file.exists() else {}) | _checked(
+        changes, f"The profile {name}"
+    )
+    profile = {field: value for field, value in profile.items() if value}
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write_private(file, tomli_w.dumps(profile))
+    return profile
+
+
+def _checked(fields: Mapping[str, object], place: str) -> dict[str, str]:
+    for field, value in fields.items():
+        if field not in FIELDS or not isinstance(value, str) or len(value) > _LONGEST:
+            raise CutlineError(
+                f"{place}, {field}: the fields are {', '.join(FIELDS)}, "
+                f"each a text of up to {_LONGEST:,} characters."
+            )
+        if unknown := set(_VARIABLE.findall(value)) - set(_VARIABLES):
+            raise CutlineError(
+                f"{place}, {field}: there is no variable {{{min(unknown)}}}; use {', '.join(_VARIABLES)}."
+            )
+    return {field: str(value).strip() for field, value in fields.items()}
+
+
+def values_for(profile: Profile, post: Post) -> dict[str, str]:
+    """The profile's fields for one photo. One that needs a variable which the photo lacks is left out."""
+    post = post.completed()
+    taken = (
+        post.taken if post.taken and not (post.taken.doubt or post.taken.until or post.taken.bound) else None
+    )
+    known = {
+        "creator": post.owner or profile.get("creator"),
+        "credit": post.credit,
+        "year": str(taken.moment.year) if taken else None,
+        "event": post.event,
+        "venue": post.venue or profile.get("venue"),
+        "city": post.city or profile.get("city"),
+    }
+    patterns = {
+        "headline": "{event}",
+        **profile,
+        **{field: f"{{{field}}}" for field in ("creator", "venue", "city")},
+    }
+    return {
+        field: _VARIABLE.sub(lambda found: known[found[1]] or "", pattern)
+        for field, pattern in patterns.items()
+        if all(map(known.get, _VARIABLE.findall(pattern)))
+    }
+
+
+def dressed(text: str, values: Profile, post: Post) -> str:
+    """The caption with the closing text and the credit, each once. The credit replaces an AP one."""
+    post = post.completed()
+    endings = [
+        values[field] for field in ("closing", "credit") if field in values and values[field] not in text
+    ]
+    if endings:
+        own = f" ({post.credit or post.owner})"
+        endings += [own.strip()] * (text.endswith(own) and "credit" not in values)
+        text = text.removesuffix(own)
+    return " ".join([text, *endings])

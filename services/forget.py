@@ -1,0 +1,92 @@
+"""Remove a person from the library for good."""
+
+import shutil
+from dataclasses import asdict, dataclass
+
+from cutline.captions.archive import Archive
+from cutline.core.errors import CutlineError
+from cutline.core.spelling import squash
+from cutline.graph.sources import Stored, all_posts, read_rosters
+from cutline.ingest.forgotten import Forgotten, Person, hashed
+from cutline.ingest.shapes import without_suffix
+from cutline.ingest.tags import upright
+from cutline.services.knowledge import drop_resources, store_roster
+from cutline.services.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class ForgetReport:
+    """How many posts lost the name, and how many drafts were dropped."""
+
+    posts: int
+    drafts: int
+
+
+def forget(workspace: Workspace, name: str) -> ForgetReport:
+    """The decision is stored first, so that running it again finishes an interrupted run."""
+    workspace.link()
+    database = workspace.database
+    person = _person(Archive(database), upright(name.strip()))
+    database.write("forgotten_write", spellings=person.spellings, people=[asdict(person)])
+    posts = drafts = 0
+    with workspace.loader() as loader:
+        forgotten = Forgotten.of(database)
+        for chunk in all_posts(database):
+            changed = [one.post for one in chunk if forgotten.without(one.post) != one.post]
+            stale = [one.post.key for one in chunk if _names(one, forgotten)]
+            database.write(
+                "posts_amend", posts=[{"key": key, "properties": {"draft": None}} for key in stale]
+            )
+            posts, drafts = posts + len(loader.write(changed)), drafts + len(stale)
+        for roster in read_rosters(database):
+            store_roster(database, roster, forgotten)
+        drop_resources(database, forgotten)
+        shutil.rmtree(workspace.folder.path / "cache", ignore_errors=True)  # Captions prepared for training.
+    workspace.link()
+    return ForgetReport(posts, drafts)
+
+
+def remember(workspace: Workspace, name: str) -> None:
+    database, key = workspace.database, squash(upright(name))
+    if not Forgotten.of(database).is_spelling(key):
+        raise CutlineError(f"Nobody named {name!r} has been forgotten.")
+    database.write("forgotten_write", spellings=[hashed(key)], people=[])
+
+
+def _person(archive: Archive, name: str) -> Person:
+    key = squash(name)
+    entities = archive.entities(archive.named([name]).get(key, [])).values()
+    people = [one for one in entities if one.kind == "Person"]
+    if (typed := next((one for one in entities if one.fine), None)) and not people:
+        raise CutlineError(
+            f"{typed.name} is a {typed.fine} in this library, and only people can be forgotten."
+        )
+    earlier = [one for one in Forgotten.of(archive.database).people if hashed(key) in one.spellings]
+    if len(name.split()) < 2 and not (earlier or any(not one.id.endswith("?") for one in people)):
+        raise CutlineError(f"Give the full name: {name!r} may mean many people.")
+    parts = without_suffix((people[0].name if people else name).split())
+    surname = squash(parts[-1])
+    keys, posts = (
+        {key, squash(parts[0]) + surname * (len(parts) > 1)},
+        {one for known in earlier for one in known.posts},
+    )
+    for one in people:
+        [row] = archive.database.read("person_traces", id=one.id, surname=surname)
+        keys |= set(row["keys"]) - {surname}
+        posts |= set(row["posts"])
+    spellings = {*map(hashed, keys), *(one for known in earlier for one in known.spellings)}
+    return Person(sorted(spellings), earlier[0].surname if earlier else hashed(surname), sorted(posts))
+
+
+def _names(stored: Stored, forgotten: Forgotten) -> bool:
+    """Whether its draft names the person anywhere: in the caption, the shortlist, a reason or a credit."""
+    draft = stored.draft or {}
+    authors = (source["author"] for name in draft.get("names", ()) for source in name["sources"])
+    texts = (
+        draft.get("caption"),
+        draft.get("reason"),
+        *draft.get("shortlist", ()),
+        *draft.get("people", ()),
+        *authors,
+    )
+    return any(map(forgotten.named_in, texts))

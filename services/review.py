@@ -1,0 +1,111 @@
+"""What people decide about drafts: to accept them, or to edit them in a spreadsheet."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from cutline.captions.wording import ALT_TEXT_LENGTH
+from cutline.core.errors import Problem
+from cutline.core.records import Decision, Post
+from cutline.core.spelling import digest, spaced
+from cutline.graph.database import Database
+from cutline.graph.sources import Stored, in_chunks
+from cutline.ingest.formats.reading import Correction, Entry
+from cutline.ingest.formats.tagset import fingerprint
+from cutline.ingest.load import Loader
+from cutline.ingest.readers import MAX_TEXT
+from cutline.services.workspace import Workspace
+
+_PART = 10
+
+
+def check_of(text: str | None, alt_text: str | None) -> str:
+    """Shows whether a row has been changed. The letter keeps a spreadsheet from making it a number."""
+    return "c" + "".join(fingerprint(one or "")[:_PART] for one in (text, alt_text))
+
+
+def draft_of(stored: Stored) -> Decision | None:
+    """The library's last draft, or else one that was read back from the photo."""
+    if stored.draft and stored.draft["caption"]:
+        return Decision(
+            stored.draft["caption"], "draft", stored.draft["alt_text"], tuple(stored.draft.get("people", ()))
+        )
+    return None if stored.post.decided else stored.post.decision
+
+
+def edit_of(text: str, before: Decision | None, alt_text: str | None = None) -> Decision:
+    """The earlier alt text and people may hold the very name that the editor has taken out."""
+    people = tuple(name for name in (before.people if before else ()) if spaced(name) in spaced(text))
+    return Decision(
+        text, "edited", alt_text or textwrap.shorten(text, ALT_TEXT_LENGTH, placeholder="…"), people
+    )
+
+
+def accept(workspace: Workspace, keys: Sequence[str], doubtful: bool) -> tuple[int, int]:
+    """Accept these posts' drafts. Returns how many, and how many were left because they need review."""
+    accepted = left = 0
+    group = digest(repr(sorted(keys)))
+    with workspace.loader() as loader:
+        for chunk in in_chunks(workspace.database, keys):
+            drafts = [(one, draft) for one in chunk if (draft := draft_of(one)) and not one.post.decided]
+            sure = [
+                pair for pair in drafts if doubtful or not (pair[0].draft or {}).get("needs_review", True)
+            ]
+            loader.write(
+                [
+                    replace(one.post, decision=replace(draft, state="accepted", group=group))
+                    for one, draft in sure
+                ]
+            )
+            accepted, left = accepted + len(sure), left + len(drafts) - len(sure)
+    workspace.link()
+    return accepted, left
+
+
+def apply_corrections(
+    database: Database, loader: Loader, entries: Sequence[Entry], report: Callable[[Problem], None]
+) -> dict[str, bool]:
+    """Whether each row's post has changed, by key."""
+    rows: dict[str, tuple[Entry, Correction]] = {}
+    for entry in entries:
+        if isinstance(row := entry.content, Correction) and rows.setdefault(row.key, (entry, row))[1] != row:
+            report(Problem(entry.file, entry.place, f"the photo has another row, {rows[row.key][0].place}"))
+    group, written = digest(repr(sorted(rows))), {}
+    for chunk in in_chunks(database, list(rows)):
+        changed = []
+        for stored in (one for one in chunk if one.post.key in rows):
+            entry, row = rows.pop(stored.post.key)
+            try:
+                post = _corrected(stored, row, group)
+                written[post.key] = post != stored.post
+                changed += [post] * written[post.key]
+            except ValueError as cause:
+                report(Problem(entry.file, entry.place, str(cause)))
+        loader.write(changed)
+    for entry, _ in rows.values():
+        report(Problem(entry.file, entry.place, "the library has no post with this key"))
+    return written
+
+
+def _corrected(stored: Stored, row: Correction, group: str) -> Post:
+    post, now = stored.post, check_of(row.text, row.alt_text)
+    edited, before = now != row.check, stored.post.decided or draft_of(stored)
+    if not (edited or row.accepted):
+        return post
+    if not row.text or len(row.text) > MAX_TEXT:
+        raise ValueError(f"the caption is empty, or longer than {MAX_TEXT:,} characters")
+    standing = fingerprint(post.caption or "")[:_PART] if post.decided or post.edited else None
+    same_alt = now[-_PART:] == row.check[-_PART:]
+    if standing == now[1:-_PART] and (same_alt or (before and before.alt_text == row.alt_text)):
+        return post
+    if standing and standing != row.check[1:-_PART]:
+        if not edited:
+            return post
+        raise ValueError(
+            "the caption has been changed in the library since this table was written; export it again"
+        )
+    if edited:
+        return replace(post, decision=edit_of(row.text, before, None if same_alt else row.alt_text))
+    return replace(
+        post, decision=replace(edit_of(row.text, before, row.alt_text), state="accepted", group=group)
+    )
