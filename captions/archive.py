@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from cutline.core.records import TEXT_FIELDS, Entity, Mention, Post, Source
+from cutline.core.records import STATED_WEIGHT, TEXT_FIELDS, Entity, Mention, Post, Source
 from cutline.core.spelling import squash, words
 from cutline.core.taken import FOREVER, UNDATED
 from cutline.graph.database import Database
@@ -46,6 +46,15 @@ class Record:
     @cached_property
     def mentions(self) -> tuple[tuple[str, Mention], ...]:
         return tuple(zip(self.links, self.source.mentions, strict=True))
+
+    @cached_property
+    def filed(self) -> frozenset[str]:
+        """The entities of the keywords that its owner has filed under People or Places."""
+        return frozenset(
+            entity
+            for entity, mention in self.mentions
+            if mention.field == "tag" and mention.weight >= STATED_WEIGHT
+        )
 
     @property
     def lead(self) -> str:

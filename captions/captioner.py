@@ -13,8 +13,9 @@ from cutline.captions.general import with_marks
 from cutline.captions.grammar import tidy
 from cutline.captions.mask import Mask
 from cutline.captions.method import Method, Options, Outcome
-from cutline.captions.names import Names, choose_names
+from cutline.captions.names import choose_names
 from cutline.captions.plain import plain_sentence
+from cutline.captions.scored import Names
 from cutline.captions.scrub import scrub
 from cutline.captions.sentence import Sentence, series
 from cutline.captions.slots import Chooser

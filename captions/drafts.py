@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from cutline.captions.closeness import likeness
 from cutline.captions.grammar import Parser, is_sound, strands_words, tidy
 from cutline.captions.groups import find_groups
-from cutline.captions.names import Names, Scored
 from cutline.captions.people import rewrite_people
+from cutline.captions.scored import Names, Scored
 from cutline.captions.sentence import Edit, Sentence
 from cutline.captions.setting import PLACES, distinct, part_of, setting
 from cutline.captions.slots import Chooser

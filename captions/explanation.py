@@ -4,7 +4,7 @@ from typing import Any
 
 from cutline.captions.archive import Record
 from cutline.captions.method import Method
-from cutline.captions.names import Names, Scored
+from cutline.captions.scored import Names, Scored
 
 
 def explanation(captioner: Method, photo: Record) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import re
 
 from cutline.captions.groups import find_groups
-from cutline.captions.names import Names, Scored
+from cutline.captions.scored import Names, Scored
 from cutline.captions.sentence import Mark, Sentence
 from cutline.models import lexicon
 

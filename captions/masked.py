@@ -12,7 +12,8 @@ from cutline.captions.general import generalised, in_general_words, with_marks
 from cutline.captions.grammar import Parser, extent
 from cutline.captions.mask import Mask
 from cutline.captions.method import NO_PICTURE, Method, Options, Outcome
-from cutline.captions.names import Names, choose_names, unplaced
+from cutline.captions.names import choose_names, unplaced
+from cutline.captions.scored import Names
 from cutline.captions.sentence import Edit, Sentence
 from cutline.captions.slots import Chooser
 from cutline.captions.templates import Template, with_subject_slot

@@ -8,9 +8,9 @@ from cutline.captions.archive import Archive, Record
 from cutline.captions.context import Context
 from cutline.captions.drafts import Draft
 from cutline.captions.mask import Mask
-from cutline.captions.names import Names
 from cutline.captions.review import doubts, name_rows
 from cutline.captions.rows import Caption
+from cutline.captions.scored import Names
 from cutline.captions.wording import alt_text, finish
 from cutline.core.records import Post
 from cutline.core.settings import Style

@@ -1,68 +1,28 @@
 """Step 2, second half: a probability for each candidate, and which of them may be named."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import combinations
+from dataclasses import replace
 
 from cutline.captions.archive import Archive
+from cutline.captions.batches import apply_path, apply_stamp
 from cutline.captions.candidates import Candidate, find_candidates, own_names, surname_of
 from cutline.captions.context import Context
 from cutline.captions.mask import Mask, Term
 from cutline.captions.rosters import members_for, tagged_members
-from cutline.core.records import Entity, Member
+from cutline.captions.scored import STATED, Names, Scored
+from cutline.core.records import Member
 from cutline.core.spelling import squash
 from cutline.ingest.shapes import could_be_person, is_acronym, is_bare_surname
 from cutline.models import lexicon
 from cutline.models.logistic import Weights, probability
 
-# What the desk states, or a roster derives from a tag, is not estimated. Nor is a burst's likeness.
-STATED = 0.99
 _BURST = 0.95
-_STAMPED = 0.9
-_PATH_WORDS = 12
 _CORROBORATED = 0.6
 _GPS = 0.8  # The nearest town may lie across a border from the photo.
 _BATCH_FRAMES = 3
 _LEAST_PERSON = 0.5
 _LEAST_OTHER = 0.28
 _BOLDNESS_RANGE = 9.0  # Boldness 0 asks for nine times the odds of the default, and 1 for a ninth.
-
-
-@dataclass(frozen=True)
-class Scored:
-    candidate: Candidate
-    probability: float
-    threshold: float
-    barred: str | None = None  # Why it may not be named, however likely it is.
-    required: bool = False
-    role: str | None = None
-    teams: tuple[str, ...] = ()  # Entity ids, or the keys of names that the library has not seen.
-
-    @property
-    def entity(self) -> Entity:
-        return self.candidate.entity
-
-    @property
-    def accepted(self) -> bool:
-        return not self.barred and (self.required or self.probability >= self.threshold)
-
-    @property
-    def is_person(self) -> bool:
-        return self.entity.kind == "Person"
-
-
-@dataclass(frozen=True)
-class Names:
-    """All candidates by entity id, likeliest first."""
-
-    scored: dict[str, Scored]
-    shortlist: tuple[str, ...] = ()  # People tagged on a whole batch, or who share a shirt number.
-    shown_singly: bool = False  # The most alike photo with those tags names only some of them.
-    notes: tuple[str, ...] = field(default=())
-
-    @property
-    def accepted(self) -> list[Scored]:
-        return [one for one in self.scored.values() if one.accepted]
 
 
 def thresholds(boldness: float) -> tuple[float, float]:
@@ -79,10 +39,15 @@ def choose_names(
 ) -> Names:
     for_people, for_others = thresholds(boldness)
     burst = next((one.record.led for one in context.neighbours if one.burst), frozenset())
+    filed = context.photo.filed
     scored: dict[str, Scored] = {}
     for candidate in find_candidates(archive, context):
         entity = candidate.entity
-        chance = STATED if "field" in candidate.own else probability(weights, candidate.features)
+        chance = (
+            STATED
+            if "field" in candidate.own or entity.id in filed
+            else probability(weights, candidate.features)
+        )
         if entity.id in burst:
             chance = max(chance, _BURST)
         if "gps" in candidate.own:
@@ -93,8 +58,8 @@ def choose_names(
         scored[entity.id] = _described(Scored(candidate, chance, threshold), context)
     members = members_for(archive.rosters, context.photo.post)
     listed, unsure, notes = _apply_rosters(archive, context, members, scored, for_people)
-    unsure += _apply_stamp(context, scored, burst)
-    _apply_path(archive, context, scored)
+    unsure += apply_stamp(context, scored, burst)
+    apply_path(archive, context, scored)
     apply_mask(scored, mask, listed if roster_only else None, for_people)
     shortlist, singly = _shortlist(archive, context, scored) if not burst else ((), False)
     notes += require(scored, mask, (*shortlist, *unsure))
@@ -208,34 +173,6 @@ def _apply_rosters(
                     )
                     scored[team.id] = replace(side, probability=max(side.probability, chance))
     return set(people.values()), unsure, notes
-
-
-def _apply_stamp(context: Context, scored: dict[str, Scored], burst: Collection[str]) -> list[str]:
-    """A batch's description holds for each frame, except for its people. Returns those, for the shortlist."""
-    unsure = []
-    for identifier in sorted(context.photo.written & scored.keys()) if context.stamped else ():
-        one = scored[identifier]
-        if one.is_person and not (one.candidate.own or identifier in burst):
-            scored[identifier] = replace(one, probability=min(one.probability, one.threshold / 2))
-            unsure.append(identifier)
-        elif identifier in context.photo.led:
-            scored[identifier] = replace(one, probability=max(one.probability, _STAMPED))
-    return unsure
-
-
-def _apply_path(archive: Archive, context: Context, scored: dict[str, Scored]) -> None:
-    """What a folder's name gives is stated, unless it holds the name of somebody whom the library knows."""
-    mentions = context.photo.mentions
-    elsewhere = {identifier for identifier, mention in mentions if mention.field in ("tag", "field")}
-    for identifier, mention in mentions:
-        if mention.field == "path" and identifier not in elsewhere:
-            parts = mention.text.split()[:_PATH_WORDS]
-            runs = (" ".join(parts[start:end]) for start, end in combinations(range(len(parts) + 1), 2))
-            held = archive.entities([one for found in archive.named(runs).values() for one in found])
-            barred = (
-                "a path never names a person" if any(one.kind == "Person" for one in held.values()) else None
-            )
-            scored[identifier] = replace(scored[identifier], probability=STATED, barred=barred)
 
 
 def _shortlist(archive: Archive, context: Context, scored: dict[str, Scored]) -> tuple[tuple[str, ...], bool]:

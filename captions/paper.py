@@ -8,8 +8,9 @@ from cutline.captions.context import Context, Neighbour
 from cutline.captions.drafts import Draft
 from cutline.captions.general import generalised, with_marks
 from cutline.captions.method import NO_PICTURE, Method, Options, Outcome
-from cutline.captions.names import Names, Scored, apply_mask, require, unplaced
+from cutline.captions.names import apply_mask, require, unplaced
 from cutline.captions.rosters import members_for
+from cutline.captions.scored import Names, Scored
 from cutline.captions.sentence import Mark
 from cutline.captions.templates import Template
 from cutline.captions.things import substitution

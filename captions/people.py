@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from cutline.captions.grammar import Parser, agreement, article, cut, cut_phrase
 from cutline.captions.groups import Group
 from cutline.captions.introductions import introduce, pronoun_of
-from cutline.captions.names import Names
+from cutline.captions.scored import Names
 from cutline.captions.sentence import Edit, Mark, Sentence, series
 from cutline.captions.templates import Template
 from cutline.models import lexicon

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cutline.captions.dates import STAND_IN_DATE
 from cutline.captions.grammar import article
 from cutline.captions.introductions import introduce
-from cutline.captions.names import Names, Scored
+from cutline.captions.scored import Names, Scored
 from cutline.captions.sentence import Sentence, series
 from cutline.captions.setting import distinct, in_full, part_of, setting
 from cutline.core.spelling import squash

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from cutline.captions.archive import Archive, Record
 from cutline.captions.candidates import author
 from cutline.captions.drafts import Draft
-from cutline.captions.names import Names, Scored
 from cutline.captions.rows import Evidence, Name
+from cutline.captions.scored import Names, Scored
 
 _SOURCES = 10
 _SURE_PERSON = 0.9

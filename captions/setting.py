@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from cutline.captions.names import Scored
+from cutline.captions.scored import Scored
 from cutline.captions.sentence import Edit, Sentence, series
 from cutline.captions.things import framed
 from cutline.core.records import Entity

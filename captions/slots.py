@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cutline.captions.groups import Group
-from cutline.captions.names import Names, Scored
+from cutline.captions.scored import Names, Scored
 from cutline.captions.sentence import Mark, Sentence
 from cutline.captions.templates import Template
 from cutline.core.spelling import squash

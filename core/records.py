@@ -12,6 +12,8 @@ Field = Literal["description", "title", "tag", "field", "gps", "path"]
 State = Literal["draft", "accepted", "edited"]
 
 TEXT_FIELDS: tuple[Field, ...] = ("description", "title")
+# What the desk typed into a field of its own outweighs any guess at a name's type.
+STATED_WEIGHT = 10.0
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from cutline.core.records import Field, Kind, Mention, Post
+from cutline.core.records import STATED_WEIGHT, Field, Kind, Mention, Post
 from cutline.core.spelling import squash
 from cutline.ingest.shapes import (
     abbreviates,
@@ -25,8 +25,6 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
 # A machine tag, a file name, an address, or a catalogue number.
 _NOT_A_NAME = re.compile(r"[:=@/_]|\.[a-zA-Z]{2,4}$|\d{5}|^\d|\d-\d+-\d")
 _MOST_WORDS = 8
-# What the desk typed into a field of its own outweighs any guess.
-_STATED = 10.0
 
 
 def keyword_mentions(post: Post) -> Iterator[Mention]:
@@ -59,7 +57,7 @@ def keyword_mentions(post: Post) -> Iterator[Mention]:
 
 
 def stated(name: str, kind: Kind, fine: str | None, field: Field = "field") -> Mention:
-    return Mention(name, squash(name), kind, field, fine=fine, weight=_STATED)
+    return Mention(name, squash(name), kind, field, fine=fine, weight=STATED_WEIGHT)
 
 
 def _in_branch(tag: str, kind: Kind) -> Mention:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
 from cutline.core.spelling import squash
+from cutline.core.taken import HALF_WINDOW
 from cutline.graph.sources import Stored, all_posts, read_rosters
 from cutline.ingest.forgotten import Forgotten, Person, hashed
 from cutline.ingest.shapes import without_suffix
@@ -71,7 +72,7 @@ def _person(archive: Archive, name: str) -> Person:
         {one for known in earlier for one in known.posts},
     )
     for one in people:
-        [row] = archive.database.read("person_traces", id=one.id, surname=surname)
+        [row] = archive.database.read("person_traces", id=one.id, surname=surname, half_window=HALF_WINDOW)
         keys |= set(row["keys"]) - {surname}
         posts |= set(row["posts"])
     spellings = {*map(hashed, keys), *(one for known in earlier for one in known.spellings)}

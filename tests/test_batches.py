@@ -160,7 +160,7 @@ def test_a_photo_stays_one_post_as_its_files_come_and_move(desk, write):
 
 
 def test_photos_on_a_disconnected_drive_are_missing_and_not_deleted(desk, write):
-    drive = shoot(desk.folder / "drive", write, ("10:00:00", "Ada Vane"))
+    drive = shoot(desk.folder / "drive", write, ("10:00:00", "XMP:City=Leeds"))
     before = drafts(desk, drive)
     drive.rename(desk.folder / "away")
     assert drafts(desk) == before

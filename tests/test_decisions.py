@@ -91,11 +91,11 @@ def test_drafts_are_never_read_as_human_captions(desk):
 
 
 def test_captions_accepted_together_are_one_source_and_teach_nothing(desk):
-    desk.load(*POSTS, post("undated", ["Testa Exemplar"], taken=None))
+    desk.load(*POSTS, post("undated", [], city="Leeds", taken=None))
     rows = desk.library.caption(vision=False)
     assert desk.library.accept() == sum(not row.needs_review for row in rows) < 3
     assert states(desk)["undated"] is None
-    desk.load(post("d", ["Dummy Fakeson"]), post("e", ["Zed Stubb"]), file="more.jsonl")
+    desk.load(post("d", [], city="Leeds"), post("e", [], city="York"), file="more.jsonl")
     desk.library.caption(vision=False)
     assert desk.library.accept(batch="more", doubtful=True) == 2
     assert desk.column(

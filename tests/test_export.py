@@ -249,7 +249,7 @@ def test_nothing_is_written_outside_or_onto_another_picture(desk, shot):
     photo(swapped, 250)
     linked.with_suffix(".xmp").symlink_to(desk.folder / "elsewhere.xmp")
     (desk.folder / "data").mkdir()
-    desk.load(post("../../x", ["Ada Vane"], image="../outside.jpg"), file="data/posts.jsonl")
+    desk.load(post("../../x", [], city="Leeds", image="../outside.jpg"), file="data/posts.jsonl")
     desk.library.caption(vision=False)
     before = set(desk.folder.glob("*")) | set(linked.parent.iterdir())
     causes = " ".join(problem.cause for problem in desk.library.export(drafts=True).problems)
