@@ -1,7 +1,7 @@
 """When a photo was taken: local wall-clock time, how exactly it is known, and its window."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, time
@@ -52,6 +52,10 @@ _REACH: dict[Bound | None, tuple[int, int]] = {
 }
 
 
+class UnclearOrder(ValueError):
+    """Day and month could be swapped."""
+
+
 @dataclass(frozen=True)
 class Taken:
     moment: datetime
@@ -100,11 +104,17 @@ def says_undated(text: str) -> bool:
     return bool(_NO_DATE.fullmatch(text.strip(" []")))
 
 
-def order_shown(text: str) -> DateOrder | None:
+def _order_shown(text: str) -> DateOrder | None:
     """The order of day and month, where a date in numbers can be read only one way."""
     found = _NUMERIC.match(text.strip())
     first, second = (int(found[1]), int(found[3])) if found else (0, 0)
     return "dmy" if second <= 12 < first else "mdy" if first <= 12 < second else None
+
+
+def common_order(texts: Iterable[str]) -> DateOrder | None:
+    """The order that a file's dates show, if some do and none disagree."""
+    orders = set(filter(None, map(_order_shown, texts)))
+    return orders.pop() if len(orders) == 1 else None
 
 
 def parse_taken(text: str, order: DateOrder | None = None, century: int | None = None) -> Taken:
@@ -163,6 +173,8 @@ def _single(text: str, order: DateOrder | None, century: int | None) -> Taken:
     # Catalogues pad what they do not know with zeros.
     typed = _ZEROS.sub(r"\1", typed)
     shown = repr(text[:_LONGEST])
+    if re.fullmatch(r"[1-6]\d{4}(?:[.,]\d+)?", typed):
+        raise ValueError(f"{shown} may be a spreadsheet's number for a date; format its column as dates")
     if len(typed) > _LONGEST or not _YEAR.search(typed):
         raise ValueError(f"{shown} is not a date with a four-digit year; write it as 2024-05-31")
     try:
@@ -176,10 +188,10 @@ def _single(text: str, order: DateOrder | None, century: int | None) -> Taken:
     if first.year != second.year or not 1000 <= first.year < 9000:
         raise ValueError(f"{shown} has no plausible year; write it as 2024-05-31")
     if swapped != first:
-        raise ValueError(
+        raise UnclearOrder(
             f"day and month cannot be told apart in {shown}; write it as 2024-05-31, or give --date-order"
         )
-    if order and order_shown(typed) not in (None, order):
+    if order and _order_shown(typed) not in (None, order):
         raise ValueError(f"{shown} is not a date in the order {order}")
     moment = first.replace(tzinfo=None)
     precision: Precision = "second"

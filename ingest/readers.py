@@ -8,7 +8,7 @@ from cutline.core.errors import CutlineError, Problem
 from cutline.core.records import Post
 from cutline.ingest.formats import tables, zips
 from cutline.ingest.formats.frames import folders_under, frames_in, is_photo
-from cutline.ingest.formats.jsonl import read_jsonl
+from cutline.ingest.formats.jsonl import is_array, read_jsonl
 from cutline.ingest.formats.reading import Entry, Found, Reading
 from cutline.ingest.formats.shoots import Exiftool, Shoots
 from cutline.ingest.formats.yfcc import is_yfcc, read_yfcc
@@ -83,7 +83,7 @@ def read_paths(
             yield from shoots.add_folder(path)
         elif is_photo(path) or suffix == ".xmp":
             yield from shoots.add_photo(path)
-        elif suffix == ".json":
+        elif suffix == ".json" or (suffix in _JSONL and is_array(path)):
             yield from shoots.add_document(path, path)
         elif suffix in _JSONL:
             yield from read_jsonl(path, named(path), reading)

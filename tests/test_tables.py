@@ -21,8 +21,8 @@ ROWS = [
         'Boats, "eights"; at\nthe café.',
         "rowing; Places|Ribe",
         "2024-05-31",
-        "55.3",
-        "-8.75",
+        "5.53E+01",
+        "8°45' W",
         "Vane, Ada",
     ],
     ["8", "", "rowing", "2024-05-06", "", "", ""],
@@ -111,7 +111,11 @@ def test_a_workbook_reads_as_it_shows(tmp_path):
 def test_json_lines_take_the_same_names(table):
     lines = "".join(json.dumps(dict(zip(HEADER, row, strict=True))) + "\r\n" for row in ROWS)
     assert fields(table(lines, "t.jsonl")) == POSTS == fields(table(lines, "t.json"))
-    assert fields(table(f"[{lines.strip().replace(chr(13), ',')}]", "t.json")) == POSTS
+    assert fields(table(f"[{lines.strip().replace(chr(13), ',')}]", "t.jsonl")) == POSTS
+    assert (
+        fields(table(lines.replace("2024-05-31", "31.5.2024").replace("2024-05-06", "6.5.2024"), "t.jsonl"))
+        == POSTS
+    )
 
 
 @pytest.mark.parametrize("dates", [("05/06/2024", "07/06/2024"), ("05/06/2024", "31/05/2024", "05/31/2024")])
@@ -162,10 +166,11 @@ def test_a_cell_of_keywords_is_split(table, cell, tags):
         ("2,Boats, at the quay,x", "more cells"),
         ("1,Again,x", "already used"),
         (",Boats,x", "no id"),
+        ("Total,2,", "a total"),
         ("End of the first box,,", "heading or a note"),
         ("2," + "x" * MAX_LINE, "line is longer"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_broken_row_is_reported_and_swallows_no_other(table, line, cause):
     first, problem, last = table(f'id,caption,tags\n1,Boats,x\n{line}\n3,"Quay",x\n')

@@ -48,6 +48,7 @@ def test_a_date_keeps_its_precision_and_offset(text, written, precision, offset)
         ("2024 " * 1000, "four-digit year"),
         ("2023-02-29", "not a date"),
         ("2024-13-05", "not a date"),
+        ("45285", "spreadsheet"),
         ("1929-1920", "not a date"),
         ("0000:00:00 00:00:00", "not a date|plausible"),
         ("9999-12-31", "plausible"),

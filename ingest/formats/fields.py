@@ -17,7 +17,7 @@ from cutline.models.lexicon import MONTHS
 SURROGATE = re.compile("[\ud800-\udfff]")
 _TEXTS = ("title", "description", "owner", "url", "license", "event", "venue", "city", "credit")
 _SEXAGESIMAL = re.compile(
-    r"""(?P<before>[NSEW]?)\ ?(?P<degrees>[-+]?[\d.]+(?:E-?\d+)?)\ ?(?:(?:°|DEG)\ ?
+    r"""(?P<before>[NSEW]?)\ ?(?P<degrees>[-+]?[\d.]+(?:E[-+]?\d+)?)\ ?(?:(?:°|DEG)\ ?
         (?:(?P<minutes>[\d.]+)\ ?['’\u2032]\ ?(?:(?P<seconds>[\d.]+)\ ?(?:["”\u2033]|'')\ ?)?)?)?
         (?P<after>[NSEW]?)""",
     re.VERBOSE,
@@ -121,7 +121,7 @@ def position(lat: object, lon: object) -> dict[str, Any]:
 
 def _degrees(value: object, name: str, limit: int) -> float | None:
     text = text_of(value, name)
-    if text is None or text.lower() == "nan":
+    if text is None or text.lower() in ("nan", "n/a"):
         return None
     found = _SEXAGESIMAL.fullmatch(text[:60].upper().replace(",", ".").replace("\u2212", "-").lstrip("'"))
     try:

@@ -1,12 +1,15 @@
 """Posts as JSON Lines: one object a line, of which only `id` is required."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 from cutline.core.errors import Problem
 from cutline.core.records import Post
+from cutline.core.taken import UnclearOrder
 from cutline.ingest.formats.columns import FIELDS, find_columns
 from cutline.ingest.formats.fields import SURROGATE, post_from
 from cutline.ingest.formats.reading import MAX_LINE, Entry, Found, Reading
@@ -17,18 +20,41 @@ T = TypeVar("T")
 def read_jsonl(file: Path, collection: str, reading: Reading) -> Iterator[Found]:
     """Each post with its place in the file, or the reason why a line is left out."""
     full = file.resolve()
-    with file.open(encoding=reading.encoding or "utf-8-sig", errors="surrogateescape") as stream:
-        for found in read_objects(stream, file, lambda record: plain_post(record, collection, full, reading)):
-            yield found if isinstance(found, Problem) else Entry(str(file), *found)
+
+    def objects(convert: Callable[[dict[str, Any]], T]) -> Iterator[tuple[str, T] | Problem]:
+        with file.open(encoding=reading.encoding or "utf-8-sig", errors="surrogateescape") as stream:
+            yield from read_objects(stream, file, convert)
+
+    @cache
+    def ordered() -> Reading:
+        dates = objects(lambda record: str(_fields(record, reading).get("taken")))
+        return reading.ordered_by((one[1] for one in dates if not isinstance(one, Problem)), file)
+
+    def post(record: dict[str, Any]) -> Post:
+        try:
+            return plain_post(record, collection, full, reading)
+        except UnclearOrder:  # Only then is the file read a second time.
+            return plain_post(record, collection, full, ordered())
+
+    yield from (found if isinstance(found, Problem) else Entry(str(file), *found) for found in objects(post))
+
+
+def is_array(file: Path) -> bool:
+    """Whether the file has its objects in one JSON list after all."""
+    with file.open(encoding="utf-8-sig", errors="replace") as stream:
+        return bool(re.match(r"\s*\[\s*\{", stream.read(200)))
 
 
 def plain_post(record: dict[str, Any], collection: str, file: Path, reading: Reading) -> Post:
     if {"needs_review", "method"} <= record.keys():
         raise ValueError("this is one of Cutline's drafts; to edit drafts, export them as .csv")
-    # Under a name that is not a field's own, a nested value is something else.
+    return post_from(_fields(record, reading), collection, file, reading)
+
+
+def _fields(record: dict[str, Any], reading: Reading) -> dict[str, Any]:
+    """Under a name that is not a field's own, a nested value is something else."""
     names = [name for name, value in record.items() if name.lower() in FIELDS or not _is_nested(value)]
-    fields = {field: record[names[at]] for field, at in find_columns(names, reading.columns).items()}
-    return post_from(fields, collection, file, reading)
+    return {field: record[names[at]] for field, at in find_columns(names, reading.columns).items()}
 
 
 def _is_nested(value: object) -> bool:

@@ -1,8 +1,8 @@
 """What the readers share: the user's options, what they yield, and their limits."""
 
 import logging
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from bs4 import UnicodeDammit
 
 from cutline.core.errors import Problem
 from cutline.core.records import Post
-from cutline.core.taken import DateOrder
+from cutline.core.taken import DateOrder, common_order
 
 MAX_LINE = 1_000_000
 MAX_WHOLE = 256_000_000  # Bytes of a file that is held in memory whole.
@@ -26,6 +26,14 @@ class Reading:
     century: int | None = None
     encoding: str | None = None
     say: Callable[[str], None] = logging.getLogger("cutline").info
+
+    def ordered_by(self, dates: Iterable[str], file: Path) -> "Reading":
+        """With the order of day and month that a file's own dates show."""
+        if self.date_order or not (order := common_order(dates)):
+            return self
+        first = "day" if order == "dmy" else "month"
+        self.say(f"{file}: dates are read with the {first} first, since some can be read in no other way.")
+        return replace(self, date_order=order)
 
 
 @dataclass(frozen=True)

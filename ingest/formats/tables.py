@@ -1,12 +1,11 @@
 """Posts from a table with a header, and corrections from Cutline's own table."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from cutline.core.errors import Problem
 from cutline.core.spelling import squash
-from cutline.core.taken import order_shown
 from cutline.ingest.formats.columns import find_columns
 from cutline.ingest.formats.fields import post_from
 from cutline.ingest.formats.reading import Correction, Entry, Found, Reading
@@ -15,10 +14,26 @@ from cutline.ingest.formats.sheets import HEADER_WITHIN, MAX_COLUMNS, Row, text_
 WORKBOOKS = (".xlsx", ".xlsm")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
-_BLANKS = frozenset({"-", "--", "–", "—", "n/a", "#n/a", "null", "nan", "none"})
+_BLANKS = frozenset(
+    {
+        "-",
+        "--",
+        "–",
+        "—",
+        "n/a",
+        "#n/a",
+        "#div/0!",
+        "#ref!",
+        "#value!",
+        "#name?",
+        "#num!",
+        "null",
+        "nan",
+        "none",
+    }
+)
 _ACCEPTING = frozenset({"accepted", "accept", "approved", "ok", "yes", "y", "x", "true", "edited"})
 _CONTENT = frozenset({"title", "description", "tags", "people", "image"})
-_ORDERS = {"dmy": "day first", "mdy": "month first"}
 
 
 def read_table(file: Path, collection: str, reading: Reading) -> Iterator[Found]:
@@ -81,8 +96,14 @@ def _table(
             if "id" not in columns:
                 named = PureWindowsPath(cells.get("image", "")).as_posix().rsplit(".", 1)[0]
                 cells["id"] = named or f"{sheet} {number}".strip()
-            elif len(columns) > 2 and sum(map(bool, row.cells)) == 1 and " " in cells.get("id", ""):
+            elif (
+                len(columns) > 2
+                and sum(map(bool, row.cells)) == 1
+                and not re.fullmatch(r"\S*\d\S*", cells.get("id", "0"))
+            ):
                 raise ValueError("one cell alone in its row reads as a heading or a note, not a post")
+            elif squash(cells.get("id", "")) in ("total", "totals"):
+                raise ValueError("the row is a total, not a post")
             yield Entry(str(file), row.place, post_from(cells, collection, full, reading))
         except ValueError as cause:
             yield Problem(str(file), row.place, str(cause))
@@ -98,14 +119,8 @@ def _told(
         reading.say(
             f"{file}: with no column of ids or files, posts are numbered by row; keep the rows' order."
         )
-    if "taken" not in columns or reading.date_order:
-        return reading
-    shown = [order_shown("".join(row.cells[columns["taken"] :][:1])) for row in rows]
-    if len(orders := set(filter(None, shown))) != 1:
-        return reading
-    order = orders.pop()
-    reading.say(f"{file}: dates are read {_ORDERS[order]}, as {rows[shown.index(order)].place} shows.")
-    return replace(reading, date_order=order)
+    dated = columns.get("taken", MAX_COLUMNS)
+    return reading.ordered_by((row.cells[dated] for row in rows if dated < len(row.cells)), file)
 
 
 def _unguarded(cell: str) -> str:
