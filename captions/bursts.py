@@ -55,6 +55,6 @@ def captioned_frames(archive: Archive, photo: Record, burst: list[Record]) -> li
         for frame in burst
         if frame.source.text
         and frame.tags >= photo.tags
-        and frame is not photo
+        and frame.post.key != photo.post.key
         and not archive.is_stamped(frame)
     ]

@@ -50,11 +50,15 @@ class Captioner(Method):
     ) -> None:
         super().__init__(archive, taggers, options)
         self._rankers, self._vision, self._model = rankers, vision, model
-        self._last: Outcome | None = None  # The frames of a burst come one after another.
+        # The frames of a burst come one after another.
+        self._burst: list[Record] = []
+        self._last: Outcome | None = None
 
     def caption(self, photo: Record) -> Outcome:
         archive = self._archive
-        burst = burst_of(archive, photo, self._vision)
+        if all(frame.post.key != photo.post.key for frame in self._burst):
+            self._burst = burst_of(archive, photo, self._vision)
+        burst = self._burst
         if (lead := lead_of(archive, photo, burst)).post.key != photo.post.key:
             found = self._drafted(lead, burst)
             post = photo.post
@@ -62,7 +66,7 @@ class Captioner(Method):
         return self._drafted(photo, burst)
 
     def _drafted(self, photo: Record, burst: list[Record]) -> Outcome:
-        if self._last and self._last.context.photo is photo:
+        if self._last and self._last.caption.key == photo.post.key:
             return self._last
         options, archive = self._options, self._archive
         frames = captioned_frames(archive, photo, burst)

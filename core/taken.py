@@ -129,16 +129,22 @@ def parse_taken(text: str, order: DateOrder | None = None, century: int | None =
     for bound, words in _BOUNDS.items():
         if (bare := words.sub("", typed)) != typed and bare and not _DECADE.fullmatch(typed):
             return replace(parse_taken(bare, order, century), bound=bound)
+    for first, last in _ends(re.sub(r"^(?:between|from) ", "", typed, flags=re.I)):
+        with suppress(ValueError):
+            start, end = (
+                _period(one) or _single(_BOUNDS["circa"].sub("", one), order, None) for one in (first, last)
+            )
+            if start.time <= end.time and "second" not in (start.precision, end.precision):
+                return start if start == end else replace(start, until=end.until or end)
+    return _period(typed) or _single(typed, order, century)
+
+
+def _period(typed: str) -> Taken | None:
     if found := _DECADE.fullmatch(typed):
         return replace(_year(int(found[1]) * 10), until=_year(int(found[1]) * 10 + 9))
     if found := _CENTURY.fullmatch(typed):
         return replace(_year(int(found[1]) * 100 - 100), until=_year(int(found[1]) * 100 - 1))
-    for first, last in _ends(re.sub(r"^(?:between|from) ", "", typed, flags=re.I)):
-        with suppress(ValueError):
-            start, end = (parse_taken(one, order) for one in (first, last))
-            if start.time <= end.time and "second" not in (start.precision, end.precision):
-                return start if start == end else replace(start, until=end.until or end)
-    return _single(typed, order, century)
+    return None
 
 
 def _year(year: int) -> Taken:

@@ -70,7 +70,7 @@ def shooter(post: Post) -> str | None:
 
 
 def finding_aids(source: Source) -> Row:
-    """The properties by which posts are selected, and stamps and bursts are found."""
+    """The properties by which posts are selected, and stamps, bursts and stale drafts are found."""
     post = source.post.completed()
     human = source.replaced if post.decided else source.text
     files = [PurePath(file) for file in (*post.files, post.image) if file]
@@ -89,6 +89,9 @@ def finding_aids(source: Source) -> Row:
         if human
         else None,
         "shooter": shooter(post),
+        "basis": digest(
+            repr((sorted(post.keywords), str(post.taken), post.city, post.lat, post.lon, source.title))
+        ),
         "rating": post.rating,
         "labels": list(post.labels) or None,
         "batches": sorted({squash(name) for name in batches if name}),

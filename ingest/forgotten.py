@@ -23,6 +23,7 @@ def hashed(key: str) -> str:
 @dataclass(frozen=True)
 class Person:
     spellings: Sequence[str]
+    lengths: Sequence[int]  # Those of the spellings, so that few runs of words need hashing.
     surname: str
     posts: Sequence[str]  # Those in which the surname alone meant this person.
 
@@ -39,8 +40,15 @@ class Forgotten:
     def _by_spelling(self) -> dict[str, Person]:
         return {spelling: person for person in self.people for spelling in person.spellings}
 
+    @cached_property
+    def _lengths(self) -> frozenset[int]:
+        return frozenset(length for person in self.people for length in person.lengths)
+
+    def _spelled(self, key: str) -> Person | None:
+        return self._by_spelling.get(hashed(key)) if len(key) in self._lengths else None
+
     def is_spelling(self, key: str) -> bool:
-        return hashed(key) in self._by_spelling
+        return self._spelled(key) is not None
 
     def named_in(self, text: str | None) -> bool:
         return bool(self.people and text and any(self._spans(text, set())))
@@ -62,11 +70,14 @@ class Forgotten:
                 between = text[words[at].end() : words[last].start()]
                 if at < last <= at + 3 and between.istitle() and "," not in between:
                     forms.append(keys[at] + keys[last])
-                if person := next(
-                    filter(None, (self._by_spelling.get(hashed(form)) for form in forms)), None
-                ):
+                if person := next(filter(None, map(self._spelled, forms)), None):
                     found = last, person.surname
-            if not found and hashed(keys[at]) in surnames and (words[at][0][0].isupper() or len(words) == 1):
+            if (
+                not found
+                and surnames
+                and hashed(keys[at]) in surnames
+                and (words[at][0][0].isupper() or len(words) == 1)
+            ):
                 found = at, hashed(keys[at])
             if found:
                 yield words[at].start(), words[found[0]].end(), found[1]

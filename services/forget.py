@@ -76,7 +76,10 @@ def _person(archive: Archive, name: str) -> Person:
         keys |= set(row["keys"]) - {surname}
         posts |= set(row["posts"])
     spellings = {*map(hashed, keys), *(one for known in earlier for one in known.spellings)}
-    return Person(sorted(spellings), earlier[0].surname if earlier else hashed(surname), sorted(posts))
+    lengths = {*map(len, keys), *(one for known in earlier for one in known.lengths)}
+    return Person(
+        sorted(spellings), sorted(lengths), earlier[0].surname if earlier else hashed(surname), sorted(posts)
+    )
 
 
 def _names(stored: Stored, forgotten: Forgotten) -> bool:

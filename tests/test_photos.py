@@ -298,3 +298,8 @@ def test_a_picture_with_too_many_pixels_is_refused_unread(tmp_path, read):
     (tmp_path / "a.jpg").write_bytes(small[:at] + b"\xff\x00" * 2 + small[at + 4 :])
     [problem] = read(tmp_path)
     assert "250,000,000 pixels" in problem.cause
+
+
+def test_a_caption_in_a_named_language_is_a_caption(tmp_path, write, read):
+    [post] = read(write(photo(tmp_path / "a.jpg"), "XMP-dc:Description-de=Boote am Kai."))
+    assert post.description == "Boote am Kai."

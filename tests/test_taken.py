@@ -48,6 +48,7 @@ def test_a_date_keeps_its_precision_and_offset(text, written, precision, offset)
         ("2024 " * 1000, "four-digit year"),
         ("2023-02-29", "not a date"),
         ("2024-13-05", "not a date"),
+        ("Jun-" * 35 + "Foo 1944", "four-digit year"),
         ("45285", "spreadsheet"),
         ("1929-1920", "not a date"),
         ("0000:00:00 00:00:00", "not a date|plausible"),
@@ -77,7 +78,7 @@ def test_the_window_covers_all_that_the_date_may_mean(text, days):
             "1939/1945",
             "between 1939 and 1945",
         ),
-        (("c. 1939-1945",), "circa 1939/1945", "between about 1939 and 1945"),
+        (("c. 1939-1945", "c. 1939 - c. 1945"), "circa 1939/1945", "between about 1939 and 1945"),
         (("June-July 1944", "June 1944 to July 1944"), "1944-06/1944-07", "between June 1944 and July 1944"),
         (
             ("6-8 June 1944", "June 6-8, 1944", "1944-06-06/1944-06-08"),

@@ -13,7 +13,7 @@ DETACH DELETE h;
 
 UNWIND $posts AS row
 MERGE (p:Post {key: row.key})
-WITH p, row, p.draft AS draft
+WITH p, row, CASE WHEN p.basis = row.properties.basis THEN p.draft END AS draft
 SET p = row.properties, p.key = row.key, p.draft = draft, p:Unlinked
 REMOVE p:Captioned
 FOREACH (_ IN CASE WHEN row.captioned THEN [1] ELSE [] END | SET p:Captioned)

@@ -1,7 +1,6 @@
 """The rows of a CSV, TSV or xlsx file, as text."""
 
 import csv
-import io
 import re
 import warnings
 import zipfile
@@ -28,7 +27,7 @@ class Row(NamedTuple):
 def text_rows(file: Path, reading: Reading, score: Callable[[Sequence[str]], int]) -> list[Row]:
     """The rows that are not empty, under the separator that gives the best header by `score`."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    lines = io.StringIO(whole_text(file, reading), newline="").readlines()
+    lines = re.findall(r"[^\r\n]*+(?:\r\n?|\n|$)", whole_text(file, reading))
 
     def best(separator: str) -> tuple[int, int]:
         return max(
@@ -79,13 +78,18 @@ def workbook_sheets(file: Path) -> Iterator[tuple[str, list[Row]]]:
                     rows = (
                         Row(
                             f"sheet {sheet.title!r}, row {number}",
-                            [_text(cell) for cell in cells[:MAX_COLUMNS]],
+                            _texts(cells[:MAX_COLUMNS]),
                         )
                         for number, cells in enumerate(sheet.iter_rows(), 1)
                     )
                     yield sheet.title, [row for row in rows if any(row.cells)]
     except (zipfile.BadZipFile, KeyError, SyntaxError, TypeError, OSError) as error:
         raise ValueError(f"not a readable workbook ({error}); save it as .xlsx with no password") from error
+
+
+def _texts(cells: Sequence[Any]) -> list[str]:
+    width = max((at for at, cell in enumerate(cells, 1) if cell.value is not None), default=0)
+    return list(map(_text, cells[:width]))
 
 
 def _text(cell: Any) -> str:

@@ -33,6 +33,7 @@ WANTED = (
         for tag in tags.split()
     ),
     *(
+        "XMP-dc:Description-*",
         "PNG:Description",
         "PNG:Title",
         "IPTCDigest",
@@ -109,7 +110,8 @@ class TagSet:
     def descriptions(self) -> tuple[str, ...]:
         """A digest that no longer fits shows that a program has changed IPTC alone since XMP was written."""
         stale = len(self.every("IPTCDigest", "CurrentIPTCDigest")) > 1
-        return self.every(*DESCRIPTIONS[1:2] * stale, *DESCRIPTIONS)
+        translations = (name for name in self._tags if name.startswith("description-"))
+        return self.every(*DESCRIPTIONS[1:2] * stale, *DESCRIPTIONS, *translations)
 
 
 def _texts(value: object, wanted: str | None, depth: int = 0) -> Iterator[str]:
