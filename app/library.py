@@ -15,21 +15,14 @@ from cutline.core.records import Batch
 from cutline.core.settings import Style
 from cutline.core.taken import DateOrder
 from cutline.graph.console import QueryResult, run_query
-from cutline.graph.selection import Selection, select
 from cutline.graph.vectors import Similar, similar
 from cutline.ingest.formats.flickr_search import Search
 from cutline.ingest.formats.reading import Reading
 from cutline.services import arguments, upkeep
 from cutline.services.arguments import PathLike, Texts, When
 from cutline.services.backup import BackupReport, backup, restore
-from cutline.services.caption import (
-    Request,
-    caption_posts,
-    checkpoint_for,
-    explain_post,
-    named_keys,
-    wanted_keys,
-)
+from cutline.services.caption import Request, caption_posts, checkpoint_for, explain_post
+from cutline.services.choose import selected, wanted_keys
 from cutline.services.evaluate import Evaluation, evaluate
 from cutline.services.export.outgoing import Options as ExportOptions
 from cutline.services.export.profile import load_profile, save_profile
@@ -198,11 +191,7 @@ class Library:
         """
         with plain_os_errors():
             states = self._select(paths, only, batch, rating, label)
-            keys = [key for key, state in states.items() if only is not None or state in (None, "stamped")]
-            accepted, left = accept(self._workspace, keys, doubtful or only is not None)
-        if left:
-            self._say(f"Drafts that need review, and were left: {left}. --doubtful accepts them too.")
-        return accepted
+            return accept(self._workspace, states, only is not None, doubtful, self._say)
 
     def export(
         self,
@@ -374,13 +363,10 @@ class Library:
     def _select(
         self, paths: Sequence[PathLike], only: Texts | None, batch: Texts, rating: int | None, label: Texts
     ) -> dict[str, str | None]:
-        workspace = self._workspace
-        selection = arguments.selection(paths, workspace.folder.unpacked, batch, rating, label)
-        for path in selection.paths:
-            if not select(workspace.database, Selection([path])):
-                raise CutlineError(f"The library has no posts from {path}; ingest or caption it first.")
-        keys = None if only is None else named_keys(workspace, None, arguments.texts(only), self._report)
-        return select(workspace.database, selection, keys)
+        selection = arguments.selection(paths, self._workspace.folder.unpacked, batch, rating, label)
+        return selected(
+            self._workspace, selection, None if only is None else arguments.texts(only), self._report
+        )
 
     def _request(
         self,

@@ -32,7 +32,8 @@ from cutline.captions.scoring import names_it
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.models import lexicon
-from cutline.services.caption import open_vision, wanted_keys
+from cutline.services.caption import open_vision
+from cutline.services.choose import wanted_keys
 from cutline.services.workspace import Workspace
 
 Row = dict[str, Any]

@@ -24,7 +24,7 @@ from cutline.core.progress import silent
 from cutline.models.descriptions import Target
 from cutline.models.metrics import score_captions
 from cutline.models.neural.vocabulary import Vocabulary
-from cutline.services.caption import wanted_keys
+from cutline.services.choose import wanted_keys
 from cutline.services.train.material import Material
 from cutline.services.workspace import Workspace
 

@@ -9,6 +9,7 @@ from cutline.graph.database import Database
 from cutline.graph.sources import UNFILLED
 
 STAMP_FRAMES = 10
+LACKING = (None, "stamped")  # The states of posts with no caption of their own.
 
 
 @dataclass(frozen=True)

@@ -19,11 +19,11 @@ from cutline.captions.paper import PaperCaptioner
 from cutline.captions.rows import Caption
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.settings import Style
-from cutline.graph.selection import EVERYTHING, Selection, select
 from cutline.models.picture_cache import PictureCache
 from cutline.models.runs import Family, Runs
 from cutline.models.trained import TrainedModel
 from cutline.models.vision import Vision
+from cutline.services.choose import why_not
 from cutline.services.workspace import Workspace
 
 Report = Callable[[Problem], None]
@@ -106,50 +106,6 @@ def _captioner(
     return Captioner(archive, rankers, taggers, vision, options, model)
 
 
-def wanted_keys(
-    workspace: Workspace,
-    ingested: Sequence[str] | None,
-    only: Sequence[str] | None,
-    report: Report,
-    selection: Selection = EVERYTHING,
-) -> list[str]:
-    """Of the selected posts, those that `only` names; else those that lack a caption of their own.
-
-    They are of the ingested ones, or with none of the library.
-    """
-    if only is not None:
-        return list(select(workspace.database, selection, named_keys(workspace, ingested, only, report)))
-    return [
-        key
-        for key, state in select(workspace.database, selection, ingested).items()
-        if state in (None, "stamped")
-    ]
-
-
-def named_keys(
-    workspace: Workspace, ingested: Sequence[str] | None, only: Sequence[str], report: Report
-) -> list[str]:
-    """An id that several posts have means the one just ingested."""
-    found: dict[str, list[str]] = {identifier: [] for identifier in only}
-    for row in workspace.database.read("posts_by_id", ids=list(found)):
-        found[row["id"]].append(row["key"])
-    fresh = set(ingested or ())
-    keys = []
-    for identifier, matches in found.items():
-        matches = [key for key in matches if key in fresh] or matches
-        if len(matches) == 1:
-            keys += matches
-        else:
-            report(Problem("the ids asked for", identifier, _why_not(matches)))
-    return keys
-
-
-def _why_not(matches: Sequence[str]) -> str:
-    if not matches:
-        return "the library has no post with this id"
-    return f"{len(matches)} posts have this id; give one of their keys: {', '.join(matches[:5])}"
-
-
 def caption_posts(
     workspace: Workspace, keys: Sequence[str], request: Request, report: Report
 ) -> Iterator[Caption]:
@@ -173,7 +129,7 @@ def explain_post(workspace: Workspace, identifier: str, request: Request, report
     workspace.link()
     matches = [row["key"] for row in workspace.database.read("posts_by_id", ids=[identifier])]
     if len(matches) != 1:
-        raise CutlineError(f"Cannot explain {identifier}: {_why_not(matches)}.")
+        raise CutlineError(f"Cannot explain {identifier}: {why_not(matches)}.")
     archive = Archive(workspace.database)
     with open_captioner(workspace, archive, request, report) as captioner:
         return explanation(captioner, archive.records(matches)[0])

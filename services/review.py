@@ -1,7 +1,7 @@
 """What people decide about drafts: to accept them, or to edit them in a spreadsheet."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from cutline.captions.wording import ALT_TEXT_LENGTH
@@ -9,6 +9,7 @@ from cutline.core.errors import Problem
 from cutline.core.records import Decision, Post
 from cutline.core.spelling import digest, spaced
 from cutline.graph.database import Database
+from cutline.graph.selection import LACKING
 from cutline.graph.sources import Stored, in_chunks
 from cutline.ingest.formats.reading import Correction, Entry
 from cutline.ingest.formats.tagset import fingerprint
@@ -41,8 +42,16 @@ def edit_of(text: str, before: Decision | None, alt_text: str | None = None) -> 
     )
 
 
-def accept(workspace: Workspace, keys: Sequence[str], doubtful: bool) -> tuple[int, int]:
-    """Accept these posts' drafts. Returns how many, and how many were left because they need review."""
+def accept(
+    workspace: Workspace,
+    states: Mapping[str, str | None],
+    named: bool,
+    doubtful: bool,
+    say: Callable[[str], None],
+) -> int:
+    """Accept these posts' drafts, and return how many. Posts that are `named` one by one are never left."""
+    keys = [key for key, state in states.items() if named or state in LACKING]
+    doubtful |= named
     accepted = left = 0
     group = digest(repr(sorted(keys)))
     with workspace.loader() as loader:
@@ -59,7 +68,9 @@ def accept(workspace: Workspace, keys: Sequence[str], doubtful: bool) -> tuple[i
             )
             accepted, left = accepted + len(sure), left + len(drafts) - len(sure)
     workspace.link()
-    return accepted, left
+    if left:
+        say(f"Drafts that need review, and were left: {left}. --doubtful accepts them too.")
+    return accepted
 
 
 def apply_corrections(
