@@ -9,7 +9,7 @@ from cutline.core.records import Post
 from cutline.ingest.formats import tables, zips
 from cutline.ingest.formats.frames import folders_under, frames_in, is_photo
 from cutline.ingest.formats.jsonl import is_array, read_jsonl
-from cutline.ingest.formats.reading import Entry, Found, Reading
+from cutline.ingest.formats.reading import Entry, Found, Reading, while_useful
 from cutline.ingest.formats.shoots import Exiftool, Shoots
 from cutline.ingest.formats.yfcc import is_yfcc, read_yfcc
 
@@ -86,11 +86,11 @@ def read_paths(
         elif suffix == ".json" or (suffix in _JSONL and is_array(path)):
             yield from shoots.add_document(path, path)
         elif suffix in _JSONL:
-            yield from read_jsonl(path, named(path), reading)
+            yield from while_useful(read_jsonl(path, named(path), reading))
         elif is_yfcc(path):
-            yield from read_yfcc(path, reading)
+            yield from while_useful(read_yfcc(path, reading))
         else:
-            yield from tables.read_table(path, named(path), reading)
+            yield from while_useful(tables.read_table(path, named(path), reading))
     yield from shoots.read(exiftool)
 
 

@@ -200,3 +200,17 @@ def test_a_workbook_that_expands_too_far_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr("xl/sharedStrings.xml", bytes(60_000_000))
     assert "expands" in read_files([tmp_path / "t.xlsx"])[0].cause
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("t.jsonl", "x\n" * 5_000),
+        ("t.csv", "id,caption\n" + ",x\n" * 5_000),
+        ("t.json", "[" + "{}," * 5_000 + "{}]"),
+    ],
+    ids=range(3),
+)
+def test_a_file_of_nothing_but_faults_is_given_up(table, name, content):
+    *problems, last = table(content, name)
+    assert (len(problems), last.cause) == (1_000, "after 1,000 faults in a row, the rest is not read")

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -52,11 +54,13 @@ def read_document(file: Path, collection: str, reading: Reading, named: bool) ->
         return
     full = file.resolve()
     readers = list(_readers(document, collection, full, 0))
-    if named and not readers and isinstance(document, list):
-        readers = [lambda one=one: [plain_post(one, collection, full, reading)] for one in document]  # type: ignore[misc]
-    if named and not readers:
+    plain = (
+        named and not readers and isinstance(document, list) and document and isinstance(document[0], dict)
+    )
+    if named and not (readers or plain):
         yield Problem(str(file), None, _UNKNOWN)
-    for number, reader in enumerate(readers, 1):
+    posts = (partial(_plain, one, collection, full, reading) for one in (document if plain else ()))
+    for number, reader in enumerate(chain(readers, posts), 1):
         place = f"record {number}"
         try:
             yield from (Entry(str(file), place, post) for post in reader())
@@ -66,6 +70,10 @@ def read_document(file: Path, collection: str, reading: Reading, named: bool) ->
             yield Problem(str(file), place, f"the record has no {name}")
         except (TypeError, AttributeError, ArithmeticError, OSError):
             yield Problem(str(file), place, "a field has a value of the wrong kind")
+
+
+def _plain(record: dict[str, Any], collection: str, file: Path, reading: Reading) -> list[Post]:
+    return [plain_post(record, collection, file, reading)]
 
 
 def _readers(node: Any, collection: str, file: Path, depth: int) -> Iterator[Reader]:
@@ -82,4 +90,5 @@ def _readers(node: Any, collection: str, file: Path, depth: int) -> Iterator[Rea
         yield lambda: status_posts(node, collection, file)
     elif isinstance(node, dict | list) and depth < _DEEPEST:
         for child in node.values() if isinstance(node, dict) else node:
-            yield from _readers(child, collection, file, depth + 1)
+            if child:
+                yield from _readers(child, collection, file, depth + 1)

@@ -1,10 +1,10 @@
 """What the readers share: the user's options, what they yield, and their limits."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bs4 import UnicodeDammit
 
@@ -12,6 +12,9 @@ from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.core.taken import DateOrder, common_order
 
+T = TypeVar("T")
+
+MAX_FAULTS = 1_000
 MAX_LINE = 1_000_000
 MAX_WHOLE = 256_000_000  # Bytes of a file that is held in memory whole.
 UPLOADED = "only the day of its upload is known"
@@ -55,6 +58,17 @@ class Entry(NamedTuple):
 
 
 Found = Entry | Problem
+
+
+def while_useful(found: Iterable[T]) -> Iterator[T | Problem]:
+    """Give up on a file of which nothing can be read."""
+    faults = 0
+    for one in found:
+        yield one
+        faults = faults + 1 if isinstance(one, Problem) else 0
+        if isinstance(one, Problem) and faults == MAX_FAULTS:
+            yield Problem(one.file, None, f"after {MAX_FAULTS:,} faults in a row, the rest is not read")
+            return
 
 
 def decoded(data: bytes, encoding: str | None = None) -> UnicodeDammit:

@@ -12,7 +12,7 @@ from cutline.ingest.formats.documents import read_document
 from cutline.ingest.formats.frames import Frame, folders_under, frames_in, listed
 from cutline.ingest.formats.joined import joined
 from cutline.ingest.formats.photos import photo_post, read_frames
-from cutline.ingest.formats.reading import Entry, Found, Reading
+from cutline.ingest.formats.reading import Entry, Found, Reading, while_useful
 from cutline.ingest.formats.shot import with_checked_clocks
 
 Exiftool = Callable[[], Sequence[str]]
@@ -71,7 +71,9 @@ class Shoots:
         if (full := file.resolve()) in self._read:
             return
         self._read.add(full)
-        for found in read_document(file, self._collection(owner), self._reading, named=folder is None):
+        for found in while_useful(
+            read_document(file, self._collection(owner), self._reading, folder is None)
+        ):
             if isinstance(found, Problem):
                 yield found
             elif isinstance(found, Entry):
