@@ -59,7 +59,9 @@ def read_document(file: Path, collection: str, reading: Reading, named: bool) ->
     )
     if named and not (readers or plain):
         yield Problem(str(file), None, _UNKNOWN)
-    posts = (partial(_plain, one, collection, full, reading) for one in (document if plain else ()))
+    posts: Iterator[Reader] = (
+        partial(_plain, one, collection, full, reading) for one in (document if plain else ())
+    )
     for number, reader in enumerate(chain(readers, posts), 1):
         place = f"record {number}"
         try:
