@@ -122,4 +122,11 @@ def trained(tmp_path_factory, scenes, news):
             **more,
         ),
     }
-    return cache(lambda name: recipes[name](name=name, **TINY))
+
+    @cache
+    def report(name):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.delenv("NEO4J_URI", raising=False)  # That server is the calling test's.
+            return recipes[name](name=name, **TINY)
+
+    return report

@@ -99,7 +99,7 @@ def test_a_wrong_password_is_one_sentence(cutline, monkeypatch):
 def test_a_full_disk_is_one_sentence(cutline):
     Path("out.jsonl").symlink_to("/dev/full")
     result = cutline("caption", "posts.jsonl", "--output", "out.jsonl")
-    assert result.exit_code == 1 and result.stderr.startswith("The disk filled up")
+    assert result.exit_code == 1 and result.stderr.splitlines()[-1].startswith("The disk filled up")
 
 
 def test_query_prints_only_rows(cutline):

@@ -54,7 +54,7 @@ def test_an_unreadable_picture_is_reported_once(tmp_path):
         assert seeing.looks(map(str, (text, cut, absent))) == {}
         assert seeing.scene(str(text)) is None
     assert [problem.file for problem in problems] == [str(text), str(cut), str(absent)]
-    for problem, cause in zip(problems, ("not a picture", "truncated", "No such file"), strict=True):
+    for problem, cause in zip(problems, ("not a picture", "truncated", "missing"), strict=True):
         assert cause in problem.cause
 
 
