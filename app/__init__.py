@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from cutline.core.errors import CutlineError, Problem
     from cutline.library import Library
     from cutline.models.descriptions import Description, VisualEntity
+    from cutline.services.jobs.watch import Job
 
 __all__ = [
     "Caption",
@@ -19,6 +20,7 @@ __all__ = [
     "CutlineError",
     "Description",
     "Evidence",
+    "Job",
     "Library",
     "Name",
     "Problem",
@@ -27,6 +29,7 @@ __all__ = [
 
 _HOMES = {
     "Library": "library",
+    "Job": "services.jobs.watch",
     "CaptionModel": "caption_model",
     **dict.fromkeys(("Description", "VisualEntity"), "models.descriptions"),
     **dict.fromkeys(("Caption", "Evidence", "Name"), "captions.rows"),

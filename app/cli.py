@@ -11,6 +11,7 @@ import click
 
 from cutline.cli_evaluate import evaluate
 from cutline.cli_export import accept, backup, export, forget, profile, restore
+from cutline.cli_jobs import jobs, queue_option, show_submitted, worker
 from cutline.cli_options import (
     PATH,
     json_option,
@@ -51,12 +52,14 @@ def main() -> None:
 @click.option("--template", metavar="TEXT", help='The batch\'s wording, as "<Person> competes at <Venue>".')
 @wording_options
 @reading_options
+@queue_option
 @library_option
 def caption(
     paths: tuple[Path, ...],
     output: Path | None,
     only: Path | None,
     no_vision: bool,
+    queue: bool,
     folder: Path | None,
     **options: Any,
 ) -> None:
@@ -67,9 +70,11 @@ def caption(
     with running(folder) as (library, terminal):
         if output:
             check_output(output, [*paths, *filter(None, [only])])
-        captions = library.iter_captions(
-            *paths, only=ids_in(only) if only else None, vision=not no_vision, **options
-        )
+        options |= {"only": ids_in(only) if only else None, "vision": not no_vision}
+        if queue:
+            show_submitted(library.jobs.caption(*paths, output=output, **options), terminal)
+            return
+        captions = library.iter_captions(*paths, **options)
         drafted = doubtful = 0
         with caption_writer(output) if output else nullcontext(terminal.caption) as write:
             for row in captions:
@@ -95,12 +100,16 @@ def caption(
 )
 @click.option("--since", metavar="DATE", help="The search's first day.")
 @click.option("--until", metavar="DATE", help="The search's last day.")
+@queue_option
 @library_option
-def ingest(paths: tuple[Path, ...], folder: Path | None, **options: Any) -> None:
+def ingest(paths: tuple[Path, ...], queue: bool, folder: Path | None, **options: Any) -> None:
     """Read photos, folders, tables, .jsonl files and services' exports into the library."""
     if not (paths or options["flickr"]):
         raise click.UsageError("Missing argument 'PATHS...'.")
     with running(folder) as (library, terminal):
+        if queue:
+            show_submitted(library.jobs.ingest(*paths, **options), terminal)
+            return
         report = library.ingest(*paths, **options)
         terminal.clear()
         click.echo(
@@ -162,7 +171,20 @@ def kb_load(paths: tuple[Path, ...], folder: Path | None, **scope: Any) -> None:
         click.echo(f"Roster members read: {report.members}. Resources in the library: {report.resources}.")
 
 
-for command in (accept, export, profile, backup, restore, forget, train, models, similar, evaluate):
+for command in (
+    accept,
+    export,
+    profile,
+    backup,
+    restore,
+    forget,
+    train,
+    models,
+    similar,
+    evaluate,
+    jobs,
+    worker,
+):
     main.add_command(command)
 
 
@@ -181,7 +203,7 @@ def status(as_json: bool, folder: Path | None) -> None:
 @main.command()
 @library_option
 def stop(folder: Path | None) -> None:
-    """Stop the library's Neo4j."""
+    """Stop the library's Neo4j and its broker."""
     with running(folder) as (library, _):
         click.echo("Neo4j has stopped." if library.stop() else "The library's own Neo4j was not running.")
 
@@ -190,7 +212,7 @@ def stop(folder: Path | None) -> None:
 @vision_option
 @library_option
 def setup(no_vision: bool, folder: Path | None) -> None:
-    """Fetch Neo4j, ExifTool and the models now, for work offline."""
+    """Fetch Neo4j, ExifTool, Valkey and the models now, for work offline."""
     with running(folder) as (library, terminal):
         library.setup(vision=not no_vision)
         terminal.clear()

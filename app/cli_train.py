@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cutline.cli_jobs import queue_option, show_submitted
 from cutline.cli_options import (
     PATH,
     Command,
@@ -56,6 +57,7 @@ def network_options(command: Command) -> Command:
         ),
         seed_option,
         json_option,
+        queue_option,
         library_option,
     )
     for option in reversed(options):
@@ -76,10 +78,14 @@ def train() -> None:
 @epochs_option
 @seed_option
 @json_option
+@queue_option
 @library_option
-def embeddings(as_json: bool, folder: Path | None, **options: Any) -> None:
+def embeddings(as_json: bool, queue: bool, folder: Path | None, **options: Any) -> None:
     """Learn a vector for each entity from its relations, types and co-occurrence."""
     with running(folder) as (library, terminal):
+        if queue:
+            show_submitted(library.jobs.train("embeddings", **options), terminal, as_json)
+            return
         found = library.train_embeddings(**options)
         terminal.clear()
         if as_json:
@@ -106,9 +112,12 @@ def embeddings(as_json: bool, folder: Path | None, **options: Any) -> None:
 @click.option("--from", "start_from", metavar="RUN", help="Go on from this run or checkpoint.")
 @click.option("--min-words", type=int, help="Shorter captions are not used [default: 10].")
 @network_options
-def template(path: Path | None, as_json: bool, folder: Path | None, **options: Any) -> None:
+def template(path: Path | None, as_json: bool, queue: bool, folder: Path | None, **options: Any) -> None:
     """Train the CNN-LSTM for --method paper on the captions file PATH; with none, on the library."""
     with running(folder) as (library, terminal):
+        if queue:
+            show_submitted(library.jobs.train("template", path, **options), terminal, as_json)
+            return
         report = library.train_template(path, **options)
         terminal.clear()
         _show(report, as_json)
@@ -137,25 +146,19 @@ def template(path: Path | None, as_json: bool, folder: Path | None, **options: A
     "--match-vectors", type=PATH, metavar="FILE", help="fastText vectors for the ground-truth mask."
 )
 @network_options
-def masked(path: Path | None, as_json: bool, folder: Path | None, **options: Any) -> None:
+def masked(path: Path | None, as_json: bool, queue: bool, folder: Path | None, **options: Any) -> None:
     """Train the model for --method masked on the captions file PATH; with none, on the library."""
     with running(folder) as (library, terminal):
+        if queue:
+            show_submitted(library.jobs.train("masked", path, **options), terminal, as_json)
+            return
         report = library.train_masked(path, **options)
         terminal.clear()
         _show(report, as_json)
 
 
 def _show(report: "TrainingReport", as_json: bool) -> None:
-    if as_json:
-        click.echo(json.dumps(asdict(report), default=str))
-        return
-    losses = [epoch.val_loss for epoch in report.epochs]
-    click.echo(
-        f"Trained {report.name} on {report.captions:,} captions of {report.photos:,} photos, "
-        f"with {report.vocabulary:,} words. "
-        f"Epoch {losses.index(min(losses)) + 1} of {len(losses)} was best, and is kept.\n"
-        f"Checkpoint: {report.checkpoint}\nCurves: {report.plot}"
-    )
+    click.echo(json.dumps(asdict(report), default=str) if as_json else report.summary)
 
 
 @click.command()

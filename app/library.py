@@ -4,25 +4,21 @@ import logging
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from cutline.captions.rows import Caption
 from cutline.core.corpus import Split
-from cutline.core.errors import CutlineError, Problem, plain_os_errors
+from cutline.core.errors import Problem, plain_os_errors
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress, silent
-from cutline.core.records import Batch
-from cutline.core.settings import Style
-from cutline.core.taken import DateOrder
 from cutline.graph.console import QueryResult, run_query
 from cutline.graph.vectors import Similar, similar
-from cutline.ingest.formats.flickr_search import Search
-from cutline.ingest.formats.reading import Reading
 from cutline.services import arguments, upkeep
 from cutline.services.arguments import PathLike, Texts, When
 from cutline.services.backup import BackupReport, backup, restore
-from cutline.services.caption import Request, caption_posts, checkpoint_for, explain_post
+from cutline.services.caption import caption_posts, explain_post
 from cutline.services.choose import selected, wanted_keys
+from cutline.services.estimate import announce_drafting
 from cutline.services.evaluate import Evaluation, evaluate
 from cutline.services.export.outgoing import Options as ExportOptions
 from cutline.services.export.profile import load_profile, save_profile
@@ -30,11 +26,21 @@ from cutline.services.export.run import ExportReport, export
 from cutline.services.forget import ForgetReport, forget, remember
 from cutline.services.ingest import IngestReport, ingest
 from cutline.services.knowledge import KnowledgeReport, Scope, load_knowledge
+from cutline.services.orders import (
+    CaptionOptions,
+    IngestOptions,
+    Intake,
+    WordingOptions,
+    drafting_of,
+    intake_of,
+    request_of,
+)
 from cutline.services.review import accept
 from cutline.services.train.options import EmbeddingOptions, MaskedOptions, TemplateOptions
 from cutline.services.workspace import Workspace
 
-if TYPE_CHECKING:  # These bring PyTorch with them, which takes seconds.
+if TYPE_CHECKING:  # These bring Celery or PyTorch with them, which takes time.
+    from cutline.jobs import Jobs
     from cutline.services.evaluate_model import ModelEvaluation
     from cutline.services.train.embeddings import EmbeddingReport
     from cutline.services.train.job import TrainingReport
@@ -80,101 +86,43 @@ class Library:
         """Drop the connection. Neo4j stays up until `stop`, or until it has been idle for a while."""
         self._workspace.close()
 
-    def ingest(
-        self,
-        *paths: PathLike,
-        collection: str | None = None,
-        pattern: str | None = None,
-        columns: Mapping[str, str] | None = None,
-        date_order: DateOrder | None = None,
-        century: int | None = None,
-        encoding: str | None = None,
-        flickr: Texts = (),
-        since: When = None,
-        until: When = None,
-    ) -> IngestReport:
-        """Read photos, folders, tables, .jsonl files and services' exports, or search Flickr for tags."""
-        reading = arguments.reading(columns, date_order, century, encoding, self._say)
-        search = arguments.search(flickr, since, until)
-        with plain_os_errors():
-            return self._ingest(paths, arguments.batch((), None, None, pattern), collection, reading, search)[
-                0
-            ]
+    @property
+    def jobs(self) -> "Jobs":
+        """Work for the workers."""
+        from cutline.jobs import Jobs
 
-    def caption(self, *paths: PathLike, **options: Any) -> list[Caption]:
-        """All the captions of `iter_captions`, which takes the same arguments."""
+        return Jobs(self._workspace, self._report, self._say)
+
+    def ingest(self, *paths: PathLike, **options: Unpack[IngestOptions]) -> IngestReport:
+        """Read photos, folders, tables, .jsonl files and services' exports, or search Flickr for tags."""
+        with plain_os_errors():
+            return self._ingest(intake_of(paths, self._say, **options))[0]
+
+    def caption(self, *paths: PathLike, **options: Unpack[CaptionOptions]) -> list[Caption]:
+        """All the captions of `iter_captions`."""
         return list(self.iter_captions(*paths, **options))
 
-    def iter_captions(
-        self,
-        *paths: PathLike,
-        only: Texts | None = None,
-        collection: str | None = None,
-        tags: Texts = (),
-        taken: When = None,
-        event: str | None = None,
-        venue: str | None = None,
-        city: str | None = None,
-        credit: str | None = None,
-        template: str | None = None,
-        include: Texts = (),
-        exclude: Texts = (),
-        method: str = "auto",
-        model: PathLike | None = None,
-        style: Style | None = None,
-        vision: bool = True,
-        batch: Texts = (),
-        rating: int | None = None,
-        label: Texts = (),
-        pattern: str | None = None,
-        columns: Mapping[str, str] | None = None,
-        date_order: DateOrder | None = None,
-        century: int | None = None,
-        encoding: str | None = None,
-    ) -> Iterator[Caption]:
+    def iter_captions(self, *paths: PathLike, **options: Unpack[CaptionOptions]) -> Iterator[Caption]:
         """Ingest the paths now, and return an iterator that drafts their posts without a caption.
 
         With no path it drafts the whole library's; with `only`, exactly the posts with those ids.
         """
-        request = self._request(include, exclude, style, vision, method, model)
-        if template and method != "auto":
-            raise CutlineError(f"The method {method} writes its own sentence, so leave out --template.")
-        known = arguments.batch(
-            tags, taken, template, pattern, event=event, venue=venue, city=city, credit=credit
-        )
-        reading = arguments.reading(columns, date_order, century, encoding, self._say)
-        selection = arguments.selection((), self.path, batch, rating, label)
-        if not paths and any(vars(known).values()):
-            raise CutlineError(
-                "Batch options are stored with the posts that are read, so give the photos' path too."
-            )
         with plain_os_errors():
-            ingested = self._ingest(paths, known, collection, reading)[1] if paths else None
-            ids = None if only is None else arguments.texts(only)
-            keys = wanted_keys(self._workspace, ingested, ids, self._report, selection)
-        self._say(f"To draft: {len(keys)}.")
+            order = drafting_of(self.path, paths, self._say, **options)
+            ingested = self._ingest(order.intake)[1] if order.intake else None
+            keys = wanted_keys(self._workspace, ingested, order.only, self._report, order.selection)
+            announce_drafting(self._workspace, keys, order.request.vision, self._say)
 
         def drafts() -> Iterator[Caption]:
             with plain_os_errors():
-                yield from caption_posts(self._workspace, keys, request, self._report)
+                yield from caption_posts(self._workspace, keys, order.request, self._report, self._say)
 
         return drafts()
 
-    def explain(
-        self,
-        id: str,
-        *,
-        include: Texts = (),
-        exclude: Texts = (),
-        style: Style | None = None,
-        vision: bool = True,
-        method: str = "auto",
-        model: PathLike | None = None,
-    ) -> dict[str, Any]:
+    def explain(self, id: str, **options: Unpack[WordingOptions]) -> dict[str, Any]:
         """The context, the candidates, the drafts and the choice for one post."""
-        request = self._request(include, exclude, style, vision, method, model)
         with plain_os_errors():
-            return explain_post(self._workspace, id, request, self._report)
+            return explain_post(self._workspace, id, request_of(self.path, **options), self._report)
 
     def accept(
         self,
@@ -338,24 +286,17 @@ class Library:
             return upkeep.status(self._workspace)
 
     def stop(self) -> bool:
-        """Stop the library's own Neo4j. Returns whether it was running."""
+        """Stop the library's own Neo4j and broker. Returns whether Neo4j was running."""
         with plain_os_errors():
-            return upkeep.stop(self._workspace)
+            return upkeep.stop(self._workspace, self._say)
 
     def setup(self, *, vision: bool = True) -> None:
         """Fetch every program and model now, for work offline."""
         with plain_os_errors():
             upkeep.fetch_everything(self._workspace, vision)
 
-    def _ingest(
-        self,
-        paths: tuple[PathLike, ...],
-        batch: Batch,
-        collection: str | None,
-        reading: Reading,
-        search: Search | None = None,
-    ) -> tuple[IngestReport, list[str]]:
-        report, keys = ingest(self._workspace, arguments.as_paths(paths), batch, collection, reading, search)
+    def _ingest(self, intake: Intake) -> tuple[IngestReport, list[str]]:
+        report, keys = ingest(self._workspace, intake, self._say)
         for problem in report.problems:
             self._report(problem)
         return report, keys
@@ -367,18 +308,3 @@ class Library:
         return selected(
             self._workspace, selection, None if only is None else arguments.texts(only), self._report
         )
-
-    def _request(
-        self,
-        include: Texts,
-        exclude: Texts,
-        style: Style | None,
-        vision: bool,
-        method: str,
-        model: PathLike | None,
-    ) -> Request:
-        if style not in (None, "plain", "ap"):
-            raise CutlineError(f"There is no style {style!r}; use plain or ap.")
-        with plain_os_errors():
-            checkpoint = checkpoint_for(self._workspace, method, str(model) if model else None, vision)
-        return Request(arguments.texts(include), arguments.texts(exclude), style, vision, method, checkpoint)

@@ -66,6 +66,9 @@ class Terminal:
     def say(self, message: object) -> None:
         self._errors.print(plain(message))
 
+    def result(self, line: object) -> None:
+        self._output.print(plain(line), soft_wrap=True)
+
     def caption(self, caption: Caption) -> None:
         """One row of a table that grows as captions finish."""
         table = Table(box=None, show_header=not self._rows, expand=True, pad_edge=False)

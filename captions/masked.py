@@ -82,6 +82,10 @@ class MaskedCaptioner(Method):
             *(one for one in slots if things.forbid(in_general_words(one, self._kinds))),
         ]
 
+    def captions(self, photos: Sequence[Record]) -> list[Outcome]:
+        self._model.look_at(photo.post.image for photo in photos)
+        return super().captions(photos)
+
     def caption(self, photo: Record) -> Outcome:
         options, post = self._options, photo.post
         context = find_context(self._archive, photo, self._rankers.neighbours, self._vision)

@@ -1,6 +1,7 @@
 """What the methods share: their options, their outcome, and the row for a chosen draft."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -56,6 +57,10 @@ class Method(ABC):
 
     @abstractmethod
     def caption(self, photo: Record) -> Outcome: ...
+
+    def captions(self, photos: Sequence[Record]) -> list[Outcome]:
+        """The same as one by one. A method may put the pictures through its models together."""
+        return list(map(self.caption, photos))
 
     def worded(self, draft: Draft, post: Post) -> str:
         """The draft as it would be published. Until now its date is only a stand-in."""

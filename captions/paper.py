@@ -30,6 +30,10 @@ class PaperCaptioner(Method):
         super().__init__(archive, taggers, options)
         self._model = model
 
+    def captions(self, photos: Sequence[Record]) -> list[Outcome]:
+        self._model.look_at(photo.post.image for photo in photos)
+        return super().captions(photos)
+
     def caption(self, photo: Record) -> Outcome:
         context = paper_context(self._archive, photo)
         names = self._names(context)

@@ -60,6 +60,16 @@ class LibraryFolder:
         return self.path / "vision.sqlite"
 
     @property
+    def training_features(self) -> Path:
+        """Apart from the capped caches, since a training needs all of its own at once."""
+        return self.path / "features.sqlite"
+
+    @property
+    def texts(self) -> Path:
+        """The caches that hold people's words."""
+        return self.path / "cache"
+
+    @property
     def unpacked(self) -> Path:
         """Where the photos of zips are kept."""
         return self.path / "unpacked"

@@ -1,5 +1,6 @@
 """Background programs. This is the only module that tells POSIX from Windows."""
 
+import signal
 import socket
 import subprocess
 import sys
@@ -8,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+
+HAS_VALKEY = sys.platform != "win32"
 
 
 def spawn_detached(command: Sequence[str], log: Path, env: Mapping[str, str] | None = None) -> psutil.Process:
@@ -26,6 +29,25 @@ def spawn_detached(command: Sequence[str], log: Path, env: Mapping[str, str] | N
             start_new_session=sys.platform != "win32",
             creationflags=flags,
         )
+
+
+def spawn_attached(command: Sequence[str], env: Mapping[str, str]) -> "subprocess.Popen[bytes]":
+    """Start a program that shares this one's output but not its Ctrl-C. Its input ends with this one."""
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
+    return subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        env=env,
+        start_new_session=sys.platform != "win32",
+        creationflags=flags,
+    )
+
+
+def ending(status: int) -> str:
+    """How a program ended, in words."""
+    return f"died ({signal.strsignal(-status)})" if status < 0 else f"ended with status {status}"
 
 
 def find_process(*arguments: str) -> psutil.Process | None:

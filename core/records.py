@@ -73,6 +73,7 @@ class Post:
     typed: tuple[tuple[str, Kind], ...] = ()  # The tags whose type a keyword hierarchy gives.
     rating: int | None = None
     labels: tuple[str, ...] = ()  # Colours.
+    picked: bool = False  # An editor has flagged it.
     albums: tuple[str, ...] = ()
     camera: str | None = None
     files: tuple[str, ...] = ()  # The photo as it was found, and its raw file.

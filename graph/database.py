@@ -9,12 +9,18 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import neo4j
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, TransientError
 
 from cutline.core.errors import CutlineError, one_line
 from cutline.graph.server.local import Address
 
 Row = dict[str, Any]
+
+_TERMINATED = "Neo.ClientError.Transaction.Terminated"
+
+
+class Unreachable(CutlineError):
+    """Neo4j is down or busy, and the same request may succeed later."""
 
 
 @cache
@@ -89,11 +95,13 @@ class Database:
                 f"Neo4j at {self.uri} refused the user name or password; check {self._password_source}."
             ) from error
         except Neo4jError as error:
-            raise CutlineError(f"Neo4j at {self.uri} failed: {one_line(error.message)}.") from error
+            passing = isinstance(error, TransientError) or error.code == _TERMINATED
+            kind = Unreachable if passing else CutlineError
+            raise kind(f"Neo4j at {self.uri} failed: {one_line(error.message)}.") from error
         except (DriverError, ValueError) as error:
             if isinstance(error, ValueError) and "resolve address" not in str(error):
                 raise
-            raise CutlineError(
+            raise Unreachable(
                 f"Neo4j at {self.uri} does not answer; "
                 "what was saved is safe, so run the command again once it does."
             ) from error

@@ -26,12 +26,13 @@ EVERYTHING = Selection()
 
 
 def select(
-    database: Database, selection: Selection, keys: Sequence[str] | None = None
+    database: Database, selection: Selection, keys: Sequence[str] | None = None, selects_first: bool = False
 ) -> dict[str, str | None]:
     """Each selected post's state by its key: human, stamped, edited, accepted, or None with no caption."""
     rows = database.read(
         "posts_select",
         keys=keys,
+        selects_first=selects_first,
         paths=[
             form.as_posix().rstrip("/") + "/"
             for path in selection.paths

@@ -93,6 +93,7 @@ def finding_aids(source: Source) -> Row:
             repr((sorted(post.keywords), str(post.taken), post.city, post.lat, post.lon, source.title))
         ),
         "rating": post.rating,
+        "picked": post.picked or None,
         "labels": list(post.labels) or None,
         "batches": sorted({squash(name) for name in batches if name}),
         "paths": sorted({one.as_posix() for one in (*files, *map(PurePath, filter(None, [post.origin])))}),

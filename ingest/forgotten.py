@@ -1,7 +1,7 @@
 """Keep forgotten people out of posts. The library holds only hashes of their names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -52,6 +52,12 @@ class Forgotten:
 
     def named_in(self, text: str | None) -> bool:
         return bool(self.people and text and any(self._spans(text, set())))
+
+    def in_draft(self, draft: Mapping[str, Any]) -> bool:
+        """Whether a row names one of them anywhere: in the caption, the shortlist, a reason or a credit."""
+        authors = (source["author"] for name in draft.get("names", ()) for source in name["sources"])
+        lists = (*draft.get("shortlist", ()), *draft.get("people", ()), *authors)
+        return any(map(self.named_in, (draft.get("caption"), draft.get("reason"), *lists)))
 
     def _spans(self, text: str, surnames: set[str]) -> Iterator[tuple[int, int, str]]:
         """Each name, in full, inverted, with middle names or as one of `surnames`, with its surname."""

@@ -24,6 +24,7 @@ _READING = TypeAdapter(Reading)
 
 
 def link(database: Database, progress: Progress) -> None:
+    database.write("stamp_revise", always=False)
     _weigh_aliases(database)
     _group_aliases(database)
     while database.write("hashtags_name", limit=_ALIASES)[0]["done"]:

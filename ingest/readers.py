@@ -9,8 +9,9 @@ from cutline.core.records import Post
 from cutline.ingest.formats import tables, zips
 from cutline.ingest.formats.frames import folders_under, frames_in, is_photo
 from cutline.ingest.formats.jsonl import is_array, read_jsonl
+from cutline.ingest.formats.photos import Exiftool
 from cutline.ingest.formats.reading import Entry, Found, Reading, while_useful
-from cutline.ingest.formats.shoots import Exiftool, Shoots
+from cutline.ingest.formats.shoots import Shoots
 from cutline.ingest.formats.yfcc import is_yfcc, read_yfcc
 
 MAX_TEXT = 100_000

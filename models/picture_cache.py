@@ -1,14 +1,32 @@
-"""What models have made of pictures, kept on disk until the picture's file changes."""
+"""What has been made of pictures, kept on disk until the picture's file changes."""
 
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from cutline.core.errors import CutlineError
 
+_TRIMMED = 50  # Rows dropped at a time.
+
+
+def stamp(path: str | Path) -> str | None:
+    """What changes when a file does, or None where there is no file."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return f"{status.st_size}:{status.st_mtime_ns}"
+
 
 class PictureCache:
-    def __init__(self, file: Path) -> None:
-        self._file = file
+    """Above `cap_mb`, the oldest values make room."""
+
+    def __init__(
+        self, file: Path, cap_mb: float | None = None, stamp: Callable[[str], str | None] = stamp
+    ) -> None:
+        self._file, self._cap_mb, self._stamp = file, cap_mb, stamp
+        file.parent.mkdir(exist_ok=True)
         try:
             self._connection = sqlite3.connect(file, timeout=60, isolation_level=None)
         except sqlite3.Error as error:
@@ -21,38 +39,43 @@ class PictureCache:
 
     def get(self, model: str, path: str) -> bytes | None:
         rows = self._run(
-            "SELECT value FROM seen WHERE model = ? AND path = ? AND stamp = ?", model, path, stamp(path)
+            "SELECT value FROM seen WHERE model = ? AND path = ? AND stamp = ?",
+            model,
+            path,
+            self._stamp(path),
         )
         return rows[0][0] if rows else None
 
     def last(self, model: str, path: str) -> bytes | None:
         """As `get`, but a picture whose drive is not connected is taken to be as it was last seen."""
-        if stamp(path):
+        if self._stamp(path):
             return self.get(model, path)
         rows = self._run("SELECT value FROM seen WHERE model = ? AND path = ?", model, path)
         return rows[0][0] if rows else None
 
     def kept(self, model: str, path: str) -> bytes:
         """A value that is known to be there, whatever has become of its file since."""
-        return self._run("SELECT value FROM seen WHERE model = ? AND path = ?", model, path)[0][0]
+        return bytes(self._run("SELECT value FROM seen WHERE model = ? AND path = ?", model, path)[0][0])
 
     def put(self, model: str, path: str, value: bytes) -> bytes:
-        self._run("INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)", model, path, stamp(path), value)
+        while self._cap_mb and self._used() > self._cap_mb * 1e6 and self._run("SELECT 1 FROM seen LIMIT 1"):
+            self._run(
+                "DELETE FROM seen WHERE rowid IN (SELECT rowid FROM seen ORDER BY rowid LIMIT ?)", _TRIMMED
+            )
+        self._run("INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)", model, path, self._stamp(path), value)
         return value
 
-    def _run(self, statement: str, *values: object) -> list[tuple[bytes]]:
+    def _used(self) -> int:
+        """SQLite fills its free pages before the file grows."""
+        pages, free, size = (
+            self._run(f"PRAGMA {name}")[0][0] for name in ("page_count", "freelist_count", "page_size")
+        )
+        return int((pages - free) * size)
+
+    def _run(self, statement: str, *values: object) -> list[Any]:
         try:
             return self._connection.execute(statement, values).fetchall()
         except sqlite3.Error as error:
             raise CutlineError(
                 f"Cannot use the cache {self._file}: {error}; it is safe to delete."
             ) from error
-
-
-def stamp(path: str | Path) -> str | None:
-    """What changes when a file does, or None where there is no file."""
-    try:
-        status = Path(path).stat()
-    except (OSError, ValueError):
-        return None
-    return f"{status.st_size}:{status.st_mtime_ns}"

@@ -3,7 +3,9 @@
 import io
 import re
 import warnings
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO
 
@@ -39,6 +41,20 @@ class UnreadablePicture(Exception):
     """The message is the cause."""
 
 
+Guard = Callable[[str], AbstractContextManager[object]]
+_GUARD: ContextVar[Guard] = ContextVar("guard", default=nullcontext)
+
+
+@contextmanager
+def guarded(guard: Guard) -> Iterator[None]:
+    """Within the block, each file is decoded inside `guard(path)`."""
+    token = _GUARD.set(guard)
+    try:
+        yield
+    finally:
+        _GUARD.reset(token)
+
+
 def as_shown(picture: Image.Image) -> Image.Image:
     upright = ImageOps.exif_transpose(picture)
     if upright.mode.startswith("I;16"):  # Pillow would clip all but the darkest greys to white.
@@ -49,7 +65,10 @@ def as_shown(picture: Image.Image) -> Image.Image:
 def open_picture(path: str | IO[bytes], side: int) -> Image.Image:
     """The picture upright and in RGB. A JPEG is decoded at the smallest scale that keeps `side` pixels."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with (
+            warnings.catch_warnings(action="ignore"),
+            _GUARD.get()(path) if isinstance(path, str) else nullcontext(),
+        ):
             if isinstance(path, str) and path.lower().endswith(RAW_SUFFIXES):
                 return _preview(path, side)
             with Image.open(path) as picture:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -41,14 +40,11 @@ class Vision:
     """A picture that cannot be read is reported once, and then counts as no picture."""
 
     def __init__(
-        self, cache_file: Path, device: str, progress: Progress, report: Callable[[Problem], None]
+        self, pictures: PictureCache, device: str, progress: Progress, report: Callable[[Problem], None]
     ) -> None:
         self._device, self._progress, self._report = device, progress, report
         self._unreadable: set[str] = set()
-        self._cache = PictureCache(cache_file)
-
-    def close(self) -> None:
-        self._cache.close()
+        self._cache = pictures
 
     def looks(self, paths: Iterable[str]) -> dict[str, NDArray[np.float32]]:
         found = {path: self._cache.last(LOOK_MODEL, path) for path in paths}

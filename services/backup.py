@@ -66,6 +66,7 @@ def backup(workspace: Workspace, file: Path) -> BackupReport:
                 "backup": BACKUP_FORMAT,
                 "format": stamp["format"],
                 "weights": stamp["weights"],
+                "jobs": stamp["jobs"],  # Runs are named after job numbers.
                 "rows": rows,
             }
             archive.writestr(_MANIFEST, json.dumps(manifest | {"unpacked": str(workspace.folder.unpacked)}))
@@ -127,7 +128,9 @@ def _restore(workspace: Workspace, archive: zipfile.ZipFile, manifest: dict[str,
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with archive.open(name) as source, target.open("wb") as out:
                     shutil.copyfileobj(source, out)
-            database.write("stamp_set", properties={name: manifest[name] for name in ("format", "weights")})
+            database.write(
+                "stamp_set", properties={name: manifest.get(name) for name in ("format", "weights", "jobs")}
+            )
             prepare(database, folder.identity())
             folder.restoring.unlink()
             return BackupReport(database.read("counts")[0]["posts"], len(names))

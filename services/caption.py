@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -19,16 +20,19 @@ from cutline.captions.paper import PaperCaptioner
 from cutline.captions.rows import Caption
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.settings import Style
-from cutline.models.picture_cache import PictureCache
-from cutline.models.runs import Family, Runs
+from cutline.core.spelling import digest
+from cutline.models.picture_cache import PictureCache, stamp
+from cutline.models.runs import Family
 from cutline.models.trained import TrainedModel
 from cutline.models.vision import Vision
 from cutline.services.choose import why_not
+from cutline.services.journal import Drafted, open_journal
 from cutline.services.workspace import Workspace
 
 Report = Callable[[Problem], None]
 
 METHODS: dict[str, Family] = {"auto": "template", "paper": "template", "masked": "masked"}
+_GROUP = 16  # Photos whose pictures go through a model together.
 
 
 @dataclass(frozen=True)
@@ -48,23 +52,12 @@ def open_vision(workspace: Workspace, wanted: bool, report: Report) -> Iterator[
     if not wanted:
         yield None
         return
-    vision = Vision(workspace.folder.picture_cache, workspace.settings.device, workspace.progress, report)
-    try:
-        yield vision
-    finally:
-        vision.close()
+    with _pictures(workspace) as pictures:
+        yield Vision(pictures, workspace.settings.device, workspace.progress, report)
 
 
-def checkpoint_for(workspace: Workspace, method: str, model: str | None, vision: bool) -> Path | None:
-    """The trained model that a method uses. Only `auto` can do without one."""
-    if method not in METHODS:
-        raise CutlineError(f"There is no method {method!r}; use auto, paper or masked.")
-    if not vision and (method != "auto" or model):
-        raise CutlineError("A trained model looks at the picture, so leave out --no-vision.")
-    runs = Runs(workspace.folder.path)
-    if method == "auto" and not model:
-        return run.model_file if vision and (run := runs.latest("template")) else None
-    return runs.model_file(model, METHODS[method])
+def _pictures(workspace: Workspace) -> "closing[PictureCache]":
+    return closing(PictureCache(workspace.folder.picture_cache, workspace.settings.cache_mb))
 
 
 @contextmanager
@@ -76,7 +69,7 @@ def open_captioner(
         vision = stack.enter_context(open_vision(workspace, request.vision, report))
         model = None
         if request.model:
-            pictures = stack.enter_context(closing(PictureCache(workspace.folder.picture_cache)))
+            pictures = stack.enter_context(_pictures(workspace))
             family = METHODS[request.method]
             model = TrainedModel(
                 request.model, family, pictures, workspace.settings.device, workspace.progress, report
@@ -107,22 +100,63 @@ def _captioner(
 
 
 def caption_posts(
-    workspace: Workspace, keys: Sequence[str], request: Request, report: Report
+    workspace: Workspace, keys: Sequence[str], request: Request, report: Report, say: Callable[[str], None]
 ) -> Iterator[Caption]:
-    """Each caption as it is finished. A post that has a human caption is drafted as if it had none."""
+    """Each caption as it is finished. An equal run that was interrupted gives its captions first."""
     if not keys:
         return
     workspace.link()
+    revision = workspace.database.read("stamp_read")[0]["revision"]
+    model = request.model and stamp(request.model)
+    run = digest(repr((version("cutline"), revision, workspace.settings, request, model, keys)))
+    report = cache(report)
+    with open_journal(workspace.folder.texts / "unfinished", run) as journal:
+        done: set[str] = set()
+        for entry in journal.replay():
+            if isinstance(entry, Problem):
+                report(entry)
+            else:
+                _store(workspace, [entry])
+                yield entry[0]
+                done.add(entry[0].key)
+        if done:
+            say(f"Going on after the {len(done)} that an interrupted run had drafted.")
+
+        def noted(problem: Problem) -> None:
+            journal.add(problem)
+            report(problem)
+
+        for draft in _drafts(workspace, [key for key in keys if key not in done], request, noted):
+            journal.add(draft)
+            yield draft[0]
+
+
+def draft_posts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> list[Caption]:
+    """For a chunk of a job, which keeps its own record and does not wait for the linker."""
+    return [caption for caption, _ in _drafts(workspace, keys, request, report)]
+
+
+def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> Iterator[Drafted]:
+    """A post that has a human caption is drafted as if it had none."""
     archive = Archive(workspace.database)
     with open_captioner(workspace, archive, request, report) as captioner:
         workspace.progress("Captioning", 0, len(keys))
-        for done, key in enumerate(keys, 1):
-            for photo in archive.records([key]):
-                outcome = captioner.caption(photo)
-                row = outcome.caption.to_dict() | {"people": outcome.people}
-                workspace.database.write("drafts_write", key=key, row=json.dumps(row))
-                yield outcome.caption
-            workspace.progress("Captioning", done, len(keys))
+        for start in range(0, len(keys), _GROUP):
+            group = keys[start : start + _GROUP]
+            if len(archive.records(group)) < len(group):  # Another command has just written them.
+                workspace.link()
+            photos = archive.records(group)
+            for key in sorted(set(group) - {photo.post.key for photo in photos}):
+                report(Problem("the library", key, "the post has been replaced since it was selected"))
+            drafts = [(one.caption, one.people) for one in captioner.captions(photos)]
+            _store(workspace, drafts)
+            yield from drafts
+            workspace.progress("Captioning", start + len(group), len(keys))
+
+
+def _store(workspace: Workspace, drafts: Sequence[Drafted]) -> None:
+    rows = sorted((row.key, json.dumps(row.to_dict() | {"people": people})) for row, people in drafts)
+    workspace.database.write("drafts_write", rows=rows)
 
 
 def explain_post(workspace: Workspace, identifier: str, request: Request, report: Report) -> dict[str, Any]:

@@ -30,11 +30,11 @@ def wanted_keys(
 ) -> list[str]:
     """Of the selected posts, those that `only` names; else those that lack a caption of their own.
 
-    They are of the ingested ones, or with none of the library.
+    They are of the ingested ones, or with none of the library. The editor's selects come first.
     """
-    if only is not None:
-        return list(select(workspace.database, selection, named_keys(workspace, ingested, only, report)))
-    return [key for key, state in select(workspace.database, selection, ingested).items() if state in LACKING]
+    keys = ingested if only is None else named_keys(workspace, ingested, only, report)
+    states = select(workspace.database, selection, keys, selects_first=True)
+    return [key for key, state in states.items() if only is not None or state in LACKING]
 
 
 def named_keys(

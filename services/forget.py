@@ -7,10 +7,11 @@ from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
 from cutline.core.spelling import squash
 from cutline.core.taken import HALF_WINDOW
-from cutline.graph.sources import Stored, all_posts, read_rosters
+from cutline.graph.sources import all_posts, read_rosters
 from cutline.ingest.forgotten import Forgotten, Person, hashed
 from cutline.ingest.shapes import without_suffix
 from cutline.ingest.tags import upright
+from cutline.services.jobs.files import forget_in_jobs
 from cutline.services.knowledge import drop_resources, store_roster
 from cutline.services.workspace import Workspace
 
@@ -30,19 +31,21 @@ def forget(workspace: Workspace, name: str) -> ForgetReport:
     person = _person(Archive(database), upright(name.strip()))
     database.write("forgotten_write", spellings=person.spellings, people=[asdict(person)])
     posts = drafts = 0
-    with workspace.loader() as loader:
+    loader = workspace.loader()
+    with loader.lock:
         forgotten = Forgotten.of(database)
         for chunk in all_posts(database):
             changed = [one.post for one in chunk if forgotten.without(one.post) != one.post]
-            stale = [one.post.key for one in chunk if _names(one, forgotten)]
+            stale = [one.post.key for one in chunk if forgotten.in_draft(one.draft or {})]
             database.write(
                 "posts_amend", posts=[{"key": key, "properties": {"draft": None}} for key in stale]
             )
-            posts, drafts = posts + len(loader.write(changed)), drafts + len(stale)
+            posts, drafts = posts + loader.write(changed), drafts + len(stale)
         for roster in read_rosters(database):
             store_roster(database, roster, forgotten)
         drop_resources(database, forgotten)
-        shutil.rmtree(workspace.folder.path / "cache", ignore_errors=True)  # Captions prepared for training.
+        forget_in_jobs(workspace.folder, forgotten)
+        shutil.rmtree(workspace.folder.texts, ignore_errors=True)
     workspace.link()
     return ForgetReport(posts, drafts)
 
@@ -80,17 +83,3 @@ def _person(archive: Archive, name: str) -> Person:
     return Person(
         sorted(spellings), sorted(lengths), earlier[0].surname if earlier else hashed(surname), sorted(posts)
     )
-
-
-def _names(stored: Stored, forgotten: Forgotten) -> bool:
-    """Whether its draft names the person anywhere: in the caption, the shortlist, a reason or a credit."""
-    draft = stored.draft or {}
-    authors = (source["author"] for name in draft.get("names", ()) for source in name["sources"])
-    texts = (
-        draft.get("caption"),
-        draft.get("reason"),
-        *draft.get("shortlist", ()),
-        *draft.get("people", ()),
-        *authors,
-    )
-    return any(map(forgotten.named_in, texts))

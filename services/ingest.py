@@ -1,20 +1,28 @@
 """Read files into the library."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from cutline.core.errors import CutlineError, Problem
-from cutline.core.records import Batch, Post
+from cutline.core.records import Post
 from cutline.ingest.exiftool import exiftool_command
-from cutline.ingest.formats.flickr_search import Search, search_flickr
-from cutline.ingest.formats.reading import Entry, Found, Reading
-from cutline.ingest.readers import check_paths, checked, estimate_posts, read_paths, unpacked
+from cutline.ingest.forgotten import Forgotten
+from cutline.ingest.formats.flickr_search import search_flickr
+from cutline.ingest.formats.reading import Entry
+from cutline.ingest.readers import check_paths, checked, read_paths, unpacked
+from cutline.ingest.tag_reader import TagReader
+from cutline.services.estimate import announce_reading
+from cutline.services.orders import Intake, Say
 from cutline.services.review import apply_corrections
 from cutline.services.workspace import Workspace
+
+_STAGE = "Reading posts"
 
 
 @dataclass(frozen=True)
@@ -26,44 +34,65 @@ class IngestReport:
     problems: tuple[Problem, ...]
 
 
-def ingest(
-    workspace: Workspace,
-    paths: Sequence[Path],
-    batch: Batch,
-    collection: str | None,
-    reading: Reading,
-    search: Search | None = None,
-) -> tuple[IngestReport, list[str]]:
+def ingest(workspace: Workspace, intake: Intake, say: Say) -> tuple[IngestReport, list[str]]:
     """Returns the report, and the keys of the posts in the order of their files."""
-    check_paths(paths)
-    settings, progress = workspace.settings, workspace.progress
-    searched = search_flickr(search, settings.flickr_url, _flickr_key()) if search else iter(())
-    exiftool = cache(lambda: exiftool_command(settings.conda_mirror, progress))
+    problems: list[Problem] = []
     corrections: list[Entry] = []
     written: dict[str, bool] = {}
-
-    def posts(entries: Iterator[Found]) -> Iterator[Post]:
-        for found in checked(entries):
-            if isinstance(found, Problem):
-                problems.append(found)
-            elif isinstance(found.content, Post):
-                yield found.content
-            else:
-                corrections.append(found)
-
-    with workspace.loader() as loader:
-        paths, problems = unpacked(paths, workspace.folder.unpacked)
-        total = estimate_posts(paths)
-        progress("Reading posts", 0, total)
-        for key, changed in loader.load(
-            posts(chain(read_paths(paths, collection, exiftool, reading), searched)), batch
-        ):
-            written[key] = changed or written.get(key, False)
-            progress("Reading posts", len(written), max(total, len(written)))
-        written |= apply_corrections(workspace.database, loader, corrections, problems.append)
-    progress("Reading posts", len(written), len(written))
+    posts = read_posts(workspace, intake, problems.append, corrections, say)
+    loader = workspace.loader()
+    for key, changed in loader.load(posts, intake.batch):
+        written[key] = changed or written.get(key, False)
+    written |= apply_corrections(workspace.database, loader, corrections, problems.append)
     workspace.link()
     return IngestReport(len(written), sum(written.values()), tuple(problems)), list(written)
+
+
+def read_posts(
+    workspace: Workspace,
+    intake: Intake,
+    report: Callable[[Problem], None],
+    corrections: list[Entry],
+    say: Say,
+) -> Iterator[Post]:
+    """The paths are checked at once. Rows of Cutline's own spreadsheet are added to `corrections`."""
+    check_paths(intake.paths)
+    settings, progress = workspace.settings, workspace.progress
+    searched = search_flickr(intake.search, settings.flickr_url, _flickr_key()) if intake.search else iter(())
+
+    def posts() -> Iterator[Post]:
+        paths, problems = unpacked(intake.paths, workspace.folder.unpacked)
+        for problem in problems:
+            report(problem)
+        total, done, looked = announce_reading(workspace, paths, say), 0, 0
+        progress(_STAGE, 0, total)
+
+        def tags_of(files: Sequence[Path]) -> list[dict[str, Any]]:
+            """A folder's posts come only once all its photos have been read."""
+            nonlocal looked
+            progress(_STAGE, min(looked, total), total)
+            looked += len(files)
+            return reader(files)
+
+        command = partial(exiftool_command, settings.conda_mirror, progress)
+        private = Forgotten.of(workspace.database).named_in
+        with closing(
+            TagReader(workspace.folder.texts / "tags.sqlite", settings.cache_mb, command, private)
+        ) as reader:
+            for found in checked(
+                chain(read_paths(paths, intake.collection, tags_of, intake.reading), searched)
+            ):
+                if isinstance(found, Problem):
+                    report(found)
+                elif isinstance(found.content, Post):
+                    yield found.content
+                    done += 1
+                    progress(_STAGE, max(done, min(looked, total)), max(total, done))
+                else:
+                    corrections.append(found)
+        progress(_STAGE, done, done)
+
+    return posts()
 
 
 def _flickr_key() -> str:

@@ -46,6 +46,7 @@ def load_knowledge(workspace: Workspace, paths: Sequence[Path], scope: Scope) ->
     rosters = {file: _roster(file, scope, problems) for file in files if is_roster(file)}
     database = workspace.database
     with workspace.folder.lock("write"):
+        database.write("stamp_revise", always=True)
         forgotten = Forgotten.of(database)
         for roster in rosters.values():
             store_roster(database, roster, forgotten)

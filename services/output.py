@@ -69,6 +69,15 @@ def caption_writer(file: Path) -> Iterator[Callable[[Caption], None]]:
         yield write
 
 
+def write_captions(file: Path, captions: Iterable[Caption]) -> int:
+    count = 0
+    with caption_writer(file) as write:
+        for caption in captions:
+            write(caption)
+            count += 1
+    return count
+
+
 def _cells(caption: Caption) -> list[str]:
     values = caption.to_dict() | {
         "needs_review": str(caption.needs_review).lower(),

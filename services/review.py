@@ -54,7 +54,8 @@ def accept(
     doubtful |= named
     accepted = left = 0
     group = digest(repr(sorted(keys)))
-    with workspace.loader() as loader:
+    loader = workspace.loader()
+    with loader.lock:
         for chunk in in_chunks(workspace.database, keys):
             drafts = [(one, draft) for one in chunk if (draft := draft_of(one)) and not one.post.decided]
             sure = [
@@ -82,17 +83,18 @@ def apply_corrections(
         if isinstance(row := entry.content, Correction) and rows.setdefault(row.key, (entry, row))[1] != row:
             report(Problem(entry.file, entry.place, f"the photo has another row, {rows[row.key][0].place}"))
     group, written = digest(repr(sorted(rows))), {}
-    for chunk in in_chunks(database, list(rows)):
-        changed = []
-        for stored in (one for one in chunk if one.post.key in rows):
-            entry, row = rows.pop(stored.post.key)
-            try:
-                post = _corrected(stored, row, group)
-                written[post.key] = post != stored.post
-                changed += [post] * written[post.key]
-            except ValueError as cause:
-                report(Problem(entry.file, entry.place, str(cause)))
-        loader.write(changed)
+    with loader.lock:
+        for chunk in in_chunks(database, list(rows)):
+            changed = []
+            for stored in (one for one in chunk if one.post.key in rows):
+                entry, row = rows.pop(stored.post.key)
+                try:
+                    post = _corrected(stored, row, group)
+                    written[post.key] = post != stored.post
+                    changed += [post] * written[post.key]
+                except ValueError as cause:
+                    report(Problem(entry.file, entry.place, str(cause)))
+            loader.write(changed)
     for entry, _ in rows.values():
         report(Problem(entry.file, entry.place, "the library has no post with this key"))
     return written

@@ -1,8 +1,12 @@
 """Look at, stop and prepare what a library runs on."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from cutline.core.processes import HAS_VALKEY, find_process
+from cutline.core.valkey import LocalValkey, valkey_program
 from cutline.graph.database import outside_address
 from cutline.graph.server.jars import jar_folder
 from cutline.graph.server.local import LocalServer
@@ -43,9 +47,12 @@ def models(workspace: Workspace) -> list[dict[str, Any]]:
     ]
 
 
-def stop(workspace: Workspace) -> bool:
+def stop(workspace: Workspace, say: Callable[[str], None]) -> bool:
     """Whether the library's own Neo4j was running. An outside server is never stopped."""
     workspace.close()
+    if find_process("cutline.workers.process", str(workspace.folder.path)):
+        say("A worker is running, and will start the library's own servers again.")
+    LocalValkey(workspace.folder).stop()
     return LocalServer(workspace.folder).stop()
 
 
@@ -58,5 +65,7 @@ def fetch_everything(workspace: Workspace, vision: bool) -> None:
         jar_folder(settings.maven_mirror, progress)
     exiftool_command(settings.conda_mirror, progress)
     workspace.taggers.fetch()
+    if not os.environ.get("CELERY_BROKER_URL") and HAS_VALKEY:
+        valkey_program(settings.conda_mirror, progress)
     for name in (LOOK_MODEL, SCENE_MODEL) if vision else ():
         model_folder(name, progress)

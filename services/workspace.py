@@ -1,8 +1,6 @@
 """An open library: its folder, its settings and its database."""
 
 import os
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 
@@ -29,6 +27,7 @@ class Workspace:
         self.settings = load_settings(folder.path)
         self._database: Database | None = None
         self._lease: Path | None = None
+        self._spotlight: Spotlight | None = None
 
     @property
     def database(self) -> Database:
@@ -69,14 +68,14 @@ class Workspace:
     def taggers(self) -> Taggers:
         return Taggers(self.settings, self.progress)
 
-    @contextmanager
-    def loader(self) -> Iterator[Loader]:
-        """The right to write posts. What is written is left for `link`."""
-        database, url = self.database, self.settings.spotlight_url
-        with self.folder.lock("write"), closing(Spotlight(url)) if url else nullcontext() as spotlight:
-            yield Loader(
-                database, Annotator(self.taggers, spotlight), f"{sorted(self.settings.languages)} {bool(url)}"
-            )
+    def loader(self) -> Loader:
+        """What it writes is left for `link`."""
+        url = self.settings.spotlight_url
+        self._spotlight = self._spotlight or (Spotlight(url) if url else None)
+        readers = f"{sorted(self.settings.languages)} {bool(url)}"
+        return Loader(
+            self.database, Annotator(self.taggers, self._spotlight), readers, self.folder.lock("write")
+        )
 
     def link(self) -> None:
         """Finish whatever this command or an interrupted one has left for the linker."""
@@ -89,4 +88,6 @@ class Workspace:
             self._database.close()
         if self._lease:
             self._lease.unlink(missing_ok=True)
-        self._database = self._lease = None
+        if self._spotlight:
+            self._spotlight.close()
+        self._database = self._lease = self._spotlight = None

@@ -1,9 +1,12 @@
 """Posts for the tests. Their people and events are invented, but for those of the first paper's examples."""
 
 import json
+from functools import partial
 
 from cutline import Library, Problem
+from cutline.ingest.exiftool import read_tags
 from cutline.ingest.formats.reading import Reading
+from cutline.ingest.formats.tagset import WANTED
 from cutline.ingest.readers import checked, read_paths
 
 DAY = "2031-05-17"
@@ -21,7 +24,9 @@ def save(file, posts):
 
 def read_files(paths, collection="desk", exiftool=None, **options):
     """The posts and the problems that the readers find."""
-    found = checked(read_paths(paths, collection, lambda: exiftool, Reading(**options)))
+    found = checked(
+        read_paths(paths, collection, partial(read_tags, exiftool, tags=WANTED), Reading(**options))
+    )
     return [one if isinstance(one, Problem) else one.content for one in found]
 
 

@@ -157,7 +157,9 @@ def test_missing_and_broken_images_are_listed_and_skipped(library, news, tmp_pat
     ]
     result = CliRunner().invoke(main, [*arguments, "--images", str(news.parent)])
     assert result.exit_code == 3 and "on 36 captions of 36 photos" in result.stdout
-    assert "broken.jpg: not a picture" in result.stderr and "gone.jpg: the picture is missing" in result.stderr
+    assert (
+        "broken.jpg: not a picture" in result.stderr and "gone.jpg: the picture is missing" in result.stderr
+    )
     assert "give their folder with --images" in CliRunner().invoke(main, arguments).stderr
 
 

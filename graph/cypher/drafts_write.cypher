@@ -1,3 +1,4 @@
 // A draft is a property and nothing more: it never feeds the graph.
-MATCH (p:Post {key: $key})
-SET p.draft = $row;
+UNWIND $rows AS row
+MATCH (p:Post {key: row[0]})
+SET p.draft = row[1];

@@ -3,8 +3,8 @@ WITH r LIMIT $limit
 DELETE r;
 
 MATCH (n)
-WHERE NOT n:Library AND NOT EXISTS { ()-[]->() }
+WHERE NOT n:Library|Worker AND NOT EXISTS { ()-[]->() }
 WITH n LIMIT $limit
 DELETE n;
 
-RETURN COUNT { () } - 1 AS left;
+RETURN COUNT { () } - COUNT { (:Worker) } - 1 AS left;

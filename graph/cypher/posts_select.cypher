@@ -1,4 +1,5 @@
 // The posts with these keys, in their order; or with none given, all posts by time.
+// An editor's selects may go first: flagged frames, then by stars, then by colour label. Rejects go last.
 CALL () {
   UNWIND range(0, size(coalesce($keys, [])) - 1) AS rank
   MATCH (p:Post {key: $keys[rank]})
@@ -14,4 +15,4 @@ WHERE ($rating IS NULL OR p.rating >= $rating)
   AND ($batches = [] OR any(batch IN p.batches WHERE batch IN $batches))
   AND ($paths = [] OR any(path IN p.paths WHERE any(given IN $paths WHERE path + '/' STARTS WITH given)))
 RETURN p.key AS key, p.caption_state AS state, p.wording AS wording
-ORDER BY rank, key;
+ORDER BY CASE WHEN $selects_first THEN [p.picked IS NULL, -coalesce(p.rating, 0), p.labels IS NULL] END, rank, key;

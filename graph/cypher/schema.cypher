@@ -17,3 +17,8 @@ CREATE INDEX co_occurs_post IF NOT EXISTS FOR ()-[r:CO_OCCURS]-() ON (r.post);
 CREATE CONSTRAINT twin_key IF NOT EXISTS FOR (n:Twin) REQUIRE n.key IS UNIQUE;
 CREATE INDEX post_wording IF NOT EXISTS FOR (n:Post) ON (n.wording);
 CREATE INDEX post_shooter IF NOT EXISTS FOR (n:Post) ON (n.shooter, n.time);
+CREATE CONSTRAINT job_number IF NOT EXISTS FOR (n:Job) REQUIRE n.number IS UNIQUE;
+CREATE CONSTRAINT chunk_key IF NOT EXISTS FOR (n:Chunk) REQUIRE n.key IS UNIQUE;
+CREATE CONSTRAINT worker_name IF NOT EXISTS FOR (n:Worker) REQUIRE n.name IS UNIQUE;
+CREATE INDEX chunk_order IF NOT EXISTS FOR (n:Chunk) ON (n.job, n.state, n.queue, n.rank);
+CREATE INDEX chunk_state IF NOT EXISTS FOR (n:Chunk) ON (n.state);

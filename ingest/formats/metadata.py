@@ -35,6 +35,11 @@ _PEOPLE = (
     "RegionPersonDisplayName",
 )
 _HIERARCHIES = ("HierarchicalSubject", "TagsList", "LastKeywordXMP", "CatalogSets")
+_PICKS = {
+    "Pick": ("1",),
+    "PickLabel": ("3",),
+    "Tagged": ("true", "yes"),
+}  # Lightroom, digiKam, Photo Mechanic.
 _DARKTABLE = dict(enumerate(("red", "yellow", "green", "blue", "purple")))
 _DIGIKAM = dict(
     enumerate(("red", "orange", "yellow", "green", "blue", "purple", "gray", "black", "white"), 1)
@@ -78,6 +83,7 @@ def described(post: Post, files: Sequence[TagSet]) -> Post:
         credit=first("Credit"),
         rating=stars(first("Rating")),
         labels=next(filter(None, map(_labels, files)), ()),
+        picked=any((first(tag) or "").lower() in values for tag, values in _PICKS.items()),
         camera=" ".join(filter(None, map(first, ("Make", "Model", "SerialNumber")))) or None,
         **keyword_fields(flat, every(*_HIERARCHIES)),
         **next(filter(None, map(_position, files)), {}),

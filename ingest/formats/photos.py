@@ -1,6 +1,6 @@
 """Photos with their sidecars, and what ExifTool has printed of photos as JSON."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -8,28 +8,30 @@ from typing import Any
 from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.core.taken import DAY
-from cutline.ingest.exiftool import ERROR, read_tags
+from cutline.ingest.exiftool import ERROR
 from cutline.ingest.formats.fields import SURROGATE, image_path
 from cutline.ingest.formats.frames import Frame, is_photo
 from cutline.ingest.formats.metadata import described
 from cutline.ingest.formats.shot import when_shot
-from cutline.ingest.formats.tagset import WANTED, TagSet
+from cutline.ingest.formats.tagset import TagSet
 from cutline.models.pictures import MAX_PIXELS
 
 MAX_SIDECAR = 20_000_000
 _BATCH = 100
 _PAIRED_SECONDS = 60
 
+Exiftool = Callable[[Sequence[Path]], list[dict[str, Any]]]  # Gives each file's tags.
+
 
 def read_frames(
-    exiftool: Sequence[str], frames: Sequence[Frame]
+    exiftool: Exiftool, frames: Sequence[Frame]
 ) -> Iterator[tuple[Frame, dict[Path, TagSet]] | Problem]:
     """Each frame with the tags of its readable files, and the cause for each of the others."""
     stream = iter(frames)
     while batch := list(islice(stream, _BATCH)):
         refused = {file: cause for frame in batch for file in frame.files if (cause := _refusal(file, frame))}
         files = list(dict.fromkeys(file for frame in batch for file in frame.files if file not in refused))
-        rows = read_tags(exiftool, [file.resolve() for file in files], WANTED) if files else []
+        rows = exiftool([file.resolve() for file in files]) if files else []
         printed = dict(zip(files, rows, strict=True))
         for frame in batch:
             readable = {}

@@ -11,11 +11,9 @@ from cutline.ingest.formats import flickr, takeout
 from cutline.ingest.formats.documents import read_document
 from cutline.ingest.formats.frames import Frame, folders_under, frames_in, listed
 from cutline.ingest.formats.joined import joined
-from cutline.ingest.formats.photos import photo_post, read_frames
+from cutline.ingest.formats.photos import Exiftool, photo_post, read_frames
 from cutline.ingest.formats.reading import Entry, Found, Reading, while_useful
 from cutline.ingest.formats.shot import with_checked_clocks
-
-Exiftool = Callable[[], Sequence[str]]
 
 
 @dataclass
@@ -97,7 +95,7 @@ class Shoots:
         used: set[str] = set()
         for folder in sorted(self._folders.values(), key=lambda folder: not folder.albums):
             posts = []
-            for found in read_frames(exiftool(), list(dict.fromkeys(folder.frames))) if folder.frames else ():
+            for found in read_frames(exiftool, list(dict.fromkeys(folder.frames))):
                 if isinstance(found, Problem):
                     yield found
                     continue

@@ -20,7 +20,8 @@ _XMP = """Description Title Headline Subject HierarchicalSubject TagsList LastKe
     PersonInImage PersonInImageWDetails RegionInfo RegionInfoMP Event Location City LocationShown
     LocationCreated Creator Credit Rights Rating Label ColorLabel Colorlabels DateTimeOriginal CreateDate
     DateCreated DateTimeDigitized CircaDateCreated GPSLatitude GPSLongitude Make Model SerialNumber
-    CreatorTool DigitalSourceType AltTextAccessibility Country ImageDescription Record"""
+    CreatorTool DigitalSourceType AltTextAccessibility Country ImageDescription Record
+    Pick PickLabel Tagged"""
 _IPTC = """Caption-Abstract ObjectName Headline Keywords Sub-location City By-line Credit CopyrightNotice
     DateCreated TimeCreated CodedCharacterSet Country-PrimaryLocationName"""
 _EXIF = """ImageDescription XPTitle XPKeywords Artist Copyright DateTimeOriginal OffsetTimeOriginal

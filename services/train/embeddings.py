@@ -22,6 +22,15 @@ class EmbeddingReport:
     ranks: Ranks | None
     frequency: Ranks | None
 
+    @property
+    def summary(self) -> str:
+        stored = f"Stored {self.entities:,} vectors, learned from {self.triples:,} triples."
+        return (
+            f"{stored} MRR is {self.ranks.mrr:.3f}, and Hits@10 {self.ranks.hits_at_10:.3f}."
+            if self.ranks
+            else stored
+        )
+
 
 def train_embeddings(workspace: Workspace, options: EmbeddingOptions) -> EmbeddingReport:
     workspace.link()

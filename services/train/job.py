@@ -47,6 +47,16 @@ class TrainingReport:
     epochs: tuple[Epoch, ...]
     notes: tuple[str, ...]
 
+    @property
+    def summary(self) -> str:
+        losses = [epoch.val_loss for epoch in self.epochs]
+        return (
+            f"Trained {self.name} on {self.captions:,} captions of {self.photos:,} photos, "
+            f"with {self.vocabulary:,} words. "
+            f"Epoch {losses.index(min(losses)) + 1} of {len(losses)} was best, and is kept.\n"
+            f"Checkpoint: {self.checkpoint}\nCurves: {self.plot}"
+        )
+
 
 def choose_eyes(encoder: str | Path | None) -> tuple[Eyes, Mapping[str, Tensor] | None]:
     """A ResNet from the hub, or the weights in a user's file."""
@@ -109,7 +119,7 @@ class Job:
     @contextmanager
     def features(self, regions: Path | None = None) -> Iterator[FeatureStore]:
         extractor = Extractor(self._eyes, self._weights, self.device, self._workspace.progress)
-        with closing(PictureCache(self._workspace.folder.picture_cache)) as cache:
+        with closing(PictureCache(self._workspace.folder.training_features)) as cache:
             yield FeatureStore(cache, extractor, regions)
 
     def readable(self, examples: Sequence[Example], store: FeatureStore) -> list[Example]:

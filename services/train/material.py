@@ -28,6 +28,7 @@ from cutline.models.neural.vocabulary import SLOT
 from cutline.services.caption import Report
 from cutline.services.workspace import Workspace
 
+_KEPT_FILES = 8
 _CHUNK = 1_000
 
 Prepare = Callable[[Sequence[Source]], Sequence[tuple[str, Sequence[str]]]]
@@ -99,7 +100,7 @@ class Material:
         captions = sorted({caption for example in examples for caption in example.captions})
         graph = self._archive.database.read("counts") if self._archive else None
         key = digest(repr([version("cutline"), purpose, self.file is None, graph, captions]))
-        file = self._workspace.folder.path / "cache" / f"{key}.json"
+        file = self._workspace.folder.texts / f"{key}.json"
         if file.exists():
             return Prepared(**json.loads(file.read_bytes()))
         found, ordinary = Prepared({}, {}, {}), ordinary_words(captions)
@@ -114,5 +115,9 @@ class Material:
                 found.targets[caption], found.nouns[caption] = target, nouns
             self._workspace.progress("Reading captions", start + len(chunk), len(captions))
         file.parent.mkdir(exist_ok=True)
+        for old in sorted(file.parent.glob("*.json"), key=lambda one: -one.stat().st_mtime)[
+            _KEPT_FILES - 1 :
+        ]:
+            old.unlink(missing_ok=True)
         write_private(file, json.dumps(vars(found)))
         return found

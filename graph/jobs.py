@@ -1,0 +1,103 @@
+"""Jobs, their chunks and the workers, as nodes with no edges. This is the only record of what is done.
+
+A chunk is held, waiting, running, done or failed. Chunks are held until all of an earlier turn have ended.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from cutline.core.spelling import digest
+from cutline.graph.database import Database, Row
+
+Step = Literal["read", "load", "link", "caption", "write", "train"]
+
+QUEUES = ("ingest", "caption", "train")
+SILENCE_SECONDS = 30  # A worker that has not been heard from for this long is dead.
+_QUEUE = {"caption": "caption", "train": "train"}
+_TURN = {"link": 1, "caption": 2, "write": 3}
+
+
+@dataclass(frozen=True)
+class NewChunk:
+    """`items` are the keys of its posts, where it is one of many. The lower `rank`, the sooner it runs."""
+
+    step: Step
+    items: Sequence[str] | None = None
+    rank: float = 0
+    state: str = "waiting"
+    faults: int = 0
+    content: str = ""  # What tells it from a chunk with the same items.
+
+    @property
+    def key(self) -> str:
+        """Within its job."""
+        return self.step if self.items is None else f"{self.step}-{digest(f'{self.items} {self.content}')}"
+
+    def row(self) -> Row:
+        derived = {
+            "queue": _QUEUE.get(self.step, "ingest"),
+            "turn": _TURN.get(self.step, 0),
+            "size": len(self.items or ()),
+        }
+        return {"key": self.key, "properties": asdict(self) | derived}
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A running chunk, with what its job says."""
+
+    key: str
+    worker: str
+    job: int
+    kind: str
+    order: str
+    step: Step
+    items: list[str] | None
+    content: str
+    rank: float
+    faults: int
+    started: float  # The job, in seconds.
+    suspects: list[str]  # A picture's path, once for each time that a worker died on it.
+
+    @classmethod
+    def of(cls, row: Row) -> "Claim":
+        chunk, job = row["chunk"], row["job"]
+        own = {name: chunk[name] for name in ("key", "worker", "job", "step", "content", "rank", "faults")}
+        return cls(
+            **own,
+            items=chunk.get("items"),
+            started=job["started"] / 1000,
+            kind=job["kind"],
+            order=job["order"],
+            suspects=job["suspects"],
+        )
+
+
+def claim(database: Database, key: str, worker: str) -> Claim | None:
+    """None if the chunk is another worker's, has ended, or belongs to a job that has."""
+    return next(map(Claim.of, database.write("chunk_claim", key=key, worker=worker)), None)
+
+
+def add_chunks(database: Database, job: int, chunks: Sequence[NewChunk], replaced: str | None = None) -> None:
+    database.write("chunks_add", job=job, chunks=[chunk.row() for chunk in chunks], replaced=replaced)
+
+
+def report(
+    database: Database, held: Claim, job: Row | None = None, suspects: Sequence[str] = (), **chunk: object
+) -> bool:
+    """Set properties of a chunk that is still its worker's. Returns whether that is to go on with it."""
+    rows = database.write(
+        "chunk_report", key=held.key, worker=held.worker, chunk=chunk, job=job or {}, suspects=list(suspects)
+    )
+    return bool(rows and rows[0]["active"])
+
+
+def orphans(database: Database, worker: str | None = None) -> list[Claim]:
+    """The running chunks of this worker, or with none given, of all that are dead."""
+    rows = database.read("chunks_orphaned", worker=worker, silence=1000 * SILENCE_SECONDS)
+    return list(map(Claim.of, rows))
+
+
+def live_workers(database: Database) -> list[Row]:
+    return database.read("workers_load", silence=1000 * SILENCE_SECONDS)

@@ -1,0 +1,53 @@
+"""Say what a large job will take before it starts. The rates are those of docs/speed.md."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from cutline.ingest.readers import estimate_posts
+from cutline.services.workspace import Workspace
+
+_LARGE_SECONDS = 60
+_SAMPLE = 500
+# Seconds and bytes for each.
+_POST = 0.012, 16_000
+_DRAFT = 0.06, 3_000
+_LOOK = 0.8, 4_000
+
+
+def announce_reading(workspace: Workspace, paths: Sequence[Path], say: Callable[[str], None]) -> int:
+    """Returns about how many posts there are."""
+    total = estimate_posts(paths)
+    if needs := _needs(workspace, total * _POST[0], total * _POST[1]):
+        say(f"To read: about {total:,} posts. If all are new, {needs}")
+    return total
+
+
+def announce_drafting(
+    workspace: Workspace, keys: Sequence[str], vision: bool, say: Callable[[str], None]
+) -> None:
+    sample = keys[:: len(keys) // _SAMPLE + 1] if vision else ()
+    share = workspace.database.read("posts_pictured", keys=sample)[0]["count"] / len(sample) if sample else 0
+    seconds, size = (len(keys) * (draft + share * look) for draft, look in zip(_DRAFT, _LOOK, strict=True))
+    needs = _needs(workspace, seconds, size)
+    quick = f" With --no-vision, about {_duration(len(keys) * _DRAFT[0])}." if share else ""
+    say(f"To draft: {len(keys)}. From nothing, {needs}{quick}" if needs else f"To draft: {len(keys)}.")
+
+
+def _needs(workspace: Workspace, seconds: float, size: float) -> str | None:
+    if seconds < _LARGE_SECONDS:
+        return None
+    free = shutil.disk_usage(workspace.folder.path).free
+    room = f"{'only ' * (free < size)}{_size(free)} is free"
+    return f"that takes about {_duration(seconds)} on two cores, and {_size(size)} of disk; {room}."
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 1.5 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return "a minute" if seconds > 30 else f"{max(seconds, 2):.0f} seconds"
+
+
+def _size(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"

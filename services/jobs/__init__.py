@@ -1,0 +1,1 @@
+"""Jobs: submitting and watching them, and what a worker does with a chunk."""

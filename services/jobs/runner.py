@@ -1,0 +1,112 @@
+"""One worker process: claim a chunk, do it, and record the outcome, whatever happens to Neo4j meanwhile."""
+
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from cutline.core.errors import CutlineError, Problem, one_line, plain_os_errors
+from cutline.core.folders import LibraryFolder
+from cutline.graph.database import Database, Unreachable
+from cutline.graph.jobs import Claim, claim, report
+from cutline.models.pictures import guarded
+from cutline.services.jobs.faults import blame, packed, picture_guard
+from cutline.services.jobs.steps import Work
+from cutline.services.workspace import Workspace
+
+T = TypeVar("T")
+
+_LOG = logging.getLogger("cutline.worker")
+_REPORT_SECONDS = 1
+_OUTAGES = 5  # In one chunk. After so many, it may be the chunk that brings Neo4j down.
+_MESSAGES = 200
+
+
+class _Dropped(BaseException):
+    """The job has been cancelled, or the chunk given to another worker."""
+
+
+class Runner:
+    def __init__(self, folder: LibraryFolder, name: str) -> None:
+        self.workspace, self._name = Workspace(folder, self._progress), name
+        self._settings = self.workspace.settings
+        self._busy: Claim | None = None
+        self._messages: list[str] = []
+        self._due = 0.0
+
+    def take(self, key: str) -> None:
+        """A chunk that is not waiting is passed over, so a message may come any number of times."""
+        outages = 0
+        while held := self._patiently(partial(claim, key=key, worker=self._name)):
+            try:
+                record = self._attempt(held)
+            except Unreachable as error:
+                self.workspace.close()
+                if (outages := outages + 1) < _OUTAGES:
+                    continue
+                record = partial(self._blame, held, one_line(error))
+            self._patiently(record)
+            self._patiently(partial(_settle, held.job))
+            return
+
+    def _attempt(self, held: Claim) -> Callable[[Database], object]:
+        """Do the work, and return what records its outcome."""
+        problems: list[Problem] = []
+        self.workspace.settings, self._messages, start = self._settings, [], time.monotonic()
+        try:
+            self._busy = held
+            with plain_os_errors(), guarded(picture_guard(self.workspace.folder, held)):
+                Work(self.workspace, held, problems.append, self._messages.append).run()
+        except Unreachable:
+            raise
+        except _Dropped:
+            return lambda database: report(database, held, state="waiting")
+        except CutlineError as error:  # No other post would fare better.
+            _LOG.info("Job %d has failed: %s", held.job, error)
+            return partial(report, held=held, job={"state": "failed", "error": str(error)}, state="failed")
+        except Exception as error:
+            _LOG.exception("Job %d: the step %s has crashed.", held.job, held.step)
+            return partial(
+                self._blame, held, f"Cutline failed with {type(error).__name__}: {one_line(error)}"
+            )
+        finally:
+            self._busy = None
+        posts = f" of {len(held.items)} posts" if held.items else ""
+        _LOG.info("Job %d: %s%s took %.1f s.", held.job, held.step, posts, time.monotonic() - start)
+        notes = {"problems": list(map(packed, problems)), "messages": self._messages[-_MESSAGES:]}
+        return lambda database: report(database, held, None, (), state="done", **notes)
+
+    def _blame(self, held: Claim, cause: str, _: Database) -> None:
+        blame(self.workspace, held, cause)
+
+    def _progress(self, stage: str, done: int, total: int | None) -> None:
+        if not (held := self._busy) or time.monotonic() < self._due:
+            return
+        self._busy = None  # Starting Neo4j reports progress too.
+        try:
+            messages = self._messages[-_MESSAGES:]
+            if not report(
+                self.workspace.database, held, stage=stage, done=done, total=total, messages=messages
+            ):
+                raise _Dropped
+            self._due = time.monotonic() + _REPORT_SECONDS
+        except Unreachable:
+            if held.step != "train":  # Training goes on without Neo4j.
+                raise
+            self.workspace.close()
+            self._due = time.monotonic() + 60 * _REPORT_SECONDS
+        finally:
+            self._busy = held
+
+    def _patiently(self, action: Callable[[Database], T]) -> T:
+        while True:
+            try:
+                return action(self.workspace.database)
+            except Unreachable:
+                self.workspace.close()
+                time.sleep(1)
+
+
+def _settle(job: int, database: Database) -> None:
+    database.write("job_settle", job=job)

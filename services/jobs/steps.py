@@ -1,0 +1,180 @@
+"""What each kind of chunk does: read → load → link → caption → write, or train. All can run twice."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from cutline.captions.archive import Archive
+from cutline.captions.calibration import built_in, library_rankers
+from cutline.core.errors import Problem
+from cutline.core.records import Post
+from cutline.core.spelling import digest
+from cutline.graph.database import Row
+from cutline.graph.jobs import Claim, NewChunk, Step, add_chunks
+from cutline.ingest.formats.reading import Entry
+from cutline.ingest.load import CHUNK
+from cutline.models.runs import Run, Runs
+from cutline.services.caption import draft_posts
+from cutline.services.choose import wanted_keys
+from cutline.services.estimate import announce_drafting
+from cutline.services.ingest import read_posts
+from cutline.services.jobs.files import Edit, JobFiles
+from cutline.services.jobs.submit import Order
+from cutline.services.jobs.watch import captions_of
+from cutline.services.orders import Drafting, Intake, Say, drafting_of, intake_of
+from cutline.services.output import write_captions
+from cutline.services.review import apply_corrections
+from cutline.services.train.options import EmbeddingOptions, MaskedOptions, TemplateOptions
+from cutline.services.workspace import Workspace
+
+_LATE = "late"
+_SHARES = 8  # A small job is cut this many ways, so that several workers have a part.
+_FEWEST = 4
+_MOST = {True: 32, False: 200}  # Photos in a chunk, with vision and without.
+
+
+@dataclass
+class Work:
+    workspace: Workspace
+    held: Claim
+    report: Callable[[Problem], None]
+    say: Say
+
+    def run(self) -> None:
+        self.workspace.settings = self.workspace.settings.model_copy(update=self._order.settings)
+        getattr(self, f"_{self.held.step}")()
+
+    def _read(self) -> None:
+        """Workers load what has been read while the reading goes on."""
+        edits: list[Entry] = []
+        late: list[Post] = []
+        posts = _first_of_each(read_posts(self.workspace, self._intake, self.report, edits, self.say), late)
+        for rank, chunk in enumerate(iter(lambda: list(islice(posts, CHUNK)), [])):
+            content = digest(repr(chunk))
+            self._files.posts.put(content, chunk)
+            self._add(NewChunk("load", [post.key for post in chunk], rank, content=content))
+        self._files.posts.put(_LATE, late)
+        rows = (Edit(one.file, one.place, one.content) for one in edits if not isinstance(one.content, Post))
+        self._files.edits.put(_LATE, rows)
+        self._add(NewChunk("link", state="held"))
+
+    def _load(self) -> None:
+        wanted = set(self.held.items or ())
+        posts = [post for post in self._files.posts.get(self.held.content) if post.key in wanted]
+        self._files.loaded.put(self.held.key, list(self.workspace.loader().load(posts, self._intake.batch)))
+
+    def _link(self) -> None:
+        ingested = self._finish_loading() if self._order.paths or self.held.kind == "ingest" else None
+        self.workspace.link()
+        if self.held.kind == "caption":
+            self._cut(
+                wanted_keys(
+                    self.workspace, ingested, self._drafting.only, self.report, self._drafting.selection
+                )
+            )
+
+    def _finish_loading(self) -> list[str]:
+        """Returns the keys of the job's posts, in the order of their files."""
+        files, loader, chunks = self._files, self.workspace.loader(), self._chunks("load")
+        loaded = [pair for one in chunks if one["state"] == "done" for pair in files.loaded.get(one["key"])]
+        loaded += loader.load(files.posts.get(_LATE), self._intake.batch)
+        edits = [Entry(one.file, one.place, one.row) for one in files.edits.get(_LATE)]
+        loaded += apply_corrections(self.workspace.database, loader, edits, self.report).items()
+        if all(one["state"] == "done" for one in chunks):
+            files.posts.put(_LATE, ())
+            for name in set(files.posts.names()) - {_LATE}:
+                files.posts.remove(name)
+        keys, written = dict.fromkeys(key for key, _ in loaded), {key for key, changed in loaded if changed}
+        self.say(f"Posts read: {len(keys)}. New or changed: {len(written)}.")
+        return list(keys)
+
+    def _cut(self, keys: Sequence[str]) -> None:
+        request = self._drafting.request
+        announce_drafting(self.workspace, keys, request.vision, self.say)
+        if keys and request.method != "paper":  # Once, and not by every worker.
+            library_rankers(Archive(self.workspace.database), built_in(), self.workspace.progress)
+        earlier = self._chunks("caption")
+        taken = {key for chunk in earlier for key in chunk["items"]}
+        size = min(max(math.ceil(len(keys) / _SHARES), _FEWEST), _MOST[request.vision])
+        left = (key for key in keys if key not in taken)
+        parts = enumerate(iter(lambda: list(islice(left, size)), []), len(earlier))
+        chunks = (NewChunk("caption", part, rank, "held") for rank, part in parts)
+        while some := list(islice(chunks, CHUNK)):
+            self._add(*some)
+        if self._order.output:
+            self._add(NewChunk("write", state="held"))
+
+    def _caption(self) -> None:
+        rows = draft_posts(self.workspace, self.held.items or (), self._drafting.request, self.report)
+        self._files.captions.put(self.held.key, list(rows))
+
+    def _write(self) -> None:
+        if output := self._order.output:
+            count = write_captions(output, captions_of(self.workspace, self.held.job))
+            self.say(f"Drafted: {count}. Written to {output}.")
+
+    def _train(self) -> None:
+        """A run gets its name before it starts, so that a second try resumes it, or finds it finished."""
+        kind, options, workspace = self.held.kind.split()[1], self._order.options, self.workspace
+        if kind == "embeddings":
+            from cutline.services.train.embeddings import train_embeddings
+
+            self.say(train_embeddings(workspace, EmbeddingOptions.of(options)).summary)
+            return
+        from cutline.services.train.masked import train_masked
+        from cutline.services.train.template import train_template
+
+        options = {"name": f"{kind}-job{self.held.job}"} | options
+        run, file = (
+            Run.at(Runs(workspace.folder.path).named(options["name"])),
+            next(iter(self._order.paths), None),
+        )
+        if run and (run.finished or 0) > self.held.started:
+            self.say(f"Trained {run.name}.")
+        elif kind == "masked":
+            self.say(train_masked(workspace, file, MaskedOptions.of(options), self.report, self.say).summary)
+        else:
+            self.say(
+                train_template(workspace, file, TemplateOptions.of(options), self.report, self.say).summary
+            )
+
+    @cached_property
+    def _order(self) -> Order:
+        return Order.model_validate_json(self.held.order)
+
+    @cached_property
+    def _files(self) -> JobFiles:
+        return JobFiles(self.workspace.folder, self.held.job)
+
+    @cached_property
+    def _drafting(self) -> Drafting:
+        options = self._order.options
+        found = drafting_of(self.workspace.folder.path, self._order.paths, self.say, **options)
+        # A model that has been trained since the job was submitted is not part of it.
+        return found if options.get("model") else replace(found, request=replace(found.request, model=None))
+
+    @cached_property
+    def _intake(self) -> Intake:
+        if self.held.kind == "caption" and self._drafting.intake:
+            return self._drafting.intake
+        return intake_of(self._order.paths, self.say, **self._order.options)
+
+    def _add(self, *chunks: NewChunk) -> None:
+        add_chunks(self.workspace.database, self.held.job, chunks)
+
+    def _chunks(self, step: Step) -> list[Row]:
+        return self.workspace.database.read("job_chunks", job=self.held.job, step=step)
+
+
+def _first_of_each(posts: Iterator[Post], late: list[Post]) -> Iterator[Post]:
+    """Chunks load in any order, so a second record of one photo goes to `late`, to be loaded after them."""
+    seen: set[str] = set()
+    for post in posts:
+        keys = (post.key, *post.twins, *post.replaces)
+        if seen.isdisjoint(keys):
+            yield post
+        else:
+            late.append(post)
+        seen.update(keys)

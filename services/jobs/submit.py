@@ -1,0 +1,118 @@
+"""Check a job's options now, and store them in a form that means the same on any worker."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from cutline.core.errors import CutlineError
+from cutline.graph.jobs import NewChunk, Step
+from cutline.ingest.readers import check_paths
+from cutline.models.runs import Runs
+from cutline.services import arguments
+from cutline.services.arguments import PathLike
+from cutline.services.jobs.files import JobFiles
+from cutline.services.orders import Say, drafting_of, intake_of
+from cutline.services.output import check_output
+from cutline.services.train.claim import check_name
+from cutline.services.train.options import EmbeddingOptions, MaskedOptions, NetworkOptions, TemplateOptions
+from cutline.services.workspace import Workspace
+
+KEPT_DAYS = 30
+TRAINERS: dict[str, type[EmbeddingOptions | NetworkOptions]] = {
+    "embeddings": EmbeddingOptions,
+    "template": TemplateOptions,
+    "masked": MaskedOptions,
+}
+_OWN_SETTINGS = {"boldness", "roster_only", "style"}
+
+
+class Order(BaseModel):
+    """`options` are the keywords of the `Library` method, and `settings` those that decide the wording."""
+
+    paths: list[Path] = []
+    options: dict[str, Any] = {}
+    settings: dict[str, Any] = {}
+    output: Path | None = None
+
+
+def submit_ingest(
+    workspace: Workspace, paths: Sequence[PathLike], options: Mapping[str, Any], say: Say
+) -> int:
+    order = Order(paths=_full(paths), options=_plain(options))
+    intake = intake_of(order.paths, say, **order.options)
+    if not (intake.paths or intake.search):
+        raise CutlineError("An ingest needs a path or a search of Flickr.")
+    check_paths(intake.paths)
+    return _submit(workspace, "ingest", order, "read")
+
+
+def submit_caption(
+    workspace: Workspace,
+    paths: Sequence[PathLike],
+    output: PathLike | None,
+    options: Mapping[str, Any],
+    say: Say,
+) -> int:
+    order = Order(
+        paths=_full(paths),
+        options=_plain(options),
+        settings=workspace.settings.model_dump(include=_OWN_SETTINGS),
+        output=_full([output])[0] if output else None,
+    )
+    if model := drafting_of(workspace.folder.path, order.paths, say, **order.options).request.model:
+        order.options["model"] = str(model.absolute())
+    check_paths(order.paths)
+    if order.output:
+        check_output(order.output, order.paths)
+    return _submit(workspace, "caption", order, "read" if paths else "link")
+
+
+def submit_training(
+    workspace: Workspace, kind: str, path: PathLike | None, options: Mapping[str, Any]
+) -> int:
+    if kind not in TRAINERS or (kind == "embeddings" and path):
+        raise CutlineError("Train embeddings, with no path, or a template or masked model.")
+    file, chosen = arguments.training_file(path, workspace.folder.path), TRAINERS[kind].of(options)
+    stored = chosen.model_dump(mode="json", exclude_unset=True)
+    if isinstance(chosen, NetworkOptions):
+        check_name(workspace.folder, chosen)
+        if chosen.encoder and (weights := _full([chosen.encoder])[0]).is_file():
+            stored["encoder"] = str(weights)
+    if start := stored.get("start_from"):
+        stored["start_from"] = str(Runs(workspace.folder.path).model_file(start, "template").absolute())
+    return _submit(
+        workspace, f"train {kind}", Order(paths=_full([file] if file else []), options=stored), "train"
+    )
+
+
+def _submit(workspace: Workspace, kind: str, order: Order, step: Step) -> int:
+    database = workspace.database
+    for row in database.write("jobs_prune", age=KEPT_DAYS * 86_400_000):
+        JobFiles(workspace.folder, row["number"]).remove()
+    about = ", ".join(map(str, order.paths[:3])) + ", …" * (len(order.paths) > 3)
+    properties = {
+        "kind": kind,
+        "order": order.model_dump_json(),
+        "about": about or ("Flickr" if kind == "ingest" else "the library"),
+    }
+    return int(database.write("job_submit", properties=properties, first=NewChunk(step).row())[0]["number"])
+
+
+def _full(paths: Sequence[PathLike]) -> list[Path]:
+    return [path.absolute() for path in arguments.as_paths(paths)]
+
+
+def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
+    def simpler(value: Any) -> object:
+        if isinstance(value, date):
+            return value.isoformat()
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        return dict(value) if isinstance(value, Mapping) else list(value)
+
+    return dict(json.loads(json.dumps(options, default=simpler)))

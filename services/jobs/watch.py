@@ -1,0 +1,160 @@
+"""Look at jobs, follow them, cancel them and try them again."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from cutline.captions.rows import Caption
+from cutline.core.errors import CutlineError, Problem
+from cutline.graph.database import Row, Unreachable
+from cutline.graph.jobs import live_workers
+from cutline.services.jobs.files import JobFiles
+from cutline.services.workspace import Workspace
+
+ACTIVE = ("queued", "running")
+_COUNTED = {"caption": "Captioning", "load": "Reading posts"}
+_POLL_SECONDS = 0.5
+_PATIENCE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Job:
+    """`state` is queued, running, done, failed or cancelled.
+
+    `failed` counts the items that were left out, and `error` is what stopped a job that has failed.
+    `unserved` names the queues where it has work that no worker is there to take.
+    """
+
+    number: int
+    kind: str
+    about: str
+    state: str
+    stage: str | None
+    done: int
+    total: int | None
+    failed: int
+    error: str | None
+    unserved: tuple[str, ...]
+    submitted: datetime
+    started: datetime | None
+    ended: datetime | None
+
+
+def all_jobs(workspace: Workspace, number: int | None = None) -> list[Job]:
+    if not workspace.has_graph:
+        return []
+    served = {queue for worker in live_workers(workspace.database) for queue in worker["queues"]}
+    return [_job(row, served) for row in workspace.database.read("jobs_load", number=number)]
+
+
+def one_job(workspace: Workspace, number: int) -> Job:
+    if not (0 < number < 2**63 and (found := all_jobs(workspace, number))):
+        raise CutlineError(f"There is no job {number}; `cutline jobs` lists them.")
+    return found[0]
+
+
+def failures_of(workspace: Workspace, number: int) -> list[Problem]:
+    return [Problem(*json.loads(one)) for one in _notes(workspace, number, "problems")]
+
+
+def messages_of(workspace: Workspace, number: int) -> list[str]:
+    return _notes(workspace, number, "messages")
+
+
+def captions_of(workspace: Workspace, number: int) -> Iterator[Caption]:
+    """Those that are finished, in the order of a plain run."""
+    if (job := one_job(workspace, number)).kind != "caption":
+        raise CutlineError(f"Job {number} has no captions: its kind is {job.kind}.")
+    shelf = JobFiles(workspace.folder, number).captions
+    chunks = workspace.database.read("job_chunks", job=number, step="caption")
+    return (row for chunk in chunks if chunk["state"] == "done" for row in shelf.get(chunk["key"]))
+
+
+def follow(workspace: Workspace, number: int, seconds: float | None, say: Callable[[str], None]) -> Job:
+    """Wait until the job has ended, or for so many seconds. A restart of Neo4j is waited out."""
+    start = answered = time.monotonic()
+    said: set[str] = set()
+    while True:
+        try:
+            job = one_job(workspace, number)
+            news = [*messages_of(workspace, number), *filter(None, [waiting_note(job)])]
+        except Unreachable:
+            workspace.close()
+            if time.monotonic() - answered > _PATIENCE_SECONDS or answered == start:
+                raise
+        else:
+            answered = time.monotonic()
+            for message in (one for one in news if one not in said):
+                say(message)
+            said.update(news)
+            if job.stage:
+                workspace.progress(job.stage, job.done, job.total)
+            if job.state not in ACTIVE or (seconds is not None and answered - start >= seconds):
+                return job
+        time.sleep(_POLL_SECONDS)
+
+
+def waiting_note(job: Job) -> str | None:
+    queues = " or ".join(job.unserved)
+    return f"No worker takes the {queues} queue; start one with `cutline worker`." if queues else None
+
+
+def cancel(workspace: Workspace, number: int) -> None:
+    one_job(workspace, number)
+    if not workspace.database.write("job_cancel", job=number):
+        raise CutlineError(f"Job {number} has ended already.")
+
+
+def retry(workspace: Workspace, number: int) -> int:
+    if one_job(workspace, number).state in ACTIVE:
+        raise CutlineError(f"Job {number} has not ended.")
+    if not workspace.database.write("job_retry", job=number):
+        raise CutlineError(f"Job {number} has nothing left to do.")
+    workspace.database.write("job_settle", job=number)
+    return number
+
+
+def _notes(workspace: Workspace, number: int, kind: str) -> list[str]:
+    one_job(workspace, number)
+    rows = workspace.database.read("job_notes", job=number, kind=kind)
+    return list(dict.fromkeys(note for row in rows for note in row["notes"]))
+
+
+def _job(row: Row, served: set[str]) -> Job:
+    job, chunks = row["job"], row["chunks"]
+    waiting = {
+        one["queue"] for one in chunks if one["state"] in ("waiting", "running") and job["state"] in ACTIVE
+    }
+    started, ended = (_moment(job[name]) if job.get(name) else None for name in ("started", "ended"))
+    stage, done, total = _progress(chunks)
+    return Job(
+        **{name: job[name] for name in ("number", "kind", "about", "state")},
+        stage=stage,
+        done=done,
+        total=total,
+        failed=row["failed"],
+        error=job.get("error"),
+        unserved=tuple(sorted(waiting - served)),
+        submitted=_moment(job["submitted"]),
+        started=started,
+        ended=ended,
+    )
+
+
+def _progress(chunks: Sequence[Row]) -> tuple[str | None, int, int | None]:
+    """That of a step which runs alone, or else the posts of the last step that is shared out."""
+    running = {one["step"]: one for one in chunks if one["state"] == "running" and one["stage"]}
+    if alone := running.get("link") or running.get("train"):
+        return alone["stage"], alone["done"], alone["total"] or None
+    for step, stage in _COUNTED.items():
+        if own := [one for one in chunks if one["step"] == step]:
+            done = sum(one["size"] for one in own if one["state"] in ("done", "failed"))
+            expected = running["read"]["total"] if "read" in running else 0
+            return stage, done, max(expected, sum(one["size"] for one in own))
+    return None, 0, None
+
+
+def _moment(milliseconds: int) -> datetime:
+    return datetime.fromtimestamp(milliseconds // 1000, UTC)

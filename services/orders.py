@@ -1,0 +1,168 @@
+"""What an ingest or a captioning has been asked to do, checked. A job stores the same options."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from cutline.core.errors import CutlineError
+from cutline.core.records import Batch
+from cutline.core.settings import Style
+from cutline.core.taken import DateOrder
+from cutline.graph.selection import Selection
+from cutline.ingest.formats.flickr_search import Search
+from cutline.ingest.formats.reading import Reading
+from cutline.models.runs import Runs
+from cutline.services import arguments
+from cutline.services.arguments import PathLike, Texts, When
+from cutline.services.caption import METHODS, Request
+
+
+class ReadingOptions(TypedDict, total=False):
+    collection: str | None
+    pattern: str | None
+    columns: Mapping[str, str] | None
+    date_order: DateOrder | None
+    century: int | None
+    encoding: str | None
+
+
+class IngestOptions(ReadingOptions, total=False):
+    flickr: Texts
+    since: When
+    until: When
+
+
+class WordingOptions(TypedDict, total=False):
+    include: Texts
+    exclude: Texts
+    method: str
+    model: PathLike | None
+    style: Style | None
+    vision: bool
+
+
+class CaptionOptions(ReadingOptions, WordingOptions, total=False):
+    only: Texts | None
+    tags: Texts
+    taken: When
+    event: str | None
+    venue: str | None
+    city: str | None
+    credit: str | None
+    template: str | None
+    batch: Texts
+    rating: int | None
+    label: Texts
+
+
+@dataclass(frozen=True)
+class Intake:
+    paths: Sequence[Path]
+    batch: Batch
+    collection: str | None
+    reading: Reading
+    search: Search | None = None
+
+
+@dataclass(frozen=True)
+class Drafting:
+    """With no `intake`, it is about the whole library."""
+
+    intake: Intake | None
+    request: Request
+    selection: Selection
+    only: Sequence[str] | None
+
+
+Say = Callable[[str], None]
+
+
+def intake_of(paths: Sequence[PathLike], say: Say, **options: Unpack[IngestOptions]) -> Intake:
+    _check_names(options, IngestOptions)
+    reading = _reading(options, say)
+    search = arguments.search(options.get("flickr", ()), options.get("since"), options.get("until"))
+    batch = arguments.batch((), None, None, options.get("pattern"))
+    return Intake(arguments.as_paths(paths), batch, options.get("collection"), reading, search)
+
+
+def drafting_of(
+    library: Path, paths: Sequence[PathLike], say: Say, **options: Unpack[CaptionOptions]
+) -> Drafting:
+    _check_names(options, CaptionOptions)
+    request = _request(library, options)
+    if options.get("template") and request.method != "auto":
+        raise CutlineError(f"The method {request.method} writes its own sentence, so leave out --template.")
+    stated = {
+        "event": options.get("event"),
+        "venue": options.get("venue"),
+        "city": options.get("city"),
+        "credit": options.get("credit"),
+    }
+    batch = arguments.batch(
+        options.get("tags", ()),
+        options.get("taken"),
+        options.get("template"),
+        options.get("pattern"),
+        **stated,
+    )
+    intake = Intake(arguments.as_paths(paths), batch, options.get("collection"), _reading(options, say))
+    selection = arguments.selection(
+        (), library, options.get("batch", ()), options.get("rating"), options.get("label", ())
+    )
+    if not paths and any(vars(batch).values()):
+        raise CutlineError(
+            "Batch options are stored with the posts that are read, so give the photos' path too."
+        )
+    only = options.get("only")
+    return Drafting(
+        intake if paths else None, request, selection, None if only is None else arguments.texts(only)
+    )
+
+
+def request_of(library: Path, **options: Unpack[WordingOptions]) -> Request:
+    _check_names(options, WordingOptions)
+    return _request(library, options)
+
+
+def _request(library: Path, options: WordingOptions) -> Request:
+    style, method, vision, model = (
+        options.get("style"),
+        options.get("method", "auto"),
+        options.get("vision", True),
+        options.get("model"),
+    )
+    if style not in (None, "plain", "ap"):
+        raise CutlineError(f"There is no style {style!r}; use plain or ap.")
+    checkpoint = _checkpoint(Runs(library), method, str(model) if model else None, vision)
+    include, exclude = (
+        arguments.texts(options.get("include", ())),
+        arguments.texts(options.get("exclude", ())),
+    )
+    return Request(include, exclude, style, vision, method, checkpoint)
+
+
+def _checkpoint(runs: Runs, method: str, model: str | None, vision: bool) -> Path | None:
+    """The trained model that a method uses. Only `auto` can do without one."""
+    if method not in METHODS:
+        raise CutlineError(f"There is no method {method!r}; use auto, paper or masked.")
+    if not vision and (method != "auto" or model):
+        raise CutlineError("A trained model looks at the picture, so leave out --no-vision.")
+    if method == "auto" and not model:
+        return run.model_file if vision and (run := runs.latest("template")) else None
+    return runs.model_file(model, METHODS[method])
+
+
+def _reading(options: ReadingOptions, say: Say) -> Reading:
+    return arguments.reading(
+        options.get("columns"),
+        options.get("date_order"),
+        options.get("century"),
+        options.get("encoding"),
+        say,
+    )
+
+
+def _check_names(options: Mapping[str, object], known: type) -> None:
+    if unknown := sorted(options.keys() - known.__annotations__.keys()):
+        raise TypeError(f"unexpected keyword argument {unknown[0]!r}")

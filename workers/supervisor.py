@@ -1,0 +1,143 @@
+"""`cutline worker`: keeps its processes and the broker alive, and takes back the chunks of dead workers.
+
+The heartbeat comes from here, since a process deep in a model may not answer for minutes.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from threading import Event
+
+import psutil
+
+from cutline.core.errors import CutlineError, plain_os_errors
+from cutline.core.processes import ending, spawn_attached
+from cutline.core.valkey import LocalValkey
+from cutline.graph.database import Unreachable
+from cutline.graph.jobs import SILENCE_SECONDS, live_workers
+from cutline.services.jobs.faults import take_back
+from cutline.services.workspace import Workspace
+from cutline.workers.broker import VARIABLE, broker_url, celery_app, dispatch
+
+_ROUND_SECONDS = 2
+_CANCEL_SECONDS = 20  # A process that has not dropped a cancelled job by then is killed.
+
+
+class Supervisor:
+    """`threads` is for each process; by default they share the cores."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        queues: Sequence[str],
+        processes: int,
+        threads: int | None,
+        say: Callable[[str], None],
+    ) -> None:
+        self._workspace, self._queues, self._size, self._say = workspace, list(queues), processes, say
+        self._threads = threads or (
+            max(1, (psutil.cpu_count(logical=False) or 1) // processes) if processes > 1 else None
+        )
+        self._children: dict[str, subprocess.Popen[bytes]] = {}
+        self._gone: dict[str, str | None] = {}  # With the cause, if their chunk may be to blame.
+        self._url = ""
+        self._connected = time.monotonic()
+
+    def run(self, stop: Event) -> None:
+        """What is wrong at the start is an error. Later it is said once, and waited out."""
+        trouble = None
+        try:
+            self._round()
+            self._say(f"The worker is ready for: {', '.join(self._queues)}.")
+            while not stop.wait(_ROUND_SECONDS):
+                try:
+                    with plain_os_errors():
+                        self._round()
+                    now = None
+                except CutlineError as error:
+                    now = str(error)
+                    if isinstance(error, Unreachable):
+                        self._workspace.close()
+                        self._connected = time.monotonic()
+                if now != trouble:
+                    self._say(now or "The worker goes on.")
+                trouble = now
+        finally:
+            self._shut_down()
+
+    def _round(self) -> None:
+        database = self._workspace.database
+        url = self._broker()
+        self._replace_children(url)
+        for name in self._beat():
+            self._kill(name)
+        # After an outage of Neo4j every worker looks dead until it has been heard again.
+        if time.monotonic() - self._connected > SILENCE_SECONDS / 2:
+            take_back(self._workspace, None, "its worker died")
+        for job in database.read("jobs_active"):
+            database.write("job_settle", job=job["number"])
+        dispatch(self._app, database)
+
+    def _broker(self) -> str:
+        folder, settings = self._workspace.folder, self._workspace.settings
+        return broker_url(folder) or LocalValkey(folder).ensure_running(
+            settings.conda_mirror, self._workspace.progress
+        )
+
+    def _replace_children(self, url: str) -> None:
+        for name, child in list(self._children.items()):
+            if (status := child.poll()) is not None:
+                self._say(f"A process {ending(status)}, and is replaced.")
+                self._kill(name, f"its worker {ending(status)}")
+            elif url != self._url:
+                self._kill(name)
+        if url != self._url:
+            self._url, self._app = url, celery_app(url, self._workspace.folder)
+        limits = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS") if self._threads else ()
+        environment = os.environ | {VARIABLE: url} | dict.fromkeys(limits, str(self._threads))
+        while len(self._children) < self._size:
+            name = uuid.uuid4().hex[:12]
+            command = [
+                sys.executable,
+                "-P",
+                "-m",
+                "cutline.workers.process",
+                str(self._workspace.folder.path),
+            ]
+            self._children[name] = spawn_attached([*command, name, *self._queues], environment)
+
+    def _beat(self) -> list[str]:
+        """Returns the processes that go on with a cancelled job."""
+        for name, cause in self._gone.items():
+            take_back(self._workspace, name, cause)
+        rows = self._workspace.database.write(
+            "workers_beat",
+            names=list(self._children),
+            gone=list(self._gone),
+            host=socket.gethostname(),
+            queues=self._queues,
+            silence=1000 * SILENCE_SECONDS,
+            grace=1000 * _CANCEL_SECONDS,
+        )
+        self._gone.clear()
+        return [row["name"] for row in rows]
+
+    def _kill(self, name: str, cause: str | None = None) -> None:
+        with self._children.pop(name) as child:
+            child.kill()
+        self._gone[name] = cause
+
+    def _shut_down(self) -> None:
+        """Chunks go back to their queues at once. The last worker stops the library's own broker."""
+        for name in list(self._children):
+            self._kill(name)
+        with suppress(CutlineError):
+            if self._gone:
+                self._beat()
+                if not live_workers(self._workspace.database):
+                    LocalValkey(self._workspace.folder).stop()
