@@ -19,8 +19,7 @@ def burst_of(archive: Archive, photo: Record, vision: Vision | None) -> list[Rec
         if times[keys[at]] - times[keys[at - 1]] > GAP_SECONDS:
             return False
         images = [one.post.image or "" for one in archive.records(keys[at - 1 : at + 1])]
-        looks = vision.looks(images) if vision else {}
-        return len(images) == 2 and (len(looks) < 2 or float(looks[images[0]] @ looks[images[1]]) >= ALIKE)
+        return len(images) == 2 and (vision is None or vision.are_alike(images[0], images[1], ALIKE))
 
     first = last = keys.index(photo.post.key)
     while first and follows(first):

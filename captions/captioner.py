@@ -1,6 +1,6 @@
 """The `auto` method: context → names → template → fill → wording."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cutline.captions.archive import Archive, Record
@@ -53,6 +53,9 @@ class Captioner(Method):
         # The frames of a burst come one after another.
         self._burst: list[Record] = []
         self._last: Outcome | None = None
+
+    def captions(self, photos: Sequence[Record]) -> list[Outcome]:
+        return self._vision.together(self.caption, photos) if self._vision else super().captions(photos)
 
     def caption(self, photo: Record) -> Outcome:
         archive = self._archive

@@ -84,7 +84,7 @@ class MaskedCaptioner(Method):
 
     def captions(self, photos: Sequence[Record]) -> list[Outcome]:
         self._model.look_at(photo.post.image for photo in photos)
-        return super().captions(photos)
+        return self._vision.together(self.caption, photos) if self._vision else super().captions(photos)
 
     def caption(self, photo: Record) -> Outcome:
         options, post = self._options, photo.post

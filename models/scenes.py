@@ -1,5 +1,6 @@
 """One plain sentence about a picture, by SmolVLM. It sees no keywords: given them, it invents events."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -22,15 +23,16 @@ class SceneModel:
         self._model.to(self._device).eval()
 
     @torch.inference_mode()
-    def describe(self, picture: Image.Image) -> str:
+    def describe(self, pictures: Sequence[Image.Image]) -> list[str]:
         chat = [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": _ASK}]}]
         inputs = self._processor(
-            text=self._processor.apply_chat_template(chat, add_generation_prompt=True),
-            images=[picture],
+            text=[self._processor.apply_chat_template(chat, add_generation_prompt=True)] * len(pictures),
+            images=[[picture] for picture in pictures],
             do_image_splitting=False,  # Tiling is many times slower and writes no better.
             return_tensors="pt",
         ).to(self._device, self._dtype)
         tokens = self._model.generate(**inputs, max_new_tokens=_MAX_TOKENS, do_sample=False)
-        return str(
-            self._processor.decode(tokens[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
-        ).strip()
+        texts = self._processor.batch_decode(
+            tokens[:, inputs["input_ids"].shape[1] :], skip_special_tokens=True
+        )
+        return [text.strip() for text in texts]

@@ -1,4 +1,4 @@
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import numpy as np
 import pytest
@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw
 
 from cutline.core.errors import CutlineError
 from cutline.core.progress import silent
+from cutline.models.picture_cache import PictureCache
 from cutline.models.pictures import open_picture
 from cutline.models.vision import Vision
 
@@ -17,8 +18,10 @@ def drawn(file, colour, shape="ellipse", shift=0):
     return str(file)
 
 
+@contextmanager
 def vision(folder, problems):
-    return closing(Vision(folder / "vision.sqlite", "cpu", silent, problems.append))
+    with closing(PictureCache(folder / "vision.sqlite")) as cache:
+        yield Vision(cache, "cpu", silent, problems.append)
 
 
 def test_the_models_see_what_is_drawn_and_run_once_for_each_picture(tmp_path, monkeypatch):
