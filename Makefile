@@ -13,7 +13,7 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet uv
 
 $(INSTALLED): pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --python $(BIN)/python --reinstall-package cutline \
+	$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode --reinstall-package cutline \
 		--config-settings-package cutline:editable_mode=strict --editable '.[dev]'
 	@rm -f .venv/installed-*
 	@touch $@

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from cutline.core.conda import Package, unpacked
 from cutline.core.progress import Progress
@@ -14,6 +15,7 @@ from cutline.models.parse import Parse, Span, Token
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
 _NAME = "en_core_web_md"
 _PACKAGE = Package(
@@ -33,8 +35,15 @@ def locate_model(mirror: str | None, progress: Progress) -> str:
 @cache
 def _load(model: str) -> "Language":
     import spacy
+    from thinc.api import use_ops
 
-    return spacy.load(model)
+    with use_ops("numpy", use_blis=False):  # NumPy's own matrix product is quicker.
+        return spacy.load(model)
+
+
+@cache
+def _pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 class SpacyTagger:
@@ -53,23 +62,24 @@ class SpacyTagger:
         return {word: np.asarray(vocab.get_vector(word)) for word in words if vocab.has_vector(word)}
 
     def _run(self, texts: Sequence[str], without: list[str]) -> list[Parse]:
-        return [
-            Parse(
-                doc.text,
-                tuple(
-                    Token(
-                        word.text,
-                        word.idx,
-                        word.idx + len(word),
-                        word.pos_,
-                        word.tag_,
-                        word.lemma_,
-                        word.dep_,
-                        -1 if word.head.i == word.i else word.head.i,
-                    )
-                    for word in doc
-                ),
-                tuple(Span(name.start_char, name.end_char, name.label_) for name in doc.ents),
-            )
-            for doc in self._nlp.pipe(texts, disable=without, batch_size=32)
-        ]
+        with _pools().limit(limits=1, user_api="blas"):  # More threads gain little, and hold Neo4j up.
+            return list(map(_parse, self._nlp.pipe(texts, disable=without, batch_size=32)))
+
+
+def _parse(doc: "Doc") -> Parse:
+    tokens = tuple(
+        Token(
+            word.text,
+            word.idx,
+            word.idx + len(word),
+            word.pos_,
+            word.tag_,
+            word.lemma_,
+            word.dep_,
+            -1 if word.head.i == word.i else word.head.i,
+        )
+        for word in doc
+    )
+    return Parse(
+        doc.text, tokens, tuple(Span(name.start_char, name.end_char, name.label_) for name in doc.ents)
+    )
