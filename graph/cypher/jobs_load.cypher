@@ -13,4 +13,4 @@ RETURN j {.number, .kind, .about, .state, .error, .submitted, .started, .ended} 
       sum(c.size) AS size, sum(c.done) AS done, sum(c.total) AS total, max(c.stage) AS stage
     RETURN {step: step, state: state, queue: queue, size: size, done: done, total: total, stage: stage}
   } AS chunks
-ORDER BY j.number;
+ORDER BY job.number;

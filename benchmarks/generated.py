@@ -1,0 +1,66 @@
+"""Invented collections for speed.py: an event with a history, and a card of camera-size photos."""
+
+import io
+import random
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from faker import Faker
+from PIL import ExifTags, Image
+
+START = datetime(2031, 7, 7)
+_SPORTS = ("rowing", "cycling", "fencing", "archery", "swimming", "judo", "hockey", "sailing")
+_DEEDS = ("competes", "warms up", "celebrates", "talks to the press", "waits", "trains", "waves to the crowd")
+_ROUNDS = ("heat", "quarter-final", "semi-final", "final")
+
+
+def games(size: int, week: int = 0) -> Iterator[dict[str, Any]]:
+    """One week's posts, two thirds with a caption. Every week has the same tags, people and venues."""
+    fake = Faker("en_GB")
+    fake.seed_instance(1)
+    people = [f"{fake.first_name()} {fake.last_name()}" for _ in range(400)]
+    venues = [f"{fake.last_name()} {kind}" for kind in ("Stadium", "Park", "Arena", "Hall") * 2]
+    draw = random.Random(week)
+    for number in range(size):
+        sport = draw.randrange(len(_SPORTS))
+        shown = draw.sample(people[sport :: len(_SPORTS)], draw.choice((1, 1, 2, 3)))
+        text = (
+            f"{shown[0]} {draw.choice(_DEEDS)}{' with ' * (len(shown) > 1)}{' and '.join(shown[1:])} before "
+            f"{_SPORTS[sport]} {draw.choice(_ROUNDS)} {draw.randrange(1, 30)} at {venues[sport]} "
+            "during the Wrenmouth Games."
+        )
+        yield {
+            "id": f"{week}-{number}",
+            "tags": ["Wrenmouth Games", "sport", _SPORTS[sport], venues[sport], *shown[: draw.randrange(3)]],
+            "taken": (START + timedelta(weeks=week, seconds=draw.randrange(7 * 86_400))).isoformat(),
+            "owner": f"desk-{draw.randrange(30)}",
+            "description": text if number % 3 else None,
+        }
+
+
+def card(folder: Path, size: int, picture: Path) -> None:
+    """24-megapixel JPEGs with keywords, shot in threes. One in fifteen has a caption."""
+    folder.mkdir(parents=True)
+    pixels = np.asarray(Image.open(picture).convert("RGB").resize((6000, 4000)), np.int16)
+    grain = np.random.default_rng(1).integers(-7, 8, (*pixels.shape[:2], 1), np.int16)
+    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(
+        whole := io.BytesIO(), "JPEG", quality=92
+    )
+    body = whole.getvalue()[2:-8]
+    posts = list(games(size))
+    for number in range(size):
+        post = posts[number - number % 3 + 1]
+        exif = Image.Exif()
+        exif[ExifTags.Base.Model] = "Invented 1"
+        exif[ExifTags.Base.XPKeywords] = ";".join(post["tags"]).encode("utf-16-le")
+        if number % 15 == 0:
+            exif[ExifTags.Base.ImageDescription] = post["description"]
+        shot = START + timedelta(seconds=number // 3 * 15 + number % 3)
+        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"{shot:%Y:%m:%d %H:%M:%S}"
+        segment = exif.tobytes()
+        head = b"\xff\xd8\xff\xe1" + (len(segment) + 2).to_bytes(2) + segment
+        # The last pixels differ, or all would be one photo.
+        (folder / f"IMG_{number:04}.jpg").write_bytes(head + body + b"%06d\xff\xd9" % number)
