@@ -26,6 +26,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    """Test files run side by side, so each keeps to one core. Java's full compiler only pays in long runs."""
+    os.environ["OMP_NUM_THREADS"] = "1"
+    os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_personal_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

@@ -32,6 +32,9 @@ class Shelf(Generic[T]):
     def __init__(self, folder: Path, adapter: TypeAdapter[T]) -> None:
         self._folder, self._adapter = folder, adapter
 
+    def __contains__(self, name: str) -> bool:
+        return self._file(name).exists()
+
     def names(self) -> list[str]:
         return sorted(file.stem for file in self._folder.glob("*.jsonl"))
 

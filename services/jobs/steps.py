@@ -61,6 +61,8 @@ class Work:
         self._add(NewChunk("link", state="held"))
 
     def _load(self) -> None:
+        if self.held.content not in self._files.posts and self.held.key in self._files.loaded:
+            return  # It has run before, and the step `link` has cleared its posts away.
         wanted = set(self.held.items or ())
         posts = [post for post in self._files.posts.get(self.held.content) if post.key in wanted]
         self._files.loaded.put(self.held.key, list(self.workspace.loader().load(posts, self._intake.batch)))

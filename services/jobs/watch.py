@@ -74,7 +74,8 @@ def captions_of(workspace: Workspace, number: int) -> Iterator[Caption]:
 
 def follow(workspace: Workspace, number: int, seconds: float | None, say: Callable[[str], None]) -> Job:
     """Wait until the job has ended, or for so many seconds. A restart of Neo4j is waited out."""
-    start = answered = time.monotonic()
+    start = time.monotonic()
+    answered, again = None, False
     said: set[str] = set()
     while True:
         try:
@@ -82,8 +83,9 @@ def follow(workspace: Workspace, number: int, seconds: float | None, say: Callab
             news = [*messages_of(workspace, number), *filter(None, [waiting_note(job)])]
         except Unreachable:
             workspace.close()
-            if time.monotonic() - answered > _PATIENCE_SECONDS or answered == start:
+            if time.monotonic() - answered > _PATIENCE_SECONDS if answered else again:
                 raise
+            again = True
         else:
             answered = time.monotonic()
             for message in (one for one in news if one not in said):
