@@ -137,7 +137,7 @@ def ingest() -> None:
 
 
 def latencies(library: Path, ids: Sequence[str] | None) -> float:
-    """Context, names and QCV over four slots, with no record kept from one photo to the next."""
+    """Context, and QCV over four slots of the likeliest names, with no record kept between photos."""
     with closing(Workspace(LibraryFolder.at(library), silent)) as workspace:
         database, rankers, times = workspace.database, built_in(), []
         archive = Archive(database)

@@ -1,10 +1,12 @@
 """One plain sentence about a picture, by SmolVLM. It sees no keywords: given them, it invents events."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
 from PIL import Image
+from safetensors import safe_open
 
 from cutline.models.hub import choose_device, quieten_transformers
 
@@ -14,12 +16,26 @@ _MAX_TOKENS = 40
 
 class SceneModel:
     def __init__(self, folder: str, device: str) -> None:
-        from transformers import AutoModelForImageTextToText, AutoProcessor
+        from transformers import (
+            AutoProcessor,
+            GenerationConfig,
+            Idefics3Config,
+            Idefics3ForConditionalGeneration,
+        )
 
         quieten_transformers()
         self._device, self._dtype = choose_device(device)
         self._processor = AutoProcessor.from_pretrained(folder)
-        self._model: Any = AutoModelForImageTextToText.from_pretrained(folder, dtype=self._dtype)
+        # A mapped file would stay in memory beside its converted weights, a gigabyte more.
+        with safe_open(Path(folder, "model.safetensors"), "pt", backend="pread") as file:
+            weights = {name: file.get_tensor(name).to(self._dtype) for name in file.keys()}  # noqa: SIM118
+        self._model: Any = Idefics3ForConditionalGeneration.from_pretrained(
+            None,
+            config=Idefics3Config.from_pretrained(folder),
+            generation_config=GenerationConfig.from_pretrained(folder),
+            state_dict=weights,
+            dtype=self._dtype,
+        )
         self._model.to(self._device).eval()
 
     @torch.inference_mode()

@@ -4,34 +4,44 @@ import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from cutline.ingest.formats.frames import is_photo
 from cutline.ingest.readers import estimate_posts
 from cutline.services.workspace import Workspace
 
 _LARGE_SECONDS = 60
 _SAMPLE = 500
 # Seconds and bytes for each.
-_POST = 0.012, 16_000
-_DRAFT = 0.06, 3_000
-_LOOK = 0.8, 4_000
+_POST = 0.02, 23_000
+_PHOTO = 0.1, 23_000
+_DRAFT = 0.1, 3_000
+_LOOK = 1.5, 6_000
+_SCENE_SECONDS = 4.5
 
 
 def announce_reading(workspace: Workspace, paths: Sequence[Path], say: Callable[[str], None]) -> int:
     """Returns about how many posts there are."""
-    total = estimate_posts(paths)
-    if needs := _needs(workspace, total * _POST[0], total * _POST[1]):
-        say(f"To read: about {total:,} posts. If all are new, {needs}")
-    return total
+    photos = estimate_posts([path for path in paths if path.is_dir() or is_photo(path)])
+    posts = estimate_posts([path for path in paths if not (path.is_dir() or is_photo(path))])
+    seconds, size = (photos * photo + posts * post for photo, post in zip(_PHOTO, _POST, strict=True))
+    if needs := _needs(workspace, seconds, size):
+        say(f"To read: about {photos + posts:,} posts. If all are new, that takes {needs}")
+    return photos + posts
 
 
 def announce_drafting(
     workspace: Workspace, keys: Sequence[str], vision: bool, say: Callable[[str], None]
 ) -> None:
+    say(f"To draft: {len(keys)}.")
     sample = keys[:: len(keys) // _SAMPLE + 1] if vision else ()
     share = workspace.database.read("posts_pictured", keys=sample)[0]["count"] / len(sample) if sample else 0
     seconds, size = (len(keys) * (draft + share * look) for draft, look in zip(_DRAFT, _LOOK, strict=True))
-    needs = _needs(workspace, seconds, size)
-    quick = f" With --no-vision, about {_duration(len(keys) * _DRAFT[0])}." if share else ""
-    say(f"To draft: {len(keys)}. From nothing, {needs}{quick}" if needs else f"To draft: {len(keys)}.")
+    if needs := _needs(workspace, seconds, size):
+        say(f"With nothing cached, that takes {needs}")
+    if needs and share:
+        say(
+            f"If no caption in the library fits the pictures, {_duration(len(keys) * share * _SCENE_SECONDS)}; "
+            f"with --no-vision, {_duration(len(keys) * _DRAFT[0])}."
+        )
 
 
 def _needs(workspace: Workspace, seconds: float, size: float) -> str | None:
@@ -39,7 +49,7 @@ def _needs(workspace: Workspace, seconds: float, size: float) -> str | None:
         return None
     free = shutil.disk_usage(workspace.folder.path).free
     room = f"{'only ' * (free < size)}{_size(free)} is free"
-    return f"that takes about {_duration(seconds)} on two cores, and {_size(size)} of disk; {room}."
+    return f"about {_duration(seconds)} on two cores, and {_size(size)} of disk; {room}."
 
 
 def _duration(seconds: float) -> str:

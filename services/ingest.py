@@ -61,7 +61,9 @@ def read_posts(
     searched = search_flickr(intake.search, settings.flickr_url, _flickr_key()) if intake.search else iter(())
 
     def posts() -> Iterator[Post]:
-        paths, problems = unpacked(intake.paths, workspace.folder.unpacked)
+        private = Forgotten.of(workspace.database).named_in
+        with workspace.folder.lock("unpack"):
+            paths, problems = unpacked(intake.paths, workspace.folder.unpacked)
         for problem in problems:
             report(problem)
         total, done, looked = announce_reading(workspace, paths, say), 0, 0
@@ -75,7 +77,6 @@ def read_posts(
             return reader(files)
 
         command = partial(exiftool_command, settings.conda_mirror, progress)
-        private = Forgotten.of(workspace.database).named_in
         with closing(
             TagReader(workspace.folder.texts / "tags.sqlite", settings.cache_mb, command, private)
         ) as reader:

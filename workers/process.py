@@ -19,12 +19,18 @@ from cutline.core.folders import LibraryFolder
 from cutline.services.jobs.runner import Runner
 from cutline.workers.broker import TASK, VARIABLE, celery_app, dispatch
 
+_LOG = logging.getLogger("cutline.worker")
+
 
 def consume(library: LibraryFolder, name: str, queues: list[str]) -> None:
     app, runner = celery_app(os.environ[VARIABLE], library), Runner(library, name)
 
     def chunk(key: str) -> None:
-        runner.take(key)
+        try:
+            runner.take(key)
+        except Exception:  # Its outcome is not recorded, and only this process's end frees the chunk.
+            _LOG.exception("The chunk %s could not be finished.", key)
+            os._exit(1)
         with suppress(CutlineError):  # The supervisor sends them otherwise, a little later.
             dispatch(app, runner.workspace.database)
 
@@ -43,8 +49,7 @@ if __name__ == "__main__":
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
     faulthandler.enable()
     warnings.simplefilter("ignore", SecurityWarning)
-    log = logging.getLogger("cutline.worker")
-    log.addHandler(logging.StreamHandler())
-    log.setLevel(logging.INFO)
-    log.propagate = False
+    _LOG.addHandler(logging.StreamHandler())
+    _LOG.setLevel(logging.INFO)
+    _LOG.propagate = False
     consume(LibraryFolder(Path(sys.argv[1])), sys.argv[2], sys.argv[3:])
