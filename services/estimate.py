@@ -39,7 +39,7 @@ def announce_drafting(
         say(f"With nothing cached, that takes {needs}")
     if needs and share:
         say(
-            f"If no caption in the library fits the pictures, {_duration(len(keys) * share * _SCENE_SECONDS)}; "
+            f"If no nearby caption fits the pictures, {_duration(len(keys) * share * _SCENE_SECONDS)}; "
             f"with --no-vision, {_duration(len(keys) * _DRAFT[0])}."
         )
 
