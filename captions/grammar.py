@@ -113,8 +113,11 @@ def optional_part(parse: Parse, index: int) -> int | None:
 
 
 def cut(sentence: Sentence, start: int, end: int) -> Edit:
-    """Remove a phrase, with the "and" before it or the commas around it."""
+    """Remove a phrase, with the "and" before it or the commas around it. A hyphenated word goes whole."""
     masked = sentence.masked
+    for word in re.finditer(r"\w+(?:-\w+)+", masked):
+        start = word.start() if word.start() < start < word.end() else start
+        end = word.end() if word.start() < end < word.end() else end
     before = re.search(r"(?:[,;]? (?:and|or|but|&)|[,;])? *$", masked[:start])
     assert before is not None
     paired = before[0].strip() == "," and masked[end : end + 2] == ", "

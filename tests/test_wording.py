@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cutline.captions.grammar import article, is_sound, strands_words
+from cutline.captions.grammar import cut
 from cutline.captions.scrub import scrub
 from cutline.captions.sentence import Mark, Sentence
 from cutline.captions.templates import from_scene
@@ -49,6 +50,13 @@ def marked(taggers):
 def test_another_photos_facts_do_not_carry_over(marked, parser, borrowed, kept):
     found = scrub(marked(borrowed), None, parser)
     assert (found and found.text) == kept
+
+
+@pytest.mark.parametrize("part", ["semi", "final", "-"])
+def test_no_cut_leaves_half_a_hyphenated_word(part):
+    sentence = Sentence("Crews wait for the semi-final race.")
+    start = sentence.text.index(part)
+    assert sentence.edit([cut(sentence, start, start + len(part))]).text == "Crews wait for the race."
 
 
 @pytest.mark.parametrize(
