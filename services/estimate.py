@@ -10,8 +10,9 @@ from cutline.services.workspace import Workspace
 
 _LARGE_SECONDS = 60
 _SAMPLE = 500
+_TAGGED_BYTES = 2_000  # The rest of a longer record costs little.
 # Seconds and bytes for each.
-_POST = 0.02, 23_000
+_BYTE = 3e-5, 35  # Of a file of posts.
 _PHOTO = 0.1, 23_000
 _DRAFT = 0.1, 3_000
 _LOOK = 1.5, 6_000
@@ -21,8 +22,10 @@ _SCENE_SECONDS = 4.5
 def announce_reading(workspace: Workspace, paths: Sequence[Path], say: Callable[[str], None]) -> int:
     """Returns about how many posts there are."""
     photos = estimate_posts([path for path in paths if path.is_dir() or is_photo(path)])
-    posts = estimate_posts([path for path in paths if not (path.is_dir() or is_photo(path))])
-    seconds, size = (photos * photo + posts * post for photo, post in zip(_PHOTO, _POST, strict=True))
+    files = [path for path in paths if not (path.is_dir() or is_photo(path))]
+    posts = estimate_posts(files)
+    text = min(sum(file.stat().st_size for file in files), posts * _TAGGED_BYTES)
+    seconds, size = (photos * photo + text * byte for photo, byte in zip(_PHOTO, _BYTE, strict=True))
     if needs := _needs(workspace, seconds, size):
         say(f"To read: about {photos + posts:,} posts. If all are new, that takes {needs}")
     return photos + posts

@@ -128,6 +128,10 @@ def test_a_large_scan_is_made_small_before_it_joins_a_batch(tmp_path):
 def test_only_a_large_job_is_told_its_time_and_disk(tmp_path):
     said, library = [], Library(tmp_path)
     for size in (100, 100_000):
-        announce_reading(library._workspace, [save(tmp_path / "posts.jsonl", [{}] * size)], said.append)
+        announce_reading(
+            library._workspace,
+            [save(tmp_path / "posts.jsonl", [post("1", ["rowing"], "Boats wait. " * 30)] * size)],
+            said.append,
+        )
     [message] = said
     assert "about 100,000 posts" in message and " minutes " in message and " GB of disk" in message
