@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cutline.captions.grammar import article, is_sound, strands_words
-from cutline.captions.grammar import cut
+from cutline.captions.grammar import article, cut, is_sound, strands_words
 from cutline.captions.scrub import scrub
 from cutline.captions.sentence import Mark, Sentence
 from cutline.captions.templates import from_scene
