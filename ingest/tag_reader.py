@@ -35,6 +35,7 @@ class TagReader:
     def __init__(
         self, file: Path, cap_mb: int, command: Callable[[], Sequence[str]], private: Callable[[str], bool]
     ) -> None:
+        file.parent.mkdir(exist_ok=True)
         self._open = cache(partial(PictureCache, file, cap_mb, _stamp))
         self._command, self._private = cache(command), private
 

@@ -26,7 +26,6 @@ class PictureCache:
         self, file: Path, cap_mb: float | None = None, stamp: Callable[[str], str | None] = stamp
     ) -> None:
         self._file, self._cap_mb, self._stamp = file, cap_mb, stamp
-        file.parent.mkdir(exist_ok=True)
         try:
             self._connection = sqlite3.connect(file, timeout=60, isolation_level=None)
         except sqlite3.Error as error:

@@ -25,7 +25,7 @@ QUICK = TINY | {"epochs": 1}
 def library(tmp_path, trained):
     """It starts with the features that other tests have made."""
     (tmp_path / "library").mkdir()
-    shutil.copy(trained("template").checkpoint.parents[2] / "vision.sqlite", tmp_path / "library")
+    shutil.copy(trained("template").checkpoint.parents[2] / "features.sqlite", tmp_path / "library")
     return Library(tmp_path / "library")
 
 

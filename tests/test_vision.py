@@ -63,10 +63,10 @@ def test_an_unreadable_picture_is_reported_once(tmp_path):
 
 def test_a_damaged_cache_gets_one_sentence(tmp_path):
     (tmp_path / "vision.sqlite").write_text("not a database" * 100)
-    with pytest.raises(CutlineError, match="safe to delete"):
-        vision(tmp_path, [])
-    with pytest.raises(CutlineError, match="Cannot use the cache"):
-        vision(tmp_path / "absent", [])
+    with pytest.raises(CutlineError, match="safe to delete"), vision(tmp_path, []):
+        pass
+    with pytest.raises(CutlineError, match="Cannot use the cache"), vision(tmp_path / "absent", []):
+        pass
 
 
 def test_a_picture_is_turned_upright(tmp_path):
