@@ -172,7 +172,7 @@ def test_a_cut_archive_keeps_its_beginning(database, load, monkeypatch):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (gzip.compress(b"Dear diary"), "is not RDF"),
+        (gzip.compress(b"Dear diary", mtime=0), "is not RDF"),
         ("<urn:a> <urn:b> <urn:c> .\n", "about a DBpedia resource"),
     ],
 )
