@@ -51,6 +51,8 @@ def worker(
     queues: tuple[str, ...], processes: int, threads: int | None, check: bool, folder: Path | None
 ) -> None:
     """Do the library's jobs until stopped. Without CELERY_BROKER_URL it starts a broker of its own."""
+    from cutline.graph.jobs import QUEUES
+
     with running(folder) as (library, _):
         if check:
             if all(one["host"] != socket.gethostname() for one in library.jobs.workers()):
@@ -59,7 +61,7 @@ def worker(
             return
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
-        names = " ".join(queues).replace(",", " ").lower().split() or ["ingest", "caption", "train"]
+        names = " ".join(queues).replace(",", " ").lower().split() or QUEUES
         with suppress(KeyboardInterrupt):
             library.jobs.work(queues=names, processes=processes, threads=threads)
 

@@ -25,11 +25,9 @@ from cutline.models.picture_cache import PictureCache, stamp
 from cutline.models.runs import Family
 from cutline.models.trained import TrainedModel
 from cutline.models.vision import Vision
-from cutline.services.choose import why_not
+from cutline.services.choose import Report, why_not
 from cutline.services.journal import Drafted, open_journal
 from cutline.services.workspace import Workspace
-
-Report = Callable[[Problem], None]
 
 METHODS: dict[str, Family] = {"auto": "template", "paper": "template", "masked": "masked"}
 _GROUP = 16  # Photos whose pictures go through a model together.

@@ -15,7 +15,8 @@ from cutline.core.records import Post
 from cutline.ingest.annotate import Annotator
 from cutline.models.metrics import score_captions
 from cutline.models.plots import plot_precision_coverage
-from cutline.services.caption import Report, Request, open_captioner
+from cutline.services.caption import Request, open_captioner
+from cutline.services.choose import Report
 from cutline.services.workspace import Workspace
 
 _MOST_HIDDEN = 1 / 3  # Of the distinct captions; the rest must serve as context.

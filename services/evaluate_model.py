@@ -16,7 +16,7 @@ from cutline.models.neural.features import FeatureStore
 from cutline.models.neural.vocabulary import SLOT, key_of, tokens
 from cutline.models.picture_cache import PictureCache
 from cutline.models.runs import Run, Runs
-from cutline.services.caption import Report
+from cutline.services.choose import Report
 from cutline.services.train.material import Material
 from cutline.services.workspace import Workspace
 

@@ -1,7 +1,6 @@
 """The Celery app of one library. A message only names a chunk; the graph says whether it is still to do."""
 
 import os
-from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from celery import Celery
@@ -60,11 +59,11 @@ def celery_app(url: str, library: LibraryFolder) -> Celery:
     return app
 
 
-def dispatch(app: Celery, database: Database, queues: Sequence[str] = QUEUES) -> None:
+def dispatch(app: Celery, database: Database) -> None:
     """Send a message for each chunk at the head of a queue that has none."""
     with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
         try:
-            for queue in queues:
+            for queue in QUEUES:
                 empty = not app.amqp.queues[queue](connection.default_channel).queue_declare().message_count
                 lost_after = _LOST_MS if empty else _NEVER_MS
                 for row in database.write("chunks_send", queue=queue, head=_HEAD, lost_after=lost_after):

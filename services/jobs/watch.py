@@ -56,11 +56,11 @@ def one_job(workspace: Workspace, number: int) -> Job:
 
 
 def failures_of(workspace: Workspace, number: int) -> list[Problem]:
-    return [Problem(*json.loads(one)) for one in _notes(workspace, number, "problems")]
+    return [Problem(*json.loads(one)) for one in _notes(workspace, one_job(workspace, number), "problems")]
 
 
 def messages_of(workspace: Workspace, number: int) -> list[str]:
-    return _notes(workspace, number, "messages")
+    return _notes(workspace, one_job(workspace, number), "messages")
 
 
 def captions_of(workspace: Workspace, number: int) -> Iterator[Caption]:
@@ -80,7 +80,7 @@ def follow(workspace: Workspace, number: int, seconds: float | None, say: Callab
     while True:
         try:
             job = one_job(workspace, number)
-            news = [*messages_of(workspace, number), *filter(None, [waiting_note(job)])]
+            news = [*_notes(workspace, job, "messages"), *filter(None, [waiting_note(job)])]
         except Unreachable:
             workspace.close()
             if time.monotonic() - answered > _PATIENCE_SECONDS if answered else again:
@@ -118,9 +118,8 @@ def retry(workspace: Workspace, number: int) -> int:
     return number
 
 
-def _notes(workspace: Workspace, number: int, kind: str) -> list[str]:
-    one_job(workspace, number)
-    rows = workspace.database.read("job_notes", job=number, kind=kind)
+def _notes(workspace: Workspace, job: Job, kind: str) -> list[str]:
+    rows = workspace.database.read("job_notes", job=job.number, kind=kind)
     return list(dict.fromkeys(note for row in rows for note in row["notes"]))
 
 

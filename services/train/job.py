@@ -24,12 +24,11 @@ from cutline.models.neural.network import Network
 from cutline.models.neural.word_vectors import Vectors, read_vectors
 from cutline.models.picture_cache import PictureCache
 from cutline.models.plots import plot_losses
-from cutline.services.caption import Report
+from cutline.services.choose import Report
+from cutline.services.orders import Say
 from cutline.services.train.claim import check_name, claimed
 from cutline.services.train.options import NetworkOptions
 from cutline.services.workspace import Workspace
-
-Say = Callable[[str], None]
 
 _PLOT_SECONDS = 10
 

@@ -26,8 +26,9 @@ from cutline.models.neural.network import Network, standardised
 from cutline.models.neural.regions import DETECTED_WIDTH, read_regions
 from cutline.models.neural.vocabulary import Vocabulary, key_of
 from cutline.models.neural.word_vectors import start_from, width_of
-from cutline.services.caption import Report
-from cutline.services.train.job import Job, Say, TrainingReport, choose_eyes
+from cutline.services.choose import Report
+from cutline.services.orders import Say
+from cutline.services.train.job import Job, TrainingReport, choose_eyes
 from cutline.services.train.material import Material
 from cutline.services.train.options import MaskedOptions
 from cutline.services.train.sizes import PAPER_BATCH, PAPER_EPOCHS, PAPER_HIDDEN, sizes_for

@@ -25,7 +25,7 @@ from cutline.ingest.corpus import read_corpus
 from cutline.models.descriptions import Target
 from cutline.models.neural.concepts import nouns_of
 from cutline.models.neural.vocabulary import SLOT
-from cutline.services.caption import Report
+from cutline.services.choose import Report
 from cutline.services.workspace import Workspace
 
 _KEPT_FILES = 8

@@ -14,8 +14,9 @@ from cutline.models.neural.network import Network
 from cutline.models.neural.vocabulary import SLOT, Vocabulary, key_of
 from cutline.models.neural.word_vectors import Vectors, start_from, width_of
 from cutline.models.runs import Runs
-from cutline.services.caption import Report
-from cutline.services.train.job import Job, Say, TrainingReport, choose_eyes
+from cutline.services.choose import Report
+from cutline.services.orders import Say
+from cutline.services.train.job import Job, TrainingReport, choose_eyes
 from cutline.services.train.material import Material, Prepared
 from cutline.services.train.options import TemplateOptions
 from cutline.services.train.sizes import sizes_for
