@@ -12,7 +12,7 @@ from cutline.services.jobs import submit, watch
 from cutline.services.jobs.watch import Job
 from cutline.services.orders import CaptionOptions, IngestOptions
 from cutline.services.workspace import Workspace
-from cutline.workers.broker import BrokerDown, broker_url, celery_app, dispatch
+from cutline.workers.broker import broker_url, send_on
 from cutline.workers.supervisor import Supervisor
 
 JobOrNumber = Job | int
@@ -116,10 +116,8 @@ class Jobs:
     @plain_os_errors()
     def _sent(self, save: Callable[[], int]) -> Job:
         folder = self._workspace.folder
-        url, number = broker_url(folder), save()
-        try:
-            if url:
-                dispatch(celery_app(url, folder), self._workspace.database)
-        except BrokerDown as error:
-            self._say(f"{error} The job is saved, and a worker will send it on.")
+        broker_url(folder)  # A mistyped address is refused before anything is saved.
+        number = save()
+        if trouble := send_on(folder, self._workspace.database):
+            self._say(f"{trouble} The job is saved, and a worker will send it on.")
         return self.get(number)

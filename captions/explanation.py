@@ -30,7 +30,7 @@ def explanation(captioner: Method, photo: Record) -> dict[str, Any]:
                 "name": one.entity.name,
                 "type": one.entity.type,
                 "probability": round(one.probability, 2),
-                "verdict": "named" if identifier in used else _verdict(one, outcome.names),
+                "verdict": "named" if identifier in used else verdict(one, outcome.names),
                 "own": sorted(one.candidate.own),
                 "evidence": [witness.record.post.id for witness in one.candidate.witnesses],
                 "signals": {name: round(value, 2) for name, value in one.candidate.features.items()},
@@ -51,7 +51,7 @@ def explanation(captioner: Method, photo: Record) -> dict[str, Any]:
     }
 
 
-def _verdict(scored: Scored, names: Names) -> str:
+def verdict(scored: Scored, names: Names) -> str:
     if scored.barred:
         return f"left out: {scored.barred}"
     if scored.entity.id in names.shortlist:

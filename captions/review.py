@@ -21,15 +21,20 @@ def name_rows(archive: Archive, photo: Record, draft: Draft, names: Names) -> tu
     return tuple(_name(archive, photo, names.scored[entity], text) for entity, text in spellings.items())
 
 
-def _name(archive: Archive, photo: Record, scored: Scored, text: str) -> Name:
+def witnesses(archive: Archive, photo: Record, scored: Scored) -> list[Record]:
     records = [photo] * bool(scored.candidate.own) + [one.record for one in scored.candidate.witnesses]
     if not records:  # The editor asked for it, and the context does not have it.
         rows = archive.database.read("entity_witnesses", id=scored.entity.id, limit=_SOURCES)
         records = archive.records([row["key"] for row in rows]) or [photo]
+    return records
+
+
+def _name(archive: Archive, photo: Record, scored: Scored, text: str) -> Name:
+    records = witnesses(archive, photo, scored)
     sources = tuple(Evidence(one.post.id, one.post.owner, one.post.url) for one in records[:_SOURCES])
-    witnesses = len({author(one) for one in records})
+    authors = len({author(one) for one in records})
     confidence = round(scored.probability, 2)
-    return Name(text, scored.entity.type, confidence, tuple(one.id for one in sources), sources, witnesses)
+    return Name(text, scored.entity.type, confidence, tuple(one.id for one in sources), sources, authors)
 
 
 def doubts(photo: Record, draft: Draft, names: Names) -> Iterator[str]:

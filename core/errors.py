@@ -10,6 +10,14 @@ class CutlineError(Exception):
     """The job cannot go on. The message is one sentence for the user."""
 
 
+class NotFound(CutlineError):
+    """What was asked for by its id is not there."""
+
+
+class Conflict(CutlineError):
+    """Somebody has changed it since it was read."""
+
+
 @dataclass(frozen=True)
 class Problem:
     """An item that was left out: the file, the place in it, and the cause."""
@@ -34,9 +42,13 @@ def plain_os_errors() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        target = f" {error.filename}" if error.filename else ""
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise CutlineError(
-                f"The disk filled up while writing{target}; free some space and run the command again."
-            ) from error
-        raise CutlineError(f"Cannot use{target or ' a file'}: {error.strerror or error}.") from error
+        raise os_failure(error) from error
+
+
+def os_failure(error: OSError) -> CutlineError:
+    target = f" {error.filename}" if error.filename else ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return CutlineError(
+            f"The disk filled up while writing{target}; free some space and run the command again."
+        )
+    return CutlineError(f"Cannot use{target or ' a file'}: {error.strerror or error}.")

@@ -75,6 +75,15 @@ class LibraryFolder:
         return self.path / "unpacked"
 
     @property
+    def uploads(self) -> Path:
+        """Among the unpacked photos, so that backups carry them."""
+        return self.unpacked / "uploads"
+
+    @property
+    def previews(self) -> Path:
+        return self.path / "previews.sqlite"
+
+    @property
     def restoring(self) -> Path:
         """It exists from the start of a restore to its end."""
         return self.path / "restoring"

@@ -8,3 +8,7 @@ Progress = Callable[[str, int, int | None], None]
 
 def silent(stage: str, done: int, total: int | None) -> None:
     """Report nothing."""
+
+
+def unsaid(message: str) -> None:
+    """Say nothing."""

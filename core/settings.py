@@ -39,6 +39,7 @@ class Settings(BaseModel):
     cache_mb: int = Field(2048, ge=1)
     query_seconds: float = Field(30, gt=0)
     query_rows: int = Field(10_000, gt=0)
+    upload_mb: int = Field(2048, ge=1)
 
 
 def load_settings(library: Path) -> Settings:

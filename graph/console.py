@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import neo4j
 from neo4j.exceptions import ClientError, Neo4jError, TransientError
@@ -21,6 +21,10 @@ from neo4j.spatial import Point
 
 from cutline.core.errors import CutlineError, one_line
 from cutline.graph.database import Database
+from cutline.graph.drawing import Drawing
+
+if TYPE_CHECKING:
+    import pandas
 
 MAX_LENGTH = 100_000
 _GRACE_SECONDS = 2  # For Neo4j to enforce the limit itself.
@@ -54,10 +58,21 @@ class QueryResult:
     rows: list[dict[str, Any]]
     truncated: bool
 
+    def to_frame(self) -> "pandas.DataFrame":
+        import pandas
+
+        return pandas.DataFrame(self.rows, columns=self.columns)
+
 
 def run_query(
-    database: Database, cypher: str, parameters: Mapping[str, object], seconds: float, max_rows: int
+    database: Database,
+    cypher: str,
+    parameters: Mapping[str, object],
+    seconds: float,
+    max_rows: int,
+    drawing: Drawing | None = None,
 ) -> QueryResult:
+    """`drawing` is given the nodes and edges of the rows."""
     if not cypher.strip():
         raise CutlineError("The query is empty.")
     if len(cypher) > MAX_LENGTH:
@@ -69,7 +84,7 @@ def run_query(
 
     def work() -> None:
         try:
-            outcome.set_result(_execute(database, cypher, parameters, seconds, max_rows))
+            outcome.set_result(_execute(database, cypher, parameters, seconds, max_rows, drawing))
         except Exception as error:
             outcome.set_exception(error)
 
@@ -84,7 +99,12 @@ def run_query(
 
 
 def _execute(
-    database: Database, cypher: str, parameters: Mapping[str, object], seconds: float, max_rows: int
+    database: Database,
+    cypher: str,
+    parameters: Mapping[str, object],
+    seconds: float,
+    max_rows: int,
+    drawing: Drawing | None,
 ) -> QueryResult:
     with database.session(
         default_access_mode=neo4j.READ_ACCESS, fetch_size=min(max_rows + 1, 1000)
@@ -94,14 +114,18 @@ def _execute(
             _check_plan(transaction.run(f"EXPLAIN\n{cypher}", dict(parameters)).consume())
             result = transaction.run(cypher, dict(parameters))
             columns = list(result.keys())
-            rows = [_plain(dict(record)) for record in islice(result, max_rows + 1)]
+            records = [dict(record) for record in islice(result, max_rows + 1)]
+        except OverflowError as error:
+            raise CutlineError(f"The query failed: {one_line(error)}.") from error
         except (ClientError, TransientError) as error:
             if "TimedOut" in (error.code or "") or "Terminated" in (error.code or ""):
                 raise CutlineError(f"The query was stopped at the time limit of {seconds:g} s.") from error
             raise CutlineError(f"The query failed: {_cause(error)}.") from error
         finally:
             transaction.close()  # Rolls back.
-    return QueryResult(columns, rows[:max_rows], len(rows) > max_rows)
+    if drawing:
+        drawing.add(records[:max_rows])
+    return QueryResult(columns, _plain(records[:max_rows]), len(records) > max_rows)
 
 
 def _cause(error: Neo4jError) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from cutline.core.errors import CutlineError
 from cutline.graph.database import Database
+from cutline.graph.drafts import write_drafts
 from cutline.graph.sources import all_posts, finding_aids
 
 FORMAT = 2
@@ -17,6 +18,7 @@ def _add_finding_aids(database: Database) -> None:
             "posts_amend",
             posts=[{"key": one.post.key, "properties": finding_aids(one.source)} for one in chunk],
         )
+        write_drafts(database, {one.post.key: one.draft for one in chunk if one.draft})
 
 
 Migration = Callable[[Database], None]

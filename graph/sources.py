@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from cutline.core.records import Mention, Post, Roster, Source
 from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database, Row
+from cutline.graph.drafts import Review, parse_review
 
 UNFILLED = "unfilled"  # The wording of every text with a placeholder.
 _CHUNK = 500
@@ -28,14 +29,14 @@ def parse_source(stored: str) -> Source:
 class Stored:
     digest: str
     source: Source
-    draft: dict[str, Any] | None  # The last draft's row, with its people.
+    draft: dict[str, Any] | None  # The last draft's row, with its workings.
     wording: str | None
+    review: Review
 
     @classmethod
     def of(cls, row: Row) -> "Stored":
-        return cls(
-            row["digest"], parse_source(row["source"]), json.loads(row["draft"] or "null"), row["wording"]
-        )
+        source, draft = parse_source(row["source"]), json.loads(row["draft"] or "null")
+        return cls(row["digest"], source, draft, row["wording"], parse_review(row["review"]))
 
     @property
     def post(self) -> Post:
@@ -83,6 +84,7 @@ def finding_aids(source: Source) -> Row:
         *(one.name for one in folders),
     )
     return {
+        "ref": digest(post.key),
         "wording": UNFILLED
         if source.unfilled
         else digest(f"{post.collection} {squash(human)}")

@@ -66,4 +66,5 @@ def similar(database: Database, name: str, limit: int) -> list[Similar]:
         raise CutlineError(f"The library has no entity named {name!r}.")
     if found[0]["vector"] is None:
         raise CutlineError(f"{name} has no vector yet; run `cutline train embeddings` again.")
-    return [Similar(**row) for row in database.read("vectors_near", limit=limit, **found[0])]
+    rows = database.read("vectors_near", limit=limit, **found[0])
+    return [Similar(row["name"], row["type"], row["similarity"]) for row in rows]

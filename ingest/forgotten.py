@@ -56,7 +56,9 @@ class Forgotten:
     def in_draft(self, draft: Mapping[str, Any]) -> bool:
         """Whether a row names one of them anywhere: in the caption, the shortlist, a reason or a credit."""
         authors = (source["author"] for name in draft.get("names", ()) for source in name["sources"])
-        lists = (*draft.get("shortlist", ()), *draft.get("people", ()), *authors)
+        offered = (one["name"] for one in (*draft.get("cast", ()), *draft.get("rivals", ())))
+        terms = (term for side in ("include", "exclude") for term in draft.get("request", {}).get(side, ()))
+        lists = (*draft.get("shortlist", ()), *draft.get("people", ()), *authors, *offered, *terms)
         return any(map(self.named_in, (draft.get("caption"), draft.get("reason"), *lists)))
 
     def _spans(self, text: str, surnames: set[str]) -> Iterator[tuple[int, int, str]]:

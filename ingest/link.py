@@ -4,7 +4,7 @@ Writers leave a label on what they touched, and each step clears one label and s
 Unweighed → Ungrouped → Unnamed and Unlinked → Loose. An interrupted pass goes on where it stopped.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from pydantic import TypeAdapter
 
@@ -14,7 +14,7 @@ from cutline.core.spelling import digest, squash
 from cutline.core.taken import HALF_WINDOW
 from cutline.graph.database import Database, Row
 from cutline.graph.sources import parse_source
-from cutline.ingest.readings import Reading, describe, group, weigh, winner
+from cutline.ingest.readings import Reading, Ruling, describe, group, weigh, winner
 from cutline.ingest.taxonomy import Taxonomy
 
 PAIRED = 20  # Entities of one post that get co-occurrence edges, people first.
@@ -25,7 +25,9 @@ _READING = TypeAdapter(Reading)
 
 def link(database: Database, progress: Progress) -> None:
     database.write("stamp_revise", always=False)
-    _weigh_aliases(database)
+    rulings = read_rulings(database)
+    bare = {alias for alias, ruling in rulings.items() if ruling.bare}
+    _weigh_aliases(database, rulings, bare)
     _group_aliases(database)
     while database.write("hashtags_name", limit=_ALIASES)[0]["done"]:
         pass
@@ -33,13 +35,17 @@ def link(database: Database, progress: Progress) -> None:
     done = 0
     while rows := database.read("posts_unlinked", limit=_POSTS, half_window=HALF_WINDOW):
         surnames: dict[str, str] = {}
-        posts = [_link_post(row, surnames) for row in rows]
+        posts = [_link_post(row, surnames, bare) for row in rows]
         unknown = [{"id": identifier, "name": name} for identifier, name in sorted(surnames.items())]
         database.write("posts_link", posts=posts, surnames=unknown, paired=PAIRED)
         done += len(rows)
         progress("Linking names", min(done, total), total)
     while database.write("entities_sweep", limit=_ALIASES)[0]["done"]:
         pass
+
+
+def read_rulings(database: Database) -> dict[str, Ruling]:
+    return {row["alias"]: Ruling(**row) for row in database.read("rulings_load")}
 
 
 def mark_everything(database: Database) -> None:
@@ -49,11 +55,13 @@ def mark_everything(database: Database) -> None:
         pass
 
 
-def _weigh_aliases(database: Database) -> None:
+def _weigh_aliases(database: Database, rulings: Mapping[str, Ruling], bare: Collection[str]) -> None:
     taxonomy = None
-    while rows := database.read("aliases_unweighed", limit=_ALIASES):
+    while rows := database.read("aliases_unweighed", limit=_ALIASES, bare=list(bare)):
         taxonomy = taxonomy or Taxonomy({row["name"]: row["parent"] for row in database.read("kb_classes")})
-        readings = {row["key"]: weigh(row["key"], row["votes"], row["resources"], taxonomy) for row in rows}
+        readings = {
+            row["key"]: weigh(row["key"], row["votes"], row["resources"], taxonomy, rulings) for row in rows
+        }
         database.write(
             "aliases_weigh",
             aliases=[
@@ -92,7 +100,7 @@ def _group_aliases(database: Database) -> None:
         database.write("aliases_group", entities=entities, changed=changed, keys=keys)
 
 
-def _link_post(row: Row, surnames: dict[str, str]) -> Row:
+def _link_post(row: Row, surnames: dict[str, str], bare: Collection[str]) -> Row:
     mentions = parse_source(row["source"]).mentions
     by_alias = {alias: identifier for alias, identifier, _ in row["aliases"]}
     people = {identifier for _, identifier, kind in row["aliases"] if kind == "Person"}
@@ -103,6 +111,9 @@ def _link_post(row: Row, surnames: dict[str, str]) -> Row:
             continue
         # A surname alone means the one person of that name in the window, or else somebody unknown.
         meant = {identifier for surname, identifier in row["surnames"] if surname == mention.alias}
+        if len(meant) != 1 and mention.alias in bare:  # An editor has said what it means.
+            links.append(by_alias[mention.alias])
+            continue
         identifier = meant.pop() if len(meant) == 1 else f"{mention.alias}?"
         if identifier.endswith("?"):
             surnames[identifier] = mention.text.title() if mention.text.isupper() else mention.text

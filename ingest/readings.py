@@ -14,6 +14,7 @@ T = TypeVar("T", bound=Hashable)
 Vote = Mapping[str, Any]
 # A knowledge base outvotes guesses from spelling, but not a role in the text or a field of the post.
 _KB_WEIGHT = 2.5
+_RULED = 1e12
 
 
 @dataclass(frozen=True)
@@ -29,15 +30,44 @@ class Reading:
     surname: str | None = None
     middle: str = ""
     resource: str | None = None
+    leads: bool = False  # An editor has chosen it as the entity's name.
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What an editor has decided about a spelling. With a `kind`, the type is decided too."""
+
+    alias: str
+    stem: str
+    kind: Kind | None = None
+    fine: str | None = None
+    leads: bool = False
+    bare: bool = False  # It also holds where the spelling is a surname that the window cannot explain.
 
 
 def winner(counts: Mapping[T, float]) -> T | None:
     return min(counts, key=lambda item: (-round(counts[item], 6), str(item)), default=None)
 
 
-def weigh(key: str, votes: Sequence[Vote], resources: Sequence[Vote], taxonomy: Taxonomy) -> Reading | None:
+def weigh(
+    key: str,
+    votes: Sequence[Vote],
+    resources: Sequence[Vote],
+    taxonomy: Taxonomy,
+    rulings: Mapping[str, Ruling],
+) -> Reading | None:
+    """A spelling with no ruling of its own follows that of the spelling which it would join."""
     if not votes:
         return None
+    reading = _voted(key, votes, resources, taxonomy, ruling := rulings.get(key))
+    if ruling:
+        return replace(reading, stem=ruling.stem, middle="", leads=ruling.leads)
+    return replace(reading, stem=rulings[reading.stem].stem) if reading.stem in rulings else reading
+
+
+def _voted(
+    key: str, votes: Sequence[Vote], resources: Sequence[Vote], taxonomy: Taxonomy, ruling: Ruling | None
+) -> Reading:
     kinds: dict[Kind, float] = {}
     fines: dict[str, float] = {}
     frames: dict[str, float] = {}
@@ -54,6 +84,8 @@ def weigh(key: str, votes: Sequence[Vote], resources: Sequence[Vote], taxonomy: 
         if squash(vote["text"]) == key:
             typed = {"description": 100, "field": 100, "title": 10}.get(vote["field"], 1)
             _add(spellings, vote["text"], count * typed * (0.001 if vote["text"].isupper() else 1))
+    if ruling and ruling.kind:
+        kinds, fines = {ruling.kind: _RULED}, {f"{ruling.kind}:{ruling.fine or ''}": _RULED}
     name = winner(spellings) or str(min(vote["text"] for vote in votes))
     written = sum(vote["count"] for vote in votes if vote["field"] != "tag")
     reading = Reading(name, key, kinds, fines, frames, written)
@@ -119,13 +151,15 @@ def group(stem: str, readings: Mapping[str, Reading]) -> dict[str, dict[str, Rea
 
 def describe(readings: Mapping[str, Reading]) -> dict[str, Any]:
     """An entity's properties."""
-    ordered = sorted(readings.values(), key=lambda one: (is_acronym(one.name), -one.written, one.name))
+    ordered = sorted(
+        readings.values(), key=lambda one: (not one.leads, is_acronym(one.name), -one.written, one.name)
+    )
     kinds = _total(reading.kinds for reading in ordered)
     kind = winner(kinds) or "Miscellaneous"
     fines = _total(reading.fines for reading in ordered)
     best = winner({fine: weight for fine, weight in fines.items() if fine.startswith(f"{kind}:")})
     borne_out = best and (kind == "Person" or fines[best] > sum(kinds.values()) / 4)
-    fine = best.partition(":")[2] if best and borne_out else None
+    fine = (best.partition(":")[2] if best and borne_out else None) or None
     return {
         "name": ordered[0].name,
         "kind": kind,

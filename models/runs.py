@@ -73,6 +73,12 @@ class Runs:
             raise CutlineError(f"{name!r} is no name for a run; use up to 64 letters, digits and . _ -")
         return self._folder / name
 
+    def name_of(self, checkpoint: Path) -> str:
+        """What `model_file` finds it by."""
+        return (
+            checkpoint.parent.name if checkpoint.parent.parent == self._folder else str(checkpoint.absolute())
+        )
+
     def next_folder(self, family: Family, recipe: str) -> Path:
         """That of an unfinished run of this recipe, or else the next number."""
         runs = self.all()

@@ -10,6 +10,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
 from cutline.core.taken import DateOrder, Taken, parse_taken
 from cutline.graph.selection import Selection
+from cutline.graph.span import Span
 from cutline.ingest.corpus import captions_file
 from cutline.ingest.formats.columns import FIELDS, find_columns
 from cutline.ingest.formats.flickr_search import Search
@@ -43,6 +44,13 @@ def when(given: When, option: str) -> Taken | None:
         return parse_taken(given if isinstance(given, str) else given.isoformat()) if given else None
     except ValueError as cause:
         raise CutlineError(f"{option}: {cause}.") from cause
+
+
+def span(since: When, until: When) -> Span:
+    found = Span.between(when(since, "since"), when(until, "until"))
+    if found.until <= found.since:
+        raise CutlineError(f"The dates end ({until}) before they begin ({since}).")
+    return found
 
 
 def batch(tags: Texts, taken: When, template: str | None, pattern: str | None, **fields: str | None) -> Batch:

@@ -148,7 +148,7 @@ def _rows(archive: zipfile.ZipFile, old: str, new: str) -> Iterator[list[Any]]:
             return {key: moved(key, item) for key, item in value.items()}
         if not isinstance(value, str) or "unpacked" not in value:
             return value
-        if name in ("source", "draft"):  # They hold JSON.
+        if name in ("source", "draft", "review"):  # They hold JSON.
             return json.dumps(moved("", json.loads(value)))
         return value.replace(old, new)
 

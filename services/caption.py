@@ -1,28 +1,29 @@
 """Draft captions, and explain one."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from cutline.captions.archive import Archive
+from cutline.captions.archive import Archive, Record
 from cutline.captions.calibration import built_in, library_rankers
 from cutline.captions.captioner import Captioner
 from cutline.captions.explanation import explanation
 from cutline.captions.mask import Mask
 from cutline.captions.masked import MaskedCaptioner, divide
-from cutline.captions.method import Method, Options
+from cutline.captions.method import Method, Options, Outcome
 from cutline.captions.paper import PaperCaptioner
 from cutline.captions.rows import Caption
+from cutline.captions.workings import workings
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.settings import Style
-from cutline.core.spelling import digest
+from cutline.core.spelling import digest, squash
+from cutline.graph.drafts import Review, read_reviews, write_drafts
 from cutline.models.picture_cache import PictureCache, stamp
-from cutline.models.runs import Family
+from cutline.models.runs import Family, Runs
 from cutline.models.trained import TrainedModel
 from cutline.models.vision import Vision
 from cutline.services.choose import Report, why_not
@@ -146,15 +147,42 @@ def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report:
             photos = archive.records(group)
             for key in sorted(set(group) - {photo.post.key for photo in photos}):
                 report(Problem("the library", key, "the post has been replaced since it was selected"))
-            drafts = [(one.caption, one.people) for one in captioner.captions(photos)]
+            reviews = read_reviews(workspace.database, group)
+            steered = {key: one for key, one in reviews.items() if one.include or one.exclude}
+            plain = iter(captioner.captions([one for one in photos if one.post.key not in steered]))
+            drafts = [
+                steered_draft(workspace, archive, one, request, steered[one.post.key], report)
+                if one.post.key in steered
+                else _drafted(workspace, archive, next(plain), request)
+                for one in photos
+            ]
             _store(workspace, drafts)
             yield from drafts
             workspace.progress("Captioning", start + len(group), len(keys))
 
 
+def steered_draft(
+    workspace: Workspace, archive: Archive, photo: Record, request: Request, review: Review, report: Report
+) -> Drafted:
+    """Under the photo's own mask as well as the run's."""
+    with open_captioner(workspace, archive, _steered(request, review), report) as captioner:
+        return _drafted(workspace, archive, captioner.caption(photo), request)
+
+
+def _steered(request: Request, review: Review) -> Request:
+    off = set(map(squash, review.exclude))
+    include = (*(term for term in request.include if squash(term) not in off), *review.include)
+    return replace(request, include=include, exclude=(*request.exclude, *review.exclude))
+
+
+def _drafted(workspace: Workspace, archive: Archive, outcome: Outcome, request: Request) -> Drafted:
+    """The options are as `request_of` takes them. A run goes by its name, which a backup keeps."""
+    model = request.model and Runs(workspace.folder.path).name_of(request.model)
+    return outcome.caption, workings(archive, outcome) | {"request": asdict(request) | {"model": model}}
+
+
 def _store(workspace: Workspace, drafts: Sequence[Drafted]) -> None:
-    rows = sorted((row.key, json.dumps(row.to_dict() | {"people": people})) for row, people in drafts)
-    workspace.database.write("drafts_write", rows=rows)
+    write_drafts(workspace.database, {row.key: row.to_dict() | more for row, more in drafts})
 
 
 def explain_post(workspace: Workspace, identifier: str, request: Request, report: Report) -> dict[str, Any]:
@@ -163,5 +191,6 @@ def explain_post(workspace: Workspace, identifier: str, request: Request, report
     if len(matches) != 1:
         raise CutlineError(f"Cannot explain {identifier}: {why_not(matches)}.")
     archive = Archive(workspace.database)
+    request = _steered(request, read_reviews(workspace.database, matches).get(matches[0], Review()))
     with open_captioner(workspace, archive, request, report) as captioner:
         return explanation(captioner, archive.records(matches)[0])

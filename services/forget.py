@@ -1,14 +1,17 @@
 """Remove a person from the library for good."""
 
 import shutil
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import filterfalse
 
 from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
 from cutline.core.spelling import squash
 from cutline.core.taken import HALF_WINDOW
-from cutline.graph.sources import all_posts, read_rosters
+from cutline.graph.drafts import Review, write_drafts, write_reviews
+from cutline.graph.sources import Stored, all_posts, read_rosters
 from cutline.ingest.forgotten import Forgotten, Person, hashed
+from cutline.ingest.link import read_rulings
 from cutline.ingest.shapes import without_suffix
 from cutline.ingest.tags import upright
 from cutline.services.jobs.files import forget_in_jobs
@@ -37,13 +40,20 @@ def forget(workspace: Workspace, name: str) -> ForgetReport:
         for chunk in all_posts(database):
             changed = [one.post for one in chunk if forgotten.without(one.post) != one.post]
             stale = [one.post.key for one in chunk if forgotten.in_draft(one.draft or {})]
-            database.write(
-                "posts_amend", posts=[{"key": key, "properties": {"draft": None}} for key in stale]
-            )
+            write_drafts(database, dict.fromkeys(stale))
+            reviews = {one.post.key: (one.review, _without(one.review, forgotten, one)) for one in chunk}
+            write_reviews(database, {key: now for key, (was, now) in reviews.items() if now != was})
             posts, drafts = posts + loader.write(changed), drafts + len(stale)
         for roster in read_rosters(database):
             store_roster(database, roster, forgotten)
         drop_resources(database, forgotten)
+        ruled = [
+            one
+            for one in read_rulings(database).values()
+            if any(map(forgotten.is_spelling, (one.alias, one.stem)))
+        ]
+        database.write("rulings_write", aliases=[one.alias for one in ruled], rulings=[])
+        database.write("events_sweep", all=True, placed=None)
         forget_in_jobs(workspace.folder, forgotten)
         shutil.rmtree(workspace.folder.texts, ignore_errors=True)
     workspace.link()
@@ -55,6 +65,17 @@ def remember(workspace: Workspace, name: str) -> None:
     if not Forgotten.of(database).is_spelling(key):
         raise CutlineError(f"Nobody named {name!r} has been forgotten.")
     database.write("forgotten_write", spellings=[hashed(key)], people=[])
+
+
+def _without(review: Review, forgotten: Forgotten, stored: Stored) -> Review:
+    """Steps go together, since each undoes to the one before."""
+    include, exclude = (
+        tuple(filterfalse(forgotten.named_in, terms)) for terms in (review.include, review.exclude)
+    )
+    earlier = (
+        replace(stored.post, decision=one) for step in review.steps for one in (step.before, step.after)
+    )
+    return Review(include, exclude, review.steps * all(forgotten.without(one) == one for one in earlier))
 
 
 def _person(archive: Archive, name: str) -> Person:

@@ -11,6 +11,7 @@ from typing import Any
 
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.records import Post
+from cutline.ingest.confined import confined
 from cutline.ingest.exiftool import exiftool_command
 from cutline.ingest.forgotten import Forgotten
 from cutline.ingest.formats.flickr_search import search_flickr
@@ -80,9 +81,12 @@ def read_posts(
         with closing(
             TagReader(workspace.folder.texts / "tags.sqlite", settings.cache_mb, command, private)
         ) as reader:
-            for found in checked(
-                chain(read_paths(paths, intake.collection, tags_of, intake.reading), searched)
+            read = read_paths(paths, intake.collection, tags_of, intake.reading)
+            if any(
+                path.resolve().is_relative_to(workspace.folder.uploads.resolve()) for path in intake.paths
             ):
+                read = confined(read, paths, say)
+            for found in checked(chain(read, searched)):
                 if isinstance(found, Problem):
                     report(found)
                 elif isinstance(found.content, Post):

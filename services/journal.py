@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from cutline.captions.rows import Caption
 from cutline.core.errors import Problem
 
-Drafted = tuple[Caption, list[str]]  # With the full names of its people.
+Drafted = tuple[Caption, dict[str, Any]]  # With its workings and its run's options.
 
 _LINE: TypeAdapter[Drafted | Problem] = TypeAdapter(Drafted | Problem)
 _KEPT_SECONDS = 7 * 86_400

@@ -9,6 +9,7 @@ from typing import TextIO
 
 from cutline.captions.rows import Caption
 from cutline.core.errors import CutlineError
+from cutline.graph.console import QueryResult
 from cutline.ingest.formats.tables import FORMULA
 from cutline.services.review import check_of
 
@@ -48,6 +49,17 @@ def sheet_writer(stream: TextIO) -> Callable[[Iterable[object]], None]:
         return f"'{cell}" if isinstance(cell, str) and cell.lstrip("' ").startswith(FORMULA) else cell
 
     return lambda cells: table.writerow(map(guarded, cells))
+
+
+def write_rows(stream: TextIO, result: QueryResult) -> None:
+    """A query's rows as CSV, with lists and maps as JSON."""
+    write = sheet_writer(stream)
+    write(result.columns)
+    for row in result.rows:
+        write(
+            json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell
+            for cell in row.values()
+        )
 
 
 @contextmanager

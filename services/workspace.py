@@ -3,12 +3,13 @@
 import os
 from functools import cached_property
 from pathlib import Path
+from threading import RLock
 
 from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress
 from cutline.core.settings import load_settings
-from cutline.graph.database import Database, outside_address
+from cutline.graph.database import Database, Unreachable, outside_address
 from cutline.graph.schema import prepare
 from cutline.graph.server.leases import take_lease
 from cutline.graph.server.local import LocalServer
@@ -20,7 +21,7 @@ from cutline.models.taggers import Taggers
 
 
 class Workspace:
-    """Nothing is created or started until `database` is first used."""
+    """Nothing is created or started until `database` is first used. Threads may share one."""
 
     def __init__(self, folder: LibraryFolder, progress: Progress) -> None:
         self.folder, self.progress = folder, progress
@@ -28,6 +29,7 @@ class Workspace:
         self._database: Database | None = None
         self._lease: Path | None = None
         self._spotlight: Spotlight | None = None
+        self._connecting = RLock()
 
     @property
     def database(self) -> Database:
@@ -39,6 +41,10 @@ class Workspace:
 
     def connect(self) -> Database:
         """The database, whatever state a restore has left it in."""
+        with self._connecting:
+            return self._connected()
+
+    def _connected(self) -> Database:
         if self._database is None:
             identity = self.folder.identity()
             if address := outside_address():
@@ -83,11 +89,20 @@ class Workspace:
         with self.folder.lock("write"):
             link(database, self.progress)
 
+    def recover(self) -> None:
+        """Drop a connection that no longer answers, so that the next use finds or starts the server anew."""
+        try:
+            if self._database:
+                self._database.read("stamp_read")
+        except Unreachable:
+            self.close()
+
     def close(self) -> None:
-        if self._database:
-            self._database.close()
-        if self._lease:
-            self._lease.unlink(missing_ok=True)
-        if self._spotlight:
-            self._spotlight.close()
-        self._database = self._lease = self._spotlight = None
+        with self._connecting:
+            if self._database:
+                self._database.close()
+            if self._lease:
+                self._lease.unlink(missing_ok=True)
+            if self._spotlight:
+                self._spotlight.close()
+            self._database = self._lease = self._spotlight = None

@@ -66,7 +66,7 @@ def test_an_interrupted_run_goes_on_unless_the_library_has_changed(desk, monkeyp
 
 def test_a_line_that_a_kill_cut_short_is_dropped(desk, tmp_path):
     desk.load(*regatta(4, 2))
-    first, second = ((row, ["Tom Reed"]) for row in desk.library.caption(vision=False))
+    first, second = ((row, {"people": ["Tom Reed"]}) for row in desk.library.caption(vision=False))
     for entry, before in ((first, []), (second, [first]), (second, [first, second])):
         with pytest.raises(KeyboardInterrupt), open_journal(tmp_path / "runs", "run") as journal:
             assert list(journal.replay()) == before

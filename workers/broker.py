@@ -1,9 +1,12 @@
 """The Celery app of one library. A message only names a chunk; the graph says whether it is still to do."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from celery import Celery
+from kombu.connection import Connection
 from kombu.exceptions import KombuError
 
 from cutline.core.errors import CutlineError, one_line
@@ -59,15 +62,45 @@ def celery_app(url: str, library: LibraryFolder) -> Celery:
     return app
 
 
+def send_on(library: LibraryFolder, database: Database) -> str | None:
+    """Send what waits now, and not at a worker's next round. Returns what is wrong with the broker."""
+    if not (url := broker_url(library)):
+        return None
+    try:
+        with celery_app(url, library) as app:
+            dispatch(app, database)
+    except BrokerDown as error:
+        return str(error)
+    return None
+
+
 def dispatch(app: Celery, database: Database) -> None:
     """Send a message for each chunk at the head of a queue that has none."""
+    with _connected(app) as connection:
+        for queue in QUEUES:
+            empty = not app.amqp.queues[queue](connection.default_channel).queue_declare().message_count
+            lost_after = _LOST_MS if empty else _NEVER_MS
+            for row in database.write("chunks_send", queue=queue, head=_HEAD, lost_after=lost_after):
+                app.send_task(TASK, [row["key"]], queue=queue, connection=connection, retry=False)
+
+
+def broker_trouble(library: LibraryFolder, needed: bool) -> str | None:
+    """The library's own broker runs only while a worker needs it."""
+    try:
+        if not (url := broker_url(library)):
+            return "The library's own broker is down; a worker starts it again." if needed else None
+        with celery_app(url, library) as app, _connected(app) as connection:
+            _ = connection.default_channel
+    except CutlineError as error:
+        return str(error)
+    return None
+
+
+@contextmanager
+def _connected(app: Celery) -> Iterator[Connection]:
     with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
         try:
-            for queue in QUEUES:
-                empty = not app.amqp.queues[queue](connection.default_channel).queue_declare().message_count
-                lost_after = _LOST_MS if empty else _NEVER_MS
-                for row in database.write("chunks_send", queue=queue, head=_HEAD, lost_after=lost_after):
-                    app.send_task(TASK, [row["key"]], queue=queue, connection=connection, retry=False)
+            yield connection
         except (KombuError, *connection.connection_errors, *connection.channel_errors) as error:
             raise BrokerDown(
                 f"The broker at {connection.as_uri()} cannot be used: {one_line(error)}."

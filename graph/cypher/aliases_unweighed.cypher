@@ -3,7 +3,7 @@ WITH a LIMIT $limit
 RETURN a.key AS key,
   COLLECT {
     MATCH (a)<-[u:USES]-()
-    WHERE u.surname IS NULL
+    WHERE u.surname IS NULL OR a.key IN $bare
     WITH properties(u) AS vote, count(*) AS count
     RETURN vote {.*, count: count}
   } AS votes,

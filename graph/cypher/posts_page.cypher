@@ -1,5 +1,6 @@
 MATCH (p:Post)
 WHERE p.key > $after
-RETURN p.key AS key, p.digest AS digest, p.source AS source, p.draft AS draft, p.wording AS wording
+RETURN p.key AS key, p.digest AS digest, p.source AS source, p.draft AS draft, p.wording AS wording,
+  p.review AS review
 ORDER BY key
 LIMIT $limit;

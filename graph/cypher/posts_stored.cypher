@@ -4,4 +4,5 @@ CALL (asked) {
   UNION
   MATCH (:Twin {key: asked})-[:TWIN_OF]->(p) RETURN p
 }
-RETURN asked, p.digest AS digest, p.source AS source, p.draft AS draft, p.wording AS wording;
+RETURN asked, p.digest AS digest, p.source AS source, p.draft AS draft, p.wording AS wording,
+  p.review AS review;

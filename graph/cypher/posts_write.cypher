@@ -13,8 +13,14 @@ DETACH DELETE h;
 
 UNWIND $posts AS row
 MERGE (p:Post {key: row.key})
-WITH p, row, CASE WHEN p.basis = row.properties.basis THEN p.draft END AS draft
-SET p = row.properties, p.key = row.key, p.draft = draft, p:Unlinked
+WITH p, row, coalesce(p.basis = row.properties.basis, false) AS same
+// A draft is kept while its basis is, and awaits review until the post gains or changes its caption.
+WITH p, row, same, p {.review, .event} AS kept,
+  CASE WHEN same THEN p {.draft, .leans, .stale} ELSE {} END AS drafted,
+  CASE WHEN same AND [coalesce(p.caption, ''), coalesce(p.caption_state, '')]
+    = [coalesce(row.properties.caption, ''), coalesce(row.properties.caption_state, '')] THEN p.sure END AS sure
+SET p = row.properties, p += kept, p += drafted, p.key = row.key, p.sure = sure, p:Unlinked
+FOREACH (_ IN CASE WHEN same THEN [] ELSE [1] END | SET p:Unplaced REMOVE p:Leaning)
 REMOVE p:Captioned
 FOREACH (_ IN CASE WHEN row.captioned THEN [1] ELSE [] END | SET p:Captioned)
 WITH p, row

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cutline.core.records import Decision
 from cutline.graph.database import Database
@@ -13,6 +13,9 @@ from cutline.services.export.assignments import writable
 from cutline.services.export.outgoing import Gps, blurred
 from cutline.services.output import sheet_writer
 from cutline.services.review import check_of
+
+if TYPE_CHECKING:
+    import networkx
 
 Captioned = Iterable[tuple[Stored, Decision]]
 
@@ -71,6 +74,13 @@ def write_coco(file: Path, captions: Captioned) -> None:
 
 
 def write_graphml(file: Path, database: Database, keys: Sequence[str], gps: Gps) -> None:
+    import networkx
+
+    with file.open("wb") as stream:
+        networkx.write_graphml(graph_of(database, keys, gps), stream)
+
+
+def graph_of(database: Database, keys: Sequence[str], gps: Gps) -> "networkx.DiGraph[str]":
     """Co-occurrence is one edge for each pair, weighted by the selected posts that have it."""
     import networkx
 
@@ -108,8 +118,7 @@ def write_graphml(file: Path, database: Database, keys: Sequence[str], gps: Gps)
                 relation="CO_OCCURS",
                 weight=graph.get_edge_data(head, tail, {}).get("weight", 0) + 1,
             )
-    with file.open("wb") as stream:
-        networkx.write_graphml(graph, stream)
+    return graph
 
 
 def _rows(database: Database, keys: Sequence[str]) -> Iterator[dict[str, Any]]:

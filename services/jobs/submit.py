@@ -94,7 +94,12 @@ def _submit(workspace: Workspace, kind: str, order: Order, step: Step) -> int:
     database = workspace.database
     for row in database.write("jobs_prune", age=KEPT_DAYS * 86_400_000):
         JobFiles(workspace.folder, row["number"]).remove()
-    about = ", ".join(map(str, order.paths[:3])) + ", …" * (len(order.paths) > 3)
+    uploads = workspace.folder.uploads
+    named = (
+        str(path) if not path.is_relative_to(uploads) else "uploaded photos" if path.is_dir() else path.name
+        for path in order.paths[:3]
+    )
+    about = ", ".join(named) + ", …" * (len(order.paths) > 3)
     properties = {
         "kind": kind,
         "order": order.model_dump_json(),

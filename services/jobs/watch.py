@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from cutline.captions.rows import Caption
-from cutline.core.errors import CutlineError, Problem
+from cutline.core.errors import Conflict, NotFound, Problem
 from cutline.graph.database import Row, Unreachable
 from cutline.graph.jobs import live_workers
 from cutline.services.jobs.files import JobFiles
@@ -51,7 +51,7 @@ def all_jobs(workspace: Workspace, number: int | None = None) -> list[Job]:
 
 def one_job(workspace: Workspace, number: int) -> Job:
     if not (0 < number < 2**63 and (found := all_jobs(workspace, number))):
-        raise CutlineError(f"There is no job {number}; `cutline jobs` lists them.")
+        raise NotFound(f"There is no job {number}; `cutline jobs` lists them.")
     return found[0]
 
 
@@ -66,7 +66,7 @@ def messages_of(workspace: Workspace, number: int) -> list[str]:
 def captions_of(workspace: Workspace, number: int) -> Iterator[Caption]:
     """Those that are finished, in the order of a plain run."""
     if (job := one_job(workspace, number)).kind != "caption":
-        raise CutlineError(f"Job {number} has no captions: its kind is {job.kind}.")
+        raise NotFound(f"Job {number} has no captions: its kind is {job.kind}.")
     shelf = JobFiles(workspace.folder, number).captions
     chunks = workspace.database.read("job_chunks", job=number, step="caption")
     return (row for chunk in chunks if chunk["state"] == "done" for row in shelf.get(chunk["key"]))
@@ -106,14 +106,14 @@ def waiting_note(job: Job) -> str | None:
 def cancel(workspace: Workspace, number: int) -> None:
     one_job(workspace, number)
     if not workspace.database.write("job_cancel", job=number):
-        raise CutlineError(f"Job {number} has ended already.")
+        raise Conflict(f"Job {number} has ended already.")
 
 
 def retry(workspace: Workspace, number: int) -> int:
     if one_job(workspace, number).state in ACTIVE:
-        raise CutlineError(f"Job {number} has not ended.")
+        raise Conflict(f"Job {number} has not ended.")
     if not workspace.database.write("job_retry", job=number):
-        raise CutlineError(f"Job {number} has nothing left to do.")
+        raise Conflict(f"Job {number} has nothing left to do.")
     workspace.database.write("job_settle", job=number)
     return number
 

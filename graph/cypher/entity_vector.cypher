@@ -1,0 +1,3 @@
+MATCH (e:Entity {id: $id})
+WHERE e.embedding IS NOT NULL
+RETURN elementId(e) AS node, e.embedding AS vector;

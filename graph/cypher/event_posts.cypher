@@ -1,0 +1,3 @@
+MATCH (p:Post {event: $event})
+RETURN p.key AS key
+ORDER BY p.time, key;

@@ -1,0 +1,12 @@
+MATCH (n:Entity {id: $entity})
+CALL (n) {
+  MATCH (n)<-[:MENTIONS]-(p) RETURN p
+  UNION
+  MATCH (n)<-[:ALIAS_OF|NAMES]-()<-[:USES|TAGGED]-(p:Post) RETURN p
+}
+WITH p WHERE p.time >= $since AND p.time < $until
+WITH p.event AS id, count(*) AS photos
+ORDER BY photos DESC, id LIMIT $limit
+MATCH (e:Event {id: id})
+RETURN e.name AS event, e.first AS first, e.place AS place, photos, e.size AS of, e.id AS event_id
+ORDER BY e.start, event_id;

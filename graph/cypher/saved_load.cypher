@@ -1,0 +1,3 @@
+MATCH (q:SavedQuery)
+RETURN q.name AS name, q.cypher AS cypher, q.parameters AS parameters
+ORDER BY toLower(name);

@@ -1,0 +1,145 @@
+"""Who may use the admin. It is a private file in the library, so a login works while Neo4j is down.
+
+Passwords are kept as scrypt hashes. Logins and tokens are random, and are kept as SHA-256 hashes.
+"""
+
+import hashlib
+import re
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from pydantic import BaseModel, Field, ValidationError
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from cutline.core.errors import CutlineError, one_line
+from cutline.core.folders import LibraryFolder, write_private
+
+FORMAT = 1
+LOGIN_SECONDS = 14 * 86_400
+LEAST_PASSWORD = 12
+MAX_PASSWORD = 200
+_NAME = re.compile(r"[^\W_][\w .@-]{0,63}")
+_MAX_PASSES = 100  # Of one user. The oldest logins make room.
+
+
+class Pass(BaseModel):
+    """An API token, which has a label and lasts; or a browser's login, which expires."""
+
+    user: str
+    label: str | None = None
+    made: float = Field(default_factory=time.time)
+
+    @property
+    def is_valid(self) -> bool:
+        return bool(self.label) or time.time() < self.made + LOGIN_SECONDS
+
+
+class _Book(BaseModel):
+    format: int = FORMAT
+    secret: str = Field(default_factory=secrets.token_hex)
+    users: dict[str, str] = {}
+    passes: dict[str, Pass] = {}
+
+
+class Access:
+    def __init__(self, library: LibraryFolder) -> None:
+        self._library, self._file = library, library.path / "access.json"
+
+    def secret(self) -> str:
+        """The key that signs cookies."""
+        with self._changing() as book:
+            return book.secret
+
+    def users(self) -> list[str]:
+        return sorted(self._read().users)
+
+    def add_user(self, name: str) -> str:
+        """Returns a new password. It replaces that of a user who exists."""
+        if not _NAME.fullmatch(_user(name)):
+            raise CutlineError(f"{name!r} is no user name; use up to 64 letters, digits, spaces and . _ - @")
+        self.set_password(name, password := secrets.token_urlsafe(15))
+        return password
+
+    def set_password(self, name: str, password: str) -> None:
+        """The user's logins end; their tokens stay."""
+        if not LEAST_PASSWORD <= len(password) <= MAX_PASSWORD:
+            raise CutlineError(f"A password has from {LEAST_PASSWORD} to {MAX_PASSWORD} characters.")
+        with self._changing() as book:
+            book.users[user := _user(name)] = generate_password_hash(password)
+            book.passes = {mark: one for mark, one in book.passes.items() if one.user != user or one.label}
+
+    def remove_user(self, name: str) -> None:
+        with self._changing() as book:
+            del book.users[user := _known(book, name)]
+            book.passes = {mark: one for mark, one in book.passes.items() if one.user != user}
+
+    def verify(self, name: str, password: str) -> bool:
+        """An unknown name takes as long as a wrong password."""
+        return check_password_hash(self._read().users.get(_user(name)) or _decoy(), password)
+
+    def issue(self, name: str, label: str | None = None) -> str:
+        """A new login, or with a label a token. It cannot be read again."""
+        with self._changing() as book:
+            user = _known(book, name)
+            logins = [mark for mark, one in book.passes.items() if one.user == user and not one.label]
+            book.passes = {
+                mark: one
+                for mark, one in book.passes.items()
+                if one.is_valid and mark not in logins[:-_MAX_PASSES]
+            }
+            if label and len(self.tokens(user)) >= _MAX_PASSES:
+                raise CutlineError(f"A user may have {_MAX_PASSES} tokens; revoke one.")
+            book.passes[mark_of(key := secrets.token_urlsafe(32))] = Pass(user=user, label=label)
+        return key
+
+    def holder(self, key: str) -> Pass | None:
+        found = self._read().passes.get(mark_of(key))
+        return found if found and found.is_valid else None
+
+    def tokens(self, user: str) -> dict[str, Pass]:
+        return {mark: one for mark, one in self._read().passes.items() if one.user == user and one.label}
+
+    def revoke(self, user: str, mark: str) -> None:
+        with self._changing() as book:
+            book.passes = {key: one for key, one in book.passes.items() if (key, one.user) != (mark, user)}
+
+    def _read(self) -> _Book:
+        try:
+            book = _Book.model_validate_json(self._file.read_bytes()) if self._file.exists() else _Book()
+        except ValidationError as error:
+            cause = one_line(error.errors()[0]["msg"])
+            raise CutlineError(
+                f"{self._file} is damaged ({cause}); delete it to start with no users."
+            ) from None
+        if book.format > FORMAT:
+            raise CutlineError(f"{self._file} was written by a later Cutline; upgrade Cutline.")
+        return book
+
+    @contextmanager
+    def _changing(self) -> Iterator[_Book]:
+        self._library.identity()
+        with self._library.lock("access"):
+            yield (book := self._read())
+            write_private(self._file, book.model_dump_json())
+
+
+def mark_of(key: str) -> str:
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+
+
+def _user(name: str) -> str:
+    return name.strip().casefold()
+
+
+def _known(book: _Book, name: str) -> str:
+    if _user(name) not in book.users:
+        raise CutlineError(f"There is no user {name!r}; `cutline users` lists them.")
+    return _user(name)
+
+
+@cache
+def _decoy() -> str:
+    return generate_password_hash(secrets.token_hex())

@@ -1,0 +1,45 @@
+"""A post in brief, as a contact sheet or a list of evidence shows it."""
+
+import json
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cutline.graph.database import Database, Row
+
+_LENGTH = 400
+
+
+@dataclass(frozen=True)
+class Card:
+    """`ref` names the post in addresses: unlike its id it is unique, and unlike its key it holds no path.
+
+    `state` is draft, accepted, edited or human, or None with no caption. A human's is cut short.
+    """
+
+    ref: str
+    id: str
+    title: str | None
+    taken: str | None
+    owner: str | None
+    has_picture: bool
+    caption: str | None
+    state: str | None
+    needs_review: bool
+    reason: str | None
+
+
+def cards(database: Database, keys: Sequence[str]) -> list[Card]:
+    return list(cards_by_key(database, keys).values())
+
+
+def cards_by_key(database: Database, keys: Sequence[str]) -> dict[str, Card]:
+    return {row.pop("key"): _card(row) for row in database.read("cards", keys=list(dict.fromkeys(keys)))}
+
+
+def _card(row: Row) -> Card:
+    if draft := json.loads(row.pop("draft") or "{}"):
+        row |= {"caption": draft["caption"], "state": "draft"}
+    elif row["state"] == "human" and len(row["caption"]) > _LENGTH:
+        row["caption"] = textwrap.shorten(row["caption"][: 2 * _LENGTH], _LENGTH, placeholder="…")
+    return Card(**row, needs_review=draft.get("needs_review", False), reason=draft.get("reason"))

@@ -1,0 +1,116 @@
+"""Draft one photo again: under a changed mask, or because a caption near it has changed."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from threading import Lock
+from typing import Any
+
+from cutline.captions.archive import Archive
+from cutline.core.errors import Conflict, CutlineError, Problem
+from cutline.core.spelling import squash
+from cutline.graph.database import Unreachable
+from cutline.graph.drafts import Review, write_drafts, write_reviews
+from cutline.ingest.forgotten import Forgotten
+from cutline.ingest.readers import MAX_NAME
+from cutline.services import arguments
+from cutline.services.caption import steered_draft
+from cutline.services.desk.photo import Photo, locate, photo_of, stored_post
+from cutline.services.orders import request_of
+from cutline.services.workspace import Workspace
+
+MAX_TERMS = 50
+_LOG = logging.getLogger("cutline")
+_MODELS = Lock()  # They are shared by the process's threads.
+
+
+def steer(
+    workspace: Workspace,
+    ref: str,
+    on: Sequence[str] = (),
+    off: Sequence[str] = (),
+    reset: bool = False,
+    method: str | None = None,
+    vision: bool | None = None,
+) -> None:
+    """Switch names and things on or off for this photo, and draft it with the options of its last draft."""
+    database = workspace.database
+    stored = stored_post(database, key := locate(database, ref).key)
+    if stored.post.decided:
+        raise Conflict("This caption has been decided; undo that to draft it again.")
+    on, off = arguments.texts(on), arguments.texts(off)
+    review = _switched(Review(steps=stored.review.steps) if reset else stored.review, on, off)
+    terms = (*review.include, *review.exclude)
+    if len(terms) > MAX_TERMS or any(len(term) > MAX_NAME for term in terms):
+        raise CutlineError(f"A photo may have {MAX_TERMS} names switched, of {MAX_NAME:,} characters each.")
+    if any(map(Forgotten.of(database).named_in, (*on, *off))):
+        raise CutlineError("This library has been told to forget that person.")
+    options = (stored.draft or {}).get("request", {"vision": False})
+    if method and method != options.get("method", "auto"):
+        options = options | {"method": method, "model": None, "vision": True}
+    draft = _draft(workspace, key, options if vision is None else options | {"vision": vision}, review)
+    with workspace.folder.lock("write"):
+        now = stored_post(database, key)
+        if (now.review, now.post) != (stored.review, stored.post):
+            raise Conflict("Somebody has just changed this caption. Read it again.")
+        write_reviews(database, {key: review})
+        write_drafts(database, {key: draft})
+
+
+def fresh_photo(workspace: Workspace, ref: str) -> Photo:
+    """A stale draft is made again before it is shown."""
+    if (found := locate(workspace.database, ref)).stale:
+        refresh(workspace, found.key, found.stale)
+    return photo_of(workspace.database, found)
+
+
+def refresh(workspace: Workspace, key: str, stale: str) -> None:
+    """A draft that cannot be made again stays as it is."""
+    database = workspace.database
+    try:
+        stored = stored_post(database, key)
+        if stored.draft and not stored.post.decided:
+            draft = _draft(workspace, key, stored.draft.get("request", {"vision": False}), stored.review)
+            with workspace.folder.lock("write"):
+                if stored_post(database, key) == stored:
+                    write_drafts(database, {key: draft})
+    except Unreachable:
+        raise
+    except CutlineError as error:
+        _LOG.warning("A draft could not be made again: %s", error)
+    database.write("stale_clear", key=key, stale=stale)
+
+
+def refresh_next(workspace: Workspace) -> bool:
+    """Returns whether there was a stale draft."""
+    rows = workspace.database.read("stale_load", limit=1)
+    for row in rows:
+        refresh(workspace, row["key"], row["stale"])
+    return bool(rows)
+
+
+def warm_up(workspace: Workspace) -> None:
+    """Load what the first rewrite would wait for."""
+    with _MODELS:
+        workspace.taggers.english.parse(["A photo."])
+
+
+def _switched(review: Review, on: Sequence[str], off: Sequence[str]) -> Review:
+    changed = set(map(squash, (*on, *off)))
+    include, exclude = (
+        (*(term for term in terms if squash(term) not in changed), *dict.fromkeys(added))
+        for terms, added in ((review.include, on), (review.exclude, off))
+    )
+    return replace(review, include=include, exclude=exclude)
+
+
+def _draft(workspace: Workspace, key: str, options: Any, review: Review) -> dict[str, Any]:
+    def note(problem: Problem) -> None:
+        _LOG.warning("%s", problem)
+
+    request, archive = request_of(workspace.folder.path, **options), Archive(workspace.database)
+    if not archive.records([key]):
+        workspace.link()
+    with _MODELS:
+        row, workings = steered_draft(workspace, archive, archive.records([key])[0], request, review, note)
+    return row.to_dict() | workings

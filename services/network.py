@@ -1,0 +1,49 @@
+"""The co-occurrence graph, cut down to what can be read."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from cutline.core.spelling import squash
+from cutline.graph.database import Database, Row
+from cutline.graph.span import Span
+from cutline.services.entities import entity_named
+
+SAMPLE = 2_000
+_PARTNERS = 3
+
+
+@dataclass(frozen=True)
+class Network:
+    """The counts are of `sampled` posts, out of the `posts` that meet the filters."""
+
+    centre: str | None
+    posts: int
+    sampled: int
+    nodes: list[Row]
+    edges: list[Row]
+
+
+def network(database: Database, entity: str, type: str, tag: str, span: Span, size: int) -> Network:
+    """Each entity keeps its strongest few edges by H, or a hub would be tied to everything."""
+    centre = entity_named(database, entity) if entity else None
+    [found] = database.read(
+        "network",
+        entity=centre,
+        type=squash(type) or None,
+        tag=squash(tag) if tag else None,
+        since=span.since,
+        until=span.until,
+        sample=SAMPLE,
+        limit=size,
+    )
+    members = {one["id"]: frozenset(one.pop("members")) for one in found["entities"]}
+    together = {(a, b): count for a, b in combinations(members, 2) if (count := len(members[a] & members[b]))}
+    ranked = sorted(together, key=lambda pair: -together[pair] / max(len(members[one]) for one in pair))
+    kept = {pair for one in members for pair in [pair for pair in ranked if one in pair][:_PARTNERS]}
+    return Network(
+        centre,
+        found["posts"],
+        found["sampled"],
+        [one | {"posts": len(members[one["id"]])} for one in found["entities"]],
+        [{"source": a, "target": b, "posts": together[a, b]} for a, b in ranked if (a, b) in kept],
+    )
