@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # A strict editable install links each file, so it is redone when the list of files changes.
-FILES := $(shell find app captions core graph ingest models services workers -type f ! -name '*.pyc' | sort | cksum | cut -d' ' -f1)
+FILES := $(shell find app captions core graph ingest models services web workers -type f ! -name '*.pyc' | sort | cksum | cut -d' ' -f1)
 INSTALLED := .venv/installed-$(FILES)
 
 .PHONY: install demo test lint

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from cutline.cli_admin import report, serve, users
 from cutline.cli_evaluate import evaluate
 from cutline.cli_export import accept, backup, export, forget, profile, restore
 from cutline.cli_jobs import jobs, queue_option, show_submitted, worker
@@ -184,6 +185,9 @@ for command in (
     evaluate,
     jobs,
     worker,
+    serve,
+    users,
+    report,
 ):
     main.add_command(command)
 

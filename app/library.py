@@ -20,6 +20,7 @@ from cutline.services.caption import caption_posts, explain_post
 from cutline.services.choose import selected, wanted_keys
 from cutline.services.estimate import announce_drafting
 from cutline.services.evaluate import Evaluation, evaluate
+from cutline.services.events import refresh_events
 from cutline.services.export.outgoing import Options as ExportOptions
 from cutline.services.export.profile import load_profile, save_profile
 from cutline.services.export.run import ExportReport, export
@@ -35,11 +36,14 @@ from cutline.services.orders import (
     intake_of,
     request_of,
 )
+from cutline.services.reports import ReportOptions, ReportResult, run_report, statement
 from cutline.services.review import accept
 from cutline.services.train.options import EmbeddingOptions, MaskedOptions, TemplateOptions
 from cutline.services.workspace import Workspace
 
 if TYPE_CHECKING:  # These bring Celery or PyTorch with them, which takes time.
+    import py2neo
+
     from cutline.jobs import Jobs
     from cutline.services.evaluate_model import ModelEvaluation
     from cutline.services.train.embeddings import EmbeddingReport
@@ -206,6 +210,23 @@ class Library:
                 settings.query_seconds,
                 settings.query_rows,
             )
+
+    def report(self, name: str = "events", **options: Unpack[ReportOptions]) -> ReportResult:
+        """One of the event analytics, with its Cypher. The options are the command's."""
+        with plain_os_errors():
+            statement(name)
+            self._workspace.link()
+            refresh_events(self._workspace)
+            return run_report(self._workspace, name, **options)
+
+    def subgraph(self, event: str) -> "py2neo.Subgraph":
+        """An event's posts, tags and entities as py2neo objects. `event` is its id or its name."""
+        from cutline.services.subgraph import subgraph
+
+        with plain_os_errors():
+            self._workspace.link()
+            refresh_events(self._workspace)
+            return subgraph(self._workspace.database, event)
 
     def load_knowledge(
         self,

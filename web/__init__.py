@@ -1,0 +1,1 @@
+"""The Flask admin and its JSON API."""

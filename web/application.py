@@ -1,0 +1,73 @@
+"""The Flask application, and how it answers when something is wrong."""
+
+from importlib.metadata import version
+
+from flask import Response, jsonify, make_response, render_template, request
+from flask_openapi3 import Info, OpenAPI
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+from cutline.core.errors import Conflict, CutlineError, NotFound, os_failure
+from cutline.graph.database import Unreachable
+from cutline.web import account, api, console, entities, guard, jobs, reports, review, shown
+from cutline.web.api_shapes import Failure
+from cutline.web.office import Office, office
+
+_STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409, Unreachable: 503}
+_TITLES = {404: "Not found", 409: "Changed meanwhile", 429: "Too many tries", 503: "Neo4j is not answering"}
+
+
+def create_app(office: Office, https: bool = False) -> OpenAPI:
+    app = OpenAPI(
+        __name__,
+        info=Info(title="Cutline", version=version("cutline")),
+        security_schemes={"token": {"type": "http", "scheme": "bearer"}},
+        validation_error_model=Failure,
+        validation_error_callback=_failed,
+        doc_ui=False,
+    )
+    app.extensions["cutline"] = office
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    guard.install(app, office, https)
+    shown.install(app)
+    for module in (account, review, entities, jobs, reports, console):
+        app.register_blueprint(module.pages)
+    account.limit_guesses(app)
+    app.register_api(api.routes)
+    app.add_url_rule("/health", "health", lambda: {"status": "ok"})
+    app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)
+    for kind in (CutlineError, ValidationError, OSError, HTTPException):
+        app.register_error_handler(kind, _failed)
+    return app
+
+
+def _failed(error: Exception) -> Response:
+    status, message = _explained(error)
+    if request.path.startswith("/api/"):
+        response = make_response(jsonify(error=message), status)
+    else:
+        title = _TITLES.get(status, "That did not work")
+        response = make_response(render_template("error.html", title=title, message=message), status)
+    if isinstance(error, HTTPException):
+        response.headers.extend(
+            (name, value) for name, value in error.get_headers() if name != "Content-Type"
+        )
+    return response
+
+
+def _explained(error: Exception) -> tuple[int, str]:
+    match error:
+        case ValidationError():
+            fault = error.errors()[0]
+            return 422, f"{'.'.join(map(str, fault['loc'])) or 'The body'}: {fault['msg']}."
+        case HTTPException(code=413):
+            return 413, guard.too_large()
+        case HTTPException(code=500):
+            return 500, "Cutline has a fault here. Its terminal shows the cause."
+        case HTTPException():
+            return error.code or 400, error.description or error.name
+        case OSError():
+            return 500, str(os_failure(error))
+        case Unreachable():
+            office().recover()
+    return _STATUSES.get(type(error), 400), str(error)

@@ -1,0 +1,65 @@
+"""The read-only Cypher console. A query runs only on a POST, so no link can start one."""
+
+from flask import Blueprint, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from cutline.graph.console import QueryResult, run_query
+from cutline.graph.drawing import MAX_NODES, Drawing
+from cutline.services.saved_queries import (
+    SavedQuery,
+    delete_query,
+    parse_parameters,
+    save_query,
+    saved_queries,
+)
+from cutline.web import asked
+from cutline.web.office import office
+from cutline.web.shown import csv_file, page
+
+_ROWS = 500
+_EXAMPLE = SavedQuery(
+    "",
+    "MATCH (p:Post)-[:MENTIONS]->(e:Entity {kind: 'Person'})\n"
+    "RETURN e.name AS name, count(p) AS photos\nORDER BY photos DESC LIMIT 10",
+    "",
+)
+
+pages = Blueprint("console", __name__)
+
+
+@pages.route("/console", methods=["GET", "POST"])
+def console() -> ResponseReturnValue:
+    database, result, drawing = office().database, None, Drawing()
+    saved, opened = saved_queries(database), asked.text("saved")
+    query = next((one for one in saved if one.name == opened), _EXAMPLE)
+    if request.method == "POST":
+        query = SavedQuery(asked.text("name"), asked.text("cypher"), asked.text("parameters"))
+        with asked.noting_problems():
+            match asked.text("action"):
+                case "save":
+                    save_query(database, query, query.name == opened)
+                    flash("The query is saved.")
+                    return redirect(url_for("console.console", saved=query.name), 303)
+                case "delete":
+                    delete_query(database, opened)
+                    flash("The query is deleted.")
+                    return redirect(url_for("console.console"), 303)
+                case "csv":
+                    return csv_file(_run(query, office().settings.query_rows, None), "query")
+            result = _run(query, min(_ROWS, office().settings.query_rows), drawing)
+    return page(
+        "console.html",
+        query=query,
+        saved=saved,
+        opened=opened,
+        result=result,
+        drawing=drawing,
+        most=MAX_NODES,
+    )
+
+
+def _run(query: SavedQuery, rows: int, drawing: Drawing | None) -> QueryResult:
+    parameters = parse_parameters(query.parameters)
+    return run_query(
+        office().database, query.cypher, parameters, office().settings.query_seconds, rows, drawing
+    )

@@ -1,0 +1,81 @@
+"""The pages for entities: search, one entity with its corrections, and the graph."""
+
+from dataclasses import asdict
+from typing import get_args
+
+from flask import Blueprint, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from cutline.core.errors import CutlineError
+from cutline.core.records import Kind
+from cutline.services import arguments, rulings
+from cutline.services.entities import entity_named, load_entity, profile_of, search_entities
+from cutline.services.forget import forget
+from cutline.services.network import network
+from cutline.web import asked
+from cutline.web.office import office
+from cutline.web.shown import count, page
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+_SIZES = ("30", "15", "60")
+_SUGGESTIONS = 8
+
+pages = Blueprint("entities", __name__)
+
+
+@pages.get("/entities")
+def search() -> ResponseReturnValue:
+    paging = asked.Paging(50)
+    found = search_entities(office().database, asked.text("q"), asked.choice("kind", KINDS), *paging.window)
+    return page("entities.html", found=paging.of(found), kinds=KINDS)
+
+
+@pages.get("/names")
+def names() -> ResponseReturnValue:
+    """For a field that completes a name as it is typed."""
+    return [one.name for one in search_entities(office().database, asked.text("q"), None, 0, _SUGGESTIONS)]
+
+
+@pages.get("/entities/<id>")
+def entity(id: str) -> ResponseReturnValue:
+    database, paging = office().database, asked.Paging(12)
+    found = profile_of(database, id, *paging.window)
+    ruled = rulings.is_ruled(database, [one.key for one in found.aliases])
+    return page("entity.html", entity=found, photos=paging.of(found.photos), kinds=KINDS, ruled=ruled)
+
+
+@pages.post("/entities/<id>/<any(merge, split, retype, reset, forget):change>")
+def change(id: str, change: str) -> ResponseReturnValue:
+    workspace = office().workspace
+    with asked.noting_problems():
+        match change:
+            case "merge":
+                left = rulings.merge(workspace, id, entity_named(workspace.database, asked.text("into")))
+            case "split":
+                left = rulings.split(workspace, id, request.form.getlist("alias"))
+            case "retype":
+                if not (kind := asked.choice("kind", KINDS)):
+                    raise CutlineError(f"The kinds are {', '.join(KINDS)}.")
+                left = rulings.retype(workspace, id, kind, asked.text("fine"))
+            case "reset":
+                rulings.unrule(workspace, id)
+                flash("Its spellings are linked by the usual rules again.")
+                return redirect(url_for("entities.search"), 303)
+            case _:
+                report = forget(workspace, load_entity(workspace.database, id)["name"])
+                flash(f"Forgotten in {count(report.posts, 'post')} and {count(report.drafts, 'draft')}.")
+                return redirect(url_for("entities.search"), 303)
+        flash({"merge": "Merged.", "split": "Split off.", "retype": "The type is changed."}[change])
+        return redirect(url_for("entities.entity", id=left), 303)
+    return entity(id)
+
+
+@pages.get("/graph")
+def graph() -> ResponseReturnValue:
+    found = None
+    with asked.noting_problems():
+        span = arguments.span(asked.text("since"), asked.text("until"))
+        entity, type, tag = map(asked.text, ("entity", "type", "tag"))
+        size = int(asked.choice("size", _SIZES) or _SIZES[0])
+        found = asdict(network(office().database, entity, type, tag, span, size))
+    return page("graph.html", network=found, kinds=KINDS, sizes=sorted(_SIZES), usual=_SIZES[0])

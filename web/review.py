@@ -1,0 +1,158 @@
+"""The pages for reviewing: the events, a contact sheet, and one photo."""
+
+from typing import get_args
+
+from flask import Blueprint, Response, flash, g, redirect, request, send_file, session, url_for
+from flask.typing import ResponseReturnValue
+
+from cutline.core.errors import CutlineError
+from cutline.services.desk import decide, downloads, redraft, sheet
+from cutline.services.desk.orders import Method, methods
+from cutline.services.desk.photo import locate, photo_of
+from cutline.services.desk.pictures import picture_of
+from cutline.services.export.outgoing import Gps
+from cutline.web import asked
+from cutline.web.office import office
+from cutline.web.shown import count, page
+
+_SHORT = 80  # Of users' text in a message, which travels in the cookie.
+
+pages = Blueprint("review", __name__)
+
+
+@pages.get("/")
+def events() -> ResponseReturnValue:
+    settled, database, paging = office().events_settled(), office().database, asked.Paging(24)
+    posts, pending = sheet.totals(database)
+    waiting = bool(pending) and asked.text("show") != "all"
+    found = paging.of(sheet.standings(database, asked.text("q"), waiting, *paging.window))
+    return page("events.html", found=found, posts=posts, pending=pending, waiting=waiting, settled=settled)
+
+
+@pages.get("/photos")
+@pages.get("/events/<event>")
+def contact_sheet(event: str | None = None) -> ResponseReturnValue:
+    database, paging = office().database, asked.Paging(48)
+    show: sheet.Show = asked.choice("show", get_args(sheet.Show)) or "all"
+    return page(
+        "sheet.html",
+        event=event and sheet.event_with(database, event),
+        show=show,
+        found=paging.of(sheet.sheet(database, event, show, *paging.window, asked.text("id") or None)),
+        first=sheet.next_draft(database, event, 1),
+    )
+
+
+@pages.get("/photos/<ref>")
+def photo(ref: str, typed: str | None = None) -> ResponseReturnValue:
+    found = redraft.fresh_photo(office().workspace, ref)
+    return page(
+        "photo.html",
+        photo=found,
+        around=sheet.around(office().database, _scope(ref), ref),
+        scope=_whole(),
+        methods=methods(office().workspace) if found.card.has_picture else [],
+        typed=typed,
+    )
+
+
+@pages.get("/photos/<ref>/<size>.jpg")
+def picture(ref: str, size: str) -> Response:
+    response = Response(picture_of(office().workspace, ref, size), mimetype="image/jpeg")
+    response.headers["Cache-Control"] = "private, max-age=3600"
+    return response
+
+
+@pages.post("/photos/<ref>/decide")
+def decision(ref: str) -> ResponseReturnValue:
+    database, event, form = office().database, _scope(ref), request.form
+    before = sheet.around(database, event, ref)
+    frames = form.getlist("frame") if "burst" in form else []
+    with asked.noting_problems():
+        made = decide.decide(
+            office().workspace,
+            ref,
+            asked.text("version"),
+            g.user,
+            form.get("text"),
+            form.get("alt_text"),
+            frames,
+        )
+        done = photo_of(database, locate(database, ref))
+        if made:
+            others = f" and {count(len(frames), 'more frame')}" * bool(frames)
+            flash(f"{made.state.capitalize()}: {done.card.id[:_SHORT]}{others}.", "undo")
+            session["undo"] = {"ref": ref, "version": done.version}
+        if before.place > before.pending:  # It was no draft, so the editor has come to it on purpose.
+            return _to_photo(ref)
+        if following := sheet.next_draft(database, event, before.place):
+            return _to_photo(following.ref)
+        flash("No draft is left to review here.")
+        return redirect(url_for("review.contact_sheet", event=event), 303)
+    return photo(ref, form.get("text"))
+
+
+@pages.post("/photos/<ref>/undo")
+def undo(ref: str) -> ResponseReturnValue:
+    with asked.noting_problems():
+        undone = decide.undo(office().workspace, ref, asked.text("version"))
+        session.pop("undo", None)
+        flash(f"Undone: {_listed(undone.posts)}.")
+        if undone.retracted:
+            flash(
+                f"Accepted on the strength of it, and now to be reviewed again: {_listed(undone.retracted)}."
+            )
+        return _to_photo(ref)
+    return photo(ref)
+
+
+@pages.post("/photos/<ref>/draft")
+def draft(ref: str) -> ResponseReturnValue:
+    form = request.form
+    with asked.noting_problems():
+        redraft.steer(
+            office().workspace,
+            ref,
+            form.getlist("on"),
+            form.getlist("off"),
+            "reset" in form,
+            asked.choice("method", get_args(Method)),
+            True if "vision" in form else None,
+        )
+        return _to_photo(ref)
+    return photo(ref)
+
+
+@pages.post("/export")
+def export() -> ResponseReturnValue:
+    workspace, event, drafts = office().workspace, asked.text("event") or None, "drafts" in request.form
+    if format := asked.choice("format", list(downloads.FORMATS)):
+        file = downloads.export_file(
+            workspace, event, format, drafts, asked.choice("gps", get_args(Gps)) or "keep"
+        )
+        return send_file(file, as_attachment=True, download_name=downloads.FORMATS[format])
+    if asked.text("format") != "sidecars":
+        raise CutlineError("Choose a format to export.")
+    report = downloads.export_sidecars(workspace, event, drafts)
+    flash(f"Captions written to sidecars: {report.written}.")
+    if report.problems:
+        flash(f"Left out: {len(report.problems)}, the first since {report.problems[0].cause[: 3 * _SHORT]}.")
+    return redirect(url_for("review.contact_sheet", event=event), 303)
+
+
+def _whole() -> str | None:
+    """Set where the editor is going through the whole library, and not one event."""
+    return asked.choice("scope", ["all"])
+
+
+def _scope(ref: str) -> str | None:
+    event = None if _whole() else locate(office().database, ref).event
+    return event.id if event else None
+
+
+def _to_photo(ref: str) -> ResponseReturnValue:
+    return redirect(url_for("review.photo", ref=ref, scope=_whole()), 303)
+
+
+def _listed(ids: list[str]) -> str:
+    return ", ".join(one[:_SHORT] for one in ids[:5]) + f" and {len(ids) - 5} more" * (len(ids) > 5)

@@ -1,0 +1,87 @@
+"""`cutline serve`: the admin on waitress, with a worker for the queues that have none."""
+
+import ipaddress
+import logging
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from threading import Event, Thread
+
+from waitress.server import create_server
+
+from cutline.core.errors import CutlineError, plain_os_errors
+from cutline.core.folders import LibraryFolder
+from cutline.core.progress import silent
+from cutline.graph.jobs import QUEUES, live_workers
+from cutline.services.workspace import Workspace
+from cutline.web.application import create_app
+from cutline.web.office import Office
+from cutline.workers.supervisor import Supervisor
+
+FIRST_USER = "admin"
+_THREADS = 12
+_WATCH_SECONDS = 10
+
+Say = Callable[[str], None]
+
+
+def serve(
+    folder: LibraryFolder, host: str, port: int, worker: bool, https: bool, show: Say, say: Say
+) -> None:
+    """Until it is interrupted. `show` is given the address and the first password."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(host, port))
+        office = stack.enter_context(closing(Office(folder, say)))
+        server = create_server(
+            create_app(office, https),
+            sockets=[listener],
+            threads=_THREADS,
+            ident="Cutline",
+            url_scheme="https" if https else "http",
+            asyncore_use_poll=True,
+            max_request_body_size=(office.settings.upload_mb + 1) * 1_000_000,
+        )
+        office.open()
+        if worker:
+            working = Thread(target=_work, args=(folder, stop := Event(), say), daemon=True)
+            working.start()
+            stack.callback(working.join, _WATCH_SECONDS)
+            stack.callback(stop.set)
+        bound, port = listener.getsockname()[:2]
+        address = ipaddress.ip_address(bound)
+        if not (address.is_loopback or https):
+            say("Other machines can reach this address, and HTTP is not encrypted; see --https.")
+        if not office.access.users():
+            show(f"User: {FIRST_USER}\nPassword: {office.access.add_user(FIRST_USER)}")
+            say(f"The password is shown only now; `cutline users add {FIRST_USER}` makes a new one.")
+        shown = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
+        show(f"Cutline is at http://{shown}:{port}/")
+        server.run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0]
+        raise CutlineError(
+            f"Cannot listen on {host}, port {port}: {cause}; give --host or --port."
+        ) from error
+
+
+def _work(folder: LibraryFolder, stop: Event, say: Say) -> None:
+    """It keeps looking, since another worker may end, or may have died a moment ago."""
+    workspace, said = Workspace(folder, silent), None
+    while not stop.is_set():
+        try:
+            with plain_os_errors():
+                served = {queue for one in live_workers(workspace.database) for queue in one["queues"]}
+                if queues := [queue for queue in QUEUES if queue not in served]:
+                    Supervisor(workspace, queues, 1, None, say).run(stop)
+        except CutlineError as error:
+            workspace.close()
+            if said != (said := str(error)):
+                say(f"The admin's worker cannot start: {error}")
+        stop.wait(_WATCH_SECONDS)
+    workspace.close()

@@ -1,0 +1,73 @@
+// Draws the nodes and edges that the page holds. Cytoscape paints labels on a canvas, so they stay text.
+"use strict";
+
+(() => {
+  const container = document.getElementById("drawing");
+  if (!container) return;
+  const { nodes, edges, centre } = JSON.parse(document.getElementById("drawn").textContent);
+  const ink = getComputedStyle(document.body).color;
+  const paper = getComputedStyle(container.parentElement).backgroundColor;
+  const tones = { Person: "#d9822b", Organization: "#8a63d2", Location: "#2a9d6f", Miscellaneous: "#3d86d9" };
+  const share = (items) => {
+    const most = Math.max(2, ...items.map((item) => item.posts ?? 1));
+    return (element) => Math.sqrt((element.data("posts") ?? 1) / most);
+  };
+  const [weight, strength] = [share(nodes), share(edges)];
+  const size = (node) => 12 + 26 * weight(node);
+
+  const graph = cytoscape({
+    container,
+    elements: [...nodes, ...edges].map((data) => ({ data })),
+    minZoom: 0.2,
+    maxZoom: 1.6,
+    style: [
+      {
+        selector: "node",
+        style: {
+          label: (node) => node.data("name").slice(0, 60),
+          width: size,
+          height: size,
+          "background-color": (node) => tones[node.data("kind")] ?? "#8b8f97",
+          "border-width": (node) => (node.id() === centre ? 3 : 0),
+          "border-color": ink,
+          color: ink,
+          "font-size": 13,
+          "text-valign": "bottom",
+          "text-margin-y": 3,
+          "text-wrap": "wrap",
+          "text-max-width": 110,
+          "text-outline-color": paper,
+          "text-outline-width": 2,
+        },
+      },
+      { selector: "edge", style: { width: (edge) => 1 + 4 * strength(edge), "line-color": "#8b8f97", opacity: 0.4 } },
+      { selector: ".faded", style: { opacity: 0.12 } },
+      {
+        selector: "edge.near",
+        style: {
+          opacity: 1,
+          label: (edge) => edge.data("label") ?? edge.data("posts"),
+          color: ink,
+          "font-size": 12,
+          "text-outline-color": paper,
+          "text-outline-width": 3,
+        },
+      },
+    ],
+  });
+  // A fixed start makes the same graph look the same each time.
+  graph.layout({ name: "circle", animate: false }).run();
+  graph.layout({ name: "cose", animate: false, nodeDimensionsIncludeLabels: true, idealEdgeLength: () => 50, nodeRepulsion: () => 40_000, nodeOverlap: 30, padding: 12 }).run();
+
+  const rows = [...document.querySelectorAll("[data-node]")];
+  const rowOf = (node) => rows.find((row) => row.dataset.node === node.id());
+  graph.on("tap", ({ target }) => {
+    graph.elements().removeClass("faded near");
+    rows.forEach((row) => row.classList.remove("picked"));
+    if (!target.isNode?.()) return;
+    graph.elements().not(target.closedNeighborhood().addClass("near")).addClass("faded");
+    rowOf(target)?.classList.add("picked");
+  });
+  graph.on("dbltap", "node", ({ target }) => rowOf(target)?.querySelector("[data-centre]").click());
+  container.graph = graph;
+})();
