@@ -63,8 +63,11 @@ def choose_names(
     apply_mask(scored, mask, listed if roster_only else None, for_people)
     shortlist, singly = _shortlist(archive, context, scored) if not burst else ((), False)
     notes += require(scored, mask, (*shortlist, *unsure))
-    ordered = dict(sorted(scored.items(), key=lambda item: (-item[1].probability, item[0])))
     offered = tuple(one for one in dict.fromkeys((*shortlist, *unsure)) if not scored[one].barred)
+    if any(scored[one].required for one in shortlist):
+        for one in (one for one in shortlist if one in offered and not scored[one].required):
+            scored[one] = replace(scored[one], barred="somebody else is picked from the shortlist")
+    ordered = dict(sorted(scored.items(), key=lambda item: (-item[1].probability, item[0])))
     return Names(ordered, offered, singly, tuple(notes))
 
 

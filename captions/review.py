@@ -40,8 +40,9 @@ def _name(archive: Archive, photo: Record, scored: Scored, text: str) -> Name:
 def doubts(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
     yield from names.notes
     used = [names.scored[entity] for entity in draft.sentence.entities]
-    if shortlist := [one for one in names.shortlist if names.scored[one].candidate.own]:
-        named = any(one.entity.id in shortlist and not one.required for one in used)
+    shortlist = [one for one in names.shortlist if names.scored[one].candidate.own]
+    if shortlist and not any(one.entity.id in shortlist and one.required for one in used):
+        named = any(one.entity.id in shortlist for one in used)
         yield "the same people are tagged on a batch of photos; " + (
             "check that this one shows them all" if named else "pick from the shortlist"
         )

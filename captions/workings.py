@@ -24,7 +24,11 @@ def workings(archive: Archive, outcome: Outcome) -> dict[str, Any]:
     said = dict.fromkeys(mark.entity or "" for mark in (chosen.sentence.names if chosen else ()))
     cast = [(one, witnesses(archive, photo, one)) for one in map(names.scored.__getitem__, said)]
     others = sorted(
-        (one for entity, one in names.scored.items() if entity not in said and not one.barred),
+        (
+            one
+            for entity, one in names.scored.items()
+            if entity not in said and (entity in names.shortlist or not one.barred)
+        ),
         key=lambda one: (one.entity.id not in names.shortlist, not (one.is_person and one.candidate.own)),
     )
     rivals = [
