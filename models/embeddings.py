@@ -143,10 +143,19 @@ def _new_model(name: str, factory: CoreTriplesFactory, width: int, seed: int) ->
     )
 
 
+class _Evaluator(RankBasedEvaluator):
+    """PyKEEN keeps each batch's ranks as tiny tensors. Those pin gigabytes of freed scores."""
+
+    def process_scores_(self, *arguments: Any, **options: Any) -> None:
+        super().process_scores_(*arguments, **options)
+        for kept in (*self.ranks.values(), *self.num_candidates.values()):
+            kept[:] = [np.concatenate(kept)]
+
+
 def _ranks(model: Model, test: torch.Tensor, train: CoreTriplesFactory) -> Ranks:
     # TransE's scores for a batch take batch × nodes × width numbers.
     size = max(1, 50_000 // train.num_entities)
-    found = RankBasedEvaluator().evaluate(
+    found = _Evaluator().evaluate(
         model,
         test,
         batch_size=size,

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from cutline import CutlineError, Library
 from cutline.cli import main
 from cutline.core.progress import silent
+from cutline.models import embeddings
 from cutline.models.embeddings import embed, hold_out
 from cutline.services.train.options import GraphModel
 
@@ -99,3 +100,14 @@ def test_holding_out_leaves_every_node_and_relation_in_training(triples):
     assert sorted(train + test) == sorted(triples)
     assert {end for one in test for end in one[::2]} <= {end for one in train for end in one[::2]}
     assert {one[1] for one in test} <= {one[1] for one in train}
+
+
+def test_ranking_keeps_no_tensor_of_any_batch():
+    evaluator, scores = embeddings._Evaluator(), torch.tensor([[0.1, 0.9, 0.5]])
+    for true in (1, 2):
+        evaluator.process_scores_(torch.tensor([[0, 0, true]]), "tail", scores, scores[:, true : true + 1])
+    kept = [
+        one for arrays in (*evaluator.ranks.values(), *evaluator.num_candidates.values()) for one in arrays
+    ]
+    assert kept and all(one.flags.owndata for one in kept)
+    assert evaluator.ranks["tail", "realistic"][0].tolist() == [1, 2]
