@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import combinations
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from cutline.core.spelling import squash
 from cutline.graph.database import Database, Row
 from cutline.graph.span import Span
@@ -40,6 +42,8 @@ def network(database: Database, entity: str, type: str, tag: str, span: Span, si
     together = {(a, b): count for a, b in combinations(members, 2) if (count := len(members[a] & members[b]))}
     ranked = sorted(together, key=lambda pair: -together[pair] / max(len(members[one]) for one in pair))
     kept = {pair for one in members for pair in [pair for pair in ranked if one in pair][:_PARTNERS]}
+    parts = DisjointSet(members)
+    kept |= {pair for pair in ranked if parts.merge(*pair)}  # The strongest that hold it together.
     return Network(
         centre,
         found["posts"],

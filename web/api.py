@@ -29,7 +29,7 @@ routes = APIBlueprint(
 @routes.get("/captions", responses={200: shapes.Cards})
 def captions(query: shapes.CaptionQuery) -> Response:
     """List posts with their captions, the least sure drafts first."""
-    found = sheet.sheet(office().database, query.event, query.show, query.skip, query.limit, query.id)
+    found = sheet.sheet(office().database, query.event, query.show, query.skip, query.limit, query.q)
     return _json(shapes.Cards(captions=found))
 
 

@@ -41,7 +41,7 @@ class Window(BaseModel):
 
 class CaptionQuery(Window):
     event: Text | None = Field(None, description="An event's id.")
-    id: Text | None = Field(None, description="A post's own id.")
+    q: Text = Field("", description="A part of a post's id, title or caption.")
     show: Show = "all"
 
 

@@ -14,6 +14,7 @@ from cutline.core.progress import silent
 from cutline.graph.database import Database, Unreachable
 from cutline.services.access import Access
 from cutline.services.desk import redraft
+from cutline.services.desk.rehearsal import rehearse
 from cutline.services.events import events_are_current, events_are_due, refresh_events
 from cutline.services.workspace import Workspace
 
@@ -45,7 +46,7 @@ class Office:
     def open(self) -> None:
         """Start the chores. A Neo4j that is down stops nothing: the pages say so."""
         self._try(lambda: self.database, None)
-        for first, chore in ((Workspace.link, self._place), (redraft.warm_up, self._redraft)):
+        for first, chore in ((Workspace.link, self._place), (_prepare, self._redraft)):
             self._chores.append(Thread(target=self._keep_doing, args=(first, chore), daemon=True))
             self._chores[-1].start()
 
@@ -90,6 +91,11 @@ class Office:
                 logging.getLogger("cutline").exception("A chore of the admin has failed.")
             self.recover()
             return False, str(error)
+
+
+def _prepare(workspace: Workspace) -> None:
+    rehearse(workspace)
+    redraft.warm_up(workspace)
 
 
 def office() -> Office:

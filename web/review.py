@@ -38,7 +38,7 @@ def contact_sheet(event: str | None = None) -> ResponseReturnValue:
         "sheet.html",
         event=event and sheet.event_with(database, event),
         show=show,
-        found=paging.of(sheet.sheet(database, event, show, *paging.window, asked.text("id") or None)),
+        found=paging.of(sheet.sheet(database, event, show, *paging.window, asked.text("q"))),
         first=sheet.next_draft(database, event, 1),
     )
 
@@ -50,7 +50,7 @@ def photo(ref: str, typed: str | None = None) -> ResponseReturnValue:
         "photo.html",
         photo=found,
         around=sheet.around(office().database, _scope(ref), ref),
-        scope=_whole(),
+        scope=_whole() if found.card.state == "draft" else None,
         methods=methods(office().workspace) if found.card.has_picture else [],
         typed=typed,
     )
@@ -66,7 +66,7 @@ def picture(ref: str, size: str) -> Response:
 @pages.post("/photos/<ref>/decide")
 def decision(ref: str) -> ResponseReturnValue:
     database, event, form = office().database, _scope(ref), request.form
-    before = sheet.around(database, event, ref)
+    place, pending = sheet.around(database, event, ref).place, locate(database, ref).pending
     frames = form.getlist("frame") if "burst" in form else []
     with asked.noting_problems():
         made = decide.decide(
@@ -83,9 +83,9 @@ def decision(ref: str) -> ResponseReturnValue:
             others = f" and {count(len(frames), 'more frame')}" * bool(frames)
             flash(f"{made.state.capitalize()}: {done.card.id[:_SHORT]}{others}.", "undo")
             session["undo"] = {"ref": ref, "version": done.version}
-        if before.place > before.pending:  # It was no draft, so the editor has come to it on purpose.
+        if not pending:  # It was no draft, so the editor has come to it on purpose.
             return _to_photo(ref)
-        if following := sheet.next_draft(database, event, before.place):
+        if following := sheet.next_draft(database, event, place):
             return _to_photo(following.ref)
         flash("No draft is left to review here.")
         return redirect(url_for("review.contact_sheet", event=event), 303)
@@ -141,13 +141,14 @@ def export() -> ResponseReturnValue:
 
 
 def _whole() -> str | None:
-    """Set where the editor is going through the whole library, and not one event."""
+    """Set where the editor is going through all the library's drafts, and not one event."""
     return asked.choice("scope", ["all"])
 
 
 def _scope(ref: str) -> str | None:
-    event = None if _whole() else locate(office().database, ref).event
-    return event.id if event else None
+    """The event to go through. A photo that is no draft is always seen within its own."""
+    found = locate(office().database, ref)
+    return found.event.id if found.event and not (_whole() and found.pending) else None
 
 
 def _to_photo(ref: str) -> ResponseReturnValue:

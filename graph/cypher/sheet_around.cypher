@@ -1,9 +1,10 @@
 // A post's place in the order of `sheet`, with the posts before and after it.
+// With no event, it is among the library's drafts.
 CALL () {
   MATCH (p:Post {event: $event}) RETURN p
   UNION ALL
   UNWIND CASE WHEN $event IS NULL THEN [0] ELSE [] END AS _
-  MATCH (p:Post) RETURN p
+  MATCH (p:Post) WHERE p.sure IS NOT NULL RETURN p
 }
 WITH p ORDER BY p.sure, p.time, p.key
 WITH collect(p.ref) AS refs, count(p.sure) AS pending

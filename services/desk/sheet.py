@@ -55,10 +55,23 @@ def event_with(database: Database, identifier: str) -> Event:
 
 
 def sheet(
-    database: Database, event: str | None, show: Show, skip: int, limit: int, identifier: str | None = None
+    database: Database, event: str | None, show: Show, skip: int, limit: int, text: str = ""
 ) -> list[Card]:
     """With no event, the whole library's. The least sure drafts come first."""
-    rows = database.read("sheet", event=event, show=show, id=identifier, skip=skip, limit=limit)
+    drafted = show in ("all", "drafts")
+    captioned = {"all": [True, False], "drafts": [], "captioned": [True], "uncaptioned": [False]}[show]
+    reach = 0 if event or text else skip + limit
+    rows = database.read(
+        "sheet",
+        event=event or None,
+        text=text.lower(),
+        drafted=drafted,
+        captioned=captioned,
+        drafts=reach * drafted,
+        others=reach * bool(captioned),
+        skip=skip,
+        limit=limit,
+    )
     return cards(database, [row["key"] for row in rows])
 
 

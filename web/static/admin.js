@@ -57,6 +57,7 @@ addEventListener("submit", (event) => {
 addEventListener("click", (event) => {
   const target = event.target.closest("a, button");
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
+  if (!target) event.target.closest(".news")?.remove();
   if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if ("swap" in target.dataset) {
     event.preventDefault();
@@ -69,6 +70,7 @@ addEventListener("click", (event) => {
   } else if ("edits" in target.dataset) {
     for (const part of document.querySelectorAll("#editor, [data-with-editor]")) part.hidden = false;
     editor().focus();
+    editor().form.scrollIntoView({ block: "nearest" });
     editor().selectionStart = editor().value.length;
   }
 });

@@ -1,6 +1,19 @@
 // Draws the nodes and edges that the page holds. Cytoscape paints labels on a canvas, so they stay text.
 "use strict";
 
+// Pushes apart the nodes whose labels would overlap, within the frame.
+function spread(spots, width, height) {
+  for (const one of spots) {
+    for (const other of spots) {
+      const [x, y] = [one.x - other.x, one.y - other.y];
+      const apart = Math.hypot(x / 125, y / 80);
+      if (apart === 0 || apart >= 1) continue;
+      one.x = Math.min(Math.max(one.x + (x * (1 - apart)) / apart / 2, 0), width);
+      one.y = Math.min(Math.max(one.y + (y * (1 - apart)) / apart / 2, 0), height);
+    }
+  }
+}
+
 (() => {
   const container = document.getElementById("drawing");
   if (!container) return;
@@ -57,7 +70,20 @@
   });
   // A fixed start makes the same graph look the same each time.
   graph.layout({ name: "circle", animate: false }).run();
-  graph.layout({ name: "cose", animate: false, nodeDimensionsIncludeLabels: true, idealEdgeLength: () => 50, nodeRepulsion: () => 40_000, nodeOverlap: 30, padding: 12 }).run();
+  graph.layout({ name: "cose", animate: false, idealEdgeLength: () => 90, nodeRepulsion: () => 400_000, gravity: 4 }).run();
+  // Stretched to the frame, and not zoomed out, so that the labels stay legible.
+  if (nodes.length > 8) {
+    const box = graph.nodes().boundingBox({ includeLabels: false });
+    const room = Math.max(1, Math.sqrt((nodes.length * 13_000) / (graph.width() * graph.height())));
+    const [width, height] = [(graph.width() - 110) * room, (graph.height() - 70) * room];
+    const spots = graph.nodes().map((node) => ({
+      x: ((node.position("x") - box.x1) / box.w) * width,
+      y: ((node.position("y") - box.y1) / box.h) * height,
+    }));
+    for (let round = 0; round < 80; round++) spread(spots, width, height);
+    graph.nodes().positions((_, at) => spots[at]);
+    graph.fit(12);
+  }
 
   const rows = [...document.querySelectorAll("[data-node]")];
   const rowOf = (node) => rows.find((row) => row.dataset.node === node.id());

@@ -1,0 +1,27 @@
+"""Ask once what the pages will ask. Neo4j takes longer to plan such a query than to run it."""
+
+from cutline.graph.span import Span
+from cutline.services.desk import sheet
+from cutline.services.desk.photo import locate, photo_of
+from cutline.services.entities import profile_of, search_entities
+from cutline.services.network import network
+from cutline.services.reports import REPORTS, run_report
+from cutline.services.workspace import Workspace
+
+_LARGE = 100_000  # Posts. Beyond this, the reports would cost more than their plans.
+
+
+def rehearse(workspace: Workspace) -> None:
+    database = workspace.database
+    if sheet.totals(database)[0] > _LARGE:
+        return
+    for event in (None, *(one.event.id for one in sheet.standings(database, "", False, 0, 1))):
+        for card in sheet.sheet(database, event, "all", 0, 1):
+            photo_of(database, locate(database, card.ref))
+            sheet.around(database, event, card.ref)
+    for hub in search_entities(database, "", None, 0, 1):
+        profile_of(database, hub.id, 0, 1)
+        for centre in ("", hub.id):
+            network(database, centre, "", "", Span(), 1)
+        for name in REPORTS:
+            run_report(workspace, name, entity=hub.id if name == "entity" else None)
