@@ -92,6 +92,7 @@ class Archive:
         self.posts: int = counts["posts"]
         self.captioned: int = counts["captioned"]
         self.rosters = read_rosters(database)
+        self.ruled = {row["alias"] for row in database.read("rulings_load")}
         self._records: dict[str, Record] = {}
         self._entities: dict[str, Entity] = {}
         self._hashtags: dict[str, Hashtag] = {}

@@ -55,6 +55,7 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
         own[identifier] = {"surname"}
     pairs = {(key, tag.entity) for key in photo.tags if (tag := context.hashtags.get(key)) and tag.entity}
     pairs |= {(m.alias, entity) for entity, m in photo.mentions if m.field == "tag" and m.alias in photo.tags}
+    vouched = {entity for key, entity in pairs if key in archive.ruled}
     records = archive.track_records(photo.post, pairs, context.hidden)
     tagged = [own_names(neighbour.record, context) for neighbour in context.neighbours]
     people = {one for one, entity in entities.items() if entity.kind == "Person"}
@@ -63,7 +64,7 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
     for identifier, entity in entities.items():
         places = frozenset(own.get(identifier, ()))
         signals = {
-            **_of_name(entity, photo),
+            **_of_name(entity, photo, identifier in vouched),
             **_of_context(identifier, bool(places), context.neighbours, say, tagged, people),
         }
         if places:
@@ -136,14 +137,15 @@ def _say(neighbours: Sequence[Neighbour]) -> list[float]:
     return weights
 
 
-def _of_name(entity: Entity, photo: Record) -> dict[str, float]:
+def _of_name(entity: Entity, photo: Record, vouched: bool) -> dict[str, float]:
+    """`vouched`: an editor has said that one of the photo's tags means it, which is as good as its name."""
     parts = words(entity.name)
     tagged = sum(word in photo.tag_words for word in parts)
     signals = {
         "bias": 1.0,
         "one_word": float(len(parts) == 1),
         "ordinary_words": float(all(map(lexicon.is_common, parts))),
-        "words_in_tags": 1.0 if squash(entity.name) in photo.tags else tagged / (len(parts) or 1),
+        "words_in_tags": 1.0 if vouched or squash(entity.name) in photo.tags else tagged / (len(parts) or 1),
     }
     if entity.kind == "Person":
         credits = squash(f"{photo.post.owner or ''} {photo.post.credit or ''}")
