@@ -1,8 +1,10 @@
 """Remove a person from the library for good."""
 
 import shutil
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from itertools import filterfalse
+from typing import Any
 
 from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
@@ -39,11 +41,15 @@ def forget(workspace: Workspace, name: str) -> ForgetReport:
         forgotten = Forgotten.of(database)
         for chunk in all_posts(database):
             changed = [one.post for one in chunk if forgotten.without(one.post) != one.post]
-            stale = [one.post.key for one in chunk if forgotten.in_draft(one.draft or {})]
-            write_drafts(database, dict.fromkeys(stale))
+            left = {
+                one.post.key: _unrivalled(one.draft, forgotten)
+                for one in chunk
+                if one.draft and forgotten.in_draft(one.draft)
+            }
+            write_drafts(database, left)
             reviews = {one.post.key: (one.review, _without(one.review, forgotten, one)) for one in chunk}
             write_reviews(database, {key: now for key, (was, now) in reviews.items() if now != was})
-            posts, drafts = posts + loader.write(changed), drafts + len(stale)
+            posts, drafts = posts + loader.write(changed), drafts + list(left.values()).count(None)
         for roster in read_rosters(database):
             store_roster(database, roster, forgotten)
         drop_resources(database, forgotten)
@@ -65,6 +71,15 @@ def remember(workspace: Workspace, name: str) -> None:
     if not Forgotten.of(database).is_spelling(key):
         raise CutlineError(f"Nobody named {name!r} has been forgotten.")
     database.write("forgotten_write", spellings=[hashed(key)], people=[])
+
+
+def _unrivalled(draft: Mapping[str, Any], forgotten: Forgotten) -> dict[str, Any] | None:
+    """A draft that only offers them as a rival is kept."""
+    kept = {
+        **draft,
+        "rivals": [one for one in draft.get("rivals", ()) if not forgotten.named_in(one["name"])],
+    }
+    return None if forgotten.in_draft(kept) else kept
 
 
 def _without(review: Review, forgotten: Forgotten, stored: Stored) -> Review:
