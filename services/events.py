@@ -158,7 +158,12 @@ def _name(posts: Sequence[_Member], rarity: Mapping[str, float]) -> str:
     counts = Counter(term for one in posts if one.tags for term in one.sighting.terms)
     chosen: list[str] = []
     for term in sorted(counts, key=lambda term: (-(counts[term] ** 2) * rarity[term], -len(term), term)):
-        if len(chosen) < _NAME_TAGS and not any(term in other or other in term for other in chosen):
+        typical = not chosen or 2 * counts[term] > counts[chosen[0]]
+        if (
+            typical
+            and len(chosen) < _NAME_TAGS
+            and not any(term in other or other in term for other in chosen)
+        ):
             chosen.append(term)
     return ", ".join(spellings[term] for term in chosen) or posts[0].title or "Untagged photos"
 
