@@ -87,6 +87,18 @@ services:
           devices:
             - {driver: nvidia, count: 1, capabilities: [gpu]}
 
+  # `docker compose logs admin` shows the first password.
+  admin:
+    <<: *cutline
+    restart: unless-stopped
+    command: [serve, --host, 0.0.0.0, --port, "8420", --no-worker]
+    ports: ["127.0.0.1:8420:8420"]
+    healthcheck:
+      test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8420/health')"]
+      interval: 30s
+      timeout: 10s
+      start_period: 60s
+
   # For `docker compose run --rm cutline COMMAND`.
   cutline:
     <<: *cutline

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from cutline.core.valkey import valkey_program
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Valkey and a POSIX shell")
 
 ROOT = Path(__file__).parents[1]
+SETUP = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]
 MIRROR = os.environ.get("CUTLINE_CONDA_MIRROR")
 GIVEN = {"NEO4J_PASSWORD": "first-secret", "VALKEY_PASSWORD": "secondsecret", "PHOTOS": "/srv/photos"}
 
@@ -51,10 +53,15 @@ def test_services_are_checked_run_as_users_and_listen_on_loopback():
 
 
 def test_the_image_is_given_every_source_folder():
-    folders = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["package-dir"]
-    assert {f"!{folder}" for folder in folders.values()} <= set(
+    assert {f"!{folder}" for folder in SETUP["package-dir"].values()} <= set(
         (ROOT / ".dockerignore").read_text("utf-8").split()
     )
+
+
+def test_a_wheel_would_hold_every_file_of_the_admin():
+    [patterns] = SETUP["package-data"].values()
+    assets = [file.relative_to(ROOT / "web") for file in (ROOT / "web").glob("[!_]*/**/*")]
+    assert len(assets) > 20 and [one for one in assets if not any(map(one.match, patterns))] == []
 
 
 def test_the_services_commands_caption_a_file(empty_database, address, tmp_path):
@@ -64,18 +71,20 @@ def test_the_services_commands_caption_a_file(empty_database, address, tmp_path)
         "bolt://neo4j:7687": address.uri,
         "valkey:6379": f"127.0.0.1:{port}",
         "/library": str(tmp_path / "library"),
+        "0.0.0.0": "127.0.0.1",
+        "8420": str(free_port()),
     }
     path = os.pathsep.join(
         [str(Path(CUTLINE).parent), str(Path(valkey_program(MIRROR, silent)).parent), os.environ["PATH"]]
     )
 
+    def moved(text):
+        return re.sub("|".join(map(re.escape, here)), lambda theirs: here[theirs[0]], text)
+
     def start(name, *command, **streams):
-        environment = os.environ | {"PATH": path}
-        for key, value in found[name]["environment"].items():
-            for theirs, ours in here.items():
-                value = value.replace(theirs, ours)
-            environment[key] = value
-        return subprocess.Popen(command, env=environment, cwd=tmp_path, text=True, **streams)
+        given = {key: moved(value) for key, value in found[name]["environment"].items()}
+        environment = os.environ | {"PATH": path} | given
+        return subprocess.Popen(map(moved, command), env=environment, cwd=tmp_path, text=True, **streams)
 
     def healthy(name):
         form, *test = found[name]["healthcheck"]["test"]
@@ -90,7 +99,7 @@ def test_the_services_commands_caption_a_file(empty_database, address, tmp_path)
     save(tmp_path / "posts.jsonl", regatta(12, 3))
     with ExitStack() as running:
         *shell, script = found["valkey"]["command"]
-        commands = {name: ["cutline", *found[name]["command"]] for name in ("ingest", "caption")}
+        commands = {name: ["cutline", *found[name]["command"]] for name in ("ingest", "caption", "admin")}
         for name, command in {
             "valkey": [*shell, f"{script} --port {port} --bind 127.0.0.1"],
             **commands,
