@@ -7,6 +7,7 @@ import pytest
 from cameras import Tool
 from desk import Desk, read_files
 from drawings import TINY, data_set, news_captions, regions_file, scene_captions
+from editors import Admin
 from hypothesis import HealthCheck, settings
 
 from cutline import Library
@@ -79,6 +80,18 @@ def desk(outside_server, tmp_path):
     desk = Desk(Library(tmp_path / "library"), tmp_path)
     yield desk
     desk.library.close()
+
+
+@pytest.fixture
+def admin(desk):
+    admin = Admin(desk.library.path)
+    yield admin
+    admin.office.close()
+
+
+@pytest.fixture
+def editor(admin):
+    return admin.editor("day desk")
 
 
 @pytest.fixture(scope="session")

@@ -152,6 +152,7 @@ def test_people_tagged_on_a_batch_may_fill_a_group(desk):
     group = "Anna Marsh, Peter Weber, Clara Holt and David Stone pose at Heron Quay"
     desk.load(post("a", tags, f"{group}."), post("b", tags, at="10:01:00"), post("c", tags, at="10:02:00"))
     assert desk.draft("b").caption == f"{group}, May 17, 2031."
+    desk.load(post("d", tags, "Rower Anna Marsh waves.", at="18:00:00"), file="more.jsonl")
     picked = desk.draft("b", include=["Clara Holt", "Peter Weber"])
     assert picked.caption == "Peter Weber and Clara Holt pose at Heron Quay, May 17, 2031."
     assert sorted(picked.shortlist) == sorted(CREW) and "shortlist" not in (picked.reason or "")

@@ -101,6 +101,16 @@ def test_masked_needs_no_tags_or_date_and_obeys_the_mask(desk, photo, trained):
     assert "cannot include zebra" in row.reason and "no word for zebra" in row.reason
 
 
+def test_the_admin_switches_what_the_masked_model_sees(desk, photo, trained, editor):
+    desk.load(photo())
+    install(desk, trained("interpret-ic"))
+    editor.post(f"/photos/{editor.ref('new')}/draft", method="masked")
+    assert {one["text"]: one["said"] for one in editor.photo("new")["things"]}["ball"]
+    found = editor.steer("new", exclude=["ball"], include=["dog"])
+    assert "dog" in found["caption"] and "ball" not in found["caption"]
+    assert 'aria-checked="false" aria-label="ball"' in editor.get(f"/photos/{editor.ref('new')}").text
+
+
 def test_masked_takes_its_people_and_places_from_the_library(desk, photo, trained):
     desk.load(photo(people=["Tom Reed"], venue="Heron Park", city="Henley"))
     install(desk, trained("interpret-ic"))

@@ -1,0 +1,138 @@
+"""An evening at the desk, in Chromium, against `cutline serve` with its own worker and broker."""
+
+import csv
+import os
+import shutil
+import sys
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from cameras import photo
+from desk import post, save
+from editors import served
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+MARKUP = "<img src=x onerror=alert(1)>"
+TAGS = ["Heron Regatta", "rowing"]
+POSTS = (
+    post("told", [*TAGS, "Ada Vane"], "Ada Vane rows past the boathouse during the Heron Regatta."),
+    post("nick", TAGS, "Rower Addie Vane greets coach Tom Reed at Heron Park.", at="08:00:00"),
+    post("one", [*TAGS, "Ada Vane", MARKUP], at="10:01:00", image="one.jpg"),
+    post("two", [*TAGS, "Ada Vane"], at="10:02:00", image="two.jpg"),
+)
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Valkey")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def page():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        yield browser.new_page()
+        browser.close()
+
+
+def check(page):
+    """axe finds nothing serious, and a phone needs no sideways scrolling."""
+    found = Axe().run(page).response["violations"]
+    assert [
+        (one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")
+    ] == []
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.wait_for_function("() => document.documentElement.scrollWidth <= 375")
+    page.set_viewport_size({"width": 1280, "height": 800})
+
+
+def test_from_login_to_export(page, outside_server, tmp_path):
+    files = [
+        save(tmp_path / "posts.jsonl", POSTS),
+        photo(tmp_path / "one.jpg"),
+        photo(tmp_path / "two.jpg", 99),
+    ]
+    errors, asked = [], []
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("dialog", lambda dialog: (errors.append(dialog.message), dialog.accept()))
+    page.on("request", lambda request: asked.append(request.url))
+
+    def press(name, role="button"):
+        page.get_by_role(role, name=name, exact=True).first.click()
+
+    with served(tmp_path / "library") as (address, password):
+        page.goto(address)
+        check(page)
+        page.get_by_label("User").fill("admin")
+        page.get_by_label("Password").fill(password)
+        press("Log in")
+        press("Upload photos", "link")
+        check(page)
+        page.get_by_label("Photos, or a file of posts").set_input_files(files)
+        page.get_by_label("Look at the pictures").uncheck()
+        press("Upload and run")
+        expect(page.locator("#state")).to_have_text("Done", timeout=240_000)
+        check(page)
+        with page.expect_download() as download:
+            press("Download CSV", "link")
+        assert download.value.path().read_text("utf-8-sig").count("Ada Vane rows past") >= 2
+
+        press("Review the photos", "link")
+        check(page)
+        page.get_by_role("link", name="2 of 4 captioned").click()
+        check(page)
+        sheet = page.url
+        page.keyboard.press("r")
+        caption, heading = page.locator("#caption"), page.get_by_role("heading", level=1)
+        caption.get_by_role("link", name="Ada Vane").click()
+        expect(page.locator("details[open] .evidence")).to_contain_text("told")
+        assert page.locator("img.picture").evaluate("image => image.naturalWidth") == 64
+        check(page)
+        first = heading.inner_text()
+        press("Ada Vane", "switch")
+        expect(caption).not_to_contain_text("Vane")
+
+        page.keyboard.press("e")
+        page.get_by_role("textbox", name="Caption").fill(f"A crew rests. {MARKUP}")
+        page.keyboard.press("Enter")
+        expect(heading).not_to_have_text(first)
+        second, accepted = heading.inner_text(), caption.inner_text()
+        page.keyboard.press("a")
+        expect(page.locator(".news")).to_contain_text("No draft is left")
+        page.keyboard.press("u")
+        expect(heading).to_have_text(second)
+        page.keyboard.press("a")
+        expect(page.locator(".news")).to_contain_text(f"Accepted: {second}")
+
+        press("Graph", "link")
+        labels = "() => document.getElementById('drawing')?.graph?.nodes().map(node => node.style('label'))"
+        assert {"Ada Vane", "Addie Vane"} < set(page.wait_for_function(labels).json_value())
+        check(page)
+        press("Addie Vane", "link")
+        page.get_by_text("Merge into another").click()
+        page.get_by_label("It is the same as").press_sequentially("ada v")
+        expect(page.locator("#names option")).to_have_attribute("value", "Ada Vane")
+        page.get_by_label("It is the same as").fill("Ada Vane")
+        press("Merge")
+        expect(heading).to_have_text("Ada Vane")
+        expect(page.locator("section", has_text="Aliases")).to_contain_text("Addie Vane")
+        check(page)
+
+        for path in ("entities", "account", "reports/coverage", "reports/pairs"):
+            page.goto(address + path)
+            check(page)
+        press("Open in the console")
+        expect(page.get_by_role("region", name="Rows")).to_contain_text("Ada Vane")
+        check(page)
+
+        page.goto(sheet)
+        page.get_by_text("Export", exact=True).click()
+        with page.expect_download() as download:
+            press("Export captions")
+        with download.value.path().open(encoding="utf-8-sig", newline="") as stream:
+            exported = {row["id"]: row["caption"] for row in csv.DictReader(stream)}
+    assert exported == {first: f"A crew rests. {MARKUP}", second: accepted}
+    assert errors == [] and all(url.startswith((address, "data:")) for url in asked)

@@ -1,0 +1,110 @@
+"""Merge, split, retype and forget in the admin. Each outlasts a new ingest."""
+
+import pytest
+from desk import post
+from editors import said
+
+from cutline import Library
+
+POSTS = (
+    post("a", ["regatta"], "Rower Ada Vane greets Tom Reed at Heron Park."),
+    post("b", ["regatta"], "Rower Addie Vane waves at Heron Park.", at="10:05:00"),
+    post("c", ["regatta"], "Coach Tom J. Reed waits at Heron Park.", at="10:10:00"),
+    post("new", ["regatta", "Addie Vane"], at="10:06:00"),
+)
+LATER = post("later", ["regatta"], "Rower Addie Vane thanks Tom J. Reed at Heron Park.", at="11:00:00")
+
+
+@pytest.fixture(autouse=True)
+def _loaded(desk):
+    desk.load(*POSTS)
+
+
+def named(library):
+    found = "MATCH (p:Post)-[:MENTIONS]->(e) WITH * ORDER BY p.id RETURN e.name AS name, collect(p.id) AS ids"
+    return {row["name"]: row["ids"] for row in library.query(found).rows}
+
+
+def again(desk):
+    desk.load(*POSTS, LATER)
+    return named(desk.library)
+
+
+def test_a_merge_changes_the_drafts_and_outlasts_an_ingest_and_a_backup(desk, editor, empty_database):
+    assert "Addie Vane" in desk.draft("new").caption
+    merged = editor.post("/entities/addievane/merge", into="ada vane")
+    assert merged.request.path == "/entities/adavane" and said(merged) == "Merged."
+    assert "Ada Vane" in editor.photo("new")["caption"]
+    found = again(desk)
+    assert found["Ada Vane"] == ["a", "b", "later"] and "Addie Vane" not in found
+
+    desk.library.backup(desk.folder / "all.zip")
+    with empty_database.session() as session:
+        session.run("MATCH (n) DETACH DELETE n").consume()
+    with Library(desk.folder / "restored") as restored:
+        restored.restore(desk.folder / "all.zip")
+        restored.ingest(desk.folder / "posts.jsonl", collection="more")
+        assert "Addie Vane" not in named(restored)
+
+
+def test_a_merge_can_be_taken_back(desk, editor):
+    before = named(desk.library)
+    editor.api("POST", "entities/addievane/merge", json={"into": "adavane"})
+    editor.post("/entities/adavane/reset")
+    assert named(desk.library) == before
+
+
+def test_a_split_outlasts_an_ingest(desk, editor):
+    assert ["a", "c"] in named(desk.library).values()
+    assert "leave at least one" in said(editor.post("/entities/tomreed/split", alias=["tomreed", "tomjreed"]))
+    new = editor.api("POST", "entities/tomreed/split", json={"aliases": ["tomjreed"]})["entity"]
+    assert (new["name"], new["total"]) == ("Tom J. Reed", 1)
+    found = again(desk)
+    assert (found["Tom Reed"], found["Tom J. Reed"]) == (["a"], ["c", "later"])
+
+
+def test_a_retype_outlasts_an_ingest(desk, editor):
+    editor.post("/entities/heronpark/retype", kind="Organization", fine="rowing club")
+    again(desk)
+    found = editor.api("GET", "entities", query_string={"q": "ERON", "kind": "Organization"})["entities"]
+    assert [(one["name"], one["type"], one["mentions"]) for one in found] == [("Heron Park", "RowingClub", 4)]
+
+
+def test_a_forgotten_person_stays_gone_under_every_merged_spelling(desk, editor):
+    desk.draft("new")
+    editor.decide("new", text="Ada Vane and Addie Vane are one.")
+    editor.decide("new", text="A crew rests.")
+    editor.post("/entities/addievane/merge", into="Ada Vane")
+    assert said(editor.post("/entities/adavane/forget")).startswith("Forgotten in")
+    again(desk)
+    assert "vane" not in str(desk.column("MATCH (n) RETURN properties(n)")).lower()
+    assert "told to forget" in editor.decide("new", 400, text="Addie Vane rests.")["error"]
+    editor.api("GET", "entities/adavane", 404)
+
+
+def test_a_correction_that_cannot_be_made_says_why(editor):
+    for path, form, message in (
+        ("adavane/merge", {"into": "Ada Vane"}, "the same entity"),
+        ("adavane/merge", {"into": "Heron"}, "it has Heron Park"),
+        ("adavane/retype", {"kind": "Boat"}, "The kinds are"),
+        ("adavane/retype", {"kind": "Person", "fine": "<b>"}, "A finer type is"),
+        ("nobody/merge", {"into": "Ada Vane"}, "no such entity"),
+    ):
+        assert message in said(editor.post(f"/entities/{path}", **form))
+
+
+def test_an_entitys_page_has_its_timeline_relations_and_similar_entities(desk, editor):
+    facts = desk.folder / "facts.nt"
+    ada, club = (f"<http://dbpedia.org/resource/{name}>" for name in ("Ada_Vane", "Heron_Park"))
+    facts.write_text(f"{ada} <http://dbpedia.org/ontology/trainsAt> {club} .\n", "utf-8")
+    desk.library.load_knowledge(facts)
+    assert editor.api("GET", "entities/adavane")["entity"]["similar"] is None
+    desk.library.train_embeddings(dimensions=8, epochs=2)
+    found = editor.api("GET", "entities/heronpark?limit=2")["entity"]
+    assert (found["total"], len(found["photos"])) == (3, 2)
+    assert found["timeline"] == [{"period": "2031-05-17", "photos": 3}]
+    assert found["relations"] == [
+        {"predicate": "trainsAt", "outgoing": False, "name": "Ada Vane", "id": "adavane"}
+    ]
+    assert {one["id"] for one in found["similar"]} == {"adavane", "addievane", "tomreed"}
+    assert editor.get("/entities/heronpark").text.count('href="/entities/adavane"') == 2
