@@ -53,12 +53,18 @@ class Forgotten:
     def named_in(self, text: str | None) -> bool:
         return bool(self.people and text and any(self._spans(text, set())))
 
+    def unrivalled(self, draft: Mapping[str, Any]) -> dict[str, Any]:
+        """The draft without the names that it only offers, where they have so much as one of the surnames."""
+        surnames = {person.surname for person in self.people}
+        rivals = [one for one in draft.get("rivals", ()) if not any(self._spans(one["name"], surnames))]
+        return {**draft, "rivals": rivals} if "rivals" in draft else dict(draft)
+
     def in_draft(self, draft: Mapping[str, Any]) -> bool:
         """Whether a row names one of them anywhere: in the caption, the shortlist, a reason or a credit."""
         authors = (source["author"] for name in draft.get("names", ()) for source in name["sources"])
-        offered = (one["name"] for one in (*draft.get("cast", ()), *draft.get("rivals", ())))
+        cast = (one["name"] for one in draft.get("cast", ()))
         terms = (term for side in ("include", "exclude") for term in draft.get("request", {}).get(side, ()))
-        lists = (*draft.get("shortlist", ()), *draft.get("people", ()), *authors, *offered, *terms)
+        lists = (*draft.get("shortlist", ()), *draft.get("people", ()), *authors, *cast, *terms)
         return any(map(self.named_in, (draft.get("caption"), draft.get("reason"), *lists)))
 
     def _spans(self, text: str, surnames: set[str]) -> Iterator[tuple[int, int, str]]:

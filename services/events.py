@@ -18,6 +18,7 @@ from cutline.services.workspace import Workspace
 
 _CHUNK = 1_000
 _NAME_TAGS = 3
+_MENTIONS = 6
 _NAME_LENGTH = 80
 
 
@@ -44,8 +45,12 @@ class _Member:
     date: str | None
     stated: str | None  # The event that a field, an option or its folder gives.
     title: str
-    tags: tuple[str, ...]
+    tags: tuple[str, ...]  # To name its event by. With none, the first names in its caption.
     city: str | None
+
+    @property
+    def labels(self) -> frozenset[str]:
+        return frozenset(map(squash, self.tags))
 
 
 def events_are_current(database: Database) -> bool:
@@ -71,7 +76,7 @@ def refresh_events(workspace: Workspace) -> None:
             posts += (_member(one.source) for one in chunk)
             workspace.progress("Finding events", len(posts), None)
         groups = [[posts[at] for at in found] for found in find_events([one.sighting for one in posts])]
-        rarity = rarities(frozenset().union(*(one.sighting.terms for one in group)) for group in groups)
+        rarity = rarities(frozenset().union(*(one.labels for one in group)) for group in groups)
         events = [_described(group, rarity) for group in groups]
         members = [
             (one.key, event["id"]) for group, event in zip(groups, events, strict=True) for one in group
@@ -111,7 +116,7 @@ def _member(source: Source) -> _Member:
         date,
         post.event or post.from_path.event,
         source.title[: 2 * _NAME_LENGTH],
-        tags,
+        tags or tuple(intern(one.text) for one in source.mentions[:_MENTIONS] if squash(one.text)),
         post.city,
     )
 
@@ -155,7 +160,7 @@ def _name(posts: Sequence[_Member], rarity: Mapping[str, float]) -> str:
     ):
         return name
     spellings = {squash(tag): tag.lstrip("#") for one in reversed(posts) for tag in one.tags}
-    counts = Counter(term for one in posts if one.tags for term in one.sighting.terms)
+    counts = Counter(term for one in posts for term in one.labels)
     chosen: list[str] = []
     for term in sorted(counts, key=lambda term: (-(counts[term] ** 2) * rarity[term], -len(term), term)):
         typical = not chosen or 2 * counts[term] > counts[chosen[0]]

@@ -1,15 +1,15 @@
 """Remove a person from the library for good."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import filterfalse
-from typing import Any
 
 from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
 from cutline.core.spelling import squash
 from cutline.core.taken import HALF_WINDOW
+from cutline.graph.database import Row
 from cutline.graph.drafts import Review, write_drafts, write_reviews
 from cutline.graph.sources import Stored, all_posts, read_rosters
 from cutline.ingest.forgotten import Forgotten, Person, hashed
@@ -41,11 +41,7 @@ def forget(workspace: Workspace, name: str) -> ForgetReport:
         forgotten = Forgotten.of(database)
         for chunk in all_posts(database):
             changed = [one.post for one in chunk if forgotten.without(one.post) != one.post]
-            left = {
-                one.post.key: _unrivalled(one.draft, forgotten)
-                for one in chunk
-                if one.draft and forgotten.in_draft(one.draft)
-            }
+            left = dict(_drafts_without(chunk, forgotten))
             write_drafts(database, left)
             reviews = {one.post.key: (one.review, _without(one.review, forgotten, one)) for one in chunk}
             write_reviews(database, {key: now for key, (was, now) in reviews.items() if now != was})
@@ -73,13 +69,11 @@ def remember(workspace: Workspace, name: str) -> None:
     database.write("forgotten_write", spellings=[hashed(key)], people=[])
 
 
-def _unrivalled(draft: Mapping[str, Any], forgotten: Forgotten) -> dict[str, Any] | None:
-    """A draft that only offers them as a rival is kept."""
-    kept = {
-        **draft,
-        "rivals": [one for one in draft.get("rivals", ()) if not forgotten.named_in(one["name"])],
-    }
-    return None if forgotten.in_draft(kept) else kept
+def _drafts_without(posts: Iterable[Stored], forgotten: Forgotten) -> Iterator[tuple[str, Row | None]]:
+    """The drafts that change, by key. One that names them is dropped."""
+    for key, draft in ((one.post.key, one.draft) for one in posts if one.draft):
+        if (kept := None if forgotten.in_draft(draft) else forgotten.unrivalled(draft)) != draft:
+            yield key, kept
 
 
 def _without(review: Review, forgotten: Forgotten, stored: Stored) -> Review:

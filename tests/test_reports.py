@@ -66,6 +66,12 @@ def test_a_later_post_joins_its_event_which_keeps_its_id(desk):
     assert table(desk, "events", "event_id", "photos", "last")[0] == (identifier, 4, "2031-05-18")
 
 
+def test_an_untagged_event_is_named_from_its_captions(desk):
+    texts = ("Crowds fill Otter Stadium.", "Rower Ada Vane leaves Otter Stadium.", None)
+    desk.load(*(post(f"u{at}", [], one, taken="2032-01-05") for at, one in enumerate(texts)), file="u.jsonl")
+    assert table(desk, "events", "event", "photos", since="2032") == [("Otter Stadium", 3)]
+
+
 def test_a_report_that_cannot_run_says_why(desk):
     for name, options, message in (
         ("best", {}, "use one of events, who"),

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from cutline.graph.span import moment
 from cutline.services.desk.sheet import event_with
+from cutline.services.entities import load_entity
 from cutline.services.reports import REPORTS, ReportResult, run_report, takes
 from cutline.web import asked
 from cutline.web.office import office
@@ -37,6 +38,9 @@ def report(name: str = "events") -> ResponseReturnValue:
         result=found,
         parameters=found and json.dumps(found.parameters),
         event=event,
+        entity=found
+        and name == "entity"
+        and load_entity(office().database, found.parameters["entity"])["name"],
         period=_period(found) if found and found.rows and name == "rising" else None,
         bar=_BARS.get(name),
         settled=settled,
