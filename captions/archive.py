@@ -92,11 +92,15 @@ class Archive:
         self.posts: int = counts["posts"]
         self.captioned: int = counts["captioned"]
         self.rosters = read_rosters(database)
-        self.ruled = {row["alias"] for row in database.read("rulings_load")}
         self._records: dict[str, Record] = {}
         self._entities: dict[str, Entity] = {}
         self._hashtags: dict[str, Hashtag] = {}
         self._stamps = lru_cache(_KEPT_RECORDS)(lambda wording: stamps(database, [wording]))
+
+    @cached_property
+    def ruled(self) -> frozenset[str]:
+        """The spellings that an editor has merged, split or retyped."""
+        return frozenset(row["alias"] for row in self.database.read("rulings_load"))
 
     def records(self, keys: Collection[str]) -> list[Record]:
         if len(self._records) > _KEPT_RECORDS:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from cutline.core.spelling import squash
 from cutline.graph.database import Database, Row
 from cutline.graph.span import Span
@@ -27,6 +25,8 @@ class Network:
 
 def network(database: Database, entity: str, type: str, tag: str, span: Span, size: int) -> Network:
     """Each entity keeps its strongest few edges by H, or a hub would be tied to everything."""
+    from scipy.cluster.hierarchy import DisjointSet  # Slow to import.
+
     centre = entity_named(database, entity) if entity else None
     [found] = database.read(
         "network",
