@@ -2,7 +2,6 @@
 
 import html
 import io
-import os
 import re
 import subprocess
 from contextlib import contextmanager
@@ -40,9 +39,9 @@ class Editor:
     def __init__(self, admin):
         self.admin, self.web = admin, admin.app.test_client()
 
-    def log_in(self, user, password, target="/account"):
+    def log_in(self, user, password):
         self.csrf = field(self.web.get("/login"), "csrf_token")
-        response = self.post(f"/login?next={target}", user=user, password=password)
+        response = self.post("/login?next=/account", user=user, password=password)
         if response.status_code == 200:
             self.csrf = field(response, "csrf_token")
         return response
@@ -95,10 +94,10 @@ def said(response):
 
 
 @contextmanager
-def served(library, *options, **environment):
+def served(library):
     """Gives the address and the first password."""
-    command = [CUTLINE, "serve", "--port", "0", *options, "--library", library]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as server:
+    command = [CUTLINE, "serve", "--port", "0", "--library", library]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             user, password, address = (server.stdout.readline().split()[-1] for _ in range(3))
             assert user == "admin"

@@ -23,13 +23,14 @@ pages = Blueprint("reports", __name__)
 def report(name: str = "events") -> ResponseReturnValue:
     if name not in REPORTS:
         abort(404, "There is no such report.")
-    settled, found, event = office().events_settled(), None, None
+    settled, found, event, entity = office().events_settled(), None, None, None
     with asked.noting_problems():
         if name != "entity" or asked.text("entity"):
             found = _run(name)
-            event = (identifier := found.parameters.get("event")) and event_with(
-                office().database, identifier
-            )
+            if identifier := found.parameters.get("event"):
+                event = event_with(office().database, identifier)
+            if identifier := found.parameters.get("entity"):
+                entity = load_entity(office().database, identifier)["name"]
     return page(
         "report.html",
         name=name,
@@ -38,9 +39,7 @@ def report(name: str = "events") -> ResponseReturnValue:
         result=found,
         parameters=found and json.dumps(found.parameters),
         event=event,
-        entity=found
-        and name == "entity"
-        and load_entity(office().database, found.parameters["entity"])["name"],
+        entity=entity,
         period=_period(found) if found and found.rows and name == "rising" else None,
         bar=_BARS.get(name),
         settled=settled,

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from cutline.core.errors import CutlineError
 from cutline.services.desk import decide, downloads, redraft, sheet
 from cutline.services.desk.orders import Method, methods
-from cutline.services.desk.photo import locate, photo_of
+from cutline.services.desk.photo import Located, locate, photo_of
 from cutline.services.desk.pictures import picture_of
 from cutline.services.export.outgoing import Gps
 from cutline.web import asked
@@ -45,11 +45,11 @@ def contact_sheet(event: str | None = None) -> ResponseReturnValue:
 
 @pages.get("/photos/<ref>")
 def photo(ref: str, typed: str | None = None) -> ResponseReturnValue:
-    found = redraft.fresh_photo(office().workspace, ref)
+    found, database = redraft.fresh_photo(office().workspace, ref), office().database
     return page(
         "photo.html",
         photo=found,
-        around=sheet.around(office().database, _scope(ref), ref),
+        around=sheet.around(database, _scope(locate(database, ref)), ref),
         scope=_whole() if found.card.state == "draft" else None,
         methods=methods(office().workspace) if found.card.has_picture else [],
         typed=typed,
@@ -65,8 +65,10 @@ def picture(ref: str, size: str) -> Response:
 
 @pages.post("/photos/<ref>/decide")
 def decision(ref: str) -> ResponseReturnValue:
-    database, event, form = office().database, _scope(ref), request.form
-    place, pending = sheet.around(database, event, ref).place, locate(database, ref).pending
+    database, form = office().database, request.form
+    before = locate(database, ref)
+    event = _scope(before)
+    place = sheet.around(database, event, ref).place
     frames = form.getlist("frame") if "burst" in form else []
     with asked.noting_problems():
         made = decide.decide(
@@ -83,7 +85,7 @@ def decision(ref: str) -> ResponseReturnValue:
             others = f" and {count(len(frames), 'more frame')}" * bool(frames)
             flash(f"{made.state.capitalize()}: {done.card.id[:_SHORT]}{others}.", "undo")
             session["undo"] = {"ref": ref, "version": done.version}
-        if not pending:  # It was no draft, so the editor has come to it on purpose.
+        if not before.pending:  # It was no draft, so the editor has come to it on purpose.
             return _to_photo(ref)
         if following := sheet.next_draft(database, event, place):
             return _to_photo(following.ref)
@@ -145,9 +147,8 @@ def _whole() -> str | None:
     return asked.choice("scope", ["all"])
 
 
-def _scope(ref: str) -> str | None:
+def _scope(found: Located) -> str | None:
     """The event to go through. A photo that is no draft is always seen within its own."""
-    found = locate(office().database, ref)
     return found.event.id if found.event and not (_whole() and found.pending) else None
 
 
