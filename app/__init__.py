@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cutline.caption_model import CaptionModel
-    from cutline.captions.rows import Caption, Evidence, Name
+    from cutline.captions.rows import Caption, Claim, Evidence, Name
     from cutline.core.errors import CutlineError, Problem
     from cutline.library import Library
     from cutline.models.descriptions import Description, VisualEntity
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Caption",
     "CaptionModel",
+    "Claim",
     "CutlineError",
     "Description",
     "Evidence",
@@ -32,7 +33,7 @@ _HOMES = {
     "Job": "services.jobs.watch",
     "CaptionModel": "caption_model",
     **dict.fromkeys(("Description", "VisualEntity"), "models.descriptions"),
-    **dict.fromkeys(("Caption", "Evidence", "Name"), "captions.rows"),
+    **dict.fromkeys(("Caption", "Claim", "Evidence", "Name"), "captions.rows"),
     **dict.fromkeys(("CutlineError", "Problem"), "core.errors"),
 }
 

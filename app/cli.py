@@ -49,6 +49,9 @@ def main() -> None:
 @click.option("--event", metavar="NAME", help="The batch's event.")
 @click.option("--venue", metavar="NAME", help="The batch's venue.")
 @click.option("--city", metavar="NAME", help="The batch's town or city.")
+@click.option(
+    "--team", "teams", multiple=True, metavar="NAME", help="One of a match's two teams. Give it twice."
+)
 @click.option("--credit", metavar="TEXT", help="The batch's credit, for --style ap.")
 @click.option("--template", metavar="TEXT", help='The batch\'s wording, as "<Person> competes at <Venue>".')
 @wording_options

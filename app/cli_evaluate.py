@@ -30,6 +30,8 @@ _METRICS = {
     "entity_f1": "Entity F1",
     "person_precision": "Person precision",
     "person_recall": "Person recall",
+    "supported": "Supported",
+    "said": "Said",
     "vocabulary": "Vocabulary size",
     "novel": "Novel captions",
 }
@@ -87,6 +89,8 @@ def _score_drafts(
             for metric in found.scores["cutline"]
         )
         terminal.table(f"{found.photos} hidden captions", ["", *found.scores], rows)
+        levels = ([level, *row.values()] for level, row in found.levels.items())
+        terminal.table("Review levels", ["", "drafts", "confidence", "supported"], levels)
     terminal.say(f"Precision against coverage is plotted in {plot}.")
 
 

@@ -77,7 +77,8 @@ class Terminal:
         things = ", ".join(f"{entity.text} {entity.weight:.2f}" for entity in caption.entities)
         named = (f"{name.text} {name.confidence:.2f}" for name in caption.names)
         names = "\n".join(filter(None, (*named, things and f"Mask: {things}")))
-        review = [caption.reason, f"Shortlist: {', '.join(caption.shortlist)}" if caption.shortlist else None]
+        shortlist = f"Shortlist: {', '.join(caption.shortlist)}" if caption.shortlist else None
+        review = [_level(caption.to_dict()), caption.reason, shortlist]
         table.add_row(*map(plain, (caption.id, caption.caption, names, "\n".join(filter(None, review)))))
         self._pause()
         self._output.print(table, "")
@@ -106,10 +107,28 @@ class Terminal:
             ]
             title = f"{part.capitalize()} ({len(rows)} of {len(found[part])})"
             self.table(title, columns, ([_cell(row[column]) for column in columns] for row in rows))
-        self.table("Choice", ("caption", "review"), [(found["choice"]["caption"], found["choice"]["reason"])])
+        choice, columns = found["choice"], ("part", "text", "confidence", "evidence")
+        self.table(
+            "Claims", columns, ([_cell(row[column]) for column in columns] for row in choice["claims"])
+        )
+        others = [
+            *(("alternative", text) for text in choice["alternatives"]),
+            ("background", choice["background"]),
+        ]
+        rows = [
+            ("caption", choice["caption"]),
+            ("review", _level(choice)),
+            ("reason", choice["reason"]),
+            *others,
+        ]
+        self.table("Choice", ("", ""), (row for row in rows if row[1]))
+
+
+def _level(row: Mapping[str, Any]) -> str:
+    return str(row["review"]) + ("" if row["confidence"] is None else f" {row['confidence']:.2f}")
 
 
 def _cell(value: object) -> object:
-    if not isinstance(value, list):
+    if not isinstance(value, list | tuple):
         return value
     return ", ".join(value[:3]) + (f" and {len(value) - 3} more" if len(value) > 3 else "")

@@ -1,19 +1,30 @@
-"""Fit the built-in weights of the two rankers on the visible captions of some libraries.
+"""Fit the built-in weights of the rankers on the visible captions of some libraries.
 
-    python benchmarks/fit_weights.py captions/weights.json LIBRARY...
+    python benchmarks/fit_weights.py captions/weigh/weights.json LIBRARY...
 
-Each library counts about equally, whatever its size.
+Each library counts about equally, whatever its size. Each ranker is fitted on what the ones before it give.
 """
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from cutline.captions.archive import Archive
-from cutline.captions.calibration import Example, Rankers, contexts, name_examples, neighbour_examples, sample
+from cutline.captions.mask import Mask
+from cutline.captions.methods.auto import Captioner
+from cutline.captions.methods.method import Options
+from cutline.captions.weigh.calibration import (
+    Example,
+    Rankers,
+    name_examples,
+    neighbour_examples,
+    phrase_examples,
+    sample,
+    word_examples,
+)
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.models.logistic import fit
@@ -31,22 +42,46 @@ def fit_rankers(libraries: Sequence[Path]) -> Rankers:
         for library in libraries:
             workspace = stack.enter_context(closing(Workspace(LibraryFolder.at(library), silent)))
             archive = Archive(workspace.database)
-            vision = stack.enter_context(open_vision(workspace, True, print))
-            sets.append((archive, sample(archive, SAMPLE), vision))
-        examples: list[Example] = []
-        for archive, photos, vision in sets:
-            for context in contexts(archive, photos, FIRST_GUESS, vision):
-                examples += _balanced(neighbour_examples(context), len(photos))
-        neighbours = fit(examples, {}, 1.0)
+            sets.append(
+                (archive, sample(archive, SAMPLE), stack.enter_context(open_vision(workspace, True, print)))
+            )
+        taggers, options = workspace.taggers, Options(Mask(), "plain", 0.5, False)
+        rankers = Rankers(FIRST_GUESS, {}, {}, {}, {})
+
+        def gathered():
+            return [
+                Captioner(archive, rankers, taggers, vision, options).gather([(one, [one]) for one in photos])
+                for archive, photos, vision in sets
+            ]
+
+        def fitted(examples: Iterable[Iterable[Sequence[Example]]], pull: float) -> dict[str, float]:
+            scales = [(SAMPLE / len(photos)) ** 0.5 for _, photos, _ in sets]
+            rows = [
+                (features, target, weight * scale)
+                for scale, found in zip(scales, examples, strict=True)
+                for photo in found
+                for features, target, weight in photo
+            ]
+            return fit(rows, {}, pull)
+
+        rankers = replace(
+            rankers, neighbours=fitted((map(neighbour_examples, found) for found in gathered()), 1.0)
+        )
+        contexts = gathered()
+        words = [[rankers.words_of(one, taggers.wordnet) for one in found] for found in contexts]
+        for name, opening in (("words", False), ("opening", True)):
+            examples = [[word_examples(one, opening) for one in found] for found in words]
+            rankers = replace(rankers, **{name: fitted(examples, 2.0)})
+        examples = [
+            [name_examples(archive, one.reweighed(rankers.words)) for one in found]
+            for (archive, _, _), found in zip(sets, words, strict=True)
+        ]
+        rankers = replace(rankers, names=fitted(examples, 2.0))
         examples = []
-        for archive, photos, vision in sets:
-            for context in contexts(archive, photos, neighbours, vision):
-                examples += _balanced(name_examples(archive, context), len(photos))
-        return Rankers(neighbours, fit(examples, {}, 2.0))
-
-
-def _balanced(examples: Sequence[Example], photos: int) -> list[Example]:
-    return [(features, target, weight * (SAMPLE / photos) ** 0.5) for features, target, weight in examples]
+        for (archive, _, vision), found in zip(sets, contexts, strict=True):
+            captioner = Captioner(archive, rankers, taggers, vision, options)
+            examples.append([phrase_examples(one.photo, captioner.weigh(one).options) for one in found])
+        return replace(rankers, phrases=fitted(examples, 2.0))
 
 
 if __name__ == "__main__":

@@ -24,11 +24,11 @@ from fit_weights import fit_rankers
 
 from cutline import Library
 from cutline.captions.archive import Archive, Record
-from cutline.captions.calibration import Rankers, built_in, library_rankers
-from cutline.captions.captioner import Captioner
+from cutline.captions.evaluation.scoring import names_it
 from cutline.captions.mask import Mask
-from cutline.captions.method import Options
-from cutline.captions.scoring import names_it
+from cutline.captions.methods.auto import Captioner
+from cutline.captions.methods.method import Options
+from cutline.captions.weigh.calibration import Rankers, built_in, library_rankers
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.models import lexicon

@@ -24,10 +24,10 @@ from quality import emptied, read, write
 
 from cutline import Library
 from cutline.captions.archive import Archive
-from cutline.captions.calibration import built_in, sample
-from cutline.captions.context import find_context
+from cutline.captions.gather.context import find_context
 from cutline.captions.mask import Mask
-from cutline.captions.names import choose_names
+from cutline.captions.weigh.calibration import built_in, sample
+from cutline.captions.weigh.names import choose_names
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.graph.qcv import MAX_CANDIDATES, validate

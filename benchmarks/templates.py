@@ -16,9 +16,9 @@ from quality import Collection, read, write
 
 from cutline import CaptionModel, Library
 from cutline.captions.archive import Archive
-from cutline.captions.compression import MIN_TOKENS
-from cutline.captions.paper import paper_context
-from cutline.captions.sumbasic import sumbasic
+from cutline.captions.evaluation.sumbasic import sumbasic
+from cutline.captions.methods.paper import paper_context
+from cutline.captions.training.compression import MIN_TOKENS
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.models.descriptions import Target

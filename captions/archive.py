@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from cutline.captions.text.phrase import stems
 from cutline.core.records import STATED_WEIGHT, TEXT_FIELDS, Entity, Mention, Post, Source
 from cutline.core.spelling import squash, words
-from cutline.core.taken import FOREVER, UNDATED
+from cutline.core.taken import DAY, FOREVER, UNDATED
 from cutline.graph.database import Database
 from cutline.graph.selection import stamps
 from cutline.graph.sources import parse_source, read_rosters, shooter
@@ -17,9 +18,14 @@ _KEPT_RECORDS = 20_000
 _PER_TAG = 40
 _TRACK_RECORD = 8
 _MOST_SHOTS = 2_000
+_PEERS = 10  # Distinct captions for each tag, of those read on either side in time.
+_PEERS_READ = 24
+_HOUSE = 8
+_READ_LENGTH = 3_000
+_OPENING = 5  # Words. They hold the subject.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Record:
     """A stored post with its mentions linked to entities."""
 
@@ -76,6 +82,22 @@ class Record:
     def written(self) -> frozenset[str]:
         return frozenset(entity for entity, mention in self.mentions if mention.field in TEXT_FIELDS)
 
+    @cached_property
+    def tag_stems(self) -> frozenset[str]:
+        return frozenset(stem for tag in (*self.post.keywords, self.post.city or "") for stem in stems(tag))
+
+    @cached_property
+    def text_stems(self) -> frozenset[str]:
+        return frozenset(stems(self.source.text[:_READ_LENGTH] or self.lead))
+
+    @cached_property
+    def lead_stems(self) -> frozenset[str]:
+        return frozenset(stems(self.lead))
+
+    @cached_property
+    def opening_stems(self) -> frozenset[str]:
+        return frozenset(stems(self.lead)[:_OPENING])
+
 
 @dataclass(frozen=True)
 class Hashtag:
@@ -95,6 +117,8 @@ class Archive:
         self._records: dict[str, Record] = {}
         self._entities: dict[str, Entity] = {}
         self._hashtags: dict[str, Hashtag] = {}
+        self._peers: dict[tuple[str, float], list[tuple[str, str]]] = {}
+        self._house = lru_cache(64)(self._read_house)
         self._stamps = lru_cache(_KEPT_RECORDS)(lambda wording: stamps(database, [wording]))
 
     @cached_property
@@ -104,7 +128,7 @@ class Archive:
 
     def records(self, keys: Collection[str]) -> list[Record]:
         if len(self._records) > _KEPT_RECORDS:
-            for kept in (self._records, self._entities, self._hashtags):
+            for kept in (self._records, self._entities, self._hashtags, self._peers):
                 kept.clear()
         if wanted := [key for key in keys if key not in self._records]:
             for row in self.database.read("posts_load", keys=wanted):
@@ -144,6 +168,29 @@ class Archive:
         rows = self.database.read("window", tags=sorted(tags), spans=[span], limit=limit)
         return {row["tag"]: dict(zip(row["posts"], row["times"], strict=True)) for row in rows}
 
+    def peers(self, post: Post, tags: Collection[str], hidden: Collection[str]) -> dict[str, list[Record]]:
+        """For each tag, the captions that carry it and lie nearest in time, from the whole library."""
+        at = _noon(post)
+        if wanted := sorted(tag for tag in tags if (tag, at) not in self._peers):
+            rows = self.database.read("tag_peers", tags=wanted, at=at, read=_PEERS_READ, limit=_PEERS + 1)
+            found = {row["tag"]: row["peers"] for row in rows}
+            self._peers |= {(tag, at): found.get(tag, []) for tag in wanted}
+        keys = {
+            tag: [key for story, key in self._peers[tag, at] if story not in hidden and key != post.key][
+                :_PEERS
+            ]
+            for tag in tags
+        }
+        records = {one.post.key: one for one in self.records(sorted(set().union(*keys.values())))}
+        return {tag: [records[key] for key in found if key in records] for tag, found in keys.items()}
+
+    def house(self, post: Post, hidden: Collection[str]) -> list[Record]:
+        """The captions nearest in time, whatever they show."""
+        return [one for one in self.records(self._house(_noon(post))) if one.story not in hidden]
+
+    def _read_house(self, at: float) -> list[str]:
+        return [row["key"] for row in self.database.read("house_captions", at=at, limit=_HOUSE)]
+
     def track_records(
         self, post: Post, pairs: Collection[tuple[str, str]], hidden: Collection[str]
     ) -> dict[str, tuple[int, int]]:
@@ -177,3 +224,8 @@ class Archive:
         since, until = record.post.taken.window if record.post.taken else (-FOREVER, UNDATED)
         [row] = self.database.read("cast_frames", cast=record.cast, since=since, until=until, limit=limit)
         return int(row["frames"])
+
+
+def _noon(post: Post) -> float:
+    """The photos of one day share what is looked up for it."""
+    return (post.time // DAY + 0.5) * DAY

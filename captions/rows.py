@@ -1,9 +1,11 @@
 """What the captioner gives back."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
 from cutline.models.descriptions import VisualEntity
+
+ReviewLevel = Literal["ready", "check", "doubtful"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,16 @@ class Name:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """One thing that a caption says. `evidence` holds the ids of the posts that bear it out."""
+
+    part: str
+    text: str
+    confidence: float
+    evidence: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Caption:
     """One photo's draft. With nothing to go on, `caption` is None and `reason` says what would help."""
 
@@ -43,6 +55,15 @@ class Caption:
     alt_text: str | None = None
     entities: tuple[VisualEntity, ...] = ()  # The masked model's, heaviest first.
     key: str = ""  # Unlike the id, it is unique in the library.
+    review: ReviewLevel = "check"
+    confidence: float | None = None  # That the whole caption is true.
+    claims: tuple[Claim, ...] = ()
+    alternatives: tuple[str, ...] = ()
+    background: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.needs_review:  # A row that an earlier release has stored has no level.
+            object.__setattr__(self, "review", "ready")
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -28,6 +28,7 @@ class Batch:
     credit: str | None = None
     template: str | None = None
     pattern: str | None = None  # How folders and albums are named: "{date} {event}".
+    teams: tuple[str, ...] = ()  # The two sides of a match.
 
     def over(self, earlier: "Batch") -> "Batch":
         """These options, and the earlier ones for whatever these leave open."""

@@ -26,6 +26,7 @@ class Settings(BaseModel):
 
     boldness: float = Field(0.5, ge=0, le=1)
     roster_only: bool = False
+    background: bool = False
     style: Style = "plain"
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     languages: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()

@@ -11,8 +11,7 @@ from cutline.core.records import Decision
 from cutline.graph.database import Database
 
 CONFIDENT = 2  # A draft that needs no review is at least this sure.
-_NO_NAMES = 0.5
-_EACH_DOUBT = 0.1
+_FLOORS = {"doubtful": -1, "check": 0, "ready": CONFIDENT}
 
 
 @dataclass(frozen=True)
@@ -67,10 +66,12 @@ def mark_stale(database: Database, keys: Iterable[str]) -> None:
     database.write("stale_mark", keys=sorted(keys))
 
 
+def level_of(draft: Mapping[str, Any]) -> str:
+    """The review level, also of a draft from before there were three."""
+    earlier = "ready" if not draft["needs_review"] else "check" if draft["caption"] else "doubtful"
+    return str(draft.get("review", earlier))
+
+
 def _sureness(draft: Mapping[str, Any]) -> float:
-    """The order of review: the weakest name, less a little for each doubt."""
-    weakest = (
-        min((name["confidence"] for name in draft["names"]), default=_NO_NAMES) if draft["caption"] else 0
-    )
-    doubts = len(draft["reason"].split("; ")) if draft["reason"] else 0
-    return round(float(weakest - _EACH_DOUBT * doubts + CONFIDENT * (not draft["needs_review"])), 2)
+    """The order of review: by level, and within one by confidence."""
+    return round(_FLOORS[level_of(draft)] + 0.99 * float(draft.get("confidence") or 0), 2)

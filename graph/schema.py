@@ -1,13 +1,14 @@
 """The graph's format: its stamp, its indexes, and the migrations between versions."""
 
+import json
 from collections.abc import Callable, Mapping
 
 from cutline.core.errors import CutlineError
 from cutline.graph.database import Database
-from cutline.graph.drafts import write_drafts
+from cutline.graph.drafts import level_of, write_drafts
 from cutline.graph.sources import all_posts, finding_aids
 
-FORMAT = 2
+FORMAT = 3
 
 
 def _add_finding_aids(database: Database) -> None:
@@ -21,9 +22,25 @@ def _add_finding_aids(database: Database) -> None:
         write_drafts(database, {one.post.key: one.draft for one in chunk if one.draft})
 
 
+def _add_review_levels(database: Database) -> None:
+    """A draft keeps its words and its mark. No chance was worked out for it, so it has no confidence."""
+    database.write("schema")
+    database.read("schema_await")
+    for chunk in all_posts(database):
+        drafts = {one.post.key: one.draft for one in chunk if one.draft and "review" not in one.draft}
+        added: dict[str, object] = {"confidence": None, "claims": [], "alternatives": [], "background": None}
+        database.write(
+            "posts_amend",
+            posts=[
+                {"key": key, "properties": {"draft": json.dumps(draft | added | {"review": level_of(draft)})}}
+                for key, draft in drafts.items()
+            ],
+        )
+
+
 Migration = Callable[[Database], None]
 # MIGRATIONS[n] takes a graph from format n to n + 1. It must be safe to run again after a crash.
-MIGRATIONS: Mapping[int, Migration] = {1: _add_finding_aids}
+MIGRATIONS: Mapping[int, Migration] = {1: _add_finding_aids, 2: _add_review_levels}
 
 
 def prepare(

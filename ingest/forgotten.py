@@ -64,8 +64,17 @@ class Forgotten:
         authors = (source["author"] for name in draft.get("names", ()) for source in name["sources"])
         cast = (one["name"] for one in draft.get("cast", ()))
         terms = (term for side in ("include", "exclude") for term in draft.get("request", {}).get(side, ()))
-        lists = (*draft.get("shortlist", ()), *draft.get("people", ()), *authors, *cast, *terms)
-        return any(map(self.named_in, (draft.get("caption"), draft.get("reason"), *lists)))
+        lists = (
+            *draft.get("shortlist", ()),
+            *draft.get("people", ()),
+            *authors,
+            *cast,
+            *terms,
+            *draft.get("alternatives", ()),
+        )
+        return any(
+            map(self.named_in, (draft.get("caption"), draft.get("reason"), draft.get("background"), *lists))
+        )
 
     def _spans(self, text: str, surnames: set[str]) -> Iterator[tuple[int, int, str]]:
         """Each name, in full, inverted, with middle names or as one of `surnames`, with its surname."""
@@ -135,7 +144,7 @@ class Forgotten:
             title=redacted(post.title),
             typed=tuple(pair for pair in post.typed if redacted(pair[0]) == pair[0]),
             decision=decision,
-            batch=replace(post.batch, **kept(post.batch, *shared, "template")),
+            batch=replace(post.batch, **kept(post.batch, *shared, "template", "teams")),
             from_path=replace(post.from_path, **kept(post.from_path, *shared)),
             **kept(post, *shared, "people", "albums", "owner", "license", "url"),
         )

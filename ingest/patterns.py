@@ -88,7 +88,8 @@ def _read(pattern: str, place: str) -> Batch | None:
         for name, text in stated.items()
         if any(map(str.isalpha, text)) and not _holds_a_person(text)
     }
-    return Batch(tuple(_ties(list(stated.values()), list(names.values()))), taken, *map(names.get, _NAMES))
+    event, venue, city = map(names.get, _NAMES)
+    return Batch(tuple(_ties(list(stated.values()), list(names.values()))), taken, event, venue, city)
 
 
 def _holds_a_person(text: str) -> bool:

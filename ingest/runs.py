@@ -182,7 +182,8 @@ def _step(words: Sequence[Word], named: Sequence[bool], inside: Collection[int],
         return 1
     after = words[end + 1].text if end + 1 < len(words) else ""
     if _NUMBER.fullmatch(word.text):
-        return int(bare(after) not in lexicon.CALENDAR_WORDS and not after[:1].isdigit())
+        dated = bare(after) in lexicon.CALENDAR_WORDS and words[end + 1].joined
+        return int(not dated and not after[:1].isdigit())
     link = 1 + (bare(after) == "the" or bare(after) in lexicon.PARTICLES)
     beyond = end + link
     if beyond >= len(words) or not named[beyond] or not all(w.joined for w in words[end : beyond + 1]):

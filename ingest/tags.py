@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from cutline.core.records import STATED_WEIGHT, Field, Kind, Mention, Post
 from cutline.core.spelling import squash
+from cutline.core.spelling import words as words_of
 from cutline.ingest.shapes import (
     abbreviates,
     bare,
@@ -47,6 +48,7 @@ def keyword_mentions(post: Post) -> Iterator[Mention]:
         (post.city, "Location", "City"),
     ]
     yield from (stated(name, kind, fine) for name, kind, fine in fields if name and squash(name))
+    yield from (stated(team, "Organization", "SportsTeam") for team in post.batch.teams if squash(team))
     folder = post.from_path
     for (own, kind, fine), name in zip(fields, (folder.event, folder.venue, folder.city), strict=True):
         if name and not own:  # Its vote must not turn a person into an event.
@@ -80,6 +82,19 @@ def is_equipment(tag: str) -> bool:
     """Whether a tag tells what the photo was made with."""
     key = squash(tag)
     return any(key.startswith(make) for make in lexicon.EQUIPMENT) or bool(re.search(r"\d ?mm\b", tag, re.I))
+
+
+def is_housekeeping(tag: str) -> bool:
+    """Whether a tag tells how the photo is handled: "selects", "To Print", "5 stars", "scan_batch_3"."""
+    parts = [lexicon.singular(word) for word in words_of(tag)]
+    handling = [word for word in parts if word in lexicon.HOUSEKEEPING]
+    ordinary = all(word in handling or word.isdigit() or lexicon.is_common(word) for word in parts)
+    # "Cover drive" and "stock car" are about something else, and "needs review" is not.
+    return (
+        bool(handling)
+        and ordinary
+        and (parts[-1] in handling or not parts[-1].isalpha() or len(handling) > 1)
+    )
 
 
 @lru_cache(maxsize=50_000)

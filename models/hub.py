@@ -19,7 +19,7 @@ REGION_MODEL = "facebook/detr-resnet-50"
 _BASICS = ("config.json", "preprocessor_config.json", "model.safetensors")
 _TEXT = ("processor_config", "generation_config", "chat_template", "tokenizer_config", "tokenizer")
 _FILES = {
-    LOOK_MODEL: _BASICS,
+    LOOK_MODEL: (*_BASICS, "tokenizer.json"),
     SCENE_MODEL: (*_BASICS, *(f"{name}.json" for name in _TEXT)),
     REGION_MODEL: _BASICS,
     **dict.fromkeys(RESNETS.values(), ("model.safetensors",)),

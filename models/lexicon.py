@@ -8,6 +8,8 @@ import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
 
+import snowballstemmer
+
 from cutline.core.records import Kind
 from cutline.core.spelling import squash
 
@@ -30,6 +32,14 @@ SENSITIVE = _listed("sensitive")
 SENSITIVE_PASSIVES = _listed("sensitive_passives")
 UNITS = _listed("units")
 PEOPLE = _listed("people")
+EMPTY_WORDS = _listed("empty_words")
+WITHOUT_ARTICLE = frozenset(_LISTS["articles"]["none"].split())
+GROUPS = _listed("groups")
+HAPPENS_ONCE = _listed("happens_once")
+SINGLING_OUT = _listed("singling_out")
+IMAGING = _listed("imaging")
+PICTURES = _listed("pictures")
+HOUSEKEEPING = _listed("housekeeping")
 HEADS: dict[str, str] = {word: fine for fine, words in _LISTS["heads"].items() for word in words.split()}
 TAKES_THE = frozenset(_LISTS["articles"]["the"].split())
 
@@ -110,6 +120,20 @@ def singular(noun: str) -> str:
     import lemminflect
 
     return str(next(iter(lemminflect.getLemma(noun, "NOUN")), noun)) or noun
+
+
+@lru_cache(maxsize=200_000)
+def stem(word: str) -> str:
+    """What the forms of a lower-case word share: "dribble", "dribbles" and "dribbling"."""
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+@lru_cache(maxsize=100_000)
+def verb_of(word: str) -> str | None:
+    """The verb that a lower-case word may be a form of."""
+    import lemminflect
+
+    return next(iter(lemminflect.getAllLemmas(word).get("VERB", ())), None)
 
 
 def noun_forms(noun: str) -> set[str]:

@@ -14,6 +14,11 @@ def probability(weights: Weights, features: Features) -> float:
     return 1 / (1 + math.exp(-max(-30.0, min(30.0, logit))))
 
 
+def log_odds(chance: float) -> float:
+    held = min(max(chance, 0.005), 0.995)
+    return math.log(held / (1 - held))
+
+
 def fit(
     examples: Sequence[tuple[Features, float, float]], prior: Weights, strength: float
 ) -> dict[str, float]:

@@ -1,6 +1,7 @@
-"""How a photo looks: SigLIP's image embedding (Zhai et al. 2023)."""
+"""How a photo looks: SigLIP's embeddings of a picture, and of words to hold against it (Zhai et al. 2023)."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from cutline.models.hub import choose_device, quieten_transformers
+
+_TOKENS = 64  # SigLIP reads a text from its last position, so each is padded as in training.
 
 
 class LookModel:
@@ -25,4 +28,27 @@ class LookModel:
         """One unit vector for each picture."""
         pixels = self._processor(images=list(pictures), return_tensors="pt")["pixel_values"]
         vectors = self._model(pixel_values=pixels.to(self._device, self._dtype)).pooler_output
+        return torch.nn.functional.normalize(vectors.float(), dim=-1).cpu().numpy()
+
+
+class MeaningModel:
+    def __init__(self, folder: str, device: str) -> None:
+        from tokenizers import Tokenizer
+        from transformers import SiglipTextModel
+
+        quieten_transformers()
+        self._device, self._dtype = choose_device(device)
+        self._tokenizer = Tokenizer.from_file(str(Path(folder, "tokenizer.json")))
+        self._tokenizer.enable_truncation(_TOKENS)
+        self._tokenizer.enable_padding(length=_TOKENS, pad_id=self._tokenizer.token_to_id("</s>"))
+        self._model: torch.nn.Module = SiglipTextModel.from_pretrained(folder, dtype=self._dtype)
+        self._model.to(self._device).eval()
+
+    @torch.inference_mode()
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One unit vector for each text."""
+        ids = torch.tensor(
+            [one.ids for one in self._tokenizer.encode_batch([text.lower() for text in texts])]
+        )
+        vectors = self._model(input_ids=ids.to(self._device)).pooler_output
         return torch.nn.functional.normalize(vectors.float(), dim=-1).cpu().numpy()

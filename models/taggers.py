@@ -6,6 +6,7 @@ from cutline.core.settings import Settings
 from cutline.models.parse import Tagger
 from cutline.models.spacy_tagger import SpacyTagger, locate_model
 from cutline.models.stanza_tagger import StanzaTagger
+from cutline.models.wordnet import WordNet, load_wordnet, wordnet_file
 
 
 class Taggers:
@@ -17,6 +18,7 @@ class Taggers:
         device = None if settings.device == "auto" else settings.device
         self._stanza = {code: StanzaTagger(code, folder.expanduser(), device) for code in settings.languages}
         self._english: SpacyTagger | None = None
+        self._wordnet: WordNet | None = None
 
     @property
     def english(self) -> SpacyTagger:
@@ -24,10 +26,17 @@ class Taggers:
             self._english = SpacyTagger(locate_model(self._settings.conda_mirror, self._progress))
         return self._english
 
+    @property
+    def wordnet(self) -> WordNet:
+        if self._wordnet is None:
+            self._wordnet = load_wordnet(wordnet_file(self._settings.maven_mirror, self._progress))
+        return self._wordnet
+
     def for_language(self, language: str) -> Tagger | None:
         return self._stanza.get(language) or (self.english if language == "en" else None)
 
     def fetch(self) -> None:
         locate_model(self._settings.conda_mirror, self._progress)
+        wordnet_file(self._settings.maven_mirror, self._progress)
         for tagger in self._stanza.values():
             tagger.fetch()

@@ -1,9 +1,8 @@
 """The two vision models behind one cache. Each loads only when a picture is not in the cache."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,17 +10,16 @@ from PIL import Image
 
 from cutline.core.errors import Problem
 from cutline.core.progress import Progress
+from cutline.core.spelling import digest
 from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
 from cutline.models.picture_cache import PictureCache
 from cutline.models.pictures import UnreadablePicture, open_picture
 
 if TYPE_CHECKING:
-    from cutline.models.looks import LookModel
+    from cutline.models.looks import LookModel, MeaningModel
     from cutline.models.scenes import SceneModel
 
-T = TypeVar("T")
-R = TypeVar("R")
-
+_MEANING = "meaning"
 _GLANCE = "thumbnail"
 _SAME_GLANCE = 0.95
 _SIDES = {_GLANCE: 16, LOOK_MODEL: 224, SCENE_MODEL: 512}
@@ -36,14 +34,17 @@ def look_model(folder: str, device: str) -> "LookModel":
 
 
 @cache
+def meaning_model(folder: str, device: str) -> "MeaningModel":
+    from cutline.models.looks import MeaningModel
+
+    return MeaningModel(folder, device)
+
+
+@cache
 def scene_model(folder: str, device: str) -> "SceneModel":
     from cutline.models.scenes import SceneModel
 
     return SceneModel(folder, device)
-
-
-class _Postponed(Exception):
-    pass
 
 
 class Vision:
@@ -54,66 +55,46 @@ class Vision:
     ) -> None:
         self._cache, self._device, self._progress, self._report = pictures, device, progress, report
         self._unreadable: set[str] = set()
-        self._wanted: dict[str, dict[str, None]] | None = None
-        self._made: dict[tuple[str, str], bytes] = {}
-
-    def together(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-        """`work` on each item, with their pictures put through the models in batches.
-
-        Which pictures an item needs shows only as it goes. So it is broken off there, and begun again.
-        """
-        done: dict[int, R] = {}
-        try:
-            while pending := [at for at in range(len(items)) if at not in done]:
-                self._wanted = {}
-                for at in pending:
-                    with suppress(_Postponed):
-                        done[at] = work(items[at])
-                # Scenes gain most from a batch, so they wait until no item needs a look.
-                if model := next((name for name in _SIDES if name in self._wanted), None):
-                    self._made |= self._make(model, list(self._wanted[model]))
-        finally:
-            self._wanted, self._made = None, {}
-        return [done[at] for at in range(len(items))]
 
     def looks(self, paths: Iterable[str]) -> dict[str, NDArray[np.float32]]:
         return self._vectors(LOOK_MODEL, paths)
 
-    def are_alike(self, first: str, second: str, least: float) -> bool:
-        """Whether their looks are at least so alike, or cannot be had. Like thumbnails need no model."""
+    def unlike(self, pairs: Collection[tuple[str, str]], least: float) -> set[tuple[str, str]]:
+        """The pairs that can be seen to look less alike than this. Like thumbnails need no model."""
         for model, enough in ((_GLANCE, _SAME_GLANCE), (LOOK_MODEL, least)):
-            vectors = self._vectors(model, (first, second))
-            if len(vectors) < 2 or vectors[first] @ vectors[second] >= enough:
-                return True
-        return False
+            seen = self._vectors(model, (path for pair in pairs for path in pair))
+            pairs = [
+                (one, other)
+                for one, other in pairs
+                if {one, other} <= seen.keys() and seen[one] @ seen[other] < enough
+            ]
+        return set(pairs)
 
-    def scene(self, path: str) -> str | None:
-        return self._values(SCENE_MODEL, [path]).get(path, b"").decode() or None
+    def scenes(self, paths: Iterable[str]) -> dict[str, str]:
+        return {path: value.decode() for path, value in self._values(SCENE_MODEL, paths).items() if value}
+
+    def meanings(self, texts: Iterable[str]) -> dict[str, NDArray[np.float32]]:
+        """Vectors to hold against looks. The cache knows a text by its hash, since it may hold a name."""
+        found = {text: self._cache.last(_MEANING, digest(text)) for text in texts}
+        wanted = [text for text, value in found.items() if value is None]
+        for start in range(0, len(wanted), _BATCH):
+            model = meaning_model(model_folder(LOOK_MODEL, self._progress), self._device)
+            for text, vector in zip(batch := wanted[start : start + _BATCH], model.embed(batch), strict=True):
+                found[text] = self._cache.put(_MEANING, digest(text), vector.astype(np.float16).tobytes())
+        return {text: _vector(value) for text, value in found.items() if value}
 
     def _vectors(self, model: str, paths: Iterable[str]) -> dict[str, NDArray[np.float32]]:
-        values = self._values(model, paths)
-        return {path: np.frombuffer(value, np.float16).astype(np.float32) for path, value in values.items()}
+        return {path: _vector(value) for path, value in self._values(model, paths).items()}
 
     def _values(self, model: str, paths: Iterable[str]) -> dict[str, bytes]:
-        found = {path: self._made.get((model, path), None) for path in paths}
-        found |= {path: self._cache.last(model, path) for path, value in found.items() if value is None}
-        if wanted := [
-            path for path, value in found.items() if value is None and path not in self._unreadable
-        ]:
-            if self._wanted is not None and model != _GLANCE:
-                self._wanted.setdefault(model, {}).update(dict.fromkeys(wanted))
-                raise _Postponed
-            found |= {path: value for (_, path), value in self._make(model, wanted).items()}
-        return {path: value for path, value in found.items() if value is not None}
-
-    def _make(self, model: str, paths: Sequence[str]) -> dict[tuple[str, str], bytes]:
-        made = {}
-        for start in range(0, len(paths), _BATCH):
-            opened = {path: self._open(model, path) for path in paths[start : start + _BATCH]}
+        found = {path: self._cache.last(model, path) for path in paths}
+        wanted = [path for path, value in found.items() if value is None and path not in self._unreadable]
+        for start in range(0, len(wanted), _BATCH):
+            opened = {path: self._open(model, path) for path in wanted[start : start + _BATCH]}
             if pictures := {path: picture for path, picture in opened.items() if picture}:
                 for path, value in zip(pictures, self._run(model, list(pictures.values())), strict=True):
-                    made[model, path] = self._cache.put(model, path, value)
-        return made
+                    found[path] = self._cache.put(model, path, value)
+        return {path: value for path, value in found.items() if value is not None}
 
     def _run(self, model: str, pictures: Sequence[Image.Image]) -> list[bytes]:
         if model == _GLANCE:
@@ -132,6 +113,10 @@ class Vision:
             return None
         # Only a JPEG is decoded small, and a batch of whole scans would fill the memory.
         return picture.reduce(max(min(picture.size) // (2 * side), 1))
+
+
+def _vector(value: bytes) -> NDArray[np.float32]:
+    return np.frombuffer(value, np.float16).astype(np.float32)
 
 
 def _glance(picture: Image.Image) -> NDArray[np.float16]:

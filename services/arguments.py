@@ -1,13 +1,15 @@
 """Check what a caller typed, before anything is started or stored."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date, timedelta
 from pathlib import Path
 
-from cutline.captions.templates import from_batch
+from cutline.captions.write.templates import from_batch
 from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
+from cutline.core.spelling import squash
 from cutline.core.taken import DateOrder, Taken, parse_taken
 from cutline.graph.selection import Selection
 from cutline.graph.span import Span
@@ -22,6 +24,8 @@ from cutline.ingest.readers import MAX_NAME, MAX_TAGS
 PathLike = str | os.PathLike[str]
 Texts = str | Iterable[str]
 When = str | date | None
+
+_VERSUS = re.compile(r"\s(?:vs?\.?|versus)\s", re.IGNORECASE)
 
 
 def texts(given: Texts) -> tuple[str, ...]:
@@ -53,16 +57,37 @@ def span(since: When, until: When) -> Span:
     return found
 
 
-def batch(tags: Texts, taken: When, template: str | None, pattern: str | None, **fields: str | None) -> Batch:
+def batch(
+    tags: Texts,
+    taken: When,
+    template: str | None,
+    pattern: str | None,
+    teams: Texts = (),
+    **fields: str | None,
+) -> Batch:
     listed = texts(part for tag in texts(tags) for part in tag.split(","))
     stated = {name: " ".join(value.split()) or None for name, value in fields.items() if value}
-    if len(listed) > MAX_TAGS or any(len(text or "") > MAX_NAME for text in (*listed, *stated.values())):
+    sides = texts(" ".join(part.split()) for team in texts(teams) for part in _VERSUS.split(team))
+    if len(sides) not in (0, 2) or len(set(map(squash, sides)) - {""}) < len(sides):
+        raise CutlineError(
+            'A match has two different teams; give --team twice, or once as "Otters v Rovers".'
+        )
+    if len(listed) > MAX_TAGS or any(
+        len(text or "") > MAX_NAME for text in (*listed, *sides, *stated.values())
+    ):
         raise CutlineError(f"A batch may have {MAX_TAGS:,} tags, and a tag or name {MAX_NAME:,} characters.")
     if template:
         from_batch(template)
     if pattern:
         compiled(pattern)
-    return Batch(listed, when(taken, "taken"), template=template or None, pattern=pattern or None, **stated)
+    return Batch(
+        listed,
+        when(taken, "taken"),
+        template=template or None,
+        pattern=pattern or None,
+        teams=sides,
+        **stated,
+    )
 
 
 def reading(

@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.calibration import built_in, library_rankers
-from cutline.captions.captioner import Captioner
-from cutline.captions.explanation import explanation
+from cutline.captions.mark.explanation import explanation
+from cutline.captions.mark.workings import workings
 from cutline.captions.mask import Mask
-from cutline.captions.masked import MaskedCaptioner, divide
-from cutline.captions.method import Method, Options, Outcome
-from cutline.captions.paper import PaperCaptioner
+from cutline.captions.methods.auto import Captioner
+from cutline.captions.methods.masked import MaskedCaptioner, divide
+from cutline.captions.methods.method import Method, Options, Outcome
+from cutline.captions.methods.paper import PaperCaptioner
 from cutline.captions.rows import Caption
-from cutline.captions.workings import workings
+from cutline.captions.weigh.calibration import built_in, library_rankers
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.settings import Style
 from cutline.core.spelling import digest, squash
@@ -31,7 +31,7 @@ from cutline.services.journal import Drafted, open_journal
 from cutline.services.workspace import Workspace
 
 METHODS: dict[str, Family] = {"auto": "template", "paper": "template", "masked": "masked"}
-_GROUP = 16  # Photos whose pictures go through a model together.
+GROUP = 16  # Photos whose pictures go through a model together.
 
 
 @dataclass(frozen=True)
@@ -89,10 +89,12 @@ def _captioner(
         mask, things = divide(archive, model, request.include, request.exclude)
     else:
         mask = Mask.resolve(archive, request.include, request.exclude)
-    options = Options(mask, request.style or settings.style, settings.boldness, settings.roster_only)
+    options = Options(
+        mask, request.style or settings.style, settings.boldness, settings.roster_only, settings.background
+    )
     if model and request.method == "paper":
         return PaperCaptioner(archive, taggers, options, model)
-    rankers = library_rankers(archive, built_in(), workspace.progress)
+    rankers = library_rankers(archive, built_in(), taggers.wordnet, workspace.progress)
     if model and things:
         return MaskedCaptioner(archive, rankers, taggers, vision, options, model, things)
     return Captioner(archive, rankers, taggers, vision, options, model)
@@ -140,8 +142,8 @@ def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report:
     archive = Archive(workspace.database)
     with open_captioner(workspace, archive, request, report) as captioner:
         workspace.progress("Captioning", 0, len(keys))
-        for start in range(0, len(keys), _GROUP):
-            group = keys[start : start + _GROUP]
+        for start in range(0, len(keys), GROUP):
+            group = keys[start : start + GROUP]
             if len(archive.records(group)) < len(group):  # Another command has just written them.
                 workspace.link()
             photos = archive.records(group)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cutline.graph.database import Database, Row
+from cutline.graph.drafts import level_of
 
 _LENGTH = 400
 
@@ -27,6 +28,7 @@ class Card:
     state: str | None
     needs_review: bool
     reason: str | None
+    review: str | None  # A draft's level.
 
 
 def cards(database: Database, keys: Sequence[str]) -> list[Card]:
@@ -42,4 +44,9 @@ def _card(row: Row) -> Card:
         row |= {"caption": draft["caption"], "state": "draft"}
     elif row["state"] == "human" and len(row["caption"]) > _LENGTH:
         row["caption"] = textwrap.shorten(row["caption"][: 2 * _LENGTH], _LENGTH, placeholder="…")
-    return Card(**row, needs_review=draft.get("needs_review", False), reason=draft.get("reason"))
+    return Card(
+        **row,
+        needs_review=draft.get("needs_review", False),
+        reason=draft.get("reason"),
+        review=level_of(draft) if draft else None,
+    )

@@ -1,21 +1,31 @@
 """Hide some of the library's captions, draft them again, and score the drafts beside three baselines."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import log
 from pathlib import Path
+from statistics import fmean
+from typing import get_args
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.calibration import sample
-from cutline.captions.method import Outcome
-from cutline.captions.scoring import Judged, name_scores, names_it, percent
-from cutline.captions.sumbasic import sumbasic
+from cutline.captions.evaluation.scoring import (
+    Judged,
+    is_supported,
+    name_scores,
+    names_it,
+    percent,
+    wording_scores,
+)
+from cutline.captions.evaluation.sumbasic import sumbasic
+from cutline.captions.methods.method import Outcome
+from cutline.captions.rows import Caption, ReviewLevel
+from cutline.captions.weigh.calibration import sample
 from cutline.core.errors import CutlineError
 from cutline.core.records import Post
 from cutline.ingest.annotate import Annotator
 from cutline.models.metrics import score_captions
 from cutline.models.plots import plot_precision_coverage
-from cutline.services.caption import Request, open_captioner
+from cutline.services.caption import GROUP, Request, open_captioner
 from cutline.services.choose import Report
 from cutline.services.workspace import Workspace
 
@@ -29,11 +39,16 @@ class Evaluation:
 
     `curves` holds (coverage, precision) for "people" and "all names", as the least confidence falls.
     Coverage is the share of the hidden first sentences' names that the drafts get right.
+
+    `levels` has, for each review level, its number of drafts, their mean confidence and the share of them that
+    is supported. `drafts` holds the rows themselves.
     """
 
     photos: int
     scores: dict[str, dict[str, float | None]]
     curves: dict[str, list[tuple[float, float]]]
+    levels: dict[str, dict[str, float | None]] = field(default_factory=dict)
+    drafts: tuple[Caption, ...] = ()
 
 
 def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, report: Report) -> Evaluation:
@@ -50,11 +65,11 @@ def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, r
         )
     photos = usable[: round(len(usable) * _MOST_HIDDEN)]
     archive = Archive(workspace.database, {photo.story for photo in photos})
-    outcomes = []
+    outcomes: list[Outcome] = []
     # With no trained model, which may have learned the hidden captions.
     with open_captioner(workspace, archive, Request(style="plain", vision=vision), report) as captioner:
-        for photo in photos:
-            outcomes.append(captioner.caption(photo))
+        for start in range(0, len(photos), GROUP):
+            outcomes += captioner.captions(photos[start : start + GROUP])
             workspace.progress("Captioning", len(outcomes), len(photos))
     methods = {
         "cutline": [outcome.caption.caption or "" for outcome in outcomes],
@@ -73,7 +88,24 @@ def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, r
         plot_precision_coverage(
             {name: curve for name, curve in curves.items() if curve}, _points(scores), plot
         )
-    return Evaluation(len(photos), scores, curves)
+    return Evaluation(len(photos), scores, curves, _levels(outcomes), tuple(one.caption for one in outcomes))
+
+
+def _levels(outcomes: Sequence[Outcome]) -> dict[str, dict[str, float | None]]:
+    levels: dict[str, dict[str, float | None]] = {}
+    for level in get_args(ReviewLevel):
+        rows = [
+            (one.caption, one.context.photo)
+            for one in outcomes
+            if one.caption.review == level and one.caption.caption
+        ]
+        supported = percent([is_supported(row.caption or "", photo) for row, photo in rows])
+        levels[level] = {
+            "drafts": len(rows),
+            "confidence": round(100 * fmean(row.confidence or 0 for row, _ in rows), 1) if rows else None,
+            "supported": None if supported is None else round(supported, 1),
+        }
+    return levels
 
 
 def _nearest_caption(archive: Archive, outcome: Outcome) -> str:
@@ -104,7 +136,7 @@ def _scores(
     wording = score_captions(
         {photo.post.key: [photo.lead] for photo in photos}, dict(zip(keys, captions, strict=True))
     )
-    scores = {**wording, **name_scores(judged)}
+    scores = {**wording, **name_scores(judged), **wording_scores(judged)}
     return {metric: None if value is None else round(value, 1) for metric, value in scores.items()}
 
 

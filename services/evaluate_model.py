@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from cutline.captions.general import in_general_words
+from cutline.captions.write.general import in_general_words
 from cutline.core.corpus import Example, Split
 from cutline.core.errors import CutlineError
 from cutline.ingest.corpus import captions_file

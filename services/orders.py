@@ -49,6 +49,7 @@ class CaptionOptions(ReadingOptions, WordingOptions, total=False):
     event: str | None
     venue: str | None
     city: str | None
+    teams: Texts
     credit: str | None
     template: str | None
     batch: Texts
@@ -104,6 +105,7 @@ def drafting_of(
         options.get("taken"),
         options.get("template"),
         options.get("pattern"),
+        options.get("teams", ()),
         **stated,
     )
     intake = Intake(arguments.as_paths(paths), batch, options.get("collection"), _reading(options, say))

@@ -28,6 +28,11 @@ _COLUMNS = (
     "status",
     "key",
     "check",
+    "review",
+    "confidence",
+    "claims",
+    "alternatives",
+    "background",
 )
 
 
@@ -99,6 +104,9 @@ def _cells(caption: Caption) -> list[str]:
         ),
         "shortlist": "; ".join(caption.shortlist),
         "entities": "; ".join(f"{entity.text} ({entity.weight:.2f})" for entity in caption.entities),
+        "confidence": "" if caption.confidence is None else f"{caption.confidence:.2f}",
+        "claims": "; ".join(f"{one.text} ({one.part}, {one.confidence:.2f})" for one in caption.claims),
+        "alternatives": "\n".join(caption.alternatives),
         "status": "draft",
         "check": check_of(caption.caption, caption.alt_text),
     }

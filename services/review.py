@@ -1,10 +1,9 @@
 """What people decide about drafts: to accept them, or to edit them in a spreadsheet."""
 
-import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from cutline.captions.wording import ALT_TEXT_LENGTH
+from cutline.captions.write.wording import shortened
 from cutline.core.errors import Problem
 from cutline.core.records import Decision, Post
 from cutline.core.spelling import digest, spaced
@@ -37,9 +36,7 @@ def draft_of(stored: Stored) -> Decision | None:
 def edit_of(text: str, before: Decision | None, alt_text: str | None = None) -> Decision:
     """The earlier alt text and people may hold the very name that the editor has taken out."""
     people = tuple(name for name in (before.people if before else ()) if spaced(name) in spaced(text))
-    return Decision(
-        text, "edited", alt_text or textwrap.shorten(text, ALT_TEXT_LENGTH, placeholder="…"), people
-    )
+    return Decision(text, "edited", alt_text or shortened(text), people)
 
 
 def accept(

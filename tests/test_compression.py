@@ -1,6 +1,6 @@
 import pytest
 
-from cutline.captions.compression import compress, generalise, preprocess, training_template
+from cutline.captions.training.compression import compress, generalise, preprocess, training_template
 from cutline.core.progress import silent
 from cutline.core.records import Mention, Post, Source
 from cutline.core.settings import Settings

@@ -11,7 +11,7 @@ from drawings import drawing
 from PIL import Image
 
 from cutline import Library
-from cutline.captions.captioner import Captioner
+from cutline.captions.methods.auto import Captioner
 from cutline.core.progress import silent
 from cutline.ingest import tag_reader
 from cutline.models.picture_cache import PictureCache

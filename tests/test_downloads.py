@@ -10,6 +10,7 @@ from file_server import serving
 from cutline.core.conda import Package, unpacked
 from cutline.core.download import download, retrying_session
 from cutline.core.errors import CutlineError
+from cutline.core.maven import maven_repository
 from cutline.core.progress import silent
 from cutline.graph.server import jars
 
@@ -82,14 +83,14 @@ def test_the_users_maven_mirror_and_its_login_are_honoured(home, monkeypatch):
     [("*", True), ("external:*", True), ("a, central", True), ("*,!central", False), ("a", False)],
 )
 def test_only_a_mirror_of_central_counts(tmp_path, mirror_of, used):
-    central = jars.maven_repository(tmp_path / "absent.xml")
-    found = jars.maven_repository(maven_settings(tmp_path, mirror_of, "https://example.invalid"))
+    central = maven_repository(tmp_path / "absent.xml")
+    found = maven_repository(maven_settings(tmp_path, mirror_of, "https://example.invalid"))
     assert found == (("https://example.invalid", None) if used else central)
 
 
 def test_broken_maven_settings_are_named(tmp_path):
     with pytest.raises(CutlineError, match=r"settings\.xml is not valid XML .*line 1"):
-        jars.maven_repository(maven_settings(tmp_path, "*", "<"))
+        maven_repository(maven_settings(tmp_path, "*", "<"))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from desk import post
 from PIL import Image
 
 from cutline.captions.archive import Archive
-from cutline.captions.calibration import LEAST_CAPTIONS
+from cutline.captions.weigh.calibration import LEAST_CAPTIONS
 
 PEOPLE = [" ".join(name) for name in product(["Anna", "Peter", "Clara"], ["Marsh", "Vane", "Holt", "Weber"])]
 DEEDS = ["lifts a trophy", "carries a boat", "waves to the crowd"]

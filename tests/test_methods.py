@@ -9,7 +9,7 @@ from desk import post
 from drawings import drawing
 
 from cutline import CutlineError
-from cutline.captions.general import in_general_words
+from cutline.captions.write.general import in_general_words
 from cutline.cli import main
 
 DATE = "May 17, 2031"

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cutline.captions.sumbasic import sumbasic
+from cutline.captions.evaluation.sumbasic import sumbasic
 
 
 def test_the_best_average_among_sentences_with_the_commonest_word():

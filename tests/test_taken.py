@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cutline.captions.dates import DateStyle, lead_in, write_date
+from cutline.captions.text.dates import DateStyle, lead_in, write_date
 from cutline.core.taken import DAY, parse_taken
 
 

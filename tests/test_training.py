@@ -12,7 +12,7 @@ from drawings import TINY, drawing
 from safetensors.torch import load_file
 
 from cutline import CaptionModel, CutlineError, Library
-from cutline.captions.targets import from_texts, masked_target, ordinary_words
+from cutline.captions.training.targets import from_texts, masked_target, ordinary_words
 from cutline.cli import main
 from cutline.models.neural import fitting
 from cutline.models.neural.checkpoint import Checkpoint

@@ -4,7 +4,7 @@ from flask_openapi3 import FileStorage
 from pydantic import BaseModel, Field
 
 from cutline.captions.rows import Caption
-from cutline.captions.wording import ALT_TEXT_LENGTH
+from cutline.captions.write.wording import ALT_TEXT_LENGTH
 from cutline.core.errors import Problem
 from cutline.core.records import Kind
 from cutline.ingest.readers import MAX_TEXT

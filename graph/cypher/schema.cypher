@@ -29,3 +29,4 @@ CREATE CONSTRAINT chunk_key IF NOT EXISTS FOR (n:Chunk) REQUIRE n.key IS UNIQUE;
 CREATE CONSTRAINT worker_name IF NOT EXISTS FOR (n:Worker) REQUIRE n.name IS UNIQUE;
 CREATE INDEX chunk_order IF NOT EXISTS FOR (n:Chunk) ON (n.job, n.state, n.queue, n.rank);
 CREATE INDEX chunk_state IF NOT EXISTS FOR (n:Chunk) ON (n.state);
+CREATE INDEX post_usable IF NOT EXISTS FOR (n:Post) ON (n.usable, n.time);

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cutline.captions.archive import Archive
 from cutline.captions.rows import Caption
-from cutline.captions.wording import ALT_TEXT_LENGTH
+from cutline.captions.write.wording import ALT_TEXT_LENGTH
 from cutline.core.errors import Conflict, CutlineError
 from cutline.core.records import Decision
 from cutline.core.spelling import digest

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.bursts import burst_of
-from cutline.captions.rosters import members_for
+from cutline.captions.gather.bursts import burst_of
+from cutline.captions.gather.rosters import members_for
 from cutline.core.errors import NotFound
 from cutline.core.records import Entity
 from cutline.core.spelling import digest, spaced
@@ -161,7 +161,7 @@ def open_frames(archive: Archive, photo: Record) -> list[Record]:
     """The other frames of its burst that have no caption of their own. The editor judges their look."""
     return [
         one
-        for one in burst_of(archive, photo, None)
+        for one in burst_of(archive, photo)
         if one.post.key != photo.post.key and (not one.source.text or archive.is_stamped(one))
     ]
 

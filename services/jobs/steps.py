@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from cutline.captions.archive import Archive
-from cutline.captions.calibration import built_in, library_rankers
+from cutline.captions.weigh.calibration import built_in, library_rankers
 from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.core.spelling import digest
@@ -96,7 +96,12 @@ class Work:
         request = self._drafting.request
         announce_drafting(self.workspace, keys, request.vision, self.say)
         if keys and request.method != "paper":  # Once, and not by every worker.
-            library_rankers(Archive(self.workspace.database), built_in(), self.workspace.progress)
+            library_rankers(
+                Archive(self.workspace.database),
+                built_in(),
+                self.workspace.taggers.wordnet,
+                self.workspace.progress,
+            )
         earlier = self._chunks("caption")
         taken = {key for chunk in earlier for key in chunk["items"]}
         size = min(max(math.ceil(len(keys) / _SHARES), _FEWEST), _MOST[request.vision])

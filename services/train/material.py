@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from cutline.captions.archive import Archive
-from cutline.captions.targets import (
+from cutline.captions.training.targets import (
     from_record,
     from_texts,
     masked_target,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 
-from cutline.captions.compression import MIN_TOKENS
+from cutline.captions.training.compression import MIN_TOKENS
 from cutline.core.errors import CutlineError
 from cutline.models.neural.blueprint import Blueprint
 from cutline.models.neural.checkpoint import Checkpoint, new_network

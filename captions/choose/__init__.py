@@ -1,0 +1,1 @@
+"""Step 3: the claims that are likely enough, and that go together."""

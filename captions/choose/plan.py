@@ -1,0 +1,288 @@
+"""Which claims a draft makes."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from cutline.captions.choose.action import Action, actions_for, trusted
+from cutline.captions.choose.evidence import Evidence, stems_of
+from cutline.captions.choose.setting import choose_setting, choose_stage
+from cutline.captions.choose.subject import (
+    is_activity,
+    is_occasion,
+    is_setting,
+    principals,
+    ranked_subjects,
+    topic_of,
+    with_second_keyword,
+)
+from cutline.captions.gather.context import FEW_TAGS
+from cutline.captions.gather.keywords import noun_phrase
+from cutline.captions.gather.offers import Offer
+from cutline.captions.text.phrase import PEOPLE, Phrase, Word, plain_words
+from cutline.captions.text.phrase import stems as stems_in
+from cutline.captions.text.sentence import Sentence
+from cutline.captions.weigh.match import side_of
+from cutline.captions.weigh.phrases import Option
+from cutline.captions.weigh.scored import Scored
+from cutline.models import lexicon
+
+_SUBJECTS_TRIED = 6
+_WITH_ACTION = 1.6  # How much more a subject is worth when something can be said of it.
+_DOING = 3.0
+_MOST_PEOPLE = 8
+_ROLE = 0.6
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The subject is the `cast`, the `title` or a phrase. `others` are the actions that were not taken."""
+
+    cast: tuple[Scored, ...] = ()
+    title: Sentence | None = None
+    subject: Option | None = None
+    action: Action | None = None
+    others: tuple[Action, ...] = ()
+    companions: tuple[Scored, ...] = ()  # The photo's own ship or band, where somebody else is the subject.
+    framing: Option | None = None
+    topic: Scored | None = None  # An own name that heads the caption, since no phrase has it.
+    opponent: Scored | None = None
+    teams: tuple[Scored, ...] = ()  # Both sides, where the subject is on neither.
+    stage: Option | None = None
+    setting: tuple[Option, ...] = ()
+    is_empty: bool = False  # It says nothing of what is to be seen.
+
+    @property
+    def lead(self) -> list[Option]:
+        return [one for one in (self.subject, self.action and self.action.option) if one]
+
+    @property
+    def entities(self) -> set[str]:
+        people = (*self.cast, *self.companions, *self.teams, *filter(None, [self.opponent, self.topic]))
+        found = {one.entity.id for one in people}.union(self.title.entities if self.title else ())
+        return found.union(*(one.phrase.entities for one in (*self.lead, *self.setting)))
+
+
+def choose_plan(evidence: Evidence, title: Sentence | None, losers: Collection[str]) -> Plan:
+    cast = tuple(one for at, one in enumerate(evidence.names.cast) if one.required or at < _MOST_PEOPLE)
+    if cast:
+        actions = actions_for(evidence, cast, None)
+        plan = Plan(cast, action=trusted(actions, evidence), others=tuple(actions))
+    else:
+        plan = _without_cast(evidence)
+    from_captions = (
+        plan.subject is not None and plan.subject.phrase.part == "subject" and plan.subject.offer.source
+    )
+    if title and not (plan.action and plan.action.option.offer.source) and not from_captions:
+        unnamed = tuple(one for one in cast if one.entity.id not in title.entities)
+        plan = Plan(unnamed, title)
+    return completed(plan, evidence, losers)
+
+
+def completed(plan: Plan, evidence: Evidence, losers: Collection[str]) -> Plan:
+    """With all that follows from the subject and the action: the opponent and the setting."""
+    if plan.subject and is_activity(plan.subject, evidence):
+        occasions = [one for one in choose_setting(evidence, [], (), losers) if one.phrase.part == "occasion"]
+        plan = replace(plan, subject=None) if occasions or evidence.names.sides else plan
+    plan = _with_teams(replace(plan, setting=(), companions=(), topic=None), evidence)
+    said = plan.entities | {team for person in plan.cast for team in person.teams}
+    lead = plan.lead
+    if plan.title:
+        title = Phrase("thing", plain_words(plan.title.text, "NN"), 0)
+        lead = [Option(Offer(title, "keyword"), title, 1.0, "own")]
+    plan = replace(
+        plan, setting=tuple(choose_setting(evidence, lead, said, losers)), stage=choose_stage(evidence)
+    )
+    pictured = plan.subject is not None and plan.subject.phrase.main.lemma in lexicon.PICTURES
+    framings = [
+        one
+        for one in evidence.likely("framing")
+        if not evidence.is_passed_over(one.phrase) and (plan.cast or one.phrase.main.lemma != "portrait")
+    ]
+    bare = (plan.cast or plan.subject) and not (plan.action or plan.title or pictured)
+    plan = replace(
+        plan, framing=framings[0] if framings and bare and len(evidence.photo.tags) <= FEW_TAGS else None
+    )
+    stems = stems_of([*lead, *plan.setting])
+    left = [one for one in principals(evidence) if one.entity.id not in plan.entities]
+    unsaid = [one for one in left if one.required or not stems.issuperset(stems_in(one.entity.name))]
+    # People can be "with" a band. Where captions know a name, they have shown how it is used.
+    human = plan.cast or (plan.subject and evidence.is_human(plan.subject.phrase))
+    plan = replace(
+        plan,
+        companions=tuple(
+            one
+            for one in unsaid
+            if one.required
+            or (human and one.use != "vessel" and not one.candidate.witnesses)
+            or not (lead or plan.cast)
+        ),
+    )
+    if (lead or plan.cast) and not (plan.title or plan.companions or any(one.listed for one in plan.cast)):
+        introduced = {
+            each for one in plan.cast for witness in one.candidate.witnesses[:1] for each in one.teams
+        }
+        plan = replace(plan, topic=topic_of(evidence, stems, plan.entities | introduced))
+    around = [one for one in plan.setting if one.phrase.part != "viewpoint"]
+    if plan.cast or plan.title or plan.subject or plan.teams or plan.companions or not around:
+        return plan
+    # With nothing else to show, the photo is of its occasion or its place.
+    first = min(around, key=lambda one: one.phrase.part != "occasion")
+    opener = next(
+        at
+        for at, word in enumerate(first.phrase.words)
+        if word.tag not in ("IN", "RB", "VBG", "VBN", "VBD") and word.text != "part"
+    )
+    subject = replace(
+        first, phrase=Phrase("thing", first.phrase.words[opener:], max(first.phrase.head - opener, 0))
+    )
+    return replace(
+        plan,
+        subject=subject,
+        setting=tuple(one for one in plan.setting if one is not first),
+        is_empty=first.phrase.part != "occasion",
+    )
+
+
+def _without_cast(evidence: Evidence) -> Plan:
+    best: tuple[float, Plan] = (0.0, Plan())
+    for score, subject in ranked_subjects(evidence)[:_SUBJECTS_TRIED]:
+        actions = actions_for(evidence, (), subject)
+        action = trusted(actions, evidence)
+        subject = subject if action else with_second_keyword(subject, evidence)
+        empty = not action and is_setting(subject, evidence)
+        plan = Plan(subject=subject, action=action, others=tuple(actions), is_empty=empty)
+        # People who are doing something come before even the photo's own ship, which can head the caption.
+        doing = action is not None and action.option.offer.origin == "keyword"
+        best = max(
+            best, (score * (_WITH_ACTION if action else 1) + _DOING * doing, plan), key=lambda pair: pair[0]
+        )
+    plan = best[1]
+    if plan.action and plan.action.option.offer.source and not evidence.is_unlike:
+        return plan
+    unnamed = actions_for(evidence, (), None)
+    if action := trusted(unnamed, evidence):
+        people = action.option.offer.subject
+        return Plan(subject=_in_general(people, evidence), action=action, others=tuple(unnamed))
+    if evidence.names.shortlist and (somebody := _in_general(None, evidence)).phrase.main.lemma != "person":
+        plan = Plan(subject=somebody, others=tuple(unnamed))
+    return _from_scene(plan, evidence) or plan
+
+
+def _in_general(people: Phrase | None, evidence: Evidence) -> Option:
+    """As in "a rower", where the photo's keywords, its shortlist or all the captions bear the role out."""
+    marks = [mark for mark in (people.main.marks if people else ()) if mark.kind == "Person"]
+    listed = [evidence.names.scored[one] for one in evidence.names.shortlist]
+    shared = set.intersection(*(_roles(one.role, one.entity.fine) for one in listed)) if listed else set()
+    roles = shared.union(*(_roles(mark.role, mark.fine) for mark in marks[:1]))
+    held = Counter(role for one in listed for role in _roles(one.role, one.entity.fine))
+    # A role that only one of a shortlist has would name that person.
+    roles = {role for role in roles | held.keys() if held[role] != 1}
+    roles |= {
+        role
+        for word in evidence.photo.tag_words
+        if listed and (role := lexicon.role_noun(word)) and not held[role]
+    }
+    words = evidence.words
+    chances = {
+        role: 1.0 if role in shared or lexicon.stem(role) in words.own else words.chance(lexicon.stem(role))
+        for role in sorted(roles)
+    }
+    likely = [role for role, chance in chances.items() if chance >= _ROLE]
+    noun = max(likely, key=lambda role: words.opens(lexicon.stem(role)), default="person")
+    if len(marks) > 1:
+        found = [Word("people" if noun == "person" else lexicon.inflect(noun, "NNS"), "NNS", noun)]
+    else:
+        found = [Word("a", "DT"), Word(noun, "NN", noun)]
+    phrase = Phrase("subject", tuple(found), len(found) - 1)
+    return Option(Offer(phrase, "keyword"), phrase, chances.get(noun, 1.0), "own")
+
+
+def _roles(*texts: str | None) -> set[str]:
+    return set(filter(None, map(lexicon.role_noun, " ".join(filter(None, texts)).split())))
+
+
+def _from_scene(plan: Plan, evidence: Evidence) -> Plan | None:
+    """A model's subject and action, in place of a bare keyword. A ship keeps its name, and gains the action."""
+    subjects = [
+        one
+        for one in evidence.options
+        if one.offer.origin in ("scene", "model") and one.phrase.part == "subject"
+    ]
+    subjects = [
+        one
+        for one in subjects
+        if one.phrase.main.tag != PEOPLE and one.phrase.main.lemma not in lexicon.PICTURES
+    ]
+    if not subjects:
+        return None
+    action = trusted(actions_for(evidence, (), subjects[0]), evidence)
+    seen = subjects[0] if action else subjects[-1]
+    known = plan.subject and [evidence.names.scored[one].entity for one in plan.subject.phrase.main.entities]
+    if plan.subject and known and not plan.is_empty and not evidence.is_human(seen.phrase):
+        kinds = (
+            ("vessel",) if known[0].fine == "Ship" else ("structure",) if known[0].fine == "Facility" else ()
+        )
+        if evidence.wordnet.is_a(seen.phrase.main.text, *kinds):
+            return replace(plan, action=action)
+        if known[0].kind != "Location" and not evidence.is_unlike:
+            return None
+    if (
+        not action
+        and len(seen.phrase.stems) < 3
+        and plan.subject
+        and not plan.is_empty
+        and not (known and evidence.is_unlike)
+    ):
+        return None  # It adds nothing to the keyword.
+    return Plan(subject=_as_keyworded(seen, evidence), action=action, others=plan.others)
+
+
+def _as_keyworded(seen: Option, evidence: Evidence) -> Option:
+    """The model sees a building or people, and a keyword says that it is a sawmill or that they are loggers."""
+    phrase, wordnet = seen.phrase, evidence.wordnet
+    things = [one for one in evidence.likely("thing") if one.offer.origin == "keyword"]
+    for keyword in sorted(things, key=lambda one: -evidence.worth(one)):
+        nouns = [word for word in keyword.phrase.words if word.is_noun]
+        text, group = " ".join(word.text for word in nouns), phrase.main.lemma in lexicon.GROUPS
+        people = (
+            evidence.is_human(phrase)
+            and evidence.is_human(keyword.phrase)
+            and nouns[-1].lemma not in lexicon.PEOPLE
+        )
+        built = all(
+            wordnet.is_a(one, "building", "building_complex", "housing") for one in (text, phrase.main.text)
+        )
+        if (
+            (people or built)
+            and not wordnet.is_a(phrase.main.text, nouns[-1].lemma)
+            and not evidence.is_passed_over(keyword.phrase)
+        ):
+            several = phrase.main.is_plural or group or phrase.main.lemma == "people"
+            last = lexicon.inflect(nouns[-1].lemma, "NNS") if several else nouns[-1].lemma
+            new = noun_phrase(" ".join([*(word.text for word in nouns[:-1]), last]), wordnet)
+            rest = () if group else phrase.words[phrase.head + 1 :]
+            return replace(seen, phrase=Phrase("subject", (*new, *rest), len(new) - 1))
+    return seen
+
+
+def _with_teams(plan: Plan, evidence: Evidence) -> Plan:
+    names = evidence.names
+    if not names.sides or not all(map(names.admits, names.sides)):
+        return plan
+    objects = plan.action.objects if plan.action else ()
+    ours = {side_of(one, names) for one in (*plan.cast, *objects)}
+    ours |= {one for option in plan.lead for one in option.phrase.entities if one in names.sides}
+    others = [names.scored[one] for one in names.sides if one not in ours]
+    if len(others) == 1 and None not in ours:
+        return replace(plan, opponent=others[0])
+    if len(others) == 2:
+        return replace(
+            plan,
+            teams=tuple(others),
+            subject=None
+            if plan.is_empty or (plan.subject and is_occasion(plan.subject, evidence))
+            else plan.subject,
+            is_empty=False,
+        )
+    return plan

@@ -1,0 +1,272 @@
+"""The occasion, the places and the viewpoint. Places must lie in one another, and QCV settles rivals."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cmp_to_key, partial
+from itertools import combinations
+
+from cutline.captions.choose.evidence import Evidence, stems_of
+from cutline.captions.gather.context import FEW_TAGS
+from cutline.captions.gather.usage import SCALES
+from cutline.captions.text.phrase import NAME, PEOPLE
+from cutline.captions.weigh.phrases import Option
+from cutline.captions.weigh.scored import Scored
+from cutline.core.spelling import squash
+from cutline.graph.database import Database
+from cutline.graph.qcv import MAX_CANDIDATES, validate
+from cutline.models import lexicon
+from cutline.models.places import regions_of
+
+_MOST = {"occasion": 2, "place": 4, "viewpoint": 1}
+_LEAST_WORTH = 0.12
+_COHERENCE = 0.3
+_CONTESTED = 0.8  # The chance of a place that has won against another of the photo's keywords.
+_STAGE = 0.9
+_USUAL = 0.3  # The share of a name's captions that must use it so, where its type does not say.
+_SPOT = -1  # The scale of a place with no name.
+_VESSEL, _VENUE, _AREA, _CITY = range(4)
+
+
+def choose_setting(
+    evidence: Evidence, lead: Sequence[Option], said: Collection[str], losers: Collection[str]
+) -> list[Option]:
+    """`lead` holds the subject and the action, and `said` every name that the draft has so far."""
+    options = [
+        replace(one, chance=one.chance * _CONTESTED) if _has_rival(one, evidence, losers) else one
+        for one in evidence.likely(*_MOST)
+        if _is_specific(one, evidence, lead) and one.phrase.entities.isdisjoint(losers)
+    ]
+    placed = [one for option in lead for one in evidence.named_in(option.phrase) if _is_place(one)]
+    chosen: list[Option] = []
+    while True:
+        stems = stems_of([*lead, *chosen])
+        named = {*said, *(one for option in chosen for one in option.phrase.entities)}
+        ranked = [
+            (
+                _is_stated(one, evidence),
+                evidence.worth(one, stems) * (1 + evidence.usage(one)) * one.chance,
+                one,
+            )
+            for one in options
+            if _is_new(one, evidence, stems, named) and _fits(one, chosen, placed, evidence)
+        ]
+        ranked = [row for row in ranked if row[0] or _is_due(row[2], evidence) or row[1] >= _LEAST_WORTH]
+        if not ranked:
+            return sorted(chosen, key=cmp_to_key(partial(_inner_first, evidence)))
+        chosen.append(max(ranked, key=lambda row: row[:2])[2])
+
+
+def choose_stage(evidence: Evidence) -> Option | None:
+    """A half or a round: by the photo's keyword, or where the frames before and after it agree."""
+    stages = [one for one in evidence.options if one.phrase.part == "stage"]
+    if own := next((one for one in stages if one.offer.origin == "keyword"), None):
+        return own
+    for one in stages:
+        whole = len(one.phrase.words) == len(one.offer.phrase.words)
+        if whole and (one.ground == "burst" or evidence.words.is_bracketed(one.phrase.stems)):
+            return replace(one, chance=max(one.chance, _STAGE))
+    return None
+
+
+def losing_places(evidence: Evidence, database: Database, qcv: bool) -> set[str]:
+    """Of several venues, towns or events that no caption has together, all but the one that fits the rest."""
+    slots: dict[str, list[Scored]] = {}
+    for one in sorted(evidence.names.accepted, key=lambda one: not one.is_stated):
+        if not one.is_person and (use := one.use) in ("event", "venue", "City", "Region", "Country"):
+            slots.setdefault(use, []).append(one)
+    if all(_together(*pair, evidence) for found in slots.values() for pair in combinations(found, 2)):
+        return set()
+    priors = [
+        {
+            one.entity.id: one.probability + 2 * one.is_stated + 0.2 * bool(one.candidate.own)
+            for one in found[:MAX_CANDIDATES]
+        }
+        for found in slots.values()
+    ]
+    keys = [one.record.post.key for one in evidence.words.context.sources]
+    winners = validate(database, keys, priors, coherence=_COHERENCE * qcv).entities
+    return {
+        one.entity.id
+        for found, winner in zip(slots.values(), winners, strict=True)
+        for one in found
+        if winner and not (one.is_stated or _together(one, evidence.names.scored[winner], evidence))
+    }
+
+
+def _is_due(option: Option, evidence: Evidence) -> bool:
+    """What the whole shoot says, and one of a few keywords, is said however little it adds."""
+    few = len(evidence.photo.tags) <= FEW_TAGS and not evidence.is_passed_over(option.phrase)
+    return option.ground == "shoot" or (few and option.offer.origin == "keyword")
+
+
+def _has_rival(option: Option, evidence: Evidence, losers: Collection[str]) -> bool:
+    scored = evidence.names.scored
+    uses = {scored[one].use for one in losers if scored[one].candidate.own}
+    named = evidence.named_in(option.phrase)
+    return option.ground == "own" and any(one.use in uses and not one.is_stated for one in named)
+
+
+def _is_specific(option: Option, evidence: Evidence, lead: Sequence[Option]) -> bool:
+    """Without its name, "aboard a ship" is not worth saying. The photo's own keyword is."""
+    phrase, wordnet = option.phrase, evidence.wordnet
+    people = [one for word in phrase.words if word.tag == PEOPLE for one in word.entities]
+    if phrase.main.tag == PEOPLE or not all(map(evidence.names.admits, people)):
+        return False
+    if (
+        evidence.is_as_written(option)
+        and phrase.entities
+        and any(option.offer.record in one.witnesses for one in lead)
+    ):
+        return True
+    subject = lead[0].phrase if lead else None
+    alive = subject is None or evidence.is_human(subject) or wordnet.sort(subject.main.text) == "animal"
+    seen = any(
+        one.offer.origin == "scene" and any(word.tag == "IN" for word in one.phrase.words) for one in lead
+    )
+    aboard = phrase.words[0].text.lower() in ("aboard", "onboard")
+    doing = any(one.offer.origin == "keyword" and one.phrase.part == "action" for one in lead)
+    if aboard and (seen or doing or (not alive and evidence.share_of_use(option) < 2 * _USUAL)):
+        return False
+    if phrase.part == "viewpoint" and option.offer.origin == "name" and alive and subject is not None:
+        return phrase.words[1].text == "with"
+    if phrase.part == "viewpoint" and (
+        any(mark.fine == "Event" for mark in phrase.main.marks)
+        or (not phrase.main.marks and wordnet.sort(phrase.main.text) not in ("thing", "place"))
+    ):
+        return False
+    if named := evidence.named_in(phrase):
+        typed = named[-1].use == "event" if phrase.part == "occasion" else _is_place(named[-1])
+        if phrase.main.tag == NAME and lexicon.is_common(phrase.main.text) and len(phrase.words) < 3:
+            return typed and named[-1].entity.fine in SCALES  # "On Ranch" has lost the rest of its name.
+        return option.offer.source is None or typed or evidence.share_of_use(option) >= _USUAL
+    sort = wordnet.sort(phrase.main.text)
+    if phrase.part == "place":
+        if option.offer.source:  # The keyword "flight deck", as the desk writes it.
+            usual = option.ground in ("own", "shoot") or evidence.is_as_written(option)
+            return (
+                usual and sort in ("place", "time", "thing") and not seen and evidence.usage(option) >= _USUAL
+            )
+        chosen = evidence.words.context.is_particular(
+            squash(" ".join(word.text for word in phrase.words if word.is_noun))
+        )
+        moves = subject is not None and (
+            wordnet.is_a(subject.main.text, "vehicle")
+            or any(mark.fine == "Ship" for mark in subject.main.marks)
+        )
+        return (
+            chosen
+            and not evidence.is_passed_over(phrase)
+            and (((alive or moves) and not seen) or sort == "time")
+        )
+    if phrase.part == "viewpoint" or sort in ("person", "animal", "thing", "place", "picture"):
+        return option.ground == "shoot"
+    if phrase.words[0].text.lower() not in ("during", "of", "at") and len(phrase.stems) < 2:
+        return option.ground == "shoot"
+    return option.ground != "captions" or len(phrase.stems) > 1
+
+
+def _is_place(name: Scored) -> bool:
+    return not name.is_person and name.use in SCALES
+
+
+def _is_stated(option: Option, evidence: Evidence) -> bool:
+    named = evidence.named_in(option.phrase)
+    return any(one.is_stated for one in named if one.entity.id not in evidence.names.sides)
+
+
+def _is_new(option: Option, evidence: Evidence, stems: frozenset[str], named: Collection[str]) -> bool:
+    """An owner may be named twice, as in "the Navy's base" after "a Navy diver"."""
+    words = [word for word in option.phrase.words if word.tag != "POS"]
+    if any(one in named for word in words for one in word.entities):
+        return False
+    if option.offer.origin == "name" and _is_stated(option, evidence):
+        return True
+    telling = [word for word in words if word.marks or word is option.phrase.main]
+    return not any(word.stems and set(word.stems) <= stems for word in telling)
+
+
+def _fits(option: Option, chosen: Sequence[Option], placed: Sequence[Scored], evidence: Evidence) -> bool:
+    part = option.phrase.part
+    others = [one for one in chosen if one.phrase.part == part]
+    if option.offer.origin == "name" and _is_stated(option, evidence):
+        return True
+    if len(others) >= _MOST[part]:
+        return False
+    if part == "occasion":
+        opener = option.phrase.words[0].text.lower()
+        return all(
+            option.offer.record in one.witnesses and opener != one.phrase.words[0].text.lower()
+            for one in others
+        )
+    if part != "place":
+        return True
+    place, scale = _named_place(option, evidence), _scale(option, evidence)
+    if place is None:
+        narrowest = _SPOT if option.offer.source else _VENUE
+        return not placed and all(_scale(one, evidence) > narrowest for one in others)
+    for inner in placed:  # What the subject or the action names, the setting can only surround.
+        inside = (inner.entity.id, place.entity.id) in evidence.nestings
+        wider = scale > SCALES.index(inner.use) and _lie_together(inner, place, evidence)
+        if not (inside or wider or evidence.is_as_written(option)):
+            return False
+    for other in others:
+        if (known := _named_place(other, evidence)) is None:
+            if scale <= _VENUE and not other.offer.source:
+                return False
+        elif option.offer.record in other.witnesses:
+            continue
+        elif not _lie_together(
+            *((place, known) if scale < _scale(other, evidence) else (known, place)), evidence
+        ):
+            return False
+    return True
+
+
+def _lie_together(inner: Scored, outer: Scored, evidence: Evidence) -> bool:
+    if inner.entity.fine == "BodyOfWater" and outer.use == "City":
+        return False  # Only a caption's own words can say how: "near", "off".
+    if _together(inner, outer, evidence):
+        return True
+    uses = inner.use, outer.use
+    if uses[0] == uses[1] or "thing" in uses or (uses[0] == "vessel" and inner.candidate.witnesses):
+        return False
+    if uses[0] in ("Area", "Region"):
+        return False
+    if uses[0] == "City" and (regions := regions_of(inner.entity.name)):
+        return squash(outer.entity.name) in regions
+    return all(one.candidate.own or one.probability >= 0.9 for one in (inner, outer))
+
+
+def _together(one: Scored, other: Scored, evidence: Evidence) -> bool:
+    pair = one.entity.id, other.entity.id
+    if one is other or pair in evidence.nestings or pair[::-1] in evidence.nestings:
+        return True
+    return one.use == "event" and any(set(pair) <= each.record.led for each in one.candidate.witnesses)
+
+
+def _named_place(option: Option, evidence: Evidence) -> Scored | None:
+    scored = evidence.names.scored
+    named = [scored[one] for one in option.phrase.main.entities if one in scored]
+    return next(iter(named or evidence.named_in(option.phrase)[-1:]), None)
+
+
+def _scale(option: Option, evidence: Evidence) -> int:
+    """A name that is only used as a place counts as a venue."""
+    if (place := _named_place(option, evidence)) is None:
+        return _SPOT
+    if option.phrase.words[0].text.lower() in ("aboard", "onboard"):
+        return _VESSEL
+    use = place.use
+    return SCALES.index(use) if use in SCALES else _AREA if place.entity.kind == "Location" else _VENUE
+
+
+def _inner_first(evidence: Evidence, first: Option, second: Option) -> int:
+    if first.phrase.part != second.phrase.part:
+        return 1 if first.phrase.part > second.phrase.part else -1
+    if first.phrase.part != "place":
+        return first.phrase.start - second.phrase.start
+    one, other = (
+        place.entity.id if (place := _named_place(each, evidence)) else "" for each in (first, second)
+    )
+    written = ((other, one) in evidence.nestings) - ((one, other) in evidence.nestings)
+    return written or _scale(first, evidence) - _scale(second, evidence)

@@ -1,0 +1,1 @@
+"""Scores against hidden captions, and the baselines."""

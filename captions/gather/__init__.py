@@ -1,0 +1,1 @@
+"""Step 1: the captions, names, phrases and pictures that may say something about a photo."""

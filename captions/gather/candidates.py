@@ -1,0 +1,216 @@
+"""Every name that might belong to a photo, with the signals that speak for it."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.gather.context import Context, Neighbour
+from cutline.captions.text.phrase import stems
+from cutline.core.records import Entity
+from cutline.core.spelling import spaced, squash, words
+from cutline.ingest.shapes import is_acronym, without_suffix
+from cutline.models import lexicon
+
+_MOST = 80  # From the neighbours; the photo's own names always count.
+_MOST_FROM_PEERS = 30
+_HABIT = 8  # The neighbours that show how this kind of photo is tagged.
+_SHARPNESS = 2  # A neighbour's say grows with this power of its closeness.
+
+
+@dataclass(frozen=True)
+class Candidate:
+    entity: Entity
+    features: dict[str, float]
+    own: frozenset[str]  # Where the photo itself has the name: tag, surname, title, field, gps, roster.
+    witnesses: tuple[Neighbour, ...]
+
+
+def own_names(record: Record, context: Context) -> dict[str, set[str]]:
+    """The entities in a post's tags and fields, and the places where they stand."""
+    found: dict[str, set[str]] = {}
+    for entity, mention in record.mentions:
+        if mention.field not in ("description", "title"):
+            found.setdefault(entity, set()).add(mention.field)
+    for key in record.tags:
+        if (tag := context.hashtags.get(key)) and tag.entity:
+            found.setdefault(tag.entity, set()).add("tag")
+    return found
+
+
+def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
+    photo = context.photo
+    own = own_names(photo, context)
+    if not photo.source.text:  # A hidden caption's title is hidden with it.
+        for identifier in photo.written:
+            own.setdefault(identifier, set()).add("title")
+    say = say_of(context.neighbours)
+    support: dict[str, float] = {}
+    for neighbour, weight in zip(context.neighbours, say, strict=True):
+        for identifier in neighbour.record.written:
+            prominence = 1 if identifier in neighbour.record.led else 0.3
+            support[identifier] = support.get(identifier, 0.0) + weight * prominence
+    borrowed = sorted(support, key=lambda entity: (-support[entity], entity))[:_MOST]
+    afar = Counter(one for peer in context.sources[len(say) :] for one in sorted(peer.record.led))
+    peers = [one for one, _ in afar.most_common()]
+    entities = archive.entities(list(dict.fromkeys([*sorted(own), *borrowed, *peers])))
+    near = {one: entities[one] for one in (*own, *borrowed) if one in entities}
+    for identifier in _by_surname(photo, near, own) or _by_surname(photo, entities, own):
+        own[identifier] = {"surname"}
+    # Another week's captions may say where a venue is or what a ship is called, but never who is there.
+    things = [one for one in peers if one in entities and entities[one].kind != "Person"]
+    spelled = [one for one in things if photo.tag_stems.intersection(stems(entities[one].name))]
+    kept = {*near, *own, *things[:_MOST_FROM_PEERS], *spelled[:_MOST_FROM_PEERS]}
+    entities = {one: entity for one, entity in entities.items() if one in kept}
+    pairs = {(key, tag.entity) for key in photo.tags if (tag := context.hashtags.get(key)) and tag.entity}
+    pairs |= {(m.alias, entity) for entity, m in photo.mentions if m.field == "tag" and m.alias in photo.tags}
+    vouched = {entity for key, entity in pairs if key in archive.ruled}
+    records = archive.track_records(photo.post, pairs, context.hidden)
+    tagged = [own_names(neighbour.record, context) for neighbour in context.neighbours]
+    people = {one for one, entity in entities.items() if entity.kind == "Person"}
+    habits = _habits(archive, context, tagged)
+    candidates = []
+    for identifier, entity in entities.items():
+        places = frozenset(own.get(identifier, ()))
+        signals = {
+            **_of_name(entity, photo, identifier in vouched),
+            **_of_context(identifier, bool(places), context.neighbours, say, tagged, people),
+        }
+        if places:
+            named, stories = records.get(identifier, (0, 0))
+            signals |= {
+                "own": 1.0,
+                "own_surname": float("surname" in places),
+                "own_title": float("title" in places),
+                "own_track": math.log((named + 0.5) / (stories - named + 0.5)) / 2,
+                "own_untried": float(stories == 0),
+                "own_among": math.log(len(own.keys() & people if identifier in people else own)),
+                "own_one_word": signals["one_word"],
+                "own_typed": float(entity.fine is not None),
+                "own_habit": habits[identifier in people] / (1 + stories),
+            }
+        elif identifier in people:
+            signals["others_tagged"] = float(bool(own.keys() & people))
+        side = "person" if identifier in people else "other"
+        features = {f"{side}.{name}": value for name, value in signals.items() if value}
+        witnesses = tuple(one for one in context.sources if identifier in one.record.written)
+        candidates.append(Candidate(entity, features, places, witnesses))
+    return candidates
+
+
+def _habits(archive: Archive, context: Context, tagged: Sequence[Collection[str]]) -> dict[bool, float]:
+    """The log-odds that the closest captions name what they are tagged with: for people (True), and the rest.
+
+    It speaks for a tag that has no record of its own.
+    """
+    closest = list(zip(context.neighbours, tagged, strict=True))[:_HABIT]
+    entities = archive.entities(sorted({one for _, own in closest for one in own}))
+    counts: Counter[tuple[bool, bool]] = Counter(
+        (entities[one].kind == "Person", one in neighbour.record.led)
+        for neighbour, own in closest
+        for one in own
+        if one in entities
+    )
+    return {side: math.log((counts[side, True] + 1) / (counts[side, False] + 1)) for side in (True, False)}
+
+
+def _by_surname(photo: Record, entities: Mapping[str, Entity], own: Collection[str]) -> list[str]:
+    """The people whose surname is one of the photo's tags, and nobody else's among the candidates."""
+    bearers: dict[str, list[str]] = {}
+    for identifier, entity in entities.items():
+        if entity.kind == "Person" and " " in entity.name:
+            bearers.setdefault(surname_of(entity), []).append(identifier)
+    return [
+        found[0]
+        for name, found in bearers.items()
+        if name in photo.tags and len(found) == 1 and found[0] not in own
+    ]
+
+
+def surname_of(person: Entity) -> str:
+    return squash(without_suffix(person.name.split())[-1])
+
+
+def author(record: Record) -> str:
+    """Who stands behind a post. Where that is unknown, its file does."""
+    return record.post.owner or record.post.collection
+
+
+def say_of(neighbours: Sequence[Neighbour]) -> list[float]:
+    """Each neighbour's weight. An author's second post counts a half, the third a third."""
+    seen: Counter[str] = Counter()
+    weights = []
+    for neighbour in neighbours:
+        seen[author(neighbour.record)] += 1
+        weights.append(neighbour.closeness**_SHARPNESS / seen[author(neighbour.record)])
+    return weights
+
+
+def _of_name(entity: Entity, photo: Record, vouched: bool) -> dict[str, float]:
+    """`vouched`: an editor has said that one of the photo's tags means it, which is as good as its name."""
+    parts = words(entity.name)
+    tagged = sum(word in photo.tag_words for word in parts)
+    signals = {
+        "bias": 1.0,
+        "one_word": float(len(parts) == 1),
+        "ordinary_words": float(all(map(lexicon.is_common, parts))),
+        "words_in_tags": 1.0 if vouched or squash(entity.name) in photo.tags else tagged / (len(parts) or 1),
+    }
+    if entity.kind == "Person":
+        credits = squash(f"{photo.post.owner or ''} {photo.post.credit or ''}")
+        known = lexicon.is_given_name(entity.name.split()[0])
+        return signals | {
+            "photographer": float(squash(entity.name) in credits),
+            "has_role": float(entity.fine is not None),
+            "given_name": float(known),
+        }
+    return signals | {
+        "acronym": float(is_acronym(entity.name)),
+        "place": float(entity.kind == "Location"),
+        "numbered": float(any(map(str.isdigit, entity.name))),
+    }
+
+
+def _of_context(
+    entity: str,
+    own: bool,
+    neighbours: Sequence[Neighbour],
+    say: Sequence[float],
+    tagged: Sequence[Mapping[str, object]],
+    people: set[str],
+) -> dict[str, float]:
+    if not neighbours:
+        return {"no_context": 1.0}
+    total = sum(say) + 0.01
+    naming = [index for index, one in enumerate(neighbours) if entity in one.record.written]
+    leading = [index for index in naming if entity in neighbours[index].record.led]
+    share, lead_share = (sum(say[index] for index in indexes) / total for indexes in (naming, leading))
+    closest = max((neighbours[index].closeness for index in leading), default=0.0)
+    signals = {
+        "share": share,
+        "lead_share": lead_share,
+        "closest": closest,
+        "closest_text": max((neighbours[index].closeness for index in naming), default=0.0),
+        "captions": math.log1p(len(naming)) / 2,
+        "agreed": share * min(1.0, math.log(len(naming) or 1) / 1.5),
+        "authors": math.log(len({author(neighbours[index].record) for index in naming}) or 1),
+        "in_nearest": float(0 in naming),
+        "passed_over": neighbours[0].closeness * (entity not in neighbours[0].record.written),
+    }
+    with_tag = [index for index in range(len(neighbours)) if entity in tagged[index]]
+    if own:
+        silent = sum(say[index] for index in with_tag if index not in naming)
+        return signals | {"own_share": share, "own_unsaid": silent / total}
+    lost = sum(say[index] for index in naming if index in with_tag)
+    signals["tag_missing_here"] = lost / (sum(say[index] for index in naming) or 1)
+    if entity in people and leading:
+        company = len(neighbours[leading[0]].record.led & people)
+        signals |= {"alone": float(company == 1), "in_group": closest * (company > 2)}
+    return signals
+
+
+def is_said(entity: Entity, text: str, linked: frozenset[str]) -> bool:
+    """Whether a human text names the entity, by a link or by any of its spellings."""
+    plain = spaced(text)
+    return entity.id in linked or any(spaced(alias) in plain for alias in entity.aliases)

@@ -1,0 +1,104 @@
+"""Phrases made from the photo's ordinary keywords, for where no caption shows how the desk writes them."""
+
+import re
+from collections.abc import Iterator
+
+from cutline.captions.gather.context import Context
+from cutline.captions.text.phrase import Phrase, Word, plain_words
+from cutline.core.spelling import squash
+from cutline.ingest.tags import is_equipment, is_housekeeping
+from cutline.models import lexicon
+from cutline.models.wordnet import Sort, WordNet
+
+_QUALIFIER = re.compile(r"\s*\([^()]*\)")
+_MOST_WORDS = 4
+_ON = ("way", "shore", "beach", "island", "platform", "bridge", "natural_elevation", "field", "deck")
+_IN = ("room", "forest", "tract", "municipality", "natural_depression", "body_of_water", "building")
+_FRAMINGS = ("view", "portrait", "panorama", "close-up", "closeup")
+_HOURS = {"dawn", "dusk", "night", "sunrise", "sunset", "twilight"}
+
+
+def subject_words(tag: str) -> str:
+    """A keyword in lower case, without a catalogue's qualifier: "fields (land)" is "fields"."""
+    return " ".join(_QUALIFIER.sub("", tag).lstrip("#").replace("_", " ").lower().split())
+
+
+def ordinary_keywords(context: Context, wordnet: WordNet) -> dict[str, Sort | None]:
+    """Each keyword of everyday words that may tell of the picture, with its sort."""
+    found = {}
+    for tag in context.photo.post.tags:
+        text = subject_words(tag)
+        parts = text.split()
+        plain = 0 < len(parts) <= _MOST_WORDS and len(parts[-1]) > 2
+        plain = plain and (
+            all(map(lexicon.is_common, parts)) or (tag.islower() and wordnet.sort(text) is not None)
+        )
+        if not plain or is_equipment(tag) or is_housekeeping(tag) or _is_name(text, context, wordnet):
+            continue
+        if lexicon.function_words().isdisjoint((parts[0], parts[-1])) or parts[-1] in lexicon.UNITS:
+            found[text] = wordnet.sort(text)
+    return found
+
+
+def _is_name(text: str, context: Context, wordnet: WordNet) -> bool:
+    """By its own shape, or because the captions that have it mostly give it capitals."""
+    key = squash(text)
+    if any(one.alias == key and one.weight > 0.1 for _, one in context.photo.mentions) or wordnet.is_name(
+        text
+    ):
+        return True
+    leads = [one.record.lead for one in context.peers.get(key, ())]
+    return sum(f" {text.title()}" in lead for lead in leads) > sum(f" {text}" in lead for lead in leads)
+
+
+def keyword_phrases(keywords: dict[str, Sort | None], wordnet: WordNet) -> Iterator[Phrase]:
+    sports = [text for text, sort in keywords.items() if sort == "sport" and not text.endswith("ing")]
+    for text, sort in keywords.items():
+        last = text.rpartition(" ")[2]
+        if text == last and last.endswith("ing") and sort in ("sport", "activity", None):
+            if (verb := lexicon.verb_of(last)) and verb != last:
+                yield Phrase("action", (Word(last, "VBG", verb),), 0)
+                yield Phrase("thing", plain_words(last, "NN"), 0)
+        elif sort == "sport":
+            yield Phrase("thing", plain_words(text, "NN"), text.count(" "))
+        elif (
+            text == last
+            and lexicon.is_base_verb(last)
+            and sort not in ("event", "person")
+            and sports
+            and wordnet.is_ever(last, "act")
+        ):
+            yield Phrase("action", (Word(last, "VBP", last, agrees=True),), 0)
+        elif (
+            sort == "picture" and lexicon.singular(last) in _FRAMINGS and (text != last or "view" not in last)
+        ):
+            words = noun_phrase(text.removesuffix(last) + lexicon.singular(last), wordnet)
+            yield Phrase("framing", words, len(words) - 1)
+        elif last in _HOURS or last in lexicon.SEASONS - {"fall", "spring"}:
+            yield _after("at" if last in _HOURS else "in", "place", plain_words(last, "NN"))
+        elif "NOUN" not in lexicon.parts_of_speech(last) or "ADJ" in lexicon.parts_of_speech(last):
+            continue
+        elif sort == "event":
+            noun = lexicon.singular(last)
+            kind = f"{sports[0]} " if len(sports) == 1 and text == last else ""
+            yield _after("during", "occasion", noun_phrase(kind + text.removesuffix(last) + noun, wordnet))
+        elif sort in ("person", "animal", "thing", "place"):
+            words = noun_phrase(text, wordnet)
+            yield Phrase("thing", words, len(words) - 1)
+            if sort == "place" and not words[-1].is_plural:
+                preposition = "on" if wordnet.is_a(text, *_ON) else "in" if wordnet.is_a(text, *_IN) else "at"
+                yield _after(preposition, "place", words)
+
+
+def noun_phrase(text: str, wordnet: WordNet) -> tuple[Word, ...]:
+    *first, last = text.split()
+    lemma = lexicon.singular(last)
+    plural = lemma != last or last in ("people", "personnel", "cattle")
+    article = plain_words("a", "DT") if not plural and wordnet.is_counted(text) else ()
+    return *article, *plain_words(" ".join(first), "NN"), Word(last, "NNS" if plural else "NN", lemma)
+
+
+def _after(preposition: str, part: str, words: tuple[Word, ...]) -> Phrase:
+    return Phrase(
+        "place" if part == "place" else "occasion", (*plain_words(preposition, "IN"), *words), len(words)
+    )

@@ -1,0 +1,106 @@
+"""How a desk writes: the order of a caption's parts, its dates, and how it introduces a player."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.gather.context import Context
+from cutline.captions.gather.offers import caption_sources
+from cutline.captions.gather.phrasebook import Phrasebook
+from cutline.captions.text.dates import DATE, DateStyle, is_full_date
+from cutline.captions.text.phrase import Part
+from cutline.core.spelling import squash
+
+_ASKED = 12
+_ORDER: tuple[Part, ...] = ("occasion", "place", "when")
+_NUMBER_AFTER = re.compile(r" \((?:#|No\. ?)?\d{1,5}\)| #\d{1,5}\b|, (?:#|No\. ?)\d{1,5},")
+_NUMBER_BEFORE = re.compile(r"(?:#|No\. ?)\d{1,5} $")
+_TEAM_BEFORE = re.compile(r"\b[A-Z][\w.]*(?:(['’])s?)? $")
+_TEAM_AFTER = re.compile(r",? (?:of|from) (?:the )?")
+
+
+@dataclass(frozen=True)
+class Introduction:
+    """The words around a player's name. Each holds {} for its value, and is empty if the desk leaves it out."""
+
+    team_before: str = "{} "
+    role: str = "{} "
+    number_before: str = ""
+    number_after: str = ""
+    team_after: str = ""
+
+
+@dataclass(frozen=True)
+class HouseStyle:
+    order: tuple[Part, ...]
+    date: DateStyle
+    introduction: Introduction
+
+
+def style_sources(archive: Archive, context: Context) -> list[Record]:
+    """The captions that the draft draws on. Where they are few, the desk's latest on any subject join them."""
+    records = [one.record for one in caption_sources(context)][:_ASKED]
+    if len(records) < _ASKED / 2:
+        post, known = context.photo.post, {one.story for one in records}
+        house = [one for one in archive.house(post, context.hidden) if one.story not in known]
+        records += ([one for one in house if one.post.owner == post.owner] or house)[: _ASKED // 2]
+    return [one for one in records if one.source.state != "accepted"]
+
+
+def house_style(archive: Archive, records: Sequence[Record], phrasebook: Phrasebook) -> HouseStyle:
+    rostered = {squash(member.name) for roster in archive.rosters for member in roster.members}
+    forms = Counter(form for record in records for form in _introductions(record, rostered))
+    dates = [found[0] for record in records for found in DATE.finditer(record.lead) if is_full_date(found[0])]
+    return HouseStyle(
+        _order(
+            [(one.part, one.start) for one in phrasebook.of(record) if one.entities or one.part != "place"]
+            for record in records
+        ),
+        DateStyle.of(*dates),
+        forms.most_common(1)[0][0] if forms else Introduction(),
+    )
+
+
+def _order(captions: Iterable[list[tuple[Part, int]]]) -> tuple[Part, ...]:
+    """Each pair of parts is put to the vote."""
+    ahead: Counter[tuple[Part, Part]] = Counter(dict.fromkeys(combinations(_ORDER, 2), 1))
+    for phrases in captions:
+        verb = max((start for part, start in phrases if part == "subject"), default=-1)
+        firsts = {part: start for part, start in reversed(phrases) if part in _ORDER and start > verb}
+        ahead.update(2 * list(combinations(sorted(firsts, key=firsts.__getitem__), 2)))
+    return tuple(
+        sorted(_ORDER, key=lambda part: sum(ahead[other, part] > ahead[part, other] for other in _ORDER))
+    )
+
+
+def _introductions(record: Record, rostered: set[str]) -> Iterator[Introduction]:
+    others = [mention for _, mention in record.in_lead if mention.kind != "Person"]
+    for _, person in record.in_lead:
+        before, after = record.lead[: person.start], record.lead[person.end :]
+        leading, trailing = _NUMBER_BEFORE.search(before), _NUMBER_AFTER.match(after)
+        if person.kind != "Person" or not (leading or trailing or person.alias in rostered):
+            continue
+        before = before[: leading.start()] if leading else before
+        end = person.end + (trailing.end() if trailing else 0)
+        yield Introduction(
+            _team_before(before.removesuffix(f"{person.role} ")),
+            "{} " * bool(person.role),
+            re.sub(r"\d+", "{}", leading[0]) if leading else "",
+            re.sub(r"\d+", "{}", trailing[0]) if trailing else "",
+            next(
+                (
+                    f"{joint}{{}}"
+                    for one in others
+                    if _TEAM_AFTER.fullmatch(joint := record.lead[end : one.start])
+                ),
+                "",
+            ),
+        )
+
+
+def _team_before(before: str) -> str:
+    joint = _TEAM_BEFORE.search(before)
+    return "" if not joint else f"{{}}{joint[1]}s " if joint[1] else "{} "

@@ -1,0 +1,1 @@
+"""Step 5: the review level, its reason and the evidence."""

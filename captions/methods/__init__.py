@@ -1,0 +1,1 @@
+"""The three ways to a caption: `auto`, `paper` and `masked`."""

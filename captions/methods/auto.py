@@ -1,0 +1,193 @@
+"""The `auto` method: gather → weigh → choose → write → mark."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.choose.evidence import Evidence
+from cutline.captions.choose.plan import Plan, choose_plan, completed
+from cutline.captions.choose.setting import losing_places
+from cutline.captions.choose.slots import Chooser
+from cutline.captions.choose.title import own_title
+from cutline.captions.drafts import Draft
+from cutline.captions.gather.bursts import burst_of, captioned_frames, lead_of
+from cutline.captions.gather.context import Context, find_context, with_stamp
+from cutline.captions.gather.offers import caption_sources, gather_offers
+from cutline.captions.gather.phrasebook import Phrasebook
+from cutline.captions.gather.pictures import alike_bursts, checked_scenes, looked_at, preferences
+from cutline.captions.gather.style import HouseStyle, house_style, style_sources
+from cutline.captions.methods.method import Method, Options, Outcome
+from cutline.captions.weigh.actions import rival_wordings, with_keywords, with_picture
+from cutline.captions.weigh.calibration import Rankers
+from cutline.captions.weigh.date import date_chance
+from cutline.captions.weigh.match import with_match
+from cutline.captions.weigh.name_phrases import name_options
+from cutline.captions.weigh.names import choose_names
+from cutline.captions.weigh.phrases import Scales
+from cutline.captions.weigh.seen import model_options, scene_options
+from cutline.captions.write.background import background_of
+from cutline.captions.write.compose import Composer
+from cutline.captions.write.whole import WholeSentences
+from cutline.models.taggers import Taggers
+from cutline.models.trained import TrainedModel
+from cutline.models.vision import Vision
+
+_ALTERNATIVES = 3
+_KNOWN_SUBJECT = 0.25
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """`whole` is a draft that reuses a whole sentence, and so needs no plan."""
+
+    evidence: Evidence
+    style: HouseStyle
+    losers: set[str]
+    plan: Plan
+    whole: Draft | None
+
+
+class Captioner(Method):
+    """`model` is a template model, which serves as one more source of actions."""
+
+    name = "auto"
+
+    def __init__(
+        self,
+        archive: Archive,
+        rankers: Rankers,
+        taggers: Taggers,
+        vision: Vision | None,
+        options: Options,
+        model: TrainedModel | None = None,
+    ) -> None:
+        super().__init__(archive, taggers, options)
+        self._rankers, self._vision, self._model, self._taggers = rankers, vision, model, taggers
+        self._phrasebook = Phrasebook(archive, taggers)
+
+    def captions(self, photos: Sequence[Record]) -> list[Outcome]:
+        """One frame is drafted for each burst."""
+        bursts = alike_bursts(self._vision, photos, [burst_of(self._archive, photo) for photo in photos])
+        leads = [lead_of(self._archive, photo, burst) for photo, burst in zip(photos, bursts, strict=True)]
+        jobs = {lead.post.key: (lead, burst) for lead, burst in zip(leads, bursts, strict=True)}
+        contexts = self.gather(list(jobs.values()))
+        weighed = self._held_to_pictures([self.weigh(context) for context in contexts])
+        chosen = self._with_scenes([self._choose(evidence) for evidence in weighed])
+        outcomes = dict(zip(jobs, map(self._write, chosen), strict=True))
+        return [
+            outcomes[lead.post.key].moved_to(photo.post) for photo, lead in zip(photos, leads, strict=True)
+        ]
+
+    def gather(self, jobs: Sequence[tuple[Record, list[Record]]]) -> list[Context]:
+        archive, weights = self._archive, self._rankers.neighbours
+        contexts = [
+            find_context(archive, photo, weights, captioned_frames(archive, photo, burst))
+            for photo, burst in jobs
+        ]
+        contexts = looked_at(self._vision, contexts, weights)
+        contexts = [with_stamp(one) if archive.is_stamped(one.photo) else one for one in contexts]
+        self._phrasebook.load(source.record for context in contexts for source in caption_sources(context))
+        return contexts
+
+    def weigh(self, context: Context) -> Evidence:
+        archive, options, wordnet = self._archive, self._options, self._taggers.wordnet
+        words = self._rankers.words_of(context, wordnet)
+        names = choose_names(
+            archive, words, self._rankers.names, options.mask, options.boldness, options.roster_only
+        )
+        if options.relations:
+            names = with_match(archive, context, self._phrasebook, names, options.mask)
+        offers = gather_offers(archive, context, self._phrasebook, wordnet)
+        found = Scales(words, names, options.mask, self._rankers.phrases).weigh(offers)
+        found = [*with_keywords(found, offers, context, wordnet), *name_options(names, context.photo)]
+        return Evidence(words, names, tuple(found), wordnet, options.boldness)
+
+    def _held_to_pictures(self, weighed: Sequence[Evidence]) -> list[Evidence]:
+        rivals = [rival_wordings(one.options) for one in weighed]
+        shares = preferences(
+            self._vision, [(one.photo.post.image, found) for one, found in zip(weighed, rivals, strict=True)]
+        )
+        return [
+            replace(one, options=tuple(with_picture(one.options, found, share, one.words.context)))
+            for one, found, share in zip(weighed, rivals, shares, strict=True)
+        ]
+
+    def _choose(self, evidence: Evidence) -> Chosen:
+        archive, options, context = self._archive, self._options, evidence.words.context
+        models = style_sources(archive, context)
+        self._phrasebook.load(models)
+        style = house_style(archive, models, self._phrasebook)
+        keys = [one.record.post.key for one in context.neighbours]
+        chooser = Chooser(archive.database, keys, evidence.names, options.qcv, options.relations)
+        notes = list(evidence.names.notes)
+        whole = WholeSentences(
+            archive, context, chooser, options.mask, style.introduction, date_chance(context), self._parser
+        ).draft(notes.append)
+        evidence = replace(evidence, names=replace(evidence.names, notes=tuple(notes)))
+        losers = losing_places(evidence, archive.database, options.qcv)
+        return Chosen(evidence, style, losers, self._plan(evidence, losers), whole)
+
+    def _plan(self, evidence: Evidence, losers: set[str]) -> Plan:
+        return choose_plan(evidence, own_title(evidence.photo, evidence.names, self._options.mask), losers)
+
+    def _with_scenes(self, chosen: Sequence[Chosen]) -> list[Chosen]:
+        """Only where the library has no action to give are the models asked for one."""
+        images = [one.evidence.photo.post.image if _lacks_action(one) else None for one in chosen]
+        scenes = checked_scenes(self._vision, images, [one.evidence.words.context for one in chosen])
+        if self._model:
+            self._model.look_at(images)
+        result = []
+        for one, image, scene in zip(chosen, images, scenes, strict=True):
+            evidence = one.evidence
+            scales = Scales(evidence.words, evidence.names, self._options.mask, self._rankers.phrases)
+            seen = scene_options(scene, self._phrasebook, scales)
+            if self._model and image:
+                seen += model_options(self._model, image, scene, self._phrasebook, scales)
+            evidence = replace(evidence, options=(*evidence.options, *seen))
+            result.append(
+                replace(one, evidence=evidence, plan=self._plan(evidence, one.losers)) if seen else one
+            )
+        return result
+
+    def _write(self, chosen: Chosen) -> Outcome:
+        evidence, plan = chosen.evidence, chosen.plan
+        context, names = evidence.words.context, evidence.names
+        composer = Composer(evidence, chosen.style, date_chance(context))
+        actions = [one for one in plan.others if one != plan.action][:_ALTERNATIVES]
+        plans = [plan, *(completed(replace(plan, action=one), evidence, chosen.losers) for one in actions)]
+        if (
+            plan.action
+            and (plan.cast or plan.action.option.offer.origin != "caption")
+            and len(plans) <= _ALTERNATIVES
+        ):
+            plans.append(completed(replace(plan, action=None), evidence, chosen.losers))
+        drafts = [one for one in (chosen.whole, *map(composer.compose, plans)) if one]
+        if not drafts:
+            row = self._empty_row(context.photo.post, names, _what_would_help(context.photo, self._vision))
+            return Outcome(row, context, names, ())
+        drafts = list({draft.sentence.text: draft for draft in reversed(drafts)}.values())[::-1][
+            : 1 + _ALTERNATIVES
+        ]
+        background = background_of(context, names, self._options.mask)
+        return Outcome(self._row(context.photo, drafts, names, background), context, names, tuple(drafts))
+
+
+def _lacks_action(chosen: Chosen) -> bool:
+    plan, evidence = chosen.plan, chosen.evidence
+    if chosen.whole or plan.title or len(plan.cast) > 1:
+        return False
+    if plan.action and plan.action.option.offer.source:
+        return evidence.is_unlike and not plan.cast and plan.action.option.ground == "captions"
+    if not any(one.look is not None for one in evidence.words.context.neighbours) or evidence.is_unlike:
+        return True
+    # A photo that looks alike has a caption, and knows the scene better than a vision model does.
+    if plan.cast or evidence.names.shortlist:
+        return False
+    return plan.subject is None or plan.is_empty or evidence.opens(plan.subject) < _KNOWN_SUBJECT
+
+
+def _what_would_help(photo: Record, vision: Vision | None) -> str:
+    helps = "add keywords or --tag, give --event, --venue or --city, or caption a photo that shares its tags"
+    if photo.post.image and vision is None:
+        helps += ", or leave out --no-vision"
+    return f"nothing to go on: {helps}"

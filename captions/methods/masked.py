@@ -1,0 +1,171 @@
+"""The `masked` method: the second paper's model writes the sentence, and the library's names go into it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.choose.slots import Chooser
+from cutline.captions.drafts import Claim, Draft
+from cutline.captions.gather.context import Context, find_context
+from cutline.captions.gather.pictures import looked_at
+from cutline.captions.gather.style import Introduction
+from cutline.captions.mask import Mask
+from cutline.captions.methods.method import NO_PICTURE, Method, Options, Outcome
+from cutline.captions.text.grammar import Parser, extent
+from cutline.captions.text.sentence import Edit, Sentence
+from cutline.captions.weigh.calibration import Rankers
+from cutline.captions.weigh.date import date_chance
+from cutline.captions.weigh.names import choose_names, unplaced
+from cutline.captions.weigh.scored import Names
+from cutline.captions.write.claims import date_claims, name_claims
+from cutline.captions.write.fill import Unfillable, fill, with_setting
+from cutline.captions.write.general import generalised, in_general_words, with_marks
+from cutline.captions.write.templates import with_subject_slot
+from cutline.core.spelling import spaced, words
+from cutline.ingest.shapes import head_word
+from cutline.models import lexicon
+from cutline.models.descriptions import Description
+from cutline.models.taggers import Taggers
+from cutline.models.trained import TrainedModel
+from cutline.models.vision import Vision
+
+_UNCHECKED = "a trained model wrote the sentence"
+
+
+@dataclass(frozen=True)
+class Things:
+    """The includes and excludes that the model is steered by. The mask over names keeps the rest."""
+
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
+
+    def obeyed_by(self, text: str) -> bool:
+        return all(_says(text, term) for term in self.include) and not self.forbid(text)
+
+    def forbid(self, text: str) -> bool:
+        return any(_says(text, term) for term in self.exclude)
+
+
+def divide(
+    archive: Archive, model: TrainedModel, include: Sequence[str], exclude: Sequence[str]
+) -> tuple[Mask, Things]:
+    """An include is a thing if the model has the word, unless it is capitalised and a name in the library."""
+    banned = tuple(term for term in exclude if words(term) and not Mask.is_type(term))
+    names = [
+        term
+        for term in include
+        if Mask.is_type(term)
+        or not model.describer.can_say(term)
+        or (not term.islower() and archive.named([term]))
+    ]
+    wanted = (term for term in include if term not in names and not Things((), banned).forbid(term))
+    spellings = [*exclude, *(form for term in banned for form in _forms(term))]
+    return Mask.resolve(archive, names, spellings), Things(tuple(wanted), banned)
+
+
+class MaskedCaptioner(Method):
+    name = "masked"
+
+    def __init__(
+        self,
+        archive: Archive,
+        rankers: Rankers,
+        taggers: Taggers,
+        vision: Vision | None,
+        options: Options,
+        model: TrainedModel,
+        things: Things,
+    ) -> None:
+        super().__init__(archive, taggers, options)
+        self._rankers, self._vision, self._model, self._things = rankers, vision, model, things
+        self._wordnet = taggers.wordnet
+        self._kinds = model.describer.blueprint.slots
+        unknown = (term.typed for term in options.mask.include if not (term.type or term.entities))
+        self._unknown = [f"the model has no word for {typed}" for typed in unknown]
+        # An empty slot would bring an excluded word back: "a person".
+        slots = [f"<{name}>" for name in self._kinds]
+        self._banned = [
+            *things.exclude,
+            *(one for one in slots if things.forbid(in_general_words(one, self._kinds))),
+        ]
+
+    def captions(self, photos: Sequence[Record]) -> list[Outcome]:
+        self._model.look_at(photo.post.image for photo in photos)
+        weights = self._rankers.neighbours
+        contexts = [find_context(self._archive, photo, weights) for photo in photos]
+        return list(map(self._caption, looked_at(self._vision, contexts, weights)))
+
+    def _caption(self, context: Context) -> Outcome:
+        options, photo, post = self._options, context.photo, context.photo.post
+        weighed = self._rankers.words_of(context, self._wordnet)
+        names = choose_names(
+            self._archive, weighed, self._rankers.names, options.mask, options.boldness, options.roster_only
+        )
+        names = replace(names, notes=(*names.notes, *self._unknown))
+        descriptions = (
+            self._model.describe(post.image, self._things.include, self._banned) if post.image else None
+        )
+        chooser = Chooser(self._archive.database, [one.record.post.key for one in context.neighbours], names)
+        found = [(one, draft) for one in descriptions or () for draft in self._drafts(one, chooser, context)]
+        if not found:
+            cause = NO_PICTURE if descriptions is None else "the model wrote no sentence that obeys the mask"
+            return Outcome(self._empty_row(post, names, cause), context, names, ())
+        required = {one.entity.id for one in names.accepted if one.required}
+        found.sort(key=lambda pair: len(required - set(pair[1].sentence.entities)))
+        description, draft = found[0]
+        names = unplaced(names, draft.sentence.entities)
+        entities = tuple(sorted(description.entities, key=lambda entity: -entity.weight))
+        row = replace(self._row(photo, [draft], names), entities=entities)
+        return Outcome(row, context, names, tuple(draft for _, draft in found))
+
+    def _drafts(self, description: Description, chooser: Chooser, context: Context) -> Iterator[Draft]:
+        """The sentence with the most names that leave it sound and keep the included words, or with none."""
+        written = with_marks(description.text, self._kinds)
+        placed = _with_place_slots(written, chooser.names, self._parser)
+        unnamed = not any(mark.kind == "Person" for mark in written.marks)
+        templates = [with_subject_slot(placed, self._parser)] * unnamed + [placed, written]
+        names = chooser.names
+
+        def draft(sentence: Sentence, template: Sentence) -> Draft:
+            wording = Claim("wording", sentence, description.likelihood, "model")
+            claims = (wording, *name_claims(sentence, names), *date_claims(date_chance(context)))
+            return Draft("scene" if unnamed else "model", sentence, claims, template, doubts=(_UNCHECKED,))
+
+        for template in dict.fromkeys(templates):
+            with suppress(Unfillable):
+                filled = fill(template, chooser, Introduction(), self._parser, unnamed).sentence
+                if self._obeys(sentence := with_setting(filled, names.accepted, names)):
+                    yield draft(sentence, template)
+                    return
+        if self._obeys(sentence := generalised(written, written.names)):
+            yield draft(sentence, written)
+
+    def _obeys(self, sentence: Sentence) -> bool:
+        return self._things.obeyed_by(sentence.text) and not self._options.mask.forbids(sentence.text)
+
+
+def _with_place_slots(sentence: Sentence, names: Names, parser: Parser) -> Sentence:
+    """ "In a park" becomes a slot where a likely name is a park's. Any other place is added at the end."""
+    places = {
+        head_word(one.entity.name.split()): one.entity
+        for one in names.accepted
+        if one.entity.kind == "Location" and one.entity.fine
+    }
+    parse, edits = parser(sentence.text), []
+    for index, token in enumerate(parse.tokens):
+        if token.dep == "pobj" and (place := places.pop(token.text, None)):
+            start = extent(parse, index)[0]
+            if not re.search(r"[\x01\x02]", sentence.masked[start : token.end]):
+                edits.append(Edit(start, token.end, Sentence.name(place.name, "Location", None, place.fine)))
+    return sentence.edit(edits)
+
+
+def _forms(term: str) -> list[str]:
+    *first, last = words(term)
+    return [" ".join([*first, form]) for form in sorted(lexicon.noun_forms(last))]
+
+
+def _says(text: str, term: str) -> bool:
+    return any(spaced(form) in spaced(text) for form in _forms(term))

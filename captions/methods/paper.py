@@ -1,0 +1,138 @@
+"""The `paper` method: Lu et al. (2018), with none of the mending that `auto` does."""
+
+from collections.abc import Sequence
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.drafts import Claim, Draft
+from cutline.captions.gather.candidates import Candidate
+from cutline.captions.gather.context import Context, Neighbour
+from cutline.captions.gather.rosters import members_for
+from cutline.captions.gather.usage import usage_of
+from cutline.captions.methods.method import NO_PICTURE, Method, Options, Outcome
+from cutline.captions.text.frames import substitution
+from cutline.captions.text.sentence import Mark
+from cutline.captions.weigh.date import date_chance
+from cutline.captions.weigh.names import apply_mask, require, unplaced
+from cutline.captions.weigh.scored import STATED, Names, Scored
+from cutline.captions.write.claims import date_claims, name_claims
+from cutline.captions.write.fill import with_setting
+from cutline.captions.write.general import generalised, with_marks
+from cutline.graph.qcv import MAX_CANDIDATES, validate
+from cutline.models.descriptions import Description
+from cutline.models.taggers import Taggers
+from cutline.models.trained import TrainedModel
+
+_COMMON_TAG = 200  # Section 4.1 drops a tag that more posts than this have.
+_UNCHECKED = "this method does not check that its names and words are this photo's"
+_REQUIRED = 1_000.0  # A prior that no sum of H outweighs.
+
+
+class PaperCaptioner(Method):
+    name = "paper"
+
+    def __init__(self, archive: Archive, taggers: Taggers, options: Options, model: TrainedModel) -> None:
+        super().__init__(archive, taggers, options)
+        self._model = model
+
+    def captions(self, photos: Sequence[Record]) -> list[Outcome]:
+        self._model.look_at(photo.post.image for photo in photos)
+        return list(map(self._caption, photos))
+
+    def _caption(self, photo: Record) -> Outcome:
+        context = paper_context(self._archive, photo)
+        names = self._names(context)
+        templates = self._templates(photo.post.image, names)
+        drafts = (self._filled(template, context, names) for template in templates or ())
+        draft = next((one for one in drafts if not self._options.mask.forbids(one.sentence.text)), None)
+        if draft is None:
+            cause = NO_PICTURE if templates is None else "the model wrote no template that obeys the mask"
+            return Outcome(self._empty_row(photo.post, names, cause), context, names, ())
+        names = unplaced(names, draft.sentence.entities)
+        return Outcome(self._row(photo, [draft], names), context, names, (draft,))
+
+    def _names(self, context: Context) -> Names:
+        """A name's probability is no more than its share of the context's posts."""
+        witnesses: dict[str, list[Neighbour]] = {}
+        for neighbour in context.neighbours:
+            for identifier in neighbour.record.written:
+                witnesses.setdefault(identifier, []).append(neighbour)
+        ranked = sorted(witnesses, key=lambda one: (-len(witnesses[one]), one))
+        scored = {
+            one: Scored(
+                Candidate(entity, {}, frozenset(), tuple(witnesses[one])),
+                len(witnesses[one]) / len(context.neighbours),
+                0,
+            )
+            for one, entity in self._archive.entities(ranked).items()
+        }
+        fields = [
+            one
+            for one, mention in context.photo.mentions
+            if mention.field == "field" and mention.kind != "Person"
+        ]
+        for one, entity in self._archive.entities(fields).items():
+            scored[one] = Scored(
+                Candidate(entity, {}, frozenset({"field"}), tuple(witnesses.get(one, ()))),
+                STATED,
+                0,
+                usage=usage_of(entity, None),
+            )
+        options, listed = self._options, None
+        if options.roster_only:
+            members = members_for(self._archive.rosters, context.photo.post)
+            listed = {ids[0] for ids in self._archive.named(member.name for member in members).values()}
+        apply_mask(scored, options.mask, listed, 1.0)
+        return Names(scored, notes=tuple(require(scored, options.mask, ())))
+
+    def _templates(self, image: str | None, names: Names) -> Sequence[Description] | None:
+        """An included name's slot is decoded into the template."""
+        if not image:
+            return None
+        describer = self._model.describer
+        slots = [
+            next(filter(describer.can_say, (f"<{one.entity.type}>", f"<{one.entity.kind}>")), None)
+            for one in names.accepted
+            if one.required
+        ]
+        banned = [term.typed for term in self._options.mask.exclude if not term.type]
+        return self._model.describe(image, list(dict.fromkeys(filter(None, slots))), banned)
+
+    def _filled(self, description: Description, context: Context, names: Names) -> Draft:
+        sentence = with_marks(description.text, self._model.describer.blueprint.slots)
+        posts = [neighbour.record.post.key for neighbour in context.neighbours]
+        choice = validate(
+            self._archive.database, posts, [_candidates(mark, names) for mark in sentence.marks]
+        )
+        filled = sentence.edit(
+            substitution(sentence, mark, names.scored[entity].entity, keep_article=False)
+            for mark, entity in zip(sentence.marks, choice.entities, strict=True)
+            if entity
+        )
+        filled = generalised(filled, [mark for mark in filled.marks if mark.entity is None])
+        filled = with_setting(filled, [one for one in names.accepted if one.is_stated], names)
+        wording = Claim("wording", filled, description.likelihood, "model")
+        claims = (wording, *name_claims(filled, names), *date_claims(date_chance(context)))
+        return Draft("model", filled, claims, sentence, doubts=(_UNCHECKED,))
+
+
+def paper_context(archive: Archive, photo: Record) -> Context:
+    """Section 4.1: the other posts of the window that share a tag which is not common."""
+    hashtags = archive.hashtags(photo.tags)
+    tags = {key for key, tag in hashtags.items() if tag.posts <= _COMMON_TAG}
+    keys = set().union(*archive.window(photo.post, tags, _COMMON_TAG).values()) - {photo.post.key}
+    hidden = archive.hidden | {photo.story} if photo.source.text else archive.hidden
+    neighbours = tuple(
+        Neighbour(record, {}, 0.0, record.tags & tags, None, False)
+        for record in archive.records(sorted(keys))
+        if record.story not in hidden
+    )
+    return Context(photo, neighbours, hashtags, hidden)
+
+
+def _candidates(slot: Mark, names: Names) -> dict[str, float]:
+    """The five commonest names of the slot's type."""
+    fitting = [
+        one for one in names.accepted if (slot.fine or slot.kind) in (one.entity.fine, one.entity.kind)
+    ]
+    fitting.sort(key=lambda one: not one.required)
+    return {one.entity.id: _REQUIRED * one.required for one in fitting[:MAX_CANDIDATES]}

@@ -1,0 +1,1 @@
+"""What the papers' networks learn to write."""

@@ -1,0 +1,1 @@
+"""Step 2: a probability for each word, name and phrase."""

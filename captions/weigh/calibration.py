@@ -1,0 +1,152 @@
+"""The weights of the rankers, and how a library learns its own.
+
+The library is its own training set: each sampled caption is hidden in turn, and the rankers learn which
+neighbours resembled it, and which of the candidate words, names and phrases it had.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from importlib.resources import files
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.gather.candidates import Candidate, is_said
+from cutline.captions.gather.closeness import likeness
+from cutline.captions.gather.context import Context, find_context
+from cutline.captions.gather.offers import caption_sources
+from cutline.captions.text.phrase import PEOPLE
+from cutline.captions.weigh.names import named_candidates
+from cutline.captions.weigh.phrases import Option
+from cutline.captions.weigh.words import Words
+from cutline.core.progress import Progress
+from cutline.core.spelling import digest
+from cutline.models.logistic import Features, Weights, fit
+from cutline.models.wordnet import WordNet
+
+Example = tuple[Features, float, float]
+
+LEAST_CAPTIONS = 30
+SAMPLE = 300
+_WORD_SOURCES = 6
+_RIVALS = 12
+_CONTEST = 3.0  # The order of the neighbours matters more than their likeness.
+_REFIT_GROWTH = 1.25
+_PER_WORD = 0.3  # The words of one caption are far from independent.
+_PULL = 4.0  # Towards the built-in weights.
+
+
+@dataclass(frozen=True)
+class Rankers:
+    neighbours: Weights
+    words: Weights
+    opening: Weights
+    names: Weights
+    phrases: Weights
+
+    def words_of(self, context: Context, wordnet: WordNet) -> Words:
+        return Words(context, wordnet, self.words, self.opening)
+
+
+def built_in() -> Rankers:
+    return Rankers(**json.loads(files(__package__).joinpath("weights.json").read_text("utf-8")))
+
+
+def library_rankers(archive: Archive, start: Rankers, wordnet: WordNet, progress: Progress) -> Rankers:
+    """The library's own weights. They are fitted again once it has a quarter more captions, or fewer."""
+    if archive.captioned < LEAST_CAPTIONS:
+        return start
+    basis = digest(repr(start))
+    stored = json.loads(archive.database.read("stamp_read")[0]["weights"] or "{}")
+    current = stored.get("basis") == basis and not archive.hidden
+    if current and 1 / _REFIT_GROWTH < archive.captioned / stored["captioned"] < _REFIT_GROWTH:
+        return Rankers(**stored["rankers"])
+    rankers = _refit(archive, start, wordnet, progress)
+    if not archive.hidden:
+        stored = {"basis": basis, "captioned": archive.captioned, "rankers": asdict(rankers)}
+        archive.database.write("stamp_set", properties={"weights": json.dumps(stored)})
+    return rankers
+
+
+def _refit(archive: Archive, start: Rankers, wordnet: WordNet, progress: Progress) -> Rankers:
+    """The words and the names are learned again. Their chances are what the phrases' ranker goes by."""
+    photos = sample(archive, SAMPLE)
+    if len(photos) < LEAST_CAPTIONS:
+        return start
+    contexts = []
+    for photo in photos:
+        contexts.append(find_context(archive, photo, start.neighbours))
+        progress("Learning from your captions", len(contexts), len(photos))
+    weighed = [start.words_of(context, wordnet) for context in contexts]
+    anywhere, opening = (
+        [one for words in weighed for one in word_examples(words, first)] for first in (False, True)
+    )
+    rankers = replace(
+        start, words=fit(anywhere, start.words, _PULL), opening=fit(opening, start.opening, _PULL)
+    )
+    names = [one for words in weighed for one in name_examples(archive, words.reweighed(rankers.words))]
+    return replace(rankers, names=fit(names, start.names, _PULL))
+
+
+def sample(archive: Archive, size: int) -> list[Record]:
+    """Tagged posts with distinct captions, in a fixed shuffle."""
+    rows = archive.database.read("posts_sample", limit=size + len(archive.hidden))
+    return archive.records([row["key"] for row in rows if row["story"] not in archive.hidden][:size])
+
+
+def neighbour_examples(context: Context) -> list[Example]:
+    """Each neighbour with its likeness, and the best one against each of the others."""
+    near = [
+        (one.features, likeness(context.photo.lead, one.record.lead)) for one in context.neighbours[:_RIVALS]
+    ]
+    if not near:
+        return []
+    share = len(near) ** -0.5
+    best, most = max(near, key=lambda pair: pair[1])
+    contests: list[Example] = [
+        (
+            {name: best.get(name, 0) - one.get(name, 0) for name in {*best, *one}},
+            1.0,
+            _CONTEST * share * (most - alike),
+        )
+        for one, alike in near
+    ]
+    return [(features, alike, share) for features, alike in near] + contests
+
+
+def word_examples(words: Words, opening: bool) -> list[Example]:
+    """The photo's own words, and those of some of the captions that it would draw on."""
+    photo, sources = words.context.photo, caption_sources(words.context)
+    asked = [*sources[:_WORD_SOURCES], *sources[_WORD_SOURCES::_WORD_SOURCES]]
+    stems = words.own.union(
+        *(one.record.opening_stems if opening else one.record.lead_stems for one in asked)
+    )
+    wanted = photo.opening_stems if opening else photo.text_stems
+    return [(words.signals(stem), float(stem in wanted), _PER_WORD) for stem in sorted(stems)]
+
+
+def name_examples(archive: Archive, words: Words) -> list[Example]:
+    candidates = named_candidates(archive, words.context, words)
+    return [(one.features, truth(words.context.photo, one), 1.0) for one in candidates]
+
+
+def phrase_examples(photo: Record, options: Sequence[Option]) -> list[Example]:
+    """An action is right if the first sentence has all its words, and any other phrase if the text has."""
+    examples: list[Example] = []
+    for option in (one for one in options if one.features):
+        phrase = option.phrase
+        said = photo.tag_stems | (photo.lead_stems if phrase.part == "action" else photo.text_stems)
+        right = all(
+            set(word.entities) <= photo.written if word.tag == PEOPLE else set(word.stems) <= said
+            for word in phrase.words
+        )
+        examples.append((option.features, float(right), _PER_WORD))
+    return examples
+
+
+def truth(photo: Record, candidate: Candidate) -> float:
+    """A person whom only the background text names may or may not be in the picture."""
+    if is_said(candidate.entity, photo.lead, photo.led):
+        return 1.0
+    if not is_said(candidate.entity, photo.source.text, frozenset(photo.written)):
+        return 0.0
+    return 0.6 if candidate.entity.kind == "Person" else 1.0

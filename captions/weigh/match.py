@@ -1,0 +1,81 @@
+"""The two teams of a match: as the desk gives them, or as the shoot's captions and keywords show them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.gather.candidates import Candidate, own_names
+from cutline.captions.gather.context import Context
+from cutline.captions.gather.phrasebook import Phrasebook
+from cutline.captions.gather.rosters import is_team, members_for
+from cutline.captions.mask import Mask
+from cutline.captions.weigh.scored import STATED, Names, Scored
+from cutline.core.records import Entity
+from cutline.core.taken import DAY
+
+_FROM_CAPTIONS = 0.98
+_MATCH_SECONDS = 3 * 3_600
+
+
+def with_match(archive: Archive, context: Context, phrasebook: Phrasebook, names: Names, mask: Mask) -> Names:
+    post = context.photo.post
+    rostered = {member.team for member in members_for(archive.rosters, post) if member.team}
+    given = [next((one for one in sorted(rostered) if is_team(one, team)), team) for team in post.batch.teams]
+    ids = (
+        [one for found in archive.named(given or rostered).values() for one in found]
+        if given or rostered
+        else []
+    )
+    if not given:
+        ids = list(_teams_seen(context, phrasebook, set(ids)))
+    sides = _distinct(archive.entities(ids).values())
+    if len(sides) != 2:
+        return names
+    scored = dict(names.scored)
+    for team in sides:
+        known = scored.get(team.id) or Scored(Candidate(team, {}, frozenset(), ()), 0.0, 0.5)
+        chance = max(known.probability, STATED if given else _FROM_CAPTIONS)
+        scored[team.id] = replace(
+            known, probability=chance, barred="it is excluded" if mask.excludes(team) else None
+        )
+    return replace(names, scored=scored, sides=tuple(team.id for team in sides))
+
+
+def side_of(person: Scored, names: Names) -> str | None:
+    teams = [names.scored[one].entity.name if one in names.scored else one for one in person.teams]
+    sides = (
+        one for one in names.sides if any(is_team(names.scored[one].entity.name, team) for team in teams)
+    )
+    return next((one for one in names.sides if one in person.teams), None) or next(sides, None)
+
+
+def _teams_seen(context: Context, phrasebook: Phrasebook, rostered: set[str]) -> Iterator[str]:
+    yield from rostered & own_names(context.photo, context).keys()
+    for record in (one.record for one in context.neighbours if _same_match(context.photo, one.record)):
+        yield from rostered & (record.led | own_names(record, context).keys())
+        opponents = [
+            one for phrase in phrasebook.of(record) if phrase.part == "opponent" for one in phrase.entities
+        ]
+        by_alias = {mention.alias: entity for entity, mention in record.in_lead}
+        playing = [by_alias[one.affiliation] for _, one in record.in_lead if one.affiliation in by_alias]
+        if opponents and (playing or rostered & record.led):
+            yield from (*playing, *opponents)
+
+
+def _same_match(photo: Record, other: Record) -> bool:
+    first, second = photo.post.taken, other.post.taken
+    if not (first and second) or first.is_vague or second.is_vague:
+        return False
+    if first.precision == second.precision == "second":
+        return abs(first.time - second.time) <= _MATCH_SECONDS
+    return first.time // DAY == second.time // DAY
+
+
+def _distinct(teams: Iterable[Entity]) -> list[Entity]:
+    """Each under its longest name, in the order given."""
+    found = list(teams)
+    return [
+        one
+        for one in found
+        if not any(len(other.name) > len(one.name) and is_team(one.name, other.name) for other in found)
+    ]

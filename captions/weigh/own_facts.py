@@ -1,0 +1,130 @@
+"""The photo's own facts come first: they rule out a neighbour's of their kind, and bring their town along."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from cutline.captions.gather.candidates import own_names
+from cutline.captions.gather.context import FEW_TAGS, Context
+from cutline.captions.gather.keywords import subject_words
+from cutline.captions.gather.kinship import are_kin
+from cutline.captions.gather.usage import Usage, usage_of
+from cutline.captions.text.phrase import stems
+from cutline.captions.weigh.scored import Scored
+from cutline.core.spelling import spaced, squash
+from cutline.ingest.tags import is_housekeeping
+from cutline.models import lexicon
+from cutline.models.places import kilometres
+
+_TOWN_OF_VENUE = 0.92
+_SPELLED = 0.4
+_UNTRIED = 0.65
+_NEAR_KM = 10
+_REACH_KM = {"Region": 80, "Country": 300, "BodyOfWater": 300}
+_IN_TITLE = 0.9
+_OWN_SHIP = 0.9
+_LIES_IN = re.compile(r",? in |, ")
+
+
+def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
+    post = context.photo.post
+    uses = {
+        squash(name or ""): use
+        for name, use in ((post.city, "City"), (post.venue, "venue"), (post.event, "event"))
+    }
+    for identifier, mention in context.photo.mentions:
+        if mention.field == "field" and mention.alias in uses and identifier in scored:
+            scored[identifier] = replace(scored[identifier], usage=Usage(uses[mention.alias]))
+        elif mention.field == "title" and identifier in scored and not context.photo.source.text:
+            scored[identifier] = replace(
+                scored[identifier], probability=max(scored[identifier].probability, _IN_TITLE)
+            )
+    keywords = [set(stems(subject_words(tag))) for tag in post.keywords if not _is_ordinary(tag)]
+    for identifier, one in scored.items():
+        # The keyword "HMS Wren (frigate)" and the captions' "Wren" are two entities.
+        words = set(stems(one.entity.name))
+        spelled = words in keywords or (
+            one.entity.kind != "Location" and any(tag >= words for tag in keywords)
+        )
+        if spelled and one.probability >= _SPELLED and not (one.candidate.own or one.is_person):
+            scored[identifier] = replace(one, candidate=replace(one.candidate, own=frozenset({"tag"})))
+    for identifier, one in scored.items():
+        witnesses, words = one.candidate.witnesses, set(stems(one.entity.name))
+        if "tag" in one.candidate.own and len(context.photo.tags) <= FEW_TAGS and _is_untried(one):
+            scored[identifier] = replace(one, probability=max(one.probability, _UNTRIED))
+        elif not (one.candidate.own or any(each.closeness for each in witnesses)):
+            scored[identifier] = replace(one, near=any(tag and tag <= words for tag in keywords))
+    own = [one for one in scored.values() if one.candidate.own and not one.is_person]
+    _add_towns(
+        context,
+        scored,
+        {one.entity.id for one in own if one.accepted and usage_of(one.entity, context).use == "venue"},
+    )
+    for identifier, one in scored.items():
+        if one.is_person or one.is_stated:
+            continue
+        if one.candidate.own and is_housekeeping(one.entity.name) and not one.candidate.witnesses:
+            scored[identifier] = replace(one, barred="it is a housekeeping keyword")
+        elif one.candidate.own and one.entity.fine == "Ship":
+            scored[identifier] = replace(one, probability=max(one.probability, _OWN_SHIP))
+        elif _is_far(one, context):
+            scored[identifier] = replace(one, barred="the photo was taken far from it")
+        elif rival := next((other for other in own if _rules_out(other, one, context)), None):
+            scored[identifier] = replace(one, barred=f"the photo has {rival.entity.name}")
+
+
+def _is_ordinary(tag: str) -> bool:
+    return tag.islower() and all(map(lexicon.is_common, subject_words(tag).split()))
+
+
+def _is_untried(name: Scored) -> bool:
+    """No caption has passed its keyword over, and it is not the photographer's."""
+    signals = name.candidate.features
+    untried = "person.own_untried" in signals or "other.own_untried" in signals
+    return untried and " " in name.entity.name and "person.photographer" not in signals
+
+
+def _add_towns(context: Context, scored: dict[str, Scored], venues: set[str]) -> None:
+    """Where every caption that places a venue gives the same town, that is its town."""
+    for venue in venues:
+        towns = {
+            town
+            for record in (one.record for one in scored[venue].candidate.witnesses)
+            for (first, before), (town, after) in pairwise(record.in_lead)
+            if first == venue and _LIES_IN.fullmatch(record.lead[before.end : after.start])
+        }
+        towns &= scored.keys()
+        if len(towns) == 1 and not (town := scored[towns.pop()]).is_person:
+            scored[town.entity.id] = replace(
+                town, probability=max(town.probability, _TOWN_OF_VENUE), near=True
+            )
+
+
+def _is_far(place: Scored, context: Context) -> bool:
+    """By the positions of the photo and of every photo whose caption has the place."""
+    post, reach = context.photo.post, _REACH_KM.get(place.entity.fine or "", _NEAR_KM)
+    if place.candidate.own or place.entity.kind != "Location" or post.lat is None or post.lon is None:
+        return False
+    others = [one.record.post for one in place.candidate.witnesses]
+    gaps = [
+        kilometres((post.lat, post.lon), (one.lat, one.lon))
+        for one in others
+        if one.lat is not None and one.lon is not None
+    ]
+    return bool(gaps) and min(gaps) > reach
+
+
+def _rules_out(own: Scored, other: Scored, context: Context) -> bool:
+    """A stated town rules out all others. Any other own name does so unless a caption has the two together."""
+    if own is other or not are_kin(own.entity, other.entity):
+        return False
+    if spaced(own.entity.name) in spaced(other.entity.name):
+        return False
+    if own.is_stated and own.entity.fine == "City":
+        return True
+    if other.candidate.own:
+        return False
+    witnesses = [one.record for one in other.candidate.witnesses]
+    return not any(
+        own.entity.id in one.written or own.entity.id in own_names(one, context) for one in witnesses
+    )

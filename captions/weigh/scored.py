@@ -1,0 +1,90 @@
+"""A photo's candidates, each with its probability and whether it may be named."""
+
+from dataclasses import dataclass, field
+
+from cutline.captions.gather.candidates import Candidate
+from cutline.captions.gather.usage import Usage
+from cutline.core.records import Entity
+
+STATED = 0.99  # What the desk states, or a roster derives from a tag, is not estimated.
+# Of the keywords that a caption would leave out, the share taken to be wrong for the photo.
+_UNSAID_PERSON, _UNSAID_OTHER = 0.5, 0.2
+
+
+@dataclass(frozen=True)
+class Scored:
+    candidate: Candidate
+    probability: float
+    threshold: float
+    barred: str | None = None  # Why it may not be named, however likely it is.
+    required: bool = False
+    role: str | None = None
+    teams: tuple[str, ...] = ()  # Entity ids, or the keys of names that the library has not seen.
+    number: str | None = None  # On the roster.
+    near: bool = True  # False for a name that only other weeks' captions have.
+    usage: Usage = field(default_factory=Usage)
+    listed: bool = False  # A roster has this person.
+
+    @property
+    def entity(self) -> Entity:
+        return self.candidate.entity
+
+    @property
+    def use(self) -> str:
+        return self.usage.use
+
+    @property
+    def accepted(self) -> bool:
+        return not self.barred and (self.required or self.probability >= self.threshold)
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether a field, an option or an include has put it there."""
+        return self.accepted and (self.required or bool(self.candidate.own & {"field", "path"}))
+
+    @property
+    def truth(self) -> float:
+        """The chance that it belongs to the photo. A keyword often does though a caption would leave it out."""
+        if self.required:
+            return max(self.probability, STATED)
+        wrong = (_UNSAID_PERSON if self.is_person else _UNSAID_OTHER) if self.candidate.own else 1.0
+        return 1 - wrong * (1 - self.probability)
+
+    @property
+    def is_person(self) -> bool:
+        return self.entity.kind == "Person"
+
+
+@dataclass(frozen=True)
+class Names:
+    """All candidates by entity id, likeliest first."""
+
+    scored: dict[str, Scored]
+    shortlist: tuple[str, ...] = ()  # People tagged on a whole batch, or who share a shirt number.
+    shown_singly: bool = False  # The most alike photo with those tags names only some of them.
+    notes: tuple[str, ...] = field(default=())
+    sides: tuple[str, ...] = ()  # The two teams, at a match.
+
+    def admits(self, entity: str) -> bool:
+        return entity in self.scored and self.scored[entity].accepted
+
+    def is_near(self, entity: str) -> bool:
+        """Whether it may say where or at what the photo was taken. Last month's ground may not."""
+        return entity in self.scored and (self.scored[entity].near or self.scored[entity].required)
+
+    @property
+    def cast(self) -> list[Scored]:
+        """The photo's own people, but for those of a shortlist whom it may not show."""
+        return [
+            one
+            for one in self.accepted
+            if one.is_person
+            and (
+                one.required
+                or (one.candidate.own and not (self.shown_singly and one.entity.id in self.shortlist))
+            )
+        ]
+
+    @property
+    def accepted(self) -> list[Scored]:
+        return [one for one in self.scored.values() if one.accepted]

@@ -1,0 +1,1 @@
+"""Step 4: one sentence in the desk's own style."""

@@ -1,0 +1,288 @@
+"""Join a plan's claims into one sentence, in the order and form of the desk's own captions."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from cutline.captions.choose.action import Action
+from cutline.captions.choose.evidence import Evidence
+from cutline.captions.choose.plan import Plan
+from cutline.captions.drafts import Claim, ClaimPart, Draft, Origin
+from cutline.captions.gather.context import FEW_TAGS
+from cutline.captions.gather.style import HouseStyle
+from cutline.captions.text.frames import framed, named
+from cutline.captions.text.grammar import present, tidy
+from cutline.captions.text.phrase import NAME, PEOPLE, Phrase, Word, joined, stems
+from cutline.captions.text.sentence import Sentence, series
+from cutline.captions.text.tagging import in_noun_phrase
+from cutline.captions.weigh.phrases import Option
+from cutline.captions.weigh.scored import Scored
+from cutline.captions.write.claims import date_claims, name_claim
+from cutline.captions.write.introductions import introduce_all, possessive_of
+from cutline.models import lexicon
+
+_PARTS: dict[str, ClaimPart] = {
+    "action": "action",
+    "place": "where",
+    "viewpoint": "viewpoint",
+    "occasion": "occasion",
+    "stage": "occasion",
+}
+_WIDE = ("City", "Region", "Country")
+_SHOWN, _SHOWN_OF_FEW = 0.68, 0.8
+_VERY_FEW = 6  # Keywords.
+# Of the keywords that a caption would leave out, the share taken to be wrong for the photo.
+_UNSAID, _UNSAID_OF_FEW = 0.5, 0.15
+_THIN = "it says little more than a keyword does"
+_EMPTY = "nothing says who or what is in the picture"
+
+
+@dataclass(frozen=True)
+class Composer:
+    evidence: Evidence
+    style: HouseStyle
+    date: float
+
+    def compose(self, plan: Plan) -> Draft | None:
+        lead = list(self._lead(plan))
+        if not lead:
+            return None
+        parts = {
+            "occasion": list(self._occasion(plan)),
+            "place": list(self._places(plan)),
+            "when": date_claims(self.date, self.style.date),
+        }
+        order = list(self.style.order)
+        scenery = (
+            plan.subject
+            and not plan.subject.phrase.entities
+            and self.evidence.wordnet.sort(plan.subject.phrase.main.text) == "place"
+        )
+        if not plan.action and (scenery or not any(parts[part] for part in order[: order.index("when")])):
+            order.sort(
+                key=lambda part: part != "place"
+            )  # "Ann Lee, Monday, at the quay" has no verb to lean on.
+        ordered = [claim for part in order for claim in parts[part]]
+        viewpoints = [
+            self._claim(one, ", " + self._words(one.phrase) + ",")
+            for one in plan.setting
+            if one.phrase.part == "viewpoint"
+        ]
+        claims = [*lead, *viewpoints, *ordered]
+        sentence = _joined(claims)
+        if plan.topic and not set(stems(plan.topic.entity.name)) <= set(stems(sentence.text)):
+            claims.insert(0, name_claim("subject", named(plan.topic.entity) + ":", [plan.topic]))
+            sentence = _joined(claims)
+        borrowed = [
+            one.offer for one in reversed(plan.lead) if one.offer.origin in ("caption", "scene", "model")
+        ]
+        origin: Origin = "plain"
+        if borrowed:
+            origin = (
+                "scene"
+                if borrowed[0].origin == "scene"
+                else "model"
+                if borrowed[0].origin == "model"
+                else "neighbour"
+            )
+        return Draft(
+            origin,
+            sentence,
+            tuple(claims),
+            sentence,
+            borrowed[0].record if borrowed else None,
+            _joined([one for one in lead if one.part != "occasion"] + parts["place"][:1]),
+            (_EMPTY,)
+            if plan.is_empty
+            else (_THIN,)
+            * (
+                sum(one.part != "when" for one in claims) == 1
+                and len(stems(sentence.masked)) < 3
+                and not plan.title
+            ),
+        )
+
+    def _lead(self, plan: Plan) -> Iterator[Claim]:
+        objects = plan.action.objects if plan.action else ()
+        actors = [one for one in plan.cast if one not in objects]
+        if plan.title:
+            yield Claim("subject", plan.title + ":" * bool(actors), 1.0, "own")
+        if plan.framing:
+            yield self._claim(plan.framing, plan.framing.phrase.sentence + " of")
+        if actors:
+            yield name_claim("who", self._people(actors), actors)
+        elif plan.subject:
+            phrase = plan.subject.phrase
+            words = self._words(_as_subject(phrase))
+            claim = self._claim(plan.subject, words + "," * ("," in words.masked and bool(plan.action)))
+            if plan.subject.offer.origin not in ("scene", "model") and plan.subject.ground != "burst":
+                claim = replace(claim, chance=claim.chance * self._is_shown(plan))
+            yield replace(claim, part="who" if phrase.main.tag == PEOPLE else "subject")
+        elif plan.teams and not plan.title:
+            first, second = (framed(one.entity) for one in plan.teams)
+            yield name_claim("subject", first + " against " + second, plan.teams)
+        if plan.action:
+            several = (
+                len(actors) > 1
+                if actors
+                else bool(plan.subject and _is_plural(plan.subject.phrase, plan.action))
+            )
+            yield self._action(plan.action, actors, several)
+        if plan.companions:
+            led = bool(actors or plan.title or plan.subject)
+            things = series([framed(one.entity) for one in plan.companions])
+            yield name_claim("subject", "with " * led + things, plan.companions)
+        if plan.opponent:
+            yield name_claim("occasion", "against " + framed(plan.opponent.entity), [plan.opponent])
+
+    def _is_shown(self, plan: Plan) -> float:
+        """A keyword may be true of a photo that shows something else. A town or an event makes no such claim."""
+        if plan.subject is None or plan.is_empty or not plan.subject.phrase.stems - {"person", "peopl"}:
+            return 1.0
+        least = _SHOWN_OF_FEW if len(self.evidence.photo.tags) <= _VERY_FEW else _SHOWN
+        return min(1.0, least + self.evidence.opens(plan.subject) / 2)
+
+    def _people(self, people: Sequence[Scored]) -> Sentence:
+        return introduce_all(people, self.evidence.names, self.style.introduction)
+
+    def _action(self, action: Action, actors: Sequence[Scored], several: bool) -> Claim:
+        phrase, subject = action.option.phrase, action.option.offer.subject
+        owner = "their" if several else possessive_of(actors[0]) if actors else None
+        own_subject = not actors and subject is not None and subject.main.tag != PEOPLE
+        changes: dict[int, list[Word]] = {}
+        for at, word in enumerate(phrase.words):
+            if word.tag == PEOPLE and action.objects:
+                people = self._people(action.objects)
+                changes[at] = [replace(word, text=people.text, marks=people.marks)]
+            elif word.tag == "PRP$" and word.text != "its" and not own_subject:
+                changes[at] = [word.spelled(owner)] if owner else _article(phrase.words[at + 1 :])
+            elif at == phrase.head == 0 and word.lemma == "be" and phrase.words[1].tag == "IN":
+                changes[at] = []
+            elif word.agrees and word.lemma == "be" and phrase.main.tag == "VBG" and at + 1 == phrase.head:
+                changes |= {at: [], at + 1: [phrase.main.spelled(present(phrase.main.lemma, several))]}
+            elif word.tag in ("VBZ", "VBP") and (word.agrees or at == 0):
+                changes[at] = [word.spelled(present(word.lemma, several))]
+            elif word.text in ("was", "were") and word.agrees:
+                changes[at] = [word.spelled("were" if several else "was")]
+        return self._claim(action.option, phrase.rewritten(changes.items()).sentence, action.objects)
+
+    def _occasion(self, plan: Plan) -> Iterator[Claim]:
+        occasions = [one for one in plan.setting if one.phrase.part == "occasion"]
+        between = Sentence()
+        if plan.teams and (plan.subject or plan.cast or plan.title):
+            between = "between " + series([framed(one.entity) for one in plan.teams])
+        for at, option in enumerate(occasions):
+            words = self._words(option.phrase)
+            # A crew is "on" a mission and a test is "part of" one, but anything happens during it.
+            if not any(
+                option.offer.record in one.witnesses for one in plan.lead if one.phrase.part == "action"
+            ):
+                words = words.sub(r"^(?:as part of|on|for|in)\b", "during")
+            first = words.text.partition(" ")[0]
+            if first in ("of", "during"):
+                staged = plan.stage is not None and not at
+                if plan.stage and staged:
+                    yield self._claim(plan.stage, self._words(plan.stage.phrase))
+                words = ("of" if staged else "during") + words.part(len(first), len(words.text))
+            yield self._claim(option, words)
+        if plan.stage and not occasions:
+            yield self._claim(plan.stage, self._words(plan.stage.phrase))
+        if between:
+            played = bool(occasions) and lexicon.HEADS.get(occasions[-1].phrase.main.lemma) == "Event"
+            yield name_claim("occasion", "at the match " * (not played) + between, plan.teams)
+
+    def _places(self, plan: Plan) -> Iterator[Claim]:
+        wide = plan.subject is not None and not plan.action and self._is_wide(plan.subject.phrase)
+        adjacent = not any(one.phrase.part != "place" for one in plan.setting) and not plan.companions
+        wide = wide and adjacent
+        for option in (one for one in plan.setting if one.phrase.part == "place"):
+            phrase, words = option.phrase, self._words(option.phrase)
+            if phrase.words[0].tag == NAME:
+                words = ("in " if self._is_wide(phrase) else "at ") + words
+            if wide and self._is_wide(phrase) and words.text.startswith("in "):
+                words = ", " + words.part(3, len(words.text)).sub("^the ")
+            yield self._claim(option, words + "," * ("," in words.masked))
+            wide = self._is_wide(phrase)
+
+    def _is_wide(self, phrase: Phrase) -> bool:
+        scored, last = self.evidence.names.scored, phrase.words[-1]
+        return any(scored[one].use in _WIDE for one in last.entities if one in scored)
+
+    def _words(self, phrase: Phrase) -> Sentence:
+        """A phrase that opened its caption loses its capital."""
+        first, *rest = self._with_article(phrase).words
+        ordinary = not first.marks and first.text.istitle() and lexicon.is_common(first.text)
+        headline = first.tag not in ("DT", "IN") and any(not one.marks and one.text.istitle() for one in rest)
+        return joined([first.spelled(first.text.lower()) if ordinary and not headline else first, *rest])
+
+    def _with_article(self, phrase: Phrase) -> Phrase:
+        """A clipped caption's "in wind tunnel" is written out."""
+        words, wordnet, changes = phrase.words, self.evidence.wordnet, []
+        for start in (at for at in range(len(words)) if not at or words[at - 1].tag == "IN"):
+            run = list(takewhile(in_noun_phrase, words[start:]))
+            if not run or not all(one.tag.startswith(("NN", "JJ")) and not one.marks for one in run):
+                continue
+            noun = run[-1].text.lower()
+            counted = wordnet.sort(noun) in ("place", "thing", "picture", "event") and wordnet.is_counted(
+                noun
+            )
+            if (
+                run[-1].tag == "NN"
+                and counted
+                and noun not in lexicon.WITHOUT_ARTICLE
+                and not (start and run[0].text.istitle())
+            ):
+                changes.append((start, [Word("a", "DT"), run[0].spelled(run[0].text.lower())]))
+        return phrase.rewritten(changes)
+
+    def _claim(self, option: Option, sentence: Sentence, people: Sequence[Scored] = ()) -> Claim:
+        """A keyword of the photo's own is in doubt as far as captions that carry it leave it unsaid."""
+        phrase, words = option.phrase, self.evidence.words
+        own = [one for one in (*self.evidence.named_in(phrase), *people) if one.candidate.own or one.required]
+        own = [one for one in own if one.entity.id in sentence.entities]
+        chance = option.chance * math.prod(one.truth for one in own)
+        if not own and option.ground == "own" and set(phrase.main.stems) <= words.own:
+            wrong = _UNSAID_OF_FEW if len(self.evidence.photo.tags) <= FEW_TAGS else _UNSAID
+            chance *= 1 - wrong * (1 - min(map(words.chance, phrase.main.stems), default=1.0))
+        evidence = dict.fromkeys(filter(None, (option.offer.record, *option.witnesses)))
+        if option.offer.origin == "name" and not own:
+            evidence = dict.fromkeys(
+                one.record for name in self.evidence.named_in(phrase) for one in name.candidate.witnesses
+            )
+        return Claim(_PARTS.get(phrase.part, "subject"), sentence, chance, option.ground, tuple(evidence))
+
+
+def _joined(claims: Sequence[Claim]) -> Sentence:
+    result = Sentence()
+    for claim in claims:
+        result += " " * bool(result and not claim.sentence.text.startswith(",")) + claim.sentence
+    return tidy(result)
+
+
+def _as_subject(phrase: Phrase) -> Phrase:
+    """ "This view" and "these views" point at another photo's."""
+    first = phrase.words[0].text.lower()
+    if first in ("this", "that", "another", "these", "those") and phrase.head:
+        return phrase.rewritten([(0, _article(phrase.words[1:]))])
+    if first == "the" and len(phrase.words) == 2 and phrase.main.text[-1].isdigit():
+        return phrase.rewritten([(0, [])])
+    return phrase
+
+
+def _article(words: Sequence[Word]) -> list[Word]:
+    """For the noun phrase that these words begin with."""
+    nouns = []
+    for word in words:
+        if not word.tag.startswith(("JJ", "NN", NAME)):
+            break
+        nouns += [word] * word.is_noun
+    return [Word("a", "DT")] if nouns and nouns[-1].tag == "NN" else []
+
+
+def _is_plural(subject: Phrase, action: Action) -> bool:
+    """A name's number shows only in the verb that it had."""
+    if subject.main.tag == NAME and action.option.offer.origin == "caption":
+        return action.option.phrase.words[0].tag == "VBP" or action.option.phrase.words[0].text == "were"
+    joins = any(word.text == "and" for word in subject.words[: subject.head + 2])
+    return subject.main.is_plural or subject.main.lemma in ("people", "personnel") or joins

@@ -1,0 +1,137 @@
+"""A person with the words that are their own: a role, a team, a number, a pronoun."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from cutline.captions.archive import Record
+from cutline.captions.gather.style import Introduction
+from cutline.captions.text.frames import framed, named
+from cutline.captions.text.groups import Member, find_groups
+from cutline.captions.text.prepare import prepared
+from cutline.captions.text.sentence import Mark, Sentence, series
+from cutline.captions.weigh.scored import Names, Scored
+from cutline.models import lexicon
+
+_WITNESSES = 5
+_NUMBER = re.compile(r" \(\d{1,3}\)")
+_POSSESSIVES = {"he": "his", "she": "her", "his": "his", "her": "her"}
+
+
+def introduce_all(people: Sequence[Scored], names: Names, style: Introduction) -> Sentence:
+    """Several stand as a caption of the week has just them, or else each in their own words."""
+    wanted = {one.entity.id for one in people}
+    for sentence in _captions(people[0], this_week=True) if people[1:] and not people[0].listed else ():
+        for group in find_groups(sentence):
+            part = sentence.part(group.start, group.end)
+            if set(group.entities) == wanted and all(map(names.admits, part.entities)):
+                return _closed(part)
+    each = [introduce(one, names, style) for one in people]
+    if each[2:] and any(one.text.endswith(",") for one in each):
+        listed = [one.sub(",$") for one in each]
+        return sum((one + "; " for one in listed[:-1]), Sentence()) + "and " + each[-1]
+    return series(each)
+
+
+def introduce(person: Scored, names: Names, style: Introduction) -> Sentence:
+    """A player in the house style, and anybody else as their captions do it. It may end in a closing comma."""
+    if not person.listed and (written := _as_written(person, names)):
+        return written
+    name = Sentence.name(person.entity.name, "Person", person.entity.id, person.entity.fine)
+    teams = [names.scored[one].entity for one in person.teams[:1] if names.admits(one)]
+    team = teams[0] if teams and (person.listed or teams[0].kind != "Location") else None
+    role = style.role.format(person.role) if person.role else ""
+    if person.number:
+        name = style.number_before.format(person.number) + name + style.number_after.format(person.number)
+    if team and style.team_before:
+        joint = style.team_before.removeprefix("{}") if role or style.team_before != "{} " else "’s "
+        return (
+            named(team)
+            + (joint[0] + " " if joint != " " and team.name.endswith("s") else joint)
+            + role
+            + name
+        )
+    if team and style.team_after:
+        joint = style.team_after.removesuffix("{}")
+        return (
+            role
+            + name
+            + joint
+            + (named(team) if joint.endswith("the ") else framed(team))
+            + "," * ("," in joint)
+        )
+    return role + name
+
+
+def possessive_of(person: Scored) -> str | None:
+    """ "His" or "her", where the captions that show this person alone agree on it."""
+    found = set()
+    for record in (witness.record for witness in person.candidate.witnesses):
+        people = [(entity, mention) for entity, mention in record.in_lead if mention.kind == "Person"]
+        if people and people[0][0] == person.entity.id:
+            own = record.lead[people[0][1].end : people[1][1].start if people[1:] else None]
+            pronouns = re.findall(r"\b(?:after|as|before|while) (s?he)\b|\b(his|her) (?!and\b)[a-z]", own)
+            found |= {_POSSESSIVES[subject or owner] for subject, owner in pronouns}
+    return found.pop() if len(found) == 1 else None
+
+
+def _captions(person: Scored, this_week: bool) -> Iterator[Sentence]:
+    for witness in person.candidate.witnesses[:_WITNESSES]:
+        if bool(witness.closeness) == this_week and person.entity.id in witness.record.led:
+            yield prepared(_marked(witness.record))
+
+
+def _marked(record: Record) -> Sentence:
+    marks = (Mark(m.start, m.end, m.kind, entity, m.fine, m.role) for entity, m in record.in_lead)
+    return Sentence(record.lead, tuple(marks))
+
+
+def _as_written(person: Scored, names: Names) -> Sentence | None:
+    """The first description that fits one person and holds no name that may not be printed.
+
+    A post may have changed since another week, so such captions give only a role on which they agree.
+    """
+    for sentence, member in _members(person, this_week=True):
+        part = sentence.part(member.start, member.end)
+        own = re.search(r"\w", part.masked) and not re.search(r"\d", part.masked)
+        if own and not lexicon.names_several(part.masked) and all(map(names.admits, part.entities)):
+            return _closed(_with_number(part, person))
+    earlier = [(sentence, member.mark) for sentence, member in _members(person, this_week=False)]
+    roles = {
+        mark.role.lower(): mark.role
+        for _, mark in earlier
+        if mark.role and not lexicon.names_several(mark.role)
+    }
+    if len(roles) == 1 and not person.role:
+        name = Sentence.name(person.entity.name, "Person", person.entity.id, person.entity.fine)
+        return _closed(f"{roles.popitem()[1]} " + name)
+    return None
+
+
+def _members(person: Scored, this_week: bool) -> Iterator[tuple[Sentence, Member]]:
+    for sentence in _captions(person, this_week):
+        for member in (member for group in find_groups(sentence) for member in group.members):
+            if member.mark.entity == person.entity.id and " " in sentence.spelling(member.mark):
+                yield sentence, member
+
+
+def _with_number(part: Sentence, person: Scored) -> Sentence:
+    """The shirt number that this week's captions put after the name."""
+    numbers = {
+        found[0]
+        for witness in person.candidate.witnesses
+        for entity, mention in witness.record.in_lead
+        if witness.closeness
+        and entity == person.entity.id
+        and (found := _NUMBER.match(witness.record.lead, mention.end))
+    }
+    end = next(mark.end for mark in part.marks if mark.entity == person.entity.id)
+    return part.part(0, end) + numbers.pop() + part.part(end, len(part.text)) if len(numbers) == 1 else part
+
+
+def _closed(part: Sentence) -> Sentence:
+    """A role that opened its caption loses its capital, and a description after the name gains its comma."""
+    first = part.masked.partition(" ")[0]
+    if first.istitle() and re.match(r"\w+ (?:[a-z]|\x01)", part.masked) and lexicon.is_common(first):
+        if first.lower() not in lexicon.TITLES and part.masked[len(first) + 1] != "\1":
+            part = Sentence(part.text[0].lower() + part.text[1:], part.marks)
+    return part + "," * bool(re.search(r", [^\x01]+$", part.masked))
