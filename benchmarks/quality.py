@@ -1,10 +1,10 @@
 """Measure the captions on collections whose human captions are hidden.
 
-    python benchmarks/quality.py SETS SCORER WORK PART... [--kb PATH]
+    python benchmarks/quality.py SETS SCORERS WORK PART... [--kb PATH]
 
-SETS has a folder for each collection, with `posts.jsonl` and `references.jsonl`. SCORER is a program that
-takes such a folder and caption files, and prints a line of JSON for each file. Libraries and captions are
-kept in WORK. The part `scores` must have run before the others.
+SETS has a folder for each collection, with `posts.jsonl` and `references.jsonl`. SCORERS is a folder with the
+programs `score.py` and `truth.py`, which take a collection and caption files, and print JSON for each file.
+Libraries and captions are kept in WORK. The part `scores` must have run before the others.
 """
 
 import argparse
@@ -38,6 +38,7 @@ from cutline.services.workspace import Workspace
 
 Row = dict[str, Any]
 SEED = 1
+READING_SEED = 11
 SAMPLE = 50
 SURE = 0.9
 OPEN = "<Person> with <Organization> during <Event> at <Venue> in <City>"
@@ -61,7 +62,7 @@ def with_template(photo: Record, template: str) -> Record:
 class Collection:
     data: Path
     work: Path
-    scorer: Path
+    scorers: Path
 
     @property
     def library(self) -> Path:
@@ -72,11 +73,11 @@ class Collection:
         return {row["id"]: row for row in read(self.data / "references.jsonl")}
 
     def score(self, *files: Path) -> None:
-        command = [sys.executable, self.scorer, self.data, *files]
-        for line in subprocess.run(
-            command, check=True, stdout=subprocess.PIPE, text=True
-        ).stdout.splitlines():
-            print(self.data.name, line, flush=True)
+        for scorer in ("score.py", "truth.py"):
+            command = [sys.executable, self.scorers / scorer, self.data, *files]
+            output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+            for line in output.splitlines():
+                print(self.data.name, line, flush=True)
 
     def run(self, posts: Path, library: Path, name: str) -> Path:
         """The command that a user types."""
@@ -103,10 +104,10 @@ class Collection:
             if template:
                 photos = [with_template(one, template) for one in photos]
             options = Options(Mask(), settings.style, settings.boldness, settings.roster_only, **parts)
-            rankers = rankers or library_rankers(archive, built_in(), silent)
+            rankers = rankers or library_rankers(archive, built_in(), workspace.taggers.wordnet, silent)
             with open_vision(workspace, vision, print) as sight:
                 captioner = Captioner(archive, rankers, workspace.taggers, sight, options)
-                rows = [captioner.caption(photo).caption.to_dict() for photo in photos]
+                rows = [one.caption.to_dict() for one in captioner.captions(photos)]
         return write(self.work / f"{name}.jsonl", rows)
 
     def sure_names(self, file: Path) -> None:
@@ -192,12 +193,12 @@ def cold_start(sets: Sequence[Collection]) -> None:
 
 def sample(sets: Sequence[Collection]) -> None:
     """Captions to read beside the human ones, the same number from each collection."""
-    draw = random.Random(SEED)
+    draw = random.Random(READING_SEED)
     for index, one in enumerate(sets):
         references = one.references
         rows = [row for row in read(one.work / "default.jsonl") if row["caption"]]
         for row in draw.sample(rows, len(range(index, SAMPLE, len(sets)))):
-            print(one.data.name, row["id"], f"\n  {row['caption']}")
+            print(one.data.name, row["id"], row["review"], f"\n  {row['caption']}")
             print(f"  human: {references[row['id']]['caption']}")
 
 
@@ -211,11 +212,11 @@ if __name__ == "__main__":
         "kb": lambda sets: with_knowledge(sets, given.kb),
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for argument in ("sets", "scorer", "work"):
+    for argument in ("sets", "scorers", "work"):
         parser.add_argument(argument, type=Path)
     parser.add_argument("parts", nargs="+", choices=list(parts))
     parser.add_argument("--kb", type=Path, nargs="+", default=[], help="The files for the part `kb`.")
     given = parser.parse_args()
     folders = sorted(file.parent for file in given.sets.glob("*/references.jsonl"))
     for part in given.parts:
-        parts[part]([Collection(folder, given.work / folder.name, given.scorer) for folder in folders])
+        parts[part]([Collection(folder, given.work / folder.name, given.scorers) for folder in folders])

@@ -145,9 +145,16 @@ def latencies(library: Path, ids: Sequence[str] | None) -> float:
         photos = archive.records(wanted_keys(workspace, None, ids, print))
         for photo in (*others, *photos):  # The others warm Java up.
             archive, start = Archive(database), time.perf_counter()
-            context = find_context(archive, photo, rankers.neighbours, None)
+            context = find_context(archive, photo, rankers.neighbours)
             middle = time.perf_counter()
-            names = choose_names(archive, context, rankers.names, Mask(), 0.5, False)
+            names = choose_names(
+                archive,
+                rankers.words_of(context, workspace.taggers.wordnet),
+                rankers.names,
+                Mask(),
+                0.5,
+                False,
+            )
             ranked = sorted(names.scored.values(), key=lambda one: -one.probability)
             slots = [
                 dict(

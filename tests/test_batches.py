@@ -98,17 +98,17 @@ def test_a_clock_far_from_its_batch_is_flagged_and_not_printed(desk, write):
     )
     for path in (folder, folder / "0.jpg"):
         row = drafts(desk, path)["0"]
-        assert row.caption == "Photo taken in Leeds."
+        assert row.caption == "Leeds."
         assert "the camera's clock says 2000-01-02" in row.reason
-    assert drafts(desk, folder, taken="2031-05-16")["0"].caption == "Photo taken in Leeds on May 16, 2031."
-    assert drafts(desk)["1"].caption == "Photo taken in Leeds on May 17, 2031."
+    assert drafts(desk, folder, taken="2031-05-16")["0"].caption == "Leeds, May 16, 2031."
+    assert drafts(desk)["1"].caption == "Leeds, May 17, 2031."
 
 
 def test_an_estimate_stays_one_in_the_caption(desk):
     desk.load(post("a", [], taken="c. 1944", city="Leeds"), post("b", [], taken="1920s", people=["Ada Vane"]))
     assert [row.caption for row in drafts(desk).values()] == [
         "Ada Vane, in the 1920s.",
-        "Photo taken in Leeds around 1944.",
+        "Leeds, around 1944.",
     ]
 
 
@@ -131,7 +131,7 @@ def test_a_folder_gives_date_and_event_but_never_a_person(desk):
         id[-1]: row.caption
         for id, row in drafts(desk, desk.folder / "photos", pattern="{date} {event}").items()
     }
-    assert rows.pop("0") == "Photo taken during the Heron Regatta on May 17, 2031."
+    assert rows.pop("0") == "The Heron Regatta, May 17, 2031."
     assert set(rows.values()) == {None}
     assert desk.column("MATCH (e:Entity {name: 'Zyx Quorrel'}) RETURN e.kind") == ["Person"]
     with pytest.raises(CutlineError, match="never names a person"):

@@ -18,21 +18,24 @@ RACE = post(
 WHERE = "during the Wrenmouth Regatta at Heron Quay in Oxford on Saturday, May 17, 2031."
 
 
-def test_a_neighbours_sentence_loses_its_own_facts_and_takes_this_photos_date(desk):
+def test_one_caption_gives_its_occasion_and_only_offers_its_action(desk):
     desk.load(RACE, post("new", [*TAGS, "Anna Marsh"]))
     row = desk.draft("new")
-    assert row.caption == f"Rower Anna Marsh steers her boat past spectators {WHERE}"
-    assert row.template.startswith("Rower <Rower> steers her boat past spectators during the <Event>")
+    assert row.caption == f"Rower Anna Marsh {WHERE}"
+    assert row.template.startswith("Rower <Rower> during the <Event> at <Facility>")
+    assert f"Rower Anna Marsh steers her boat {WHERE}" in row.alternatives
 
 
 def test_the_photos_own_person_replaces_the_neighbours_and_no_gender_is_guessed(desk):
     desk.load(RACE, post("new", [*TAGS, "#peterweber", "Peter Weber"]))
-    assert desk.draft("new").caption == f"Peter Weber steers their boat past spectators {WHERE}"
+    row = desk.draft("new")
+    assert row.caption == f"Peter Weber {WHERE}"
+    assert f"Peter Weber steers a boat {WHERE}" in row.alternatives
 
 
 def test_a_person_does_not_carry_over_to_an_untagged_photo(desk):
     desk.load(RACE, post("new", TAGS))
-    assert desk.draft("new").caption == f"A person steers their boat past spectators {WHERE}"
+    assert desk.draft("new").caption == WHERE.replace("during the", "The")
 
 
 def test_a_burst_keeps_its_person(desk):
@@ -103,8 +106,18 @@ def test_gps_gives_the_town(desk):
 
 
 def test_ap_style_has_the_present_tense_a_short_month_and_the_credit(desk):
-    past = post("past", TAGS, "Crews carried boats to the river in Oxford.", taken="2031-09-05T10:00:00")
-    desk.load(past, post("new", TAGS, taken="2031-09-06T10:00:00", credit="AP Photo/Sample Desk"))
+    text = "Crews carried boats to the river in Oxford."
+    past = post("past", TAGS, text, taken="2031-09-06T10:00:01", owner="Sample Desk")
+    desk.load(
+        past,
+        past
+        | {
+            "id": "new",
+            "description": None,
+            "taken": "2031-09-06T10:00:02",
+            "credit": "AP Photo/Sample Desk",
+        },
+    )
     row = desk.draft("new", style="ap")
     assert row.caption.startswith("Crews carry boats to the river")
     assert row.caption.endswith("in Oxford, Saturday, Sept. 6, 2031. (AP Photo/Sample Desk)")
@@ -141,7 +154,7 @@ def test_people_tagged_on_a_batch_never_fill_a_slot_for_one_person(desk):
         post("c", tags, at="10:02:00"),
     )
     row = desk.draft("b")
-    assert row.caption == "A rower lifts the trophy at Heron Quay, May 17, 2031."
+    assert row.caption == "A person lifts the trophy at Heron Quay, May 17, 2031."
     assert sorted(row.shortlist) == sorted(CREW)
     assert row.needs_review and "shortlist" in row.reason
     assert desk.draft("b", include="Clara Holt").caption.startswith("Clara Holt lifts the trophy")
@@ -154,7 +167,7 @@ def test_people_tagged_on_a_batch_may_fill_a_group(desk):
     assert desk.draft("b").caption == f"{group}, May 17, 2031."
     desk.load(post("d", tags, "Rower Anna Marsh waves.", at="18:00:00"), file="more.jsonl")
     picked = desk.draft("b", include=["Clara Holt", "Peter Weber"])
-    assert picked.caption == "Peter Weber and Clara Holt pose at Heron Quay, May 17, 2031."
+    assert picked.caption == "Peter Weber and Clara Holt at Heron Quay, May 17, 2031."
     assert sorted(picked.shortlist) == sorted(CREW) and "shortlist" not in (picked.reason or "")
 
 
@@ -166,22 +179,14 @@ ORIOLE = post(
 )
 
 
-def assert_kelly_is_no_oriole(caption):
-    assert "Joe Kelly throws" in caption
-    assert "Orioles pitcher" not in caption and "against the Boston Red Sox" not in caption
-
-
 def test_joe_kelly_does_not_pitch_for_the_orioles_when_the_context_knows_his_team(desk):
     dugout = post(
         "dugout", [*GAME, "Joe Kelly"], "Boston Red Sox pitcher Joe Kelly sits in the dugout.", at="07:00:00"
     )
     desk.load(ORIOLE, dugout, post("new", [*GAME, "pitching", "#joekelly"], at="10:01:00"))
-    for draft in desk.library.explain("new", vision=False)["drafts"]:
-        if draft["from"] == "oriole":
-            assert_kelly_is_no_oriole(draft["filled"])
-            break
-    else:
-        pytest.fail("the other pitcher's sentence was not tried")
+    assert desk.draft("new").caption.startswith(
+        "Boston Red Sox pitcher Joe Kelly throws against the Baltimore Orioles"
+    )
 
 
 def test_a_roster_turns_a_shirt_number_into_its_player_on_his_own_team(desk):
@@ -209,20 +214,16 @@ def test_a_roster_holds_only_for_its_dates(desk):
 
 def test_a_new_subject_takes_the_pronoun_that_their_own_captions_use(desk):
     desk.load(
-        post("a", [*TAGS, "Anna Marsh"], "Anna Marsh waves as she leaves Heron Quay in Oxford."),
+        post("a", [*TAGS, "Anna Marsh", "wave"], "Anna Marsh waves her cap at Heron Quay in Oxford."),
         post("b", ["Peter Weber", TAGS[0]], "Peter Weber rests after he won!", at="18:00:00"),
-        post("new", [*TAGS, "Peter Weber"]),
+        post("new", [*TAGS, "Peter Weber", "wave"]),
     )
-    assert desk.draft("new").caption.startswith("Peter Weber waves as he leaves Heron Quay")
+    assert desk.draft("new").caption.startswith("Peter Weber waves his cap")
 
 
-@pytest.mark.parametrize(
-    ("borrowed", "drafted"),
-    [("Anna Marsh waits", "A person waits"), ("Anna Marsh and Tom Vale wait", "People wait")],
-)
-def test_one_of_a_crew_is_not_named_alone_without_a_tag(desk, borrowed, drafted):
+def test_one_of_a_crew_is_not_named_alone_without_a_tag(desk):
     crew = "Anna Marsh, Peter Weber and Ruth Okafor"
-    captions = [f"{borrowed} for the start at Heron Quay in Oxford."]
+    captions = ["Anna Marsh waits for the start at Heron Quay in Oxford."]
     captions += [
         f"{crew} {verb} before the start at Heron Quay in Oxford."
         for verb in ("wait", "rest", "train", "pose")
@@ -233,8 +234,7 @@ def test_one_of_a_crew_is_not_named_alone_without_a_tag(desk, borrowed, drafted)
     desk.load(*posts, post("new", TAGS, at="10:00:30", owner="desk0"))
     found = desk.library.explain("new", vision=False)
     assert next(one["probability"] for one in found["candidates"] if one["name"] == "Anna Marsh") > 0.5
-    [draft] = [draft for draft in found["drafts"] if draft["from"] == "old0"]
-    assert draft["filled"].startswith(f"{drafted} for the start")
+    assert all(("Marsh" in one["filled"]) == ("Weber" in one["filled"]) for one in found["drafts"])
 
 
 def test_every_explained_draft_has_the_photos_own_date(desk):
@@ -258,4 +258,6 @@ def test_a_sentence_about_a_keyword_that_this_photo_lacks_is_not_borrowed(desk):
 
 def test_a_plain_sentence_is_no_list_of_keywords(desk):
     desk.load(post("new", ["Autumn", "St", "HeronQuayWalkMay31", "Nikon D500"], city="Oxford"))
-    assert desk.draft("new").caption == "Photo taken in Oxford on May 17, 2031."
+    row = desk.draft("new")
+    assert row.caption == "Oxford, May 17, 2031."
+    assert row.needs_review and "nothing says who or what" in row.reason

@@ -47,7 +47,7 @@ def test_the_editors_selects_go_first(desk, write):
 def test_an_interrupted_run_goes_on_unless_the_library_has_changed(desk, monkeypatch):
     desk.load(*regatta(48, 6))
     whole = desk.library.caption(vision=False)
-    drafted = spy(monkeypatch, Captioner, "caption")
+    drafted = spy(monkeypatch, Captioner, "weigh")
 
     def interrupt():
         with closing(desk.library.iter_captions(vision=False)) as rows:

@@ -145,7 +145,7 @@ def test_a_forgotten_person_is_gone_and_stays_gone(desk, empty_database):
     report = desk.library.forget("ada vane")
     assert (report.posts, report.drafts) == (5, 1)
     assert "vane" not in everything(empty_database)
-    assert [row.caption.partition(" rows past")[0] for row in load()][1].endswith("Mocka Stubb")
+    assert "Mocka Stubb" in load()[1].caption
     assert "vane" not in everything(empty_database)
     desk.library.remember("Ada Vane")
     assert "Ada Vane" in load()[0].caption

@@ -27,6 +27,8 @@ def test_evaluate_scores_four_methods_plots_and_changes_nothing(desk):
     assert {"bleu_1", "bleu_4", "meteor", "rouge_l", "cider", "entity_f1"} <= ours.keys()
     assert ours["person_precision"] == 100 > found.scores["sumbasic"]["person_precision"]
     assert ours["cider"] > found.scores["keywords"]["cider"]
+    assert ours["supported"] == 100 > found.scores["sumbasic"]["supported"]
+    assert sum(level["drafts"] for level in found.levels.values()) == len(found.drafts) == 8
     assert found.curves["people"][-1] == (100, 100)
     assert Image.open(desk.folder / "plot.png").format == "PNG"
     assert desk.column("MATCH (n) RETURN properties(n)") == before
@@ -35,7 +37,7 @@ def test_evaluate_scores_four_methods_plots_and_changes_nothing(desk):
 def test_a_hidden_caption_is_no_evidence_for_itself_nor_is_its_copy(desk):
     text = "Rower Anna Marsh lifts a trophy at Heron Quay."
     desk.load(post("a", ["Wrenmouth Regatta"], text), post("copy", ["Wrenmouth Regatta"], text))
-    assert desk.draft("a").caption == "Photo taken during the Wrenmouth Regatta on May 17, 2031."
+    assert desk.draft("a").caption == "The Wrenmouth Regatta, May 17, 2031."
 
 
 def test_a_library_learns_how_far_its_own_tags_can_be_trusted(desk, empty_database):

@@ -3,7 +3,7 @@ from desk import post
 
 from cutline import CutlineError
 
-TAGS = ["regatta", "Heron Quay", "Anna J. Marsh", "Peter Weber"]
+TAGS = ["carrying", "Heron Quay", "Anna J. Marsh", "Peter Weber"]
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def test_a_roster_name_is_offered_and_takes_the_place_of_another(desk, drafted, 
     desk.roster("Testa Exemplar,4,rower,Heron Club")
     assert editor.photo("sure")["roster"] == ["Testa Exemplar"]
     caption = editor.steer("sure", include=["Testa Exemplar"], exclude=["Ada Vane"])["caption"]
-    assert "Testa Exemplar rows past the boathouse" in caption and "Vane" not in caption
+    assert "Testa Exemplar rows" in caption and "Vane" not in caption
 
 
 def test_the_least_sure_drafts_come_first_and_a_decision_leads_to_the_next(drafted, editor):

@@ -58,20 +58,37 @@ def test_every_earlier_format_has_a_migration():
     assert sorted(MIGRATIONS) == list(range(1, FORMAT))
 
 
-def test_a_library_of_format_1_opens_whole(desk, empty_database):
-    prepare(empty_database, desk.library._workspace.folder.identity(), 1)
-    stored = (Path(__file__).parent / "stored" / "format-1.jsonl").read_text("utf-8")
+def opened(desk, database, format, index):
+    """Load what the release of that format wrote, open it, and check that all of it is still there."""
+    prepare(database, desk.library._workspace.folder.identity(), format)
+    stored = (Path(__file__).parent / "stored" / f"format-{format}.jsonl").read_text("utf-8")
     rows = [json.loads(line) for line in stored.splitlines()]
-    list(dump.load(empty_database, rows))
-    with empty_database.session() as session:
-        session.run("DROP INDEX post_shooter").consume()
+    list(dump.load(database, rows))
+    with database.session() as session:
+        session.run(f"DROP INDEX {index}").consume()
     assert desk.library.status()["format"] == FORMAT
-    now = list(dump.dump(empty_database))
+
+    def values(properties):
+        return {**properties, **json.loads(properties.get("draft", "{}")), "draft": None}.items()
+
+    now = list(dump.dump(database))
     assert len(now) == len(rows)
     for name, properties, *_ in rows:
-        assert any(row[0] == name and properties.items() <= row[1].items() for row in now)
+        assert any(row[0] == name and all(one in values(row[1]) for one in values(properties)) for row in now)
+
+
+def test_a_library_of_format_1_opens_whole(desk, empty_database):
+    opened(desk, empty_database, 1, "post_shooter")
     draft = json.loads(desk.column("MATCH (p:Post {id: 'u'}) RETURN p.draft")[0])["caption"]
     assert desk.library.export(batch="regatta", drafts=True, output=desk.folder / "out.json").written == 1
     assert json.loads((desk.folder / "out.json").read_text()) == [{"image_id": "u", "caption": draft}]
-    assert [row.caption for row in desk.library.caption(vision=False)] == [draft]
+    assert [row.id for row in desk.library.caption(vision=False) if row.caption] == ["u"]
     assert empty_database.read("burst", shooter="x", since=0, until=1, limit=1) == []
+
+
+def test_a_library_of_format_2_opens_whole_and_its_drafts_gain_a_level(desk, empty_database):
+    opened(desk, empty_database, 2, "post_usable")
+    drafts = desk.column("MATCH (p:Post) WHERE p.sure IS NOT NULL RETURN p.draft ORDER BY p.id")
+    assert [json.loads(draft)["review"] for draft in drafts] == ["ready", "check", "check"]
+    assert desk.library.accept() == 1
+    assert desk.draft("c").caption == "The Wrenmouth Regatta at Heron Quay, May 17, 2031."

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from cutline.captions.gather.pictures import preferences
 from cutline.core.errors import CutlineError
 from cutline.core.progress import silent
 from cutline.models.picture_cache import PictureCache
@@ -29,7 +30,7 @@ def test_the_models_see_what_is_drawn_and_run_once_for_each_picture(tmp_path, mo
     square = drawn(tmp_path / "c.jpg", "blue", "rectangle")
     problems = []
     with vision(tmp_path, problems) as first:
-        looks, scene = first.looks([circle, moved, square]), first.scene(circle)
+        looks, scene = first.looks([circle, moved, square]), first.scenes([circle])[circle]
     assert np.linalg.norm(looks[circle]) == pytest.approx(1, abs=0.01)
     assert looks[circle] @ looks[moved] > looks[circle] @ looks[square] + 0.05
     assert "red" in scene.lower()
@@ -41,10 +42,18 @@ def test_the_models_see_what_is_drawn_and_run_once_for_each_picture(tmp_path, mo
     monkeypatch.setattr("cutline.models.vision.model_folder", unavailable)
     with vision(tmp_path, problems) as second:
         assert (second.looks([circle])[circle] == looks[circle]).all()
-        assert second.scene(circle) == scene
+        assert second.scenes([circle]) == {circle: scene}
         drawn(circle, "green", "rectangle")
         with pytest.raises(LookupError):
             second.looks([circle])
+
+
+def test_a_picture_chooses_among_wordings(tmp_path):
+    circle, square = drawn(tmp_path / "a.jpg", "red"), drawn(tmp_path / "b.jpg", "blue", "rectangle")
+    wordings = ["a red circle", "a blue square"]
+    with vision(tmp_path, []) as seeing:
+        shares = preferences(seeing, [(circle, wordings), (square, wordings), (None, wordings)])
+    assert [max(found, key=found.get, default=None) for found in shares] == [*wordings, None]
 
 
 def test_an_unreadable_picture_is_reported_once(tmp_path):
@@ -55,7 +64,7 @@ def test_an_unreadable_picture_is_reported_once(tmp_path):
     problems = []
     with vision(tmp_path, problems) as seeing:
         assert seeing.looks(map(str, (text, cut, absent))) == {}
-        assert seeing.scene(str(text)) is None
+        assert seeing.scenes([str(text)]) == {}
     assert [problem.file for problem in problems] == [str(text), str(cut), str(absent)]
     for problem, cause in zip(problems, ("not a picture", "truncated", "missing"), strict=True):
         assert cause in problem.cause

@@ -8,7 +8,7 @@ from cutline.captions.choose.action import Action, actions_for, trusted
 from cutline.captions.choose.evidence import Evidence, stems_of
 from cutline.captions.choose.setting import choose_setting, choose_stage
 from cutline.captions.choose.subject import (
-    is_activity,
+    is_last_resort,
     is_occasion,
     is_setting,
     principals,
@@ -81,7 +81,7 @@ def choose_plan(evidence: Evidence, title: Sentence | None, losers: Collection[s
 
 def completed(plan: Plan, evidence: Evidence, losers: Collection[str]) -> Plan:
     """With all that follows from the subject and the action: the opponent and the setting."""
-    if plan.subject and is_activity(plan.subject, evidence):
+    if plan.subject and is_last_resort(plan.subject, evidence):
         occasions = [one for one in choose_setting(evidence, [], (), losers) if one.phrase.part == "occasion"]
         plan = replace(plan, subject=None) if occasions or evidence.names.sides else plan
     plan = _with_teams(replace(plan, setting=(), companions=(), topic=None), evidence)
@@ -119,10 +119,7 @@ def completed(plan: Plan, evidence: Evidence, losers: Collection[str]) -> Plan:
         ),
     )
     if (lead or plan.cast) and not (plan.title or plan.companions or any(one.listed for one in plan.cast)):
-        introduced = {
-            each for one in plan.cast for witness in one.candidate.witnesses[:1] for each in one.teams
-        }
-        plan = replace(plan, topic=topic_of(evidence, stems, plan.entities | introduced))
+        plan = replace(plan, topic=topic_of(evidence, stems, plan.entities))
     around = [one for one in plan.setting if one.phrase.part != "viewpoint"]
     if plan.cast or plan.title or plan.subject or plan.teams or plan.companions or not around:
         return plan

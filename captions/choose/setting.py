@@ -15,7 +15,7 @@ from cutline.core.spelling import squash
 from cutline.graph.database import Database
 from cutline.graph.qcv import MAX_CANDIDATES, validate
 from cutline.models import lexicon
-from cutline.models.places import regions_of
+from cutline.models.places import place_type, regions_of
 
 _MOST = {"occasion": 2, "place": 4, "viewpoint": 1}
 _LEAST_WORTH = 0.12
@@ -137,7 +137,7 @@ def _is_specific(option: Option, evidence: Evidence, lead: Sequence[Option]) -> 
     if named := evidence.named_in(phrase):
         typed = named[-1].use == "event" if phrase.part == "occasion" else _is_place(named[-1])
         if phrase.main.tag == NAME and lexicon.is_common(phrase.main.text) and len(phrase.words) < 3:
-            return typed and named[-1].entity.fine in SCALES  # "On Ranch" has lost the rest of its name.
+            return place_type(phrase.main.text) is not None  # "On Ranch" has lost the rest of its name.
         return option.offer.source is None or typed or evidence.share_of_use(option) >= _USUAL
     sort = wordnet.sort(phrase.main.text)
     if phrase.part == "place":

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cutline.captions.choose.evidence import Evidence
 from cutline.captions.gather.context import FEW_TAGS
+from cutline.captions.gather.rosters import is_team
 from cutline.captions.text.phrase import NAME, PEOPLE, Word
 from cutline.captions.weigh.phrases import Option
 from cutline.captions.weigh.scored import Scored
@@ -19,6 +20,7 @@ _SECOND = 0.25  # The chance from which a second keyword joins the first.
 _LEAST_OPENS = 0.3  # For a subject that the photo has no keyword for.
 _LEAST_LISTED = 0.12  # For one keyword of a long list.
 _STATED_SETTING = 0.05  # A batch's event or venue is the subject only for want of another.
+_SHOWN_BUILDING = 0.6
 _CLOSEST = 6
 _LONE_PERSON = 0.75
 _TOPIC = 0.4
@@ -48,8 +50,7 @@ def ranked_subjects(evidence: Evidence) -> list[tuple[float, Option]]:
 
 def principals(evidence: Evidence) -> list[Scored]:
     """The photo's own ship, band or the like, which its caption must name."""
-    names = evidence.names
-    teams = {*names.sides, *(team for person in names.cast for team in person.teams)}
+    teams = _teams(evidence)
     swapped = {
         one.phrase.key for one in evidence.options if one.offer.swapped and one.phrase.part == "subject"
     }
@@ -81,7 +82,7 @@ def topic_of(evidence: Evidence, stems: Collection[str], entities: Collection[st
         if one.use in ("thing", "vessel", "viewpoint")
         and _is_proper(one, evidence)
         and one.probability >= _TOPIC
-        and one.entity.id not in (*entities, *evidence.names.sides)
+        and one.entity.id not in (*entities, *_teams(evidence))
         and not (is_acronym(one.entity.name) and len(one.entity.name) < 5 and entities)
         and 2 * len(set(option.phrase.main.stems).difference(stems)) > len(option.phrase.main.stems)
     ]
@@ -102,9 +103,12 @@ def is_occasion(option: Option, evidence: Evidence) -> bool:
     return _use(option, evidence) in ("event", "venue")
 
 
-def is_activity(option: Option, evidence: Evidence) -> bool:
-    """A keyword such as "rowing", which is the subject only for want of an occasion."""
-    return _use(option, evidence) == "activity"
+def is_last_resort(option: Option, evidence: Evidence) -> bool:
+    """A keyword such as "rowing", or a building, is the subject only for want of an occasion."""
+    built = (
+        any(mark.fine == "Facility" for mark in option.phrase.main.marks) and option.phrase.part == "thing"
+    )
+    return _use(option, evidence) == "activity" or (built and evidence.opens(option) < _SHOWN_BUILDING)
 
 
 def with_second_keyword(subject: Option, evidence: Evidence) -> Option:
@@ -124,6 +128,16 @@ def with_second_keyword(subject: Option, evidence: Evidence) -> Option:
             words = (*phrase.words, Word("and", "CC"), *other.phrase.words)
             return replace(subject, phrase=replace(phrase, words=words))
     return subject
+
+
+def _teams(evidence: Evidence) -> set[str]:
+    """The sides and the people's own teams, under all their names: "Otters" too."""
+    names = evidence.names
+    known = {*names.sides, *(team for person in names.cast for team in person.teams)} & names.scored.keys()
+    spelled = [names.scored[one].entity.name for one in known]
+    return {
+        one.entity.id for one in names.accepted if any(is_team(one.entity.name, team) for team in spelled)
+    }
 
 
 def _is_proper(name: Scored, evidence: Evidence) -> bool:

@@ -1,6 +1,7 @@
 """The photo's own facts come first: they rule out a neighbour's of their kind, and bring their town along."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -16,7 +17,7 @@ from cutline.ingest.tags import is_housekeeping
 from cutline.models import lexicon
 from cutline.models.places import kilometres
 
-_TOWN_OF_VENUE = 0.92
+_TOWN_OF_VENUE = 0.97
 _SPELLED = 0.4
 _UNTRIED = 0.65
 _NEAR_KM = 10
@@ -55,11 +56,8 @@ def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
         elif not (one.candidate.own or any(each.closeness for each in witnesses)):
             scored[identifier] = replace(one, near=any(tag and tag <= words for tag in keywords))
     own = [one for one in scored.values() if one.candidate.own and not one.is_person]
-    _add_towns(
-        context,
-        scored,
-        {one.entity.id for one in own if one.accepted and usage_of(one.entity, context).use == "venue"},
-    )
+    places = [one for one in scored.values() if one.accepted and one.near and not one.is_person]
+    _add_towns(scored, [one for one in places if usage_of(one.entity, context).use == "venue"])
     for identifier, one in scored.items():
         if one.is_person or one.is_stated:
             continue
@@ -78,26 +76,25 @@ def _is_ordinary(tag: str) -> bool:
 
 
 def _is_untried(name: Scored) -> bool:
-    """No caption has passed its keyword over, and it is not the photographer's."""
+    """No caption has passed over its keyword or the like of it, and it is not the photographer's."""
     signals = name.candidate.features
     untried = "person.own_untried" in signals or "other.own_untried" in signals
-    return untried and " " in name.entity.name and "person.photographer" not in signals
+    habit = signals.get("person.own_habit", 0.0) + signals.get("other.own_habit", 0.0)
+    return untried and habit >= 0 and " " in name.entity.name and "person.photographer" not in signals
 
 
-def _add_towns(context: Context, scored: dict[str, Scored], venues: set[str]) -> None:
+def _add_towns(scored: dict[str, Scored], venues: Sequence[Scored]) -> None:
     """Where every caption that places a venue gives the same town, that is its town."""
     for venue in venues:
         towns = {
             town
-            for record in (one.record for one in scored[venue].candidate.witnesses)
+            for record in (one.record for one in venue.candidate.witnesses)
             for (first, before), (town, after) in pairwise(record.in_lead)
-            if first == venue and _LIES_IN.fullmatch(record.lead[before.end : after.start])
+            if first == venue.entity.id and _LIES_IN.fullmatch(record.lead[before.end : after.start])
         }
-        towns &= scored.keys()
-        if len(towns) == 1 and not (town := scored[towns.pop()]).is_person:
-            scored[town.entity.id] = replace(
-                town, probability=max(town.probability, _TOWN_OF_VENUE), near=True
-            )
+        if len(towns) == 1 and (found := scored.get(towns.pop())) and not found.is_person:
+            chance = max(found.probability, min(_TOWN_OF_VENUE, venue.truth))
+            scored[found.entity.id] = replace(found, probability=chance, near=True)
 
 
 def _is_far(place: Scored, context: Context) -> bool:

@@ -120,7 +120,7 @@ class Composer:
                 claim = replace(claim, chance=claim.chance * self._is_shown(plan))
             yield replace(claim, part="who" if phrase.main.tag == PEOPLE else "subject")
         elif plan.teams and not plan.title:
-            first, second = (framed(one.entity) for one in plan.teams)
+            first, second = map(self._team, plan.teams)
             yield name_claim("subject", first + " against " + second, plan.teams)
         if plan.action:
             several = (
@@ -134,7 +134,7 @@ class Composer:
             things = series([framed(one.entity) for one in plan.companions])
             yield name_claim("subject", "with " * led + things, plan.companions)
         if plan.opponent:
-            yield name_claim("occasion", "against " + framed(plan.opponent.entity), [plan.opponent])
+            yield name_claim("occasion", "against " + self._team(plan.opponent), [plan.opponent])
 
     def _is_shown(self, plan: Plan) -> float:
         """A keyword may be true of a photo that shows something else. A town or an event makes no such claim."""
@@ -142,6 +142,12 @@ class Composer:
             return 1.0
         least = _SHOWN_OF_FEW if len(self.evidence.photo.tags) <= _VERY_FEW else _SHOWN
         return min(1.0, least + self.evidence.opens(plan.subject) / 2)
+
+    def _team(self, team: Scored) -> Sentence:
+        """A desk that writes "against the Otters" writes "against the Hawks" too."""
+        written = [one.phrase for one in self.evidence.options if one.phrase.part == "opponent"]
+        the = team.entity.name.endswith("s") and any(one.words[1].text == "the" for one in written)
+        return "the " + named(team.entity) if the else framed(team.entity)
 
     def _people(self, people: Sequence[Scored]) -> Sentence:
         return introduce_all(people, self.evidence.names, self.style.introduction)
@@ -171,7 +177,7 @@ class Composer:
         occasions = [one for one in plan.setting if one.phrase.part == "occasion"]
         between = Sentence()
         if plan.teams and (plan.subject or plan.cast or plan.title):
-            between = "between " + series([framed(one.entity) for one in plan.teams])
+            between = "between " + series(list(map(self._team, plan.teams)))
         for at, option in enumerate(occasions):
             words = self._words(option.phrase)
             # A crew is "on" a mission and a test is "part of" one, but anything happens during it.

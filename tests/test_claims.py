@@ -1,0 +1,219 @@
+"""What a draft claims, and what it may not: a match, a concert, a harbour and a library with no captions."""
+
+import json
+
+import pytest
+from desk import post, save
+
+from cutline import CutlineError
+
+SCORE = "The Herons won 21-17."
+ROSTER = (
+    "Anna Marsh,9,winger,Leigh Herons",
+    "Clara Holt,4,prop,Leigh Herons",
+    "Ruth Okafor,15,fullback,Leigh Herons",
+    "Mia Stone,4,prop,Darley Otters",
+    "Lena Weber,10,winger,Darley Otters",
+    "Ida Vane,10,winger,Marsh Harriers",
+)
+WHERE = "a Valley Shield rugby match at Heron Park in Leeds on Saturday, 17 May 2031."
+
+
+def frame(id, at, tags, words=None, day="2031-05-17"):
+    text = words and f"{words} during the first half of {WHERE} {SCORE}"
+    return post(id, ["rugby", *tags], text, taken=f"{day}T{at}:00", owner="Sample Desk")
+
+
+@pytest.fixture
+def match(desk):
+    herons, otters = "Leigh Herons", "Darley Otters"
+    desk.roster(*ROSTER)
+    desk.load(
+        frame(
+            "try",
+            "15:04",
+            [herons, "9"],
+            f"{herons} winger Anna Marsh (9) scores the opening try against {otters}",
+        ),
+        frame(
+            "kick",
+            "15:10",
+            [otters, "10", "kick"],
+            f"{otters} winger Lena Weber (10) kicks the ball against {herons}",
+        ),
+        frame(
+            "pass",
+            "15:20",
+            [herons, "4", "pass"],
+            f"{herons} prop Clara Holt (4) passes the ball against {otters}",
+        ),
+        frame(
+            "tackle",
+            "15:30",
+            [herons, "9", otters, "10", "tackle"],
+            f"{herons} winger Anna Marsh (9) tackles {otters} winger Lena Weber (10)",
+        ),
+        frame("again", "16:10", [herons, "9"]),
+        frame("between", "15:15", [otters, "4", "pass"]),
+        frame("late", "16:15", [herons, "15", "kick", "second half"]),
+        frame("pair", "16:20", [otters, "4", herons, "4", "tackle"]),
+        frame("fans", "16:25", ["spectators", "selects"]),
+        frame("autumn", "15:00", [herons, "15", "pass"], day="2031-10-04"),
+    )
+    return desk
+
+
+def test_a_match_is_told_from_each_frames_own_keywords(match):
+    rows = {row.id: row for row in match.library.caption(vision=False)}
+    assert {id: row.caption.removesuffix(f" {WHERE}") for id, row in rows.items() if id != "autumn"} == {
+        "again": "Leigh Herons winger Anna Marsh (9) against Darley Otters during",
+        "between": "Darley Otters prop Mia Stone (4) passes the ball against Leigh Herons during the first half of",
+        "late": "Leigh Herons fullback Ruth Okafor (15) kicks the ball against Darley Otters during the second half of",
+        "pair": "Leigh Herons prop Clara Holt (4) and Darley Otters prop Mia Stone (4) in a tackle during",
+        "fans": rows["fans"].caption,
+    }
+    assert rows["fans"].caption.startswith("Spectators during a Valley Shield rugby match between ")
+    tackles = [text.partition(" during")[0] for text in rows["pair"].alternatives if "tackles" in text]
+    assert sorted(text.index("Holt") < text.index("Stone") for text in tackles) == [False, True]
+
+    # Months later the style and the keyword's meaning hold, and nothing of that match does.
+    later = rows["autumn"].caption
+    assert later.startswith("Leigh Herons fullback Ruth Okafor (15) passes the ball")
+    assert later.endswith(" on Saturday, 4 October 2031.")
+    assert not any(word in later for word in ("Otters", "Shield", "Heron Park", "Leeds", "half"))
+    assert (rows["late"].background, rows["autumn"].background) == (SCORE, None)
+
+
+def test_a_row_has_its_claims_and_a_level_that_follows_from_them(match, monkeypatch):
+    row = match.draft("late")
+    assert [claim.part for claim in row.claims] == [
+        "who",
+        "action",
+        *["occasion"] * 3,
+        "where",
+        "where",
+        "when",
+    ]
+    assert (row.claims[1].text, row.claims[1].evidence) == ("kicks the ball", ("late", "kick"))
+    assert row.confidence <= min(claim.confidence for claim in row.claims)
+    assert (row.review, row.needs_review, row.reason) == ("ready", False, None)
+    assert row.alt_text == "Leigh Herons fullback Ruth Okafor (15) kicks the ball at Heron Park."
+    assert 0 < len(row.alternatives) <= 3 and not any("kicks" in text for text in row.alternatives)
+
+    later = match.draft("autumn")
+    weakest = min(later.claims, key=lambda claim: claim.confidence)
+    assert later.needs_review and later.confidence < 0.8 and f"“{weakest.text}”" in later.reason
+    assert match.library.explain("late", vision=False)["choice"] == row.to_dict()
+    monkeypatch.setenv("CUTLINE_BACKGROUND", "true")
+    assert match.reopened().draft("late", style="ap").caption.endswith(f"2031. {SCORE} (Sample Desk)")
+
+
+def test_a_caption_is_parsed_once_and_again_when_it_changes(desk, monkeypatch):
+    tags = ["Heron Regatta", "Anna Marsh"]
+    desk.load(post("old", tags, "Anna Marsh waves at Heron Quay."), post("new", tags, at="11:00:00"))
+    first = desk.draft("new")
+    assert "waves" in desk.column("MATCH (p:Post {id: 'old'}) RETURN p.phrases")[0]
+    with monkeypatch.context() as patch:
+        patch.setattr("cutline.captions.gather.phrasebook.tag_sentences", None)
+        assert desk.draft("new") == first
+    desk.load(post("old", tags, "Anna Marsh waves at Otter Pier."))
+    assert "at Otter Pier" in desk.draft("new").caption
+
+
+def test_the_teams_are_given_once_and_each_player_has_the_other_as_opponent(desk):
+    desk.roster(*ROSTER)
+    frames = [
+        post("home", ["9"]),
+        post("away", ["10"]),
+        post("both", ["15", "10"]),
+        post("wide", ["Spring Fair"]),
+    ]
+    file = save(desk.folder / "match.jsonl", frames)
+    options = {"event": "Valley Shield Final", "venue": "Heron Park", "vision": False}
+    rows = desk.library.caption(file, teams="Herons v Darley Otters", **options)
+    ending = " during the Valley Shield Final at Heron Park, May 17, 2031."
+    assert {row.id: row.caption.removesuffix(ending) for row in rows} == {
+        "home": "Leigh Herons winger Anna Marsh against Darley Otters",
+        "away": "Darley Otters winger Lena Weber against Leigh Herons",
+        "both": "Darley Otters winger Lena Weber and Leigh Herons fullback Ruth Okafor",
+        "wide": "Leigh Herons against Darley Otters",
+    }
+    with pytest.raises(CutlineError, match="two different teams"):
+        desk.library.caption(file, teams=["Leigh Herons"])
+
+
+def test_the_photos_own_band_or_ship_rules_out_the_neighbours(desk):
+    gig, yard = ["Cellar Nine", "concert"], ["dockyard"]
+    desk.load(
+        post("first", ["Tin Orchards", *gig], "Tin Orchards perform at Cellar Nine in Leeds."),
+        post("second", ["Velvet Static", *gig], at="11:00:00"),
+        post("moored", ["HMS Wrenby", *yard], "HMS Wrenby moored at Pier 4.", taken="1934-10-21"),
+        post("other", ["HMS Tarnmouth", *yard], taken="1934-10-21"),
+    )
+    band, ship = (row.caption for row in desk.library.caption(only=["second", "other"], vision=False))
+    assert band == "Velvet Static during a concert at Cellar Nine in Leeds, May 17, 2031."
+    assert ship.startswith("HMS Tarnmouth") and "Wrenby" not in ship and "moored" not in ship
+
+
+def test_with_no_captions_keywords_and_a_title_make_a_sentence(desk):
+    wanted = {
+        "Sailors swimming": {"tags": ["sailors", "swimming", "to print"]},
+        "HMS Wrenby: sailors swimming": {"tags": ["sailors", "swimming", "HMS Wrenby"]},
+        "Children playing in a park": {"tags": ["children", "playing", "park", "selects"]},
+        "An aerial view of a flood in Leeds": {"tags": ["aerial view", "flood", "Leeds"]},
+        "Arrival of the night mail in Leeds": {
+            "tags": ["Leeds"],
+            "title": "Arrival of the night mail [no. 12]",
+        },
+        None: {"tags": ["needs caption", "5 stars", "Client Selects"], "title": "IMG_0042"},
+    }
+    desk.load(*(post(str(at), **fields, taken=f"{1940 + at}") for at, fields in enumerate(wanted.values())))
+    captions = [row.caption for row in desk.library.caption(vision=False)]
+    assert captions == [text and f"{text}, {1940 + at}." for at, text in enumerate(wanted)]
+
+
+def test_a_date_that_the_captions_around_contradict_is_left_out(desk):
+    tags = ["Heron Regatta", "boats"]
+    scans = [
+        post(str(day), tags, f"Boats wait at the Heron Regatta on June {day}, 1962.") for day in (1, 2, 3)
+    ]
+    desk.load(*scans, post("new", tags))
+    row = desk.draft("new")
+    assert "2031" not in row.caption and "the date is left out" in row.reason
+
+
+def test_a_place_is_not_borrowed_from_a_photo_taken_far_away(desk):
+    tags, text = ["Coast Walk", "walkers"], "Walkers rest during the Coast Walk at Heron Quay."
+    desk.load(
+        post("old", tags, text, lat=54.0, lon=-2.0),
+        post("near", tags, at="11:00:00", lat=54.001, lon=-2.0),
+        post("far", tags, at="11:00:00", lat=54.6, lon=-2.4),
+    )
+    assert ["Heron Quay" in desk.draft(id).caption for id in ("near", "far")] == [True, False]
+
+
+def test_a_template_that_cannot_be_filled_says_why(desk):
+    file = save(desk.folder / "new.jsonl", [post("new", [], people=["Anna Marsh"])])
+
+    def drafted(template, **options):
+        [row] = desk.library.caption(file, vision=False, template=template, **options)
+        return row.caption.removesuffix(", May 17, 2031."), row.reason
+
+    missing = "the photo has no name for <Venue> (give --venue)"
+    assert drafted("<Person> rows at <Venue>") == (
+        "Anna Marsh rows",
+        f"the template is not whole, since {missing}",
+    )
+    assert drafted("<Venue> welcomes <Person>")[1].startswith(f"the template was not used, since {missing}")
+    assert drafted("<Person> lifts his oar", city="Leeds") == ("Anna Marsh lifts an oar in Leeds", None)
+
+
+def test_a_forgotten_person_leaves_a_drafts_background_too(desk):
+    tags, later = ["Heron Regatta", "boats"], "The cup was given by Clara Holt."
+    captions = [post(what, tags, f"Boats {what} at the Heron Regatta. {later}") for what in ("wait", "race")]
+    desk.load(*captions, post("new", tags))
+    assert desk.draft("new").background == later
+    assert desk.draft("new", exclude="Clara Holt").background is None
+    desk.draft("new")
+    desk.library.forget("Clara Holt")
+    assert "Holt" not in json.dumps(desk.column("MATCH (p:Post) RETURN properties(p)"))
