@@ -107,10 +107,8 @@ class Terminal:
             ]
             title = f"{part.capitalize()} ({len(rows)} of {len(found[part])})"
             self.table(title, columns, ([_cell(row[column]) for column in columns] for row in rows))
-        choice, columns = found["choice"], ("part", "text", "confidence", "evidence")
-        self.table(
-            "Claims", columns, ([_cell(row[column]) for column in columns] for row in choice["claims"])
-        )
+        choice, fields = found["choice"], ("part", "text", "confidence", "evidence")
+        self.table("Claims", fields, ([_cell(row[field]) for field in fields] for row in choice["claims"]))
         others = [
             *(("alternative", text) for text in choice["alternatives"]),
             ("background", choice["background"]),

@@ -40,8 +40,8 @@ class Evaluation:
     `curves` holds (coverage, precision) for "people" and "all names", as the least confidence falls.
     Coverage is the share of the hidden first sentences' names that the drafts get right.
 
-    `levels` has, for each review level, its number of drafts, their mean confidence and the share of them that
-    is supported. `drafts` holds the rows themselves.
+    `levels` has, for each review level, its number of drafts, their mean confidence and the share of them
+    that is supported. `drafts` holds the rows themselves.
     """
 
     photos: int

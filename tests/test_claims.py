@@ -56,7 +56,7 @@ def match(desk):
         frame("again", "16:10", [herons, "9"]),
         frame("between", "15:15", [otters, "4", "pass"]),
         frame("late", "16:15", [herons, "15", "kick", "second half"]),
-        frame("pair", "16:20", [otters, "4", herons, "4", "tackle"]),
+        frame("pair", "16:20", [otters, "4", herons, "15", "tackle"]),
         frame("fans", "16:25", ["spectators", "selects"]),
         frame("autumn", "15:00", [herons, "15", "pass"], day="2031-10-04"),
     )
@@ -67,14 +67,17 @@ def test_a_match_is_told_from_each_frames_own_keywords(match):
     rows = {row.id: row for row in match.library.caption(vision=False)}
     assert {id: row.caption.removesuffix(f" {WHERE}") for id, row in rows.items() if id != "autumn"} == {
         "again": "Leigh Herons winger Anna Marsh (9) against Darley Otters during",
-        "between": "Darley Otters prop Mia Stone (4) passes the ball against Leigh Herons during the first half of",
-        "late": "Leigh Herons fullback Ruth Okafor (15) kicks the ball against Darley Otters during the second half of",
-        "pair": "Leigh Herons prop Clara Holt (4) and Darley Otters prop Mia Stone (4) in a tackle during",
+        "between": "Darley Otters prop Mia Stone (4) passes the ball "
+        "against Leigh Herons during the first half of",
+        "late": "Leigh Herons fullback Ruth Okafor (15) kicks the ball "
+        "against Darley Otters during the second half of",
+        "pair": "Darley Otters prop Mia Stone (4) and Leigh Herons fullback Ruth Okafor (15) "
+        "in a tackle during",
         "fans": rows["fans"].caption,
     }
     assert rows["fans"].caption.startswith("Spectators during a Valley Shield rugby match between ")
     tackles = [text.partition(" during")[0] for text in rows["pair"].alternatives if "tackles" in text]
-    assert sorted(text.index("Holt") < text.index("Stone") for text in tackles) == [False, True]
+    assert sorted(text.index("Okafor") < text.index("Stone") for text in tackles) == [False, True]
 
     # Months later the style and the keyword's meaning hold, and nothing of that match does.
     later = rows["autumn"].caption

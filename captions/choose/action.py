@@ -24,7 +24,7 @@ class Action:
 
 
 def actions_for(evidence: Evidence, cast: Sequence[Scored], subject: Option | None) -> list[Action]:
-    """The best form of each action, likely or not, the best first. With no subject, those of unnamed people."""
+    """Each action in its best form, likely or not, best first. With no subject, those of unnamed people."""
     found = [
         action
         for option in evidence.options
@@ -108,9 +108,7 @@ def _staged(option: Option, evidence: Evidence, cast: Sequence[Scored]) -> Itera
     slots = [at for at, word in enumerate(phrase.words) if word.tag == PEOPLE]
     written = [one for at in slots for one in phrase.words[at].entities]
     shown = tuple(one for one in cast if one.entity.id in written)
-    if not slots:
-        yield Action(option)
-    elif written and all(map(names.admits, written)) and not shown:
+    if not slots or (written and all(map(names.admits, written)) and not shown):
         yield Action(option)
     elif len(slots) > 1:
         return

@@ -200,7 +200,7 @@ def _roles(*texts: str | None) -> set[str]:
 
 
 def _from_scene(plan: Plan, evidence: Evidence) -> Plan | None:
-    """A model's subject and action, in place of a bare keyword. A ship keeps its name, and gains the action."""
+    """A model's subject and action replace a bare keyword. A ship keeps its name, and gains the action."""
     subjects = [
         one
         for one in evidence.options
@@ -236,7 +236,7 @@ def _from_scene(plan: Plan, evidence: Evidence) -> Plan | None:
 
 
 def _as_keyworded(seen: Option, evidence: Evidence) -> Option:
-    """The model sees a building or people, and a keyword says that it is a sawmill or that they are loggers."""
+    """The model sees a building or people, and a keyword says that they are a sawmill or loggers."""
     phrase, wordnet = seen.phrase, evidence.wordnet
     things = [one for one in evidence.likely("thing") if one.offer.origin == "keyword"]
     for keyword in sorted(things, key=lambda one: -evidence.worth(one)):

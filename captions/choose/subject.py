@@ -158,7 +158,7 @@ def _can_lead(option: Option, evidence: Evidence) -> bool:
     phrase, own, main = option.phrase, evidence.words.own, option.phrase.main
     if not (phrase.words[-1].is_noun or phrase.words[-1].text in ("aboard", "onboard")):
         return False
-    if not all(map(evidence.names.admits, phrase.entities)) or set(main.entities) & set(evidence.names.sides):
+    if not all(map(evidence.names.admits, phrase.entities)) or set(main.entities) & _teams(evidence):
         return False
     named = any(one.candidate.own or one.required for one in evidence.named_in(phrase))
     if main.lemma in lexicon.PICTURES:  # "An image" says nothing.

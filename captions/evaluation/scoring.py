@@ -46,7 +46,7 @@ def name_scores(judged: Sequence[Judged]) -> dict[str, float | None]:
 
 
 def wording_scores(judged: Sequence[Judged]) -> dict[str, float | None]:
-    """`said` is the share of the hidden first sentence's words that a caption has, so silence does not win."""
+    """`said` is the share of the hidden first sentence's words in a caption, so silence does not win."""
     said = [_telling(one.photo.lead) for one in judged]
     shares = [
         len(wanted & _telling(one.caption)) / len(wanted)

@@ -68,7 +68,7 @@ class Context:
         return tuple(one for one in self.neighbours if _same_shoot(self.photo.post, one.record.post))
 
     def is_particular(self, tag: str) -> bool:
-        """Whether a tag was chosen for this photo: it is one of a few, or a close caption's photo lacks it."""
+        """Whether a tag was chosen for this photo: it is one of a few, or a close neighbour lacks it."""
         few = len(self.photo.tags) <= FEW_TAGS
         return few or any(tag not in one.record.tags for one in self.shoot[:_CLOSEST])
 
@@ -168,7 +168,7 @@ def _peers(
 
 
 def _same_shoot(post: Post, other: Post) -> bool:
-    """One photographer's frames of one day: within hours by the clock, or else at one stated event or venue."""
+    """One photographer's frames of one day: within hours by the clock, or at one stated event or venue."""
     if not (post.taken and other.taken) or post.taken.is_vague or other.taken.is_vague:
         return False
     stated = (post.event and post.event == other.event) or (post.venue and post.venue == other.venue)

@@ -1,4 +1,4 @@
-"""Every phrase that might be true of a photo: from the captions around it, the library, and its own record."""
+"""Every phrase that might be true of a photo: from captions around it, the library, and its own record."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace

@@ -24,7 +24,7 @@ _TEAM_AFTER = re.compile(r",? (?:of|from) (?:the )?")
 
 @dataclass(frozen=True)
 class Introduction:
-    """The words around a player's name. Each holds {} for its value, and is empty if the desk leaves it out."""
+    """The words around a player's name. Each holds {} for its value, or is empty if the desk omits it."""
 
     team_before: str = "{} "
     role: str = "{} "
@@ -41,7 +41,7 @@ class HouseStyle:
 
 
 def style_sources(archive: Archive, context: Context) -> list[Record]:
-    """The captions that the draft draws on. Where they are few, the desk's latest on any subject join them."""
+    """The captions that the draft draws on. Where they are few, the desk's latest of any kind join them."""
     records = [one.record for one in caption_sources(context)][:_ASKED]
     if len(records) < _ASKED / 2:
         post, known = context.photo.post, {one.story for one in records}

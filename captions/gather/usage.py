@@ -24,7 +24,7 @@ _LEAST_SHARES = {"event": 0.25, "viewpoint": 0.2, "vessel": 0.15, "venue": 0.5, 
 
 @dataclass(frozen=True)
 class Usage:
-    """`use` is one of SCALES, or "event", "viewpoint" or "thing". `word` is an event's noun, or "by" or "from"."""
+    """`use` is one of SCALES, "event", "viewpoint" or "thing". `word` is an event's noun, "by" or "from"."""
 
     use: str = "thing"
     word: str = ""

@@ -24,20 +24,20 @@ _WEAK_GROUNDS = {
 
 
 @dataclass(frozen=True)
-class Mark:
+class Review:
     level: ReviewLevel
     confidence: float
     reasons: tuple[str, ...]
 
 
-def mark(photo: Record, draft: Draft, names: Names) -> Mark:
+def review_of(photo: Record, draft: Draft, names: Names) -> Review:
     """A draft that is likely to be true still needs an editor if it leaves out what it should say."""
     confidence = round(draft.chance, 2)
     reasons = [*names.notes, *draft.doubts, *_omissions(photo, draft, names)]
     if confidence < READY:
         reasons.insert(0, _doubt(min(draft.claims, key=lambda claim: claim.chance)))
     level: ReviewLevel = "doubtful" if confidence < DOUBTFUL else "check" if reasons else "ready"
-    return Mark(level, confidence, tuple(reasons))
+    return Review(level, confidence, tuple(reasons))
 
 
 def claim_rows(photo: Record, draft: Draft, date: str) -> tuple[rows.Claim, ...]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from cutline.captions.archive import Archive, Record
 from cutline.captions.drafts import Draft
 from cutline.captions.gather.context import Context
-from cutline.captions.mark.review import claim_rows, mark, name_rows
+from cutline.captions.mark.review import claim_rows, name_rows, review_of
 from cutline.captions.mask import Mask
 from cutline.captions.rows import Caption
 from cutline.captions.text.sentence import Sentence
@@ -84,7 +84,7 @@ class Method(ABC):
     ) -> Caption:
         """The first draft is the one chosen, and the others are its alternatives."""
         post, draft = photo.post, drafts[0]
-        marked, finished = mark(photo, draft, names), self._finished(draft, post)
+        review, finished = review_of(photo, draft, names), self._finished(draft, post)
         date = next((finished.spelling(one) for one in finished.marks if one.kind is None), "")
         return Caption(
             id=post.id,
@@ -92,14 +92,14 @@ class Method(ABC):
             caption=self.worded(draft, post, background),
             template=draft.template.with_slots(),
             method=self.name,
-            needs_review=marked.level != "ready",
-            reason="; ".join(marked.reasons) or None,
+            needs_review=review.level != "ready",
+            reason="; ".join(review.reasons) or None,
             names=name_rows(self._archive, photo, draft, names),
             shortlist=_shortlist(names),
             alt_text=alt_text(draft.seen or draft.sentence, self._parser),
             key=post.key,
-            review=marked.level,
-            confidence=marked.confidence,
+            review=review.level,
+            confidence=review.confidence,
             claims=claim_rows(photo, draft, date),
             alternatives=tuple(self.worded(one, post, background) for one in drafts[1:]),
             background=background,

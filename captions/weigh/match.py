@@ -11,6 +11,7 @@ from cutline.captions.gather.rosters import is_team, members_for
 from cutline.captions.mask import Mask
 from cutline.captions.weigh.scored import STATED, Names, Scored
 from cutline.core.records import Entity
+from cutline.core.spelling import squash
 from cutline.core.taken import DAY
 
 _FROM_CAPTIONS = 0.98
@@ -21,11 +22,9 @@ def with_match(archive: Archive, context: Context, phrasebook: Phrasebook, names
     post = context.photo.post
     rostered = {member.team for member in members_for(archive.rosters, post) if member.team}
     given = [next((one for one in sorted(rostered) if is_team(one, team)), team) for team in post.batch.teams]
-    ids = (
-        [one for found in archive.named(given or rostered).values() for one in found]
-        if given or rostered
-        else []
-    )
+    teams = given or sorted(rostered)
+    named = archive.named(teams) if teams else {}
+    ids = [one for team in teams for one in named.get(squash(team), ())]
     if not given:
         ids = list(_teams_seen(context, phrasebook, set(ids)))
     sides = _distinct(archive.entities(ids).values())

@@ -80,8 +80,8 @@ def choose_names(
     notes += require(scored, mask, (*shortlist, *unsure))
     offered = tuple(one for one in dict.fromkeys((*shortlist, *unsure)) if not scored[one].barred)
     if any(scored[one].required for one in shortlist):
-        for one in (one for one in shortlist if one in offered and not scored[one].required):
-            scored[one] = replace(scored[one], barred="somebody else is picked from the shortlist")
+        for left in (one for one in shortlist if one in offered and not scored[one].required):
+            scored[left] = replace(scored[left], barred="somebody else is picked from the shortlist")
     for identifier, one in scored.items():
         if one.accepted and not one.is_person and one.use == "thing":
             scored[identifier] = replace(one, usage=usage_of(one.entity, context))

@@ -112,7 +112,7 @@ def _is_far(place: Scored, context: Context) -> bool:
 
 
 def _rules_out(own: Scored, other: Scored, context: Context) -> bool:
-    """A stated town rules out all others. Any other own name does so unless a caption has the two together."""
+    """A stated town rules out all others. Any other own name does so unless a caption has both."""
     if own is other or not are_kin(own.entity, other.entity):
         return False
     if spaced(own.entity.name) in spaced(other.entity.name):

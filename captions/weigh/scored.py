@@ -44,7 +44,7 @@ class Scored:
 
     @property
     def truth(self) -> float:
-        """The chance that it belongs to the photo. A keyword often does though a caption would leave it out."""
+        """The chance that it belongs to the photo. A keyword often does, though a caption omits it."""
         if self.required:
             return max(self.probability, STATED)
         wrong = (_UNSAID_PERSON if self.is_person else _UNSAID_OTHER) if self.candidate.own else 1.0

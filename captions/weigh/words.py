@@ -19,7 +19,7 @@ _RUN_TOGETHER = 4  # Letters. A word this long inside a hashtag is hardly there 
 
 
 class Words:
-    """`own` holds the stems of the photo's keywords and fields, which are true of it whatever their chance."""
+    """`own` holds the stems of the photo's keywords and fields, which are true whatever their chance."""
 
     def __init__(self, context: Context, wordnet: WordNet, anywhere: Weights, opening: Weights) -> None:
         self.context, self._wordnet = context, wordnet

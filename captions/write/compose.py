@@ -137,7 +137,7 @@ class Composer:
             yield name_claim("occasion", "against " + self._team(plan.opponent), [plan.opponent])
 
     def _is_shown(self, plan: Plan) -> float:
-        """A keyword may be true of a photo that shows something else. A town or an event makes no such claim."""
+        """A keyword may be true of a photo that shows something else. A town or event claims less."""
         if plan.subject is None or plan.is_empty or not plan.subject.phrase.stems - {"person", "peopl"}:
             return 1.0
         least = _SHOWN_OF_FEW if len(self.evidence.photo.tags) <= _VERY_FEW else _SHOWN

@@ -36,7 +36,7 @@ class Filled:
 def fill(
     sentence: Sentence, chooser: Chooser, style: Introduction, parser: Parser, unnamed: bool = False
 ) -> Filled:
-    """With `unnamed`, a slot for people holds general words of its own, which stay unless the photo has just those."""
+    """With `unnamed`, a slot for people holds general words, which stay unless the photo's people fit."""
     names, groups = chooser.names, find_groups(sentence)
     chosen = chooser.choose(sentence, groups)
     edits, empty = [], []
@@ -47,7 +47,7 @@ def fill(
             edits += _recast(sentence, group, people, names, style, parser)
             empty += [_slot(group.members[0].mark)] * (not people)
     for mark, entity in chosen.items():
-        if mark.kind != "Person" and entity != mark.entity:
+        if mark.kind != "Person" and (entity is None or entity != mark.entity):
             edits.append(
                 substitution(sentence, mark, names.scored[entity].entity, True)
                 if entity

@@ -33,7 +33,7 @@ def introduce_all(people: Sequence[Scored], names: Names, style: Introduction) -
 
 
 def introduce(person: Scored, names: Names, style: Introduction) -> Sentence:
-    """A player in the house style, and anybody else as their captions do it. It may end in a closing comma."""
+    """A player in the house style, and anybody else as their captions do it. It may end in a comma."""
     if not person.listed and (written := _as_written(person, names)):
         return written
     name = Sentence.name(person.entity.name, "Person", person.entity.id, person.entity.fine)
@@ -131,7 +131,7 @@ def _with_number(part: Sentence, person: Scored) -> Sentence:
 def _closed(part: Sentence) -> Sentence:
     """A role that opened its caption loses its capital, and a description after the name gains its comma."""
     first = part.masked.partition(" ")[0]
-    if first.istitle() and re.match(r"\w+ (?:[a-z]|\x01)", part.masked) and lexicon.is_common(first):
-        if first.lower() not in lexicon.TITLES and part.masked[len(first) + 1] != "\1":
-            part = Sentence(part.text[0].lower() + part.text[1:], part.marks)
+    ordinary = first.istitle() and lexicon.is_common(first) and first.lower() not in lexicon.TITLES
+    if ordinary and re.match(r"\w+ [a-z]", part.masked):
+        part = Sentence(part.text[0].lower() + part.text[1:], part.marks)
     return part + "," * bool(re.search(r", [^\x01]+$", part.masked))
