@@ -26,18 +26,23 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
 # A machine tag, a file name, an address, or a catalogue number.
 _NOT_A_NAME = re.compile(r"[:=@/_]|\.[a-zA-Z]{2,4}$|\d{5}|^\d|\d-\d+-\d")
 _MOST_WORDS = 8
+_TOWN = 100_000  # People.
 
 
 def keyword_mentions(post: Post) -> Iterator[Mention]:
     """`post` has its batch's options in place."""
     keys = {squash(tag) for tag in post.tags}
     typed = dict(post.typed)
+    # Among keywords in lower case a capital is meant, so "Oxford" is the town and not the shoe.
+    mostly_lower = 2 * sum(map(str.islower, post.tags)) >= len(post.tags)
     for tag in dict.fromkeys(post.tags):
         town = _as_place(tag.strip().lstrip("#")).title()
         if tag in typed:
             yield _in_branch(tag, typed[tag])
         elif regions_of(town) & keys and (guess := small_town(town.split())):
             yield Mention(town, squash(town), guess.kind, "tag", fine=guess.fine, weight=guess.weight)
+        elif tag.istitle() and mostly_lower and not read_tag(tag) and (fine := place_type(tag, _TOWN)):
+            yield Mention(tag, squash(tag), "Location", "tag", fine=fine, weight=0.9)
         else:
             yield from read_tag(tag)
     for person in post.people:

@@ -164,6 +164,7 @@ def test_with_no_captions_keywords_and_a_title_make_a_sentence(desk):
         "HMS Wrenby: sailors swimming": {"tags": ["sailors", "swimming", "HMS Wrenby"]},
         "Children playing in a park": {"tags": ["children", "playing", "park", "selects"]},
         "An aerial view of a flood in Leeds": {"tags": ["aerial view", "flood", "Leeds"]},
+        "Stalls in Oxford": {"tags": ["stalls", "Oxford"]},
         "Arrival of the night mail in Leeds": {
             "tags": ["Leeds"],
             "title": "Arrival of the night mail [no. 12]",

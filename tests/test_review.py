@@ -76,7 +76,7 @@ def test_an_edit_improves_its_neighbours_and_undo_retracts_what_rested_on_it(des
     before = editor.photo("third")["caption"]
     editor.decide("first", text=EDIT)
     improved = editor.photo("second")
-    assert "lifts the trophy" in improved["caption"] and improved["rivals"][0]["name"] == "Mocka Stubb"
+    assert improved["caption"].startswith("Mocka Stubb lifts the trophy")
     editor.steer("second", include=["Mocka Stubb"])
     editor.decide("second")
     editor.decide("sure")

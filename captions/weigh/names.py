@@ -70,10 +70,10 @@ def choose_names(
             chance = max(chance, _CORROBORATED)
         threshold = for_people if entity.kind == "Person" else for_others
         scored[entity.id] = _described(Scored(candidate, chance, threshold), context)
+    apply_path(archive, context, scored)
     members = members_for(archive.rosters, context.photo.post)
     listed, unsure, notes = _apply_rosters(archive, context, members, scored, for_people)
     unsure += apply_stamp(context, scored, burst)
-    apply_path(archive, context, scored)
     apply_own_facts(context, scored)
     apply_mask(scored, mask, listed if roster_only else None, for_people)
     shortlist, singly = _shortlist(archive, context, scored) if not burst else ((), False)
@@ -192,7 +192,7 @@ def _apply_rosters(
                 number=number_of(member),
                 listed=True,
             )
-            if member.team and chance >= threshold:
+            if member.team and chance >= threshold and not known_person.barred:
                 for team in archive.entities(teams).values():
                     side = scored.get(team.id) or Scored(
                         Candidate(team, {}, frozenset({"roster"}), ()), 0.0, threshold

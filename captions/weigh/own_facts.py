@@ -80,7 +80,8 @@ def _is_untried(name: Scored) -> bool:
     signals = name.candidate.features
     untried = "person.own_untried" in signals or "other.own_untried" in signals
     habit = signals.get("person.own_habit", 0.0) + signals.get("other.own_habit", 0.0)
-    return untried and habit >= 0 and " " in name.entity.name and "person.photographer" not in signals
+    solid = " " in name.entity.name or (name.entity.kind == "Location" and name.entity.fine is not None)
+    return untried and habit >= 0 and solid and "person.photographer" not in signals
 
 
 def _add_towns(scored: dict[str, Scored], venues: Sequence[Scored]) -> None:
