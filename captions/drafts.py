@@ -12,6 +12,8 @@ ClaimPart = Literal["who", "subject", "action", "occasion", "where", "viewpoint"
 Ground = Literal["own", "burst", "stamp", "keyword", "shoot", "picture", "captions", "scene", "model"]
 Origin = Literal["batch", "neighbour", "model", "scene", "plain"]
 
+_JOINT = ("where", "occasion")
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -36,7 +38,10 @@ class Draft:
 
     @property
     def chance(self) -> float:
-        return math.prod(claim.chance for claim in self.claims)
+        """Places lie in one another, and stand or fall together. So do the parts of an occasion."""
+        joint = [[one.chance for one in self.claims if one.part == part] for part in _JOINT]
+        single = (one.chance for one in self.claims if one.part not in _JOINT)
+        return math.prod(single) * math.prod(min(found, default=1.0) for found in joint)
 
     @property
     def is_dated(self) -> bool:

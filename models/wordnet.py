@@ -107,7 +107,9 @@ class WordNet:
             return "sport"
         if last in lexicon.HAPPENS_ONCE or (file == _PERSON_FILE and lexicon.is_base_verb(noun.lower())):
             return "activity"
-        return None if file == _PERSON_FILE and broader.isdisjoint(_NEUTRAL_PEOPLE) else sort
+        if file == _PERSON_FILE and broader.isdisjoint(_NEUTRAL_PEOPLE):
+            return "animal" if self.is_ever(last, "bird") else None  # That of "gull" is a dupe.
+        return sort
 
     def is_a(self, noun: str, *terms: str) -> bool:
         return not self._lineage(noun.lower())[1].isdisjoint(terms)

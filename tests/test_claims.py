@@ -161,7 +161,7 @@ def test_the_photos_own_band_or_ship_rules_out_the_neighbours(desk):
 def test_with_no_captions_keywords_and_a_title_make_a_sentence(desk):
     wanted = {
         "Sailors swimming": {"tags": ["sailors", "swimming", "to print"]},
-        "HMS Wrenby: sailors swimming": {"tags": ["sailors", "swimming", "HMS Wrenby"]},
+        "Sailors swimming near HMS Wrenby": {"tags": ["sailors", "swimming", "HMS Wrenby"]},
         "Children playing in a park": {"tags": ["children", "playing", "park", "selects"]},
         "An aerial view of a flood in Leeds": {"tags": ["aerial view", "flood", "Leeds"]},
         "Stalls in Oxford": {"tags": ["stalls", "Oxford"]},

@@ -17,13 +17,14 @@ from cutline.captions.weigh.words import Words
 from cutline.models import lexicon
 from cutline.models.wordnet import WordNet
 
-_LEAST_PHRASE = 0.5
+_LEAST_PHRASE = 0.58
 _LEAST_ACTION = 0.66
 _CLOSE, _SURE = 0.45, 0.7
 _DISTINCTIVE = 0.4
 _ENOUGH = 3
 _ALIKE = 0.8
 _UNLIKE = 0.4
+_CONCRETE = ("person", "animal", "thing", "place", "picture")
 _CAUTION = 1.5  # A phrase is worth its words times this power of its chance.
 
 
@@ -89,6 +90,18 @@ class Evidence:
         stems = set(phrase.main.stems)
         carrying = [one.record for one in self.words.context.sources if stems <= one.record.tag_stems]
         return len(carrying) >= _ENOUGH and not any(stems <= one.text_stems for one in carrying)
+
+    def is_hollow(self, option: Option) -> bool:
+        """Whether an abstract noun has lost the word that said which: "a mission", "the Apollo activity"."""
+        whole, phrase, main = option.offer.phrase, option.phrase, option.phrase.main
+        lost = [word for word in whole.words[: whole.head] if word.spare and word not in phrase.words]
+        kept = phrase.words[1 : phrase.head]
+        if lost and any(word.text.istitle() and not word.marks for word in kept):
+            return True  # What is left of a long name.
+        if not lost or main.marks or self.wordnet.sort(main.text) in _CONCRETE:
+            return False
+        left = phrase.stems - set(main.stems)
+        return not left or (lexicon.HEADS.get(main.lemma) != "Event" and any(not one.marks for one in lost))
 
     def share_of_use(self, option: Option) -> float:
         """Of the captions that have a phrase's names, the share that use them as it does."""

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 
 from cutline.captions.choose.action import Action, actions_for, trusted
 from cutline.captions.choose.evidence import Evidence, stems_of
-from cutline.captions.choose.setting import choose_setting, choose_stage
+from cutline.captions.choose.setting import choose_setting, choose_stage, with_own_ship
 from cutline.captions.choose.subject import (
     is_last_resort,
     is_occasion,
     is_setting,
+    is_viewpoint,
     principals,
     ranked_subjects,
-    topic_of,
+    repeats_setting,
     with_second_keyword,
 )
 from cutline.captions.gather.context import FEW_TAGS
@@ -22,6 +23,7 @@ from cutline.captions.gather.offers import Offer
 from cutline.captions.text.phrase import PEOPLE, Phrase, Word, plain_words
 from cutline.captions.text.phrase import stems as stems_in
 from cutline.captions.text.sentence import Sentence
+from cutline.captions.text.split import is_of_another_time
 from cutline.captions.weigh.match import side_of
 from cutline.captions.weigh.phrases import Option
 from cutline.captions.weigh.scored import Scored
@@ -45,7 +47,6 @@ class Plan:
     others: tuple[Action, ...] = ()
     companions: tuple[Scored, ...] = ()  # The photo's own ship or band, where somebody else is the subject.
     framing: Option | None = None
-    topic: Scored | None = None  # An own name that heads the caption, since no phrase has it.
     opponent: Scored | None = None
     teams: tuple[Scored, ...] = ()  # Both sides, where the subject is on neither.
     stage: Option | None = None
@@ -58,7 +59,7 @@ class Plan:
 
     @property
     def entities(self) -> set[str]:
-        people = (*self.cast, *self.companions, *self.teams, *filter(None, [self.opponent, self.topic]))
+        people = (*self.cast, *self.companions, *self.teams, *filter(None, [self.opponent]))
         found = {one.entity.id for one in people}.union(self.title.entities if self.title else ())
         return found.union(*(one.phrase.entities for one in (*self.lead, *self.setting)))
 
@@ -81,10 +82,11 @@ def choose_plan(evidence: Evidence, title: Sentence | None, losers: Collection[s
 
 def completed(plan: Plan, evidence: Evidence, losers: Collection[str]) -> Plan:
     """With all that follows from the subject and the action: the opponent and the setting."""
-    if plan.subject and is_last_resort(plan.subject, evidence):
-        occasions = [one for one in choose_setting(evidence, [], (), losers) if one.phrase.part == "occasion"]
-        plan = replace(plan, subject=None) if occasions or evidence.names.sides else plan
-    plan = _with_teams(replace(plan, setting=(), companions=(), topic=None), evidence)
+    if plan.subject and not plan.action and is_viewpoint(plan.subject, evidence):
+        plan = replace(plan, subject=_seen_from(plan.subject, evidence, losers))
+    if plan.subject and not plan.action and _gives_way(plan.subject, evidence, losers):
+        plan = replace(plan, subject=None, is_empty=False)
+    plan = _with_teams(replace(plan, setting=(), companions=()), evidence)
     said = plan.entities | {team for person in plan.cast for team in person.teams}
     lead = plan.lead
     if plan.title:
@@ -92,16 +94,6 @@ def completed(plan: Plan, evidence: Evidence, losers: Collection[str]) -> Plan:
         lead = [Option(Offer(title, "keyword"), title, 1.0, "own")]
     plan = replace(
         plan, setting=tuple(choose_setting(evidence, lead, said, losers)), stage=choose_stage(evidence)
-    )
-    pictured = plan.subject is not None and plan.subject.phrase.main.lemma in lexicon.PICTURES
-    framings = [
-        one
-        for one in evidence.likely("framing")
-        if not evidence.is_passed_over(one.phrase) and (plan.cast or one.phrase.main.lemma != "portrait")
-    ]
-    bare = (plan.cast or plan.subject) and not (plan.action or plan.title or pictured)
-    plan = replace(
-        plan, framing=framings[0] if framings and bare and len(evidence.photo.tags) <= FEW_TAGS else None
     )
     stems = stems_of([*lead, *plan.setting])
     left = [one for one in principals(evidence) if one.entity.id not in plan.entities]
@@ -118,26 +110,74 @@ def completed(plan: Plan, evidence: Evidence, losers: Collection[str]) -> Plan:
             or not (lead or plan.cast)
         ),
     )
-    if (lead or plan.cast) and not (plan.title or plan.companions or any(one.listed for one in plan.cast)):
-        plan = replace(plan, topic=topic_of(evidence, stems, plan.entities))
+    if (lead or plan.cast) and not plan.title:
+        plan = replace(plan, setting=tuple(with_own_ship(evidence, plan.setting, lead, plan.entities)))
+    plan = _with_subject(plan)
+    return replace(plan, framing=_framing(plan, evidence))
+
+
+def _framing(plan: Plan, evidence: Evidence) -> Option | None:
+    """As in "an aerial view of". A portrait is of people, and only where the desk's captions say so."""
+    pictured = plan.subject is not None and plan.subject.phrase.main.lemma in lexicon.PICTURES
+    bare = (plan.cast or plan.subject) and not (plan.action or plan.title or pictured)
+    framings = (
+        one
+        for one in evidence.likely("framing")
+        if one.phrase.main.lemma != "portrait" or (plan.cast and not evidence.is_passed_over(one.phrase))
+    )
+    return next(framings, None) if bare and len(evidence.photo.tags) <= FEW_TAGS else None
+
+
+def _with_subject(plan: Plan) -> Plan:
+    """With nothing else to show, the photo is of its occasion or its place."""
     around = [one for one in plan.setting if one.phrase.part != "viewpoint"]
     if plan.cast or plan.title or plan.subject or plan.teams or plan.companions or not around:
         return plan
-    # With nothing else to show, the photo is of its occasion or its place.
-    first = min(around, key=lambda one: one.phrase.part != "occasion")
-    opener = next(
-        at
-        for at, word in enumerate(first.phrase.words)
-        if word.tag not in ("IN", "RB", "VBG", "VBN", "VBD") and word.text != "part"
-    )
-    subject = replace(
-        first, phrase=Phrase("thing", first.phrase.words[opener:], max(first.phrase.head - opener, 0))
-    )
+    present = [one for one in around if not is_of_another_time(one.phrase)]
+    if not present:
+        return replace(plan, subject=_plain("the", "scene"), is_empty=True)
+    first = min(present, key=lambda one: one.phrase.part != "occasion")
     return replace(
         plan,
-        subject=subject,
+        subject=_as_thing(first),
         setting=tuple(one for one in plan.setting if one is not first),
         is_empty=first.phrase.part != "occasion",
+    )
+
+
+def _plain(article: str, noun: str) -> Option:
+    phrase = Phrase("thing", (Word(article, "DT"), Word(noun, "NN", noun)), 1)
+    return Option(Offer(phrase, "keyword"), phrase, 1.0, "own")
+
+
+def _as_thing(setting: Option) -> Option:
+    words, head = setting.phrase.words, setting.phrase.head
+    opener = next(
+        at
+        for at, word in enumerate(words)
+        if word.tag not in ("IN", "RB", "VBG", "VBN", "VBD") and word.text != "part"
+    )
+    return replace(setting, phrase=Phrase("thing", words[opener:], max(head - opener, 0)))
+
+
+def _seen_from(viewpoint: Option, evidence: Evidence, losers: Collection[str]) -> Option:
+    """A satellite or a drone takes a picture of some place, and is not in it."""
+    picture = _plain("a", "picture")
+    setting = choose_setting(evidence, [picture], (), losers)
+    if not any(one.phrase.part == "viewpoint" for one in setting):
+        return viewpoint
+    places = (one for one in setting if one.phrase.part == "place" and one.ground == "own")
+    return next(map(_as_thing, places), picture)
+
+
+def _gives_way(subject: Option, evidence: Evidence, losers: Collection[str]) -> bool:
+    """Whether the setting says it better than a subject of which nothing more is known."""
+    if is_last_resort(subject, evidence):
+        setting = choose_setting(evidence, [], (), losers)
+        if evidence.names.sides or any(one.phrase.part == "occasion" for one in setting):
+            return True
+    return repeats_setting(
+        subject, choose_setting(evidence, [subject], subject.phrase.entities, losers), evidence
     )
 
 
@@ -149,7 +189,7 @@ def _without_cast(evidence: Evidence) -> Plan:
         subject = subject if action else with_second_keyword(subject, evidence)
         empty = not action and is_setting(subject, evidence)
         plan = Plan(subject=subject, action=action, others=tuple(actions), is_empty=empty)
-        # People who are doing something come before even the photo's own ship, which can head the caption.
+        # People who are doing something come before even the photo's own ship.
         doing = action is not None and action.option.offer.origin == "keyword"
         best = max(
             best, (score * (_WITH_ACTION if action else 1) + _DOING * doing, plan), key=lambda pair: pair[0]
@@ -177,8 +217,8 @@ def _in_general(people: Phrase | None, evidence: Evidence) -> Option:
     roles = {role for role in roles | held.keys() if held[role] != 1}
     roles |= {
         role
-        for word in evidence.photo.tag_words
-        if listed and (role := lexicon.role_noun(word)) and not held[role]
+        for tag in evidence.photo.post.keywords
+        if listed and (role := lexicon.role_noun(tag.rpartition(" ")[2])) and not held[role]
     }
     words = evidence.words
     chances = {
@@ -186,7 +226,7 @@ def _in_general(people: Phrase | None, evidence: Evidence) -> Option:
         for role in sorted(roles)
     }
     likely = [role for role, chance in chances.items() if chance >= _ROLE]
-    noun = max(likely, key=lambda role: words.opens(lexicon.stem(role)), default="person")
+    noun = max(likely, key=lambda role: (role in shared, words.opens(lexicon.stem(role))), default="person")
     if len(marks) > 1:
         found = [Word("people" if noun == "person" else lexicon.inflect(noun, "NNS"), "NNS", noun)]
     else:

@@ -9,6 +9,8 @@ from cutline.captions.choose.evidence import Evidence, stems_of
 from cutline.captions.gather.context import FEW_TAGS
 from cutline.captions.gather.usage import SCALES
 from cutline.captions.text.phrase import NAME, PEOPLE
+from cutline.captions.text.phrase import stems as stems_in
+from cutline.captions.weigh.name_phrases import place_option
 from cutline.captions.weigh.phrases import Option
 from cutline.captions.weigh.scored import Scored
 from cutline.core.spelling import squash
@@ -52,8 +54,28 @@ def choose_setting(
         ]
         ranked = [row for row in ranked if row[0] or _is_due(row[2], evidence) or row[1] >= _LEAST_WORTH]
         if not ranked:
+            chosen = [one for one in chosen if not _is_said_by_another(one, chosen)]
             return sorted(chosen, key=cmp_to_key(partial(_inner_first, evidence)))
         chosen.append(max(ranked, key=lambda row: row[:2])[2])
+
+
+def with_own_ship(
+    evidence: Evidence, setting: Sequence[Option], lead: Sequence[Option], said: Collection[str]
+) -> list[Option]:
+    """A keyworded ship is shown, or is what the photo was taken from. "Near" is true either way."""
+    stems = stems_of([*lead, *setting])
+    ships = [
+        one
+        for one in evidence.names.accepted
+        if one.entity.fine == "Ship" and one.candidate.own and one.entity.id not in said
+        if not stems.issuperset(stems_in(one.entity.name))
+    ]
+    named = [one for option in setting for one in evidence.named_in(option.phrase)]
+    if len(ships) != 1 or any(one.use in ("vessel", "venue") and one.candidate.witnesses for one in named):
+        return list(setting)
+    near = place_option("near", ships[0])
+    at = next((at for at, one in enumerate(setting) if one.phrase.part == "place"), len(setting))
+    return [*setting[:at], near, *setting[at:]]
 
 
 def choose_stage(evidence: Evidence) -> Option | None:
@@ -99,6 +121,12 @@ def _is_due(option: Option, evidence: Evidence) -> bool:
     return option.ground == "shoot" or (few and option.offer.origin == "keyword")
 
 
+def _is_said_by_another(option: Option, chosen: Sequence[Option]) -> bool:
+    """As "on the ice" is by "during an ice hockey match"."""
+    others = stems_of(one for one in chosen if one.phrase.part != option.phrase.part)
+    return option.phrase.part == "place" and not option.phrase.entities and option.phrase.stems <= others
+
+
 def _has_rival(option: Option, evidence: Evidence, losers: Collection[str]) -> bool:
     scored = evidence.names.scored
     uses = {scored[one].use for one in losers if scored[one].candidate.own}
@@ -110,7 +138,7 @@ def _is_specific(option: Option, evidence: Evidence, lead: Sequence[Option]) -> 
     """Without its name, "aboard a ship" is not worth saying. The photo's own keyword is."""
     phrase, wordnet = option.phrase, evidence.wordnet
     people = [one for word in phrase.words if word.tag == PEOPLE for one in word.entities]
-    if phrase.main.tag == PEOPLE or not all(map(evidence.names.admits, people)):
+    if phrase.main.tag == PEOPLE or not all(map(evidence.names.admits, people)) or evidence.is_hollow(option):
         return False
     if (
         evidence.is_as_written(option)
@@ -118,7 +146,7 @@ def _is_specific(option: Option, evidence: Evidence, lead: Sequence[Option]) -> 
         and any(option.offer.record in one.witnesses for one in lead)
     ):
         return True
-    subject = lead[0].phrase if lead else None
+    subject = next((one.phrase for one in lead if one.phrase.part != "action"), None)
     alive = subject is None or evidence.is_human(subject) or wordnet.sort(subject.main.text) == "animal"
     seen = any(
         one.offer.origin == "scene" and any(word.tag == "IN" for word in one.phrase.words) for one in lead
@@ -127,8 +155,10 @@ def _is_specific(option: Option, evidence: Evidence, lead: Sequence[Option]) -> 
     doing = any(one.offer.origin == "keyword" and one.phrase.part == "action" for one in lead)
     if aboard and (seen or doing or (not alive and evidence.share_of_use(option) < 2 * _USUAL)):
         return False
-    if phrase.part == "viewpoint" and option.offer.origin == "name" and alive and subject is not None:
-        return phrase.words[1].text == "with"
+    if phrase.part == "viewpoint":
+        own = any(one.candidate.own for one in evidence.named_in(phrase))
+        if phrase.words[1].text != "with" and (alive or not own):
+            return False
     if phrase.part == "viewpoint" and (
         any(mark.fine == "Event" for mark in phrase.main.marks)
         or (not phrase.main.marks and wordnet.sort(phrase.main.text) not in ("thing", "place"))

@@ -1,16 +1,15 @@
 """What a photo shows, where it has no people of its own."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cutline.captions.choose.evidence import Evidence
 from cutline.captions.gather.context import FEW_TAGS
 from cutline.captions.gather.rosters import is_team
-from cutline.captions.text.phrase import NAME, PEOPLE, Word
+from cutline.captions.text.phrase import NAME, PEOPLE, Word, stems
 from cutline.captions.weigh.phrases import Option
 from cutline.captions.weigh.scored import Scored
 from cutline.core.spelling import spaced
-from cutline.ingest.shapes import is_acronym
 from cutline.models import lexicon
 
 _CREW = 3
@@ -23,7 +22,9 @@ _STATED_SETTING = 0.05  # A batch's event or venue is the subject only for want 
 _SHOWN_BUILDING = 0.6
 _CLOSEST = 6
 _LONE_PERSON = 0.75
-_TOPIC = 0.4
+_AROUND = ("event", "City", "Region", "Country")
+_ENOUGH = 3
+_SELDOM_FIRST = 0.25
 # How much less often such a name is the subject than its words' chance would say.
 _AS_SUBJECT = {
     "event": 0.3,
@@ -66,27 +67,10 @@ def principals(evidence: Evidence) -> list[Scored]:
         one
         for one in things
         if one.required
-        or one.entity.fine == "Ship"
+        or (one.entity.fine == "Ship" and not _is_backdrop(one))
         or (one.entity.id,) in swapped
         or (few and " " in one.entity.name and one.entity.fine != "Organization" and _is_written_alone(one))
     ]
-
-
-def topic_of(evidence: Evidence, stems: Collection[str], entities: Collection[str]) -> Scored | None:
-    """The likeliest of the photo's own names that no phrase has taken. It can still head the caption."""
-    left = [
-        one
-        for option in evidence.options
-        if option.offer.origin == "name" and option.phrase.part == "thing"
-        for one in evidence.named_in(option.phrase)
-        if one.use in ("thing", "vessel", "viewpoint")
-        and _is_proper(one, evidence)
-        and one.probability >= _TOPIC
-        and one.entity.id not in (*entities, *_teams(evidence))
-        and not (is_acronym(one.entity.name) and len(one.entity.name) < 5 and entities)
-        and 2 * len(set(option.phrase.main.stems).difference(stems)) > len(option.phrase.main.stems)
-    ]
-    return max(left, key=lambda one: one.probability, default=None)
 
 
 def is_setting(option: Option, evidence: Evidence) -> bool:
@@ -99,16 +83,47 @@ def is_setting(option: Option, evidence: Evidence) -> bool:
     )
 
 
+def is_viewpoint(option: Option, evidence: Evidence) -> bool:
+    """Whether captions know it as what a picture is taken from."""
+    return option.phrase.part == "thing" and _use(option, evidence) == "viewpoint"
+
+
 def is_occasion(option: Option, evidence: Evidence) -> bool:
     return _use(option, evidence) in ("event", "venue")
 
 
 def is_last_resort(option: Option, evidence: Evidence) -> bool:
-    """A keyword such as "rowing", or a building, is the subject only for want of an occasion."""
+    """A keyword such as "rowing", a building or a town is the subject only for want of an occasion."""
     built = (
         any(mark.fine == "Facility" for mark in option.phrase.main.marks) and option.phrase.part == "thing"
     )
-    return _use(option, evidence) == "activity" or (built and evidence.opens(option) < _SHOWN_BUILDING)
+    use = _use(option, evidence)
+    around = option.phrase.head + 1 == len(option.phrase.words) and use in _AROUND
+    unseen = built and evidence.opens(option) < _SHOWN_BUILDING
+    written = any(len(one.candidate.witnesses) >= _ENOUGH for one in evidence.named_in(option.phrase))
+    spot = option.offer.origin == "keyword" and evidence.wordnet.sort(option.phrase.main.text) == "place"
+    return use == "activity" or around or unseen or spot or (written and is_topic(option, evidence))
+
+
+def is_topic(option: Option, evidence: Evidence) -> bool:
+    """A bare name that is not known to be anything visible may be a programme, a sponsor or a theme."""
+    named = evidence.named_in(option.phrase)
+    if option.phrase.main.tag != NAME or option.phrase.head + 1 < len(option.phrase.words):
+        return False
+    if any(one.entity.kind == "Location" or one in principals(evidence) for one in named):
+        return False
+    main = set(option.phrase.main.entities)
+    heads = (one.phrase.main for one in evidence.options if one.phrase.part == "subject" and one.offer.source)
+    return not any(main.intersection(one.entities) for one in heads)
+
+
+def repeats_setting(subject: Option, setting: Sequence[Option], evidence: Evidence) -> bool:
+    """As in "Heathrow at Heathrow Airport" and "a town in Leeds"."""
+    main, words = subject.phrase.main, set(subject.phrase.main.stems)
+    if main.tag == NAME:
+        return any(2 * len(words & one.phrase.stems) >= len(words) > 0 for one in setting)
+    in_town = any(name.use == "City" for one in setting for name in evidence.named_in(one.phrase))
+    return in_town and evidence.wordnet.is_a(main.text, "municipality", "village")
 
 
 def with_second_keyword(subject: Option, evidence: Evidence) -> Option:
@@ -140,12 +155,11 @@ def _teams(evidence: Evidence) -> set[str]:
     }
 
 
-def _is_proper(name: Scored, evidence: Evidence) -> bool:
-    """In a long list, capitals do not make "Face Masks" a name."""
-    written = any(name.entity.id in one.record.led for one in name.candidate.witnesses)
-    ordinary = all(map(lexicon.is_common, name.entity.name.split()))
-    few = len(evidence.photo.tags) <= FEW_TAGS
-    return (written or few) and (not ordinary or (few and (written or " " in name.entity.name)))
+def _is_backdrop(name: Scored) -> bool:
+    """Whether captions seldom open with it, as with the ship from which a whole voyage was shot."""
+    records, words = [one.record for one in name.candidate.witnesses], set(stems(name.entity.name)[-1:])
+    opening = sum(words <= one.opening_stems for one in records)
+    return len(records) >= _ENOUGH and opening < _SELDOM_FIRST * len(records)
 
 
 def _is_written_alone(name: Scored) -> bool:
@@ -159,6 +173,8 @@ def _can_lead(option: Option, evidence: Evidence) -> bool:
     if not (phrase.words[-1].is_noun or phrase.words[-1].text in ("aboard", "onboard")):
         return False
     if not all(map(evidence.names.admits, phrase.entities)) or set(main.entities) & _teams(evidence):
+        return False
+    if evidence.is_hollow(option):
         return False
     named = any(one.candidate.own or one.required for one in evidence.named_in(phrase))
     if main.lemma in lexicon.PICTURES:  # "An image" says nothing.

@@ -56,6 +56,8 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
     peers = [one for one, _ in afar.most_common()]
     entities = archive.entities(list(dict.fromkeys([*sorted(own), *borrowed, *peers])))
     near = {one: entities[one] for one in (*own, *borrowed) if one in entities}
+    for identifier in _word_by_word(photo, near):
+        own.setdefault(identifier, {"tag"})
     for identifier in _by_surname(photo, near, own) or _by_surname(photo, entities, own):
         own[identifier] = {"surname"}
     # Another week's captions may say where a venue is or what a ship is called, but never who is there.
@@ -113,6 +115,12 @@ def _habits(archive: Archive, context: Context, tagged: Sequence[Collection[str]
         if one in entities
     )
     return {side: math.log((counts[side, True] + 1) / (counts[side, False] + 1)) for side in (True, False)}
+
+
+def _word_by_word(photo: Record, entities: Mapping[str, Entity]) -> list[str]:
+    """The people whose name was split into keywords, as when they are typed with spaces between them."""
+    names = {one: words(entity.name) for one, entity in entities.items() if entity.kind == "Person"}
+    return [one for one, parts in names.items() if parts[1:] and photo.tags.issuperset(map(squash, parts))]
 
 
 def _by_surname(photo: Record, entities: Mapping[str, Entity], own: Collection[str]) -> list[str]:

@@ -12,6 +12,7 @@ from cutline.models.wordnet import Sort, WordNet
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
 _MOST_WORDS = 4
+_ENOUGH, _MOSTLY = 4, 0.7
 _ON = ("way", "shore", "beach", "island", "platform", "bridge", "natural_elevation", "field", "deck")
 _IN = ("room", "forest", "tract", "municipality", "natural_depression", "body_of_water", "building")
 _FRAMINGS = ("view", "portrait", "panorama", "close-up", "closeup")
@@ -51,7 +52,15 @@ def _is_name(text: str, context: Context, wordnet: WordNet) -> bool:
     return sum(f" {text.title()}" in lead for lead in leads) > sum(f" {text}" in lead for lead in leads)
 
 
-def keyword_phrases(keywords: dict[str, Sort | None], wordnet: WordNet) -> Iterator[Phrase]:
+def uses_headings(context: Context) -> bool:
+    """Whether the keywords are a catalogue's headings, which are plural however many the picture shows."""
+    records = (context.photo, *(one.record for one in context.sources))
+    nouns = {subject_words(tag).rpartition(" ")[2] for one in records for tag in one.post.tags}
+    plural = [lexicon.singular(noun) != noun for noun in nouns if lexicon.is_common(noun)]
+    return len(plural) >= _ENOUGH and sum(plural) >= _MOSTLY * len(plural)
+
+
+def keyword_phrases(keywords: dict[str, Sort | None], wordnet: WordNet, headings: bool) -> Iterator[Phrase]:
     sports = [text for text, sort in keywords.items() if sort == "sport" and not text.endswith("ing")]
     for text, sort in keywords.items():
         last = text.rpartition(" ")[2]
@@ -83,7 +92,8 @@ def keyword_phrases(keywords: dict[str, Sort | None], wordnet: WordNet) -> Itera
             kind = f"{sports[0]} " if len(sports) == 1 and text == last else ""
             yield _after("during", "occasion", noun_phrase(kind + text.removesuffix(last) + noun, wordnet))
         elif sort in ("person", "animal", "thing", "place"):
-            words = noun_phrase(text, wordnet)
+            single = headings and (sort == "place" or wordnet.is_a(text, "vehicle"))
+            words = noun_phrase(text.removesuffix(last) + lexicon.singular(last) if single else text, wordnet)
             yield Phrase("thing", words, len(words) - 1)
             if sort == "place" and not words[-1].is_plural:
                 preposition = "on" if wordnet.is_a(text, *_ON) else "in" if wordnet.is_a(text, *_IN) else "at"

@@ -1,7 +1,7 @@
 """Whom a roster puts in a photo."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from cutline.core.records import Member, Post, Roster
 from cutline.core.spelling import spaced, squash
@@ -27,19 +27,27 @@ def tagged_members(members: Sequence[Member], post: Post) -> Iterator[tuple[str,
 
     A team's tag tells two apart. So does its place, where each number follows a team: "Otters; 4; Rovers; 4".
     """
-    keys = list(map(squash, post.tags))
-    teams = {squash(member.team) for member in members if member.team}
-    tagged = teams & set(map(squash, post.keywords))
+    teams = {member.team for member in members if member.team}
+    named = {tag: _team_of(tag, teams) for tag in (*post.tags, *post.keywords)}
+    tagged = set(filter(None, named.values()))
     coded = {
         at: [one for one in members if _code(tag) in map(_code, one.codes)]
         for at, tag in enumerate(post.tags)
     }
-    paired = all(at and keys[at - 1] in teams for at, meant in coded.items() if meant)
+    paired = all(at and named[post.tags[at - 1]] for at, meant in coded.items() if meant)
     for at, meant in coded.items():
-        sides = {keys[at - 1]} if paired else tagged
-        meant = [member for member in meant if squash(member.team or "") in sides] or meant
-        if meant:
-            yield post.tags[at], list({squash(member.name): member for member in meant}.values())
+        if not meant:
+            continue
+        sides = {named[post.tags[at - 1]]} if paired else tagged
+        meant = [member for member in meant if member.team in sides] or meant
+        yield post.tags[at], list({squash(member.name): member for member in meant}.values())
+
+
+def _team_of(tag: str, teams: Collection[str]) -> str | None:
+    """A short name that fits two teams, such as their town's, tells nothing."""
+    exact = [team for team in teams if squash(team) == squash(tag)]
+    fitting = exact or [team for team in teams if len(tag) < len(team) and is_team(tag, team)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def number_of(member: Member) -> str | None:

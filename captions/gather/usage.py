@@ -14,12 +14,13 @@ from cutline.models.places import place_type
 
 # The parts that a name can play as a place, from the narrowest to the widest.
 SCALES = ("vessel", "venue", "Area", "City", "Region", "Country")
+_NUMBERED = re.compile(r"(\D{3,}?)[ -]\d{1,3}(?:-?[A-Z])?")
 _ASKED = 40
 _READ_LENGTH = 700
 _TOWN = 100_000  # People. A bare keyword that spells so large a town is taken for it.
 _REACH = 60
 _ENOUGH = 3  # So many uses outweigh what a name's last word suggests.
-_LEAST_SHARES = {"event": 0.25, "viewpoint": 0.2, "vessel": 0.15, "venue": 0.5, "Area": 0.5}
+_LEAST_SHARES = {"event": 0.12, "viewpoint": 0.15, "vessel": 0.1, "venue": 0.5, "Area": 0.5}
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,14 @@ def usage_of(entity: Entity, context: Context | None) -> Usage:
 
 
 def _uses(entity: Entity, context: Context) -> Iterator[tuple[Usage, float]]:
-    name = re.compile(rf"\b{re.escape(entity.name)}(?![\w-])(?:\)?(?: \d+)? ([a-z]+))?")
+    """All names of a series, such as "Regatta 12" and "Regatta 13", are used alike."""
+    series = _NUMBERED.fullmatch(entity.name)
+    stem = series[1] if series else entity.name
+    number = r"[ -]?\d+(?:-?[A-Z]\b)?" if series else ""
+    name = re.compile(rf"\b{re.escape(stem)}{number}(?![\w-])(?:\)?(?: \d+)? ([a-z]+))?")
     for record in (one.record for one in context.sources[:_ASKED]):
         text = record.source.text[:_READ_LENGTH]
-        for found in name.finditer(text) if entity.name in text else ():
+        for found in name.finditer(text) if stem in text else ():
             before = _before().search(text[max(found.start() - _REACH, 0) : found.start()])
             noun = found[1] if lexicon.HEADS.get(found[1] or "") == "Event" else ""
             modifies = found[1] and found[1] not in lexicon.function_words()

@@ -19,7 +19,7 @@ _WEAK_GROUNDS = {
     "model": "a trained model wrote “{}”",
     "stamp": "the wording is the description of the whole batch, and may not fit this photo",
     "picture": "“{}” is from a photo that looks like this one",
-    "keyword": "“{}” is how a keyword was read",
+    "keyword": "“{}” is a guess at what one of the keywords means",
 }
 
 
@@ -85,7 +85,8 @@ def _doubt(claim: Claim) -> str:
     if claim.ground in _WEAK_GROUNDS:
         return _WEAK_GROUNDS[claim.ground].format(text)
     if claim.ground == "own":
-        return f"“{text}” rests on a keyword alone, and may not be what the picture shows"
+        shown = "where the photo was taken" if claim.part == "where" else "what the picture shows"
+        return f"“{text}” rests on the photo's keywords alone, and may not be {shown}"
     source = f" from {claim.evidence[0].post.id}" if claim.evidence else " from other photos"
     fault = {"who": "show somebody else", "action": "show another moment", "where": "be of another place"}
     return f"“{text}” comes{source}, which may {fault.get(claim.part, 'show something else')}"

@@ -140,7 +140,7 @@ class Captioner(Method):
         for one, image, scene in zip(chosen, images, scenes, strict=True):
             evidence = one.evidence
             scales = Scales(evidence.words, evidence.names, self._options.mask, self._rankers.phrases)
-            seen = scene_options(scene, self._phrasebook, scales)
+            seen = scene_options(scene, self._phrasebook, scales, evidence.wordnet)
             if self._model and image:
                 seen += model_options(self._model, image, scene, self._phrasebook, scales)
             evidence = replace(evidence, options=(*evidence.options, *seen))

@@ -86,6 +86,11 @@ class _Stretch:
     after_break: bool
 
 
+def is_of_another_time(occasion: Phrase) -> bool:
+    """As "ahead of the final" is, which does not say that the final is shown."""
+    return _opener(occasion.words, 0)[1] in _AT_ANOTHER_TIME
+
+
 def split(tagged: Tagged) -> Split:
     words = list(tagged.words)
     stretches = list(_stretches(words, tagged.verb))

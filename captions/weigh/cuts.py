@@ -34,14 +34,17 @@ def cuts(phrase: Phrase, allowed: Test, likely: Test) -> Iterator[Phrase]:
         if (
             at >= phrase.head
             and at not in changes
-            and (word.stop or (at + 1 == len(words) and _can_end(word)))
+            and (word.stop or (at + 1 == len(words) and _can_end(words)))
         ):
             found = phrase.upto(at + 1).rewritten(changes.items())
             if sum(one.text in '"“”' for one in found.words) % 2 == 0:
                 yield found
 
 
-def _can_end(word: Word) -> bool:
+def _can_end(words: Sequence[Word]) -> bool:
+    word = words[-1]
+    if words[1:] and words[-2].tag in ("DT", "PRP$") and not word.is_noun:
+        return False  # "The scheduled" has lost its noun.
     return not word.tag.startswith(_OPEN_ENDS) and (word.tag != "IN" or word.text in ("aboard", "onboard"))
 
 

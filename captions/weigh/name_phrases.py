@@ -37,6 +37,10 @@ def name_options(names: Names, photo: Record) -> Iterator[Option]:
             )
 
 
+def place_option(preposition: str, name: Scored) -> Option:
+    return _option("place", (*plain_words(preposition, "IN"), *name_words(name)), 1.0, True)
+
+
 def _option(part: Part, words: tuple[Word, ...], chance: float, own: bool) -> Option:
     phrase = Phrase(part, words, next(at for at, word in enumerate(words) if word.marks))
     return Option(Offer(phrase, "name"), phrase, chance, "own" if own else "captions")

@@ -212,7 +212,8 @@ def _shortlist(archive: Archive, context: Context, scored: dict[str, Scored]) ->
     # The picture tells one person from a group better than the tags, which are the same for both.
     for neighbour in sorted(context.neighbours, key=lambda one: -(one.look or 0)):
         shown = cast & neighbour.record.led
-        if shown and cast <= own_names(neighbour.record, context).keys():
+        tagged = own_names(neighbour.record, context).keys() & scored.keys()
+        if shown and cast == {one for one in tagged if scored[one].is_person}:
             if shown != cast:
                 return ordered, True
             if all(cast <= other.record.led or not cast & other.record.led for other in context.neighbours):

@@ -57,7 +57,9 @@ def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
             scored[identifier] = replace(one, near=any(tag and tag <= words for tag in keywords))
     own = [one for one in scored.values() if one.candidate.own and not one.is_person]
     places = [one for one in scored.values() if one.accepted and one.near and not one.is_person]
-    _add_towns(scored, [one for one in places if usage_of(one.entity, context).use == "venue"])
+    _add_surroundings(
+        scored, [one for one in places if usage_of(one.entity, context).use in ("venue", "City")]
+    )
     for identifier, one in scored.items():
         if one.is_person or one.is_stated:
             continue
@@ -84,8 +86,8 @@ def _is_untried(name: Scored) -> bool:
     return untried and habit >= 0 and solid and "person.photographer" not in signals
 
 
-def _add_towns(scored: dict[str, Scored], venues: Sequence[Scored]) -> None:
-    """Where every caption that places a venue gives the same town, that is its town."""
+def _add_surroundings(scored: dict[str, Scored], venues: Sequence[Scored]) -> None:
+    """Where every caption that places a venue gives one town, that is its town. A town has its state."""
     for venue in venues:
         towns = {
             town

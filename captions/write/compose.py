@@ -1,6 +1,7 @@
 """Join a plan's claims into one sentence, in the order and form of the desk's own captions."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -8,6 +9,7 @@ from itertools import takewhile
 from cutline.captions.choose.action import Action
 from cutline.captions.choose.evidence import Evidence
 from cutline.captions.choose.plan import Plan
+from cutline.captions.choose.subject import is_topic
 from cutline.captions.drafts import Claim, ClaimPart, Draft, Origin
 from cutline.captions.gather.context import FEW_TAGS
 from cutline.captions.gather.style import HouseStyle
@@ -18,6 +20,7 @@ from cutline.captions.text.sentence import Sentence, series
 from cutline.captions.text.tagging import in_noun_phrase
 from cutline.captions.weigh.phrases import Option
 from cutline.captions.weigh.scored import Scored
+from cutline.captions.weigh.seen import SCENE
 from cutline.captions.write.claims import date_claims, name_claim
 from cutline.captions.write.introductions import introduce_all, possessive_of
 from cutline.models import lexicon
@@ -59,21 +62,18 @@ class Composer:
             and not plan.subject.phrase.entities
             and self.evidence.wordnet.sort(plan.subject.phrase.main.text) == "place"
         )
-        if not plan.action and (scenery or not any(parts[part] for part in order[: order.index("when")])):
-            order.sort(
-                key=lambda part: part != "place"
-            )  # "Ann Lee, Monday, at the quay" has no verb to lean on.
-        ordered = [claim for part in order for claim in parts[part]]
         viewpoints = [
-            self._claim(one, ", " + self._words(one.phrase) + ",")
+            self._claim(one, self._viewpoint(one.phrase, plan))
             for one in plan.setting
             if one.phrase.part == "viewpoint"
         ]
-        claims = [*lead, *viewpoints, *ordered]
+        # "Ann Lee, Monday, at the quay" has no verb to lean on.
+        dangles = not any(parts[part] for part in order[: order.index("when")])
+        if viewpoints or (not plan.action and (scenery or dangles)):
+            order.sort(key=lambda part: part != "place")
+        parts["place"] += viewpoints
+        claims = [*lead, *(claim for part in order for claim in parts[part])]
         sentence = _joined(claims)
-        if plan.topic and not set(stems(plan.topic.entity.name)) <= set(stems(sentence.text)):
-            claims.insert(0, name_claim("subject", named(plan.topic.entity) + ":", [plan.topic]))
-            sentence = _joined(claims)
         borrowed = [
             one.offer for one in reversed(plan.lead) if one.offer.origin in ("caption", "scene", "model")
         ]
@@ -92,7 +92,10 @@ class Composer:
             tuple(claims),
             sentence,
             borrowed[0].record if borrowed else None,
-            _joined([one for one in lead if one.part != "occasion"] + parts["place"][:1]),
+            _joined(
+                [one for one in lead if one.part != "occasion"]
+                + [one for one in claims if one.part == "where"][:1]
+            ),
             (_EMPTY,)
             if plan.is_empty
             else (_THIN,)
@@ -116,7 +119,9 @@ class Composer:
             phrase = plan.subject.phrase
             words = self._words(_as_subject(phrase))
             claim = self._claim(plan.subject, words + "," * ("," in words.masked and bool(plan.action)))
-            if plan.subject.offer.origin not in ("scene", "model") and plan.subject.ground != "burst":
+            if plan.subject.offer.origin in ("scene", "model"):
+                claim = claim if plan.action else replace(claim, chance=min(claim.chance, SCENE))
+            elif plan.subject.ground != "burst":
                 claim = replace(claim, chance=claim.chance * self._is_shown(plan))
             yield replace(claim, part="who" if phrase.main.tag == PEOPLE else "subject")
         elif plan.teams and not plan.title:
@@ -140,8 +145,18 @@ class Composer:
         """A keyword may be true of a photo that shows something else. A town or event claims less."""
         if plan.subject is None or plan.is_empty or not plan.subject.phrase.stems - {"person", "peopl"}:
             return 1.0
+        if not plan.action and is_topic(plan.subject, self.evidence):
+            return _SHOWN
         least = _SHOWN_OF_FEW if len(self.evidence.photo.tags) <= _VERY_FEW else _SHOWN
         return min(1.0, least + self.evidence.opens(plan.subject) / 2)
+
+    def _viewpoint(self, phrase: Phrase, plan: Plan) -> Sentence:
+        """A picture is "taken from" a ship, and what it shows is "seen from" it."""
+        words = self._words(phrase)
+        if phrase.words[1].text == "with":
+            return ", " + words + ","
+        pictured = plan.framing or (plan.subject and plan.subject.phrase.main.lemma in lexicon.PICTURES)
+        return words if pictured else words.sub("^taken", "as seen")
 
     def _team(self, team: Scored) -> Sentence:
         """A desk that writes "against the Otters" writes "against the Hawks" too."""
@@ -195,7 +210,8 @@ class Composer:
         if plan.stage and not occasions:
             yield self._claim(plan.stage, self._words(plan.stage.phrase))
         if between:
-            played = bool(occasions) and lexicon.HEADS.get(occasions[-1].phrase.main.lemma) == "Event"
+            last = occasions[-1].phrase.main if occasions else None
+            played = last is not None and (last.tag == NAME or lexicon.HEADS.get(last.lemma) == "Event")
             yield name_claim("occasion", "at the match " * (not played) + between, plan.teams)
 
     def _places(self, plan: Plan) -> Iterator[Claim]:
@@ -206,6 +222,8 @@ class Composer:
             phrase, words = option.phrase, self._words(option.phrase)
             if phrase.words[0].tag == NAME:
                 words = ("in " if self._is_wide(phrase) else "at ") + words
+            if phrase.words[-1].text.lower() in lexicon.SHORT_REGIONS and phrase.words[-1].text.istitle():
+                words += "."  # Its own was taken for the end of the sentence.
             if wide and self._is_wide(phrase) and words.text.startswith("in "):
                 words = ", " + words.part(3, len(words.text)).sub("^the ")
             yield self._claim(option, words + "," * ("," in words.masked))
@@ -219,6 +237,7 @@ class Composer:
         """A phrase that opened its caption loses its capital."""
         first, *rest = self._with_article(phrase).words
         ordinary = not first.marks and first.text.istitle() and lexicon.is_common(first.text)
+        ordinary = ordinary and not self.evidence.wordnet.is_name(first.text)
         headline = first.tag not in ("DT", "IN") and any(not one.marks and one.text.istitle() for one in rest)
         return joined([first.spelled(first.text.lower()) if ordinary and not headline else first, *rest])
 
@@ -237,9 +256,10 @@ class Composer:
                 run[-1].tag == "NN"
                 and counted
                 and noun not in lexicon.WITHOUT_ARTICLE
-                and not (start and run[0].text.istitle())
+                and not (run[0].text.istitle() and (start or wordnet.is_name(run[0].text)))
             ):
-                changes.append((start, [Word("a", "DT"), run[0].spelled(run[0].text.lower())]))
+                lower = [[one.spelled(one.text.lower() if one.text.istitle() else one.text)] for one in run]
+                changes += enumerate([[Word("a", "DT"), *lower[0]], *lower[1:]], start)
         return phrase.rewritten(changes)
 
     def _claim(self, option: Option, sentence: Sentence, people: Sequence[Scored] = ()) -> Claim:
@@ -247,7 +267,8 @@ class Composer:
         phrase, words = option.phrase, self.evidence.words
         own = [one for one in (*self.evidence.named_in(phrase), *people) if one.candidate.own or one.required]
         own = [one for one in own if one.entity.id in sentence.entities]
-        chance = option.chance * math.prod(one.truth for one in own)
+        things = min((one.truth for one in own if not one.is_person), default=1.0)
+        chance = option.chance * things * math.prod(one.truth for one in own if one.is_person)
         if not own and option.ground == "own" and set(phrase.main.stems) <= words.own:
             wrong = _UNSAID_OF_FEW if len(self.evidence.photo.tags) <= FEW_TAGS else _UNSAID
             chance *= 1 - wrong * (1 - min(map(words.chance, phrase.main.stems), default=1.0))
@@ -271,7 +292,7 @@ def _as_subject(phrase: Phrase) -> Phrase:
     first = phrase.words[0].text.lower()
     if first in ("this", "that", "another", "these", "those") and phrase.head:
         return phrase.rewritten([(0, _article(phrase.words[1:]))])
-    if first == "the" and len(phrase.words) == 2 and phrase.main.text[-1].isdigit():
+    if first == "the" and len(phrase.words) == 2 and re.fullmatch(r"\S+[ -]\d+", phrase.main.text):
         return phrase.rewritten([(0, [])])
     return phrase
 
