@@ -122,9 +122,13 @@ def _is_due(option: Option, evidence: Evidence) -> bool:
 
 
 def _is_said_by_another(option: Option, chosen: Sequence[Option]) -> bool:
-    """As "on the ice" is by "during an ice hockey match"."""
-    others = stems_of(one for one in chosen if one.phrase.part != option.phrase.part)
-    return option.phrase.part == "place" and not option.phrase.entities and option.phrase.stems <= others
+    """As "on the ice" is by "during an ice hockey match", and "at the school" by "at the school's pool"."""
+    phrase = option.phrase
+    owners = (word for one in chosen if one is not option for word in one.phrase.words if word.tag == "POS")
+    if phrase.entities:
+        return phrase.part == "place" and any(set(phrase.main.entities) & set(one.entities) for one in owners)
+    others = stems_of(one for one in chosen if one.phrase.part != "place")
+    return phrase.part == "place" and phrase.stems <= others
 
 
 def _has_rival(option: Option, evidence: Evidence, losers: Collection[str]) -> bool:

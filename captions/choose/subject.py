@@ -31,9 +31,9 @@ _AS_SUBJECT = {
     "activity": 0.4,
     "venue": 0.3,
     "Area": 0.6,
-    "City": 0.25,
-    "Region": 0.2,
-    "Country": 0.15,
+    "City": 0.15,
+    "Region": 0.12,
+    "Country": 0.1,
     "organization": 0.2,
     "viewpoint": 0.1,
 }
@@ -172,6 +172,13 @@ def _can_lead(option: Option, evidence: Evidence) -> bool:
     phrase, own, main = option.phrase, evidence.words.own, option.phrase.main
     if not (phrase.words[-1].is_noun or phrase.words[-1].text in ("aboard", "onboard")):
         return False
+    no_noun = (
+        lexicon.is_common(main.text)
+        and not lexicon.role_noun(main.text)
+        and lexicon.parts_of_speech(main.text.lower()) <= {"ADJ", "ADV"}
+    )
+    if no_noun and main.tag == NAME and not option.offer.swapped:
+        return False  # A keyword's capital made a name of "Onboard" or "Aerial".
     if not all(map(evidence.names.admits, phrase.entities)) or set(main.entities) & _teams(evidence):
         return False
     if evidence.is_hollow(option):

@@ -15,7 +15,7 @@ from cutline.captions.weigh.scored import Scored
 from cutline.core.spelling import spaced, squash
 from cutline.ingest.tags import is_housekeeping
 from cutline.models import lexicon
-from cutline.models.places import kilometres
+from cutline.models.places import kilometres, regions_of
 
 _TOWN_OF_VENUE = 0.97
 _SPELLED = 0.4
@@ -55,6 +55,7 @@ def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
             scored[identifier] = replace(one, probability=max(one.probability, _UNTRIED))
         elif not (one.candidate.own or any(each.closeness for each in witnesses)):
             scored[identifier] = replace(one, near=any(tag and tag <= words for tag in keywords))
+    _add_own_town(scored)
     own = [one for one in scored.values() if one.candidate.own and not one.is_person]
     places = [one for one in scored.values() if one.accepted and one.near and not one.is_person]
     _add_surroundings(
@@ -84,6 +85,17 @@ def _is_untried(name: Scored) -> bool:
     habit = signals.get("person.own_habit", 0.0) + signals.get("other.own_habit", 0.0)
     solid = " " in name.entity.name or (name.entity.kind == "Location" and name.entity.fine is not None)
     return untried and habit >= 0 and solid and "person.photographer" not in signals
+
+
+def _add_own_town(scored: dict[str, Scored]) -> None:
+    """Keywords that name one town and its state or country say where, even if captions seldom do."""
+    own = [one for one in scored.values() if "tag" in one.candidate.own]
+    towns = [one for one in own if one.entity.fine == "City"]
+    regions = regions_of(towns[0].entity.name) if len(towns) == 1 else frozenset()
+    around = [one for one in own if squash(one.entity.name) in regions and one not in towns]
+    narrowest = sorted(around, key=lambda one: one.entity.fine != "Region")[:1]
+    for one in (*towns, *narrowest) if around else ():
+        scored[one.entity.id] = replace(one, probability=max(one.probability, _SPELLED))
 
 
 def _add_surroundings(scored: dict[str, Scored], venues: Sequence[Scored]) -> None:

@@ -243,7 +243,8 @@ class Composer:
 
     def _with_article(self, phrase: Phrase) -> Phrase:
         """A clipped caption's "in wind tunnel" is written out."""
-        words, wordnet, changes = phrase.words, self.evidence.wordnet, []
+        words, wordnet = phrase.words, self.evidence.wordnet
+        changes: list[tuple[int, list[Word]]] = []
         for start in (at for at in range(len(words)) if not at or words[at - 1].tag == "IN"):
             run = list(takewhile(in_noun_phrase, words[start:]))
             if not run or not all(one.tag.startswith(("NN", "JJ")) and not one.marks for one in run):
