@@ -51,7 +51,7 @@ def worker(
     queues: tuple[str, ...], processes: int, threads: int | None, check: bool, folder: Path | None
 ) -> None:
     """Do the library's jobs until stopped. Without CELERY_BROKER_URL it starts a broker of its own."""
-    from cutline.graph.jobs import QUEUES
+    from cutline.graph.jobs.chunks import QUEUES
 
     with running(folder) as (library, _):
         if check:

@@ -1,12 +1,14 @@
 """`Library.jobs`: hand work to the workers, and watch it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
 from threading import Event
 from typing import Any, Literal, Unpack
 
 from cutline.captions.rows import Caption
 from cutline.core.errors import CutlineError, Problem, plain_os_errors
-from cutline.graph.jobs import QUEUES, live_workers
+from cutline.graph.jobs.chunks import QUEUES
+from cutline.graph.jobs.heartbeats import live_workers
 from cutline.services.arguments import PathLike
 from cutline.services.jobs import submit, watch
 from cutline.services.jobs.watch import Job
@@ -94,7 +96,7 @@ class Jobs:
     @plain_os_errors()
     def workers(self) -> list[dict[str, Any]]:
         """The `name`, `host` and `queues` of each live worker process."""
-        return live_workers(self._workspace.database) if self._workspace.has_graph else []
+        return list(map(asdict, live_workers(self._workspace.database))) if self._workspace.has_graph else []
 
     @plain_os_errors()
     def work(

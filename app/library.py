@@ -11,8 +11,8 @@ from cutline.core.corpus import Split
 from cutline.core.errors import Problem, plain_os_errors
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress, silent
-from cutline.graph.console import QueryResult, run_query
-from cutline.graph.vectors import Similar, similar
+from cutline.graph.analytics.user_cypher import QueryResult, run_query
+from cutline.graph.names.vectors import Similar, similar
 from cutline.services import arguments, upkeep
 from cutline.services.arguments import PathLike, Texts, When
 from cutline.services.backup import BackupReport, backup, restore

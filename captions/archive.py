@@ -9,11 +9,24 @@ from cutline.core.records import STATED_WEIGHT, TEXT_FIELDS, Entity, Mention, Po
 from cutline.core.spelling import squash, words
 from cutline.core.taken import DAY, FOREVER, UNDATED
 from cutline.graph.database import Database
-from cutline.graph.selection import stamps
-from cutline.graph.sources import parse_source, read_rosters, shooter
+from cutline.graph.library_record import read_counts
+from cutline.graph.names.entity_lookup import ids_by_alias, read_entities
+from cutline.graph.names.knowledge_base import read_rosters
+from cutline.graph.names.name_decisions import read_rulings
+from cutline.graph.posts.photo_context import (
+    Hashtag,
+    camera_shots,
+    count_cast_frames,
+    linked_posts,
+    nearest_captions,
+    read_hashtags,
+    tag_peers,
+    tag_track_records,
+    window_posts,
+)
+from cutline.graph.posts.selection import stamps
+from cutline.graph.posts.sources import shooter
 
-# DBpedia's predicates for the side that a person is on now.
-_MEMBERSHIPS = ["team", "currentTeam", "club", "currentclub", "nationalTeam"]
 _KEPT_RECORDS = 20_000
 _PER_TAG = 40
 _TRACK_RECORD = 8
@@ -99,20 +112,13 @@ class Record:
         return frozenset(stems(self.lead)[:_OPENING])
 
 
-@dataclass(frozen=True)
-class Hashtag:
-    posts: int
-    entity: str | None
-
-
 class Archive:
     """`hidden` holds the stories to be treated as never written, for evaluation."""
 
     def __init__(self, database: Database, hidden: Collection[str] = ()) -> None:
         self.database, self.hidden = database, frozenset(hidden)
-        [counts] = database.read("counts")
-        self.posts: int = counts["posts"]
-        self.captioned: int = counts["captioned"]
+        counts = read_counts(database)
+        self.posts, self.captioned = counts.posts, counts.captioned
         self.rosters = read_rosters(database)
         self._records: dict[str, Record] = {}
         self._entities: dict[str, Entity] = {}
@@ -124,39 +130,30 @@ class Archive:
     @cached_property
     def ruled(self) -> frozenset[str]:
         """The spellings that an editor has merged, split or retyped."""
-        return frozenset(row["alias"] for row in self.database.read("rulings_load"))
+        return frozenset(read_rulings(self.database))
 
     def records(self, keys: Collection[str]) -> list[Record]:
         if len(self._records) > _KEPT_RECORDS:
             for kept in (self._records, self._entities, self._hashtags, self._peers):
                 kept.clear()
         if wanted := [key for key in keys if key not in self._records]:
-            for row in self.database.read("posts_load", keys=wanted):
-                source = parse_source(row["source"])
-                self._records[row["key"]] = Record(
-                    source, tuple(row["links"]), row["story"], row["cast"], row["wording"]
-                )
+            for key, one in linked_posts(self.database, wanted).items():
+                self._records[key] = Record(one.source, one.links, one.story, one.cast, one.wording)
         return [self._records[key] for key in keys if key in self._records]
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         if wanted := [one for one in ids if one not in self._entities]:
-            for row in self.database.read("entities_load", ids=wanted, memberships=_MEMBERSHIPS):
-                row |= {"aliases": tuple(row["aliases"]), "teams": tuple(map(squash, row["teams"]))}
-                self._entities[row["id"]] = Entity(**row)
+            self._entities |= read_entities(self.database, wanted)
         return {one: self._entities[one] for one in ids if one in self._entities}
 
     def hashtags(self, keys: Collection[str]) -> dict[str, Hashtag]:
         if wanted := [key for key in keys if key not in self._hashtags]:
-            for row in self.database.read("hashtags_load", keys=wanted):
-                self._hashtags[row["key"]] = Hashtag(row["posts"], row["entity"])
+            self._hashtags |= read_hashtags(self.database, wanted)
         return {key: self._hashtags[key] for key in keys if key in self._hashtags}
 
     def named(self, names: Iterable[str]) -> dict[str, list[str]]:
         """The ids of the entities that go by each name, under the name's key."""
-        found: dict[str, list[str]] = {}
-        for row in self.database.read("entities_by_alias", keys=sorted({squash(name) for name in names})):
-            found.setdefault(row["key"], []).append(row["id"])
-        return found
+        return ids_by_alias(self.database, map(squash, names))
 
     def window(self, post: Post, tags: Collection[str], limit: int = _PER_TAG) -> dict[str, dict[str, float]]:
         """For each tag, the times of the nearest posts with words in the photo's window, by key.
@@ -164,16 +161,13 @@ class Archive:
         A photo with no date has only the other undated posts in its window.
         """
         since, until = post.taken.window if post.taken else (UNDATED, UNDATED)
-        span = {"since": since, "before": post.time, "at": post.time, "until": until}
-        rows = self.database.read("window", tags=sorted(tags), spans=[span], limit=limit)
-        return {row["tag"]: dict(zip(row["posts"], row["times"], strict=True)) for row in rows}
+        return window_posts(self.database, tags, post.time, since, until, limit)
 
     def peers(self, post: Post, tags: Collection[str], hidden: Collection[str]) -> dict[str, list[Record]]:
         """For each tag, the captions that carry it and lie nearest in time, from the whole library."""
         at = _noon(post)
         if wanted := sorted(tag for tag in tags if (tag, at) not in self._peers):
-            rows = self.database.read("tag_peers", tags=wanted, at=at, read=_PEERS_READ, limit=_PEERS + 1)
-            found = {row["tag"]: row["peers"] for row in rows}
+            found = tag_peers(self.database, wanted, at, _PEERS_READ, _PEERS + 1)
             self._peers |= {(tag, at): found.get(tag, []) for tag in wanted}
         keys = {
             tag: [key for story, key in self._peers[tag, at] if story not in hidden and key != post.key][
@@ -189,7 +183,7 @@ class Archive:
         return [one for one in self.records(self._house(_noon(post))) if one.story not in hidden]
 
     def _read_house(self, at: float) -> list[str]:
-        return [row["key"] for row in self.database.read("house_captions", at=at, limit=_HOUSE)]
+        return nearest_captions(self.database, at, _HOUSE)
 
     def track_records(
         self, post: Post, pairs: Collection[tuple[str, str]], hidden: Collection[str]
@@ -197,10 +191,7 @@ class Archive:
         """For each (tag, entity), how many captions with the tag name the entity, and of how many."""
         if not pairs:
             return {}
-        rows = self.database.read(
-            "tag_records", pairs=sorted(pairs), at=post.time, limit=_TRACK_RECORD, hidden=sorted(hidden)
-        )
-        return {row["id"]: (row["named"], row["stories"]) for row in rows}
+        return tag_track_records(self.database, pairs, post.time, _TRACK_RECORD, hidden)
 
     def is_stamped(self, record: Record) -> bool:
         """Whether its description was written for a batch, and is not hidden."""
@@ -211,19 +202,14 @@ class Archive:
         """The times of what the post's camera shot around it, in order, by key."""
         if not (camera := shooter(post)):
             return {}
-        span = {"since": post.time - seconds, "until": post.time + seconds}
-        return {
-            row["key"]: row["time"]
-            for row in self.database.read("burst", shooter=camera, limit=_MOST_SHOTS, **span)
-        }
+        return camera_shots(self.database, camera, post.time - seconds, post.time + seconds, _MOST_SHOTS)
 
     def frames(self, record: Record, limit: int) -> int:
         """How many posts of the window, up to a limit, are tagged with the same people."""
         if record.cast is None:
             return 0
         since, until = record.post.taken.window if record.post.taken else (-FOREVER, UNDATED)
-        [row] = self.database.read("cast_frames", cast=record.cast, since=since, until=until, limit=limit)
-        return int(row["frames"])
+        return count_cast_frames(self.database, record.cast, since, until, limit)
 
 
 def _noon(post: Post) -> float:

@@ -8,6 +8,7 @@ from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash
+from cutline.graph.names.entity_lookup import entity_types, ids_by_surname
 from cutline.ingest.shapes import without_suffix
 from cutline.ingest.tags import upright
 from cutline.models import lexicon
@@ -76,7 +77,7 @@ def _term(archive: Archive, typed: str) -> Term:
     if key in _KINDS:
         return Term(typed, key)
     if explicit:
-        if key not in known | {squash(row["type"]) for row in archive.database.read("entity_types")}:
+        if key not in known | set(map(squash, entity_types(archive.database))):
             raise CutlineError(
                 f"There is no type {typed!r}; "
                 "the coarse types are Person, Location, Organization and Miscellaneous."
@@ -85,9 +86,7 @@ def _term(archive: Archive, typed: str) -> Term:
     parts = upright(typed).split()
     proper = without_suffix(parts)
     ids = [one for found in archive.named([typed, upright(typed)]).values() for one in found]
-    bearers = archive.entities(
-        [row["id"] for row in archive.database.read("entities_by_surname", surname=squash(proper[-1]))]
-    )
+    bearers = archive.entities(ids_by_surname(archive.database, squash(proper[-1])))
     if len(proper) == 1:
         ids += [*bearers, f"{squash(typed)}?"]
     elif not ids:  # Another middle name or suffix than the library's.

@@ -1,1 +1,1 @@
-"""Neo4j: the server, the schema and every Cypher statement."""
+"""Neo4j: the server, the schema and every Cypher statement. No other package runs one."""

@@ -25,8 +25,8 @@ class Unreachable(CutlineError):
 
 @cache
 def statements(name: str) -> tuple[str, ...]:
-    """The statements of one `.cypher` file. Each ends with a semicolon at the end of a line."""
-    text = files(__package__).joinpath("cypher", f"{name}.cypher").read_text("utf-8")
+    """The statements of the file `folder/stem`. Each ends with a semicolon at the end of a line."""
+    text = files(__package__).joinpath(f"cypher/{name}.cypher").read_text("utf-8")
     return tuple(part.strip() for part in text.split(";\n") if part.strip())
 
 

@@ -15,16 +15,16 @@ def dump(database: Database) -> Iterator[list[Any]]:
     """Each node as [labels, properties]; then each edge as [type, properties, head's place, tail's]."""
     places: dict[str, int] = {}
     with database.session() as session:
-        for node in session.run(statements("dump_nodes")[0]):
+        for node in session.run(statements("schema/dump_nodes")[0]):
             places[node["id"]] = len(places)
             yield [":".join(sorted(node["labels"])), node["properties"]]
-        for edge in session.run(statements("dump_edges")[0]):
+        for edge in session.run(statements("schema/dump_edges")[0]):
             yield [edge["type"], edge["properties"], places[edge["head"]], places[edge["tail"]]]
 
 
 def clear(database: Database) -> None:
-    database.write("vectors_unindex")
-    while database.write("dump_clear", limit=10 * _CHUNK)[0]["left"]:
+    database.write("vectors/vectors_unindex")
+    while database.write("schema/dump_clear", limit=10 * _CHUNK)[0]["left"]:
         pass
 
 
@@ -54,5 +54,5 @@ def load(database: Database, rows: Iterable[list[Any]]) -> Iterator[int]:
                 ).consume()
         yield (done := done + len(chunk))
     if width:
-        database.write("vectors_index", width=width)
-    database.read("schema_await")
+        database.write("vectors/vectors_index", width=width)
+    database.read("schema/indexes_await")

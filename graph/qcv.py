@@ -65,7 +65,7 @@ def validate(
         )
         step, options = options[:count], options[count:]
         rows = database.read(
-            "qcv", job=job | {"slots": step, "choices": choices}, keep=BEAM_WIDTH if options else 1
+            "context/qcv", job=job | {"slots": step, "choices": choices}, keep=BEAM_WIDTH if options else 1
         )
         choices = [row["choice"] for row in rows]
     chosen, score, _ = choices[0]

@@ -1,22 +1,27 @@
-"""The graph's format: its stamp, its indexes, and the migrations between versions."""
+"""The graph's format: its indexes, and the migrations between versions."""
 
 import json
 from collections.abc import Callable, Mapping
 
 from cutline.core.errors import CutlineError
 from cutline.graph.database import Database
-from cutline.graph.drafts import level_of, write_drafts
-from cutline.graph.sources import all_posts, finding_aids
+from cutline.graph.library_record import claim_database, count_nodes, find_library, write_format
+from cutline.graph.posts.sources import all_posts, finding_aids
+from cutline.graph.review.draft_store import level_of, write_drafts
 
 FORMAT = 3
 
 
+def _create_indexes(database: Database) -> None:
+    database.write("schema/indexes_create")
+    database.read("schema/indexes_await")
+
+
 def _add_finding_aids(database: Database) -> None:
-    database.write("schema")
-    database.read("schema_await")
+    _create_indexes(database)
     for chunk in all_posts(database):
         database.write(
-            "posts_amend",
+            "posts/posts_amend",
             posts=[{"key": one.post.key, "properties": finding_aids(one.source)} for one in chunk],
         )
         write_drafts(database, {one.post.key: one.draft for one in chunk if one.draft})
@@ -24,13 +29,12 @@ def _add_finding_aids(database: Database) -> None:
 
 def _add_review_levels(database: Database) -> None:
     """A draft keeps its words and its mark. No chance was worked out for it, so it has no confidence."""
-    database.write("schema")
-    database.read("schema_await")
+    _create_indexes(database)
     for chunk in all_posts(database):
         drafts = {one.post.key: one.draft for one in chunk if one.draft and "review" not in one.draft}
         added: dict[str, object] = {"confidence": None, "claims": [], "alternatives": [], "background": None}
         database.write(
-            "posts_amend",
+            "posts/posts_amend",
             posts=[
                 {"key": key, "properties": {"draft": json.dumps(draft | added | {"review": level_of(draft)})}}
                 for key, draft in drafts.items()
@@ -46,26 +50,22 @@ MIGRATIONS: Mapping[int, Migration] = {1: _add_finding_aids, 2: _add_review_leve
 def prepare(
     database: Database, library: str, current: int = FORMAT, migrations: Mapping[int, Migration] = MIGRATIONS
 ) -> None:
-    """Claim an empty database for this library, or check its stamp and bring it up to date."""
-    [found] = database.read("stamp_read")
-    if found["library"] is None:
-        if found["nodes"]:
+    """Claim an empty database for this library, or check its record and bring it up to date."""
+    if not (found := find_library(database)):
+        if count_nodes(database):
             raise CutlineError(
                 f"The database at {database.uri} holds other data; Cutline needs an empty one."
             )
-        database.write("schema")
-        database.read("schema_await")
-        [found] = database.write("stamp_claim", library=library, format=current)
-    if found["library"] != library:
+        _create_indexes(database)
+        found = claim_database(database, library, current)
+    if found.id != library:
         raise CutlineError(
-            f"The database at {database.uri} belongs to another library, "
-            f"whose library.id is {found['library']}."
+            f"The database at {database.uri} belongs to another library, whose library.id is {found.id}."
         )
-    if found["format"] > current:
+    if found.format > current:
         raise CutlineError(
-            f"The library has format {found['format']} and this Cutline reads up to {current}; "
-            "upgrade Cutline."
+            f"The library has format {found.format} and this Cutline reads up to {current}; upgrade Cutline."
         )
-    for version in range(found["format"], current):
+    for version in range(found.format, current):
         migrations[version](database)
-        database.write("stamp_set", properties={"format": version + 1})
+        write_format(database, version + 1)

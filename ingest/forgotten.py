@@ -9,6 +9,7 @@ from typing import Any
 from cutline.core.records import Batch, Post
 from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database
+from cutline.graph.names.name_decisions import ForgottenPerson, read_forgotten
 from cutline.ingest.placeholders import REMOVED
 
 _WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*+)++")
@@ -21,30 +22,22 @@ def hashed(key: str) -> str:
 
 
 @dataclass(frozen=True)
-class Person:
-    spellings: Sequence[str]
-    lengths: Sequence[int]  # Those of the spellings, so that few runs of words need hashing.
-    surname: str
-    posts: Sequence[str]  # Those in which the surname alone meant this person.
-
-
-@dataclass(frozen=True)
 class Forgotten:
-    people: Sequence[Person]
+    people: Sequence[ForgottenPerson]
 
     @classmethod
     def of(cls, database: Database) -> "Forgotten":
-        return cls([Person(**row) for row in database.read("forgotten_load")])
+        return cls(read_forgotten(database))
 
     @cached_property
-    def _by_spelling(self) -> dict[str, Person]:
+    def _by_spelling(self) -> dict[str, ForgottenPerson]:
         return {spelling: person for person in self.people for spelling in person.spellings}
 
     @cached_property
     def _lengths(self) -> frozenset[int]:
         return frozenset(length for person in self.people for length in person.lengths)
 
-    def _spelled(self, key: str) -> Person | None:
+    def _spelled(self, key: str) -> ForgottenPerson | None:
         return self._by_spelling.get(hashed(key)) if len(key) in self._lengths else None
 
     def is_spelling(self, key: str) -> bool:

@@ -13,6 +13,7 @@ from cutline.core.errors import CutlineError, Problem, one_line, plain_os_errors
 from cutline.core.progress import Progress
 from cutline.core.spelling import squash
 from cutline.graph.database import Database
+from cutline.graph.names.knowledge_base import KnowledgeBatch, write_knowledge
 from cutline.ingest import kb_formats
 from cutline.ingest.dbpedia import MAX_NAME, Statement, display_name
 from cutline.ingest.kb_formats import Complaint
@@ -83,7 +84,7 @@ def load_kb(
                 else:
                     found = _until_damaged(kb_formats.statements(stream, form, resolve, complain), complain)
                     while batch := list(islice(found, BATCH)):
-                        database.write("kb_write", **_rows(batch))
+                        write_knowledge(database, _gathered(batch))
                         progress(_STAGE, (done + raw.tell()) // 1000, total // 1000)
             done += file.stat().st_size
             progress(_STAGE, done // 1000, total // 1000)
@@ -112,8 +113,7 @@ def _complaints(file: Path, report: Callable[[Problem], None]) -> Iterator[Compl
         report(Problem(str(file), None, f"{lines - MAX_REPORTS:,} more bad lines were left out"))
 
 
-def _rows(batch: Sequence[Statement]) -> dict[str, object]:
-    """The parameters of `kb_write`: sorted, so that two loads take their locks in one order."""
+def _gathered(batch: Sequence[Statement]) -> KnowledgeBatch:
     resources: set[str] = set()
     redirects: set[str] = set()
     labels: dict[tuple[str, str], int] = {}
@@ -140,11 +140,11 @@ def _rows(batch: Sequence[Statement]) -> dict[str, object]:
             facts.add((said.subject, said.predicate, said.value))
         else:
             label(said.subject, said.value, _RANKS[said.about])
-    return {
-        "resources": [(each, name := display_name(each), squash(name)) for each in sorted(resources)],
-        "redirects": [(each, display_name(each)) for each in sorted(redirects)],
-        "labels": sorted((*pair, rank) for pair, rank in labels.items()),
-        "types": sorted((name, sorted(instances)) for name, instances in types.items()),
-        "facts": sorted(facts),
-        "subclasses": sorted(subclasses),
-    }
+    return KnowledgeBatch(
+        resources=[(each, name := display_name(each), squash(name)) for each in sorted(resources)],
+        redirects=[(each, display_name(each)) for each in sorted(redirects)],
+        labels=sorted((*pair, rank) for pair, rank in labels.items()),
+        types=sorted((name, sorted(instances)) for name, instances in types.items()),
+        facts=sorted(facts),
+        subclasses=sorted(subclasses),
+    )

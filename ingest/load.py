@@ -15,7 +15,7 @@ from filelock import BaseFileLock
 from cutline.core.records import Batch, Decision, Post, Source
 from cutline.core.spelling import digest
 from cutline.graph.database import Database
-from cutline.graph.sources import Stored, stored_posts, write_posts
+from cutline.graph.posts.sources import Stored, delete_posts, stored_posts, write_posts
 from cutline.ingest.annotate import Annotator
 from cutline.ingest.forgotten import Forgotten
 from cutline.ingest.formats.shot import clock_doubt
@@ -86,7 +86,7 @@ class Loader:
             if plan.sources:
                 write_posts(self._database, plan.sources.items())
             if plan.superseded:
-                self._database.write("posts_delete", keys=sorted(plan.superseded))
+                delete_posts(self._database, plan.superseded)
         return True
 
     def _finish(self, plan: _Plan, committed: Future[bool], batch: Batch) -> list[tuple[str, bool]]:

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from cutline.core.records import Kind
+from cutline.core.records import Entity, Kind
 from cutline.core.spelling import squash
+from cutline.graph.names.alias_merging import LabelledResource, Vote
+from cutline.graph.names.name_decisions import Ruling
 from cutline.ingest.shapes import is_acronym, without_suffix
 from cutline.ingest.taxonomy import Taxonomy
 
 T = TypeVar("T", bound=Hashable)
-Vote = Mapping[str, Any]
 # A knowledge base outvotes guesses from spelling, but not a role in the text or a field of the post.
 _KB_WEIGHT = 2.5
 _RULED = 1e12
@@ -33,18 +34,6 @@ class Reading:
     leads: bool = False  # An editor has chosen it as the entity's name.
 
 
-@dataclass(frozen=True)
-class Ruling:
-    """What an editor has decided about a spelling. With a `kind`, the type is decided too."""
-
-    alias: str
-    stem: str
-    kind: Kind | None = None
-    fine: str | None = None
-    leads: bool = False
-    bare: bool = False  # It also holds where the spelling is a surname that the window cannot explain.
-
-
 def winner(counts: Mapping[T, float]) -> T | None:
     return min(counts, key=lambda item: (-round(counts[item], 6), str(item)), default=None)
 
@@ -52,7 +41,7 @@ def winner(counts: Mapping[T, float]) -> T | None:
 def weigh(
     key: str,
     votes: Sequence[Vote],
-    resources: Sequence[Vote],
+    resources: Sequence[LabelledResource],
     taxonomy: Taxonomy,
     rulings: Mapping[str, Ruling],
 ) -> Reading | None:
@@ -66,7 +55,11 @@ def weigh(
 
 
 def _voted(
-    key: str, votes: Sequence[Vote], resources: Sequence[Vote], taxonomy: Taxonomy, ruling: Ruling | None
+    key: str,
+    votes: Sequence[Vote],
+    resources: Sequence[LabelledResource],
+    taxonomy: Taxonomy,
+    ruling: Ruling | None,
 ) -> Reading:
     kinds: dict[Kind, float] = {}
     fines: dict[str, float] = {}
@@ -74,20 +67,20 @@ def _voted(
     spellings: dict[str, float] = {}
     meanings: dict[str, float] = {}
     for vote in votes:
-        count, weight = vote["count"], vote["weight"]
+        count, weight = vote.count, vote.weight
         # A few sure votes outweigh many weak ones.
         strength = weight**2 * count**0.5
-        _add(kinds, vote["kind"], strength)
-        _add(fines, vote.get("fine") and f"{vote['kind']}:{vote['fine']}", strength)
-        _add(frames, vote.get("frame"), count)
-        _add(meanings, vote.get("stands_for"), count)
-        if squash(vote["text"]) == key:
-            typed = {"description": 100, "field": 100, "title": 10}.get(vote["field"], 1)
-            _add(spellings, vote["text"], count * typed * (0.001 if vote["text"].isupper() else 1))
+        _add(kinds, vote.kind, strength)
+        _add(fines, vote.fine and f"{vote.kind}:{vote.fine}", strength)
+        _add(frames, vote.frame, count)
+        _add(meanings, vote.stands_for, count)
+        if squash(vote.text) == key:
+            typed = {"description": 100, "field": 100, "title": 10}.get(vote.field, 1)
+            _add(spellings, vote.text, count * typed * (0.001 if vote.text.isupper() else 1))
     if ruling and ruling.kind:
         kinds, fines = {ruling.kind: _RULED}, {f"{ruling.kind}:{ruling.fine or ''}": _RULED}
-    name = winner(spellings) or str(min(vote["text"] for vote in votes))
-    written = sum(vote["count"] for vote in votes if vote["field"] != "tag")
+    name = winner(spellings) or min(vote.text for vote in votes)
+    written = sum(vote.count for vote in votes if vote.field != "tag")
     reading = Reading(name, key, kinds, fines, frames, written)
     meaning = winner(meanings)
     if meaning and meanings[meaning] >= 0.8 * sum(meanings.values()):
@@ -111,18 +104,18 @@ def _add(counts: dict[T, float], item: T | None, amount: float) -> None:
         counts[item] = counts.get(item, 0.0) + amount
 
 
-def _with_resource(reading: Reading, resources: Sequence[Vote], taxonomy: Taxonomy) -> Reading:
+def _with_resource(reading: Reading, resources: Sequence[LabelledResource], taxonomy: Taxonomy) -> Reading:
     """Link to the one best-ranked resource with this label whose type does not contradict the posts."""
     kind = winner(reading.kinds) or "Miscellaneous"
     sure = reading.kinds.get(kind, 0) >= 1
     fitting = []
     for resource in resources:
-        known, fine = taxonomy.classify(resource["classes"])
+        known, fine = taxonomy.classify(resource.classes)
         clashes = known not in (None, kind) and (sure or known == "Person")
         # One word is too little to go on, unless the posts agree on what sort of thing it is.
         slight = len(reading.name.split()) == 1 and (known != kind or kind in ("Person", "Miscellaneous"))
         if not (clashes or slight):
-            fitting.append((resource["rank"], resource["id"], resource["name"], known, fine))
+            fitting.append((resource.rank, resource.id, resource.name, known, fine))
     fitting.sort(key=lambda found: found[:2])
     if not fitting or (len(fitting) > 1 and fitting[0][0] == fitting[1][0]):
         return reading
@@ -149,8 +142,7 @@ def group(stem: str, readings: Mapping[str, Reading]) -> dict[str, dict[str, Rea
     return groups
 
 
-def describe(readings: Mapping[str, Reading]) -> dict[str, Any]:
-    """An entity's properties."""
+def describe(identifier: str, readings: Mapping[str, Reading]) -> Entity:
     ordered = sorted(
         readings.values(), key=lambda one: (not one.leads, is_acronym(one.name), -one.written, one.name)
     )
@@ -160,14 +152,8 @@ def describe(readings: Mapping[str, Reading]) -> dict[str, Any]:
     best = winner({fine: weight for fine, weight in fines.items() if fine.startswith(f"{kind}:")})
     borne_out = best and (kind == "Person" or fines[best] > sum(kinds.values()) / 4)
     fine = (best.partition(":")[2] if best and borne_out else None) or None
-    return {
-        "name": ordered[0].name,
-        "kind": kind,
-        "fine": fine,
-        "type": fine or kind,
-        "frame": None if kind == "Person" else winner(ordered[0].frames),
-        "aliases": [reading.name for reading in ordered],
-    }
+    frame = None if kind == "Person" else winner(ordered[0].frames)
+    return Entity(identifier, ordered[0].name, kind, fine, frame, tuple(one.name for one in ordered))
 
 
 def _total(counts: Iterable[Mapping[T, float]]) -> dict[T, float]:

@@ -11,7 +11,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
 from cutline.core.spelling import squash
 from cutline.core.taken import DateOrder, Taken, parse_taken
-from cutline.graph.selection import Selection
+from cutline.graph.posts.selection import Selection
 from cutline.graph.span import Span
 from cutline.ingest.corpus import captions_file
 from cutline.ingest.formats.columns import FIELDS, find_columns

@@ -13,6 +13,7 @@ from typing import Any
 from cutline.core.errors import CutlineError, one_line
 from cutline.core.folders import replacing
 from cutline.graph import dump
+from cutline.graph.library_record import count_nodes, read_counts, read_library, restore_record
 from cutline.graph.schema import FORMAT, prepare
 from cutline.ingest.formats.zips import check_expansion
 from cutline.services.workspace import Workspace
@@ -61,16 +62,16 @@ def backup(workspace: Workspace, file: Path) -> BackupReport:
                         workspace.progress("Saving the graph", rows, None)
             for one in files:
                 archive.write(one, one.relative_to(library).as_posix(), zipfile.ZIP_STORED)
-            [stamp] = database.read("stamp_read")
+            record = read_library(database)
             manifest = {
                 "backup": BACKUP_FORMAT,
-                "format": stamp["format"],
-                "weights": stamp["weights"],
-                "jobs": stamp["jobs"],  # Runs are named after job numbers.
+                "format": record.format,
+                "weights": record.weights,
+                "jobs": record.jobs,  # Runs are named after job numbers.
                 "rows": rows,
             }
             archive.writestr(_MANIFEST, json.dumps(manifest | {"unpacked": str(workspace.folder.unpacked)}))
-        return BackupReport(database.read("counts")[0]["posts"], len(files))
+        return BackupReport(read_counts(database).posts, len(files))
 
 
 def restore(workspace: Workspace, file: Path) -> BackupReport:
@@ -111,9 +112,7 @@ def _restore(workspace: Workspace, archive: zipfile.ZipFile, manifest: dict[str,
     # Settings that are there already are this machine's.
     wanted = [name for name in names if name != "settings.toml" or not (folder.path / name).exists()]
     with folder.lock("write"):
-        filled = database.read("stamp_read")[0]["nodes"] > 1 or any(
-            (folder.path / name).exists() for name in wanted
-        )
+        filled = count_nodes(database) > 1 or any((folder.path / name).exists() for name in wanted)
         if filled and not folder.restoring.exists():
             raise CutlineError(
                 f"The library {folder.path} is not empty; restore into a new one with --library."
@@ -128,12 +127,10 @@ def _restore(workspace: Workspace, archive: zipfile.ZipFile, manifest: dict[str,
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with archive.open(name) as source, target.open("wb") as out:
                     shutil.copyfileobj(source, out)
-            database.write(
-                "stamp_set", properties={name: manifest.get(name) for name in ("format", "weights", "jobs")}
-            )
+            restore_record(database, manifest["format"], manifest.get("weights"), manifest.get("jobs"))
             prepare(database, folder.identity())
             folder.restoring.unlink()
-            return BackupReport(database.read("counts")[0]["posts"], len(names))
+            return BackupReport(read_counts(database).posts, len(names))
         finally:
             workspace.close()  # The next use looks at the marker again.
 

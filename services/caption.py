@@ -21,7 +21,10 @@ from cutline.captions.weigh.calibration import built_in, library_rankers
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.settings import Style
 from cutline.core.spelling import digest, squash
-from cutline.graph.drafts import Review, read_reviews, write_drafts
+from cutline.graph.library_record import read_library
+from cutline.graph.posts.post_lookup import keys_by_id
+from cutline.graph.review.draft_store import write_drafts
+from cutline.graph.review.edit_history import Review, read_reviews
 from cutline.models.picture_cache import PictureCache, stamp
 from cutline.models.runs import Family, Runs
 from cutline.models.trained import TrainedModel
@@ -107,7 +110,7 @@ def caption_posts(
     if not keys:
         return
     workspace.link()
-    revision = workspace.database.read("stamp_read")[0]["revision"]
+    revision = read_library(workspace.database).revision
     model = request.model and stamp(request.model)
     run = digest(repr((version("cutline"), revision, workspace.settings, request, model, keys)))
     report = cache(report)
@@ -189,7 +192,7 @@ def _store(workspace: Workspace, drafts: Sequence[Drafted]) -> None:
 
 def explain_post(workspace: Workspace, identifier: str, request: Request, report: Report) -> dict[str, Any]:
     workspace.link()
-    matches = [row["key"] for row in workspace.database.read("posts_by_id", ids=[identifier])]
+    matches = keys_by_id(workspace.database, [identifier])[identifier]
     if len(matches) != 1:
         raise CutlineError(f"Cannot explain {identifier}: {why_not(matches)}.")
     archive = Archive(workspace.database)

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from cutline.core.errors import CutlineError, Problem
-from cutline.graph.selection import EVERYTHING, LACKING, Selection, select
+from cutline.graph.posts.post_lookup import keys_by_id
+from cutline.graph.posts.selection import EVERYTHING, LACKING, Selection, select
 from cutline.services.workspace import Workspace
 
 Report = Callable[[Problem], None]
@@ -41,12 +42,9 @@ def named_keys(
     workspace: Workspace, ingested: Sequence[str] | None, only: Sequence[str], report: Report
 ) -> list[str]:
     """An id that several posts have means the one just ingested."""
-    found: dict[str, list[str]] = {identifier: [] for identifier in only}
-    for row in workspace.database.read("posts_by_id", ids=list(found)):
-        found[row["id"]].append(row["key"])
     fresh = set(ingested or ())
     keys = []
-    for identifier, matches in found.items():
+    for identifier, matches in keys_by_id(workspace.database, only).items():
         matches = [key for key in matches if key in fresh] or matches
         if len(matches) == 1:
             keys += matches

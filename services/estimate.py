@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from cutline.graph.posts.post_lookup import count_pictured
 from cutline.ingest.formats.frames import is_photo
 from cutline.ingest.readers import estimate_posts
 from cutline.services.workspace import Workspace
@@ -36,7 +37,7 @@ def announce_drafting(
 ) -> None:
     say(f"To draft: {len(keys)}.")
     sample = keys[:: len(keys) // _SAMPLE + 1] if vision else ()
-    share = workspace.database.read("posts_pictured", keys=sample)[0]["count"] / len(sample) if sample else 0
+    share = count_pictured(workspace.database, sample) / len(sample) if sample else 0
     seconds, size = (len(keys) * (draft + share * look) for draft, look in zip(_DRAFT, _LOOK, strict=True))
     if needs := _needs(workspace, seconds, size):
         say(f"With nothing cached, that takes {needs}")

@@ -9,33 +9,24 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Source
 from cutline.core.spelling import digest, squash, words
 from cutline.core.taken import FOREVER, UNDATED, Taken
-from cutline.graph.database import Database, Row
-from cutline.graph.sources import all_posts
+from cutline.graph.analytics.stored_events import (
+    Event,
+    EventGroup,
+    begin_placing,
+    events_are_current,
+    matching_events,
+    replace_events,
+)
+from cutline.graph.database import Database
+from cutline.graph.posts.sources import all_posts
 from cutline.ingest.tags import is_equipment
 from cutline.models.events import Sighting, find_events, rarities
 from cutline.models.places import town_at
 from cutline.services.workspace import Workspace
 
-_CHUNK = 1_000
 _NAME_TAGS = 3
 _MENTIONS = 6
 _NAME_LENGTH = 80
-
-
-@dataclass(frozen=True)
-class Event:
-    """`first` and `last` are its dates as far as they are known."""
-
-    id: str
-    name: str
-    size: int
-    first: str | None
-    last: str | None
-    place: str | None
-
-    @classmethod
-    def of(cls, row: Row) -> "Event":
-        return cls(row["id"], row["name"], row["size"], row.get("first"), row.get("last"), row.get("place"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,54 +44,31 @@ class _Member:
         return frozenset(map(squash, self.tags))
 
 
-def events_are_current(database: Database) -> bool:
-    return bool(database.read("events_current")[0]["current"])
-
-
-def events_are_due(database: Database) -> bool:
-    """Not while posts are still coming in."""
-    [row] = database.read("events_current")
-    return not (row["current"] or row["loading"])
-
-
 def refresh_events(workspace: Workspace) -> None:
     """All are found again, since a new post may join two of them."""
     database = workspace.database
     with workspace.folder.lock("events"):
         if events_are_current(database):
             return
-        while database.write("events_begin", limit=10 * _CHUNK)[0]["done"]:
-            pass
+        begin_placing(database)
         posts: list[_Member] = []
         for chunk in all_posts(database):
             posts += (_member(one.source) for one in chunk)
             workspace.progress("Finding events", len(posts), None)
         groups = [[posts[at] for at in found] for found in find_events([one.sighting for one in posts])]
         rarity = rarities(frozenset().union(*(one.labels for one in group)) for group in groups)
-        events = [_described(group, rarity) for group in groups]
-        members = [
-            (one.key, event["id"]) for group, event in zip(groups, events, strict=True) for one in group
-        ]
-        for start in range(0, len(members), _CHUNK):
-            part = slice(start, start + _CHUNK)
-            database.write("events_write", events=events[part], members=members[part])
-        database.write("events_sweep", all=False, placed=len(posts))
+        replace_events(database, [_described(group, rarity) for group in groups])
 
 
 def event_named(database: Database, text: str) -> Event:
     """The event with this id or this name, or the only one that has the text in its name."""
-    rows = database.read("events_named", text=text, key=squash(text))
-    best = [Event.of(row["event"]) for row in rows if row["rank"] == rows[0]["rank"]]
+    best = matching_events(database, text, squash(text))
     if not best:
         raise CutlineError(f"The library has no event {text!r}; the report of events lists them.")
     if len(best) > 1:
         listed = "; ".join(f"{one.id} ({one.name}, {one.first or 'undated'})" for one in best[:5])
         raise CutlineError(f"Several events fit {text!r}; give the id of one, such as {listed}.")
     return best[0]
-
-
-def posts_of(database: Database, event: Event) -> list[str]:
-    return [row["key"] for row in database.read("event_posts", event=event.id)]
 
 
 def _member(source: Source) -> _Member:
@@ -130,7 +98,7 @@ def _span(taken: Taken | None) -> tuple[float, float] | None:
     return (taken.time, FOREVER) if (taken.moment.month, taken.moment.day) == (1, 1) else None
 
 
-def _described(posts: Sequence[_Member], rarity: Mapping[str, float]) -> Row:
+def _described(posts: Sequence[_Member], rarity: Mapping[str, float]) -> EventGroup:
     """Its id comes from its first post, so that it outlasts later ingests."""
     dated = sorted(
         [one for one in posts if not one.sighting.span] or posts, key=lambda one: one.sighting.time
@@ -139,17 +107,8 @@ def _described(posts: Sequence[_Member], rarity: Mapping[str, float]) -> Row:
     name = name if len(name) <= _NAME_LENGTH else name[:_NAME_LENGTH].rsplit(" ", 1)[0].rstrip(",") + "…"
     position = next((one.sighting.place for one in dated if one.sighting.place), None)
     place = _commonest([one.city for one in posts], 1) or (position and town_at(*position))
-    return {
-        "id": digest(dated[0].key)[:12],
-        "name": name,
-        "key": squash(name),
-        "size": len(posts),
-        "start": dated[0].sighting.time,
-        "end": dated[-1].sighting.time,
-        "first": dated[0].date,
-        "last": dated[-1].date,
-        "place": place,
-    }
+    event = Event(digest(dated[0].key)[:12], name, len(posts), dated[0].date, dated[-1].date, place)
+    return EventGroup(event, dated[0].sighting.time, dated[-1].sighting.time, [one.key for one in posts])
 
 
 def _name(posts: Sequence[_Member], rarity: Mapping[str, float]) -> str:

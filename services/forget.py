@@ -2,18 +2,27 @@
 
 import shutil
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import filterfalse
 
 from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
 from cutline.core.spelling import squash
-from cutline.core.taken import HALF_WINDOW
+from cutline.graph.analytics.stored_events import delete_events
 from cutline.graph.database import Row
-from cutline.graph.drafts import Review, write_drafts, write_reviews
-from cutline.graph.sources import Stored, all_posts, read_rosters
-from cutline.ingest.forgotten import Forgotten, Person, hashed
-from cutline.ingest.link import read_rulings
+from cutline.graph.names.knowledge_base import read_rosters
+from cutline.graph.names.name_decisions import (
+    ForgottenPerson,
+    delete_forgotten,
+    read_rulings,
+    replace_rulings,
+    traces_of,
+    write_forgotten,
+)
+from cutline.graph.posts.sources import Stored, all_posts
+from cutline.graph.review.draft_store import write_drafts
+from cutline.graph.review.edit_history import Review, write_reviews
+from cutline.ingest.forgotten import Forgotten, hashed
 from cutline.ingest.shapes import without_suffix
 from cutline.ingest.tags import upright
 from cutline.services.jobs.files import forget_in_jobs
@@ -34,7 +43,7 @@ def forget(workspace: Workspace, name: str) -> ForgetReport:
     workspace.link()
     database = workspace.database
     person = _person(Archive(database), upright(name.strip()))
-    database.write("forgotten_write", spellings=person.spellings, people=[asdict(person)])
+    write_forgotten(database, person)
     posts = drafts = 0
     loader = workspace.loader()
     with loader.lock:
@@ -54,8 +63,8 @@ def forget(workspace: Workspace, name: str) -> ForgetReport:
             for one in read_rulings(database).values()
             if any(map(forgotten.is_spelling, (one.alias, one.stem)))
         ]
-        database.write("rulings_write", aliases=[one.alias for one in ruled], rulings=[])
-        database.write("events_sweep", all=True, placed=None)
+        replace_rulings(database, [one.alias for one in ruled], [])
+        delete_events(database)
         forget_in_jobs(workspace.folder, forgotten)
         shutil.rmtree(workspace.folder.texts, ignore_errors=True)
     workspace.link()
@@ -66,7 +75,7 @@ def remember(workspace: Workspace, name: str) -> None:
     database, key = workspace.database, squash(upright(name))
     if not Forgotten.of(database).is_spelling(key):
         raise CutlineError(f"Nobody named {name!r} has been forgotten.")
-    database.write("forgotten_write", spellings=[hashed(key)], people=[])
+    delete_forgotten(database, hashed(key))
 
 
 def _drafts_without(posts: Iterable[Stored], forgotten: Forgotten) -> Iterator[tuple[str, Row | None]]:
@@ -87,7 +96,7 @@ def _without(review: Review, forgotten: Forgotten, stored: Stored) -> Review:
     return Review(include, exclude, review.steps * all(forgotten.without(one) == one for one in earlier))
 
 
-def _person(archive: Archive, name: str) -> Person:
+def _person(archive: Archive, name: str) -> ForgottenPerson:
     key = squash(name)
     entities = archive.entities(archive.named([name]).get(key, [])).values()
     people = [one for one in entities if one.kind == "Person"]
@@ -105,11 +114,11 @@ def _person(archive: Archive, name: str) -> Person:
         {one for known in earlier for one in known.posts},
     )
     for one in people:
-        [row] = archive.database.read("person_traces", id=one.id, surname=surname, half_window=HALF_WINDOW)
-        keys |= set(row["keys"]) - {surname}
-        posts |= set(row["posts"])
+        traces = traces_of(archive.database, one.id, surname)
+        keys |= set(traces.spellings) - {surname}
+        posts |= set(traces.posts)
     spellings = {*map(hashed, keys), *(one for known in earlier for one in known.spellings)}
     lengths = {*map(len, keys), *(one for known in earlier for one in known.lengths)}
-    return Person(
+    return ForgottenPerson(
         sorted(spellings), sorted(lengths), earlier[0].surname if earlier else hashed(surname), sorted(posts)
     )

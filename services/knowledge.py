@@ -8,17 +8,16 @@ from cutline.core.errors import CutlineError, Problem
 from cutline.core.records import Member, Mention, Roster
 from cutline.core.taken import Taken
 from cutline.graph.database import Database
-from cutline.graph.sources import write_roster
+from cutline.graph.library_record import read_counts, revise
+from cutline.graph.names.alias_merging import mark_all_aliases
+from cutline.graph.names.knowledge_base import all_labels, class_parents, delete_resources, write_roster
 from cutline.ingest.forgotten import Forgotten
 from cutline.ingest.kb import is_roster, kb_files, load_kb
-from cutline.ingest.link import mark_everything
 from cutline.ingest.readers import default_collection
 from cutline.ingest.rosters import read_roster
 from cutline.ingest.tags import stated
 from cutline.models import lexicon
 from cutline.services.workspace import Workspace
-
-_LABELS = 50_000
 
 
 @dataclass(frozen=True)
@@ -46,19 +45,19 @@ def load_knowledge(workspace: Workspace, paths: Sequence[Path], scope: Scope) ->
     rosters = {file: _roster(file, scope, problems) for file in files if is_roster(file)}
     database = workspace.database
     with workspace.folder.lock("write"):
-        database.write("stamp_revise", always=True)
+        revise(database, always=True)
         forgotten = Forgotten.of(database)
         for roster in rosters.values():
             store_roster(database, roster, forgotten)
         if others := [file for file in files if file not in rosters]:
-            classes = database.read("kb_classes")
+            classes = class_parents(database)
             load_kb(database, others, workspace.progress, problems.append)
-            if database.read("kb_classes") != classes:
-                mark_everything(database)
+            if class_parents(database) != classes:
+                mark_all_aliases(database)
             drop_resources(database, forgotten)
     workspace.link()
     members = sum(len(roster.members) for roster in rosters.values())
-    return KnowledgeReport(members, database.read("counts")[0]["resources"], tuple(problems))
+    return KnowledgeReport(members, read_counts(database).resources, tuple(problems))
 
 
 def store_roster(database: Database, roster: Roster, forgotten: Forgotten) -> None:
@@ -67,11 +66,9 @@ def store_roster(database: Database, roster: Roster, forgotten: Forgotten) -> No
 
 
 def drop_resources(database: Database, forgotten: Forgotten) -> None:
-    after = ""
-    while forgotten.people and (rows := database.read("labels_page", after=after, limit=_LABELS)):
-        if keys := [row["key"] for row in rows if forgotten.is_spelling(row["key"])]:
-            database.write("resources_delete", keys=keys)
-        after = rows[-1]["key"]
+    for labels in all_labels(database) if forgotten.people else ():
+        if keys := list(filter(forgotten.is_spelling, labels)):
+            delete_resources(database, keys)
 
 
 def _roster(file: Path, scope: Scope, problems: list[Problem]) -> Roster:

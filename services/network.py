@@ -5,6 +5,7 @@ from itertools import combinations
 
 from cutline.core.spelling import squash
 from cutline.graph.database import Database, Row
+from cutline.graph.names.entity_edges import sample_mentions
 from cutline.graph.span import Span
 from cutline.services.entities import entity_named
 
@@ -28,17 +29,10 @@ def network(database: Database, entity: str, type: str, tag: str, span: Span, si
     from scipy.cluster.hierarchy import DisjointSet  # Slow to import.
 
     centre = entity_named(database, entity) if entity else None
-    [found] = database.read(
-        "network",
-        entity=centre,
-        type=squash(type) or None,
-        tag=squash(tag) if tag else None,
-        since=span.since,
-        until=span.until,
-        sample=SAMPLE,
-        limit=size,
+    found = sample_mentions(
+        database, centre, squash(type) or None, squash(tag) if tag else None, span, SAMPLE, size
     )
-    members = {one["id"]: frozenset(one.pop("members")) for one in found["entities"]}
+    members = {one.id: frozenset(one.members) for one in found.entities}
     together = {(a, b): count for a, b in combinations(members, 2) if (count := len(members[a] & members[b]))}
     ranked = sorted(together, key=lambda pair: -together[pair] / max(len(members[one]) for one in pair))
     kept = {pair for one in members for pair in [pair for pair in ranked if one in pair][:_PARTNERS]}
@@ -46,8 +40,17 @@ def network(database: Database, entity: str, type: str, tag: str, span: Span, si
     kept |= {pair for pair in ranked if parts.merge(*pair)}  # The strongest that hold it together.
     return Network(
         centre,
-        found["posts"],
-        found["sampled"],
-        [one | {"posts": len(members[one["id"]])} for one in found["entities"]],
+        found.posts,
+        found.sampled,
+        [
+            {
+                "id": one.id,
+                "name": one.name,
+                "kind": one.kind,
+                "type": one.type,
+                "posts": len(members[one.id]),
+            }
+            for one in found.entities
+        ],
         [{"source": a, "target": b, "posts": together[a, b]} for a, b in ranked if (a, b) in kept],
     )

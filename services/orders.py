@@ -9,7 +9,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
 from cutline.core.settings import Style
 from cutline.core.taken import DateOrder
-from cutline.graph.selection import Selection
+from cutline.graph.posts.selection import Selection
 from cutline.ingest.formats.flickr_search import Search
 from cutline.ingest.formats.reading import Reading
 from cutline.models.runs import Runs

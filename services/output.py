@@ -9,7 +9,7 @@ from typing import TextIO
 
 from cutline.captions.rows import Caption
 from cutline.core.errors import CutlineError
-from cutline.graph.console import QueryResult
+from cutline.graph.analytics.user_cypher import QueryResult
 from cutline.ingest.formats.tables import FORMULA
 from cutline.services.review import check_of
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
 from cutline.core.errors import CutlineError
-from cutline.core.taken import DAY, FOREVER, UNDATED
-from cutline.graph.console import QueryResult, run_query
-from cutline.graph.database import Database, statements
+from cutline.core.taken import DAY, FOREVER
+from cutline.graph.analytics.report_cypher import library_times, report_cypher
+from cutline.graph.analytics.user_cypher import QueryResult, run_query
+from cutline.graph.database import Database
 from cutline.graph.span import Span
 from cutline.services import arguments
 from cutline.services.arguments import When
@@ -49,7 +50,7 @@ class ReportResult(QueryResult):
 def statement(name: str) -> str:
     if name not in REPORTS:
         raise CutlineError(f"There is no report {name!r}; use one of {', '.join(REPORTS)}.")
-    return statements(f"report_{name}")[0]
+    return report_cypher(name)
 
 
 def takes(name: str, option: str) -> bool:
@@ -89,6 +90,5 @@ def run_report(workspace: Workspace, name: str, **options: Unpack[ReportOptions]
 
 def _within_library(database: Database, span: Span) -> Span:
     """The span with the library's first and last day for its open ends."""
-    [row] = database.read("time_span", undated=UNDATED)
-    first, last = (row[end] or 0 for end in ("first", "last"))
+    first, last = library_times(database)
     return Span(max(span.since, first), (last // DAY + 1) * DAY if span.until == FOREVER else span.until)

@@ -8,8 +8,8 @@ from cutline.core.errors import Problem
 from cutline.core.records import Decision, Post
 from cutline.core.spelling import digest, spaced
 from cutline.graph.database import Database
-from cutline.graph.selection import LACKING
-from cutline.graph.sources import Stored, in_chunks
+from cutline.graph.posts.selection import LACKING
+from cutline.graph.posts.sources import Stored, in_chunks
 from cutline.ingest.formats.reading import Correction, Entry
 from cutline.ingest.formats.tagset import fingerprint
 from cutline.ingest.load import Loader

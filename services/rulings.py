@@ -1,15 +1,15 @@
 """Merge, split and retype entities. Each is stored as rulings on spellings, which the linker replays."""
 
-import json
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from cutline.core.errors import CutlineError
 from cutline.core.records import Kind
-from cutline.graph.database import Database, Row
-from cutline.ingest.link import read_rulings
-from cutline.ingest.readings import Ruling
+from cutline.graph.database import Database
+from cutline.graph.names.entity_lookup import SpelledEntity
+from cutline.graph.names.name_decisions import Ruling, read_rulings, replace_rulings
+from cutline.graph.review.stale_drafts import mark_stale_naming
 from cutline.services.entities import load_entity
 from cutline.services.workspace import Workspace
 
@@ -23,7 +23,7 @@ def merge(workspace: Workspace, identifier: str, into: str) -> str:
         raise CutlineError("That is the same entity; choose another to merge it into.")
     source, target = (load_entity(database, one) for one in (identifier, into))
     kept = _pinned(database, target)
-    kind, fine = _typed(target) if source["type"] != target["type"] else (kept[0].kind, kept[0].fine)
+    kind, fine = _typed(target) if source.type != target.type else (kept[0].kind, kept[0].fine)
     named = _leader(target, kept)
     rulings = [replace(one, leads=one.alias == named) for one in kept]
     rulings += [replace(one, stem=kept[0].stem, leads=False) for one in _pinned(database, source)]
@@ -58,31 +58,29 @@ def is_ruled(database: Database, aliases: Sequence[str]) -> bool:
 def unrule(workspace: Workspace, identifier: str) -> None:
     """Leave an entity's spellings to the linker again."""
     entity = load_entity(workspace.database, identifier)
-    _store(workspace, [one["key"] for one in entity["aliases"]], [], [entity])
+    _store(workspace, [one.key for one in entity.aliases], [], [entity])
 
 
-def _pinned(database: Database, entity: Row) -> list[Ruling]:
+def _pinned(database: Database, entity: SpelledEntity) -> list[Ruling]:
     """Rulings that keep the entity as it is. A lone surname has no alias until it is ruled on."""
-    identifier, earlier = entity["id"], read_rulings(database)
+    identifier, earlier = entity.id, read_rulings(database)
     if identifier.endswith("?"):
         return [Ruling(identifier[:-1], identifier[:-1], "Person", bare=True)]
-    keys = [one["key"] for one in entity["aliases"]]
+    keys = [one.key for one in entity.aliases]
     stem = keys[0] if "~" in identifier else identifier  # Such an id is a part of another stem.
     return [replace(earlier.get(key) or Ruling(key, stem), stem=stem) for key in keys]
 
 
-def _typed(entity: Row) -> tuple[Kind, str | None]:
-    return entity["kind"], entity["type"] if entity["type"] != entity["kind"] else None
+def _typed(entity: SpelledEntity) -> tuple[Kind, str | None]:
+    return entity.kind, entity.type if entity.type != entity.kind else None
 
 
-def _leader(entity: Row, rulings: Sequence[Ruling]) -> str:
-    spelled = (
-        one for one in entity["aliases"] if json.loads(one["reading"] or "{}").get("name") == entity["name"]
-    )
-    return next((str(one["key"]) for one in spelled), rulings[0].alias)
+def _leader(entity: SpelledEntity, rulings: Sequence[Ruling]) -> str:
+    spelled = (one.key for one in entity.aliases if one.text == entity.name)
+    return next(spelled, rulings[0].alias)
 
 
-def _rule(workspace: Workspace, rulings: Sequence[Ruling], entities: Sequence[Row]) -> str:
+def _rule(workspace: Workspace, rulings: Sequence[Ruling], entities: Sequence[SpelledEntity]) -> str:
     by_alias = {
         one.alias: replace(one, bare=any(other.bare for other in rulings if other.alias == one.alias))
         for one in reversed(rulings)
@@ -92,10 +90,10 @@ def _rule(workspace: Workspace, rulings: Sequence[Ruling], entities: Sequence[Ro
 
 
 def _store(
-    workspace: Workspace, aliases: Sequence[str], rulings: Sequence[Ruling], entities: Sequence[Row]
+    workspace: Workspace, aliases: Sequence[str], rulings: Sequence[Ruling], entities: Sequence[SpelledEntity]
 ) -> None:
     database = workspace.database
     with workspace.folder.lock("write"):
-        database.write("rulings_write", aliases=aliases, rulings=list(map(asdict, rulings)))
+        replace_rulings(database, aliases, rulings)
     workspace.link()
-    database.write("stale_mark_naming", texts=[json.dumps({"entity": one["id"]})[1:-1] for one in entities])
+    mark_stale_naming(database, [one.id for one in entities])

@@ -2,8 +2,9 @@
 
 import py2neo
 
+from cutline.graph.analytics.stored_events import posts_of
 from cutline.graph.database import Database
-from cutline.services.events import event_named, posts_of
+from cutline.services.events import event_named
 from cutline.services.export.listings import graph_of
 
 

@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from cutline.core.processes import HAS_VALKEY, find_process
 from cutline.core.valkey import LocalValkey, valkey_program
 from cutline.graph.database import outside_address
+from cutline.graph.library_record import read_counts, read_library
+from cutline.graph.posts.post_lookup import photos_by_folder
 from cutline.graph.server.jars import jar_folder
 from cutline.graph.server.local import LocalServer
 from cutline.models.runs import Runs
@@ -25,10 +28,10 @@ def status(workspace: Workspace) -> dict[str, Any]:
     else:
         found["neo4j"] = "stopped"
     if folder.exists and found["neo4j"] != "stopped":
-        found["format"] = workspace.database.read("stamp_read")[0]["format"]
-        found |= workspace.database.read("counts")[0]
-        folders = workspace.database.read("folders")
-        found["missing"] = sum(row["photos"] for row in folders if not Path(row["folder"]).is_dir())
+        found["format"] = read_library(workspace.database).format
+        found |= asdict(read_counts(workspace.database))
+        folders = photos_by_folder(workspace.database)
+        found["missing"] = sum(photos for path, photos in folders.items() if not Path(path).is_dir())
     return found
 
 

@@ -10,6 +10,7 @@ from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress
 from cutline.core.settings import load_settings
 from cutline.graph.database import Database, Unreachable, outside_address
+from cutline.graph.library_record import find_library
 from cutline.graph.schema import prepare
 from cutline.graph.server.leases import take_lease
 from cutline.graph.server.local import LocalServer
@@ -93,7 +94,7 @@ class Workspace:
         """Drop a connection that no longer answers, so that the next use finds or starts the server anew."""
         try:
             if self._database:
-                self._database.read("stamp_read")
+                find_library(self._database)
         except Unreachable:
             self.close()
 

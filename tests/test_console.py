@@ -5,7 +5,7 @@ import pytest
 from file_server import serving
 
 from cutline.core.errors import CutlineError
-from cutline.graph.console import MAX_LENGTH, QueryResult, run_query
+from cutline.graph.analytics.user_cypher import MAX_LENGTH, QueryResult, run_query
 
 
 @pytest.fixture
@@ -101,7 +101,9 @@ def test_the_row_cap_cuts_an_endless_result_short(query):
     ],
 )
 def test_the_time_limit_holds(query, monkeypatch, cypher):
-    monkeypatch.setattr("cutline.graph.console._GRACE_SECONDS", 0.1 if "reduce" in cypher else 10)
+    monkeypatch.setattr(
+        "cutline.graph.analytics.user_cypher._GRACE_SECONDS", 0.1 if "reduce" in cypher else 10
+    )
     started = time.monotonic()
     with pytest.raises(CutlineError, match=r"time limit of 0\.2 s"):
         query(cypher, seconds=0.2)

@@ -120,9 +120,9 @@ def test_a_new_jobs_first_chunks_pass_an_old_jobs_later_ones(desk, file):
         desk.library.jobs.caption(vision=False)
         work_off(desk.library, 1)
     database = desk.library._workspace.database
-    sent = database.write("chunks_send", queue="caption", head=4, lost_after=60_000)
+    sent = database.write("workers/chunks_send", queue="caption", head=4, lost_after=60_000)
     assert [row["key"][0] for row in sent] == ["1", "2", "1", "2"]
-    assert database.write("chunks_send", queue="caption", head=4, lost_after=60_000) == []
+    assert database.write("workers/chunks_send", queue="caption", head=4, lost_after=60_000) == []
 
 
 def test_training_as_a_job_makes_one_run_however_often_it_is_tried(desk, news):

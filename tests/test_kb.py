@@ -127,7 +127,7 @@ def test_wikidata_ids_are_mapped_though_the_mapping_comes_last(database, load):
 
 def test_the_ontology_feeds_the_taxonomy(database, load):
     assert load(gzip.compress(ONTOLOGY.encode())) == []
-    parents = {row["name"]: row["parent"] for row in database.read("kb_classes")}
+    parents = {row["name"]: row["parent"] for row in database.read("kb/kb_classes")}
     assert parents == {"Sailor": "Person", "Holiday": "Thing"}
     assert Taxonomy(parents).classify(["Holiday"]) == ("Miscellaneous", "Holiday")
 

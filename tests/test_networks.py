@@ -171,7 +171,7 @@ class _Trap:
         return self.file.touch, ()
 
 
-def test_a_checkpoint_is_stamped_and_a_foreign_one_runs_no_code(trained, tmp_path):
+def test_a_checkpoint_has_its_format_and_a_foreign_one_runs_no_code(trained, tmp_path):
     source, file = trained("template").checkpoint, tmp_path / "other.safetensors"
     with safe_open(source, "pt") as opened:
         header = opened.metadata()

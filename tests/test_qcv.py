@@ -152,7 +152,9 @@ def test_the_cost_does_not_grow_with_posts_outside_the_context(database):
         job = {"posts": context, "entities": ["a", "b"], "coherence": 1.0, "choices": [[[], 0.0, 0]]}
         job["slots"] = [[[0, 0.0, []]], [[1, 0.0, []]]]
         with database.session() as session:
-            return hits(session.run(f"PROFILE {statements('qcv')[0]}", job=job, keep=1).consume().profile)
+            return hits(
+                session.run(f"PROFILE {statements('context/qcv')[0]}", job=job, keep=1).consume().profile
+            )
 
     context = load(database, ["abc"] * 5)
     before = cost()

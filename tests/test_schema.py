@@ -5,18 +5,19 @@ import pytest
 
 from cutline.core.errors import CutlineError
 from cutline.graph import dump
+from cutline.graph.library_record import find_library, write_format
 from cutline.graph.schema import FORMAT, MIGRATIONS, prepare
 
 
-def stamp(database):
-    [found] = database.read("stamp_read")
-    return found["library"], found["format"]
+def record(database):
+    found = find_library(database)
+    return found and (found.id, found.format)
 
 
-def test_an_empty_database_is_stamped_once(empty_database):
+def test_an_empty_database_is_claimed_once(empty_database):
     for _ in range(2):
         prepare(empty_database, "first")
-    assert stamp(empty_database) == ("first", FORMAT)
+    assert record(empty_database) == ("first", FORMAT)
 
 
 def test_another_librarys_database_is_refused(database):
@@ -29,14 +30,14 @@ def test_a_database_with_other_data_is_left_alone(empty_database):
         session.run("CREATE (:Invoice)").consume()
     with pytest.raises(CutlineError, match="holds other data"):
         prepare(empty_database, "first")
-    assert stamp(empty_database) == (None, None)
+    assert record(empty_database) is None
 
 
 def test_a_newer_format_is_refused(database):
-    database.write("stamp_set", properties={"format": FORMAT + 1})
+    write_format(database, FORMAT + 1)
     with pytest.raises(CutlineError, match="upgrade Cutline"):
         prepare(database, "test-library")
-    assert stamp(database) == ("test-library", FORMAT + 1)
+    assert record(database) == ("test-library", FORMAT + 1)
 
 
 def test_migrations_run_in_order_and_resume_after_a_failure(database):
@@ -48,10 +49,10 @@ def test_migrations_run_in_order_and_resume_after_a_failure(database):
     migrations = {FORMAT: lambda _: ran.append("first"), FORMAT + 1: fail}
     with pytest.raises(CutlineError, match="interrupted"):
         prepare(database, "test-library", FORMAT + 2, migrations)
-    assert stamp(database)[1] == FORMAT + 1
+    assert record(database)[1] == FORMAT + 1
     migrations[FORMAT + 1] = lambda _: ran.append("second")
     prepare(database, "test-library", FORMAT + 2, migrations)
-    assert (ran, stamp(database)[1]) == (["first", "second"], FORMAT + 2)
+    assert (ran, record(database)[1]) == (["first", "second"], FORMAT + 2)
 
 
 def test_every_earlier_format_has_a_migration():
@@ -83,7 +84,7 @@ def test_a_library_of_format_1_opens_whole(desk, empty_database):
     assert desk.library.export(batch="regatta", drafts=True, output=desk.folder / "out.json").written == 1
     assert json.loads((desk.folder / "out.json").read_text()) == [{"image_id": "u", "caption": draft}]
     assert [row.id for row in desk.library.caption(vision=False) if row.caption] == ["u"]
-    assert empty_database.read("burst", shooter="x", since=0, until=1, limit=1) == []
+    assert empty_database.read("context/burst", shooter="x", since=0, until=1, limit=1) == []
 
 
 def test_a_library_of_format_2_opens_whole_and_its_drafts_gain_a_level(desk, empty_database):

@@ -17,6 +17,7 @@ from cutline.core.processes import find_process, is_alive, stop_process
 from cutline.core.progress import silent
 from cutline.core.settings import load_settings
 from cutline.graph.database import Database, outside_address
+from cutline.graph.library_record import read_library, write_weights
 from cutline.graph.server.keeper import keep
 from cutline.graph.server.leases import last_used, take_lease
 from cutline.graph.server.local import Address, LocalServer
@@ -53,10 +54,10 @@ def keeper_of(server):
     return find_process("cutline.graph.server.keeper", str(server.library.path))
 
 
-def stamped_id(address):
+def library_id(address):
     database = Database(address, None, "the password")
     try:
-        return database.read("stamp_read")[0]["library"]
+        return read_library(database).id
     finally:
         database.close()
 
@@ -103,7 +104,7 @@ def test_the_server_listens_on_one_loopback_port(server):
 def test_two_libraries_do_not_collide(server, address, database):
     assert server.address().uri != address.uri
     assert server.address().password != address.password
-    assert (stamped_id(server.address()), stamped_id(address)) == (server.library.identity(), "test-library")
+    assert (library_id(server.address()), library_id(address)) == (server.library.identity(), "test-library")
 
 
 def test_a_wrong_password_gets_one_sentence(server):
@@ -118,21 +119,21 @@ def test_a_wrong_password_gets_one_sentence(server):
 
 def test_a_killed_server_recovers_and_an_idle_one_stops(server):
     connected = Database(server.address(), None, "the password")
-    connected.write("stamp_set", properties={"weights": "saved before the crash"})
+    write_weights(connected, "saved before the crash")
     killed = server.process()
     stop_process(keeper_of(server))
     killed.kill()
     assert wait_until(lambda: not is_alive(killed))
     with pytest.raises(CutlineError, match="does not answer"):
-        connected.read("stamp_read")
+        read_library(connected)
     connected.close()
 
     lease = take_lease(server.library)
     settings = load_settings(server.library.path).model_copy(update={"idle_minutes": 0.005})
     recovered = Database(server.ensure_running(settings, silent), None, "the password")
-    assert recovered.read("stamp_read")[0]["weights"] == "saved before the crash"
+    assert read_library(recovered).weights == "saved before the crash"
     time.sleep(3)  # Ten times the idle limit.
-    assert recovered.read("stamp_read")
+    assert read_library(recovered)
     recovered.close()
 
     lease.unlink()

@@ -6,9 +6,11 @@ from flask import Response, g
 from flask_openapi3 import APIBlueprint
 from pydantic import BaseModel
 
+from cutline.graph.names.entity_lookup import search_entities
+from cutline.graph.review import contact_sheet
 from cutline.services import rulings
-from cutline.services.desk import decide, orders, redraft, sheet
-from cutline.services.entities import load_entity, profile_of, search_entities
+from cutline.services.desk import decide, orders, redraft
+from cutline.services.entities import load_entity, profile_of
 from cutline.services.forget import forget
 from cutline.services.jobs import watch
 from cutline.web import api_shapes as shapes
@@ -29,7 +31,7 @@ routes = APIBlueprint(
 @routes.get("/captions", responses={200: shapes.Cards})
 def captions(query: shapes.CaptionQuery) -> Response:
     """List posts with their captions, the least sure drafts first."""
-    found = sheet.sheet(office().database, query.event, query.show, query.skip, query.limit, query.q)
+    found = contact_sheet.sheet(office().database, query.event, query.show, query.skip, query.limit, query.q)
     return _json(shapes.Cards(captions=found))
 
 
@@ -64,7 +66,7 @@ def draft(path: shapes.ByRef, body: shapes.Steering) -> Response:
 def events(query: shapes.EventQuery) -> Response:
     """List events, the latest first."""
     office().events_settled()
-    found = sheet.standings(office().database, query.q, query.pending, query.skip, query.limit)
+    found = contact_sheet.standings(office().database, query.q, query.pending, query.skip, query.limit)
     return _json(shapes.Events(events=found))
 
 
@@ -102,7 +104,7 @@ def retype(path: shapes.ById, body: shapes.Retyping) -> Response:
 @routes.post("/entities/<id>/forget", responses={200: shapes.Forgetting})
 def forget_person(path: shapes.ById) -> Response:
     """Remove a person for good."""
-    name = load_entity(office().database, path.id)["name"]
+    name = load_entity(office().database, path.id).name
     return _json(shapes.Forgetting(forgotten=forget(office().workspace, name)))
 
 

@@ -7,13 +7,14 @@ from cutline.captions.rows import Caption
 from cutline.captions.write.wording import ALT_TEXT_LENGTH
 from cutline.core.errors import Problem
 from cutline.core.records import Kind
+from cutline.graph.names.entity_lookup import Listed
+from cutline.graph.review.contact_sheet import Show, Standing
+from cutline.graph.review.post_cards import Card
 from cutline.ingest.readers import MAX_TEXT
-from cutline.services.cards import Card
 from cutline.services.desk.decide import Undone
 from cutline.services.desk.orders import Text, Texts, UploadOrder
 from cutline.services.desk.photo import Photo
-from cutline.services.desk.sheet import Show, Standing
-from cutline.services.entities import Listed, Profile
+from cutline.services.entities import Profile
 from cutline.services.forget import ForgetReport
 from cutline.services.jobs.watch import Job
 

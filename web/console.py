@@ -3,15 +3,10 @@
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from cutline.graph.console import QueryResult, run_query
-from cutline.graph.drawing import MAX_NODES, Drawing
-from cutline.services.saved_queries import (
-    SavedQuery,
-    delete_query,
-    parse_parameters,
-    save_query,
-    saved_queries,
-)
+from cutline.graph.analytics.drawing import MAX_NODES, Drawing
+from cutline.graph.analytics.saved_cypher import SavedQuery, delete_query, saved_queries
+from cutline.graph.analytics.user_cypher import QueryResult, run_query
+from cutline.services.saved_queries import parse_parameters, save_query
 from cutline.web import asked
 from cutline.web.office import office
 from cutline.web.shown import csv_file, page

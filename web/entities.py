@@ -8,8 +8,9 @@ from flask.typing import ResponseReturnValue
 
 from cutline.core.errors import CutlineError
 from cutline.core.records import Kind
+from cutline.graph.names.entity_lookup import search_entities
 from cutline.services import arguments, rulings
-from cutline.services.entities import entity_named, load_entity, profile_of, search_entities
+from cutline.services.entities import entity_named, load_entity, profile_of
 from cutline.services.forget import forget
 from cutline.services.network import network
 from cutline.web import asked
@@ -62,7 +63,7 @@ def change(id: str, change: str) -> ResponseReturnValue:
                 flash("Its spellings are linked by the usual rules again.")
                 return redirect(url_for("entities.search"), 303)
             case _:
-                report = forget(workspace, load_entity(workspace.database, id)["name"])
+                report = forget(workspace, load_entity(workspace.database, id).name)
                 flash(f"Forgotten in {count(report.posts, 'post')} and {count(report.drafts, 'draft')}.")
                 return redirect(url_for("entities.search"), 303)
         flash({"merge": "Merged.", "split": "Split off.", "retype": "The type is changed."}[change])

@@ -3,7 +3,8 @@
 from flask import Blueprint, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from cutline.graph.jobs import QUEUES, live_workers
+from cutline.graph.jobs.chunks import QUEUES
+from cutline.graph.jobs.heartbeats import live_workers
 from cutline.services.desk import downloads, orders
 from cutline.services.desk.uploads import MAX_FILES, Upload
 from cutline.services.jobs import watch
@@ -89,6 +90,6 @@ def _staff() -> dict[str, object]:
     workers = live_workers(office().database)
     return {
         "workers": len(workers),
-        "unserved": [queue for queue in QUEUES if not any(queue in one["queues"] for one in workers)],
+        "unserved": [queue for queue in QUEUES if not any(queue in one.queues for one in workers)],
         "broker": broker_trouble(office().folder, bool(workers)),
     }

@@ -11,11 +11,12 @@ from flask import current_app
 from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
+from cutline.graph.analytics.stored_events import events_are_current, events_are_due
 from cutline.graph.database import Database, Unreachable
 from cutline.services.access import Access
 from cutline.services.desk import redraft
 from cutline.services.desk.rehearsal import rehearse
-from cutline.services.events import events_are_current, events_are_due, refresh_events
+from cutline.services.events import refresh_events
 from cutline.services.workspace import Workspace
 
 _IDLE_SECONDS = 1

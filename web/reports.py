@@ -30,7 +30,7 @@ def report(name: str = "events") -> ResponseReturnValue:
             if identifier := found.parameters.get("event"):
                 event = event_with(office().database, identifier)
             if identifier := found.parameters.get("entity"):
-                entity = load_entity(office().database, identifier)["name"]
+                entity = load_entity(office().database, identifier).name
     return page(
         "report.html",
         name=name,

@@ -6,10 +6,12 @@ from flask import Blueprint, Response, flash, g, redirect, request, send_file, s
 from flask.typing import ResponseReturnValue
 
 from cutline.core.errors import CutlineError
-from cutline.services.desk import decide, downloads, redraft, sheet
+from cutline.graph.review.contact_sheet import Located, Show, around, locate, sheet, standings, totals
+from cutline.services.desk import decide, downloads, redraft
 from cutline.services.desk.orders import Method, methods
-from cutline.services.desk.photo import Located, locate, photo_of
+from cutline.services.desk.photo import photo_of
 from cutline.services.desk.pictures import picture_of
+from cutline.services.desk.sheet import event_with, next_draft
 from cutline.services.export.outgoing import Gps
 from cutline.web import asked
 from cutline.web.office import office
@@ -23,9 +25,9 @@ pages = Blueprint("review", __name__)
 @pages.get("/")
 def events() -> ResponseReturnValue:
     settled, database, paging = office().events_settled(), office().database, asked.Paging(24)
-    posts, pending = sheet.totals(database)
+    posts, pending = totals(database)
     waiting = bool(pending) and asked.text("show") != "all"
-    found = paging.of(sheet.standings(database, asked.text("q"), waiting, *paging.window))
+    found = paging.of(standings(database, asked.text("q"), waiting, *paging.window))
     return page("events.html", found=found, posts=posts, pending=pending, waiting=waiting, settled=settled)
 
 
@@ -33,13 +35,13 @@ def events() -> ResponseReturnValue:
 @pages.get("/events/<event>")
 def contact_sheet(event: str | None = None) -> ResponseReturnValue:
     database, paging = office().database, asked.Paging(48)
-    show: sheet.Show = asked.choice("show", get_args(sheet.Show)) or "all"
+    show: Show = asked.choice("show", get_args(Show)) or "all"
     return page(
         "sheet.html",
-        event=event and sheet.event_with(database, event),
+        event=event and event_with(database, event),
         show=show,
-        found=paging.of(sheet.sheet(database, event, show, *paging.window, asked.text("q"))),
-        first=sheet.next_draft(database, event, 1),
+        found=paging.of(sheet(database, event, show, *paging.window, asked.text("q"))),
+        first=next_draft(database, event, 1),
     )
 
 
@@ -49,7 +51,7 @@ def photo(ref: str, typed: str | None = None) -> ResponseReturnValue:
     return page(
         "photo.html",
         photo=found,
-        around=sheet.around(database, _scope(locate(database, ref)), ref),
+        around=around(database, _scope(locate(database, ref)), ref),
         scope=_whole() if found.card.state == "draft" else None,
         methods=methods(office().workspace) if found.card.has_picture else [],
         typed=typed,
@@ -68,7 +70,7 @@ def decision(ref: str) -> ResponseReturnValue:
     database, form = office().database, request.form
     before = locate(database, ref)
     event = _scope(before)
-    place = sheet.around(database, event, ref).place
+    place = around(database, event, ref).place
     frames = form.getlist("frame") if "burst" in form else []
     with asked.noting_problems():
         made = decide.decide(
@@ -87,7 +89,7 @@ def decision(ref: str) -> ResponseReturnValue:
             session["undo"] = {"ref": ref, "version": done.version}
         if not before.pending:  # It was no draft, so the editor has come to it on purpose.
             return _to_photo(ref)
-        if following := sheet.next_draft(database, event, place):
+        if following := next_draft(database, event, place):
             return _to_photo(following.ref)
         flash("No draft is left to review here.")
         return redirect(url_for("review.contact_sheet", event=event), 303)

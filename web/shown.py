@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 from flask import Flask, Response, g, render_template, request, send_file
 
 from cutline.core.errors import Conflict
-from cutline.graph.console import QueryResult
+from cutline.graph.analytics.user_cypher import QueryResult
 from cutline.services.desk.photo import Offer
 from cutline.services.output import write_rows
 

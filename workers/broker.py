@@ -13,7 +13,7 @@ from cutline.core.errors import CutlineError, one_line
 from cutline.core.folders import LibraryFolder
 from cutline.core.valkey import LocalValkey
 from cutline.graph.database import Database
-from cutline.graph.jobs import QUEUES
+from cutline.graph.jobs.chunks import QUEUES, mark_sent
 
 TASK = "cutline.chunk"
 VARIABLE = "CELERY_BROKER_URL"
@@ -80,8 +80,8 @@ def dispatch(app: Celery, database: Database) -> None:
         for queue in QUEUES:
             empty = not app.amqp.queues[queue](connection.default_channel).queue_declare().message_count
             lost_after = _LOST_MS if empty else _NEVER_MS
-            for row in database.write("chunks_send", queue=queue, head=_HEAD, lost_after=lost_after):
-                app.send_task(TASK, [row["key"]], queue=queue, connection=connection, retry=False)
+            for key in mark_sent(database, queue, _HEAD, lost_after):
+                app.send_task(TASK, [key], queue=queue, connection=connection, retry=False)
 
 
 def broker_trouble(library: LibraryFolder, needed: bool) -> str | None:

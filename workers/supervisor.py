@@ -19,7 +19,8 @@ from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.processes import ending, spawn_attached
 from cutline.core.valkey import LocalValkey
 from cutline.graph.database import Unreachable
-from cutline.graph.jobs import SILENCE_SECONDS, live_workers
+from cutline.graph.jobs.heartbeats import SILENCE_SECONDS, beat, live_workers
+from cutline.graph.jobs.job_records import active_jobs, settle_job
 from cutline.services.jobs.faults import take_back
 from cutline.services.workspace import Workspace
 from cutline.workers.broker import VARIABLE, broker_url, celery_app, dispatch
@@ -79,8 +80,8 @@ class Supervisor:
         # After an outage of Neo4j every worker looks dead until it has been heard again.
         if time.monotonic() - self._connected > SILENCE_SECONDS / 2:
             take_back(self._workspace, None, "its worker died")
-        for job in database.read("jobs_active"):
-            database.write("job_settle", job=job["number"])
+        for job in active_jobs(database):
+            settle_job(database, job)
         dispatch(self._app, database)
 
     def _broker(self) -> str:
@@ -115,17 +116,10 @@ class Supervisor:
         """Returns the processes that go on with a cancelled job."""
         for name, cause in self._gone.items():
             take_back(self._workspace, name, cause)
-        rows = self._workspace.database.write(
-            "workers_beat",
-            names=list(self._children),
-            gone=list(self._gone),
-            host=socket.gethostname(),
-            queues=self._queues,
-            silence=1000 * SILENCE_SECONDS,
-            grace=1000 * _CANCEL_SECONDS,
-        )
+        database, host = self._workspace.database, socket.gethostname()
+        overdue = beat(database, host, self._queues, self._children, self._gone, _CANCEL_SECONDS)
         self._gone.clear()
-        return [row["name"] for row in rows]
+        return overdue
 
     def _kill(self, name: str, cause: str | None = None) -> None:
         with self._children.pop(name) as child:

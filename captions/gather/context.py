@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from cutline.captions.archive import Archive, Hashtag, Record
+from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.bursts import ALIKE, GAP_SECONDS
 from cutline.captions.gather.closeness import alone, among, first_guess
 from cutline.core.records import Post
 from cutline.core.spelling import spaced, squash
 from cutline.core.taken import DAY
+from cutline.graph.posts.photo_context import Hashtag
 from cutline.ingest.tags import is_equipment
 from cutline.models import lexicon
 from cutline.models.logistic import Features, Weights, probability

@@ -14,7 +14,7 @@ from cutline.captions.text.split import Split, split
 from cutline.captions.text.tagging import tag_sentences
 from cutline.core.records import Entity
 from cutline.core.spelling import digest
-from cutline.graph.phrases import read_phrases, write_phrases
+from cutline.graph.posts.stored_phrases import read_phrases, write_phrases
 from cutline.models.taggers import Taggers
 
 LONGEST = 600  # Characters. A longer first sentence is an essay.

@@ -10,6 +10,7 @@ from cutline.captions.gather.candidates import author
 from cutline.captions.rows import Evidence, Name, ReviewLevel
 from cutline.captions.text.grammar import with_articles
 from cutline.captions.weigh.scored import Names, Scored
+from cutline.graph.names.entity_edges import posts_spelling
 
 _SOURCES = 10
 READY = 0.8
@@ -61,8 +62,8 @@ def name_rows(archive: Archive, photo: Record, draft: Draft, names: Names) -> tu
 def witnesses(archive: Archive, photo: Record, scored: Scored) -> list[Record]:
     records = [photo] * bool(scored.candidate.own) + [one.record for one in scored.candidate.witnesses]
     if not records:  # The editor asked for it, and the context does not have it.
-        rows = archive.database.read("entity_witnesses", id=scored.entity.id, limit=_SOURCES)
-        records = archive.records([row["key"] for row in rows]) or [photo]
+        keys = posts_spelling(archive.database, scored.entity.id, _SOURCES)
+        records = archive.records(keys) or [photo]
     return records
 
 

@@ -8,6 +8,7 @@ from cutline.captions.archive import Archive
 from cutline.captions.gather.context import Context
 from cutline.captions.weigh.scored import STATED, Scored
 from cutline.core.spelling import squash
+from cutline.graph.names.entity_lookup import ids_by_surname
 from cutline.models import lexicon
 from cutline.models.places import place_type
 
@@ -41,7 +42,7 @@ def apply_path(archive: Archive, context: Context, scored: dict[str, Scored]) ->
                 squash(word) for word in parts if not lexicon.is_common(word) and not place_type(word)
             )
             personal = any(one.kind == "Person" for one in held.values()) or any(
-                archive.database.read("entities_by_surname", surname=key) for key in surnames
+                ids_by_surname(archive.database, key) for key in surnames
             )
             barred = "a path never names a person" if personal else None
             scored[identifier] = replace(scored[identifier], probability=STATED, barred=barred)

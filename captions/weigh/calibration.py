@@ -20,6 +20,8 @@ from cutline.captions.weigh.phrases import Option
 from cutline.captions.weigh.words import Words
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
+from cutline.graph.library_record import read_library, write_weights
+from cutline.graph.posts.post_lookup import sample_stories
 from cutline.models.logistic import Features, Weights, fit
 from cutline.models.wordnet import WordNet
 
@@ -56,14 +58,14 @@ def library_rankers(archive: Archive, start: Rankers, wordnet: WordNet, progress
     if archive.captioned < LEAST_CAPTIONS:
         return start
     basis = digest(repr(start))
-    stored = json.loads(archive.database.read("stamp_read")[0]["weights"] or "{}")
+    stored = json.loads(read_library(archive.database).weights or "{}")
     current = stored.get("basis") == basis and not archive.hidden
     if current and 1 / _REFIT_GROWTH < archive.captioned / stored["captioned"] < _REFIT_GROWTH:
         return Rankers(**stored["rankers"])
     rankers = _refit(archive, start, wordnet, progress)
     if not archive.hidden:
         stored = {"basis": basis, "captioned": archive.captioned, "rankers": asdict(rankers)}
-        archive.database.write("stamp_set", properties={"weights": json.dumps(stored)})
+        write_weights(archive.database, json.dumps(stored))
     return rankers
 
 
@@ -89,8 +91,8 @@ def _refit(archive: Archive, start: Rankers, wordnet: WordNet, progress: Progres
 
 def sample(archive: Archive, size: int) -> list[Record]:
     """Tagged posts with distinct captions, in a fixed shuffle."""
-    rows = archive.database.read("posts_sample", limit=size + len(archive.hidden))
-    return archive.records([row["key"] for row in rows if row["story"] not in archive.hidden][:size])
+    keys = sample_stories(archive.database, size + len(archive.hidden))
+    return archive.records([key for story, key in keys.items() if story not in archive.hidden][:size])
 
 
 def neighbour_examples(context: Context) -> list[Example]:

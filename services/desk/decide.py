@@ -10,13 +10,16 @@ from cutline.core.errors import Conflict, CutlineError
 from cutline.core.records import Decision
 from cutline.core.spelling import digest
 from cutline.graph.database import Database
-from cutline.graph.drafts import Step, mark_stale, write_drafts, write_reviews
-from cutline.graph.selection import stamps
-from cutline.graph.sources import Stored, stored_posts
+from cutline.graph.posts.selection import stamps
+from cutline.graph.posts.sources import Stored, stored_posts
+from cutline.graph.review.contact_sheet import locate
+from cutline.graph.review.draft_store import leaning_on, write_drafts
+from cutline.graph.review.edit_history import Step, write_reviews
+from cutline.graph.review.stale_drafts import mark_stale, mark_stale_near
 from cutline.ingest.forgotten import Forgotten
 from cutline.ingest.load import Loader
 from cutline.ingest.readers import MAX_TEXT
-from cutline.services.desk.photo import last_step, locate, open_frames, stored_post, version_of
+from cutline.services.desk.photo import last_step, open_frames, stored_post, version_of
 from cutline.services.review import draft_of, edit_of
 from cutline.services.workspace import Workspace
 
@@ -73,7 +76,7 @@ def decide(
     if decision.state == "edited":
         post = stored.post.completed()
         since, until = post.taken.window if post.taken else (post.time, post.time)
-        database.write("stale_mark_near", key=post.key, since=since, until=until, limit=_NEIGHBOURS)
+        mark_stale_near(database, post.key, since, until, _NEIGHBOURS)
     return decision
 
 
@@ -152,9 +155,7 @@ def _moved(draft: dict[str, object], frame: Stored) -> dict[str, object]:
 
 
 def _leaning(database: Database, keys: Sequence[str]) -> list[Stored]:
-    return list(
-        stored_posts(database, [row["key"] for row in database.read("posts_leaning", keys=keys)]).values()
-    )
+    return list(stored_posts(database, leaning_on(database, keys)).values())
 
 
 def _rests_on(stored: Stored, gone: set[str]) -> bool:

@@ -10,9 +10,9 @@ from typing import IO
 
 from cutline.core.errors import CutlineError, NotFound
 from cutline.core.progress import unsaid
-from cutline.graph.selection import EVERYTHING, select
+from cutline.graph.analytics.stored_events import posts_of
+from cutline.graph.posts.selection import EVERYTHING, select
 from cutline.services.desk.sheet import event_with
-from cutline.services.events import posts_of
 from cutline.services.export.outgoing import Gps, Options
 from cutline.services.export.run import ExportReport, export
 from cutline.services.jobs.watch import captions_of

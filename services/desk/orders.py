@@ -9,12 +9,12 @@ from cutline.core.errors import CutlineError
 from cutline.core.progress import unsaid
 from cutline.core.settings import Style
 from cutline.core.taken import DateOrder
-from cutline.graph.selection import EVERYTHING, LACKING, select
+from cutline.graph.analytics.stored_events import posts_of
+from cutline.graph.posts.selection import EVERYTHING, LACKING, select
 from cutline.ingest.readers import MAX_NAME
 from cutline.models.runs import Runs
 from cutline.services.desk.sheet import event_with
 from cutline.services.desk.uploads import Upload, submit_upload
-from cutline.services.events import posts_of
 from cutline.services.jobs.submit import submit_caption, submit_training
 from cutline.services.workspace import Workspace
 

@@ -10,25 +10,15 @@ from cutline.captions.gather.rosters import members_for
 from cutline.core.errors import NotFound
 from cutline.core.records import Entity
 from cutline.core.spelling import digest, spaced
+from cutline.graph.analytics.stored_events import Event
 from cutline.graph.database import Database
-from cutline.graph.drafts import Step
-from cutline.graph.sources import Stored, stored_posts
+from cutline.graph.posts.sources import Stored, stored_posts
+from cutline.graph.review.contact_sheet import Located
+from cutline.graph.review.edit_history import Step
+from cutline.graph.review.post_cards import Card, cards_by_key
 from cutline.models.lexicon import noun_forms
-from cutline.services.cards import Card, cards_by_key
-from cutline.services.events import Event
 
 _PART = 12
-
-
-@dataclass(frozen=True)
-class Located:
-    """`stale` marks a draft that is to be made again."""
-
-    key: str
-    image: str | None
-    stale: str | None
-    pending: bool
-    event: Event | None
 
 
 @dataclass(frozen=True)
@@ -86,13 +76,6 @@ class Photo:
     exclude: tuple[str, ...]
     roster: list[str]
     burst: list[Frame]
-
-
-def locate(database: Database, ref: str) -> Located:
-    if not (rows := database.read("posts_by_ref", ref=ref)):
-        raise NotFound("The library has no such photo.")
-    event = rows[0].pop("event")
-    return Located(**rows[0], event=Event.of(event) if event else None)
 
 
 def stored_post(database: Database, key: str) -> Stored:

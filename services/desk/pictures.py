@@ -5,9 +5,9 @@ from contextlib import closing
 from threading import Semaphore
 
 from cutline.core.errors import NotFound
+from cutline.graph.review.contact_sheet import locate
 from cutline.models.picture_cache import PictureCache
 from cutline.models.pictures import UnreadablePicture, open_picture
-from cutline.services.desk.photo import locate
 from cutline.services.workspace import Workspace
 
 SIDES = {"small": 480, "large": 1_600}

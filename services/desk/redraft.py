@@ -10,12 +10,15 @@ from cutline.captions.archive import Archive
 from cutline.core.errors import Conflict, CutlineError, Problem
 from cutline.core.spelling import squash
 from cutline.graph.database import Unreachable
-from cutline.graph.drafts import Review, write_drafts, write_reviews
+from cutline.graph.review.contact_sheet import locate
+from cutline.graph.review.draft_store import write_drafts
+from cutline.graph.review.edit_history import Review, write_reviews
+from cutline.graph.review.stale_drafts import clear_stale, next_stale
 from cutline.ingest.forgotten import Forgotten
 from cutline.ingest.readers import MAX_NAME
 from cutline.services import arguments
 from cutline.services.caption import steered_draft
-from cutline.services.desk.photo import Photo, locate, photo_of, stored_post
+from cutline.services.desk.photo import Photo, photo_of, stored_post
 from cutline.services.orders import request_of
 from cutline.services.workspace import Workspace
 
@@ -78,15 +81,14 @@ def refresh(workspace: Workspace, key: str, stale: str) -> None:
         raise
     except CutlineError as error:
         _LOG.warning("A draft could not be made again: %s", error)
-    database.write("stale_clear", key=key, stale=stale)
+    clear_stale(database, key, stale)
 
 
 def refresh_next(workspace: Workspace) -> bool:
     """Returns whether there was a stale draft."""
-    rows = workspace.database.read("stale_load", limit=1)
-    for row in rows:
-        refresh(workspace, row["key"], row["stale"])
-    return bool(rows)
+    if found := next_stale(workspace.database):
+        refresh(workspace, *found)
+    return bool(found)
 
 
 def warm_up(workspace: Workspace) -> None:

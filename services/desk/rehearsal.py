@@ -1,9 +1,11 @@
 """Ask once what the pages will ask. Neo4j takes longer to plan such a query than to run it."""
 
+from cutline.graph.names.entity_lookup import search_entities
+from cutline.graph.review import contact_sheet
+from cutline.graph.review.contact_sheet import locate
 from cutline.graph.span import Span
-from cutline.services.desk import sheet
-from cutline.services.desk.photo import locate, photo_of
-from cutline.services.entities import profile_of, search_entities
+from cutline.services.desk.photo import photo_of
+from cutline.services.entities import profile_of
 from cutline.services.network import network
 from cutline.services.reports import REPORTS, run_report
 from cutline.services.workspace import Workspace
@@ -13,12 +15,12 @@ _LARGE = 100_000  # Posts. Beyond this, the reports would cost more than their p
 
 def rehearse(workspace: Workspace) -> None:
     database = workspace.database
-    if sheet.totals(database)[0] > _LARGE:
+    if contact_sheet.totals(database)[0] > _LARGE:
         return
-    for event in (None, *(one.event.id for one in sheet.standings(database, "", False, 0, 1))):
-        for card in sheet.sheet(database, event, "all", 0, 1):
+    for event in (None, *(one.event.id for one in contact_sheet.standings(database, "", False, 0, 1))):
+        for card in contact_sheet.sheet(database, event, "all", 0, 1):
             photo_of(database, locate(database, card.ref))
-            sheet.around(database, event, card.ref)
+            contact_sheet.around(database, event, card.ref)
     for hub in search_entities(database, "", None, 0, 1):
         profile_of(database, hub.id, 0, 1)
         for centre in ("", hub.id):

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cutline.core.records import Decision
+from cutline.graph.analytics.post_subgraphs import post_subgraphs
 from cutline.graph.database import Database
-from cutline.graph.sources import Stored
+from cutline.graph.posts.sources import Stored
 from cutline.services.export.assignments import writable
 from cutline.services.export.outgoing import Gps, blurred
 from cutline.services.output import sheet_writer
@@ -35,7 +36,6 @@ _COLUMNS = (
     "check",
 )
 _COCO_ID = re.compile(r"(?:COCO_[a-z]+\d{4}_)?([0-9]{1,15})")
-_CHUNK = 1_000
 
 
 def write_table(file: Path, captions: Captioned, gps: Gps) -> None:
@@ -95,22 +95,19 @@ def graph_of(database: Database, keys: Sequence[str], gps: Gps) -> "networkx.DiG
         graph.add_node(identifier := writable(f"{kind}:{key}"), node=kind, label=writable(name), **values)
         return identifier
 
-    for row in _rows(database, keys):
-        fields = row["post"]
-        fields["lat"], fields["lon"] = blurred(fields["lat"], fields["lon"], gps) or (None, None)
-        post = node("Post", row["key"], fields["id"], fields)
-        for entity in row["entities"]:
-            graph.add_edge(post, node("Entity", entity["id"], entity["name"], entity), relation="MENTIONS")
-        for tag in row["tags"]:
-            if not (gps != "keep" and re.match(r"geo(?:lat|lon)", tag["key"])):  # Flickr's machine tags.
-                graph.add_edge(
-                    post, hashtag := node("Hashtag", tag["key"], tag["key"], {}), relation="TAGGED"
-                )
-                if entity := tag["names"]:
+    for found in post_subgraphs(database, keys):
+        lat, lon = blurred(found.lat, found.lon, gps) or (None, None)
+        post = node("Post", found.key, found.id, found.properties | {"lat": lat, "lon": lon})
+        for entity in found.entities:
+            graph.add_edge(post, node("Entity", entity.id, entity.name, vars(entity)), relation="MENTIONS")
+        for tag, named in found.tags.items():
+            if not (gps != "keep" and re.match(r"geo(?:lat|lon)", tag)):  # Flickr's machine tags.
+                graph.add_edge(post, hashtag := node("Hashtag", tag, tag, {}), relation="TAGGED")
+                if named:
                     graph.add_edge(
-                        hashtag, node("Entity", entity["id"], entity["name"], entity), relation="NAMES"
+                        hashtag, node("Entity", named.id, named.name, vars(named)), relation="NAMES"
                     )
-        for pair in row["pairs"]:
+        for pair in found.pairs:
             head, tail = (f"Entity:{one}" for one in sorted(pair))
             graph.add_edge(
                 head,
@@ -119,8 +116,3 @@ def graph_of(database: Database, keys: Sequence[str], gps: Gps) -> "networkx.DiG
                 weight=graph.get_edge_data(head, tail, {}).get("weight", 0) + 1,
             )
     return graph
-
-
-def _rows(database: Database, keys: Sequence[str]) -> Iterator[dict[str, Any]]:
-    for start in range(0, len(keys), _CHUNK):
-        yield from database.read("subgraph", keys=keys[start : start + _CHUNK])

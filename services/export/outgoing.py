@@ -6,7 +6,7 @@ from typing import Literal
 
 from cutline.core.errors import CutlineError
 from cutline.core.records import Decision, Post
-from cutline.graph.sources import Stored
+from cutline.graph.posts.sources import Stored
 from cutline.services.review import draft_of, edit_of
 
 Gps = Literal["keep", "coarse", "omit"]

@@ -8,8 +8,8 @@ from pathlib import Path
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.folders import replacing
 from cutline.graph.database import Database
-from cutline.graph.selection import stamps
-from cutline.graph.sources import in_chunks
+from cutline.graph.posts.selection import stamps
+from cutline.graph.posts.sources import in_chunks
 from cutline.ingest.exiftool import exiftool_command
 from cutline.services.export import listings
 from cutline.services.export.outgoing import Options, Outgoing, caption_of

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from cutline.core.errors import Problem
 from cutline.core.folders import LibraryFolder
-from cutline.graph.jobs import Claim, NewChunk, add_chunks, orphans, report
-from cutline.graph.sources import stored_posts
+from cutline.graph.jobs.chunks import Claim, NewChunk, add_chunks, orphans, report
+from cutline.graph.posts.sources import stored_posts
 from cutline.models.pictures import Guard, UnreadablePicture
 from cutline.services.jobs.files import JobFiles
 from cutline.services.workspace import Workspace
@@ -76,7 +76,7 @@ def blame(workspace: Workspace, held: Claim, cause: str) -> None:
         report(database, held, state="failed", problems=[packed(problem)])
     else:
         error = f"The step {held.step} failed {TRIES} times: {cause}."
-        report(database, held, {"state": "failed", "error": error}, state="failed")
+        report(database, held, error, state="failed")
 
 
 def _whereabouts(workspace: Workspace, held: Claim, key: str) -> tuple[str, str | None]:

@@ -9,7 +9,8 @@ from typing import TypeVar
 from cutline.core.errors import CutlineError, Problem, one_line, plain_os_errors
 from cutline.core.folders import LibraryFolder
 from cutline.graph.database import Database, Unreachable
-from cutline.graph.jobs import Claim, claim, report
+from cutline.graph.jobs.chunks import Claim, claim, report
+from cutline.graph.jobs.job_records import settle_job
 from cutline.models.pictures import guarded
 from cutline.services.jobs.faults import blame, packed, picture_guard
 from cutline.services.jobs.steps import Work
@@ -47,7 +48,7 @@ class Runner:
                     continue
                 record = partial(self._blame, held, one_line(error))
             self._patiently(record)
-            self._patiently(partial(_settle, held.job))
+            self._patiently(partial(settle_job, job=held.job))
             return
 
     def _attempt(self, held: Claim) -> Callable[[Database], object]:
@@ -64,7 +65,7 @@ class Runner:
             return lambda database: report(database, held, state="waiting")
         except CutlineError as error:  # No other post would fare better.
             _LOG.info("Job %d has failed: %s", held.job, error)
-            return partial(report, held=held, job={"state": "failed", "error": str(error)}, state="failed")
+            return partial(report, held=held, error=str(error), state="failed")
         except Exception as error:
             _LOG.exception("Job %d: the step %s has crashed.", held.job, held.step)
             return partial(
@@ -74,8 +75,8 @@ class Runner:
             self._busy = None
         posts = f" of {len(held.items)} posts" if held.items else ""
         _LOG.info("Job %d: %s%s took %.1f s.", held.job, held.step, posts, time.monotonic() - start)
-        notes = {"problems": list(map(packed, problems)), "messages": self._messages[-_MESSAGES:]}
-        return lambda database: report(database, held, None, (), state="done", **notes)
+        left_out, messages = list(map(packed, problems)), self._messages[-_MESSAGES:]
+        return partial(report, held=held, state="done", problems=left_out, messages=messages)
 
     def _blame(self, held: Claim, cause: str, _: Database) -> None:
         blame(self.workspace, held, cause)
@@ -106,7 +107,3 @@ class Runner:
             except Unreachable:
                 self.workspace.close()
                 time.sleep(1)
-
-
-def _settle(job: int, database: Database) -> None:
-    database.write("job_settle", job=job)

@@ -11,8 +11,7 @@ from cutline.captions.weigh.calibration import built_in, library_rankers
 from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.core.spelling import digest
-from cutline.graph.database import Row
-from cutline.graph.jobs import Claim, NewChunk, Step, add_chunks
+from cutline.graph.jobs.chunks import Claim, NewChunk, Step, StoredChunk, add_chunks, chunks_of
 from cutline.ingest.formats.reading import Entry
 from cutline.ingest.load import CHUNK
 from cutline.models.runs import Run, Runs
@@ -80,11 +79,11 @@ class Work:
     def _finish_loading(self) -> list[str]:
         """Returns the keys of the job's posts, in the order of their files."""
         files, loader, chunks = self._files, self.workspace.loader(), self._chunks("load")
-        loaded = [pair for one in chunks if one["state"] == "done" for pair in files.loaded.get(one["key"])]
+        loaded = [pair for one in chunks if one.state == "done" for pair in files.loaded.get(one.key)]
         loaded += loader.load(files.posts.get(_LATE), self._intake.batch)
         edits = [Entry(one.file, one.place, one.row) for one in files.edits.get(_LATE)]
         loaded += apply_corrections(self.workspace.database, loader, edits, self.report).items()
-        if all(one["state"] == "done" for one in chunks):
+        if all(one.state == "done" for one in chunks):
             files.posts.put(_LATE, ())
             for name in set(files.posts.names()) - {_LATE}:
                 files.posts.remove(name)
@@ -103,7 +102,7 @@ class Work:
                 self.workspace.progress,
             )
         earlier = self._chunks("caption")
-        taken = {key for chunk in earlier for key in chunk["items"]}
+        taken = {key for chunk in earlier for key in chunk.items}
         size = min(max(math.ceil(len(keys) / _SHARES), _FEWEST), _MOST[request.vision])
         left = (key for key in keys if key not in taken)
         parts = enumerate(iter(lambda: list(islice(left, size)), []), len(earlier))
@@ -171,8 +170,8 @@ class Work:
     def _add(self, *chunks: NewChunk) -> None:
         add_chunks(self.workspace.database, self.held.job, chunks)
 
-    def _chunks(self, step: Step) -> list[Row]:
-        return self.workspace.database.read("job_chunks", job=self.held.job, step=step)
+    def _chunks(self, step: Step) -> list[StoredChunk]:
+        return chunks_of(self.workspace.database, self.held.job, step)
 
 
 def _first_of_each(posts: Iterator[Post], late: list[Post]) -> Iterator[Post]:

@@ -10,7 +10,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from cutline.core.errors import CutlineError
-from cutline.graph.jobs import NewChunk, Step
+from cutline.graph.jobs.chunks import NewChunk, Step
+from cutline.graph.jobs.job_records import create_job, prune_jobs
 from cutline.ingest.readers import check_paths
 from cutline.models.runs import Runs
 from cutline.services import arguments
@@ -92,20 +93,16 @@ def submit_training(
 
 def _submit(workspace: Workspace, kind: str, order: Order, step: Step) -> int:
     database = workspace.database
-    for row in database.write("jobs_prune", age=KEPT_DAYS * 86_400_000):
-        JobFiles(workspace.folder, row["number"]).remove()
+    for number in prune_jobs(database, KEPT_DAYS):
+        JobFiles(workspace.folder, number).remove()
     uploads = workspace.folder.uploads
     named = (
         str(path) if not path.is_relative_to(uploads) else "uploaded photos" if path.is_dir() else path.name
         for path in order.paths[:3]
     )
     about = ", ".join(named) + ", …" * (len(order.paths) > 3)
-    properties = {
-        "kind": kind,
-        "order": order.model_dump_json(),
-        "about": about or ("Flickr" if kind == "ingest" else "the library"),
-    }
-    return int(database.write("job_submit", properties=properties, first=NewChunk(step).row())[0]["number"])
+    about = about or ("Flickr" if kind == "ingest" else "the library")
+    return create_job(database, kind, order.model_dump_json(), about, NewChunk(step))
 
 
 def _full(paths: Sequence[PathLike]) -> list[Path]:

@@ -8,8 +8,10 @@ from datetime import UTC, datetime
 
 from cutline.captions.rows import Caption
 from cutline.core.errors import Conflict, NotFound, Problem
-from cutline.graph.database import Row, Unreachable
-from cutline.graph.jobs import live_workers
+from cutline.graph.database import Unreachable
+from cutline.graph.jobs.chunks import chunks_of
+from cutline.graph.jobs.heartbeats import live_workers
+from cutline.graph.jobs.job_records import ChunkTotals, JobRecord, cancel_job, job_notes, read_jobs, retry_job
 from cutline.services.jobs.files import JobFiles
 from cutline.services.workspace import Workspace
 
@@ -45,8 +47,8 @@ class Job:
 def all_jobs(workspace: Workspace, number: int | None = None) -> list[Job]:
     if not workspace.has_graph:
         return []
-    served = {queue for worker in live_workers(workspace.database) for queue in worker["queues"]}
-    return [_job(row, served) for row in workspace.database.read("jobs_load", number=number)]
+    served = {queue for worker in live_workers(workspace.database) for queue in worker.queues}
+    return [_job(record, served) for record in read_jobs(workspace.database, number)]
 
 
 def one_job(workspace: Workspace, number: int) -> Job:
@@ -56,11 +58,13 @@ def one_job(workspace: Workspace, number: int) -> Job:
 
 
 def failures_of(workspace: Workspace, number: int) -> list[Problem]:
-    return [Problem(*json.loads(one)) for one in _notes(workspace, one_job(workspace, number), "problems")]
+    one_job(workspace, number)
+    return [Problem(*json.loads(one)) for one in job_notes(workspace.database, number, "problems")]
 
 
 def messages_of(workspace: Workspace, number: int) -> list[str]:
-    return _notes(workspace, one_job(workspace, number), "messages")
+    one_job(workspace, number)
+    return job_notes(workspace.database, number, "messages")
 
 
 def captions_of(workspace: Workspace, number: int) -> Iterator[Caption]:
@@ -68,8 +72,8 @@ def captions_of(workspace: Workspace, number: int) -> Iterator[Caption]:
     if (job := one_job(workspace, number)).kind != "caption":
         raise NotFound(f"Job {number} has no captions: its kind is {job.kind}.")
     shelf = JobFiles(workspace.folder, number).captions
-    chunks = workspace.database.read("job_chunks", job=number, step="caption")
-    return (row for chunk in chunks if chunk["state"] == "done" for row in shelf.get(chunk["key"]))
+    chunks = chunks_of(workspace.database, number, "caption")
+    return (row for chunk in chunks if chunk.state == "done" for row in shelf.get(chunk.key))
 
 
 def follow(workspace: Workspace, number: int, seconds: float | None, say: Callable[[str], None]) -> Job:
@@ -80,7 +84,7 @@ def follow(workspace: Workspace, number: int, seconds: float | None, say: Callab
     while True:
         try:
             job = one_job(workspace, number)
-            news = [*_notes(workspace, job, "messages"), *filter(None, [waiting_note(job)])]
+            news = [*job_notes(workspace.database, number, "messages"), *filter(None, [waiting_note(job)])]
         except Unreachable:
             workspace.close()
             if time.monotonic() - answered > _PATIENCE_SECONDS if answered else again:
@@ -105,55 +109,50 @@ def waiting_note(job: Job) -> str | None:
 
 def cancel(workspace: Workspace, number: int) -> None:
     one_job(workspace, number)
-    if not workspace.database.write("job_cancel", job=number):
+    if not cancel_job(workspace.database, number):
         raise Conflict(f"Job {number} has ended already.")
 
 
 def retry(workspace: Workspace, number: int) -> int:
     if one_job(workspace, number).state in ACTIVE:
         raise Conflict(f"Job {number} has not ended.")
-    if not workspace.database.write("job_retry", job=number):
+    if not retry_job(workspace.database, number):
         raise Conflict(f"Job {number} has nothing left to do.")
-    workspace.database.write("job_settle", job=number)
     return number
 
 
-def _notes(workspace: Workspace, job: Job, kind: str) -> list[str]:
-    rows = workspace.database.read("job_notes", job=job.number, kind=kind)
-    return list(dict.fromkeys(note for row in rows for note in row["notes"]))
-
-
-def _job(row: Row, served: set[str]) -> Job:
-    job, chunks = row["job"], row["chunks"]
-    waiting = {
-        one["queue"] for one in chunks if one["state"] in ("waiting", "running") and job["state"] in ACTIVE
-    }
-    started, ended = (_moment(job[name]) if job.get(name) else None for name in ("started", "ended"))
-    stage, done, total = _progress(chunks)
+def _job(job: JobRecord, served: set[str]) -> Job:
+    waiting = {one.queue for one in job.chunks if one.state in ("waiting", "running") and job.state in ACTIVE}
+    stage, done, total = _progress(job.chunks)
     return Job(
-        **{name: job[name] for name in ("number", "kind", "about", "state")},
+        number=job.number,
+        kind=job.kind,
+        about=job.about,
+        state=job.state,
         stage=stage,
         done=done,
         total=total,
-        failed=row["failed"],
-        error=job.get("error"),
+        failed=job.failed,
+        error=job.error,
         unserved=tuple(sorted(waiting - served)),
-        submitted=_moment(job["submitted"]),
-        started=started,
-        ended=ended,
+        submitted=_moment(job.submitted),
+        started=_moment(job.started) if job.started else None,
+        ended=_moment(job.ended) if job.ended else None,
     )
 
 
-def _progress(chunks: Sequence[Row]) -> tuple[str | None, int, int | None]:
+def _progress(chunks: Sequence[ChunkTotals]) -> tuple[str | None, int, int | None]:
     """That of a step which runs alone, or else the posts of the last step that is shared out."""
-    running = {one["step"]: one for one in chunks if one["state"] == "running" and one["stage"]}
+    running: dict[str, ChunkTotals] = {
+        one.step: one for one in chunks if one.state == "running" and one.stage
+    }
     if alone := running.get("link") or running.get("train"):
-        return alone["stage"], alone["done"], alone["total"] or None
+        return alone.stage, alone.done, alone.total or None
     for step, stage in _COUNTED.items():
-        if own := [one for one in chunks if one["step"] == step]:
-            done = sum(one["size"] for one in own if one["state"] in ("done", "failed"))
-            expected = running["read"]["total"] if "read" in running else 0
-            return stage, done, max(expected, sum(one["size"] for one in own))
+        if own := [one for one in chunks if one.step == step]:
+            done = sum(one.size for one in own if one.state in ("done", "failed"))
+            expected = running["read"].total if "read" in running else 0
+            return stage, done, max(expected, sum(one.size for one in own))
     return None, 0, None
 
 

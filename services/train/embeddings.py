@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cutline.core.errors import CutlineError
-from cutline.graph.vectors import TOGETHER, read_triples, write_vectors
+from cutline.graph.names.vectors import TOGETHER, read_triples, write_vectors
 from cutline.models.embeddings import Ranks, embed, hold_out
 from cutline.models.hub import choose_device
 from cutline.services.train.options import EmbeddingOptions

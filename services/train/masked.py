@@ -10,7 +10,7 @@ from torch import Tensor
 
 from cutline.core.corpus import Example
 from cutline.core.errors import CutlineError
-from cutline.graph.vectors import facts_about
+from cutline.graph.names.vectors import facts_about
 from cutline.models.neural.blueprint import Blueprint, Eyes
 from cutline.models.neural.checkpoint import new_network
 from cutline.models.neural.concepts import (

@@ -21,6 +21,8 @@ from cutline.core.errors import CutlineError
 from cutline.core.folders import write_private
 from cutline.core.records import Kind, Source
 from cutline.core.spelling import digest
+from cutline.graph.library_record import read_counts
+from cutline.graph.posts.post_lookup import usable_keys
 from cutline.ingest.corpus import read_corpus
 from cutline.models.descriptions import Target
 from cutline.models.neural.concepts import nouns_of
@@ -67,7 +69,7 @@ class Material:
     def _from_library(self) -> Iterator[Example]:
         if not (archive := self._archive):
             return
-        keys = [row["key"] for row in archive.database.read("posts_captioned")]
+        keys = usable_keys(archive.database)
         for start in range(0, len(keys), _CHUNK):
             for record in archive.records(keys[start : start + _CHUNK]):
                 self._own[record.lead] = from_record(record, archive.entities(record.led))
@@ -98,7 +100,7 @@ class Material:
     def _prepared(self, examples: Sequence[Example], purpose: str, prepare: Prepare) -> Prepared:
         """Tagging and parsing take minutes, so the result is kept for the same captions and purpose."""
         captions = sorted({caption for example in examples for caption in example.captions})
-        graph = self._archive.database.read("counts") if self._archive else None
+        graph = read_counts(self._archive.database) if self._archive else None
         key = digest(repr([version("cutline"), purpose, self.file is None, graph, captions]))
         file = self._workspace.folder.texts / f"{key}.json"
         if file.exists():

@@ -6,9 +6,9 @@ from cutline.graph.database import Database
 
 
 def read_phrases(database: Database, keys: Sequence[str]) -> dict[str, str]:
-    return {row["key"]: row["phrases"] for row in database.read("phrases_load", keys=keys)}
+    return {row["key"]: row["phrases"] for row in database.read("posts/phrases_load", keys=keys)}
 
 
 def write_phrases(database: Database, phrases: Mapping[str, tuple[str, str]]) -> None:
     """Takes each post's story and phrases by its key."""
-    database.write("phrases_write", rows=[(key, *pair) for key, pair in sorted(phrases.items())])
+    database.write("posts/phrases_write", rows=[(key, *pair) for key, pair in sorted(phrases.items())])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cutline.core.spelling import squash
 from cutline.graph.database import Database
-from cutline.graph.sources import UNFILLED
+from cutline.graph.posts.sources import UNFILLED
 
 STAMP_FRAMES = 10
 LACKING = (None, "stamped")  # The states of posts with no caption of their own.
@@ -30,7 +30,7 @@ def select(
 ) -> dict[str, str | None]:
     """Each selected post's state by its key: human, stamped, edited, accepted, or None with no caption."""
     rows = database.read(
-        "posts_select",
+        "posts/posts_select",
         keys=keys,
         selects_first=selects_first,
         paths=[
@@ -52,5 +52,5 @@ def select(
 def stamps(database: Database, wordings: Iterable[str | None]) -> set[str]:
     """The wordings that say nothing of a single frame: one on many frames, or with a placeholder."""
     asked = sorted(set(filter(None, wordings)))
-    found = database.read("stamps", wordings=asked, least=STAMP_FRAMES) if asked else []
+    found = database.read("posts/stamps", wordings=asked, least=STAMP_FRAMES) if asked else []
     return {UNFILLED, *(row["wording"] for row in found)}

@@ -1,19 +1,19 @@
-"""Jobs, their chunks and the workers, as nodes with no edges. This is the only record of what is done.
+"""The pieces of a job that workers take.
 
 A chunk is held, waiting, running, done or failed. Chunks are held until all of an earlier turn have ended.
 """
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Literal
+from typing import Literal, TypedDict, Unpack
 
 from cutline.core.spelling import digest
 from cutline.graph.database import Database, Row
+from cutline.graph.jobs.heartbeats import SILENCE_SECONDS
 
 Step = Literal["read", "load", "link", "caption", "write", "train"]
 
 QUEUES = ("ingest", "caption", "train")
-SILENCE_SECONDS = 30  # A worker that has not been heard from for this long is dead.
 _QUEUE = {"caption": "caption", "train": "train"}
 _TURN = {"link": 1, "caption": 2, "write": 3}
 
@@ -74,30 +74,68 @@ class Claim:
         )
 
 
+@dataclass(frozen=True)
+class StoredChunk:
+    key: str
+    state: str
+    items: list[str]
+
+
+def chunks_of(database: Database, job: int, step: Step) -> list[StoredChunk]:
+    """By rank."""
+    rows = database.read("jobs/job_chunks", job=job, step=step)
+    return [StoredChunk(row["key"], row["state"], row["items"] or []) for row in rows]
+
+
+def mark_sent(database: Database, queue: str, head: int, lost_after_ms: int) -> list[str]:
+    """Of the queue's first `head` chunks, the keys of those that have no message, or have lost theirs."""
+    rows = database.write("workers/chunks_send", queue=queue, head=head, lost_after=lost_after_ms)
+    return [row["key"] for row in rows]
+
+
 def claim(database: Database, key: str, worker: str) -> Claim | None:
     """None if the chunk is another worker's, has ended, or belongs to a job that has."""
-    return next(map(Claim.of, database.write("chunk_claim", key=key, worker=worker)), None)
+    return next(map(Claim.of, database.write("workers/chunk_claim", key=key, worker=worker)), None)
 
 
 def add_chunks(database: Database, job: int, chunks: Sequence[NewChunk], replaced: str | None = None) -> None:
-    database.write("chunks_add", job=job, chunks=[chunk.row() for chunk in chunks], replaced=replaced)
+    database.write("workers/chunks_add", job=job, chunks=[chunk.row() for chunk in chunks], replaced=replaced)
+
+
+class ChunkNews(TypedDict, total=False):
+    state: str
+    faults: int
+    stage: str
+    done: int
+    total: int | None
+    problems: list[str]
+    messages: list[str]
 
 
 def report(
-    database: Database, held: Claim, job: Row | None = None, suspects: Sequence[str] = (), **chunk: object
+    database: Database,
+    held: Claim,
+    error: str | None = None,
+    suspects: Sequence[str] = (),
+    **chunk: Unpack[ChunkNews],
 ) -> bool:
-    """Set properties of a chunk that is still its worker's. Returns whether that is to go on with it."""
+    """Set properties of a chunk that is still its worker's. Returns whether that is to go on with it.
+
+    An `error` fails the whole job.
+    """
+    job = {} if error is None else {"state": "failed", "error": error}
     rows = database.write(
-        "chunk_report", key=held.key, worker=held.worker, chunk=chunk, job=job or {}, suspects=list(suspects)
+        "workers/chunk_report",
+        key=held.key,
+        worker=held.worker,
+        chunk=chunk,
+        job=job,
+        suspects=list(suspects),
     )
     return bool(rows and rows[0]["active"])
 
 
 def orphans(database: Database, worker: str | None = None) -> list[Claim]:
     """The running chunks of this worker, or with none given, of all that are dead."""
-    rows = database.read("chunks_orphaned", worker=worker, silence=1000 * SILENCE_SECONDS)
+    rows = database.read("workers/chunks_orphaned", worker=worker, silence=1000 * SILENCE_SECONDS)
     return list(map(Claim.of, rows))
-
-
-def live_workers(database: Database) -> list[Row]:
-    return database.read("workers_load", silence=1000 * SILENCE_SECONDS)

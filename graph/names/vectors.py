@@ -23,9 +23,17 @@ class Similar:
     similarity: float  # The cosine of the two vectors.
 
 
+@dataclass(frozen=True)
+class Alike:
+    name: str
+    type: str | None
+    similarity: float
+    id: str | None
+
+
 def read_triples(database: Database) -> list[tuple[str, str, str]]:
     """Relations, types and co-occurrence. A pair that co-occurs stands once, or a test would leak."""
-    rows = database.read("triples", type="has type", together=TOGETHER, partners=_PARTNERS)
+    rows = database.read("vectors/triples", type="has type", together=TOGETHER, partners=_PARTNERS)
     triples = {(row["head"], row["relation"], row["tail"]) for row in rows}
     return sorted({min(one, one[::-1]) if one[1] == TOGETHER else one for one in triples})
 
@@ -33,7 +41,7 @@ def read_triples(database: Database) -> list[tuple[str, str, str]]:
 def facts_about(database: Database, words: Collection[str]) -> Iterator[tuple[str, str, str]]:
     """What the knowledge base says of the words that are labels in it."""
     by_key = {squash(word): word for word in words}
-    for row in database.read("kb_around", keys=sorted(by_key), limit=_FACTS):
+    for row in database.read("kb/kb_around", keys=sorted(by_key), limit=_FACTS):
         yield by_key[row["key"]], row["predicate"], f"<{row['other']}>"
 
 
@@ -42,29 +50,37 @@ def write_vectors(
 ) -> int:
     """Replace all vectors, and return how many there are. The index exists only once they are whole."""
     nodes = [node for node in vectors if node[0] in "er"]
-    database.write("vectors_unindex")
-    while database.write("vectors_clear", limit=_CHUNK)[0]["done"]:
+    database.write("vectors/vectors_unindex")
+    while database.write("vectors/vectors_clear", limit=_CHUNK)[0]["done"]:
         pass
     for start in range(0, len(nodes), _CHUNK):
         rows: dict[str, list[object]] = {"e": [], "r": []}
         for node in nodes[start : start + _CHUNK]:
             rows[node[0]].append([node[2:], list(map(float, vectors[node]))])
-        database.write("vectors_write", entities=rows["e"], resources=rows["r"])
+        database.write("vectors/vectors_write", entities=rows["e"], resources=rows["r"])
         progress("Storing vectors", min(start + _CHUNK, len(nodes)), len(nodes))
-    database.write("vectors_index", width=len(vectors[nodes[0]]))
-    database.read("schema_await")
+    database.write("vectors/vectors_index", width=len(vectors[nodes[0]]))
+    database.read("schema/indexes_await")
     return len(nodes)
 
 
 def similar(database: Database, name: str, limit: int) -> list[Similar]:
     if not 0 < limit <= MAX_SIMILAR:
         raise CutlineError(f"The number of similar entities must be from 1 to {MAX_SIMILAR:,}.")
-    if not database.read("vectors_indexed"):
+    if not database.read("vectors/vectors_indexed"):
         raise CutlineError("The library has no vectors; run `cutline train embeddings`.")
-    found = database.read("vectors_named", key=squash(name))
+    found = database.read("vectors/vectors_named", key=squash(name))
     if not found:
         raise CutlineError(f"The library has no entity named {name!r}.")
     if found[0]["vector"] is None:
         raise CutlineError(f"{name} has no vector yet; run `cutline train embeddings` again.")
-    rows = database.read("vectors_near", limit=limit, **found[0])
+    rows = database.read("vectors/vectors_near", limit=limit, **found[0])
     return [Similar(row["name"], row["type"], row["similarity"]) for row in rows]
+
+
+def entities_like(database: Database, entity: str, limit: int) -> list[Alike] | None:
+    """None until the entity has a vector."""
+    found = database.read("vectors/entity_vector", id=entity)
+    if not (found and database.read("vectors/vectors_indexed")):
+        return None
+    return [Alike(**row) for row in database.read("vectors/vectors_near", limit=limit, **found[0])]

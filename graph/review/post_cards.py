@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cutline.graph.database import Database, Row
-from cutline.graph.drafts import level_of
+from cutline.graph.review.draft_store import level_of
 
 _LENGTH = 400
 
@@ -36,7 +36,9 @@ def cards(database: Database, keys: Sequence[str]) -> list[Card]:
 
 
 def cards_by_key(database: Database, keys: Sequence[str]) -> dict[str, Card]:
-    return {row.pop("key"): _card(row) for row in database.read("cards", keys=list(dict.fromkeys(keys)))}
+    return {
+        row.pop("key"): _card(row) for row in database.read("review/cards", keys=list(dict.fromkeys(keys)))
+    }
 
 
 def _card(row: Row) -> Card:

@@ -1,4 +1,4 @@
-"""Write and read the sources: posts as read, with their raw mentions, and rosters."""
+"""Write and read the sources: posts as read, with their raw mentions."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,15 +8,14 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from cutline.core.records import Mention, Post, Roster, Source
+from cutline.core.records import Mention, Post, Source
 from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database, Row
-from cutline.graph.drafts import Review, parse_review
+from cutline.graph.review.edit_history import Review, parse_review
 
 UNFILLED = "unfilled"  # The wording of every text with a placeholder.
 _CHUNK = 500
 _SOURCE = TypeAdapter(Source)
-_ROSTER = TypeAdapter(Roster)
 # A first sentence shorter than this is a label, and teaches nothing about captions.
 _USABLE_WORDS = 5
 
@@ -45,7 +44,7 @@ class Stored:
 
 def stored_posts(database: Database, keys: Sequence[str]) -> dict[str, Stored]:
     """Those of these posts that the graph has, under the key asked for, which may be a twin's."""
-    return {row["asked"]: Stored.of(row) for row in database.read("posts_stored", keys=keys)}
+    return {row["asked"]: Stored.of(row) for row in database.read("posts/posts_stored", keys=keys)}
 
 
 def in_chunks(database: Database, keys: Sequence[str]) -> Iterator[list[Stored]]:
@@ -55,7 +54,7 @@ def in_chunks(database: Database, keys: Sequence[str]) -> Iterator[list[Stored]]
 
 def all_posts(database: Database) -> Iterator[list[Stored]]:
     after = ""
-    while rows := database.read("posts_page", after=after, limit=_CHUNK):
+    while rows := database.read("posts/posts_page", after=after, limit=_CHUNK):
         yield list(map(Stored.of, rows))
         after = rows[-1]["key"]
 
@@ -106,8 +105,12 @@ def finding_aids(source: Source) -> Row:
 def write_posts(database: Database, sources: Iterable[tuple[str, Source]]) -> None:
     """Write each (digest, source) in place of any earlier self, and leave it for the linker."""
     database.write(
-        "posts_write", posts=[_post_row(*pair) for pair in sorted(sources, key=lambda pair: pair[0])]
+        "posts/posts_write", posts=[_post_row(*pair) for pair in sorted(sources, key=lambda pair: pair[0])]
     )
+
+
+def delete_posts(database: Database, keys: Iterable[str]) -> None:
+    database.write("posts/posts_delete", keys=sorted(keys))
 
 
 def _post_row(fingerprint: str, source: Source) -> Row:
@@ -121,7 +124,7 @@ def _post_row(fingerprint: str, source: Source) -> Row:
         "captioned": bool(source.text),
         "written": post.time if source.text or source.title else None,
         "tags": [{"key": key, "text": tag} for key, tag in sorted(tags.items())],
-        "uses": _uses(source.mentions),
+        "uses": alias_uses(source.mentions),
         "properties": {
             "id": post.id,
             "collection": post.collection,
@@ -148,7 +151,7 @@ def _post_row(fingerprint: str, source: Source) -> Row:
     }
 
 
-def _uses(mentions: Iterable[Mention]) -> list[Row]:
+def alias_uses(mentions: Iterable[Mention]) -> list[Row]:
     """One vote for each distinct way in which a post uses an alias."""
     votes = {
         (mention.alias, mention.text, mention.surname_only): {
@@ -167,14 +170,3 @@ def _uses(mentions: Iterable[Mention]) -> list[Row]:
         for mention in sorted(mentions, key=lambda mention: (mention.field != "tag", mention.weight))
     }
     return list(votes.values())
-
-
-def write_roster(database: Database, roster: Roster, mentions: Iterable[Mention]) -> None:
-    """Write a roster in place of the one with the same name and scope."""
-    key = digest(repr((roster.name, roster.collection, roster.since, roster.until)))
-    source = _ROSTER.dump_json(roster).decode()
-    database.write("roster_write", key=key, name=roster.name, source=source, uses=_uses(mentions))
-
-
-def read_rosters(database: Database) -> list[Roster]:
-    return [_ROSTER.validate_json(row["source"]) for row in database.read("rosters_load")]

@@ -20,8 +20,8 @@ from neo4j.graph import Node, Path, Relationship
 from neo4j.spatial import Point
 
 from cutline.core.errors import CutlineError, one_line
+from cutline.graph.analytics.drawing import Drawing
 from cutline.graph.database import Database
-from cutline.graph.drawing import Drawing
 
 if TYPE_CHECKING:
     import pandas

@@ -1,0 +1,23 @@
+"""The reports' statements, which are shown to users and run as their own queries are."""
+
+from cutline.core.taken import UNDATED
+from cutline.graph.database import Database, statements
+
+_FILES = {
+    "events": "reports/report_events",
+    "who": "reports/report_who",
+    "pairs": "reports/report_pairs",
+    "entity": "reports/report_entity",
+    "rising": "reports/report_rising",
+    "coverage": "reports/report_coverage",
+}
+
+
+def report_cypher(name: str) -> str:
+    return statements(_FILES[name])[0]
+
+
+def library_times(database: Database) -> tuple[float, float]:
+    """Those of the first and the last dated post, or zeros with none."""
+    [row] = database.read("reports/time_span", undated=UNDATED)
+    return row["first"] or 0, row["last"] or 0

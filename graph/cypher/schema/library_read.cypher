@@ -1,0 +1,2 @@
+MATCH (l:Library)
+RETURN l {.id, .format, .weights, .revision, .jobs} AS library;

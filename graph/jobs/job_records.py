@@ -1,0 +1,83 @@
+"""A job from its submission to its end."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cutline.graph.database import Database
+from cutline.graph.jobs.chunks import NewChunk, Step
+
+NoteKind = Literal["problems", "messages"]
+
+
+@dataclass(frozen=True)
+class ChunkTotals:
+    """The sums over a job's chunks of one step and state."""
+
+    step: Step
+    state: str
+    queue: str
+    size: int
+    done: int
+    total: int
+    stage: str | None
+
+
+@dataclass(frozen=True)
+class JobRecord:
+    """Its times are in milliseconds. `failed` counts the items that were left out."""
+
+    number: int
+    kind: str
+    about: str
+    state: str
+    error: str | None
+    submitted: int
+    started: int | None
+    ended: int | None
+    failed: int
+    chunks: list[ChunkTotals]
+
+
+def create_job(database: Database, kind: str, order: str, about: str, first: NewChunk) -> int:
+    properties = {"kind": kind, "order": order, "about": about}
+    return int(database.write("jobs/job_submit", properties=properties, first=first.row())[0]["number"])
+
+
+def read_jobs(database: Database, number: int | None = None) -> list[JobRecord]:
+    """This one, or all, the oldest first."""
+    return [
+        JobRecord(**row["job"], failed=row["failed"], chunks=[ChunkTotals(**one) for one in row["chunks"]])
+        for row in database.read("jobs/jobs_load", number=number)
+    ]
+
+
+def active_jobs(database: Database) -> list[int]:
+    return [row["number"] for row in database.read("jobs/jobs_active")]
+
+
+def job_notes(database: Database, job: int, kind: NoteKind) -> list[str]:
+    """Each once, in the order of the work."""
+    rows = database.read("jobs/job_notes", job=job, kind=kind)
+    return list(dict.fromkeys(note for row in rows for note in row["notes"]))
+
+
+def settle_job(database: Database, job: int) -> None:
+    """Once nothing of it waits or runs, begin its next turn, or end it."""
+    database.write("jobs/job_settle", job=job)
+
+
+def cancel_job(database: Database, job: int) -> bool:
+    """False if it has ended already."""
+    return bool(database.write("jobs/job_cancel", job=job))
+
+
+def retry_job(database: Database, job: int) -> bool:
+    """False if it has not ended, or has nothing left to do."""
+    if reopened := bool(database.write("jobs/job_retry", job=job)):
+        settle_job(database, job)
+    return reopened
+
+
+def prune_jobs(database: Database, days: int) -> list[int]:
+    """Delete those that ended longer ago, and return their numbers."""
+    return [row["number"] for row in database.write("jobs/jobs_prune", age=days * 86_400_000)]

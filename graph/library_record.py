@@ -1,0 +1,70 @@
+"""The one `Library` node, which says whose graph this is and in what format, and the graph's totals."""
+
+from dataclasses import dataclass
+
+from cutline.core.errors import CutlineError
+from cutline.graph.database import Database
+
+
+@dataclass(frozen=True)
+class LibraryRecord:
+    id: str
+    format: int
+    weights: str | None  # The rankers that it has learned, as JSON.
+    revision: str | None  # It changes with anything that could change a draft.
+    jobs: int | None  # The number of the last one.
+
+
+@dataclass(frozen=True)
+class Counts:
+    posts: int
+    captioned: int
+    hashtags: int
+    entities: int
+    co_occurrences: int
+    resources: int
+    rosters: int
+
+
+def find_library(database: Database) -> LibraryRecord | None:
+    """None where no library has claimed the database."""
+    return next((LibraryRecord(**row["library"]) for row in database.read("schema/library_read")), None)
+
+
+def read_library(database: Database) -> LibraryRecord:
+    if not (record := find_library(database)):
+        raise CutlineError(f"The database at {database.uri} has been emptied; run the command again.")
+    return record
+
+
+def claim_database(database: Database, library: str, format: int) -> LibraryRecord:
+    """Returns another library's record, if that was first."""
+    return LibraryRecord(
+        **database.write("schema/library_claim", library=library, format=format)[0]["library"]
+    )
+
+
+def write_format(database: Database, format: int) -> None:
+    database.write("schema/library_update", properties={"format": format})
+
+
+def write_weights(database: Database, weights: str) -> None:
+    database.write("schema/library_update", properties={"weights": weights})
+
+
+def restore_record(database: Database, format: int, weights: str | None, jobs: int | None) -> None:
+    database.write("schema/library_update", properties={"format": format, "weights": weights, "jobs": jobs})
+
+
+def revise(database: Database, always: bool = False) -> None:
+    """Give the library a new revision, by default only if something has been left for the linker."""
+    database.write("schema/library_revise", always=always)
+
+
+def count_nodes(database: Database) -> int:
+    """All but the workers'."""
+    return int(database.read("schema/node_count")[0]["nodes"])
+
+
+def read_counts(database: Database) -> Counts:
+    return Counts(**database.read("schema/library_counts")[0])

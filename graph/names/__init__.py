@@ -1,0 +1,1 @@
+"""Names: how aliases become entities, and the edges that entities have."""

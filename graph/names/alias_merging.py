@@ -1,0 +1,129 @@
+"""Aliases are weighed, and those of one stem are merged into entities.
+
+An alias's `reading` is the linker's own account of it, as JSON.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from cutline.core.records import Entity, Field, Kind
+from cutline.graph.database import Database, Row
+
+_CHUNK = 2_000
+
+
+@dataclass(frozen=True)
+class Vote:
+    """One way in which an alias is used, and by how many posts and rosters."""
+
+    text: str
+    field: Field
+    kind: Kind
+    weight: float
+    count: int
+    fine: str | None = None
+    frame: str | None = None
+    stands_for: str | None = None
+    surname: str | None = None
+
+
+@dataclass(frozen=True)
+class LabelledResource:
+    """A resource that has the alias as a label. Its own name has rank 0."""
+
+    id: str
+    name: str
+    rank: int
+    classes: list[str]
+
+
+@dataclass(frozen=True)
+class UnweighedAlias:
+    key: str
+    votes: list[Vote]
+    resources: list[LabelledResource]
+
+
+@dataclass(frozen=True)
+class WeighedAlias:
+    key: str
+    stem: str
+    surname: str | None
+    reading: str | None
+
+
+@dataclass(frozen=True)
+class UngroupedAlias:
+    key: str
+    reading: str | None
+    linked: str | None
+
+
+@dataclass(frozen=True)
+class AliasLink:
+    """When `linked` changes, the posts that use the alias are linked again."""
+
+    key: str
+    entity: str | None
+    linked: str | None
+
+
+def mark_all_aliases(database: Database) -> None:
+    """Leave every alias for the linker, as after a change in how types are read."""
+    after = ""
+    while after := database.write("linking/aliases_mark_all", after=after, limit=_CHUNK)[0]["last"]:
+        pass
+
+
+def unweighed_aliases(database: Database, bare: Collection[str]) -> list[UnweighedAlias]:
+    """The next few. A use as a lone surname votes only for the `bare` ones."""
+    return [
+        UnweighedAlias(
+            row["key"],
+            [Vote(**one) for one in row["votes"]],
+            [LabelledResource(**one) for one in row["resources"]],
+        )
+        for row in database.read("linking/aliases_unweighed", limit=_CHUNK, bare=list(bare))
+    ]
+
+
+def write_weighed(database: Database, aliases: Iterable[WeighedAlias]) -> None:
+    database.write(
+        "linking/aliases_weigh", aliases=[vars(one) for one in sorted(aliases, key=lambda one: one.key)]
+    )
+
+
+def ungrouped_aliases(database: Database) -> dict[str, list[UngroupedAlias]]:
+    """All the aliases of the next few stems."""
+    rows = database.read("linking/aliases_ungrouped", limit=_CHUNK)
+    return {row["stem"]: [UngroupedAlias(**one) for one in row["aliases"]] for row in rows}
+
+
+def merge_aliases(
+    database: Database,
+    keys: Sequence[str],
+    entities: Iterable[tuple[Entity, str | None]],
+    changed: Iterable[AliasLink],
+) -> None:
+    """Write the entities that these aliases make, each with the id of its resource."""
+    rows = [
+        {"id": entity.id, "properties": _properties(entity), "resource": resource}
+        for entity, resource in entities
+    ]
+    database.write("linking/aliases_merge", entities=rows, changed=list(map(vars, changed)), keys=keys)
+
+
+def name_hashtags(database: Database) -> None:
+    """Tie each new or affected hashtag to the entity that it spells."""
+    while database.write("linking/hashtags_name", limit=_CHUNK)[0]["done"]:
+        pass
+
+
+def sweep_entities(database: Database) -> None:
+    """Delete those that have lost their last alias and their last mention."""
+    while database.write("linking/entities_sweep", limit=_CHUNK)[0]["done"]:
+        pass
+
+
+def _properties(entity: Entity) -> Row:
+    return {name: getattr(entity, name) for name in ("name", "kind", "fine", "type", "frame", "aliases")}

@@ -1,0 +1,73 @@
+"""Follow a name's edges: to its posts, to its relations, and to the names that occur with it."""
+
+from dataclasses import dataclass
+
+from cutline.core.records import Kind
+from cutline.graph.database import Database
+from cutline.graph.span import Span
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A fact of a knowledge base. `id` is the other side's, if the library has that entity."""
+
+    predicate: str
+    outgoing: bool
+    name: str
+    id: str | None
+
+
+@dataclass(frozen=True)
+class SampledEntity:
+    id: str
+    name: str
+    kind: Kind
+    type: str
+    members: list[int]  # The places in the sample of the posts that name it.
+
+
+@dataclass(frozen=True)
+class MentionSample:
+    """The commonest entities of `sampled` posts, out of the `posts` that meet the filters."""
+
+    posts: int
+    sampled: int
+    entities: list[SampledEntity]
+
+
+def posts_naming(database: Database, entity: str, skip: int, limit: int) -> tuple[list[float], list[str]]:
+    """The times of all that name it or are tagged with it, and a page of their keys, the latest first."""
+    [row] = database.read("entities/entity_photos", id=entity, skip=skip, limit=limit)
+    return row["times"], row["keys"]
+
+
+def posts_spelling(database: Database, entity: str, limit: int) -> list[str]:
+    """The keys of some that use one of its aliases."""
+    return [row["key"] for row in database.read("entities/entity_witnesses", id=entity, limit=limit)]
+
+
+def relations_of(database: Database, entity: str, limit: int) -> list[Relation]:
+    return [Relation(**row) for row in database.read("entities/entity_relations", id=entity, limit=limit)]
+
+
+def sample_mentions(
+    database: Database,
+    entity: str | None,
+    type: str | None,
+    tag: str | None,
+    span: Span,
+    sample: int,
+    limit: int,
+) -> MentionSample:
+    """Of the posts in the span that name `entity` and carry `tag`, where those are given."""
+    [row] = database.read(
+        "entities/co_occurrence_network",
+        entity=entity,
+        type=type,
+        tag=tag,
+        since=span.since,
+        until=span.until,
+        sample=sample,
+        limit=limit,
+    )
+    return MentionSample(row["posts"], row["sampled"], [SampledEntity(**one) for one in row["entities"]])

@@ -1,0 +1,57 @@
+"""What is known from outside the posts: knowledge bases' resources, and rosters."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter
+
+from cutline.core.records import Mention, Roster
+from cutline.core.spelling import digest
+from cutline.graph.database import Database
+from cutline.graph.posts.sources import alias_uses
+
+_LABELS = 50_000
+_ROSTER = TypeAdapter(Roster)
+
+
+@dataclass(frozen=True)
+class KnowledgeBatch:
+    """Each list is sorted, so that two loads take their locks in one order."""
+
+    resources: list[tuple[str, str, str]]  # Id, name, and the name's key.
+    redirects: list[tuple[str, str]]  # Id and name.
+    labels: list[tuple[str, str, int]]  # Resource, key and rank.
+    types: list[tuple[str, list[str]]]  # A class and its instances.
+    facts: list[tuple[str, str, str]]
+    subclasses: list[tuple[str, str]]  # Child and parent.
+
+
+def write_knowledge(database: Database, batch: KnowledgeBatch) -> None:
+    database.write("kb/kb_write", **vars(batch))
+
+
+def class_parents(database: Database) -> dict[str, str]:
+    return {row["name"]: row["parent"] for row in database.read("kb/kb_classes")}
+
+
+def all_labels(database: Database) -> Iterator[list[str]]:
+    """Their keys, a page at a time."""
+    after = ""
+    while keys := [row["key"] for row in database.read("kb/labels_page", after=after, limit=_LABELS)]:
+        yield keys
+        after = keys[-1]
+
+
+def delete_resources(database: Database, labels: Sequence[str]) -> None:
+    database.write("kb/resources_delete", keys=labels)
+
+
+def write_roster(database: Database, roster: Roster, mentions: Iterable[Mention]) -> None:
+    """Write a roster in place of the one with the same name and scope."""
+    key = digest(repr((roster.name, roster.collection, roster.since, roster.until)))
+    source = _ROSTER.dump_json(roster).decode()
+    database.write("kb/roster_write", key=key, name=roster.name, source=source, uses=alias_uses(mentions))
+
+
+def read_rosters(database: Database) -> list[Roster]:
+    return [_ROSTER.validate_json(row["source"]) for row in database.read("kb/rosters_load")]

@@ -1,0 +1,84 @@
+"""The posts around a photo: its window, its burst and the captions that share its tags."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from cutline.core.records import Source
+from cutline.graph.database import Database
+from cutline.graph.posts.sources import parse_source
+
+
+@dataclass(frozen=True)
+class LinkedPost:
+    source: Source
+    links: tuple[str, ...]  # The entity of each of its mentions.
+    story: str
+    cast: str | None
+    wording: str | None
+
+
+@dataclass(frozen=True)
+class Hashtag:
+    posts: int
+    entity: str | None
+
+
+def linked_posts(database: Database, keys: Sequence[str]) -> dict[str, LinkedPost]:
+    """Those of these posts that the linker has been through."""
+    return {
+        row["key"]: LinkedPost(
+            parse_source(row["source"]), tuple(row["links"]), row["story"], row["cast"], row["wording"]
+        )
+        for row in database.read("context/linked_posts", keys=keys)
+    }
+
+
+def read_hashtags(database: Database, keys: Sequence[str]) -> dict[str, Hashtag]:
+    rows = database.read("context/hashtags_load", keys=keys)
+    return {row["key"]: Hashtag(row["posts"], row["entity"]) for row in rows}
+
+
+def window_posts(
+    database: Database, tags: Collection[str], at: float, since: float, until: float, limit: int
+) -> dict[str, dict[str, float]]:
+    """For each tag, the times of the nearest posts with words on either side of `at`, by key."""
+    span = {"since": since, "before": at, "at": at, "until": until}
+    rows = database.read("context/window", tags=sorted(tags), spans=[span], limit=limit)
+    return {row["tag"]: dict(zip(row["posts"], row["times"], strict=True)) for row in rows}
+
+
+def tag_peers(
+    database: Database, tags: Sequence[str], at: float, read: int, limit: int
+) -> dict[str, list[tuple[str, str]]]:
+    """For each tag, the (story, key) of the nearest distinct captions, out of `read` on either side."""
+    rows = database.read("context/tag_peers", tags=tags, at=at, read=read, limit=limit)
+    return {row["tag"]: [(story, key) for story, key in row["peers"]] for row in rows}
+
+
+def nearest_captions(database: Database, at: float, limit: int) -> list[str]:
+    """The keys of up to `limit` on either side, whatever their tags."""
+    return [row["key"] for row in database.read("context/house_captions", at=at, limit=limit)]
+
+
+def tag_track_records(
+    database: Database, pairs: Collection[tuple[str, str]], at: float, limit: int, hidden: Collection[str]
+) -> dict[str, tuple[int, int]]:
+    """For each (tag, entity), how many captions with the tag name the entity, and of how many."""
+    rows = database.read(
+        "context/tag_records", pairs=sorted(pairs), at=at, limit=limit, hidden=sorted(hidden)
+    )
+    return {row["id"]: (row["named"], row["stories"]) for row in rows}
+
+
+def camera_shots(
+    database: Database, shooter: str, since: float, until: float, limit: int
+) -> dict[str, float]:
+    """Their times, in order, by key."""
+    rows = database.read("context/burst", shooter=shooter, since=since, until=until, limit=limit)
+    return {row["key"]: row["time"] for row in rows}
+
+
+def count_cast_frames(database: Database, cast: str, since: float, until: float, limit: int) -> int:
+    return int(
+        database.read("context/cast_frames", cast=cast, since=since, until=until, limit=limit)[0]["frames"]
+    )

@@ -1,0 +1,1 @@
+"""Drafts, and what editors do with them."""
