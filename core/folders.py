@@ -93,7 +93,7 @@ class LibraryFolder:
         return FileLock(self.path / "run" / f"{purpose}.lock")
 
     def identity(self) -> str:
-        """The id that the library's database is stamped with. The first call creates the library."""
+        """The id that the library's database holds too. The first call creates the library."""
         if self.path.is_file():
             raise CutlineError(f"The library {self.path} is a file, not a folder.")
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)

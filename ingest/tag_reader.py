@@ -19,7 +19,7 @@ _FEWEST = 10  # Files that are worth starting another ExifTool for.
 _SETTLED_SECONDS = 3  # A file can change again within its clock's tick, and keep its times.
 
 
-def _stamp(path: str | Path) -> str | None:
+def _settled_version(path: str | Path) -> str | None:
     """Programs that write tags often put the file's time back, but cannot do so for its inode's."""
     try:
         status = Path(path).stat()
@@ -36,7 +36,7 @@ class TagReader:
         self, file: Path, cap_mb: int, command: Callable[[], Sequence[str]], private: Callable[[str], bool]
     ) -> None:
         file.parent.mkdir(exist_ok=True)
-        self._open = cache(partial(PictureCache, file, cap_mb, _stamp))
+        self._open = cache(partial(PictureCache, file, cap_mb, _settled_version))
         self._command, self._private = cache(command), private
 
     @cached_property
@@ -50,7 +50,7 @@ class TagReader:
     def __call__(self, files: Sequence[Path]) -> list[dict[str, Any]]:
         kept = self._open()
         found = {file: json.loads(value) for file in files if (value := kept.get(self._key, str(file)))}
-        wanted = {file: _stamp(file) for file in files if file not in found}
+        wanted = {file: _settled_version(file) for file in files if file not in found}
         ways = min(_PROCESSES, -(-len(wanted) // _FEWEST))
         shares = [list(wanted)[way::ways] for way in range(ways)]
         with ThreadPoolExecutor(_PROCESSES) as pool:
@@ -58,7 +58,7 @@ class TagReader:
             for share, rows in zip(shares, read, strict=True):
                 found |= dict(zip(share, rows, strict=True))
         for file, before in wanted.items():
-            sound = before and before == _stamp(file) and ERROR not in found[file]
+            sound = before and before == _settled_version(file) and ERROR not in found[file]
             if sound and not self._private(json.dumps(found[file], ensure_ascii=False)):
                 kept.put(self._key, str(file), json.dumps(found[file]).encode())
         return [found[file] for file in files]

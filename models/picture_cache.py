@@ -10,7 +10,7 @@ from cutline.core.errors import CutlineError
 _TRIMMED = 50  # Rows dropped at a time.
 
 
-def stamp(path: str | Path) -> str | None:
+def file_version(path: str | Path) -> str | None:
     """What changes when a file does, or None where there is no file."""
     try:
         status = Path(path).stat()
@@ -23,14 +23,15 @@ class PictureCache:
     """Above `cap_mb`, the oldest values make room."""
 
     def __init__(
-        self, file: Path, cap_mb: float | None = None, stamp: Callable[[str], str | None] = stamp
+        self, file: Path, cap_mb: float | None = None, version: Callable[[str], str | None] = file_version
     ) -> None:
-        self._file, self._cap_mb, self._stamp = file, cap_mb, stamp
+        self._file, self._cap_mb, self._version = file, cap_mb, version
         try:
             self._connection = sqlite3.connect(file, timeout=60, isolation_level=None)
         except sqlite3.Error as error:
             raise CutlineError(f"Cannot use the cache {file}: {error}.") from error
         self._run("PRAGMA synchronous = OFF")
+        # The column `stamp` holds the file's version. Existing caches have it by that name.
         self._run("CREATE TABLE IF NOT EXISTS seen (model, path, stamp, value, PRIMARY KEY (model, path))")
 
     def close(self) -> None:
@@ -41,13 +42,13 @@ class PictureCache:
             "SELECT value FROM seen WHERE model = ? AND path = ? AND stamp = ?",
             model,
             path,
-            self._stamp(path),
+            self._version(path),
         )
         return rows[0][0] if rows else None
 
     def last(self, model: str, path: str) -> bytes | None:
         """As `get`, but a picture whose drive is not connected is taken to be as it was last seen."""
-        if self._stamp(path):
+        if self._version(path):
             return self.get(model, path)
         rows = self._run("SELECT value FROM seen WHERE model = ? AND path = ?", model, path)
         return rows[0][0] if rows else None
@@ -61,7 +62,7 @@ class PictureCache:
             self._run(
                 "DELETE FROM seen WHERE rowid IN (SELECT rowid FROM seen ORDER BY rowid LIMIT ?)", _TRIMMED
             )
-        self._run("INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)", model, path, self._stamp(path), value)
+        self._run("INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)", model, path, self._version(path), value)
         return value
 
     def _used(self) -> int:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.progress import Progress, silent
 from cutline.models.descriptions import Description
-from cutline.models.picture_cache import PictureCache, stamp
+from cutline.models.picture_cache import PictureCache, file_version
 from cutline.models.runs import Family
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class TrainedModel:
 
     @cached_property
     def describer(self) -> "Describer":
-        describer = _load(self._file, stamp(self._file), self._device, self._progress)
+        describer = _load(self._file, file_version(self._file), self._device, self._progress)
         if describer.blueprint.family != self._family:
             raise CutlineError(
                 f"{self._file} is a {describer.blueprint.family} model, "

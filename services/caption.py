@@ -25,7 +25,7 @@ from cutline.graph.library_record import read_library
 from cutline.graph.posts.post_lookup import keys_by_id
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.edit_history import Review, read_reviews
-from cutline.models.picture_cache import PictureCache, stamp
+from cutline.models.picture_cache import PictureCache, file_version
 from cutline.models.runs import Family, Runs
 from cutline.models.trained import TrainedModel
 from cutline.models.vision import Vision
@@ -111,7 +111,7 @@ def caption_posts(
         return
     workspace.link()
     revision = read_library(workspace.database).revision
-    model = request.model and stamp(request.model)
+    model = request.model and file_version(request.model)
     run = digest(repr((version("cutline"), revision, workspace.settings, request, model, keys)))
     report = cache(report)
     with open_journal(workspace.folder.texts / "unfinished", run) as journal:

@@ -20,7 +20,7 @@ from cutline.models.neural.network import Network
 from cutline.models.neural.template_net import TemplateNet
 
 FORMAT = 1
-_STAMP = "cutline_format"
+_FORMAT_KEY = "cutline_format"
 _NETWORKS: dict[str, type[Network]] = {
     "cnn-lstm": TemplateNet,
     "base-ic": BaseIC,
@@ -50,7 +50,7 @@ class Checkpoint:
             for name, tensor in members.items()
         }
         header = {
-            _STAMP: str(FORMAT),
+            _FORMAT_KEY: str(FORMAT),
             "blueprint": self.blueprint.model_dump_json(),
             "notes": json.dumps(self.notes),
         }
@@ -62,11 +62,11 @@ class Checkpoint:
         try:
             with safe_open(file, "pt") as opened:
                 header = opened.metadata() or {}
-                if _STAMP not in header:
+                if _FORMAT_KEY not in header:
                     raise CutlineError(f"{file} is not a Cutline checkpoint.")
-                if int(header[_STAMP]) > FORMAT:
+                if int(header[_FORMAT_KEY]) > FORMAT:
                     raise CutlineError(
-                        f"{file} has format {header[_STAMP]} and this Cutline reads up to {FORMAT}; "
+                        f"{file} has format {header[_FORMAT_KEY]} and this Cutline reads up to {FORMAT}; "
                         "upgrade Cutline."
                     )
                 for key in opened.keys():  # noqa: SIM118 (It is no mapping.)

@@ -17,7 +17,7 @@ from cutline.models.neural.blueprint import Eyes
 from cutline.models.neural.encoder import Encoder, read_weights
 from cutline.models.neural.network import Sight
 from cutline.models.neural.regions import Detector, read_regions
-from cutline.models.picture_cache import PictureCache, stamp
+from cutline.models.picture_cache import PictureCache, file_version
 from cutline.models.pictures import UnreadablePicture, open_picture
 
 _BATCH = {"cuda": 64}
@@ -62,7 +62,9 @@ class FeatureStore:
         self._cache, self._extractor, self._regions_file = cache, extractor, regions_file
         self._eyes = eyes = extractor.eyes
         self._picture_key = eyes.weights_digest or eyes.encoder
-        self._regions_key = digest(f"{regions_file} {stamp(regions_file)}") if regions_file else eyes.regions
+        self._regions_key = (
+            digest(f"{regions_file} {file_version(regions_file)}") if regions_file else eyes.regions
+        )
 
     def fill(self, photos: Mapping[str, str], report: Report, progress: Progress) -> set[str]:
         """Make what is missing for each path, which maps to its id. Returns the paths that can be used."""

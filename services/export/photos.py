@@ -17,7 +17,7 @@ from cutline.ingest.formats.frames import Frame, is_photo
 from cutline.ingest.formats.metadata import human_captions
 from cutline.ingest.formats.photos import fault_of
 from cutline.ingest.formats.tagset import WANTED, TagSet, fingerprint
-from cutline.models.picture_cache import stamp
+from cutline.models.picture_cache import file_version
 from cutline.services.export.assignments import Assignments, gps_arguments, writable
 from cutline.services.export.outgoing import Options, Outgoing
 from cutline.services.export.profile import Profile, dressed, values_for
@@ -33,7 +33,7 @@ _ABANDONED_SECONDS = 3_600
 
 @dataclass
 class _Job:
-    """One file to write. `seen` is its stamp from before it was read."""
+    """One file to write. `seen` is its version from before it was read."""
 
     target: Target
     seen: str | None
@@ -66,7 +66,7 @@ class PhotoWriter:
         files = {
             file for _, frame, targets in placed for file in (*frame.files, *(one.file for one in targets))
         }
-        seen = {file: stamp(file) for file in sorted(files)}
+        seen = {file: file_version(file) for file in sorted(files)}
         printed = self._read([file for file in seen if seen[file]])
         planned = []
         for one, frame, targets in placed:
@@ -211,7 +211,9 @@ class PhotoWriter:
         placed = json.dumps(printed).count('GPSLatitude"')
         if self._options.gps != "keep" and placed > (self._options.gps == "coarse"):
             return f"the position cannot be taken out of {name}"
-        return f"another program changed {name} meanwhile" if stamp(job.target.file) != job.seen else None
+        return (
+            f"another program changed {name} meanwhile" if file_version(job.target.file) != job.seen else None
+        )
 
 
 def _problem(one: Outgoing, cause: object) -> Problem:
