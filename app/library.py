@@ -20,7 +20,7 @@ from cutline.services.caption import caption_posts, explain_post
 from cutline.services.choose import selected, wanted_keys
 from cutline.services.estimate import announce_drafting
 from cutline.services.evaluate import Evaluation, evaluate
-from cutline.services.events import refresh_events
+from cutline.services.events import with_current_events
 from cutline.services.export.outgoing import Options as ExportOptions
 from cutline.services.export.profile import load_profile, save_profile
 from cutline.services.export.run import ExportReport, export
@@ -215,8 +215,7 @@ class Library:
         """One of the event analytics, with its Cypher. The options are the command's."""
         with plain_os_errors():
             statement(name)
-            self._workspace.link()
-            refresh_events(self._workspace)
+            with_current_events(self._workspace)
             return run_report(self._workspace, name, **options)
 
     def subgraph(self, event: str) -> "py2neo.Subgraph":
@@ -224,9 +223,7 @@ class Library:
         from cutline.services.subgraph import subgraph
 
         with plain_os_errors():
-            self._workspace.link()
-            refresh_events(self._workspace)
-            return subgraph(self._workspace.database, event)
+            return subgraph(with_current_events(self._workspace), event)
 
     def load_knowledge(
         self,

@@ -40,8 +40,7 @@ def backup(workspace: Workspace, file: Path) -> BackupReport:
             if file.exists()
             else f"The folder {file.parent} does not exist."
         )
-    workspace.link()
-    database = workspace.database
+    database = workspace.linked()
     files = [
         one
         for name in _CARRIED

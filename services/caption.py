@@ -109,8 +109,7 @@ def caption_posts(
     """Each caption as it is finished. An equal run that was interrupted gives its captions first."""
     if not keys:
         return
-    workspace.link()
-    revision = read_library(workspace.database).revision
+    revision = read_library(workspace.linked()).revision
     model = request.model and file_version(request.model)
     run = digest(repr((version("cutline"), revision, workspace.settings, request, model, keys)))
     report = cache(report)
@@ -147,9 +146,7 @@ def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report:
         workspace.progress("Captioning", 0, len(keys))
         for start in range(0, len(keys), GROUP):
             group = keys[start : start + GROUP]
-            if len(archive.records(group)) < len(group):  # Another command has just written them.
-                workspace.link()
-            photos = archive.records(group)
+            photos = workspace.linked_records(archive, group)
             for key in sorted(set(group) - {photo.post.key for photo in photos}):
                 report(Problem("the library", key, "the post has been replaced since it was selected"))
             reviews = read_reviews(workspace.database, group)
@@ -191,8 +188,7 @@ def _store(workspace: Workspace, drafts: Sequence[Drafted]) -> None:
 
 
 def explain_post(workspace: Workspace, identifier: str, request: Request, report: Report) -> dict[str, Any]:
-    workspace.link()
-    matches = keys_by_id(workspace.database, [identifier])[identifier]
+    matches = keys_by_id(workspace.linked(), [identifier])[identifier]
     if len(matches) != 1:
         raise CutlineError(f"Cannot explain {identifier}: {why_not(matches)}.")
     archive = Archive(workspace.database)

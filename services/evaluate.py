@@ -56,8 +56,7 @@ def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, r
         raise CutlineError("The number of captions to hide must be 1 or more.")
     if plot and (plot.suffix.lower() not in (".png", ".svg", ".pdf") or not plot.parent.is_dir()):
         raise CutlineError(f"The plot {plot} must be a .png, .svg or .pdf file in a folder that exists.")
-    workspace.link()
-    usable = sample(Archive(workspace.database), round(size / _MOST_HIDDEN))
+    usable = sample(Archive(workspace.linked()), round(size / _MOST_HIDDEN))
     if len(usable) < _LEAST_CAPTIONS:
         raise CutlineError(
             f"Evaluation needs {_LEAST_CAPTIONS} or more tagged photos with distinct English captions, "

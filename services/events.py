@@ -60,6 +60,13 @@ def refresh_events(workspace: Workspace) -> None:
         replace_events(database, [_described(group, rarity) for group in groups])
 
 
+def with_current_events(workspace: Workspace) -> Database:
+    """The database, with every post linked and placed in its event."""
+    database = workspace.linked()
+    refresh_events(workspace)
+    return database
+
+
 def event_named(database: Database, text: str) -> Event:
     """The event with this id or this name, or the only one that has the text in its name."""
     best = matching_events(database, text, squash(text))

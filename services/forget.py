@@ -40,13 +40,11 @@ class ForgetReport:
 
 def forget(workspace: Workspace, name: str) -> ForgetReport:
     """The decision is stored first, so that running it again finishes an interrupted run."""
-    workspace.link()
-    database = workspace.database
+    database = workspace.linked()
     person = _person(Archive(database), upright(name.strip()))
     write_forgotten(database, person)
     posts = drafts = 0
-    loader = workspace.loader()
-    with loader.lock:
+    with workspace.writing() as loader:
         forgotten = Forgotten.of(database)
         for chunk in all_posts(database):
             changed = [one.post for one in chunk if forgotten.without(one.post) != one.post]
@@ -67,7 +65,6 @@ def forget(workspace: Workspace, name: str) -> ForgetReport:
         delete_events(database)
         forget_in_jobs(workspace.folder, forgotten)
         shutil.rmtree(workspace.folder.texts, ignore_errors=True)
-    workspace.link()
     return ForgetReport(posts, drafts)
 
 

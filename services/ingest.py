@@ -41,11 +41,10 @@ def ingest(workspace: Workspace, intake: Intake, say: Say) -> tuple[IngestReport
     corrections: list[Entry] = []
     written: dict[str, bool] = {}
     posts = read_posts(workspace, intake, problems.append, corrections, say)
-    loader = workspace.loader()
-    for key, changed in loader.load(posts, intake.batch):
-        written[key] = changed or written.get(key, False)
-    written |= apply_corrections(workspace.database, loader, corrections, problems.append)
-    workspace.link()
+    with workspace.loading() as loader:
+        for key, changed in loader.load(posts, intake.batch):
+            written[key] = changed or written.get(key, False)
+        written |= apply_corrections(workspace.database, loader, corrections, problems.append)
     return IngestReport(len(written), sum(written.values()), tuple(problems)), list(written)
 
 

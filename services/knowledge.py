@@ -44,7 +44,7 @@ def load_knowledge(workspace: Workspace, paths: Sequence[Path], scope: Scope) ->
     problems: list[Problem] = []
     rosters = {file: _roster(file, scope, problems) for file in files if is_roster(file)}
     database = workspace.database
-    with workspace.folder.lock("write"):
+    with workspace.writing():
         revise(database, always=True)
         forgotten = Forgotten.of(database)
         for roster in rosters.values():
@@ -55,7 +55,6 @@ def load_knowledge(workspace: Workspace, paths: Sequence[Path], scope: Scope) ->
             if class_parents(database) != classes:
                 mark_all_aliases(database)
             drop_resources(database, forgotten)
-    workspace.link()
     members = sum(len(roster.members) for roster in rosters.values())
     return KnowledgeReport(members, read_counts(database).resources, tuple(problems))
 

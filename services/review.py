@@ -51,8 +51,7 @@ def accept(
     doubtful |= named
     accepted = left = 0
     group = digest(repr(sorted(keys)))
-    loader = workspace.loader()
-    with loader.lock:
+    with workspace.writing() as loader:
         for chunk in in_chunks(workspace.database, keys):
             drafts = [(one, draft) for one in chunk if (draft := draft_of(one)) and not one.post.decided]
             sure = [
@@ -65,7 +64,6 @@ def accept(
                 ]
             )
             accepted, left = accepted + len(sure), left + len(drafts) - len(sure)
-    workspace.link()
     if left:
         say(f"Drafts that need review, and were left: {left}. --doubtful accepts them too.")
     return accepted

@@ -93,7 +93,6 @@ def _store(
     workspace: Workspace, aliases: Sequence[str], rulings: Sequence[Ruling], entities: Sequence[SpelledEntity]
 ) -> None:
     database = workspace.database
-    with workspace.folder.lock("write"):
+    with workspace.writing():
         replace_rulings(database, aliases, rulings)
-    workspace.link()
     mark_stale_naming(database, [one.id for one in entities])

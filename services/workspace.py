@@ -1,40 +1,49 @@
 """An open library: its folder, its settings and its database."""
 
-import os
-from functools import cached_property
-from pathlib import Path
-from threading import RLock
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
 
+from cutline.captions.archive import Archive, Record
 from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress
-from cutline.core.settings import load_settings
-from cutline.graph.database import Database, Unreachable, outside_address
-from cutline.graph.library_record import find_library
-from cutline.graph.schema import prepare
-from cutline.graph.server.leases import take_lease
+from cutline.core.settings import Settings, load_settings
+from cutline.graph.database import Database, outside_address
 from cutline.graph.server.local import LocalServer
 from cutline.ingest.annotate import Annotator
 from cutline.ingest.link import link
 from cutline.ingest.load import Loader
-from cutline.ingest.spotlight import Spotlight
 from cutline.models.taggers import Taggers
+from cutline.services.connections import Connections
 
 
 class Workspace:
-    """Nothing is created or started until `database` is first used. Threads may share one."""
+    """Nothing is created or started until `database` is first used. Threads may share one.
+
+    What is written within `loading` or `writing` is linked when the block ends. `linked` is for readers
+    that must also see what an interrupted command has written.
+    """
 
     def __init__(self, folder: LibraryFolder, progress: Progress) -> None:
         self.folder, self.progress = folder, progress
-        self.settings = load_settings(folder.path)
-        self._database: Database | None = None
-        self._lease: Path | None = None
-        self._spotlight: Spotlight | None = None
-        self._connecting = RLock()
+        self._settings = load_settings(folder.path)
+        self.taggers = Taggers(self._settings, progress)
+        self._connections = Connections(folder, self._settings, progress)
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    def with_settings(self, changes: Mapping[str, object]) -> "Workspace":
+        """The same library under other settings of wording. The two share their connections and taggers."""
+        other = copy(self)
+        other._settings = self._settings.model_copy(update=changes)
+        return other
 
     @property
     def database(self) -> Database:
-        if self._database is None and self.folder.restoring.exists():
+        if not self._connections.is_open and self.folder.restoring.exists():
             raise CutlineError(
                 f"A restore into {self.folder.path} has not finished; run `cutline restore` again."
             )
@@ -42,68 +51,46 @@ class Workspace:
 
     def connect(self) -> Database:
         """The database, whatever state a restore has left it in."""
-        with self._connecting:
-            return self._connected()
-
-    def _connected(self) -> Database:
-        if self._database is None:
-            identity = self.folder.identity()
-            if address := outside_address():
-                database = Database(
-                    address, os.environ.get("NEO4J_DATABASE"), "NEO4J_USERNAME and NEO4J_PASSWORD"
-                )
-            else:
-                server = LocalServer(self.folder)
-                self._lease = self._lease or take_lease(self.folder)
-                address = server.ensure_running(self.settings, self.progress)
-                database = Database(address, None, str(server.password_file))
-            try:
-                with self.folder.lock("schema"):
-                    prepare(database, identity)
-            except BaseException:
-                database.close()
-                raise
-            self._database = database
-        return self._database
+        return self._connections.database()
 
     @property
     def has_graph(self) -> bool:
         """Whether `database` would find one that is there already."""
         return self.folder.exists and bool(outside_address() or LocalServer(self.folder).home.exists())
 
-    @cached_property
-    def taggers(self) -> Taggers:
-        return Taggers(self.settings, self.progress)
-
-    def loader(self) -> Loader:
-        """What it writes is left for `link`."""
-        url = self.settings.spotlight_url
-        self._spotlight = self._spotlight or (Spotlight(url) if url else None)
-        readers = f"{sorted(self.settings.languages)} {bool(url)}"
-        return Loader(
-            self.database, Annotator(self.taggers, self._spotlight), readers, self.folder.lock("write")
-        )
-
-    def link(self) -> None:
-        """Finish whatever this command or an interrupted one has left for the linker."""
+    def linked(self) -> Database:
+        """The database, with nothing left for the linker."""
         database = self.database
         with self.folder.lock("write"):
             link(database, self.progress)
+        return database
+
+    def linked_records(self, archive: Archive, keys: Sequence[str]) -> list[Record]:
+        """It waits for the linker only if another command has just written one of these posts."""
+        if len(archive.records(keys)) < len(keys):
+            self.linked()
+        return archive.records(keys)
+
+    @contextmanager
+    def loading(self) -> Iterator[Loader]:
+        """For long work: the loader takes the write lock for one chunk at a time."""
+        yield self.chunk_loader()
+        self.linked()
+
+    @contextmanager
+    def writing(self) -> Iterator[Loader]:
+        """The write lock is held throughout."""
+        with self.loading() as loader, loader.lock:
+            yield loader
+
+    def chunk_loader(self) -> Loader:
+        """For a chunk of a job, whose posts are linked by the job's next step."""
+        spotlight = self._connections.spotlight()
+        readers = f"{sorted(self.settings.languages)} {bool(spotlight)}"
+        return Loader(self.database, Annotator(self.taggers, spotlight), readers, self.folder.lock("write"))
 
     def recover(self) -> None:
-        """Drop a connection that no longer answers, so that the next use finds or starts the server anew."""
-        try:
-            if self._database:
-                find_library(self._database)
-        except Unreachable:
-            self.close()
+        self._connections.recover()
 
     def close(self) -> None:
-        with self._connecting:
-            if self._database:
-                self._database.close()
-            if self._lease:
-                self._lease.unlink(missing_ok=True)
-            if self._spotlight:
-                self._spotlight.close()
-            self._database = self._lease = self._spotlight = None
+        self._connections.close()

@@ -47,7 +47,7 @@ class Office:
     def open(self) -> None:
         """Start the chores. A Neo4j that is down stops nothing: the pages say so."""
         self._try(lambda: self.database, None)
-        for first, chore in ((Workspace.link, self._place), (_prepare, self._redraft)):
+        for first, chore in ((Workspace.linked, self._place), (_prepare, self._redraft)):
             self._chores.append(Thread(target=self._keep_doing, args=(first, chore), daemon=True))
             self._chores[-1].start()
 

@@ -49,10 +49,10 @@ def decide(
 
     Returns None if the post has this caption already.
     """
-    database, loader = workspace.database, workspace.loader()
+    database = workspace.database
     text, alt_text = (None if one is None else " ".join(one.split()) for one in (text, alt_text))
     _check(database, text, alt_text)
-    with loader.lock:
+    with workspace.writing() as loader:
         found = locate(database, ref)
         stored = stored_post(database, found.key)
         _check_version(stored, version, text if found.pending else "")
@@ -70,7 +70,6 @@ def decide(
             reviews[one.post.key] = replace(one.review, steps=steps[-_STEPS:])
         write_reviews(database, reviews)
         loader.write([replace(one.post, decision=decision) for one in (stored, *others)])
-    workspace.link()
     if stored.post.decided:
         _withdraw_drafts(database, keys)
     if decision.state == "edited":
@@ -82,8 +81,8 @@ def decide(
 
 def undo(workspace: Workspace, ref: str, version: str) -> Undone:
     """Take back a post's last decision, and all that rested on it but what people have written."""
-    database, loader = workspace.database, workspace.loader()
-    with loader.lock:
+    database = workspace.database
+    with workspace.writing() as loader:
         stored = stored_post(database, locate(database, ref).key)
         _check_version(stored, version, "")
         if not stored.post.decided:
@@ -96,7 +95,6 @@ def undo(workspace: Workspace, ref: str, version: str) -> Undone:
             retracted += resting
             gone |= {one.post.key for one in resting}
         _step_back(database, loader, [*undone, *retracted])
-    workspace.link()
     _withdraw_drafts(database, sorted(gone))
     mark_stale(database, gone)
     return Undone([one.post.id for one in undone], [one.post.id for one in retracted])

@@ -111,8 +111,7 @@ def _draft(workspace: Workspace, key: str, options: Any, review: Review) -> dict
         _LOG.warning("%s", problem)
 
     request, archive = request_of(workspace.folder.path, **options), Archive(workspace.database)
-    if not archive.records([key]):
-        workspace.link()
+    photo = workspace.linked_records(archive, [key])[0]
     with _MODELS:
-        row, workings = steered_draft(workspace, archive, archive.records([key])[0], request, review, note)
+        row, workings = steered_draft(workspace, archive, photo, request, review, note)
     return row.to_dict() | workings

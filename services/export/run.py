@@ -35,9 +35,8 @@ class ExportReport:
 def export(
     workspace: Workspace, keys: Sequence[str], options: Options, say: Callable[[str], None]
 ) -> ExportReport:
-    database, output = workspace.database, options.output
     profile = load_profile(workspace.folder.path, options.profile) if options.profile else None
-    workspace.link()
+    database, output = workspace.linked(), options.output
     if output:
         check_output(output, [], (".csv", ".json", ".graphml"))
         if output.exists() and not options.overwrite:

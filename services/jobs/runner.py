@@ -31,7 +31,6 @@ class _Dropped(BaseException):
 class Runner:
     def __init__(self, folder: LibraryFolder, name: str) -> None:
         self.workspace, self._name = Workspace(folder, self._progress), name
-        self._settings = self.workspace.settings
         self._busy: Claim | None = None
         self._messages: list[str] = []
         self._due = 0.0
@@ -54,7 +53,7 @@ class Runner:
     def _attempt(self, held: Claim) -> Callable[[Database], object]:
         """Do the work, and return what records its outcome."""
         problems: list[Problem] = []
-        self.workspace.settings, self._messages, start = self._settings, [], time.monotonic()
+        self._messages, start = [], time.monotonic()
         try:
             self._busy = held
             with plain_os_errors(), guarded(picture_guard(self.workspace.folder, held)):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -13,7 +13,7 @@ from cutline.core.records import Post
 from cutline.core.spelling import digest
 from cutline.graph.jobs.chunks import Claim, NewChunk, Step, StoredChunk, add_chunks, chunks_of
 from cutline.ingest.formats.reading import Entry
-from cutline.ingest.load import CHUNK
+from cutline.ingest.load import CHUNK, Loader
 from cutline.models.runs import Run, Runs
 from cutline.services.caption import draft_posts
 from cutline.services.choose import wanted_keys
@@ -34,15 +34,15 @@ _FEWEST = 4
 _MOST = {True: 32, False: 200}  # Photos in a chunk, with vision and without.
 
 
-@dataclass
 class Work:
-    workspace: Workspace
-    held: Claim
-    report: Callable[[Problem], None]
-    say: Say
+    def __init__(
+        self, workspace: Workspace, held: Claim, report: Callable[[Problem], None], say: Say
+    ) -> None:
+        self._order = Order.model_validate_json(held.order)
+        self.workspace = workspace.with_settings(self._order.settings)
+        self.held, self.report, self.say = held, report, say
 
     def run(self) -> None:
-        self.workspace.settings = self.workspace.settings.model_copy(update=self._order.settings)
         getattr(self, f"_{self.held.step}")()
 
     def _read(self) -> None:
@@ -64,11 +64,15 @@ class Work:
             return  # It has run before, and the step `link` has cleared its posts away.
         wanted = set(self.held.items or ())
         posts = [post for post in self._files.posts.get(self.held.content) if post.key in wanted]
-        self._files.loaded.put(self.held.key, list(self.workspace.loader().load(posts, self._intake.batch)))
+        self._files.loaded.put(
+            self.held.key, list(self.workspace.chunk_loader().load(posts, self._intake.batch))
+        )
 
     def _link(self) -> None:
-        ingested = self._finish_loading() if self._order.paths or self.held.kind == "ingest" else None
-        self.workspace.link()
+        with self.workspace.loading() as loader:
+            ingested = (
+                self._finish_loading(loader) if self._order.paths or self.held.kind == "ingest" else None
+            )
         if self.held.kind == "caption":
             self._cut(
                 wanted_keys(
@@ -76,9 +80,9 @@ class Work:
                 )
             )
 
-    def _finish_loading(self) -> list[str]:
+    def _finish_loading(self, loader: Loader) -> list[str]:
         """Returns the keys of the job's posts, in the order of their files."""
-        files, loader, chunks = self._files, self.workspace.loader(), self._chunks("load")
+        files, chunks = self._files, self._chunks("load")
         loaded = [pair for one in chunks if one.state == "done" for pair in files.loaded.get(one.key)]
         loaded += loader.load(files.posts.get(_LATE), self._intake.batch)
         edits = [Entry(one.file, one.place, one.row) for one in files.edits.get(_LATE)]
@@ -145,10 +149,6 @@ class Work:
             self.say(
                 train_template(workspace, file, TemplateOptions.of(options), self.report, self.say).summary
             )
-
-    @cached_property
-    def _order(self) -> Order:
-        return Order.model_validate_json(self.held.order)
 
     @cached_property
     def _files(self) -> JobFiles:

@@ -33,8 +33,7 @@ class EmbeddingReport:
 
 
 def train_embeddings(workspace: Workspace, options: EmbeddingOptions) -> EmbeddingReport:
-    workspace.link()
-    triples = read_triples(workspace.database)
+    triples = read_triples(workspace.linked())
     if not triples:
         raise CutlineError(
             "The library has no entities to learn from; ingest posts or load a knowledge base."

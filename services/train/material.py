@@ -61,10 +61,7 @@ class Material:
 
     @cached_property
     def _archive(self) -> Archive | None:
-        if not self._workspace.has_graph:
-            return None
-        self._workspace.link()
-        return Archive(self._workspace.database)
+        return Archive(self._workspace.linked()) if self._workspace.has_graph else None
 
     def _from_library(self) -> Iterator[Example]:
         if not (archive := self._archive):
