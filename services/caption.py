@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import asdict, dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -18,8 +17,8 @@ from cutline.captions.methods.method import Method, Options, Outcome
 from cutline.captions.methods.paper import PaperCaptioner
 from cutline.captions.rows import Caption
 from cutline.captions.weigh.calibration import built_in, library_rankers
+from cutline.core.caption_request import Request
 from cutline.core.errors import CutlineError, Problem
-from cutline.core.settings import Style
 from cutline.core.spelling import digest, squash
 from cutline.graph.library_record import read_library
 from cutline.graph.posts.post_lookup import keys_by_id
@@ -35,18 +34,6 @@ from cutline.services.workspace import Workspace
 
 METHODS: dict[str, Family] = {"auto": "template", "paper": "template", "masked": "masked"}
 GROUP = 16  # Photos whose pictures go through a model together.
-
-
-@dataclass(frozen=True)
-class Request:
-    """One run's options. A style of None means the library's setting."""
-
-    include: Sequence[str] = ()
-    exclude: Sequence[str] = ()
-    style: Style | None = None
-    vision: bool = True
-    method: str = "auto"
-    model: Path | None = None  # The trained model's checkpoint.
 
 
 @contextmanager
@@ -74,7 +61,7 @@ def open_captioner(
             pictures = stack.enter_context(_pictures(workspace))
             family = METHODS[request.method]
             model = TrainedModel(
-                request.model, family, pictures, workspace.settings.device, workspace.progress, report
+                Path(request.model), family, pictures, workspace.settings.device, workspace.progress, report
             )
         yield _captioner(workspace, archive, request, vision, model)
 
@@ -174,13 +161,13 @@ def steered_draft(
 def _steered(request: Request, review: Review) -> Request:
     off = set(map(squash, review.exclude))
     include = (*(term for term in request.include if squash(term) not in off), *review.include)
-    return replace(request, include=include, exclude=(*request.exclude, *review.exclude))
+    return request.model_copy(update={"include": include, "exclude": (*request.exclude, *review.exclude)})
 
 
 def _drafted(workspace: Workspace, archive: Archive, outcome: Outcome, request: Request) -> Drafted:
     """The options are as `request_of` takes them. A run goes by its name, which a backup keeps."""
-    model = request.model and Runs(workspace.folder.path).name_of(request.model)
-    return outcome.caption, workings(archive, outcome) | {"request": asdict(request) | {"model": model}}
+    model = request.model and Runs(workspace.folder.path).name_of(Path(request.model))
+    return outcome.caption, workings(archive, outcome) | {"request": request.model_dump() | {"model": model}}
 
 
 def _store(workspace: Workspace, drafts: Sequence[Drafted]) -> None:

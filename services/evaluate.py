@@ -20,12 +20,13 @@ from cutline.captions.evaluation.sumbasic import sumbasic
 from cutline.captions.methods.method import Outcome
 from cutline.captions.rows import Caption, ReviewLevel
 from cutline.captions.weigh.calibration import sample
+from cutline.core.caption_request import Request
 from cutline.core.errors import CutlineError
 from cutline.core.records import Post
 from cutline.ingest.annotate import Annotator
 from cutline.models.metrics import score_captions
 from cutline.models.plots import plot_precision_coverage
-from cutline.services.caption import GROUP, Request, open_captioner
+from cutline.services.caption import GROUP, open_captioner
 from cutline.services.choose import Report
 from cutline.services.workspace import Workspace
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
+from cutline.core.caption_request import Request
 from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
 from cutline.core.settings import Style
@@ -15,7 +16,7 @@ from cutline.ingest.formats.reading import Reading
 from cutline.models.runs import Runs
 from cutline.services import arguments
 from cutline.services.arguments import PathLike, Texts, When
-from cutline.services.caption import METHODS, Request
+from cutline.services.caption import METHODS
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -34,6 +35,8 @@ class IngestOptions(ReadingOptions, total=False):
 
 
 class WordingOptions(TypedDict, total=False):
+    """The fields of `Request` as keywords, for callers' type checkers."""
+
     include: Texts
     exclude: Texts
     method: str
@@ -127,32 +130,27 @@ def request_of(library: Path, **options: Unpack[WordingOptions]) -> Request:
     return _request(library, options)
 
 
-def _request(library: Path, options: WordingOptions) -> Request:
-    style, method, vision, model = (
-        options.get("style"),
-        options.get("method", "auto"),
-        options.get("vision", True),
-        options.get("model"),
-    )
-    if style not in (None, "plain", "ap"):
-        raise CutlineError(f"There is no style {style!r}; use plain or ap.")
-    checkpoint = _checkpoint(Runs(library), method, str(model) if model else None, vision)
-    include, exclude = (
-        arguments.texts(options.get("include", ())),
-        arguments.texts(options.get("exclude", ())),
-    )
-    return Request(include, exclude, style, vision, method, checkpoint)
+def _request(library: Path, options: Mapping[str, Any]) -> Request:
+    given = {name: options.get(name, field.default) for name, field in Request.model_fields.items()}
+    if given["style"] not in (None, "plain", "ap"):
+        raise CutlineError(f"There is no style {given['style']!r}; use plain or ap.")
+    if given["method"] not in METHODS:
+        raise CutlineError(f"There is no method {given['method']!r}; use auto, paper or masked.")
+    given |= {side: arguments.texts(given[side]) for side in ("include", "exclude")}
+    given |= {"model": str(given["model"]) if given["model"] else None, "vision": bool(given["vision"])}
+    return with_checkpoint(library, Request(**given))
 
 
-def _checkpoint(runs: Runs, method: str, model: str | None, vision: bool) -> Path | None:
-    """The trained model that a method uses. Only `auto` can do without one."""
-    if method not in METHODS:
-        raise CutlineError(f"There is no method {method!r}; use auto, paper or masked.")
-    if not vision and (method != "auto" or model):
+def with_checkpoint(library: Path, request: Request) -> Request:
+    """With the file of the trained model that its method uses. Only `auto` can do without one."""
+    runs, method, model = Runs(library), request.method, request.model
+    if not request.vision and (method != "auto" or model):
         raise CutlineError("A trained model looks at the picture, so leave out --no-vision.")
     if method == "auto" and not model:
-        return run.model_file if vision and (run := runs.latest("template")) else None
-    return runs.model_file(model, METHODS[method])
+        file = run.model_file if request.vision and (run := runs.latest("template")) else None
+    else:
+        file = runs.model_file(model, METHODS[method])
+    return request.model_copy(update={"model": str(file) if file else None})
 
 
 def _reading(options: ReadingOptions, say: Say) -> Reading:

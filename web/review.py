@@ -5,10 +5,11 @@ from typing import get_args
 from flask import Blueprint, Response, flash, g, redirect, request, send_file, session, url_for
 from flask.typing import ResponseReturnValue
 
+from cutline.core.caption_request import MethodName
 from cutline.core.errors import CutlineError
 from cutline.graph.review.contact_sheet import Located, Show, around, locate, sheet, standings, totals
 from cutline.services.desk import decide, downloads, redraft
-from cutline.services.desk.orders import Method, methods
+from cutline.services.desk.orders import methods
 from cutline.services.desk.photo import photo_of
 from cutline.services.desk.pictures import picture_of
 from cutline.services.desk.sheet import event_with, next_draft
@@ -120,7 +121,7 @@ def draft(ref: str) -> ResponseReturnValue:
             form.getlist("on"),
             form.getlist("off"),
             "reset" in form,
-            asked.choice("method", get_args(Method)),
+            asked.choice("method", get_args(MethodName)),
             True if "vision" in form else None,
         )
         return _to_photo(ref)

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+from cutline.core.caption_request import Request
 from cutline.core.errors import CutlineError
 from cutline.core.progress import unsaid
-from cutline.core.settings import Style
 from cutline.core.taken import DateOrder
 from cutline.graph.analytics.stored_events import posts_of
 from cutline.graph.posts.selection import EVERYTHING, LACKING, select
@@ -20,17 +20,15 @@ from cutline.services.workspace import Workspace
 
 Text = Annotated[str, Field(max_length=MAX_NAME)]
 Texts = Annotated[list[Text], Field(max_length=100)]
-Method = Literal["auto", "paper", "masked"]
 _READING = {"collection", "date_order", "century"}
 
 
-class Wording(BaseModel):
-    include: Texts = []
-    exclude: Texts = []
-    style: Style | None = None
-    method: Method = "auto"
+class Wording(Request):
+    """With the limits that hold for what comes over the network."""
+
+    include: Texts = Field([])
+    exclude: Texts = Field([])
     model: Text | None = Field(None, description="The name of one of the library's training runs.")
-    vision: bool = True
 
 
 class CaptionOrder(Wording):
@@ -42,7 +40,7 @@ class UploadOrder(Wording):
     collection: Text | None = None
     date_order: DateOrder | None = None
     century: int | None = None
-    tags: Texts = []
+    tags: Texts = Field([])
     taken: Text | None = None
     event: Text | None = None
     venue: Text | None = None

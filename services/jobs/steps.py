@@ -159,7 +159,8 @@ class Work:
         options = self._order.options
         found = drafting_of(self.workspace.folder.path, self._order.paths, self.say, **options)
         # A model that has been trained since the job was submitted is not part of it.
-        return found if options.get("model") else replace(found, request=replace(found.request, model=None))
+        untrained = found.request.model_copy(update={"model": None})
+        return found if options.get("model") else replace(found, request=untrained)
 
     @cached_property
     def _intake(self) -> Intake:

@@ -66,7 +66,7 @@ def submit_caption(
         output=_full([output])[0] if output else None,
     )
     if model := drafting_of(workspace.folder.path, order.paths, say, **order.options).request.model:
-        order.options["model"] = str(model.absolute())
+        order.options["model"] = str(Path(model).absolute())
     check_paths(order.paths)
     if order.output:
         check_output(order.output, order.paths)
