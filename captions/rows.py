@@ -1,11 +1,10 @@
 """What the captioner gives back."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any
 
+from cutline.core.records import ReviewLevel
 from cutline.models.descriptions import VisualEntity
-
-ReviewLevel = Literal["ready", "check", "doubtful"]
 
 
 @dataclass(frozen=True)

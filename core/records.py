@@ -10,6 +10,7 @@ Kind = Literal["Person", "Organization", "Location", "Miscellaneous"]
 # Where in a post a name stood.
 Field = Literal["description", "title", "tag", "field", "gps", "path"]
 State = Literal["draft", "accepted", "edited"]
+ReviewLevel = Literal["ready", "check", "doubtful"]
 
 TEXT_FIELDS: tuple[Field, ...] = ("description", "title")
 # What the desk typed into a field of its own outweighs any guess at a name's type.

@@ -1,13 +1,12 @@
 """The graph's format: its indexes, and the migrations between versions."""
 
-import json
 from collections.abc import Callable, Mapping
 
 from cutline.core.errors import CutlineError
 from cutline.graph.database import Database
 from cutline.graph.library_record import claim_database, count_nodes, find_library, write_format
 from cutline.graph.posts.sources import all_posts, finding_aids
-from cutline.graph.review.draft_store import level_of, write_drafts
+from cutline.graph.review.draft_store import write_drafts
 
 FORMAT = 3
 
@@ -31,12 +30,12 @@ def _add_review_levels(database: Database) -> None:
     """A draft keeps its words and its mark. No chance was worked out for it, so it has no confidence."""
     _create_indexes(database)
     for chunk in all_posts(database):
-        drafts = {one.post.key: one.draft for one in chunk if one.draft and "review" not in one.draft}
-        added: dict[str, object] = {"confidence": None, "claims": [], "alternatives": [], "background": None}
+        drafts = {one.post.key: one.draft for one in chunk if one.draft and not one.draft.review}
+        added: dict[str, object] = {"confidence": None, "claims": (), "alternatives": (), "background": None}
         database.write(
             "posts/posts_amend",
             posts=[
-                {"key": key, "properties": {"draft": json.dumps(draft | added | {"review": level_of(draft)})}}
+                {"key": key, "properties": {"draft": draft.changed(review=draft.level, **added).to_json()}}
                 for key, draft in drafts.items()
             ],
         )

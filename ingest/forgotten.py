@@ -1,7 +1,7 @@
 """Keep forgotten people out of posts. The library holds only hashes of their names."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from cutline.core.records import Batch, Post
 from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database
 from cutline.graph.names.name_decisions import ForgottenPerson, read_forgotten
+from cutline.graph.review.stored_draft import StoredDraft
 from cutline.ingest.placeholders import REMOVED
 
 _WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*+)++")
@@ -46,28 +47,27 @@ class Forgotten:
     def named_in(self, text: str | None) -> bool:
         return bool(self.people and text and any(self._spans(text, set())))
 
-    def unrivalled(self, draft: Mapping[str, Any]) -> dict[str, Any]:
+    def unrivalled(self, draft: StoredDraft) -> StoredDraft:
         """The draft without the names that it only offers, where they have so much as one of the surnames."""
         surnames = {person.surname for person in self.people}
-        rivals = [one for one in draft.get("rivals", ()) if not any(self._spans(one["name"], surnames))]
-        return {**draft, "rivals": rivals} if "rivals" in draft else dict(draft)
+        rivals = tuple(one for one in draft.rivals if not any(self._spans(one.name, surnames)))
+        return draft if rivals == draft.rivals else draft.changed(rivals=rivals)
 
-    def in_draft(self, draft: Mapping[str, Any]) -> bool:
-        """Whether a row names one of them anywhere: in the caption, the shortlist, a reason or a credit."""
-        authors = (source["author"] for name in draft.get("names", ()) for source in name["sources"])
-        cast = (one["name"] for one in draft.get("cast", ()))
-        terms = (term for side in ("include", "exclude") for term in draft.get("request", {}).get(side, ()))
-        lists = (
-            *draft.get("shortlist", ()),
-            *draft.get("people", ()),
-            *authors,
-            *cast,
-            *terms,
-            *draft.get("alternatives", ()),
+    def in_draft(self, draft: StoredDraft) -> bool:
+        """Whether it names one of them anywhere: in the caption, the shortlist, a reason or a credit."""
+        texts = (
+            draft.caption,
+            draft.reason,
+            draft.background,
+            *draft.shortlist,
+            *draft.people,
+            *(source.author for name in draft.names for source in name.sources),
+            *(one.name for one in draft.cast),
+            *draft.request.include,
+            *draft.request.exclude,
+            *draft.alternatives,
         )
-        return any(
-            map(self.named_in, (draft.get("caption"), draft.get("reason"), draft.get("background"), *lists))
-        )
+        return any(map(self.named_in, texts))
 
     def _spans(self, text: str, surnames: set[str]) -> Iterator[tuple[int, int, str]]:
         """Each name, in full, inverted, with middle names or as one of `surnames`, with its surname."""

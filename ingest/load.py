@@ -135,7 +135,7 @@ def _carried(post: Post, stored: Stored) -> Post:
     if post.taken and earlier.taken and earlier.taken.doubt == clock_doubt(post.taken) and len(folders) == 1:
         post = replace(post, taken=earlier.taken)
     if post.description and post.description != earlier.description:
-        drafted = (stored.draft or {}).get("caption")
+        drafted = stored.draft.caption if stored.draft else None
         own = [*filter(None, [earlier.decision]), *([Decision(drafted, "draft")] if drafted else [])]
         same = [one for one in own if fingerprint(one.text) == fingerprint(post.description)]
         if not same:

@@ -107,8 +107,8 @@ def caption_posts(
                 report(entry)
             else:
                 _store(workspace, [entry])
-                yield entry[0]
-                done.add(entry[0].key)
+                yield entry.row
+                done.add(entry.row.key)
         if done:
             say(f"Going on after the {len(done)} that an interrupted run had drafted.")
 
@@ -118,7 +118,7 @@ def caption_posts(
 
         for draft in _drafts(workspace, [key for key in keys if key not in done], request, noted):
             journal.add(draft)
-            yield draft[0]
+            yield draft.row
 
 
 def draft_posts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> list[Caption]:
@@ -165,13 +165,14 @@ def _steered(request: Request, review: Review) -> Request:
 
 
 def _drafted(workspace: Workspace, archive: Archive, outcome: Outcome, request: Request) -> Drafted:
-    """The options are as `request_of` takes them. A run goes by its name, which a backup keeps."""
+    """A run goes by its name, which a backup keeps."""
     model = request.model and Runs(workspace.folder.path).name_of(Path(request.model))
-    return outcome.caption, workings(archive, outcome) | {"request": request.model_dump() | {"model": model}}
+    more = {"reasons": outcome.reasons, "request": request.model_dump() | {"model": model}}
+    return Drafted(outcome.caption, workings(archive, outcome) | more)
 
 
 def _store(workspace: Workspace, drafts: Sequence[Drafted]) -> None:
-    write_drafts(workspace.database, {row.key: row.to_dict() | more for row, more in drafts})
+    write_drafts(workspace.database, {one.row.key: one.stored() for one in drafts})
 
 
 def explain_post(workspace: Workspace, identifier: str, request: Request, report: Report) -> dict[str, Any]:

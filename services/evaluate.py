@@ -18,11 +18,11 @@ from cutline.captions.evaluation.scoring import (
 )
 from cutline.captions.evaluation.sumbasic import sumbasic
 from cutline.captions.methods.method import Outcome
-from cutline.captions.rows import Caption, ReviewLevel
+from cutline.captions.rows import Caption
 from cutline.captions.weigh.calibration import sample
 from cutline.core.caption_request import Request
 from cutline.core.errors import CutlineError
-from cutline.core.records import Post
+from cutline.core.records import Post, ReviewLevel
 from cutline.ingest.annotate import Annotator
 from cutline.models.metrics import score_captions
 from cutline.models.plots import plot_precision_coverage

@@ -9,7 +9,6 @@ from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
 from cutline.core.spelling import squash
 from cutline.graph.analytics.stored_events import delete_events
-from cutline.graph.database import Row
 from cutline.graph.names.knowledge_base import read_rosters
 from cutline.graph.names.name_decisions import (
     ForgottenPerson,
@@ -22,6 +21,7 @@ from cutline.graph.names.name_decisions import (
 from cutline.graph.posts.sources import Stored, all_posts
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.edit_history import Review, write_reviews
+from cutline.graph.review.stored_draft import StoredDraft
 from cutline.ingest.forgotten import Forgotten, hashed
 from cutline.ingest.shapes import without_suffix
 from cutline.ingest.tags import upright
@@ -75,7 +75,9 @@ def remember(workspace: Workspace, name: str) -> None:
     delete_forgotten(database, hashed(key))
 
 
-def _drafts_without(posts: Iterable[Stored], forgotten: Forgotten) -> Iterator[tuple[str, Row | None]]:
+def _drafts_without(
+    posts: Iterable[Stored], forgotten: Forgotten
+) -> Iterator[tuple[str, StoredDraft | None]]:
     """The drafts that change, by key. One that names them is dropped."""
     for key, draft in ((one.post.key, one.draft) for one in posts if one.draft):
         if (kept := None if forgotten.in_draft(draft) else forgotten.unrivalled(draft)) != draft:

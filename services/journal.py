@@ -4,15 +4,23 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
 from cutline.captions.rows import Caption
 from cutline.core.errors import Problem
+from cutline.graph.review.stored_draft import StoredDraft
 
-Drafted = tuple[Caption, dict[str, Any]]  # With its workings and its run's options.
+
+class Drafted(NamedTuple):
+    row: Caption
+    workings: dict[str, Any]  # The other fields of `StoredDraft`.
+
+    def stored(self) -> StoredDraft:
+        return StoredDraft(**self.row.to_dict(), **self.workings)
+
 
 _LINE: TypeAdapter[Drafted | Problem] = TypeAdapter(Drafted | Problem)
 _KEPT_SECONDS = 7 * 86_400

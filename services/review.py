@@ -26,10 +26,8 @@ def check_of(text: str | None, alt_text: str | None) -> str:
 
 def draft_of(stored: Stored) -> Decision | None:
     """The library's last draft, or else one that was read back from the photo."""
-    if stored.draft and stored.draft["caption"]:
-        return Decision(
-            stored.draft["caption"], "draft", stored.draft["alt_text"], tuple(stored.draft.get("people", ()))
-        )
+    if (draft := stored.draft) and draft.caption:
+        return Decision(draft.caption, "draft", draft.alt_text, draft.people)
     return None if stored.post.decided else stored.post.decision
 
 
@@ -55,7 +53,9 @@ def accept(
         for chunk in in_chunks(workspace.database, keys):
             drafts = [(one, draft) for one in chunk if (draft := draft_of(one)) and not one.post.decided]
             sure = [
-                pair for pair in drafts if doubtful or not (pair[0].draft or {}).get("needs_review", True)
+                (one, draft)
+                for one, draft in drafts
+                if doubtful or (one.draft and not one.draft.needs_review)
             ]
             loader.write(
                 [

@@ -7,9 +7,10 @@ from cutline.captions import rows
 from cutline.captions.archive import Archive, Record
 from cutline.captions.drafts import Claim, Draft
 from cutline.captions.gather.candidates import author
-from cutline.captions.rows import Evidence, Name, ReviewLevel
+from cutline.captions.rows import Evidence, Name
 from cutline.captions.text.grammar import with_articles
 from cutline.captions.weigh.scored import Names, Scored
+from cutline.core.records import ReviewLevel
 from cutline.graph.names.entity_edges import posts_spelling
 
 _SOURCES = 10

@@ -163,13 +163,12 @@ class Captioner(Method):
             plans.append(completed(replace(plan, action=None), evidence, chosen.losers))
         drafts = [one for one in (chosen.whole, *map(composer.compose, plans)) if one]
         if not drafts:
-            row = self._empty_row(context.photo.post, names, _what_would_help(context.photo, self._vision))
-            return Outcome(row, context, names, ())
+            return self._empty_outcome(context, names, _what_would_help(context.photo, self._vision))
         drafts = list({draft.sentence.text: draft for draft in reversed(drafts)}.values())[::-1][
             : 1 + _ALTERNATIVES
         ]
         background = background_of(context, names, self._options.mask)
-        return Outcome(self._row(context.photo, drafts, names, background), context, names, tuple(drafts))
+        return self._outcome(context, drafts, names, background)
 
 
 def _lacks_action(chosen: Chosen) -> bool:

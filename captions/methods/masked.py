@@ -98,7 +98,7 @@ class MaskedCaptioner(Method):
         return list(map(self._caption, looked_at(self._vision, contexts, weights)))
 
     def _caption(self, context: Context) -> Outcome:
-        options, photo, post = self._options, context.photo, context.photo.post
+        options, post = self._options, context.photo.post
         weighed = self._rankers.words_of(context, self._wordnet)
         names = choose_names(
             self._archive, weighed, self._rankers.names, options.mask, options.boldness, options.roster_only
@@ -111,14 +111,15 @@ class MaskedCaptioner(Method):
         found = [(one, draft) for one in descriptions or () for draft in self._drafts(one, chooser, context)]
         if not found:
             cause = NO_PICTURE if descriptions is None else "the model wrote no sentence that obeys the mask"
-            return Outcome(self._empty_row(post, names, cause), context, names, ())
+            return self._empty_outcome(context, names, cause)
         required = {one.entity.id for one in names.accepted if one.required}
         found.sort(key=lambda pair: len(required - set(pair[1].sentence.entities)))
         description, draft = found[0]
         names = unplaced(names, draft.sentence.entities)
         entities = tuple(sorted(description.entities, key=lambda entity: -entity.weight))
-        row = replace(self._row(photo, [draft], names), entities=entities)
-        return Outcome(row, context, names, tuple(draft for _, draft in found))
+        outcome = self._outcome(context, [draft], names)
+        row = replace(outcome.caption, entities=entities)
+        return replace(outcome, caption=row, drafts=tuple(draft for _, draft in found))
 
     def _drafts(self, description: Description, chooser: Chooser, context: Context) -> Iterator[Draft]:
         """The sentence with the most names that leave it sound and keep the included words, or with none."""

@@ -42,6 +42,7 @@ class Outcome:
     context: Context
     names: Names
     drafts: tuple[Draft, ...]
+    reasons: tuple[str, ...]  # The row's `reason` joins them.
 
     @property
     def people(self) -> list[str]:
@@ -79,14 +80,14 @@ class Method(ABC):
     def _finished(self, draft: Draft, post: Post) -> Sentence:
         return finish(draft.sentence, post, draft.is_dated, self._options.style, self._parser)
 
-    def _row(
-        self, photo: Record, drafts: Sequence[Draft], names: Names, background: str | None = None
-    ) -> Caption:
+    def _outcome(
+        self, context: Context, drafts: Sequence[Draft], names: Names, background: str | None = None
+    ) -> Outcome:
         """The first draft is the one chosen, and the others are its alternatives."""
-        post, draft = photo.post, drafts[0]
+        photo, post, draft = context.photo, context.photo.post, drafts[0]
         review, finished = review_of(photo, draft, names), self._finished(draft, post)
         date = next((finished.spelling(one) for one in finished.marks if one.kind is None), "")
-        return Caption(
+        row = Caption(
             id=post.id,
             image=post.image,
             caption=self.worded(draft, post, background),
@@ -104,22 +105,24 @@ class Method(ABC):
             alternatives=tuple(self.worded(one, post, background) for one in drafts[1:]),
             background=background,
         )
+        return Outcome(row, context, names, tuple(drafts), review.reasons)
 
-    def _empty_row(self, post: Post, names: Names, cause: str) -> Caption:
-        reason = "; ".join([*names.notes, cause])
-        return Caption(
+    def _empty_outcome(self, context: Context, names: Names, cause: str) -> Outcome:
+        post, reasons = context.photo.post, (*names.notes, cause)
+        row = Caption(
             post.id,
             post.image,
             None,
             None,
             self.name,
             True,
-            reason,
+            "; ".join(reasons),
             shortlist=_shortlist(names),
             key=post.key,
             review="doubtful",
             confidence=0.0,
         )
+        return Outcome(row, context, names, (), reasons)
 
 
 def _shortlist(names: Names) -> tuple[str, ...]:

@@ -46,9 +46,9 @@ class PaperCaptioner(Method):
         draft = next((one for one in drafts if not self._options.mask.forbids(one.sentence.text)), None)
         if draft is None:
             cause = NO_PICTURE if templates is None else "the model wrote no template that obeys the mask"
-            return Outcome(self._empty_row(photo.post, names, cause), context, names, ())
+            return self._empty_outcome(context, names, cause)
         names = unplaced(names, draft.sentence.entities)
-        return Outcome(self._row(photo, [draft], names), context, names, (draft,))
+        return self._outcome(context, [draft], names)
 
     def _names(self, context: Context) -> Names:
         """A name's probability is no more than its share of the context's posts."""

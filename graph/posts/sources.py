@@ -1,10 +1,8 @@
 """Write and read the sources: posts as read, with their raw mentions."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -12,6 +10,7 @@ from cutline.core.records import Mention, Post, Source
 from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database, Row
 from cutline.graph.review.edit_history import Review, parse_review
+from cutline.graph.review.stored_draft import StoredDraft
 
 UNFILLED = "unfilled"  # The wording of every text with a placeholder.
 _CHUNK = 500
@@ -28,13 +27,13 @@ def parse_source(stored: str) -> Source:
 class Stored:
     digest: str
     source: Source
-    draft: dict[str, Any] | None  # The last draft's row, with its workings.
+    draft: StoredDraft | None
     wording: str | None
     review: Review
 
     @classmethod
     def of(cls, row: Row) -> "Stored":
-        source, draft = parse_source(row["source"]), json.loads(row["draft"] or "null")
+        source, draft = parse_source(row["source"]), StoredDraft.parse(row["draft"]) if row["draft"] else None
         return cls(row["digest"], source, draft, row["wording"], parse_review(row["review"]))
 
     @property

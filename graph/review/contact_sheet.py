@@ -7,8 +7,8 @@ from cutline.core.errors import NotFound
 from cutline.core.spelling import squash
 from cutline.graph.analytics.stored_events import Event
 from cutline.graph.database import Database
-from cutline.graph.review.draft_store import CONFIDENT
 from cutline.graph.review.post_cards import Card, cards
+from cutline.graph.review.stored_draft import CONFIDENT
 
 Show = Literal["all", "drafts", "captioned", "uncaptioned"]
 

@@ -1,12 +1,11 @@
 """A post in brief, as a contact sheet or a list of evidence shows it."""
 
-import json
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cutline.graph.database import Database, Row
-from cutline.graph.review.draft_store import level_of
+from cutline.graph.review.stored_draft import StoredDraft
 
 _LENGTH = 400
 
@@ -42,13 +41,10 @@ def cards_by_key(database: Database, keys: Sequence[str]) -> dict[str, Card]:
 
 
 def _card(row: Row) -> Card:
-    if draft := json.loads(row.pop("draft") or "{}"):
-        row |= {"caption": draft["caption"], "state": "draft"}
-    elif row["state"] == "human" and len(row["caption"]) > _LENGTH:
+    if stored := row.pop("draft"):
+        draft = StoredDraft.parse(stored)
+        row |= {"caption": draft.caption, "state": "draft"}
+        return Card(**row, needs_review=draft.needs_review, reason=draft.reason, review=draft.level)
+    if row["state"] == "human" and len(row["caption"]) > _LENGTH:
         row["caption"] = textwrap.shorten(row["caption"][: 2 * _LENGTH], _LENGTH, placeholder="…")
-    return Card(
-        **row,
-        needs_review=draft.get("needs_review", False),
-        reason=draft.get("reason"),
-        review=level_of(draft) if draft else None,
-    )
+    return Card(**row, needs_review=False, reason=None, review=None)

@@ -16,6 +16,7 @@ from cutline.graph.review.contact_sheet import locate
 from cutline.graph.review.draft_store import leaning_on, write_drafts
 from cutline.graph.review.edit_history import Step, write_reviews
 from cutline.graph.review.stale_drafts import mark_stale, mark_stale_near
+from cutline.graph.review.stored_draft import StoredDraft
 from cutline.ingest.forgotten import Forgotten
 from cutline.ingest.load import Loader
 from cutline.ingest.readers import MAX_TEXT
@@ -62,8 +63,8 @@ def decide(
         keys = tuple(one.post.key for one in (stored, *others))
         if decision.state == "accepted":
             decision = replace(decision, group=digest(repr(sorted(keys))))
-            shared = stored.draft or {}
-            write_drafts(database, {one.post.key: _moved(shared, one) for one in others if shared})
+            if shared := stored.draft:
+                write_drafts(database, {one.post.key: _moved(shared, one) for one in others})
         reviews = {}
         for one in (stored, *others):
             steps = (*one.review.steps, Step(editor, one.post.decided, decision, keys))
@@ -111,7 +112,7 @@ def _check(database: Database, text: str | None, alt_text: str | None) -> None:
 
 def _check_version(stored: Stored, version: str, text: str | None) -> None:
     """A new draft is no conflict for an editor who has written words of their own."""
-    now = version_of(stored, (stored.draft or {}).get("caption"))
+    now = version_of(stored, stored.draft.caption if stored.draft else None)
     if version.partition(".")[0] != now.partition(".")[0]:
         who = step.editor if (step := last_step(stored)) else "Somebody"
         raise Conflict(f"{who} has changed this caption since you opened it, so nothing was saved.")
@@ -148,8 +149,8 @@ def _frames(database: Database, stored: Stored, refs: Sequence[str]) -> list[Sto
     return list(stored_posts(database, keys).values())
 
 
-def _moved(draft: dict[str, object], frame: Stored) -> dict[str, object]:
-    return draft | {"id": frame.post.id, "key": frame.post.key, "image": frame.post.image}
+def _moved(draft: StoredDraft, frame: Stored) -> StoredDraft:
+    return draft.changed(id=frame.post.id, key=frame.post.key, image=frame.post.image)
 
 
 def _leaning(database: Database, keys: Sequence[str]) -> list[Stored]:
@@ -157,11 +158,10 @@ def _leaning(database: Database, keys: Sequence[str]) -> list[Stored]:
 
 
 def _rests_on(stored: Stored, gone: set[str]) -> bool:
-    decided, draft = stored.post.decided, stored.draft or {}
-    accepted = decided and decided.state == "accepted" and decided.text == draft.get("caption")
-    return (
-        bool(accepted) and stored.post.key not in gone and any(map(gone.issuperset, draft.get("rests", ())))
-    )
+    decided, draft = stored.post.decided, stored.draft
+    if not (draft and decided and decided.state == "accepted" and decided.text == draft.caption):
+        return False
+    return stored.post.key not in gone and any(map(gone.issuperset, draft.rests))
 
 
 def _step_back(database: Database, loader: Loader, posts: Sequence[Stored]) -> None:
@@ -189,9 +189,7 @@ def _withdraw_drafts(database: Database, keys: Sequence[str]) -> None:
     for one in _leaning(database, keys):
         if one.draft and not one.post.decided:
             post = one.post
-            row = Caption(
-                post.id, post.image, None, None, one.draft["method"], True, _WITHDRAWN, key=post.key
-            )
-            emptied[post.key] = row.to_dict() | {"request": one.draft.get("request", {})}
+            row = Caption(post.id, post.image, None, None, one.draft.method, True, _WITHDRAWN, key=post.key)
+            emptied[post.key] = StoredDraft(**row.to_dict(), reasons=(_WITHDRAWN,), request=one.draft.request)
     write_drafts(database, emptied)
     mark_stale(database, emptied)

@@ -1,8 +1,7 @@
 """One photo for an editor: its caption, each name with its evidence, and what could be said instead."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.bursts import burst_of
@@ -16,6 +15,7 @@ from cutline.graph.posts.sources import Stored, stored_posts
 from cutline.graph.review.contact_sheet import Located
 from cutline.graph.review.edit_history import Step
 from cutline.graph.review.post_cards import Card, cards_by_key
+from cutline.graph.review.stored_draft import StoredDraft, WeighedName
 from cutline.models.lexicon import noun_forms
 
 _PART = 12
@@ -99,39 +99,39 @@ def last_step(stored: Stored) -> Step | None:
 def photo_of(database: Database, found: Located) -> Photo:
     stored, archive = stored_post(database, found.key), Archive(database)
     post, record = stored.post.completed(), next(iter(archive.records([found.key])), None)
-    draft = stored.draft or {}
-    decided = post.decided
-    shown = draft if found.pending or (decided and decided.text == draft.get("caption")) else {}
-    caption = decided.text if decided else shown.get("caption") if shown else stored.source.text or None
-    offered = shown.get("rivals", ()) if found.pending else ()
+    draft, decided = stored.draft, post.decided
+    shown = draft if draft and (found.pending or (decided and decided.text == draft.caption)) else None
+    pending = shown if found.pending else None
+    caption = decided.text if decided else shown.caption if shown else stored.source.text or None
+    offered = pending.rivals if pending else ()
     frames = open_frames(archive, record) if record and not decided else []
-    evidence = [key for one in (*shown.get("cast", ()), *offered) for key in one["evidence"]]
-    borrowed = shown.get("borrowed")
+    evidence = [key for one in (*shown.cast, *offered) for key in one.evidence] if shown else []
+    borrowed = shown.borrowed if shown else None
     cards = cards_by_key(
         database, [found.key, *evidence, *filter(None, [borrowed]), *(one.post.key for one in frames)]
     )
     rivals = [_offer(one, None, cards) for one in offered]
-    listed = shown.get("shortlist", ())
+    listed = shown.shortlist if shown else ()
     step = last_step(stored)
     return Photo(
         card=cards[found.key],
-        version=version_of(stored, draft.get("caption")),
+        version=version_of(stored, draft.caption if draft else None),
         caption=caption,
-        alt_text=decided.alt_text if decided else shown.get("alt_text"),
+        alt_text=decided.alt_text if decided else shown.alt_text if shown else None,
         original=(stored.source.replaced if decided else stored.source.text if shown else None) or None,
         tags=tuple(dict.fromkeys(post.keywords)),
         url=post.url,
         event=found.event,
         editor=step.editor if step else None,
-        template=shown.get("template"),
-        method=shown.get("method"),
+        template=shown.template if shown else None,
+        method=shown.method if shown else None,
         borrowed=cards.get(borrowed or ""),
         names=_drafted(shown, cards) if shown else _written(archive, record),
         shortlist=[one for one in rivals if one.name in listed],
         rivals=[one for one in rivals if one.name not in listed],
         things=[
-            Thing(one["text"], round(one["weight"], 2), _says(caption or "", one["text"]))
-            for one in (shown.get("entities", ()) if found.pending else ())
+            Thing(one.text, round(one.weight, 2), _says(caption or "", one.text))
+            for one in (pending.entities if pending else ())
         ],
         include=stored.review.include,
         exclude=stored.review.exclude,
@@ -149,17 +149,17 @@ def open_frames(archive: Archive, photo: Record) -> list[Record]:
     ]
 
 
-def _offer(one: Mapping[str, Any], text: str | None, cards: Mapping[str, Card]) -> Offer:
-    evidence = [cards[key] for key in one["evidence"] if key in cards]
-    entity, kind = one.get("entity"), one.get("kind")
-    return Offer(one["name"], text, entity, kind, one["type"], one["confidence"], one.get("note"), evidence)
+def _offer(one: WeighedName, text: str | None, cards: Mapping[str, Card]) -> Offer:
+    evidence = [cards[key] for key in one.evidence if key in cards]
+    return Offer(one.name, text, one.entity, one.kind, one.type, one.confidence, one.note, evidence)
 
 
-def _drafted(draft: Mapping[str, Any], cards: Mapping[str, Card]) -> list[Offer]:
+def _drafted(draft: StoredDraft, cards: Mapping[str, Card]) -> list[Offer]:
     """A draft of format 1 has its row alone."""
-    names: Sequence[Mapping[str, Any]] = draft["names"]
-    cast = draft.get("cast") or [{**name, "name": name["text"], "evidence": []} for name in names]
-    return [_offer(one, name["text"], cards) for name, one in zip(names, cast, strict=True)]
+    cast = draft.cast or [
+        WeighedName(name=one.text, type=one.type, confidence=one.confidence) for one in draft.names
+    ]
+    return [_offer(one, name.text, cards) for name, one in zip(draft.names, cast, strict=True)]
 
 
 def _written(archive: Archive, record: Record | None) -> list[Offer]:

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from threading import Lock
-from typing import Any
 
 from cutline.captions.archive import Archive
+from cutline.core.caption_request import MethodName, Request
 from cutline.core.errors import Conflict, CutlineError, Problem
 from cutline.core.spelling import squash
 from cutline.graph.database import Unreachable
@@ -14,12 +14,13 @@ from cutline.graph.review.contact_sheet import locate
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.edit_history import Review, write_reviews
 from cutline.graph.review.stale_drafts import clear_stale, next_stale
+from cutline.graph.review.stored_draft import StoredDraft
 from cutline.ingest.forgotten import Forgotten
 from cutline.ingest.readers import MAX_NAME
 from cutline.services import arguments
 from cutline.services.caption import steered_draft
 from cutline.services.desk.photo import Photo, photo_of, stored_post
-from cutline.services.orders import request_of
+from cutline.services.orders import with_checkpoint
 from cutline.services.workspace import Workspace
 
 MAX_TERMS = 50
@@ -33,7 +34,7 @@ def steer(
     on: Sequence[str] = (),
     off: Sequence[str] = (),
     reset: bool = False,
-    method: str | None = None,
+    method: MethodName | None = None,
     vision: bool | None = None,
 ) -> None:
     """Switch names and things on or off for this photo, and draft it with the options of its last draft."""
@@ -48,10 +49,12 @@ def steer(
         raise CutlineError(f"A photo may have {MAX_TERMS} names switched, of {MAX_NAME:,} characters each.")
     if any(map(Forgotten.of(database).named_in, (*on, *off))):
         raise CutlineError("This library has been told to forget that person.")
-    options = (stored.draft or {}).get("request", {"vision": False})
-    if method and method != options.get("method", "auto"):
-        options = options | {"method": method, "model": None, "vision": True}
-    draft = _draft(workspace, key, options if vision is None else options | {"vision": vision}, review)
+    request = stored.draft.request if stored.draft else Request(vision=False)
+    if method and method != request.method:
+        request = request.model_copy(update={"method": method, "model": None, "vision": True})
+    if vision is not None:
+        request = request.model_copy(update={"vision": vision})
+    draft = _draft(workspace, key, request, review)
     with workspace.folder.lock("write"):
         now = stored_post(database, key)
         if (now.review, now.post) != (stored.review, stored.post):
@@ -73,7 +76,7 @@ def refresh(workspace: Workspace, key: str, stale: str) -> None:
     try:
         stored = stored_post(database, key)
         if stored.draft and not stored.post.decided:
-            draft = _draft(workspace, key, stored.draft.get("request", {"vision": False}), stored.review)
+            draft = _draft(workspace, key, stored.draft.request, stored.review)
             with workspace.folder.lock("write"):
                 if stored_post(database, key) == stored:
                     write_drafts(database, {key: draft})
@@ -106,12 +109,11 @@ def _switched(review: Review, on: Sequence[str], off: Sequence[str]) -> Review:
     return replace(review, include=include, exclude=exclude)
 
 
-def _draft(workspace: Workspace, key: str, options: Any, review: Review) -> dict[str, Any]:
+def _draft(workspace: Workspace, key: str, request: Request, review: Review) -> StoredDraft:
     def note(problem: Problem) -> None:
         _LOG.warning("%s", problem)
 
-    request, archive = request_of(workspace.folder.path, **options), Archive(workspace.database)
+    request, archive = with_checkpoint(workspace.folder.path, request), Archive(workspace.database)
     photo = workspace.linked_records(archive, [key])[0]
     with _MODELS:
-        row, workings = steered_draft(workspace, archive, photo, request, review, note)
-    return row.to_dict() | workings
+        return steered_draft(workspace, archive, photo, request, review, note).stored()

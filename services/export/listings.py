@@ -44,8 +44,8 @@ def write_table(file: Path, captions: Captioned, gps: Gps) -> None:
         write(_COLUMNS)
         for stored, caption in captions:
             post = stored.post.completed()
-            draft = (stored.draft if caption.state == "draft" else None) or {}
-            review = draft.get("reason"), "; ".join(draft.get("shortlist", ()))
+            draft = stored.draft if caption.state == "draft" else None
+            review = (draft.reason, "; ".join(draft.shortlist)) if draft else (None, "")
             taken = str(post.taken) if post.taken and not post.taken.doubt else None
             write(
                 (

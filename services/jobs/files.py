@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from cutline.captions.rows import Caption
 from cutline.core.folders import LibraryFolder, replacing
 from cutline.core.records import Post
+from cutline.graph.review.stored_draft import StoredDraft
 from cutline.ingest.forgotten import Forgotten
 from cutline.ingest.formats.reading import Correction
 
@@ -82,4 +83,6 @@ def forget_in_jobs(library: LibraryFolder, forgotten: Forgotten) -> None:
             )
         for name in files.captions.names():
             rows = files.captions.get(name)
-            files.captions.put(name, [row for row in rows if not forgotten.in_draft(row.to_dict())])
+            files.captions.put(
+                name, [row for row in rows if not forgotten.in_draft(StoredDraft(**row.to_dict()))]
+            )

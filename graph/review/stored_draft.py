@@ -1,0 +1,95 @@
+"""A draft as the graph keeps it: the public row, and the workings that let an editor question it.
+
+Only the fields that are read again are declared. The rest of the row is carried along as it is.
+"""
+
+import json
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from cutline.core.caption_request import Request
+from cutline.core.records import ReviewLevel
+
+CONFIDENT = 2  # A draft that needs no review is at least this sure.
+_FLOORS: dict[ReviewLevel, int] = {"doubtful": -1, "check": 0, "ready": CONFIDENT}
+_COUNTED_REASONS = 9  # Each is a thousandth, so that together they never outweigh a step of confidence.
+
+
+class _StoredPart(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    def changed(self, **fields: Any) -> Self:
+        return self.model_copy(update=fields)
+
+
+class StoredSource(_StoredPart):
+    author: str | None
+
+
+class StoredName(_StoredPart):
+    text: str
+    type: str
+    confidence: float
+    sources: tuple[StoredSource, ...]
+
+
+class StoredThing(_StoredPart):
+    text: str
+    weight: float
+
+
+class WeighedName(_StoredPart):
+    """An entity that a draft names or has passed over. `evidence` holds posts' keys."""
+
+    name: str
+    type: str
+    confidence: float
+    entity: str | None = None
+    kind: str | None = None
+    note: str | None = None
+    evidence: tuple[str, ...] = ()
+
+
+class StoredDraft(_StoredPart):
+    """A draft of format 1 has its row alone. Before format 3 none has a level, a confidence or `reasons`."""
+
+    caption: str | None
+    method: str
+    needs_review: bool
+    reason: str | None = None  # As the row gives it. A single reason may hold a semicolon, so never split it.
+    reasons: tuple[str, ...] = ()
+    review: ReviewLevel | None = None
+    confidence: float | None = None
+    template: str | None = None
+    alt_text: str | None = None
+    background: str | None = None
+    alternatives: tuple[str, ...] = ()
+    names: tuple[StoredName, ...] = ()
+    shortlist: tuple[str, ...] = ()
+    entities: tuple[StoredThing, ...] = ()
+    people: tuple[str, ...] = ()
+    cast: tuple[WeighedName, ...] = ()  # In the order of `names`.
+    rivals: tuple[WeighedName, ...] = ()
+    borrowed: str | None = None  # The post that gave its action or subject.
+    leans: tuple[str, ...] = ()  # The decided captions in its context.
+    rests: tuple[tuple[str, ...], ...] = ()  # Each holds those that are the only ground for a name or claim.
+    request: Request = Request(vision=False)
+
+    @classmethod
+    def parse(cls, stored: str) -> Self:
+        return cls.model_validate(json.loads(stored))
+
+    def to_json(self) -> str:
+        """In the standard library's spelling, which `mark_stale_naming` searches."""
+        return json.dumps(self.model_dump(exclude_unset=True))
+
+    @property
+    def level(self) -> ReviewLevel:
+        return self.review or ("ready" if not self.needs_review else "check" if self.caption else "doubtful")
+
+    @property
+    def sureness(self) -> float:
+        """The order of review: by level, then by confidence, and then the draft with more reasons first."""
+        sure = round(_FLOORS[self.level] + 0.99 * (self.confidence or 0), 2)
+        return round(sure - min(len(self.reasons), _COUNTED_REASONS) / 1000, 3)
