@@ -44,7 +44,7 @@ class NewChunk:
 
 
 @dataclass(frozen=True)
-class Claim:
+class RunningChunk:
     """A running chunk, with what its job says."""
 
     key: str
@@ -61,7 +61,7 @@ class Claim:
     suspects: list[str]  # A picture's path, once for each time that a worker died on it.
 
     @classmethod
-    def of(cls, row: Row) -> "Claim":
+    def of(cls, row: Row) -> "RunningChunk":
         chunk, job = row["chunk"], row["job"]
         own = {name: chunk[name] for name in ("key", "worker", "job", "step", "content", "rank", "faults")}
         return cls(
@@ -93,9 +93,9 @@ def mark_sent(database: Database, queue: str, head: int, lost_after_ms: int) -> 
     return [row["key"] for row in rows]
 
 
-def claim(database: Database, key: str, worker: str) -> Claim | None:
+def claim(database: Database, key: str, worker: str) -> RunningChunk | None:
     """None if the chunk is another worker's, has ended, or belongs to a job that has."""
-    return next(map(Claim.of, database.write("workers/chunk_claim", key=key, worker=worker)), None)
+    return next(map(RunningChunk.of, database.write("workers/chunk_claim", key=key, worker=worker)), None)
 
 
 def add_chunks(database: Database, job: int, chunks: Sequence[NewChunk], replaced: str | None = None) -> None:
@@ -114,7 +114,7 @@ class ChunkNews(TypedDict, total=False):
 
 def report(
     database: Database,
-    held: Claim,
+    held: RunningChunk,
     error: str | None = None,
     suspects: Sequence[str] = (),
     **chunk: Unpack[ChunkNews],
@@ -135,7 +135,7 @@ def report(
     return bool(rows and rows[0]["active"])
 
 
-def orphans(database: Database, worker: str | None = None) -> list[Claim]:
+def orphans(database: Database, worker: str | None = None) -> list[RunningChunk]:
     """The running chunks of this worker, or with none given, of all that are dead."""
     rows = database.read("workers/chunks_orphaned", worker=worker, silence=1000 * SILENCE_SECONDS)
-    return list(map(Claim.of, rows))
+    return list(map(RunningChunk.of, rows))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cutline.core.errors import Problem
 from cutline.core.folders import LibraryFolder
-from cutline.graph.jobs.chunks import Claim, NewChunk, add_chunks, orphans, report
+from cutline.graph.jobs.chunks import NewChunk, RunningChunk, add_chunks, orphans, report
 from cutline.graph.posts.sources import stored_posts
 from cutline.models.pictures import Guard, UnreadablePicture
 from cutline.services.jobs.files import JobFiles
@@ -29,7 +29,7 @@ def _note(library: LibraryFolder, worker: str) -> Path:
     return library.path / "run" / f"{worker}.opening"
 
 
-def picture_guard(library: LibraryFolder, held: Claim) -> Guard:
+def picture_guard(library: LibraryFolder, held: RunningChunk) -> Guard:
     """Notes which picture is being decoded: one that crashes would take down all that it is context to."""
     note, crashes = _note(library, held.worker), Counter(held.suspects)
 
@@ -56,7 +56,7 @@ def take_back(workspace: Workspace, worker: str | None, cause: str | None) -> No
             _note(workspace.folder, held.worker).unlink(missing_ok=True)
 
 
-def blame(workspace: Workspace, held: Claim, cause: str) -> None:
+def blame(workspace: Workspace, held: RunningChunk, cause: str) -> None:
     """A chunk's second fault splits it into single posts, and a third fails it."""
     database, faults, items = workspace.database, held.faults + 1, held.items or []
     note = _note(workspace.folder, held.worker)
@@ -79,7 +79,7 @@ def blame(workspace: Workspace, held: Claim, cause: str) -> None:
         report(database, held, error, state="failed")
 
 
-def _whereabouts(workspace: Workspace, held: Claim, key: str) -> tuple[str, str | None]:
+def _whereabouts(workspace: Workspace, held: RunningChunk, key: str) -> tuple[str, str | None]:
     if held.step == "load":
         posts = [
             post for post in JobFiles(workspace.folder, held.job).posts.get(held.content) if post.key == key

@@ -9,7 +9,7 @@ from typing import TypeVar
 from cutline.core.errors import CutlineError, Problem, one_line, plain_os_errors
 from cutline.core.folders import LibraryFolder
 from cutline.graph.database import Database, Unreachable
-from cutline.graph.jobs.chunks import Claim, claim, report
+from cutline.graph.jobs.chunks import RunningChunk, claim, report
 from cutline.graph.jobs.job_records import settle_job
 from cutline.models.pictures import guarded
 from cutline.services.jobs.faults import blame, packed, picture_guard
@@ -31,7 +31,7 @@ class _Dropped(BaseException):
 class Runner:
     def __init__(self, folder: LibraryFolder, name: str) -> None:
         self.workspace, self._name = Workspace(folder, self._progress), name
-        self._busy: Claim | None = None
+        self._busy: RunningChunk | None = None
         self._messages: list[str] = []
         self._due = 0.0
 
@@ -50,7 +50,7 @@ class Runner:
             self._patiently(partial(settle_job, job=held.job))
             return
 
-    def _attempt(self, held: Claim) -> Callable[[Database], object]:
+    def _attempt(self, held: RunningChunk) -> Callable[[Database], object]:
         """Do the work, and return what records its outcome."""
         problems: list[Problem] = []
         self._messages, start = [], time.monotonic()
@@ -77,7 +77,7 @@ class Runner:
         left_out, messages = list(map(packed, problems)), self._messages[-_MESSAGES:]
         return partial(report, held=held, state="done", problems=left_out, messages=messages)
 
-    def _blame(self, held: Claim, cause: str, _: Database) -> None:
+    def _blame(self, held: RunningChunk, cause: str, _: Database) -> None:
         blame(self.workspace, held, cause)
 
     def _progress(self, stage: str, done: int, total: int | None) -> None:

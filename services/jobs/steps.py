@@ -11,7 +11,7 @@ from cutline.captions.weigh.calibration import built_in, library_rankers
 from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.core.spelling import digest
-from cutline.graph.jobs.chunks import Claim, NewChunk, Step, StoredChunk, add_chunks, chunks_of
+from cutline.graph.jobs.chunks import NewChunk, RunningChunk, Step, StoredChunk, add_chunks, chunks_of
 from cutline.ingest.formats.reading import Entry
 from cutline.ingest.load import CHUNK, Loader
 from cutline.models.runs import Run, Runs
@@ -36,7 +36,7 @@ _MOST = {True: 32, False: 200}  # Photos in a chunk, with vision and without.
 
 class Work:
     def __init__(
-        self, workspace: Workspace, held: Claim, report: Callable[[Problem], None], say: Say
+        self, workspace: Workspace, held: RunningChunk, report: Callable[[Problem], None], say: Say
     ) -> None:
         self._order = Order.model_validate_json(held.order)
         self.workspace = workspace.with_settings(self._order.settings)
