@@ -1,5 +1,6 @@
 """Real workers, Valkey and Neo4j, killed at work. Holding the write lock keeps a chunk in mid-run."""
 
+import os
 import stat
 import subprocess
 import sys
@@ -41,9 +42,10 @@ class Shop:
 
     def staffed(self, count):
         self.workers[:] = [one for one in self.workers if one.poll() is None]
-        crashing = str(Path(__file__).with_name("crashing"))
+        folders = [str(Path(__file__).with_name("crashing")), os.environ.get("PYTHONPATH")]
+        path = os.pathsep.join(filter(None, folders))
         self.workers += [
-            start_worker(self.library, PYTHONPATH=crashing) for _ in range(count - len(self.workers))
+            start_worker(self.library, PYTHONPATH=path) for _ in range(count - len(self.workers))
         ]
         wait_until(lambda: len(self.library.jobs.workers()) >= count)
 
