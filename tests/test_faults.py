@@ -166,6 +166,7 @@ def test_two_workers_load_overlapping_posts(shop, tmp_path):
     assert [shop.library.jobs.follow(job, timeout=240).state for job in jobs] == ["done", "done"]
     assert shop.finished(shop.library.jobs.caption(only=OPTIONS["only"], vision=False)) == shop.captions
     assert shop.library.ingest(shop.file, collection="regatta").posts == 540  # Each now has one origin.
+    shop.library.caption(only=OPTIONS["only"], vision=False)  # A post written again has lost its phrases.
     assert graph_of(shop.library) == shop.graph
 
 
