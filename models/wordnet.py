@@ -111,6 +111,11 @@ class WordNet:
             return "animal" if self.is_ever(last, "bird") else None  # That of "gull" is a dupe.
         return sort
 
+    def has(self, noun: str) -> bool:
+        """Whether it knows these words as one term."""
+        *first, last = noun.lower().split()
+        return bool(self._senses("_".join([*first, lexicon.singular(last)])))
+
     def is_a(self, noun: str, *terms: str) -> bool:
         return not self._lineage(noun.lower())[1].isdisjoint(terms)
 

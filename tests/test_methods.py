@@ -84,7 +84,7 @@ def test_auto_takes_the_model_as_one_more_source_of_wording(desk, photo, trained
     desk.load(photo(["regatta", "ball", "grass"], people=["Ada Vane"], venue="Heron Park"))
     drafts = desk.library.explain("new")["drafts"]
     filled = next(one["filled"] for one in drafts if one["origin"] == "model")
-    assert filled == f"Ada Vane carries a ball across the grass at Heron Park, {DATE}."
+    assert filled == f"Rower Ada Vane carries a ball across the grass during a regatta at Heron Park, {DATE}."
     assert "model" not in {one["origin"] for one in desk.library.explain("new", vision=False)["drafts"]}
 
 

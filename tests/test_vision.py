@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from cutline.captions.gather.pictures import preferences
+from cutline.captions.gather.pictures import preferences, ruled_out
 from cutline.core.errors import CutlineError
 from cutline.core.progress import silent
 from cutline.models.picture_cache import PictureCache
@@ -54,6 +54,13 @@ def test_a_picture_chooses_among_wordings(tmp_path):
     with vision(tmp_path, []) as seeing:
         shares = preferences(seeing, [(circle, wordings), (square, wordings), (None, wordings)])
     assert [max(found, key=found.get, default=None) for found in shares] == [*wordings, None]
+
+
+def test_a_picture_rules_out_a_subject_that_is_not_in_it(tmp_path):
+    circle = drawn(tmp_path / "a.jpg", "red")
+    subjects = [(circle, "a red circle"), (circle, "a racehorse and its jockey"), (None, "a racehorse")]
+    with vision(tmp_path, []) as seeing:
+        assert ruled_out(seeing, subjects) == [False, True, False]
 
 
 def test_an_unreadable_picture_is_reported_once(tmp_path):

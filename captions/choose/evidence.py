@@ -17,7 +17,7 @@ from cutline.captions.weigh.words import Words
 from cutline.models import lexicon
 from cutline.models.wordnet import WordNet
 
-_LEAST_PHRASE = 0.58
+_LEAST_PHRASE = 0.6
 _LEAST_ACTION = 0.66
 _CLOSE, _SURE = 0.45, 0.7
 _DISTINCTIVE = 0.4
@@ -35,6 +35,7 @@ class Evidence:
     options: tuple[Option, ...]
     wordnet: WordNet
     boldness: float
+    unseen: frozenset[str] = frozenset()  # The stems of a subject that the picture rules out.
 
     @property
     def photo(self) -> Record:

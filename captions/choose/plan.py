@@ -34,6 +34,7 @@ _WITH_ACTION = 1.6  # How much more a subject is worth when something can be sai
 _DOING = 3.0
 _MOST_PEOPLE = 8
 _ROLE = 0.6
+_SURE_SETTING = 0.75  # The chance from which another photo's place or occasion can stand as the subject.
 
 
 @dataclass(frozen=True)
@@ -134,8 +135,9 @@ def _with_subject(plan: Plan) -> Plan:
     if plan.cast or plan.title or plan.subject or plan.teams or plan.companions or not around:
         return plan
     present = [one for one in around if not is_of_another_time(one.phrase)]
-    if not present:
-        return replace(plan, subject=_plain("the", "scene"), is_empty=True)
+    if not any(one.ground != "captions" or one.chance >= _SURE_SETTING for one in present):
+        told = any(is_of_another_time(one.phrase) for one in around)
+        return replace(plan, subject=_plain("the", "scene"), is_empty=True) if told else plan
     first = min(present, key=lambda one: one.phrase.part != "occasion")
     return replace(
         plan,
@@ -226,7 +228,7 @@ def _in_general(people: Phrase | None, evidence: Evidence) -> Option:
         for role in sorted(roles)
     }
     likely = [role for role, chance in chances.items() if chance >= _ROLE]
-    noun = max(likely, key=lambda role: (role in shared, words.opens(lexicon.stem(role))), default="person")
+    noun = max(likely, key=lambda role: (role in shared, words.chance(lexicon.stem(role))), default="person")
     if len(marks) > 1:
         found = [Word("people" if noun == "person" else lexicon.inflect(noun, "NNS"), "NNS", noun)]
     else:
@@ -262,7 +264,7 @@ def _from_scene(plan: Plan, evidence: Evidence) -> Plan | None:
         )
         if evidence.wordnet.is_a(seen.phrase.main.text, *kinds):
             return replace(plan, action=action)
-        if known[0].kind != "Location" and not evidence.is_unlike:
+        if known[0].kind != "Location" and not (evidence.is_unlike or evidence.unseen):
             return None
     if (
         not action

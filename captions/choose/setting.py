@@ -10,6 +10,7 @@ from cutline.captions.gather.context import FEW_TAGS
 from cutline.captions.gather.usage import SCALES
 from cutline.captions.text.phrase import NAME, PEOPLE
 from cutline.captions.text.phrase import stems as stems_in
+from cutline.captions.text.split import is_of_another_time
 from cutline.captions.weigh.name_phrases import place_option
 from cutline.captions.weigh.phrases import Option
 from cutline.captions.weigh.scored import Scored
@@ -54,7 +55,11 @@ def choose_setting(
         ]
         ranked = [row for row in ranked if row[0] or _is_due(row[2], evidence) or row[1] >= _LEAST_WORTH]
         if not ranked:
-            chosen = [one for one in chosen if not _is_said_by_another(one, chosen)]
+            chosen = [
+                one
+                for one in chosen
+                if not (_is_said_by_another(one, chosen) or _is_elsewhere(one, chosen, evidence))
+            ]
             return sorted(chosen, key=cmp_to_key(partial(_inner_first, evidence)))
         chosen.append(max(ranked, key=lambda row: row[:2])[2])
 
@@ -131,6 +136,17 @@ def _is_said_by_another(option: Option, chosen: Sequence[Option]) -> bool:
     return phrase.part == "place" and phrase.stems <= others
 
 
+def _is_elsewhere(option: Option, chosen: Sequence[Option], evidence: Evidence) -> bool:
+    """Whether an occasion has a place of its own, which no caption has together with this one."""
+    place = _named_place(option, evidence)
+    if place is None or option.phrase.part != "place" or place.is_stated:
+        return False
+    occasions = [one for one in chosen if one.phrase.part == "occasion"]
+    others = [name for one in occasions for name in evidence.named_in(one.phrase) if _is_place(name)]
+    written = (one.record.led for name in others for one in name.candidate.witnesses)
+    return bool(others) and not any(place.entity.id in one for one in written)
+
+
 def _has_rival(option: Option, evidence: Evidence, losers: Collection[str]) -> bool:
     scored = evidence.names.scored
     uses = {scored[one].use for one in losers if scored[one].candidate.own}
@@ -151,13 +167,16 @@ def _is_specific(option: Option, evidence: Evidence, lead: Sequence[Option]) -> 
     ):
         return True
     subject = next((one.phrase for one in lead if one.phrase.part != "action"), None)
+    if subject and is_of_another_time(phrase) and wordnet.sort(subject.main.text) == "activity":
+        return False  # Keywords do not say in which order two things happened.
     alive = subject is None or evidence.is_human(subject) or wordnet.sort(subject.main.text) == "animal"
     seen = any(
         one.offer.origin == "scene" and any(word.tag == "IN" for word in one.phrase.words) for one in lead
     )
     aboard = phrase.words[0].text.lower() in ("aboard", "onboard")
     doing = any(one.offer.origin == "keyword" and one.phrase.part == "action" for one in lead)
-    if aboard and (seen or doing or (not alive and evidence.share_of_use(option) < 2 * _USUAL)):
+    views = any(not phrase.entities.isdisjoint(one.phrase.entities) for one in evidence.likely("viewpoint"))
+    if aboard and (seen or doing or (not alive and (views or evidence.share_of_use(option) < 2 * _USUAL))):
         return False
     if phrase.part == "viewpoint":
         own = any(one.candidate.own for one in evidence.named_in(phrase))

@@ -181,7 +181,7 @@ def _can_lead(option: Option, evidence: Evidence) -> bool:
         return False  # A keyword's capital made a name of "Onboard" or "Aerial".
     if not all(map(evidence.names.admits, phrase.entities)) or set(main.entities) & _teams(evidence):
         return False
-    if evidence.is_hollow(option):
+    if evidence.is_hollow(option) or not evidence.unseen.isdisjoint(main.stems):
         return False
     named = any(one.candidate.own or one.required for one in evidence.named_in(phrase))
     if main.lemma in lexicon.PICTURES:  # "An image" says nothing.

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from cutline.captions.gather.context import Context
 from cutline.captions.text.phrase import Phrase, Word, plain_words
-from cutline.core.spelling import squash
+from cutline.core.spelling import spaced, squash
 from cutline.ingest.tags import is_equipment, is_housekeeping
 from cutline.models import lexicon
 from cutline.models.wordnet import Sort, WordNet
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
 _MOST_WORDS = 4
+_FEW = 3
 _ENOUGH, _MOSTLY = 4, 0.7
 _ON = ("way", "shore", "beach", "island", "platform", "bridge", "natural_elevation", "field", "deck")
 _IN = ("room", "forest", "tract", "municipality", "natural_depression", "body_of_water", "building")
@@ -31,9 +32,10 @@ def ordinary_keywords(context: Context, wordnet: WordNet) -> dict[str, Sort | No
         text = subject_words(tag)
         parts = text.split()
         plain = 0 < len(parts) <= _MOST_WORDS and len(parts[-1]) > 2
-        plain = plain and (
-            all(map(lexicon.is_common, parts)) or (tag.islower() and wordnet.sort(text) is not None)
-        )
+        compound = all(lexicon.is_common(one) and lexicon.singular(one) == one for one in parts[:-1])
+        known = lexicon.is_common(parts[-1]) if parts else False
+        known = known or (tag.islower() and wordnet.sort(text) is not None)
+        plain = plain and known and (compound or wordnet.has(text))
         if not plain or is_equipment(tag) or is_housekeeping(tag) or _is_name(text, context, wordnet):
             continue
         if lexicon.function_words().isdisjoint((parts[0], parts[-1])) or parts[-1] in lexicon.UNITS:
@@ -52,15 +54,20 @@ def _is_name(text: str, context: Context, wordnet: WordNet) -> bool:
     return sum(f" {text.title()}" in lead for lead in leads) > sum(f" {text}" in lead for lead in leads)
 
 
-def uses_headings(context: Context) -> bool:
-    """Whether the keywords are a catalogue's headings, which are plural however many the picture shows."""
+def is_heading(keyword: str, context: Context) -> bool:
+    """Whether a keyword is a catalogue's heading, which is plural however many the picture shows."""
+    last = keyword.rpartition(" ")[2]
+    leads = [spaced(one.record.lead) for one in context.peers.get(squash(keyword), ())]
+    single, several = (sum(spaced(form) in lead for lead in leads) for form in (lexicon.singular(last), last))
+    if single != several:
+        return single > several
     records = (context.photo, *(one.record for one in context.sources))
     nouns = {subject_words(tag).rpartition(" ")[2] for one in records for tag in one.post.tags}
     plural = [lexicon.singular(noun) != noun for noun in nouns if lexicon.is_common(noun)]
     return len(plural) >= _ENOUGH and sum(plural) >= _MOSTLY * len(plural)
 
 
-def keyword_phrases(keywords: dict[str, Sort | None], wordnet: WordNet, headings: bool) -> Iterator[Phrase]:
+def keyword_phrases(keywords: dict[str, Sort | None], wordnet: WordNet, context: Context) -> Iterator[Phrase]:
     sports = [text for text, sort in keywords.items() if sort == "sport" and not text.endswith("ing")]
     for text, sort in keywords.items():
         last = text.rpartition(" ")[2]
@@ -92,10 +99,12 @@ def keyword_phrases(keywords: dict[str, Sort | None], wordnet: WordNet, headings
             kind = f"{sports[0]} " if len(sports) == 1 and text == last else ""
             yield _after("during", "occasion", noun_phrase(kind + text.removesuffix(last) + noun, wordnet))
         elif sort in ("person", "animal", "thing", "place"):
-            single = headings and (sort == "place" or wordnet.is_a(text, "vehicle"))
+            single = (sort == "place" or wordnet.is_a(text, "vehicle")) and is_heading(text, context)
             words = noun_phrase(text.removesuffix(last) + lexicon.singular(last) if single else text, wordnet)
             yield Phrase("thing", words, len(words) - 1)
-            if sort == "place" and not words[-1].is_plural:
+            if sort == "place" and (
+                lexicon.singular(last) == last or (single and len(context.photo.tags) <= _FEW)
+            ):
                 preposition = "on" if wordnet.is_a(text, *_ON) else "in" if wordnet.is_a(text, *_IN) else "at"
                 yield _after(preposition, "place", words)
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.context import Context, Neighbour
-from cutline.captions.gather.keywords import keyword_phrases, ordinary_keywords, uses_headings
+from cutline.captions.gather.keywords import keyword_phrases, ordinary_keywords
 from cutline.captions.gather.kinship import stand_ins
 from cutline.captions.gather.phrasebook import Phrasebook
 from cutline.captions.text.phrase import NAME, Phrase, Word, plain_words, stems
@@ -67,9 +67,7 @@ def gather_offers(
         subject = next((new for _, new in phrases if new.part == "subject"), None)
         offers += [Offer(new, "caption", source, subject, new is not old) for old, new in phrases]
     keywords = ordinary_keywords(context, wordnet)
-    offers += [
-        Offer(phrase, "keyword") for phrase in keyword_phrases(keywords, wordnet, uses_headings(context))
-    ]
+    offers += [Offer(phrase, "keyword") for phrase in keyword_phrases(keywords, wordnet, context)]
     return [*offers, *_own_stages(offers, keywords)]
 
 

@@ -13,6 +13,7 @@ from cutline.models.vision import Vision
 
 _LIKE, _LIKE_PHOTOS = 0.7, 2
 _LEAST_SHARE = 0.05
+_UNRELATED = 0.0  # The cosine of a picture and of words that do not tell of it.
 _SHARPNESS = 117.0  # SigLIP's own scale, from a cosine to log-odds.
 # What a photo may show when it shows none of the library's actions.
 _OTHERWISE = ("a person stands still", "people talk to each other", "a building", "a crowd of people")
@@ -60,6 +61,17 @@ def preferences(
         shares = np.exp(scores - scores.max())
         result.append(dict(zip(texts, map(float, shares / shares.sum()), strict=False)))
     return result
+
+
+def ruled_out(vision: Vision | None, subjects: Sequence[tuple[str | None, str]]) -> list[bool]:
+    """For each picture and its supposed subject, whether the two have nothing to do with each other."""
+    asked = [(path, text) for path, text in subjects if path and text]
+    looks = vision.looks(path for path, _ in asked) if vision and asked else {}
+    meanings = vision.meanings(text for path, text in asked if path in looks) if vision and looks else {}
+    return [
+        path in looks and text in meanings and float(meanings[text] @ looks[path]) < _UNRELATED
+        for path, text in subjects
+    ]
 
 
 def checked_scenes(

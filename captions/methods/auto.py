@@ -14,9 +14,10 @@ from cutline.captions.gather.bursts import burst_of, captioned_frames, lead_of
 from cutline.captions.gather.context import Context, find_context, with_stamp
 from cutline.captions.gather.offers import caption_sources, gather_offers
 from cutline.captions.gather.phrasebook import Phrasebook
-from cutline.captions.gather.pictures import alike_bursts, checked_scenes, looked_at, preferences
+from cutline.captions.gather.pictures import alike_bursts, checked_scenes, looked_at, preferences, ruled_out
 from cutline.captions.gather.style import HouseStyle, house_style, style_sources
 from cutline.captions.methods.method import Method, Options, Outcome
+from cutline.captions.text.phrase import Phrase
 from cutline.captions.weigh.actions import rival_wordings, with_keywords, with_picture
 from cutline.captions.weigh.calibration import Rankers
 from cutline.captions.weigh.date import date_chance
@@ -72,7 +73,7 @@ class Captioner(Method):
         jobs = {lead.post.key: (lead, burst) for lead, burst in zip(leads, bursts, strict=True)}
         contexts = self.gather(list(jobs.values()))
         weighed = self._held_to_pictures([self.weigh(context) for context in contexts])
-        chosen = self._with_scenes([self._choose(evidence) for evidence in weighed])
+        chosen = self._with_scenes(self._with_seen_subjects(list(map(self._choose, weighed))))
         outcomes = dict(zip(jobs, map(self._write, chosen), strict=True))
         return [
             outcomes[lead.post.key].moved_to(photo.post) for photo, lead in zip(photos, leads, strict=True)
@@ -130,6 +131,21 @@ class Captioner(Method):
     def _plan(self, evidence: Evidence, losers: set[str]) -> Plan:
         return choose_plan(evidence, own_title(evidence.photo, evidence.names, self._options.mask), losers)
 
+    def _with_seen_subjects(self, chosen: Sequence[Chosen]) -> list[Chosen]:
+        """A keyword of the whole shoot need not be in this frame. Where it is not, the next best is taken."""
+        doubted = [_doubted_subject(one) for one in chosen]
+        asked = [
+            (one.evidence.photo.post.image, subject.sentence.text if subject else "")
+            for one, subject in zip(chosen, doubted, strict=True)
+        ]
+        result = []
+        for one, subject, wrong in zip(chosen, doubted, ruled_out(self._vision, asked), strict=True):
+            if subject and wrong:
+                evidence = replace(one.evidence, unseen=subject.stems)
+                one = replace(one, evidence=evidence, plan=self._plan(evidence, one.losers))
+            result.append(one)
+        return result
+
     def _with_scenes(self, chosen: Sequence[Chosen]) -> list[Chosen]:
         """Only where the library has no action to give are the models asked for one."""
         images = [one.evidence.photo.post.image if _lacks_action(one) else None for one in chosen]
@@ -171,6 +187,16 @@ class Captioner(Method):
         return self._outcome(context, drafts, names, background)
 
 
+def _doubted_subject(chosen: Chosen) -> Phrase | None:
+    """One that a caption describes. A picture cannot confirm a bare name, a town or an event."""
+    plan = chosen.plan
+    if chosen.whole or plan.subject is None or plan.subject.offer.source is None or plan.is_empty:
+        return None
+    phrase = plan.subject.phrase
+    visible = not phrase.main.marks and chosen.evidence.wordnet.sort(phrase.main.text) in ("thing", "animal")
+    return phrase if visible else None
+
+
 def _lacks_action(chosen: Chosen) -> bool:
     plan, evidence = chosen.plan, chosen.evidence
     if chosen.whole or plan.title or len(plan.cast) > 1:
@@ -182,7 +208,9 @@ def _lacks_action(chosen: Chosen) -> bool:
     # A photo that looks alike has a caption, and knows the scene better than a vision model does.
     if plan.cast or evidence.names.shortlist:
         return False
-    return plan.subject is None or plan.is_empty or evidence.opens(plan.subject) < _KNOWN_SUBJECT
+    if plan.subject is None or plan.is_empty or evidence.unseen:
+        return True
+    return evidence.opens(plan.subject) < _KNOWN_SUBJECT
 
 
 def _what_would_help(photo: Record, vision: Vision | None) -> str:

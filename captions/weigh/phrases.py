@@ -10,6 +10,7 @@ from cutline.captions.drafts import Ground
 from cutline.captions.gather.offers import Offer
 from cutline.captions.mask import Mask
 from cutline.captions.text.phrase import NAME, PEOPLE, Phrase, Word
+from cutline.captions.text.split import is_of_another_time
 from cutline.captions.weigh.cuts import cuts
 from cutline.captions.weigh.scored import Names
 from cutline.captions.weigh.words import Words
@@ -23,6 +24,7 @@ _BURST = 0.95
 _SHARED_BY_SHOOT = 0.75  # The share of a shoot's captions that makes a phrase the whole shoot's.
 _ANY_PICTURE = ("image", "photo", "photograph", "picture", "view")
 _SHOOT_DOUBT = 0.1  # With one such caption.
+_BEFORE_OR_AFTER = 0.75  # Keywords seldom tell what comes before an event from what comes after it.
 _SETTINGS = ("occasion", "place")
 
 
@@ -170,6 +172,8 @@ class Scales:
             and not self._is_foreign(offer, phrase)
         ):
             return replace(option, chance=max(option.chance, 1 - _SHOOT_DOUBT / sharing), ground="shoot")
+        if phrase.part == "occasion" and is_of_another_time(phrase):
+            return replace(option, chance=min(option.chance, _BEFORE_OR_AFTER))
         return option
 
     def _naming(self, phrase: Phrase) -> set[str]:

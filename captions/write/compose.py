@@ -33,7 +33,7 @@ _PARTS: dict[str, ClaimPart] = {
     "stage": "occasion",
 }
 _WIDE = ("City", "Region", "Country")
-_SHOWN, _SHOWN_OF_FEW = 0.68, 0.8
+_SHOWN, _SHOWN_OF_FEW = 0.62, 0.8
 _VERY_FEW = 6  # Keywords.
 # Of the keywords that a caption would leave out, the share taken to be wrong for the photo.
 _UNSAID, _UNSAID_OF_FEW = 0.5, 0.15
@@ -69,7 +69,8 @@ class Composer:
         ]
         # "Ann Lee, Monday, at the quay" has no verb to lean on.
         dangles = not any(parts[part] for part in order[: order.index("when")])
-        if viewpoints or (not plan.action and (scenery or dangles)):
+        purpose = any(one.sentence.text.startswith("for ") for one in parts["occasion"])
+        if viewpoints or purpose or (not plan.action and (scenery or dangles)):
             order.sort(key=lambda part: part != "place")
         parts["place"] += viewpoints
         claims = [*lead, *(claim for part in order for claim in parts[part])]
@@ -147,8 +148,9 @@ class Composer:
             return 1.0
         if not plan.action and is_topic(plan.subject, self.evidence):
             return _SHOWN
-        least = _SHOWN_OF_FEW if len(self.evidence.photo.tags) <= _VERY_FEW else _SHOWN
-        return min(1.0, least + self.evidence.opens(plan.subject) / 2)
+        opens, carried = self.evidence.opens(plan.subject), bool(self.evidence.words.context.sources)
+        few = len(self.evidence.photo.tags) <= _VERY_FEW
+        return min(1.0, (_SHOWN_OF_FEW if few and not carried else _SHOWN) + opens / 2)
 
     def _viewpoint(self, phrase: Phrase, plan: Plan) -> Sentence:
         """A picture is "taken from" a ship, and what it shows is "seen from" it."""
@@ -200,6 +202,8 @@ class Composer:
                 option.offer.record in one.witnesses for one in plan.lead if one.phrase.part == "action"
             ):
                 words = words.sub(r"^(?:as part of|on|for|in)\b", "during")
+            if self._may_be_outside(option):
+                words = words.sub("^during", "for")
             first = words.text.partition(" ")[0]
             if first in ("of", "during"):
                 staged = plan.stage is not None and not at
@@ -213,6 +217,15 @@ class Composer:
             last = occasions[-1].phrase.main if occasions else None
             played = last is not None and (last.tag == NAME or lexicon.HEADS.get(last.lemma) == "Event")
             yield name_claim("occasion", "at the match " * (not played) + between, plan.teams)
+
+    def _may_be_outside(self, occasion: Option) -> bool:
+        """A mission or a tour is a keyword of its preparations too, unless that week's captions say not."""
+        phrase = occasion.phrase
+        if phrase.main.lemma not in lexicon.UNDERTAKINGS or occasion.ground == "burst":
+            return False
+        name = re.escape(" ".join(word.text for word in phrase.words[1 : phrase.head + 1] if word.marks))
+        during = re.compile(rf"[Dd]uring (?:\S+ ){{0,2}}{name}")
+        return not any(during.search(one.record.lead) for one in self.evidence.words.context.neighbours)
 
     def _places(self, plan: Plan) -> Iterator[Claim]:
         wide = plan.subject is not None and not plan.action and self._is_wide(plan.subject.phrase)
@@ -235,7 +248,7 @@ class Composer:
 
     def _words(self, phrase: Phrase) -> Sentence:
         """A phrase that opened its caption loses its capital."""
-        first, *rest = self._with_article(phrase).words
+        first, *rest = _without_stray_capital(self._with_article(phrase).words)
         ordinary = not first.marks and first.text.istitle() and lexicon.is_common(first.text)
         ordinary = ordinary and not self.evidence.wordnet.is_name(first.text)
         headline = first.tag not in ("DT", "IN") and any(not one.marks and one.text.istitle() for one in rest)
@@ -286,6 +299,13 @@ def _joined(claims: Sequence[Claim]) -> Sentence:
     for claim in claims:
         result += " " * bool(result and not claim.sentence.text.startswith(",")) + claim.sentence
     return tidy(result)
+
+
+def _without_stray_capital(words: Sequence[Word]) -> Sequence[Word]:
+    """As in "a postcard of a Restaurant", which has lost the rest of its name."""
+    *first, last = words
+    stray = not last.marks and last.text.istitle() and lexicon.is_common(last.text)
+    return [*first, last.spelled(last.text.lower())] if stray and first and first[-1].text == "a" else words
 
 
 def _as_subject(phrase: Phrase) -> Phrase:

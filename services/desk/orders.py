@@ -45,6 +45,7 @@ class UploadOrder(Wording):
     event: Text | None = None
     venue: Text | None = None
     city: Text | None = None
+    teams: Text | None = Field(None, description='The two sides of a match, as in "Otters v Rovers".')
     credit: Text | None = None
     template: Text | None = None
 

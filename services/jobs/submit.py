@@ -29,7 +29,7 @@ TRAINERS: dict[str, type[EmbeddingOptions | NetworkOptions]] = {
     "template": TemplateOptions,
     "masked": MaskedOptions,
 }
-_OWN_SETTINGS = {"boldness", "roster_only", "style"}
+_OWN_SETTINGS = {"background", "boldness", "roster_only", "style"}
 
 
 class Order(BaseModel):
