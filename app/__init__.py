@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from cutline.core.errors import CutlineError, Problem
     from cutline.library import Library
     from cutline.models.descriptions import Description, VisualEntity
-    from cutline.services.jobs.watch import Job
+    from cutline.services.jobs.job_status import Job
 
 __all__ = [
     "Caption",
@@ -30,7 +30,7 @@ __all__ = [
 
 _HOMES = {
     "Library": "library",
-    "Job": "services.jobs.watch",
+    "Job": "services.jobs.job_status",
     "CaptionModel": "caption_model",
     **dict.fromkeys(("Description", "VisualEntity"), "models.descriptions"),
     **dict.fromkeys(("Caption", "Claim", "Evidence", "Name"), "captions.rows"),

@@ -10,8 +10,8 @@ from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.progress import silent
 from cutline.models.descriptions import Description
 from cutline.models.neural.describer import Describer
-from cutline.models.pictures import UnreadablePicture, as_shown, open_picture
-from cutline.models.runs import checkpoint_at
+from cutline.models.training_runs import checkpoint_at
+from cutline.models.vision.picture_files import UnreadablePicture, as_shown, open_picture
 from cutline.services.arguments import PathLike, Texts, texts
 
 

@@ -7,26 +7,28 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from cutline.captions.rows import Caption
-from cutline.core.corpus import Split
 from cutline.core.errors import Problem, plain_os_errors
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress, silent
+from cutline.core.training_examples import Split
 from cutline.graph.analytics.user_cypher import QueryResult, run_query
 from cutline.graph.names.vectors import Similar, similar
-from cutline.services import arguments, upkeep
+from cutline.services import arguments
+from cutline.services.analytics.event_reports import ReportOptions, ReportResult, run_report, statement
+from cutline.services.analytics.find_events import with_current_events
 from cutline.services.arguments import PathLike, Texts, When
-from cutline.services.backup import BackupReport, backup, restore
-from cutline.services.caption import caption_posts, explain_post
-from cutline.services.choose import selected, wanted_keys
+from cutline.services.caption.draft_captions import caption_posts, explain_post
+from cutline.services.entities.forget import ForgetReport, forget, remember
 from cutline.services.estimate import announce_drafting
-from cutline.services.evaluate import Evaluation, evaluate
-from cutline.services.events import with_current_events
-from cutline.services.export.outgoing import Options as ExportOptions
-from cutline.services.export.profile import load_profile, save_profile
-from cutline.services.export.run import ExportReport, export
-from cutline.services.forget import ForgetReport, forget, remember
-from cutline.services.ingest import IngestReport, ingest
-from cutline.services.knowledge import KnowledgeReport, Scope, load_knowledge
+from cutline.services.evaluate.evaluate_drafts import Evaluation, evaluate
+from cutline.services.export.desk_profile import load_profile, save_profile
+from cutline.services.export.outgoing import ExportOptions as ExportOptions
+from cutline.services.export.run_export import ExportReport, export
+from cutline.services.ingest.ingest_files import IngestReport, ingest
+from cutline.services.ingest.load_knowledge import KnowledgeReport, Scope, load_knowledge
+from cutline.services.library import upkeep
+from cutline.services.library.backup import BackupReport, backup, restore
+from cutline.services.library.workspace import Workspace
 from cutline.services.orders import (
     CaptionOptions,
     IngestOptions,
@@ -36,18 +38,17 @@ from cutline.services.orders import (
     intake_of,
     request_of,
 )
-from cutline.services.reports import ReportOptions, ReportResult, run_report, statement
-from cutline.services.review import accept
-from cutline.services.train.options import EmbeddingOptions, MaskedOptions, TemplateOptions
-from cutline.services.workspace import Workspace
+from cutline.services.review.accept_drafts import accept
+from cutline.services.select_posts import selected, wanted_keys
+from cutline.services.train.training_options import EmbeddingOptions, MaskedOptions, TemplateOptions
 
 if TYPE_CHECKING:  # These bring Celery or PyTorch with them, which takes time.
     import py2neo
 
-    from cutline.jobs import Jobs
-    from cutline.services.evaluate_model import ModelEvaluation
-    from cutline.services.train.embeddings import EmbeddingReport
-    from cutline.services.train.job import TrainingReport
+    from cutline.library_jobs import LibraryJobs
+    from cutline.services.evaluate.evaluate_model import ModelEvaluation
+    from cutline.services.train.train_embeddings import EmbeddingReport
+    from cutline.services.train.training_job import TrainingReport
 
 _LOG = logging.getLogger("cutline")
 
@@ -91,11 +92,11 @@ class Library:
         self._workspace.close()
 
     @property
-    def jobs(self) -> "Jobs":
+    def jobs(self) -> "LibraryJobs":
         """Work for the workers."""
-        from cutline.jobs import Jobs
+        from cutline.library_jobs import LibraryJobs
 
-        return Jobs(self._workspace, self._report, self._say)
+        return LibraryJobs(self._workspace, self._report, self._say)
 
     def ingest(self, *paths: PathLike, **options: Unpack[IngestOptions]) -> IngestReport:
         """Read photos, folders, tables, .jsonl files and services' exports, or search Flickr for tags."""
@@ -220,7 +221,7 @@ class Library:
 
     def subgraph(self, event: str) -> "py2neo.Subgraph":
         """An event's posts, tags and entities as py2neo objects. `event` is its id or its name."""
-        from cutline.services.subgraph import subgraph
+        from cutline.services.analytics.subgraph import subgraph
 
         with plain_os_errors():
             return subgraph(with_current_events(self._workspace), event)
@@ -250,7 +251,7 @@ class Library:
         """Learn a vector for each entity with PyKEEN. The options are the command's."""
         chosen = EmbeddingOptions.of(options)
         with plain_os_errors():
-            from cutline.services.train.embeddings import train_embeddings
+            from cutline.services.train.train_embeddings import train_embeddings
 
             return train_embeddings(self._workspace, chosen)
 
@@ -263,7 +264,7 @@ class Library:
         """Train the CNN-LSTM on a captions file, or else on the library. The options are the command's."""
         with plain_os_errors():
             file, chosen = arguments.training_file(path, self.path), TemplateOptions.of(options)
-            from cutline.services.train.template import train_template
+            from cutline.services.train.train_template import train_template
 
             return train_template(self._workspace, file, chosen, self._report, self._say)
 
@@ -271,7 +272,7 @@ class Library:
         """Train Interpret-IC or Base-IC, and all that it needs, in the same way."""
         with plain_os_errors():
             file, chosen = arguments.training_file(path, self.path), MaskedOptions.of(options)
-            from cutline.services.train.masked import train_masked
+            from cutline.services.train.train_masked import train_masked
 
             return train_masked(self._workspace, file, chosen, self._report, self._say)
 
@@ -290,7 +291,7 @@ class Library:
         regions: PathLike | None = None,
     ) -> "ModelEvaluation":
         """Score a run on a captions file, by default the one that it was trained on. Nothing is ingested."""
-        from cutline.services.evaluate_model import evaluate_model
+        from cutline.services.evaluate.evaluate_model import evaluate_model
 
         data, folder, features = (Path(one).expanduser() if one else None for one in (path, images, regions))
         with plain_os_errors():

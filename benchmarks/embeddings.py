@@ -15,7 +15,7 @@ import torch
 
 from cutline.core.progress import silent
 from cutline.models.embeddings import Triple, embed
-from cutline.services.train.options import EmbeddingOptions
+from cutline.services.train.training_options import EmbeddingOptions
 
 
 def triples(file: Path) -> list[Triple]:

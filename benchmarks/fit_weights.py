@@ -15,7 +15,7 @@ from pathlib import Path
 from cutline.captions.archive import Archive
 from cutline.captions.mask import Mask
 from cutline.captions.methods.auto import Captioner
-from cutline.captions.methods.method import Options
+from cutline.captions.methods.method import MethodOptions
 from cutline.captions.weigh.calibration import (
     Example,
     Rankers,
@@ -28,8 +28,8 @@ from cutline.captions.weigh.calibration import (
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.models.logistic import fit
-from cutline.services.caption import open_vision
-from cutline.services.workspace import Workspace
+from cutline.services.caption.draft_captions import open_vision
+from cutline.services.library.workspace import Workspace
 
 SAMPLE = 700
 # The first pass needs some order of neighbours to start from.
@@ -45,7 +45,7 @@ def fit_rankers(libraries: Sequence[Path]) -> Rankers:
             sets.append(
                 (archive, sample(archive, SAMPLE), stack.enter_context(open_vision(workspace, True, print)))
             )
-        taggers, options = workspace.taggers, Options(Mask(), "plain", 0.5, False)
+        taggers, options = workspace.taggers, MethodOptions(Mask(), "plain", 0.5, False)
         rankers = Rankers(FIRST_GUESS, {}, {}, {}, {})
 
         def gathered():

@@ -18,7 +18,7 @@ from spice import spice
 
 from cutline import CaptionModel, Library
 from cutline.core.spelling import words
-from cutline.models.lexicon import noun_forms
+from cutline.models.text.lexicon import noun_forms
 
 EPOCHS = 8
 SEED = 1

@@ -27,14 +27,14 @@ from cutline.captions.archive import Archive, Record
 from cutline.captions.evaluation.scoring import names_it
 from cutline.captions.mask import Mask
 from cutline.captions.methods.auto import Captioner
-from cutline.captions.methods.method import Options
+from cutline.captions.methods.method import MethodOptions
 from cutline.captions.weigh.calibration import Rankers, built_in, library_rankers
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
-from cutline.models import lexicon
-from cutline.services.caption import open_vision
-from cutline.services.choose import wanted_keys
-from cutline.services.workspace import Workspace
+from cutline.models.text import lexicon
+from cutline.services.caption.draft_captions import open_vision
+from cutline.services.library.workspace import Workspace
+from cutline.services.select_posts import wanted_keys
 
 Row = dict[str, Any]
 SEED = 1
@@ -103,7 +103,7 @@ class Collection:
             photos = archive.records(wanted_keys(workspace, None, list(self.references), print))
             if template:
                 photos = [with_template(one, template) for one in photos]
-            options = Options(Mask(), settings.style, settings.boldness, settings.roster_only, **parts)
+            options = MethodOptions(Mask(), settings.style, settings.boldness, settings.roster_only, **parts)
             rankers = rankers or library_rankers(archive, built_in(), workspace.taggers.wordnet, silent)
             with open_vision(workspace, vision, print) as sight:
                 captioner = Captioner(archive, rankers, workspace.taggers, sight, options)

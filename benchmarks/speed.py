@@ -27,18 +27,18 @@ from cutline.captions.archive import Archive
 from cutline.captions.gather.context import find_context
 from cutline.captions.mask import Mask
 from cutline.captions.weigh.calibration import built_in, sample
-from cutline.captions.weigh.names import choose_names
+from cutline.captions.weigh.name_chances import choose_names
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.graph.qcv import MAX_CANDIDATES, validate
 from cutline.graph.server.local import LocalServer
 from cutline.ingest.annotate import TAGGED_LENGTH
-from cutline.ingest.clean import clean
+from cutline.ingest.text.clean import clean
 from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, choose_device, model_folder
-from cutline.models.spacy_tagger import locate_model
-from cutline.models.vision import look_model, scene_model
-from cutline.services.choose import wanted_keys
-from cutline.services.workspace import Workspace
+from cutline.models.text.spacy_tagger import locate_model
+from cutline.models.vision.cached_models import look_model, scene_model
+from cutline.services.library.workspace import Workspace
+from cutline.services.select_posts import wanted_keys
 
 CUTLINE = Path(sys.executable).with_name("cutline")
 EVENT = 17_000

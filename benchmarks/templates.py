@@ -24,9 +24,9 @@ from cutline.core.progress import silent
 from cutline.models.descriptions import Target
 from cutline.models.metrics import score_captions
 from cutline.models.neural.vocabulary import Vocabulary
-from cutline.services.choose import wanted_keys
+from cutline.services.library.workspace import Workspace
+from cutline.services.select_posts import wanted_keys
 from cutline.services.train.material import Material
-from cutline.services.workspace import Workspace
 
 TARGETS: tuple[Target, ...] = ("raw", "compressed", "coarse", "fine")
 EPOCHS = {"news-captions-text": 5, "flickr8k": 2}

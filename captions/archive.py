@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from cutline.captions.text.phrase import stems
+from cutline.core.dates import DAY, FOREVER, UNDATED
 from cutline.core.records import STATED_WEIGHT, TEXT_FIELDS, Entity, Mention, Post, Source
 from cutline.core.spelling import squash, words
-from cutline.core.taken import DAY, FOREVER, UNDATED
 from cutline.graph.database import Database
 from cutline.graph.library_record import read_counts
 from cutline.graph.names.entity_lookup import ids_by_alias, read_entities
@@ -44,7 +44,7 @@ class Record:
 
     source: Source
     links: tuple[str, ...]
-    story: str  # Posts with one first sentence share it.
+    lead_key: str  # Posts with one first sentence share it. The graph calls it `story`.
     cast: str | None
     wording: str | None = None  # Posts of one collection with one description share it.
 
@@ -67,7 +67,7 @@ class Record:
         return tuple(zip(self.links, self.source.mentions, strict=True))
 
     @cached_property
-    def filed(self) -> frozenset[str]:
+    def typed_entities(self) -> frozenset[str]:
         """The entities of the keywords that its owner has filed under People or Places."""
         return frozenset(
             entity
@@ -88,7 +88,7 @@ class Record:
         )
 
     @cached_property
-    def led(self) -> frozenset[str]:
+    def lead_entities(self) -> frozenset[str]:
         return frozenset(entity for entity, _ in self.in_lead)
 
     @cached_property
@@ -113,7 +113,7 @@ class Record:
 
 
 class Archive:
-    """`hidden` holds the stories to be treated as never written, for evaluation."""
+    """`hidden` holds the lead keys of the captions to be treated as never written, for evaluation."""
 
     def __init__(self, database: Database, hidden: Collection[str] = ()) -> None:
         self.database, self.hidden = database, frozenset(hidden)
@@ -138,7 +138,7 @@ class Archive:
                 kept.clear()
         if wanted := [key for key in keys if key not in self._records]:
             for key, one in linked_posts(self.database, wanted).items():
-                self._records[key] = Record(one.source, one.links, one.story, one.cast, one.wording)
+                self._records[key] = Record(one.source, one.links, one.lead_key, one.cast, one.wording)
         return [self._records[key] for key in keys if key in self._records]
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
@@ -170,7 +170,7 @@ class Archive:
             found = tag_peers(self.database, wanted, at, _PEERS_READ, _PEERS + 1)
             self._peers |= {(tag, at): found.get(tag, []) for tag in wanted}
         keys = {
-            tag: [key for story, key in self._peers[tag, at] if story not in hidden and key != post.key][
+            tag: [key for lead, key in self._peers[tag, at] if lead not in hidden and key != post.key][
                 :_PEERS
             ]
             for tag in tags
@@ -180,7 +180,7 @@ class Archive:
 
     def house(self, post: Post, hidden: Collection[str]) -> list[Record]:
         """The captions nearest in time, whatever they show."""
-        return [one for one in self.records(self._house(_noon(post))) if one.story not in hidden]
+        return [one for one in self.records(self._house(_noon(post))) if one.lead_key not in hidden]
 
     def _read_house(self, at: float) -> list[str]:
         return nearest_captions(self.database, at, _HOUSE)
@@ -195,13 +195,13 @@ class Archive:
 
     def is_stamped(self, record: Record) -> bool:
         """Whether its description was written for a batch, and is not hidden."""
-        human = record.source.state == "human" and record.story not in self.hidden
+        human = record.source.state == "human" and record.lead_key not in self.hidden
         return human and record.wording in self._stamps(record.wording)
 
-    def shots(self, post: Post, seconds: float) -> dict[str, float]:
-        """The times of what the post's camera shot around it, in order, by key."""
+    def shots(self, post: Post, seconds: float) -> list[str]:
+        """The keys of what the post's camera shot around it, in order."""
         if not (camera := shooter(post)):
-            return {}
+            return []
         return camera_shots(self.database, camera, post.time - seconds, post.time + seconds, _MOST_SHOTS)
 
     def frames(self, record: Record, limit: int) -> int:

@@ -16,7 +16,7 @@ _JOINT = ("where", "occasion")
 
 
 @dataclass(frozen=True)
-class Claim:
+class DraftClaim:
     part: ClaimPart
     sentence: Sentence
     chance: float
@@ -30,7 +30,7 @@ class Draft:
 
     origin: Origin
     sentence: Sentence
-    claims: tuple[Claim, ...]
+    claims: tuple[DraftClaim, ...]
     template: Sentence
     source: Record | None = None
     seen: Sentence | None = None  # What the picture shows, where that is less than the sentence.

@@ -9,9 +9,9 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash
 from cutline.graph.names.entity_lookup import entity_types, ids_by_surname
-from cutline.ingest.shapes import without_suffix
-from cutline.ingest.tags import upright
-from cutline.models import lexicon
+from cutline.ingest.text.keyword_names import upright
+from cutline.ingest.text.name_types import without_suffix
+from cutline.models.text import lexicon
 
 _TYPE = re.compile(r"type\s*:(.+)|<(.+)>", re.IGNORECASE)
 _SYNONYMS = {"people": "person", "place": "location", "organisation": "organization"}

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
-from cutline.core.taken import UNDATED, Taken
+from cutline.core.dates import UNDATED, Taken
 
 # The first paper's coarse types.
 Kind = Literal["Person", "Organization", "Location", "Miscellaneous"]

@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from cutline.core.taken import FOREVER, UNDATED, Taken
+from cutline.core.dates import FOREVER, UNDATED, Taken
 
 _EPOCH = datetime(1970, 1, 1)
 
 
 @dataclass(frozen=True)
-class Span:
+class TimeSpan:
     """`until` is the first moment after it. Undated posts are only in a span that is open at both ends."""
 
     since: float = UNDATED
     until: float = FOREVER
 
     @classmethod
-    def between(cls, first: Taken | None, last: Taken | None) -> "Span":
+    def between(cls, first: Taken | None, last: Taken | None) -> "TimeSpan":
         since = first.time if first else UNDATED + bool(last)
         return cls(
             since, (last.end - _EPOCH).total_seconds() if last and last.moment.year < 9999 else FOREVER

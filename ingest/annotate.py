@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from cutline.core.records import TEXT_FIELDS, Field, Mention, Post, Source
 from cutline.core.spelling import squash
-from cutline.ingest.clean import clean, file_names, hashtags_in, sentences
-from cutline.ingest.mentions import english_mentions, foreign_mentions, with_full_names
-from cutline.ingest.placeholders import PLACEHOLDER, REMOVED
-from cutline.ingest.spotlight import Link, Spotlight
-from cutline.ingest.tags import keyword_mentions
-from cutline.ingest.taxonomy import Taxonomy
-from cutline.models.language import language_of
-from cutline.models.parse import Parse
-from cutline.models.taggers import Taggers
+from cutline.ingest.knowledge.spotlight import Link, Spotlight
+from cutline.ingest.knowledge.taxonomy import Taxonomy
+from cutline.ingest.text.clean import clean, file_names, hashtags_in, sentences
+from cutline.ingest.text.keyword_names import keyword_mentions
+from cutline.ingest.text.mentions import english_mentions, foreign_mentions, with_full_names
+from cutline.ingest.text.placeholders import PLACEHOLDER, REMOVED
+from cutline.models.text.language import language_of
+from cutline.models.text.parse import Parse
+from cutline.models.text.taggers import Taggers
 
 # Names are looked for in this many characters of a text. A caption's subject comes long before.
 TAGGED_LENGTH = 3_000

@@ -17,10 +17,10 @@ from cutline.core.spelling import digest
 from cutline.graph.database import Database
 from cutline.graph.posts.sources import Stored, delete_posts, stored_posts, write_posts
 from cutline.ingest.annotate import Annotator
-from cutline.ingest.forgotten import Forgotten
-from cutline.ingest.formats.shot import clock_doubt
-from cutline.ingest.formats.tagset import fingerprint
-from cutline.ingest.patterns import with_path
+from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.formats.photos.capture_time import clock_doubt
+from cutline.ingest.formats.photos.folder_patterns import with_path
+from cutline.ingest.formats.photos.tagset import fingerprint
 
 CHUNK = 500
 

@@ -7,19 +7,19 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from cutline.captions.write.templates import from_batch
+from cutline.core.dates import DateOrder, Taken, parse_taken
 from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
 from cutline.core.spelling import squash
-from cutline.core.taken import DateOrder, Taken, parse_taken
 from cutline.graph.posts.selection import Selection
-from cutline.graph.span import Span
-from cutline.ingest.corpus import captions_file
-from cutline.ingest.formats.columns import FIELDS, find_columns
-from cutline.ingest.formats.flickr_search import Search
-from cutline.ingest.formats.reading import Reading
+from cutline.graph.span import TimeSpan
+from cutline.ingest.formats.choose_reader import MAX_NAME, MAX_TAGS
+from cutline.ingest.formats.exports.flickr_search import Search
+from cutline.ingest.formats.photos.folder_patterns import compiled
+from cutline.ingest.formats.read_options import ReadOptions
+from cutline.ingest.formats.tables.columns import FIELDS, find_columns
+from cutline.ingest.formats.training_captions import captions_file
 from cutline.ingest.formats.zips import home_of
-from cutline.ingest.patterns import compiled
-from cutline.ingest.readers import MAX_NAME, MAX_TAGS
 
 PathLike = str | os.PathLike[str]
 Texts = str | Iterable[str]
@@ -50,8 +50,8 @@ def when(given: When, option: str) -> Taken | None:
         raise CutlineError(f"{option}: {cause}.") from cause
 
 
-def span(since: When, until: When) -> Span:
-    found = Span.between(when(since, "since"), when(until, "until"))
+def span(since: When, until: When) -> TimeSpan:
+    found = TimeSpan.between(when(since, "since"), when(until, "until"))
     if found.until <= found.since:
         raise CutlineError(f"The dates end ({until}) before they begin ({since}).")
     return found
@@ -96,7 +96,7 @@ def reading(
     century: int | None,
     encoding: str | None,
     say: Callable[[str], None],
-) -> Reading:
+) -> ReadOptions:
     """A column may be given either way round, where only one side is a field."""
     mapped = {}
     for left, right in (columns or {}).items():
@@ -112,7 +112,7 @@ def reading(
         "".encode(encoding or "utf-8")
     except LookupError:
         raise CutlineError(f"There is no encoding {encoding!r}; use one such as windows-1250.") from None
-    return Reading(mapped, date_order, century, encoding, say)
+    return ReadOptions(mapped, date_order, century, encoding, say)
 
 
 def search(tags: Texts, since: When, until: When) -> Search | None:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cutline.graph.posts.post_lookup import count_pictured
-from cutline.ingest.formats.frames import is_photo
-from cutline.ingest.readers import estimate_posts
-from cutline.services.workspace import Workspace
+from cutline.ingest.formats.choose_reader import estimate_posts
+from cutline.ingest.formats.photos.file_groups import is_photo
+from cutline.services.library.workspace import Workspace
 
 _LARGE_SECONDS = 60
 _SAMPLE = 500

@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from cutline.core.caption_request import Request
+from cutline.core.dates import DateOrder
 from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
 from cutline.core.settings import Style
-from cutline.core.taken import DateOrder
 from cutline.graph.posts.selection import Selection
-from cutline.ingest.formats.flickr_search import Search
-from cutline.ingest.formats.reading import Reading
-from cutline.models.runs import Runs
+from cutline.ingest.formats.exports.flickr_search import Search
+from cutline.ingest.formats.read_options import ReadOptions
+from cutline.models.training_runs import Runs
 from cutline.services import arguments
 from cutline.services.arguments import PathLike, Texts, When
-from cutline.services.caption import METHODS
+from cutline.services.caption.draft_captions import METHODS
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -65,7 +65,7 @@ class Intake:
     paths: Sequence[Path]
     batch: Batch
     collection: str | None
-    reading: Reading
+    reading: ReadOptions
     search: Search | None = None
 
 
@@ -153,7 +153,7 @@ def with_checkpoint(library: Path, request: Request) -> Request:
     return request.model_copy(update={"model": str(file) if file else None})
 
 
-def _reading(options: ReadingOptions, say: Say) -> Reading:
+def _reading(options: ReadingOptions, say: Say) -> ReadOptions:
     return arguments.reading(
         options.get("columns"),
         options.get("date_order"),

@@ -18,8 +18,8 @@ from cutline.graph.database import Database
 from cutline.graph.schema import prepare
 from cutline.graph.server.leases import take_lease
 from cutline.graph.server.local import LocalServer
-from cutline.ingest.exiftool import exiftool_command
-from cutline.models.taggers import Taggers
+from cutline.ingest.formats.photos.exiftool import exiftool_command
+from cutline.models.text.taggers import Taggers
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -86,7 +86,7 @@ def desk(outside_server, tmp_path):
 def admin(desk):
     admin = Admin(desk.library.path)
     yield admin
-    admin.office.close()
+    admin.state.close()
 
 
 @pytest.fixture

@@ -9,15 +9,25 @@ from werkzeug.exceptions import HTTPException
 
 from cutline.core.errors import Conflict, CutlineError, NotFound, os_failure
 from cutline.graph.database import Unreachable
-from cutline.web import account, api, console, entities, guard, jobs, reports, review, shown
-from cutline.web.api_shapes import Failure
-from cutline.web.office import Office, office
+from cutline.web import security
+from cutline.web.admin_state import AdminState, admin_state
+from cutline.web.api import routes
+from cutline.web.api.schemas import Failure
+from cutline.web.pages import (
+    account_pages,
+    console_pages,
+    entity_pages,
+    job_pages,
+    report_pages,
+    review_pages,
+    template_filters,
+)
 
 _STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409, Unreachable: 503}
 _TITLES = {404: "Not found", 409: "Changed meanwhile", 429: "Too many tries", 503: "Neo4j is not answering"}
 
 
-def create_app(office: Office, https: bool = False) -> OpenAPI:
+def create_app(state: AdminState, https: bool = False) -> OpenAPI:
     app = OpenAPI(
         __name__,
         info=Info(title="Cutline", version=version("cutline")),
@@ -26,14 +36,14 @@ def create_app(office: Office, https: bool = False) -> OpenAPI:
         validation_error_callback=_failed,
         doc_ui=False,
     )
-    app.extensions["cutline"] = office
+    app.extensions["cutline"] = state
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    guard.install(app, office, https)
-    shown.install(app)
-    for module in (account, review, entities, jobs, reports, console):
+    security.install(app, state, https)
+    template_filters.install(app)
+    for module in (account_pages, review_pages, entity_pages, job_pages, report_pages, console_pages):
         app.register_blueprint(module.pages)
-    account.limit_guesses(app)
-    app.register_api(api.routes)
+    account_pages.limit_guesses(app)
+    app.register_api(routes.routes)
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)
     for kind in (CutlineError, ValidationError, OSError, HTTPException):
@@ -61,7 +71,7 @@ def _explained(error: Exception) -> tuple[int, str]:
             fault = error.errors()[0]
             return 422, f"{'.'.join(map(str, fault['loc'])) or 'The body'}: {fault['msg']}."
         case HTTPException(code=413):
-            return 413, guard.too_large()
+            return 413, security.too_large()
         case HTTPException(code=500):
             return 500, "Cutline has a fault here. Its terminal shows the cause."
         case HTTPException():
@@ -69,5 +79,5 @@ def _explained(error: Exception) -> tuple[int, str]:
         case OSError():
             return 500, str(os_failure(error))
         case Unreachable():
-            office().recover()
+            admin_state().recover()
     return _STATUSES.get(type(error), 400), str(error)

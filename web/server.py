@@ -14,9 +14,9 @@ from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.graph.jobs.chunks import QUEUES
 from cutline.graph.jobs.heartbeats import live_workers
-from cutline.services.workspace import Workspace
+from cutline.services.library.workspace import Workspace
+from cutline.web.admin_state import AdminState
 from cutline.web.application import create_app
-from cutline.web.office import Office
 from cutline.workers.supervisor import Supervisor
 
 FIRST_USER = "admin"
@@ -33,17 +33,17 @@ def serve(
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
-        office = stack.enter_context(closing(Office(folder, say)))
+        state = stack.enter_context(closing(AdminState(folder, say)))
         server = create_server(
-            create_app(office, https),
+            create_app(state, https),
             sockets=[listener],
             threads=_THREADS,
             ident="Cutline",
             url_scheme="https" if https else "http",
             asyncore_use_poll=True,
-            max_request_body_size=(office.settings.upload_mb + 1) * 1_000_000,
+            max_request_body_size=(state.settings.upload_mb + 1) * 1_000_000,
         )
-        office.open()
+        state.open()
         if worker:
             working = Thread(target=_work, args=(folder, stop := Event(), say), daemon=True)
             working.start()
@@ -53,8 +53,8 @@ def serve(
         address = ipaddress.ip_address(bound)
         if not (address.is_loopback or https):
             say("Other machines can reach this address, and HTTP is not encrypted; see --https.")
-        if not office.access.users():
-            show(f"User: {FIRST_USER}\nPassword: {office.access.add_user(FIRST_USER)}")
+        if not state.access.users():
+            show(f"User: {FIRST_USER}\nPassword: {state.access.add_user(FIRST_USER)}")
             say(f"The password is shown only now; `cutline users add {FIRST_USER}` makes a new one.")
         shown = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
         show(f"Cutline is at http://{shown}:{port}/")

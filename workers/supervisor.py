@@ -16,14 +16,14 @@ from threading import Event
 import psutil
 
 from cutline.core.errors import CutlineError, plain_os_errors
-from cutline.core.processes import ending, spawn_attached
-from cutline.core.valkey import LocalValkey
+from cutline.core.runtime.processes import ending, spawn_attached
+from cutline.core.runtime.valkey import LocalValkey
 from cutline.graph.database import Unreachable
 from cutline.graph.jobs.heartbeats import SILENCE_SECONDS, beat, live_workers
 from cutline.graph.jobs.job_records import active_jobs, settle_job
 from cutline.services.jobs.faults import take_back
-from cutline.services.workspace import Workspace
-from cutline.workers.broker import VARIABLE, broker_url, celery_app, dispatch
+from cutline.services.library.workspace import Workspace
+from cutline.workers.celery_app import VARIABLE, broker_url, celery_app, dispatch
 
 _ROUND_SECONDS = 2
 _CANCEL_SECONDS = 20  # A process that has not dropped a cancelled job by then is killed.
@@ -107,7 +107,7 @@ class Supervisor:
                 sys.executable,
                 "-P",
                 "-m",
-                "cutline.workers.process",
+                "cutline.workers.celery_task",
                 str(self._workspace.folder.path),
             ]
             self._children[name] = spawn_attached([*command, name, *self._queues], environment)

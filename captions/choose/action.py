@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from cutline.captions.choose.evidence import Evidence
+from cutline.captions.choose.weighed import Weighed
 from cutline.captions.text.phrase import NAME, PEOPLE, Phrase, Word
-from cutline.captions.weigh.phrases import Option
-from cutline.captions.weigh.scored import Scored
-from cutline.models import lexicon
+from cutline.captions.weigh.phrase_chances import Option
+from cutline.captions.weigh.scored_names import Scored
+from cutline.models.text import lexicon
 
 _EITHER_WAY = 0.5  # Keywords name two players and a tackle, and not who made it.
 _MUTUAL = ("with", "against", "and")
@@ -23,7 +23,7 @@ class Action:
     objects: tuple[Scored, ...] = ()
 
 
-def actions_for(evidence: Evidence, cast: Sequence[Scored], subject: Option | None) -> list[Action]:
+def actions_for(evidence: Weighed, cast: Sequence[Scored], subject: Option | None) -> list[Action]:
     """Each action in its best form, likely or not, best first. With no subject, those of unnamed people."""
     found = [
         action
@@ -46,11 +46,11 @@ def actions_for(evidence: Evidence, cast: Sequence[Scored], subject: Option | No
     return list(best.values())
 
 
-def trusted(actions: Sequence[Action], evidence: Evidence) -> Action | None:
+def trusted(actions: Sequence[Action], evidence: Weighed) -> Action | None:
     return next((one for one in actions[:1] if evidence.trusts(one.option)), None)
 
 
-def _suits(option: Option, evidence: Evidence, cast: Sequence[Scored], subject: Option | None) -> bool:
+def _suits(option: Option, evidence: Weighed, cast: Sequence[Scored], subject: Option | None) -> bool:
     offer, verb = option.offer, option.phrase.main
     states = verb.lemma in _STATING and not _is_placing(option.phrase)
     if states and not (subject and evidence.is_as_written(option) and len(option.phrase.words) > 2):
@@ -94,7 +94,7 @@ def _repeats(action: Phrase, subject: Phrase) -> bool:
     )
 
 
-def _shows_one_person(option: Option, evidence: Evidence) -> bool:
+def _shows_one_person(option: Option, evidence: Weighed) -> bool:
     subject = option.offer.subject
     if subject is None or not evidence.is_human(subject) or subject.main.is_plural:
         return False
@@ -103,7 +103,7 @@ def _shows_one_person(option: Option, evidence: Evidence) -> bool:
     return len(people) == 1 and people[0].lemma not in lexicon.GROUPS
 
 
-def _staged(option: Option, evidence: Evidence, cast: Sequence[Scored]) -> Iterator[Action]:
+def _staged(option: Option, evidence: Weighed, cast: Sequence[Scored]) -> Iterator[Action]:
     phrase, names = option.phrase, evidence.names
     slots = [at for at, word in enumerate(phrase.words) if word.tag == PEOPLE]
     written = [one for at in slots for one in phrase.words[at].entities]

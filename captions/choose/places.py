@@ -1,40 +1,97 @@
-"""Which places lie in which, by what the captions write together."""
+"""How places lie in one another, and which of two rivals is right. QCV settles that."""
 
-import re
-from collections.abc import Iterable
 from itertools import combinations
 
-from cutline.captions.archive import Record
-from cutline.captions.text.dates import DATE
-from cutline.captions.weigh.phrases import Option
+from cutline.captions.choose.weighed import Weighed
+from cutline.captions.gather.usage import SCALES
+from cutline.captions.weigh.phrase_chances import Option
+from cutline.captions.weigh.scored_names import Scored
+from cutline.core.spelling import squash
+from cutline.graph.database import Database
+from cutline.graph.qcv import MAX_CANDIDATES, validate
+from cutline.models.text.gazetteer import regions_of
 
-# Between two names: "Room 2 of the Town Hall, Monday, at the council's Civic Centre off the coast of Kent".
-_WITHIN = re.compile(
-    r"(?:[ ,]|\([^()]*\)|\b(?:aboard|at|coast|in|inside|near|of|off|on|onboard|the)\b|(?:\b\w+)?['’]s\b)*+"
-)
-
-
-def nestings(records: Iterable[Record], options: Iterable[Option]) -> set[tuple[str, str]]:
-    """Pairs of entities that a caption gives as one place, the first of them first."""
-    chains = [chain for record in records for chain in _chains(record)]
-    placed: dict[Record, dict[str, int]] = {}
-    for option in options:
-        if option.phrase.part == "place" and (record := option.offer.record):
-            placed.setdefault(record, {}).update(
-                dict.fromkeys(option.phrase.main.entities, option.phrase.start)
-            )
-    chains += [sorted(starts, key=starts.__getitem__) for starts in placed.values()]
-    return {pair for chain in chains for pair in combinations(chain, 2)}
+_COHERENCE = 0.3
+SPOT = -1  # The scale of a place with no name.
+_VESSEL, VENUE, _AREA, _CITY = range(4)
 
 
-def _chains(record: Record) -> list[list[str]]:
-    chains: list[list[str]] = []
-    end = None
-    for entity, mention in record.in_lead:
-        if record.lead.startswith(("'s", "’s"), mention.end) or record.lead[mention.start - 1] == "(":
-            continue
-        if end is None or not _WITHIN.fullmatch(DATE.sub("", record.lead[end : mention.start])):
-            chains.append([])
-        chains[-1].append(entity)
-        end = mention.end
-    return chains
+def losing_places(evidence: Weighed, database: Database, qcv: bool) -> set[str]:
+    """Of several venues, towns or events that no caption has together, all but the one that fits the rest."""
+    slots: dict[str, list[Scored]] = {}
+    for one in sorted(evidence.names.accepted, key=lambda one: not one.is_stated):
+        if not one.is_person and (use := one.use) in ("event", "venue", "City", "Region", "Country"):
+            slots.setdefault(use, []).append(one)
+    if all(_together(*pair, evidence) for found in slots.values() for pair in combinations(found, 2)):
+        return set()
+    priors = [
+        {
+            one.entity.id: one.probability + 2 * one.is_stated + 0.2 * bool(one.candidate.own)
+            for one in found[:MAX_CANDIDATES]
+        }
+        for found in slots.values()
+    ]
+    keys = [one.record.post.key for one in evidence.words.context.sources]
+    winners = validate(database, keys, priors, coherence=_COHERENCE * qcv).entities
+    return {
+        one.entity.id
+        for found, winner in zip(slots.values(), winners, strict=True)
+        for one in found
+        if winner and not (one.is_stated or _together(one, evidence.names.scored[winner], evidence))
+    }
+
+
+def is_place(name: Scored) -> bool:
+    return not name.is_person and name.use in SCALES
+
+
+def lie_together(inner: Scored, outer: Scored, evidence: Weighed) -> bool:
+    if inner.entity.fine == "BodyOfWater" and outer.use == "City":
+        return False  # Only a caption's own words can say how: "near", "off".
+    if _together(inner, outer, evidence):
+        return True
+    uses = inner.use, outer.use
+    if uses[0] == uses[1] or "thing" in uses or (uses[0] == "vessel" and inner.candidate.witnesses):
+        return False
+    if uses[0] in ("Area", "Region"):
+        return False
+    if uses[0] == "City" and (regions := regions_of(inner.entity.name)):
+        return squash(outer.entity.name) in regions
+    return all(one.candidate.own or one.probability >= 0.9 for one in (inner, outer))
+
+
+def _together(one: Scored, other: Scored, evidence: Weighed) -> bool:
+    pair = one.entity.id, other.entity.id
+    if one is other or pair in evidence.nestings or pair[::-1] in evidence.nestings:
+        return True
+    return one.use == "event" and any(
+        set(pair) <= each.record.lead_entities for each in one.candidate.witnesses
+    )
+
+
+def named_place(option: Option, evidence: Weighed) -> Scored | None:
+    scored = evidence.names.scored
+    named = [scored[one] for one in option.phrase.main.entities if one in scored]
+    return next(iter(named or evidence.named_in(option.phrase)[-1:]), None)
+
+
+def scale_of(option: Option, evidence: Weighed) -> int:
+    """A name that is only used as a place counts as a venue."""
+    if (place := named_place(option, evidence)) is None:
+        return SPOT
+    if option.phrase.words[0].text.lower() in ("aboard", "onboard"):
+        return _VESSEL
+    use = place.use
+    return SCALES.index(use) if use in SCALES else _AREA if place.entity.kind == "Location" else VENUE
+
+
+def inner_first(evidence: Weighed, first: Option, second: Option) -> int:
+    if first.phrase.part != second.phrase.part:
+        return 1 if first.phrase.part > second.phrase.part else -1
+    if first.phrase.part != "place":
+        return first.phrase.start - second.phrase.start
+    one, other = (
+        place.entity.id if (place := named_place(each, evidence)) else "" for each in (first, second)
+    )
+    written = ((other, one) in evidence.nestings) - ((one, other) in evidence.nestings)
+    return written or scale_of(first, evidence) - scale_of(second, evidence)

@@ -1,37 +1,40 @@
-"""The occasion, the places and the viewpoint. Places must lie in one another, and QCV settles rivals."""
+"""The occasion, the places and the viewpoint."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cmp_to_key, partial
-from itertools import combinations
 
-from cutline.captions.choose.evidence import Evidence, stems_of
+from cutline.captions.choose.places import (
+    SPOT,
+    VENUE,
+    inner_first,
+    is_place,
+    lie_together,
+    named_place,
+    scale_of,
+)
+from cutline.captions.choose.weighed import Weighed, stems_of
 from cutline.captions.gather.context import FEW_TAGS
 from cutline.captions.gather.usage import SCALES
 from cutline.captions.text.phrase import NAME, PEOPLE
 from cutline.captions.text.phrase import stems as stems_in
 from cutline.captions.text.split import is_of_another_time
 from cutline.captions.weigh.name_phrases import place_option
-from cutline.captions.weigh.phrases import Option
-from cutline.captions.weigh.scored import Scored
+from cutline.captions.weigh.phrase_chances import Option
+from cutline.captions.weigh.scored_names import Scored
 from cutline.core.spelling import squash
-from cutline.graph.database import Database
-from cutline.graph.qcv import MAX_CANDIDATES, validate
-from cutline.models import lexicon
-from cutline.models.places import place_type, regions_of
+from cutline.models.text import lexicon
+from cutline.models.text.gazetteer import place_type
 
 _MOST = {"occasion": 2, "place": 4, "viewpoint": 1}
 _LEAST_WORTH = 0.12
-_COHERENCE = 0.3
 _CONTESTED = 0.8  # The chance of a place that has won against another of the photo's keywords.
 _STAGE = 0.9
 _USUAL = 0.3  # The share of a name's captions that must use it so, where its type does not say.
-_SPOT = -1  # The scale of a place with no name.
-_VESSEL, _VENUE, _AREA, _CITY = range(4)
 
 
 def choose_setting(
-    evidence: Evidence, lead: Sequence[Option], said: Collection[str], losers: Collection[str]
+    evidence: Weighed, lead: Sequence[Option], said: Collection[str], losers: Collection[str]
 ) -> list[Option]:
     """`lead` holds the subject and the action, and `said` every name that the draft has so far."""
     options = [
@@ -39,7 +42,7 @@ def choose_setting(
         for one in evidence.likely(*_MOST)
         if _is_specific(one, evidence, lead) and one.phrase.entities.isdisjoint(losers)
     ]
-    placed = [one for option in lead for one in evidence.named_in(option.phrase) if _is_place(one)]
+    placed = [one for option in lead for one in evidence.named_in(option.phrase) if is_place(one)]
     chosen: list[Option] = []
     while True:
         stems = stems_of([*lead, *chosen])
@@ -60,12 +63,12 @@ def choose_setting(
                 for one in chosen
                 if not (_is_said_by_another(one, chosen) or _is_elsewhere(one, chosen, evidence))
             ]
-            return sorted(chosen, key=cmp_to_key(partial(_inner_first, evidence)))
+            return sorted(chosen, key=cmp_to_key(partial(inner_first, evidence)))
         chosen.append(max(ranked, key=lambda row: row[:2])[2])
 
 
 def with_own_ship(
-    evidence: Evidence, setting: Sequence[Option], lead: Sequence[Option], said: Collection[str]
+    evidence: Weighed, setting: Sequence[Option], lead: Sequence[Option], said: Collection[str]
 ) -> list[Option]:
     """A keyworded ship is shown, or is what the photo was taken from. "Near" is true either way."""
     stems = stems_of([*lead, *setting])
@@ -83,7 +86,7 @@ def with_own_ship(
     return [*setting[:at], near, *setting[at:]]
 
 
-def choose_stage(evidence: Evidence) -> Option | None:
+def choose_stage(evidence: Weighed) -> Option | None:
     """A half or a round: by the photo's keyword, or where the frames before and after it agree."""
     stages = [one for one in evidence.options if one.phrase.part == "stage"]
     if own := next((one for one in stages if one.offer.origin == "keyword"), None):
@@ -95,32 +98,7 @@ def choose_stage(evidence: Evidence) -> Option | None:
     return None
 
 
-def losing_places(evidence: Evidence, database: Database, qcv: bool) -> set[str]:
-    """Of several venues, towns or events that no caption has together, all but the one that fits the rest."""
-    slots: dict[str, list[Scored]] = {}
-    for one in sorted(evidence.names.accepted, key=lambda one: not one.is_stated):
-        if not one.is_person and (use := one.use) in ("event", "venue", "City", "Region", "Country"):
-            slots.setdefault(use, []).append(one)
-    if all(_together(*pair, evidence) for found in slots.values() for pair in combinations(found, 2)):
-        return set()
-    priors = [
-        {
-            one.entity.id: one.probability + 2 * one.is_stated + 0.2 * bool(one.candidate.own)
-            for one in found[:MAX_CANDIDATES]
-        }
-        for found in slots.values()
-    ]
-    keys = [one.record.post.key for one in evidence.words.context.sources]
-    winners = validate(database, keys, priors, coherence=_COHERENCE * qcv).entities
-    return {
-        one.entity.id
-        for found, winner in zip(slots.values(), winners, strict=True)
-        for one in found
-        if winner and not (one.is_stated or _together(one, evidence.names.scored[winner], evidence))
-    }
-
-
-def _is_due(option: Option, evidence: Evidence) -> bool:
+def _is_due(option: Option, evidence: Weighed) -> bool:
     """What the whole shoot says, and one of a few keywords, is said however little it adds."""
     few = len(evidence.photo.tags) <= FEW_TAGS and not evidence.is_passed_over(option.phrase)
     return option.ground == "shoot" or (few and option.offer.origin == "keyword")
@@ -136,25 +114,25 @@ def _is_said_by_another(option: Option, chosen: Sequence[Option]) -> bool:
     return phrase.part == "place" and phrase.stems <= others
 
 
-def _is_elsewhere(option: Option, chosen: Sequence[Option], evidence: Evidence) -> bool:
+def _is_elsewhere(option: Option, chosen: Sequence[Option], evidence: Weighed) -> bool:
     """Whether an occasion has a place of its own, which no caption has together with this one."""
-    place = _named_place(option, evidence)
+    place = named_place(option, evidence)
     if place is None or option.phrase.part != "place" or place.is_stated:
         return False
     occasions = [one for one in chosen if one.phrase.part == "occasion"]
-    others = [name for one in occasions for name in evidence.named_in(one.phrase) if _is_place(name)]
-    written = (one.record.led for name in others for one in name.candidate.witnesses)
+    others = [name for one in occasions for name in evidence.named_in(one.phrase) if is_place(name)]
+    written = (one.record.lead_entities for name in others for one in name.candidate.witnesses)
     return bool(others) and not any(place.entity.id in one for one in written)
 
 
-def _has_rival(option: Option, evidence: Evidence, losers: Collection[str]) -> bool:
+def _has_rival(option: Option, evidence: Weighed, losers: Collection[str]) -> bool:
     scored = evidence.names.scored
     uses = {scored[one].use for one in losers if scored[one].candidate.own}
     named = evidence.named_in(option.phrase)
     return option.ground == "own" and any(one.use in uses and not one.is_stated for one in named)
 
 
-def _is_specific(option: Option, evidence: Evidence, lead: Sequence[Option]) -> bool:
+def _is_specific(option: Option, evidence: Weighed, lead: Sequence[Option]) -> bool:
     """Without its name, "aboard a ship" is not worth saying. The photo's own keyword is."""
     phrase, wordnet = option.phrase, evidence.wordnet
     people = [one for word in phrase.words if word.tag == PEOPLE for one in word.entities]
@@ -188,7 +166,7 @@ def _is_specific(option: Option, evidence: Evidence, lead: Sequence[Option]) -> 
     ):
         return False
     if named := evidence.named_in(phrase):
-        typed = named[-1].use == "event" if phrase.part == "occasion" else _is_place(named[-1])
+        typed = named[-1].use == "event" if phrase.part == "occasion" else is_place(named[-1])
         if phrase.main.tag == NAME and lexicon.is_common(phrase.main.text) and len(phrase.words) < 3:
             return place_type(phrase.main.text) is not None  # "On Ranch" has lost the rest of its name.
         return option.offer.source is None or typed or evidence.share_of_use(option) >= _USUAL
@@ -218,16 +196,12 @@ def _is_specific(option: Option, evidence: Evidence, lead: Sequence[Option]) -> 
     return option.ground != "captions" or len(phrase.stems) > 1
 
 
-def _is_place(name: Scored) -> bool:
-    return not name.is_person and name.use in SCALES
-
-
-def _is_stated(option: Option, evidence: Evidence) -> bool:
+def _is_stated(option: Option, evidence: Weighed) -> bool:
     named = evidence.named_in(option.phrase)
     return any(one.is_stated for one in named if one.entity.id not in evidence.names.sides)
 
 
-def _is_new(option: Option, evidence: Evidence, stems: frozenset[str], named: Collection[str]) -> bool:
+def _is_new(option: Option, evidence: Weighed, stems: frozenset[str], named: Collection[str]) -> bool:
     """An owner may be named twice, as in "the Navy's base" after "a Navy diver"."""
     words = [word for word in option.phrase.words if word.tag != "POS"]
     if any(one in named for word in words for one in word.entities):
@@ -238,7 +212,7 @@ def _is_new(option: Option, evidence: Evidence, stems: frozenset[str], named: Co
     return not any(word.stems and set(word.stems) <= stems for word in telling)
 
 
-def _fits(option: Option, chosen: Sequence[Option], placed: Sequence[Scored], evidence: Evidence) -> bool:
+def _fits(option: Option, chosen: Sequence[Option], placed: Sequence[Scored], evidence: Weighed) -> bool:
     part = option.phrase.part
     others = [one for one in chosen if one.phrase.part == part]
     if option.offer.origin == "name" and _is_stated(option, evidence):
@@ -253,73 +227,23 @@ def _fits(option: Option, chosen: Sequence[Option], placed: Sequence[Scored], ev
         )
     if part != "place":
         return True
-    place, scale = _named_place(option, evidence), _scale(option, evidence)
+    place, scale = named_place(option, evidence), scale_of(option, evidence)
     if place is None:
-        narrowest = _SPOT if option.offer.source else _VENUE
-        return not placed and all(_scale(one, evidence) > narrowest for one in others)
+        narrowest = SPOT if option.offer.source else VENUE
+        return not placed and all(scale_of(one, evidence) > narrowest for one in others)
     for inner in placed:  # What the subject or the action names, the setting can only surround.
         inside = (inner.entity.id, place.entity.id) in evidence.nestings
-        wider = scale > SCALES.index(inner.use) and _lie_together(inner, place, evidence)
+        wider = scale > SCALES.index(inner.use) and lie_together(inner, place, evidence)
         if not (inside or wider or evidence.is_as_written(option)):
             return False
     for other in others:
-        if (known := _named_place(other, evidence)) is None:
-            if scale <= _VENUE and not other.offer.source:
+        if (known := named_place(other, evidence)) is None:
+            if scale <= VENUE and not other.offer.source:
                 return False
         elif option.offer.record in other.witnesses:
             continue
-        elif not _lie_together(
-            *((place, known) if scale < _scale(other, evidence) else (known, place)), evidence
+        elif not lie_together(
+            *((place, known) if scale < scale_of(other, evidence) else (known, place)), evidence
         ):
             return False
     return True
-
-
-def _lie_together(inner: Scored, outer: Scored, evidence: Evidence) -> bool:
-    if inner.entity.fine == "BodyOfWater" and outer.use == "City":
-        return False  # Only a caption's own words can say how: "near", "off".
-    if _together(inner, outer, evidence):
-        return True
-    uses = inner.use, outer.use
-    if uses[0] == uses[1] or "thing" in uses or (uses[0] == "vessel" and inner.candidate.witnesses):
-        return False
-    if uses[0] in ("Area", "Region"):
-        return False
-    if uses[0] == "City" and (regions := regions_of(inner.entity.name)):
-        return squash(outer.entity.name) in regions
-    return all(one.candidate.own or one.probability >= 0.9 for one in (inner, outer))
-
-
-def _together(one: Scored, other: Scored, evidence: Evidence) -> bool:
-    pair = one.entity.id, other.entity.id
-    if one is other or pair in evidence.nestings or pair[::-1] in evidence.nestings:
-        return True
-    return one.use == "event" and any(set(pair) <= each.record.led for each in one.candidate.witnesses)
-
-
-def _named_place(option: Option, evidence: Evidence) -> Scored | None:
-    scored = evidence.names.scored
-    named = [scored[one] for one in option.phrase.main.entities if one in scored]
-    return next(iter(named or evidence.named_in(option.phrase)[-1:]), None)
-
-
-def _scale(option: Option, evidence: Evidence) -> int:
-    """A name that is only used as a place counts as a venue."""
-    if (place := _named_place(option, evidence)) is None:
-        return _SPOT
-    if option.phrase.words[0].text.lower() in ("aboard", "onboard"):
-        return _VESSEL
-    use = place.use
-    return SCALES.index(use) if use in SCALES else _AREA if place.entity.kind == "Location" else _VENUE
-
-
-def _inner_first(evidence: Evidence, first: Option, second: Option) -> int:
-    if first.phrase.part != second.phrase.part:
-        return 1 if first.phrase.part > second.phrase.part else -1
-    if first.phrase.part != "place":
-        return first.phrase.start - second.phrase.start
-    one, other = (
-        place.entity.id if (place := _named_place(each, evidence)) else "" for each in (first, second)
-    )
-    written = ((other, one) in evidence.nestings) - ((one, other) in evidence.nestings)
-    return written or _scale(first, evidence) - _scale(second, evidence)

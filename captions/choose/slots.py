@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from cutline.captions.gather.rosters import is_team
-from cutline.captions.text.groups import Group
+from cutline.captions.gather.roster_members import is_team
+from cutline.captions.text.people_lists import Group
 from cutline.captions.text.sentence import Mark, Sentence
-from cutline.captions.weigh.scored import Names, Scored
+from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.graph.database import Database
 from cutline.graph.qcv import MAX_CANDIDATES, Ban, validate
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cutline.captions.choose.evidence import Evidence
+from cutline.captions.choose.weighed import Weighed
 from cutline.captions.gather.context import FEW_TAGS
-from cutline.captions.gather.rosters import is_team
+from cutline.captions.gather.roster_members import is_team
 from cutline.captions.text.phrase import NAME, PEOPLE, Word, stems
-from cutline.captions.weigh.phrases import Option
-from cutline.captions.weigh.scored import Scored
+from cutline.captions.weigh.phrase_chances import Option
+from cutline.captions.weigh.scored_names import Scored
 from cutline.core.spelling import spaced
-from cutline.models import lexicon
+from cutline.models.text import lexicon
 
 _CREW = 3
 _FEW_NAMES = 2
@@ -39,7 +39,7 @@ _AS_SUBJECT = {
 }
 
 
-def ranked_subjects(evidence: Evidence) -> list[tuple[float, Option]]:
+def ranked_subjects(evidence: Weighed) -> list[tuple[float, Option]]:
     principal = {one.entity.id for one in principals(evidence)}
     scored = [
         (_score(option, evidence, bool(principal & option.phrase.entities)), option)
@@ -49,7 +49,7 @@ def ranked_subjects(evidence: Evidence) -> list[tuple[float, Option]]:
     return sorted(scored, key=lambda pair: -pair[0])
 
 
-def principals(evidence: Evidence) -> list[Scored]:
+def principals(evidence: Weighed) -> list[Scored]:
     """The photo's own ship, band or the like, which its caption must name."""
     teams = _teams(evidence)
     swapped = {
@@ -73,7 +73,7 @@ def principals(evidence: Evidence) -> list[Scored]:
     ]
 
 
-def is_setting(option: Option, evidence: Evidence) -> bool:
+def is_setting(option: Option, evidence: Weighed) -> bool:
     """Whether it is only a town or an organisation, which says nothing of what is to be seen."""
     use = _use(option, evidence)
     return (
@@ -83,16 +83,16 @@ def is_setting(option: Option, evidence: Evidence) -> bool:
     )
 
 
-def is_viewpoint(option: Option, evidence: Evidence) -> bool:
+def is_viewpoint(option: Option, evidence: Weighed) -> bool:
     """Whether captions know it as what a picture is taken from."""
     return option.phrase.part == "thing" and _use(option, evidence) == "viewpoint"
 
 
-def is_occasion(option: Option, evidence: Evidence) -> bool:
+def is_occasion(option: Option, evidence: Weighed) -> bool:
     return _use(option, evidence) in ("event", "venue")
 
 
-def is_last_resort(option: Option, evidence: Evidence) -> bool:
+def is_last_resort(option: Option, evidence: Weighed) -> bool:
     """A keyword such as "rowing", a building or a town is the subject only for want of an occasion."""
     built = (
         any(mark.fine == "Facility" for mark in option.phrase.main.marks) and option.phrase.part == "thing"
@@ -105,7 +105,7 @@ def is_last_resort(option: Option, evidence: Evidence) -> bool:
     return use == "activity" or around or unseen or spot or (written and is_topic(option, evidence))
 
 
-def is_topic(option: Option, evidence: Evidence) -> bool:
+def is_topic(option: Option, evidence: Weighed) -> bool:
     """A bare name that is not known to be anything visible may be a programme, a sponsor or a theme."""
     named = evidence.named_in(option.phrase)
     if option.phrase.main.tag != NAME or option.phrase.head + 1 < len(option.phrase.words):
@@ -117,7 +117,7 @@ def is_topic(option: Option, evidence: Evidence) -> bool:
     return not any(main.intersection(one.entities) for one in heads)
 
 
-def repeats_setting(subject: Option, setting: Sequence[Option], evidence: Evidence) -> bool:
+def repeats_setting(subject: Option, setting: Sequence[Option], evidence: Weighed) -> bool:
     """As in "Heathrow at Heathrow Airport" and "a town in Leeds"."""
     main, words = subject.phrase.main, set(subject.phrase.main.stems)
     if main.tag == NAME:
@@ -126,7 +126,7 @@ def repeats_setting(subject: Option, setting: Sequence[Option], evidence: Eviden
     return in_town and evidence.wordnet.is_a(main.text, "municipality", "village")
 
 
-def with_second_keyword(subject: Option, evidence: Evidence) -> Option:
+def with_second_keyword(subject: Option, evidence: Weighed) -> Option:
     """As in "mountains and valleys". In a long list, two keywords may have nothing to do with each other."""
     wordnet, phrase = evidence.wordnet, subject.phrase
     bare = phrase.part == "thing" and not phrase.entities and phrase.head + 1 == len(phrase.words)
@@ -145,7 +145,7 @@ def with_second_keyword(subject: Option, evidence: Evidence) -> Option:
     return subject
 
 
-def _teams(evidence: Evidence) -> set[str]:
+def _teams(evidence: Weighed) -> set[str]:
     """The sides and the people's own teams, under all their names: "Otters" too."""
     names = evidence.names
     known = {*names.sides, *(team for person in names.cast for team in person.teams)} & names.scored.keys()
@@ -168,7 +168,7 @@ def _is_written_alone(name: Scored) -> bool:
     return all(lead.removeprefix(" the").startswith(spaced(name.entity.name)) for lead in leads)
 
 
-def _can_lead(option: Option, evidence: Evidence) -> bool:
+def _can_lead(option: Option, evidence: Weighed) -> bool:
     phrase, own, main = option.phrase, evidence.words.own, option.phrase.main
     if not (phrase.words[-1].is_noun or phrase.words[-1].text in ("aboard", "onboard")):
         return False
@@ -211,7 +211,7 @@ def _can_lead(option: Option, evidence: Evidence) -> bool:
     )
 
 
-def _may_be_named(people: Word, evidence: Evidence) -> bool:
+def _may_be_named(people: Word, evidence: Weighed) -> bool:
     """Where the captions offer a whole crew and no keyword picks one, a lone subject would be a guess."""
     names = evidence.names
     crew = sum(one.is_person and one.probability >= one.threshold / 2 for one in names.scored.values())
@@ -229,7 +229,7 @@ def _may_be_named(people: Word, evidence: Evidence) -> bool:
     return bool(people.entities) and not listed and (people.is_plural or alone)
 
 
-def _use(option: Option, evidence: Evidence) -> str:
+def _use(option: Option, evidence: Weighed) -> str:
     phrase, main = option.phrase, option.phrase.main
     if lexicon.HEADS.get(main.lemma) == "Event" and not main.marks:
         return "event"
@@ -244,7 +244,7 @@ def _use(option: Option, evidence: Evidence) -> str:
     return "organization" if use == "thing" and named[-1].entity.fine == "Organization" else use
 
 
-def _score(option: Option, evidence: Evidence, principal: bool) -> float:
+def _score(option: Option, evidence: Weighed, principal: bool) -> float:
     phrase = option.phrase
     score = (
         (evidence.opens(option) + 0.05 + principal) * option.chance**2 * (1 + 0.4 * evidence.worth(option))

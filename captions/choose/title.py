@@ -4,12 +4,12 @@ import re
 
 from cutline.captions.archive import Record
 from cutline.captions.mask import Mask
-from cutline.captions.text.dates import DATE
+from cutline.captions.text.date_wording import DATE
 from cutline.captions.text.grammar import cut, is_sound, tidy
 from cutline.captions.text.sentence import Mark, Sentence
-from cutline.captions.weigh.scored import Names
-from cutline.ingest.tags import is_housekeeping
-from cutline.models import lexicon
+from cutline.captions.weigh.scored_names import Names
+from cutline.ingest.text.keyword_names import is_housekeeping
+from cutline.models.text import lexicon
 
 _LONGEST = 200
 _CATALOGUE_NUMBER = re.compile(r" ?\[[^\[\]]*\]| ?\((?:[Nn]o\. ?)?\d+(?: of \d+)?\)| #?\d{3,}$")
@@ -21,7 +21,7 @@ def own_title(photo: Record, names: Names, mask: Mask) -> Sentence | None:
     source = photo.source
     if source.text or not 0 < len(source.title) <= _LONGEST or mask.forbids(source.title):
         return None
-    if any(one not in names.scored or names.scored[one].barred for one in photo.led):
+    if any(one not in names.scored or names.scored[one].barred for one in photo.lead_entities):
         return None
     marks = (Mark(m.start, m.end, m.kind, one, names.scored[one].entity.fine) for one, m in photo.in_lead)
     title = Sentence(source.title, tuple(marks))

@@ -7,8 +7,8 @@ from statistics import fmean
 from cutline.captions.archive import Record
 from cutline.core.records import Mention
 from cutline.core.spelling import spaced, words
-from cutline.ingest.shapes import without_suffix
-from cutline.models import lexicon
+from cutline.ingest.text.name_types import without_suffix
+from cutline.models.text import lexicon
 
 
 @dataclass(frozen=True)

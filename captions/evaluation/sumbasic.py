@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from cutline.core.spelling import words
-from cutline.models import lexicon
+from cutline.models.text import lexicon
 
 
 def sumbasic(sentences: Sequence[str]) -> str:

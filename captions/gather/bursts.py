@@ -1,24 +1,47 @@
 """Frames shot in one breath show the same people, so one of them is drafted for all."""
 
-from cutline.captions.archive import Archive, Record
+from collections.abc import Iterable
 
-GAP_SECONDS = 2
+from cutline.captions.archive import Archive, Record
+from cutline.core.records import Post
+
+_GAP_SECONDS = 2
 ALIKE = 0.9
 _REACH_SECONDS = 60
 
 
+def is_burst(post: Post, other: Post, look: float | None = None) -> bool:
+    """Whether one camera shot the two with no pause, and they look alike as far as can be told."""
+    pair = (post, other)
+    timed = all(one.taken and one.taken.precision == "second" and not one.taken.doubt for one in pair)
+    # Where there is no picture to go by, the very same second is that of an upload.
+    timed &= post.time != other.time or all(one.image for one in pair)
+    known = bool(post.camera or post.owner) or look is not None
+    one_camera = known and (post.camera, post.owner) == (other.camera, other.owner)
+    alike = look is None or look >= ALIKE
+    return timed and one_camera and alike and abs(post.time - other.time) <= _GAP_SECONDS
+
+
 def burst_of(archive: Archive, photo: Record) -> list[Record]:
-    """The frames that the photo's camera shot with no pause, in order, itself among them."""
-    times = archive.shots(photo.post, _REACH_SECONDS)
-    keys = list(times)
-    if photo.post.key not in times:
+    """The frames of the photo's burst, in order, itself among them."""
+    keys = archive.shots(photo.post, _REACH_SECONDS)
+    if photo.post.key not in keys:
         return [photo]
-    first = last = keys.index(photo.post.key)
-    while first and times[keys[first]] - times[keys[first - 1]] <= GAP_SECONDS:
-        first -= 1
-    while last + 1 < len(keys) and times[keys[last + 1]] - times[keys[last]] <= GAP_SECONDS:
-        last += 1
-    return archive.records(keys[first : last + 1]) or [photo]
+    at = keys.index(photo.post.key)
+    return [
+        *reversed(_run(archive, photo, reversed(keys[:at]))),
+        photo,
+        *_run(archive, photo, keys[at + 1 :]),
+    ]
+
+
+def _run(archive: Archive, photo: Record, keys: Iterable[str]) -> list[Record]:
+    frames = [photo]
+    for frame in (one for key in keys for one in archive.records([key])):
+        if not is_burst(frames[-1].post, frame.post):
+            break
+        frames.append(frame)
+    return frames[1:]
 
 
 def lead_of(archive: Archive, photo: Record, burst: list[Record]) -> Record:

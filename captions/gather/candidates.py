@@ -10,8 +10,8 @@ from cutline.captions.gather.context import Context, Neighbour
 from cutline.captions.text.phrase import stems
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash, words
-from cutline.ingest.shapes import is_acronym, without_suffix
-from cutline.models import lexicon
+from cutline.ingest.text.name_types import is_acronym, without_suffix
+from cutline.models.text import lexicon
 
 _MOST = 80  # From the neighbours; the photo's own names always count.
 _MOST_FROM_PEERS = 30
@@ -49,10 +49,10 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
     support: dict[str, float] = {}
     for neighbour, weight in zip(context.neighbours, say, strict=True):
         for identifier in neighbour.record.written:
-            prominence = 1 if identifier in neighbour.record.led else 0.3
+            prominence = 1 if identifier in neighbour.record.lead_entities else 0.3
             support[identifier] = support.get(identifier, 0.0) + weight * prominence
     borrowed = sorted(support, key=lambda entity: (-support[entity], entity))[:_MOST]
-    afar = Counter(one for peer in context.sources[len(say) :] for one in sorted(peer.record.led))
+    afar = Counter(one for peer in context.sources[len(say) :] for one in sorted(peer.record.lead_entities))
     peers = [one for one, _ in afar.most_common()]
     entities = archive.entities(list(dict.fromkeys([*sorted(own), *borrowed, *peers])))
     near = {one: entities[one] for one in (*own, *borrowed) if one in entities}
@@ -80,17 +80,17 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
             **_of_context(identifier, bool(places), context.neighbours, say, tagged, people),
         }
         if places:
-            named, stories = records.get(identifier, (0, 0))
+            named, captions = records.get(identifier, (0, 0))
             signals |= {
                 "own": 1.0,
                 "own_surname": float("surname" in places),
                 "own_title": float("title" in places),
-                "own_track": math.log((named + 0.5) / (stories - named + 0.5)) / 2,
-                "own_untried": float(stories == 0),
+                "own_track": math.log((named + 0.5) / (captions - named + 0.5)) / 2,
+                "own_untried": float(captions == 0),
                 "own_among": math.log(len(own.keys() & people if identifier in people else own)),
                 "own_one_word": signals["one_word"],
                 "own_typed": float(entity.fine is not None),
-                "own_habit": habits[identifier in people] / (1 + stories),
+                "own_habit": habits[identifier in people] / (1 + captions),
             }
         elif identifier in people:
             signals["others_tagged"] = float(bool(own.keys() & people))
@@ -109,7 +109,7 @@ def _habits(archive: Archive, context: Context, tagged: Sequence[Collection[str]
     closest = list(zip(context.neighbours, tagged, strict=True))[:_HABIT]
     entities = archive.entities(sorted({one for _, own in closest for one in own}))
     counts: Counter[tuple[bool, bool]] = Counter(
-        (entities[one].kind == "Person", one in neighbour.record.led)
+        (entities[one].kind == "Person", one in neighbour.record.lead_entities)
         for neighbour, own in closest
         for one in own
         if one in entities
@@ -192,7 +192,7 @@ def _of_context(
         return {"no_context": 1.0}
     total = sum(say) + 0.01
     naming = [index for index, one in enumerate(neighbours) if entity in one.record.written]
-    leading = [index for index in naming if entity in neighbours[index].record.led]
+    leading = [index for index in naming if entity in neighbours[index].record.lead_entities]
     share, lead_share = (sum(say[index] for index in indexes) / total for indexes in (naming, leading))
     closest = max((neighbours[index].closeness for index in leading), default=0.0)
     signals = {
@@ -213,7 +213,7 @@ def _of_context(
     lost = sum(say[index] for index in naming if index in with_tag)
     signals["tag_missing_here"] = lost / (sum(say[index] for index in naming) or 1)
     if entity in people and leading:
-        company = len(neighbours[leading[0]].record.led & people)
+        company = len(neighbours[leading[0]].record.lead_entities & people)
         signals |= {"alone": float(company == 1), "in_group": closest * (company > 2)}
     return signals
 

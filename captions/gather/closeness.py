@@ -9,8 +9,8 @@ from os.path import commonprefix
 
 from cutline.captions.archive import Record
 from cutline.core.spelling import squash, words
-from cutline.models import lexicon
-from cutline.models.places import kilometres
+from cutline.models.text import lexicon
+from cutline.models.text.gazetteer import kilometres
 
 _OPENING = 12  # Words. They say who does what; the rest is often the same all day.
 _VOTERS = 10

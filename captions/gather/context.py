@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.gather.bursts import ALIKE, GAP_SECONDS
+from cutline.captions.gather.bursts import ALIKE, is_burst
 from cutline.captions.gather.closeness import alone, among, first_guess
+from cutline.core.dates import DAY
 from cutline.core.records import Post
 from cutline.core.spelling import spaced, squash
-from cutline.core.taken import DAY
 from cutline.graph.posts.photo_context import Hashtag
-from cutline.ingest.tags import is_equipment
-from cutline.models import lexicon
+from cutline.ingest.text.keyword_names import is_equipment
 from cutline.models.logistic import Features, Weights, probability
+from cutline.models.text import lexicon
 
 _TAGS = 40  # The rarest of a photo's tags are looked up.
 FEW_TAGS = 12  # A longer list is a whole shoot's, or is there to be found by.
@@ -55,11 +55,11 @@ class Context:
     @cached_property
     def sources(self) -> tuple[Neighbour, ...]:
         """The neighbours, and then the peers that are none of them, those with most tags in common first."""
-        others = {one.record.story: one for found in self.peers.values() for one in found}
+        others = {one.record.lead_key: one for found in self.peers.values() for one in found}
         for one in self.neighbours:
-            others.pop(one.record.story, None)
+            others.pop(one.record.lead_key, None)
         ordered = sorted(
-            others.values(), key=lambda one: (-overlap(self.photo, one.record), one.record.story)
+            others.values(), key=lambda one: (-overlap(self.photo, one.record), one.record.lead_key)
         )
         return *self.neighbours, *ordered
 
@@ -95,8 +95,8 @@ def find_context(archive: Archive, photo: Record, weights: Weights, frames: Sequ
 
     `frames` are the captioned frames of its burst, which are context whatever their tags.
     """
-    hidden = archive.hidden | {photo.story} if photo.source.text else archive.hidden
-    shot = {frame.post.key: frame for frame in frames if frame.story not in hidden}
+    hidden = archive.hidden | {photo.lead_key} if photo.source.text else archive.hidden
+    shot = {frame.post.key: frame for frame in frames if frame.lead_key not in hidden}
     near = [*shot.values(), *(one for one in _nearest(archive, photo, hidden) if one.post.key not in shot)]
     hashtags = archive.hashtags(photo.tags.union(*(record.tags for record in near)))
     rarity = {key: math.log((archive.posts + 1) / tag.posts) + 0.1 for key, tag in hashtags.items()}
@@ -105,12 +105,12 @@ def find_context(archive: Archive, photo: Record, weights: Weights, frames: Sequ
         for record in near
         if record.post.key in shot or _is_context(photo, record, hashtags)
     ]
-    stories: dict[str, tuple[Record, dict[str, float]]] = {}
+    distinct: dict[str, tuple[Record, dict[str, float]]] = {}
     for record, features in sorted(
         found, key=lambda pair: (pair[0].post.key not in shot, -first_guess(pair[1]), pair[0].post.key)
     ):
-        stories.setdefault(record.story, (record, features))
-    found = list(stories.values())[:_NEIGHBOURS]
+        distinct.setdefault(record.lead_key, (record, features))
+    found = list(distinct.values())[:_NEIGHBOURS]
     among(photo, found)
     neighbours = (
         Neighbour(
@@ -119,8 +119,7 @@ def find_context(archive: Archive, photo: Record, weights: Weights, frames: Sequ
             probability(weights, features),
             photo.tags & record.tags,
             None,
-            record.post.key in shot
-            or (record.tags == photo.tags and _is_burst(photo.post, record.post, None)),
+            record.post.key in shot or (record.tags == photo.tags and is_burst(photo.post, record.post)),
         )
         for record, features in found
     )
@@ -146,7 +145,7 @@ def with_looks(context: Context, weights: Weights, looks: Mapping[str, float]) -
             **one.features,
             "look": 5 * ((min(looks.values()) if look is None else look) - max(looks.values())),
         }
-        timed = one.record.tags == photo.tags and _is_burst(photo.post, one.record.post, look)
+        timed = one.record.tags == photo.tags and is_burst(photo.post, one.record.post, look)
         burst = timed or (one.burst and (look is None or look >= ALIKE or one.record.tags != photo.tags))
         closeness = probability(weights, features)
         neighbours.append(replace(one, features=features, closeness=closeness, look=look, burst=burst))
@@ -192,7 +191,7 @@ def _nearest(archive: Archive, photo: Record, hidden: Collection[str]) -> list[R
             scores[key] += round(1000 * math.log((archive.posts + 1) / counts[tag]))
             gaps[key] = abs(time - photo.post.time)
     keys = sorted(scores.keys() - {photo.post.key}, key=lambda key: (-scores[key], gaps[key], key))
-    return [record for record in archive.records(keys[:_LOADED]) if record.story not in hidden]
+    return [record for record in archive.records(keys[:_LOADED]) if record.lead_key not in hidden]
 
 
 def _is_context(photo: Record, other: Record, hashtags: Mapping[str, Hashtag]) -> bool:
@@ -211,15 +210,3 @@ def _is_context(photo: Record, other: Record, hashtags: Mapping[str, Hashtag]) -
         or (spaced(tag) in spaced(other.lead) and len(photo.tags) <= 2)
         or hashtags[key].entity in other.written
     )
-
-
-def _is_burst(post: Post, other: Post, look: float | None) -> bool:
-    """Frames from one camera within two seconds, which look alike as far as can be told."""
-    timed = all(
-        one.taken and one.taken.precision == "second" and not one.taken.doubt for one in (post, other)
-    )
-    one_camera = post.owner == other.owner and (post.owner is not None or look is not None)
-    alike = look is None or look >= ALIKE
-    # Where there is no picture to go by, the very same second is that of an upload.
-    timed &= look is not None or post.time != other.time
-    return timed and one_camera and alike and abs(post.time - other.time) <= GAP_SECONDS

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from cutline.captions.gather.context import Context
 from cutline.captions.text.phrase import Phrase, Word, plain_words
 from cutline.core.spelling import spaced, squash
-from cutline.ingest.tags import is_equipment, is_housekeeping
-from cutline.models import lexicon
-from cutline.models.wordnet import Sort, WordNet
+from cutline.ingest.text.keyword_names import is_equipment, is_housekeeping
+from cutline.models.text import lexicon
+from cutline.models.text.wordnet import Sort, WordNet
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
 _MOST_WORDS = 4

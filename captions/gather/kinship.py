@@ -8,7 +8,7 @@ from cutline.captions.gather.candidates import own_names
 from cutline.captions.gather.context import Context
 from cutline.core.records import Entity
 from cutline.core.spelling import squash
-from cutline.ingest.shapes import head_word
+from cutline.ingest.text.name_types import head_word
 
 # Two names of one such type need not be the same sort of thing: a launch pad and a library.
 _LOOSE_TYPES = {"Facility", "NaturalPlace", "Region", "Organization", "Event"}

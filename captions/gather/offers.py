@@ -13,7 +13,7 @@ from cutline.captions.text.phrase import NAME, Phrase, Word, plain_words, stems
 from cutline.captions.text.sentence import Sentence
 from cutline.core.records import Entity
 from cutline.core.spelling import squash
-from cutline.models.wordnet import WordNet
+from cutline.models.text.wordnet import WordNet
 
 Origin = Literal["caption", "keyword", "name", "scene", "model"]
 
@@ -23,7 +23,7 @@ _PEERS_FOR_TAG = 3
 
 
 @dataclass(frozen=True)
-class Offer:
+class PhraseOffer:
     """`subject` is that of the sentence which the phrase stood in."""
 
     phrase: Phrase
@@ -40,20 +40,20 @@ class Offer:
 def caption_sources(context: Context) -> list[Neighbour]:
     """The closest captions, and for each keyword a few that spell it out or are the only ones to carry it."""
     others = context.sources[len(context.neighbours) :]
-    wanted = {one.record.story for one in (*context.neighbours[:_NEIGHBOURS], *others[:_ALIKE_PEERS])}
+    wanted = {one.record.lead_key for one in (*context.neighbours[:_NEIGHBOURS], *others[:_ALIKE_PEERS])}
     for tag in context.photo.post.keywords:
         parts, key = set(stems(tag.partition("(")[0])), squash(tag)
         carrying = [one.record for one in context.sources if key in one.record.tags]
         spelling = (
             [one for one in carrying if parts <= one.lead_stems] if carrying[_PEERS_FOR_TAG:] else carrying
         )
-        wanted |= {one.story for one in spelling[:_PEERS_FOR_TAG]}
-    return [one for one in context.sources if one.record.story in wanted]
+        wanted |= {one.lead_key for one in spelling[:_PEERS_FOR_TAG]}
+    return [one for one in context.sources if one.record.lead_key in wanted]
 
 
 def gather_offers(
     archive: Archive, context: Context, phrasebook: Phrasebook, wordnet: WordNet
-) -> list[Offer]:
+) -> list[PhraseOffer]:
     sources = caption_sources(context)
     records = [context.photo, *(one.record for one in sources)]
     tagged = {
@@ -65,16 +65,16 @@ def gather_offers(
         swaps = stand_ins(context, source.record, entities)
         phrases = [(one, _swapped(one, swaps)) for one in map(_taken_by, phrasebook.of(source.record))]
         subject = next((new for _, new in phrases if new.part == "subject"), None)
-        offers += [Offer(new, "caption", source, subject, new is not old) for old, new in phrases]
+        offers += [PhraseOffer(new, "caption", source, subject, new is not old) for old, new in phrases]
     keywords = ordinary_keywords(context, wordnet)
-    offers += [Offer(phrase, "keyword") for phrase in keyword_phrases(keywords, wordnet, context)]
+    offers += [PhraseOffer(phrase, "keyword") for phrase in keyword_phrases(keywords, wordnet, context)]
     return [*offers, *_own_stages(offers, keywords)]
 
 
-def sentence_offers(phrases: tuple[Phrase, ...], origin: Origin) -> list[Offer]:
+def sentence_offers(phrases: tuple[Phrase, ...], origin: Origin) -> list[PhraseOffer]:
     """The subject and the action of a model's sentence."""
     subject = next((one for one in phrases if one.part == "subject"), None)
-    return [Offer(one, origin, None, subject) for one in phrases if one.part in ("subject", "action")]
+    return [PhraseOffer(one, origin, None, subject) for one in phrases if one.part in ("subject", "action")]
 
 
 def _taken_by(phrase: Phrase) -> Phrase:
@@ -100,10 +100,10 @@ def _swapped(phrase: Phrase, swaps: Mapping[str, Entity]) -> Phrase:
     return phrase.rewritten(changes)
 
 
-def _own_stages(offers: list[Offer], keywords: Mapping[str, object]) -> Iterator[Offer]:
+def _own_stages(offers: list[PhraseOffer], keywords: Mapping[str, object]) -> Iterator[PhraseOffer]:
     """The keyword "second half", where captions speak of a half."""
     units = {one.phrase.main.lemma for one in offers if one.phrase.part == "stage"}
     for text in keywords:
         if " " in text and text.rpartition(" ")[2] in units:
             words = (Word("during", "IN"), Word("the", "DT"), *plain_words(text, "NN"))
-            yield Offer(Phrase("stage", words, len(words) - 1), "keyword")
+            yield PhraseOffer(Phrase("stage", words, len(words) - 1), "keyword")

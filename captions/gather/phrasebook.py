@@ -15,7 +15,7 @@ from cutline.captions.text.tagging import tag_sentences
 from cutline.core.records import Entity
 from cutline.core.spelling import digest
 from cutline.graph.posts.stored_phrases import read_phrases, write_phrases
-from cutline.models.taggers import Taggers
+from cutline.models.text.taggers import Taggers
 
 LONGEST = 600  # Characters. A longer first sentence is an essay.
 _VERSION = 1  # Of the splitting. Stored phrases of another version are made again.
@@ -49,7 +49,9 @@ class Phrasebook:
         if not wanted:
             return
         database = self._archive.database
-        entities = self._archive.entities(sorted({one for record in wanted.values() for one in record.led}))
+        entities = self._archive.entities(
+            sorted({one for record in wanted.values() for one in record.lead_entities})
+        )
         captions = {key: marked_lead(record, entities) for key, record in wanted.items()}
         bases = {key: digest(repr((_VERSION, caption))) for key, caption in captions.items()}
         stored = {
@@ -64,7 +66,7 @@ class Phrasebook:
             write_phrases(
                 database,
                 {
-                    key: (wanted[key].story, _STORED.dump_json(one, exclude_defaults=True).decode())
+                    key: (wanted[key].lead_key, _STORED.dump_json(one, exclude_defaults=True).decode())
                     for key, one in made.items()
                 },
             )

@@ -10,7 +10,7 @@ from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.context import Context
 from cutline.captions.gather.offers import caption_sources
 from cutline.captions.gather.phrasebook import Phrasebook
-from cutline.captions.text.dates import DATE, DateStyle, is_full_date
+from cutline.captions.text.date_wording import DATE, DateStyle, is_full_date
 from cutline.captions.text.phrase import Part
 from cutline.core.spelling import squash
 
@@ -44,8 +44,8 @@ def style_sources(archive: Archive, context: Context) -> list[Record]:
     """The captions that the draft draws on. Where they are few, the desk's latest of any kind join them."""
     records = [one.record for one in caption_sources(context)][:_ASKED]
     if len(records) < _ASKED / 2:
-        post, known = context.photo.post, {one.story for one in records}
-        house = [one for one in archive.house(post, context.hidden) if one.story not in known]
+        post, known = context.photo.post, {one.lead_key for one in records}
+        house = [one for one in archive.house(post, context.hidden) if one.lead_key not in known]
         records += ([one for one in house if one.post.owner == post.owner] or house)[: _ASKED // 2]
     return [one for one in records if one.source.state != "accepted"]
 

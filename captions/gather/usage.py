@@ -8,9 +8,9 @@ from functools import cache
 
 from cutline.captions.gather.context import Context, overlap
 from cutline.core.records import Entity
-from cutline.ingest.shapes import bare
-from cutline.models import lexicon
-from cutline.models.places import place_type
+from cutline.ingest.text.name_types import bare
+from cutline.models.text import lexicon
+from cutline.models.text.gazetteer import place_type
 
 # The parts that a name can play as a place, from the narrowest to the widest.
 SCALES = ("vessel", "venue", "Area", "City", "Region", "Country")

@@ -4,7 +4,7 @@ from typing import Any
 
 from cutline.captions.archive import Record
 from cutline.captions.methods.method import Method
-from cutline.captions.weigh.scored import Names, Scored
+from cutline.captions.weigh.scored_names import Names, Scored
 
 
 def explanation(captioner: Method, photo: Record) -> dict[str, Any]:

@@ -4,34 +4,41 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.choose.evidence import Evidence
-from cutline.captions.choose.plan import Plan, choose_plan, completed
-from cutline.captions.choose.setting import losing_places
+from cutline.captions.choose.places import losing_places
+from cutline.captions.choose.plan import Plan
+from cutline.captions.choose.planner import choose_plan, completed
 from cutline.captions.choose.slots import Chooser
 from cutline.captions.choose.title import own_title
+from cutline.captions.choose.weighed import Weighed
 from cutline.captions.drafts import Draft
 from cutline.captions.gather.bursts import burst_of, captioned_frames, lead_of
 from cutline.captions.gather.context import Context, find_context, with_stamp
 from cutline.captions.gather.offers import caption_sources, gather_offers
 from cutline.captions.gather.phrasebook import Phrasebook
-from cutline.captions.gather.pictures import alike_bursts, checked_scenes, looked_at, preferences, ruled_out
+from cutline.captions.gather.picture_questions import (
+    alike_bursts,
+    checked_scenes,
+    looked_at,
+    preferences,
+    ruled_out,
+)
 from cutline.captions.gather.style import HouseStyle, house_style, style_sources
-from cutline.captions.methods.method import Method, Options, Outcome
+from cutline.captions.methods.method import Method, MethodOptions, Outcome
 from cutline.captions.text.phrase import Phrase
-from cutline.captions.weigh.actions import rival_wordings, with_keywords, with_picture
+from cutline.captions.weigh.action_chances import rival_wordings, with_keywords, with_picture
 from cutline.captions.weigh.calibration import Rankers
-from cutline.captions.weigh.date import date_chance
+from cutline.captions.weigh.date_chance import date_chance
 from cutline.captions.weigh.match import with_match
+from cutline.captions.weigh.name_chances import choose_names
 from cutline.captions.weigh.name_phrases import name_options
-from cutline.captions.weigh.names import choose_names
-from cutline.captions.weigh.phrases import Scales
-from cutline.captions.weigh.seen import model_options, scene_options
+from cutline.captions.weigh.phrase_chances import Scales
+from cutline.captions.weigh.scene_phrases import model_options, scene_options
 from cutline.captions.write.background import background_of
 from cutline.captions.write.compose import Composer
-from cutline.captions.write.whole import WholeSentences
-from cutline.models.taggers import Taggers
-from cutline.models.trained import TrainedModel
-from cutline.models.vision import Vision
+from cutline.captions.write.whole_sentences import WholeSentences
+from cutline.models.text.taggers import Taggers
+from cutline.models.trained_model import TrainedModel
+from cutline.models.vision.cached_models import Vision
 
 _ALTERNATIVES = 3
 _KNOWN_SUBJECT = 0.25
@@ -41,7 +48,7 @@ _KNOWN_SUBJECT = 0.25
 class Chosen:
     """`whole` is a draft that reuses a whole sentence, and so needs no plan."""
 
-    evidence: Evidence
+    evidence: Weighed
     style: HouseStyle
     losers: set[str]
     plan: Plan
@@ -59,7 +66,7 @@ class Captioner(Method):
         rankers: Rankers,
         taggers: Taggers,
         vision: Vision | None,
-        options: Options,
+        options: MethodOptions,
         model: TrainedModel | None = None,
     ) -> None:
         super().__init__(archive, taggers, options)
@@ -90,7 +97,7 @@ class Captioner(Method):
         self._phrasebook.load(source.record for context in contexts for source in caption_sources(context))
         return contexts
 
-    def weigh(self, context: Context) -> Evidence:
+    def weigh(self, context: Context) -> Weighed:
         archive, options, wordnet = self._archive, self._options, self._taggers.wordnet
         words = self._rankers.words_of(context, wordnet)
         names = choose_names(
@@ -101,9 +108,9 @@ class Captioner(Method):
         offers = gather_offers(archive, context, self._phrasebook, wordnet)
         found = Scales(words, names, options.mask, self._rankers.phrases).weigh(offers)
         found = [*with_keywords(found, offers, context, wordnet), *name_options(names, context.photo)]
-        return Evidence(words, names, tuple(found), wordnet, options.boldness)
+        return Weighed(words, names, tuple(found), wordnet, options.boldness)
 
-    def _held_to_pictures(self, weighed: Sequence[Evidence]) -> list[Evidence]:
+    def _held_to_pictures(self, weighed: Sequence[Weighed]) -> list[Weighed]:
         rivals = [rival_wordings(one.options) for one in weighed]
         shares = preferences(
             self._vision, [(one.photo.post.image, found) for one, found in zip(weighed, rivals, strict=True)]
@@ -113,7 +120,7 @@ class Captioner(Method):
             for one, found, share in zip(weighed, rivals, shares, strict=True)
         ]
 
-    def _choose(self, evidence: Evidence) -> Chosen:
+    def _choose(self, evidence: Weighed) -> Chosen:
         archive, options, context = self._archive, self._options, evidence.words.context
         models = style_sources(archive, context)
         self._phrasebook.load(models)
@@ -128,7 +135,7 @@ class Captioner(Method):
         losers = losing_places(evidence, archive.database, options.qcv)
         return Chosen(evidence, style, losers, self._plan(evidence, losers), whole)
 
-    def _plan(self, evidence: Evidence, losers: set[str]) -> Plan:
+    def _plan(self, evidence: Weighed, losers: set[str]) -> Plan:
         return choose_plan(evidence, own_title(evidence.photo, evidence.names, self._options.mask), losers)
 
     def _with_seen_subjects(self, chosen: Sequence[Chosen]) -> list[Chosen]:

@@ -7,29 +7,29 @@ from dataclasses import dataclass, replace
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.choose.slots import Chooser
-from cutline.captions.drafts import Claim, Draft
+from cutline.captions.drafts import Draft, DraftClaim
 from cutline.captions.gather.context import Context, find_context
-from cutline.captions.gather.pictures import looked_at
+from cutline.captions.gather.picture_questions import looked_at
 from cutline.captions.gather.style import Introduction
 from cutline.captions.mask import Mask
-from cutline.captions.methods.method import NO_PICTURE, Method, Options, Outcome
+from cutline.captions.methods.method import NO_PICTURE, Method, MethodOptions, Outcome
 from cutline.captions.text.grammar import Parser, extent
 from cutline.captions.text.sentence import Edit, Sentence
 from cutline.captions.weigh.calibration import Rankers
-from cutline.captions.weigh.date import date_chance
-from cutline.captions.weigh.names import choose_names, unplaced
-from cutline.captions.weigh.scored import Names
-from cutline.captions.write.claims import date_claims, name_claims
+from cutline.captions.weigh.date_chance import date_chance
+from cutline.captions.weigh.name_chances import choose_names, unplaced
+from cutline.captions.weigh.scored_names import Names
 from cutline.captions.write.fill import Unfillable, fill, with_setting
-from cutline.captions.write.general import generalised, in_general_words, with_marks
+from cutline.captions.write.general_words import generalised, in_general_words, with_marks
+from cutline.captions.write.name_claims import date_claims, name_claims
 from cutline.captions.write.templates import with_subject_slot
 from cutline.core.spelling import spaced, words
-from cutline.ingest.shapes import head_word
-from cutline.models import lexicon
+from cutline.ingest.text.name_types import head_word
 from cutline.models.descriptions import Description
-from cutline.models.taggers import Taggers
-from cutline.models.trained import TrainedModel
-from cutline.models.vision import Vision
+from cutline.models.text import lexicon
+from cutline.models.text.taggers import Taggers
+from cutline.models.trained_model import TrainedModel
+from cutline.models.vision.cached_models import Vision
 
 _UNCHECKED = "a trained model wrote the sentence"
 
@@ -74,7 +74,7 @@ class MaskedCaptioner(Method):
         rankers: Rankers,
         taggers: Taggers,
         vision: Vision | None,
-        options: Options,
+        options: MethodOptions,
         model: TrainedModel,
         things: Things,
     ) -> None:
@@ -130,7 +130,7 @@ class MaskedCaptioner(Method):
         names = chooser.names
 
         def draft(sentence: Sentence, template: Sentence) -> Draft:
-            wording = Claim("wording", sentence, description.likelihood, "model")
+            wording = DraftClaim("wording", sentence, description.likelihood, "model")
             claims = (wording, *name_claims(sentence, names), *date_claims(date_chance(context)))
             return Draft("scene" if unnamed else "model", sentence, claims, template, doubts=(_UNCHECKED,))
 

@@ -8,21 +8,21 @@ from functools import lru_cache
 from cutline.captions.archive import Archive, Record
 from cutline.captions.drafts import Draft
 from cutline.captions.gather.context import Context
-from cutline.captions.mark.review import claim_rows, name_rows, review_of
+from cutline.captions.mark.review_mark import claim_rows, name_rows, review_of
 from cutline.captions.mask import Mask
 from cutline.captions.rows import Caption
 from cutline.captions.text.sentence import Sentence
-from cutline.captions.weigh.scored import Names
-from cutline.captions.write.wording import alt_text, finish
+from cutline.captions.weigh.scored_names import Names
+from cutline.captions.write.finishing import alt_text, finish
 from cutline.core.records import Post
 from cutline.core.settings import Style
-from cutline.models.taggers import Taggers
+from cutline.models.text.taggers import Taggers
 
 NO_PICTURE = "this method needs a picture that can be read; use --method auto"
 
 
 @dataclass(frozen=True)
-class Options:
+class MethodOptions:
     """`qcv` and `relations` are switched off only to measure what they earn."""
 
     mask: Mask
@@ -58,7 +58,7 @@ class Outcome:
 class Method(ABC):
     name: str
 
-    def __init__(self, archive: Archive, taggers: Taggers, options: Options) -> None:
+    def __init__(self, archive: Archive, taggers: Taggers, options: MethodOptions) -> None:
         self._archive, self._options = archive, options
         self._parser = lru_cache(4_096)(lambda text: taggers.english.parse([text])[0])
 

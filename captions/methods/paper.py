@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.drafts import Claim, Draft
+from cutline.captions.drafts import Draft, DraftClaim
 from cutline.captions.gather.candidates import Candidate
 from cutline.captions.gather.context import Context, Neighbour
-from cutline.captions.gather.rosters import members_for
+from cutline.captions.gather.roster_members import members_for
 from cutline.captions.gather.usage import usage_of
-from cutline.captions.methods.method import NO_PICTURE, Method, Options, Outcome
-from cutline.captions.text.frames import substitution
+from cutline.captions.methods.method import NO_PICTURE, Method, MethodOptions, Outcome
+from cutline.captions.text.name_frames import substitution
 from cutline.captions.text.sentence import Mark
-from cutline.captions.weigh.date import date_chance
-from cutline.captions.weigh.names import apply_mask, require, unplaced
-from cutline.captions.weigh.scored import STATED, Names, Scored
-from cutline.captions.write.claims import date_claims, name_claims
+from cutline.captions.weigh.date_chance import date_chance
+from cutline.captions.weigh.name_chances import apply_mask, require, unplaced
+from cutline.captions.weigh.scored_names import STATED, Names, Scored
 from cutline.captions.write.fill import with_setting
-from cutline.captions.write.general import generalised, with_marks
+from cutline.captions.write.general_words import generalised, with_marks
+from cutline.captions.write.name_claims import date_claims, name_claims
 from cutline.graph.qcv import MAX_CANDIDATES, validate
 from cutline.models.descriptions import Description
-from cutline.models.taggers import Taggers
-from cutline.models.trained import TrainedModel
+from cutline.models.text.taggers import Taggers
+from cutline.models.trained_model import TrainedModel
 
 _COMMON_TAG = 200  # Section 4.1 drops a tag that more posts than this have.
 _UNCHECKED = "this method does not check that its names and words are this photo's"
@@ -30,7 +30,9 @@ _REQUIRED = 1_000.0  # A prior that no sum of H outweighs.
 class PaperCaptioner(Method):
     name = "paper"
 
-    def __init__(self, archive: Archive, taggers: Taggers, options: Options, model: TrainedModel) -> None:
+    def __init__(
+        self, archive: Archive, taggers: Taggers, options: MethodOptions, model: TrainedModel
+    ) -> None:
         super().__init__(archive, taggers, options)
         self._model = model
 
@@ -110,7 +112,7 @@ class PaperCaptioner(Method):
         )
         filled = generalised(filled, [mark for mark in filled.marks if mark.entity is None])
         filled = with_setting(filled, [one for one in names.accepted if one.is_stated], names)
-        wording = Claim("wording", filled, description.likelihood, "model")
+        wording = DraftClaim("wording", filled, description.likelihood, "model")
         claims = (wording, *name_claims(filled, names), *date_claims(date_chance(context)))
         return Draft("model", filled, claims, sentence, doubts=(_UNCHECKED,))
 
@@ -120,11 +122,11 @@ def paper_context(archive: Archive, photo: Record) -> Context:
     hashtags = archive.hashtags(photo.tags)
     tags = {key for key, tag in hashtags.items() if tag.posts <= _COMMON_TAG}
     keys = set().union(*archive.window(photo.post, tags, _COMMON_TAG).values()) - {photo.post.key}
-    hidden = archive.hidden | {photo.story} if photo.source.text else archive.hidden
+    hidden = archive.hidden | {photo.lead_key} if photo.source.text else archive.hidden
     neighbours = tuple(
         Neighbour(record, {}, 0.0, record.tags & tags, None, False)
         for record in archive.records(sorted(keys))
-        if record.story not in hidden
+        if record.lead_key not in hidden
     )
     return Context(photo, neighbours, hashtags, hidden)
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from cutline.captions.text.sentence import Edit, Sentence
-from cutline.models import lexicon
-from cutline.models.parse import Parse
+from cutline.models.text import lexicon
+from cutline.models.text.parse import Parse
 
 Parser = Callable[[str], Parse]
 

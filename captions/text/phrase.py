@@ -7,7 +7,7 @@ from typing import Literal
 
 from cutline.captions.text.sentence import Mark, Sentence
 from cutline.core.spelling import words
-from cutline.models import lexicon
+from cutline.models.text import lexicon
 
 # A "thing" is any noun phrase, wherever it stands. A "viewpoint" says what the photo was made with or from,
 # and a "framing" what sort of picture it is: "an aerial view of".

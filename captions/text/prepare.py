@@ -2,10 +2,10 @@
 
 import re
 
-from cutline.captions.text.dates import CLOCK, DATE, is_full_date
+from cutline.captions.text.date_wording import CLOCK, DATE, is_full_date
 from cutline.captions.text.grammar import tidy
 from cutline.captions.text.sentence import Edit, Sentence
-from cutline.ingest.shapes import abbreviates
+from cutline.ingest.text.name_types import abbreviates
 
 _SIDE = r"(?:left|right|cent(?:er|re)|middle|front|back|rear|top|bottom|foreground|background)"
 _POSITION = rf"""(?:(?:seated|standing|kneeling|pictured|shown|seen|clockwise),?\ )?

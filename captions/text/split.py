@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from cutline.captions.text.phrase import DATE, NAME, PEOPLE, Part, Phrase, Word
 from cutline.captions.text.tagging import Tagged, in_noun_phrase
-from cutline.models import lexicon
+from cutline.models.text import lexicon
 
 _BREAKS = {",", ";", ":", ".", "-", "–", "—", "|"}
 _LONG_OPENERS = (
@@ -56,7 +56,7 @@ _STAGES = lexicon.UNITS | {
 
 
 @dataclass(frozen=True)
-class Span:
+class PhraseSpan:
     part: Part
     start: int
     end: int
@@ -66,7 +66,7 @@ class Span:
 @dataclass(frozen=True)
 class Split:
     words: tuple[Word, ...] = ()
-    spans: tuple[Span, ...] = ()
+    spans: tuple[PhraseSpan, ...] = ()
 
     def phrases(self) -> tuple[Phrase, ...]:
         return tuple(
@@ -142,8 +142,8 @@ def _begins(words: Sequence[Word], at: int, verb: int | None) -> bool:
     return opener not in ("", "of") and word.tag != "RP" and (has_object or " " in opener)
 
 
-def _spans(words: Sequence[Word], stretches: Sequence[_Stretch], verb: int | None) -> list[Span]:
-    spans: list[Span] = []
+def _spans(words: Sequence[Word], stretches: Sequence[_Stretch], verb: int | None) -> list[PhraseSpan]:
+    spans: list[PhraseSpan] = []
     growing = False  # Whether the last phrase can take another stretch.
     bound = False  # Inside a clause, a place is that of what the clause tells.
     for stretch in stretches:
@@ -158,9 +158,9 @@ def _spans(words: Sequence[Word], stretches: Sequence[_Stretch], verb: int | Non
             and last is not None
             and _is_bare_subject(words, last)
         )
-        new: Span | None = None
+        new: PhraseSpan | None = None
         if first.tag == DATE:
-            new = Span("when", stretch.start, stretch.end, stretch.start)
+            new = PhraseSpan("when", stretch.start, stretch.end, stretch.start)
         elif first.tag.startswith(("VB", "MD")) and (acts or _only_shows(words, stretch)):
             new, bound = _action(words, stretch), False
             if new is None:
@@ -168,11 +168,11 @@ def _spans(words: Sequence[Word], stretches: Sequence[_Stretch], verb: int | Non
                 continue
         elif "subject" not in parts and not stretch.opener and head is not None and "action" not in parts:
             if verb is None or stretch.start < verb:
-                new = Span("subject", stretch.start, stretch.end, head)
+                new = PhraseSpan("subject", stretch.start, stretch.end, head)
         elif "action" not in parts and verb is not None and stretch.start > verb and _seen_as(words, stretch):
-            new = Span("action", stretch.body + 1, stretch.end, stretch.body + 1)
+            new = PhraseSpan("action", stretch.body + 1, stretch.end, stretch.body + 1)
         elif not bound and (part := _setting(words, stretch, head, last)) and head is not None:
-            new = Span(part, stretch.start, stretch.end, head)
+            new = PhraseSpan(part, stretch.start, stretch.end, head)
         if new:
             spans.append(new)
             growing, bound = new.part != "when", stretch.opener in _AT_ANOTHER_TIME
@@ -185,7 +185,7 @@ def _spans(words: Sequence[Word], stretches: Sequence[_Stretch], verb: int | Non
     return [one for one in spans if one.part != "viewpoint" or words[one.head].is_noun]
 
 
-def _is_bare_subject(words: Sequence[Word], span: Span) -> bool:
+def _is_bare_subject(words: Sequence[Word], span: PhraseSpan) -> bool:
     """In "a town with smoke rising", it is not the town that rises."""
     return span.part == "subject" and not any(word.text == "with" for word in words[span.start : span.end])
 
@@ -210,16 +210,16 @@ def _only_shows(words: Sequence[Word], stretch: _Stretch) -> bool:
     return len(found) == 1 and found[0].lemma in lexicon.IMAGING and found[0].tag in ("VBN", "VBD")
 
 
-def _action(words: Sequence[Word], stretch: _Stretch) -> Span | None:
+def _action(words: Sequence[Word], stretch: _Stretch) -> PhraseSpan | None:
     at = stretch.start
     while at + 1 < stretch.end and words[at].lemma == "be" and words[at + 1].tag.startswith("VB"):
         at += 1
     if _only_shows(words, stretch):
-        return Span("viewpoint", at, at + 1, at) if at + 1 == stretch.end else None
+        return PhraseSpan("viewpoint", at, at + 1, at) if at + 1 == stretch.end else None
     if words[at].tag == "VBN" and words[at].lemma in lexicon.IMAGING:  # "is seen sitting"
         at = next((one for one in range(at, stretch.end) if words[one].tag == "VBG"), None) or 0
-        return Span("action", at, stretch.end, at) if at else None
-    return Span("action", stretch.start, stretch.end, at)
+        return PhraseSpan("action", at, stretch.end, at) if at else None
+    return PhraseSpan("action", stretch.start, stretch.end, at)
 
 
 def _seen_as(words: Sequence[Word], stretch: _Stretch) -> bool:
@@ -228,7 +228,9 @@ def _seen_as(words: Sequence[Word], stretch: _Stretch) -> bool:
     return stretch.opener == "as" and len(found) > 1 and found[0].tag == "PRP" and found[1].tag in _PRESENT
 
 
-def _setting(words: Sequence[Word], stretch: _Stretch, head: int | None, last: Span | None) -> Part | None:
+def _setting(
+    words: Sequence[Word], stretch: _Stretch, head: int | None, last: PhraseSpan | None
+) -> Part | None:
     if head is None:
         return None
     opener, main, body = stretch.opener, words[head], words[stretch.body : stretch.end]
@@ -256,7 +258,7 @@ def _setting(words: Sequence[Word], stretch: _Stretch, head: int | None, last: S
     return "place" if alone and located and not (last and last.part == "place") else None
 
 
-def _lengthens(words: Sequence[Word], stretch: _Stretch, last: Span) -> bool:
+def _lengthens(words: Sequence[Word], stretch: _Stretch, last: PhraseSpan) -> bool:
     first = words[stretch.start]
     if stretch.after_break and words[stretch.start - 1].text != ",":
         return False
@@ -270,22 +272,22 @@ def _lengthens(words: Sequence[Word], stretch: _Stretch, last: Span) -> bool:
     return last.part in ("subject", "action") and not (stretch.after_break and first.tag == NAME)
 
 
-def _took_it(words: Sequence[Word], spans: Sequence[Span]) -> list[Span]:
+def _took_it(words: Sequence[Word], spans: Sequence[PhraseSpan]) -> list[PhraseSpan]:
     """The subject of "Voyager took this picture" is no subject of the picture."""
     acts = [one for one in spans if one.part == "action" and words[one.head].lemma in lexicon.IMAGING]
     took = any(word.lemma in lexicon.PICTURES for one in acts for word in words[one.start : one.end])
     return [replace(one, part="viewpoint") for one in spans if took and one.part == "subject"]
 
 
-def _spots(words: Sequence[Word], stretches: Sequence[_Stretch]) -> Iterator[Span]:
+def _spots(words: Sequence[Word], stretches: Sequence[_Stretch]) -> Iterator[PhraseSpan]:
     """A place with no name, such as "on the flight deck", is also a part of its action."""
     for one in stretches:
         nameless = not any(word.marks for word in words[one.start : one.end])
         if nameless and one.opener in _PLACING and _head(words, one.body, one.end) == one.end - 1:
-            yield Span("place", one.start, one.end, one.end - 1)
+            yield PhraseSpan("place", one.start, one.end, one.end - 1)
 
 
-def _things(words: Sequence[Word]) -> Iterator[Span]:
+def _things(words: Sequence[Word]) -> Iterator[PhraseSpan]:
     """Each noun phrase with its "of", unless "and" leaves it unclear where it ends."""
     for at, word in enumerate(words):
         before = words[at - 1] if at else None
@@ -300,19 +302,19 @@ def _things(words: Sequence[Word]) -> Iterator[Span]:
             continue
         if words[head].tag != NAME and end + 1 < len(words) and words[end].tag == "CC":
             continue
-        yield Span("thing", at, end, head)
+        yield PhraseSpan("thing", at, end, head)
         while end < len(words) and words[end].text == "of":
             if (inner := _head(words, end + 1, len(words))) is None:
                 break
-            yield Span("thing", at, end := inner + 1, head)
+            yield PhraseSpan("thing", at, end := inner + 1, head)
 
 
-def _with_stage(words: Sequence[Word], span: Span) -> Iterator[Span]:
+def _with_stage(words: Sequence[Word], span: PhraseSpan) -> Iterator[PhraseSpan]:
     """In "during the first half of a match", the half is a claim of its own."""
     if span.part != "occasion" or words[span.head].lemma not in _STAGES:
         yield span
         return
-    yield Span("stage", span.start, span.head + 1, span.head)
+    yield PhraseSpan("stage", span.start, span.head + 1, span.head)
     of = span.head + 1
     if of < span.end and words[of].text == "of" and (head := _head(words, of + 1, span.end)) is not None:
-        yield Span("occasion", of, span.end, head)
+        yield PhraseSpan("occasion", of, span.end, head)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from cutline.captions.text.groups import find_groups
+from cutline.captions.text.people_lists import find_groups
 from cutline.captions.text.phrase import DATE, NAME, PEOPLE, Word
 from cutline.captions.text.sentence import Sentence
-from cutline.models import lexicon
-from cutline.models.parse import Parse, Tagger, Token
+from cutline.models.text import lexicon
+from cutline.models.text.parse import Parse, Tagger, Token
 
 _PIECE = re.compile(
     r"\x03+|(?:[A-Za-z]\.){2,}"

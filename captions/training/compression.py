@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from cutline.core.records import Mention, Source
-from cutline.ingest.clean import sentences
-from cutline.models.parse import Parse, Span, Tagger
+from cutline.ingest.text.clean import sentences
+from cutline.models.text.parse import Parse, Span, Tagger
 
 MIN_TOKENS = 10
 _ASIDE = re.compile(r" *(?:\([^()\n]*\)|\[[^\[\]\n]*\])")

@@ -6,16 +6,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.text.dates import CLOCK, DATE
+from cutline.captions.text.date_wording import CLOCK, DATE
 from cutline.captions.training.compression import compress, generalise, preprocess, training_template
 from cutline.core.records import Entity, Kind, Mention, Post, Source
 from cutline.core.spelling import squash
 from cutline.ingest.annotate import Annotator
-from cutline.models import lexicon
 from cutline.models.descriptions import Target
 from cutline.models.neural.vocabulary import SLOT
-from cutline.models.parse import Parse, Tagger
-from cutline.models.taggers import Taggers
+from cutline.models.text import lexicon
+from cutline.models.text.parse import Parse, Tagger
+from cutline.models.text.taggers import Taggers
 
 _WORD = re.compile(r"\w+")
 _COUNTED = re.compile(r"\b[Aa]n? ([A-Z][a-z]+)(?= ?[.,]|$| ([a-z]+))")

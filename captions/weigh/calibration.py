@@ -15,15 +15,15 @@ from cutline.captions.gather.closeness import likeness
 from cutline.captions.gather.context import Context, find_context
 from cutline.captions.gather.offers import caption_sources
 from cutline.captions.text.phrase import PEOPLE
-from cutline.captions.weigh.names import named_candidates
-from cutline.captions.weigh.phrases import Option
-from cutline.captions.weigh.words import Words
+from cutline.captions.weigh.name_chances import named_candidates
+from cutline.captions.weigh.phrase_chances import Option
+from cutline.captions.weigh.word_chances import Words
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
 from cutline.graph.library_record import read_library, write_weights
 from cutline.graph.posts.post_lookup import sample_stories
 from cutline.models.logistic import Features, Weights, fit
-from cutline.models.wordnet import WordNet
+from cutline.models.text.wordnet import WordNet
 
 Example = tuple[Features, float, float]
 
@@ -92,7 +92,7 @@ def _refit(archive: Archive, start: Rankers, wordnet: WordNet, progress: Progres
 def sample(archive: Archive, size: int) -> list[Record]:
     """Tagged posts with distinct captions, in a fixed shuffle."""
     keys = sample_stories(archive.database, size + len(archive.hidden))
-    return archive.records([key for story, key in keys.items() if story not in archive.hidden][:size])
+    return archive.records([key for lead, key in keys.items() if lead not in archive.hidden][:size])
 
 
 def neighbour_examples(context: Context) -> list[Example]:
@@ -147,7 +147,7 @@ def phrase_examples(photo: Record, options: Sequence[Option]) -> list[Example]:
 
 def truth(photo: Record, candidate: Candidate) -> float:
     """A person whom only the background text names may or may not be in the picture."""
-    if is_said(candidate.entity, photo.lead, photo.led):
+    if is_said(candidate.entity, photo.lead, photo.lead_entities):
         return 1.0
     if not is_said(candidate.entity, photo.source.text, frozenset(photo.written)):
         return 0.0

@@ -7,12 +7,12 @@ from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.candidates import Candidate, own_names
 from cutline.captions.gather.context import Context
 from cutline.captions.gather.phrasebook import Phrasebook
-from cutline.captions.gather.rosters import is_team, members_for
+from cutline.captions.gather.roster_members import is_team, members_for
 from cutline.captions.mask import Mask
-from cutline.captions.weigh.scored import STATED, Names, Scored
+from cutline.captions.weigh.scored_names import STATED, Names, Scored
+from cutline.core.dates import DAY
 from cutline.core.records import Entity
 from cutline.core.spelling import squash
-from cutline.core.taken import DAY
 
 _FROM_CAPTIONS = 0.98
 _MATCH_SECONDS = 3 * 3_600
@@ -51,13 +51,13 @@ def side_of(person: Scored, names: Names) -> str | None:
 def _teams_seen(context: Context, phrasebook: Phrasebook, rostered: set[str]) -> Iterator[str]:
     yield from rostered & own_names(context.photo, context).keys()
     for record in (one.record for one in context.neighbours if _same_match(context.photo, one.record)):
-        yield from rostered & (record.led | own_names(record, context).keys())
+        yield from rostered & (record.lead_entities | own_names(record, context).keys())
         opponents = [
             one for phrase in phrasebook.of(record) if phrase.part == "opponent" for one in phrase.entities
         ]
         by_alias = {mention.alias: entity for entity, mention in record.in_lead}
         playing = [by_alias[one.affiliation] for _, one in record.in_lead if one.affiliation in by_alias]
-        if opponents and (playing or rostered & record.led):
+        if opponents and (playing or rostered & record.lead_entities):
             yield from (*playing, *opponents)
 
 

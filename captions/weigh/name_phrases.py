@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from cutline.captions.archive import Record
-from cutline.captions.gather.offers import Offer
-from cutline.captions.text.frames import framed, named
+from cutline.captions.gather.offers import PhraseOffer
+from cutline.captions.text.name_frames import framed, named
 from cutline.captions.text.phrase import Part, Phrase, Word, plain_words
-from cutline.captions.weigh.phrases import Option
-from cutline.captions.weigh.scored import Names, Scored
+from cutline.captions.weigh.phrase_chances import Option
+from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.core.spelling import squash
-from cutline.ingest.shapes import bare, head_word, is_acronym
-from cutline.ingest.tags import is_equipment
-from cutline.models import lexicon
+from cutline.ingest.text.keyword_names import is_equipment
+from cutline.ingest.text.name_types import bare, head_word, is_acronym
+from cutline.models.text import lexicon
 
 _UNSEEN = 0.8  # A keyworded ship or satellite may be what the photo shows, and not where it was taken.
 _WATERS = ("ocean", "sea", "gulf", "river", "strait", "channel")
@@ -43,7 +43,7 @@ def place_option(preposition: str, name: Scored) -> Option:
 
 def _option(part: Part, words: tuple[Word, ...], chance: float, own: bool) -> Option:
     phrase = Phrase(part, words, next(at for at, word in enumerate(words) if word.marks))
-    return Option(Offer(phrase, "name"), phrase, chance, "own" if own else "captions")
+    return Option(PhraseOffer(phrase, "name"), phrase, chance, "own" if own else "captions")
 
 
 def name_words(name: Scored) -> tuple[Word, ...]:

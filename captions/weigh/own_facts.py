@@ -11,11 +11,11 @@ from cutline.captions.gather.keywords import subject_words
 from cutline.captions.gather.kinship import are_kin
 from cutline.captions.gather.usage import Usage, usage_of
 from cutline.captions.text.phrase import stems
-from cutline.captions.weigh.scored import Scored
+from cutline.captions.weigh.scored_names import Scored
 from cutline.core.spelling import spaced, squash
-from cutline.ingest.tags import is_housekeeping
-from cutline.models import lexicon
-from cutline.models.places import kilometres, regions_of
+from cutline.ingest.text.keyword_names import is_housekeeping
+from cutline.models.text import lexicon
+from cutline.models.text.gazetteer import kilometres, regions_of
 
 _TOWN_OF_VENUE = 0.97
 _SPELLED = 0.4

@@ -4,11 +4,11 @@ from collections import Counter
 
 from cutline.captions.gather.context import Context
 from cutline.captions.mask import Mask
-from cutline.captions.weigh.scored import Names
+from cutline.captions.weigh.scored_names import Names
+from cutline.core.dates import DAY
 from cutline.core.spelling import spaced
-from cutline.core.taken import DAY
-from cutline.ingest.clean import sentences
-from cutline.ingest.placeholders import PLACEHOLDER
+from cutline.ingest.text.clean import sentences
+from cutline.ingest.text.placeholders import PLACEHOLDER
 
 _ASKED = 8
 _LEAST_CAPTIONS = 2

@@ -4,26 +4,26 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
 
 from cutline.captions.choose.action import Action
-from cutline.captions.choose.evidence import Evidence
 from cutline.captions.choose.plan import Plan
 from cutline.captions.choose.subject import is_topic
-from cutline.captions.drafts import Claim, ClaimPart, Draft, Origin
+from cutline.captions.choose.weighed import Weighed
+from cutline.captions.drafts import ClaimPart, Draft, DraftClaim, Origin
 from cutline.captions.gather.context import FEW_TAGS
 from cutline.captions.gather.style import HouseStyle
-from cutline.captions.text.frames import framed, named
 from cutline.captions.text.grammar import present, tidy
-from cutline.captions.text.phrase import NAME, PEOPLE, Phrase, Word, joined, stems
+from cutline.captions.text.name_frames import framed, named
+from cutline.captions.text.phrase import NAME, PEOPLE, Phrase, Word, stems
 from cutline.captions.text.sentence import Sentence, series
-from cutline.captions.text.tagging import in_noun_phrase
-from cutline.captions.weigh.phrases import Option
-from cutline.captions.weigh.scored import Scored
-from cutline.captions.weigh.seen import SCENE
-from cutline.captions.write.claims import date_claims, name_claim
-from cutline.captions.write.introductions import introduce_all, possessive_of
-from cutline.models import lexicon
+from cutline.captions.weigh.phrase_chances import Option
+from cutline.captions.weigh.scene_phrases import SCENE
+from cutline.captions.weigh.scored_names import Scored
+from cutline.captions.write.articles import article_for, as_own_subject, in_running_text
+from cutline.captions.write.introductions import introduce_all
+from cutline.captions.write.name_claims import date_claims, name_claim
+from cutline.captions.write.pronouns import possessive_of
+from cutline.models.text import lexicon
 
 _PARTS: dict[str, ClaimPart] = {
     "action": "action",
@@ -43,7 +43,7 @@ _EMPTY = "nothing says who or what is in the picture"
 
 @dataclass(frozen=True)
 class Composer:
-    evidence: Evidence
+    evidence: Weighed
     style: HouseStyle
     date: float
 
@@ -107,18 +107,18 @@ class Composer:
             ),
         )
 
-    def _lead(self, plan: Plan) -> Iterator[Claim]:
+    def _lead(self, plan: Plan) -> Iterator[DraftClaim]:
         objects = plan.action.objects if plan.action else ()
         actors = [one for one in plan.cast if one not in objects]
         if plan.title:
-            yield Claim("subject", plan.title + ":" * bool(actors), 1.0, "own")
+            yield DraftClaim("subject", plan.title + ":" * bool(actors), 1.0, "own")
         if plan.framing:
             yield self._claim(plan.framing, plan.framing.phrase.sentence + " of")
         if actors:
             yield name_claim("who", self._people(actors), actors)
         elif plan.subject:
             phrase = plan.subject.phrase
-            words = self._words(_as_subject(phrase))
+            words = self._words(as_own_subject(phrase))
             claim = self._claim(plan.subject, words + "," * ("," in words.masked and bool(plan.action)))
             if plan.subject.offer.origin in ("scene", "model"):
                 claim = claim if plan.action else replace(claim, chance=min(claim.chance, SCENE))
@@ -169,7 +169,7 @@ class Composer:
     def _people(self, people: Sequence[Scored]) -> Sentence:
         return introduce_all(people, self.evidence.names, self.style.introduction)
 
-    def _action(self, action: Action, actors: Sequence[Scored], several: bool) -> Claim:
+    def _action(self, action: Action, actors: Sequence[Scored], several: bool) -> DraftClaim:
         phrase, subject = action.option.phrase, action.option.offer.subject
         owner = "their" if several else possessive_of(actors[0]) if actors else None
         own_subject = not actors and subject is not None and subject.main.tag != PEOPLE
@@ -179,7 +179,7 @@ class Composer:
                 people = self._people(action.objects)
                 changes[at] = [replace(word, text=people.text, marks=people.marks)]
             elif word.tag == "PRP$" and word.text != "its" and not own_subject:
-                changes[at] = [word.spelled(owner)] if owner else _article(phrase.words[at + 1 :])
+                changes[at] = [word.spelled(owner)] if owner else article_for(phrase.words[at + 1 :])
             elif at == phrase.head == 0 and word.lemma == "be" and phrase.words[1].tag == "IN":
                 changes[at] = []
             elif word.agrees and word.lemma == "be" and phrase.main.tag == "VBG" and at + 1 == phrase.head:
@@ -190,7 +190,7 @@ class Composer:
                 changes[at] = [word.spelled("were" if several else "was")]
         return self._claim(action.option, phrase.rewritten(changes.items()).sentence, action.objects)
 
-    def _occasion(self, plan: Plan) -> Iterator[Claim]:
+    def _occasion(self, plan: Plan) -> Iterator[DraftClaim]:
         occasions = [one for one in plan.setting if one.phrase.part == "occasion"]
         between = Sentence()
         if plan.teams and (plan.subject or plan.cast or plan.title):
@@ -227,7 +227,7 @@ class Composer:
         during = re.compile(rf"[Dd]uring (?:\S+ ){{0,2}}{name}")
         return not any(during.search(one.record.lead) for one in self.evidence.words.context.neighbours)
 
-    def _places(self, plan: Plan) -> Iterator[Claim]:
+    def _places(self, plan: Plan) -> Iterator[DraftClaim]:
         wide = plan.subject is not None and not plan.action and self._is_wide(plan.subject.phrase)
         adjacent = not any(one.phrase.part != "place" for one in plan.setting) and not plan.companions
         wide = wide and adjacent
@@ -247,36 +247,9 @@ class Composer:
         return any(scored[one].use in _WIDE for one in last.entities if one in scored)
 
     def _words(self, phrase: Phrase) -> Sentence:
-        """A phrase that opened its caption loses its capital."""
-        first, *rest = _without_stray_capital(self._with_article(phrase).words)
-        ordinary = not first.marks and first.text.istitle() and lexicon.is_common(first.text)
-        ordinary = ordinary and not self.evidence.wordnet.is_name(first.text)
-        headline = first.tag not in ("DT", "IN") and any(not one.marks and one.text.istitle() for one in rest)
-        return joined([first.spelled(first.text.lower()) if ordinary and not headline else first, *rest])
+        return in_running_text(phrase, self.evidence.wordnet)
 
-    def _with_article(self, phrase: Phrase) -> Phrase:
-        """A clipped caption's "in wind tunnel" is written out."""
-        words, wordnet = phrase.words, self.evidence.wordnet
-        changes: list[tuple[int, list[Word]]] = []
-        for start in (at for at in range(len(words)) if not at or words[at - 1].tag == "IN"):
-            run = list(takewhile(in_noun_phrase, words[start:]))
-            if not run or not all(one.tag.startswith(("NN", "JJ")) and not one.marks for one in run):
-                continue
-            noun = run[-1].text.lower()
-            counted = wordnet.sort(noun) in ("place", "thing", "picture", "event") and wordnet.is_counted(
-                noun
-            )
-            if (
-                run[-1].tag == "NN"
-                and counted
-                and noun not in lexicon.WITHOUT_ARTICLE
-                and not (run[0].text.istitle() and (start or wordnet.is_name(run[0].text)))
-            ):
-                lower = [[one.spelled(one.text.lower() if one.text.istitle() else one.text)] for one in run]
-                changes += enumerate([[Word("a", "DT"), *lower[0]], *lower[1:]], start)
-        return phrase.rewritten(changes)
-
-    def _claim(self, option: Option, sentence: Sentence, people: Sequence[Scored] = ()) -> Claim:
+    def _claim(self, option: Option, sentence: Sentence, people: Sequence[Scored] = ()) -> DraftClaim:
         """A keyword of the photo's own is in doubt as far as captions that carry it leave it unsaid."""
         phrase, words = option.phrase, self.evidence.words
         own = [one for one in (*self.evidence.named_in(phrase), *people) if one.candidate.own or one.required]
@@ -291,41 +264,16 @@ class Composer:
             evidence = dict.fromkeys(
                 one.record for name in self.evidence.named_in(phrase) for one in name.candidate.witnesses
             )
-        return Claim(_PARTS.get(phrase.part, "subject"), sentence, chance, option.ground, tuple(evidence))
+        return DraftClaim(
+            _PARTS.get(phrase.part, "subject"), sentence, chance, option.ground, tuple(evidence)
+        )
 
 
-def _joined(claims: Sequence[Claim]) -> Sentence:
+def _joined(claims: Sequence[DraftClaim]) -> Sentence:
     result = Sentence()
     for claim in claims:
         result += " " * bool(result and not claim.sentence.text.startswith(",")) + claim.sentence
     return tidy(result)
-
-
-def _without_stray_capital(words: Sequence[Word]) -> Sequence[Word]:
-    """As in "a postcard of a Restaurant", which has lost the rest of its name."""
-    *first, last = words
-    stray = not last.marks and last.text.istitle() and lexicon.is_common(last.text)
-    return [*first, last.spelled(last.text.lower())] if stray and first and first[-1].text == "a" else words
-
-
-def _as_subject(phrase: Phrase) -> Phrase:
-    """ "This view" and "these views" point at another photo's."""
-    first = phrase.words[0].text.lower()
-    if first in ("this", "that", "another", "these", "those") and phrase.head:
-        return phrase.rewritten([(0, _article(phrase.words[1:]))])
-    if first == "the" and len(phrase.words) == 2 and re.fullmatch(r"\S+[ -]\d+", phrase.main.text):
-        return phrase.rewritten([(0, [])])
-    return phrase
-
-
-def _article(words: Sequence[Word]) -> list[Word]:
-    """For the noun phrase that these words begin with."""
-    nouns = []
-    for word in words:
-        if not word.tag.startswith(("JJ", "NN", NAME)):
-            break
-        nouns += [word] * word.is_noun
-    return [Word("a", "DT")] if nouns and nouns[-1].tag == "NN" else []
 
 
 def _is_plural(subject: Phrase, action: Action) -> bool:

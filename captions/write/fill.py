@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from cutline.captions.choose.slots import Chooser
 from cutline.captions.gather.style import Introduction
 from cutline.captions.gather.usage import SCALES
-from cutline.captions.text.frames import framed, substitution
 from cutline.captions.text.grammar import Parser, agreement, article, cut, is_sound, tidy
-from cutline.captions.text.groups import Group, find_groups
+from cutline.captions.text.name_frames import framed, substitution
+from cutline.captions.text.people_lists import Group, find_groups
 from cutline.captions.text.sentence import Edit, Mark, Sentence, series
 from cutline.captions.weigh.name_phrases import lead_of
-from cutline.captions.weigh.scored import Names, Scored
-from cutline.captions.write.introductions import introduce_all, possessive_of
-from cutline.captions.write.wording import undotted
-from cutline.models import lexicon
+from cutline.captions.weigh.scored_names import Names, Scored
+from cutline.captions.write.finishing import undotted
+from cutline.captions.write.introductions import introduce_all
+from cutline.captions.write.pronouns import possessive_of
+from cutline.models.text import lexicon
 
 _PREPOSITION = (
     r"\b(?:at|in|on|of|for|from|during|near|inside|outside|aboard|against|with|by|beside|vs?\.?|versus)"

@@ -1,20 +1,19 @@
-"""A person with the words that are their own: a role, a team, a number, a pronoun."""
+"""A person with the words that are their own: a role, a team and a number."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from cutline.captions.archive import Record
 from cutline.captions.gather.style import Introduction
-from cutline.captions.text.frames import framed, named
-from cutline.captions.text.groups import Member, find_groups
+from cutline.captions.text.name_frames import framed, named
+from cutline.captions.text.people_lists import ListedPerson, find_groups
 from cutline.captions.text.prepare import prepared
 from cutline.captions.text.sentence import Mark, Sentence, series
-from cutline.captions.weigh.scored import Names, Scored
-from cutline.models import lexicon
+from cutline.captions.weigh.scored_names import Names, Scored
+from cutline.models.text import lexicon
 
 _WITNESSES = 5
 _NUMBER = re.compile(r" \(\d{1,3}\)")
-_POSSESSIVES = {"he": "his", "she": "her", "his": "his", "her": "her"}
 
 
 def introduce_all(people: Sequence[Scored], names: Names, style: Introduction) -> Sentence:
@@ -62,21 +61,9 @@ def introduce(person: Scored, names: Names, style: Introduction) -> Sentence:
     return role + name
 
 
-def possessive_of(person: Scored) -> str | None:
-    """ "His" or "her", where the captions that show this person alone agree on it."""
-    found = set()
-    for record in (witness.record for witness in person.candidate.witnesses):
-        people = [(entity, mention) for entity, mention in record.in_lead if mention.kind == "Person"]
-        if people and people[0][0] == person.entity.id:
-            own = record.lead[people[0][1].end : people[1][1].start if people[1:] else None]
-            pronouns = re.findall(r"\b(?:after|as|before|while) (s?he)\b|\b(his|her) (?!and\b)[a-z]", own)
-            found |= {_POSSESSIVES[subject or owner] for subject, owner in pronouns}
-    return found.pop() if len(found) == 1 else None
-
-
 def _captions(person: Scored, this_week: bool) -> Iterator[Sentence]:
     for witness in person.candidate.witnesses[:_WITNESSES]:
-        if bool(witness.closeness) == this_week and person.entity.id in witness.record.led:
+        if bool(witness.closeness) == this_week and person.entity.id in witness.record.lead_entities:
             yield prepared(_marked(witness.record))
 
 
@@ -107,7 +94,7 @@ def _as_written(person: Scored, names: Names) -> Sentence | None:
     return None
 
 
-def _members(person: Scored, this_week: bool) -> Iterator[tuple[Sentence, Member]]:
+def _members(person: Scored, this_week: bool) -> Iterator[tuple[Sentence, ListedPerson]]:
     for sentence in _captions(person, this_week):
         for member in (member for group in find_groups(sentence) for member in group.members):
             if member.mark.entity == person.entity.id and " " in sentence.spelling(member.mark):

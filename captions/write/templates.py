@@ -5,15 +5,15 @@ from collections.abc import Mapping
 
 from cutline.captions.archive import Record
 from cutline.captions.gather.phrasebook import LONGEST, marked_lead
-from cutline.captions.text.dates import STAND_IN_DATE, states
+from cutline.captions.text.date_wording import STAND_IN_DATE, states
 from cutline.captions.text.grammar import Parser, cut, extent, root_of, subject_of, tidy
 from cutline.captions.text.prepare import prepared
 from cutline.captions.text.sentence import Edit, Sentence
 from cutline.core.errors import CutlineError
 from cutline.core.records import Entity, Kind
 from cutline.core.spelling import squash
-from cutline.ingest.placeholders import PLACEHOLDER
-from cutline.models import lexicon
+from cutline.ingest.text.placeholders import PLACEHOLDER
+from cutline.models.text import lexicon
 
 _SLOT = re.compile(r"<([A-Za-z ]{1,40})>|\{([A-Za-z ]{1,40})\}")
 _GAP = re.compile(rf"(\b(?:on|in) )?{PLACEHOLDER.pattern}")

@@ -1,6 +1,6 @@
 """The reports' statements, which are shown to users and run as their own queries are."""
 
-from cutline.core.taken import UNDATED
+from cutline.core.dates import UNDATED
 from cutline.graph.database import Database, statements
 
 _FILES = {

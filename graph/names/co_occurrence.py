@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from cutline.core.dates import HALF_WINDOW
 from cutline.core.records import Mention
-from cutline.core.taken import HALF_WINDOW
 from cutline.graph.database import Database
 from cutline.graph.posts.sources import parse_source
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from cutline.core.records import Kind
 from cutline.graph.database import Database
-from cutline.graph.span import Span
+from cutline.graph.span import TimeSpan
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def sample_mentions(
     entity: str | None,
     type: str | None,
     tag: str | None,
-    span: Span,
+    span: TimeSpan,
     sample: int,
     limit: int,
 ) -> MentionSample:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 
+from cutline.core.dates import HALF_WINDOW
 from cutline.core.records import Kind
-from cutline.core.taken import HALF_WINDOW
 from cutline.graph.database import Database
 
 

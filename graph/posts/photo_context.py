@@ -12,7 +12,7 @@ from cutline.graph.posts.sources import parse_source
 class LinkedPost:
     source: Source
     links: tuple[str, ...]  # The entity of each of its mentions.
-    story: str
+    lead_key: str
     cast: str | None
     wording: str | None
 
@@ -50,9 +50,9 @@ def window_posts(
 def tag_peers(
     database: Database, tags: Sequence[str], at: float, read: int, limit: int
 ) -> dict[str, list[tuple[str, str]]]:
-    """For each tag, the (story, key) of the nearest distinct captions, out of `read` on either side."""
+    """For each tag, the (lead key, key) of the nearest distinct captions, out of `read` on either side."""
     rows = database.read("context/tag_peers", tags=tags, at=at, read=read, limit=limit)
-    return {row["tag"]: [(story, key) for story, key in row["peers"]] for row in rows}
+    return {row["tag"]: [(lead, key) for lead, key in row["peers"]] for row in rows}
 
 
 def nearest_captions(database: Database, at: float, limit: int) -> list[str]:
@@ -70,12 +70,10 @@ def tag_track_records(
     return {row["id"]: (row["named"], row["stories"]) for row in rows}
 
 
-def camera_shots(
-    database: Database, shooter: str, since: float, until: float, limit: int
-) -> dict[str, float]:
-    """Their times, in order, by key."""
+def camera_shots(database: Database, shooter: str, since: float, until: float, limit: int) -> list[str]:
+    """Their keys, in the order of shooting."""
     rows = database.read("context/burst", shooter=shooter, since=since, until=until, limit=limit)
-    return {row["key"]: row["time"] for row in rows}
+    return [row["key"] for row in rows]
 
 
 def count_cast_frames(database: Database, cast: str, since: float, until: float, limit: int) -> int:

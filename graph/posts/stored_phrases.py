@@ -10,5 +10,5 @@ def read_phrases(database: Database, keys: Sequence[str]) -> dict[str, str]:
 
 
 def write_phrases(database: Database, phrases: Mapping[str, tuple[str, str]]) -> None:
-    """Takes each post's story and phrases by its key."""
+    """Takes each post's lead key and phrases by its key."""
     database.write("posts/phrases_write", rows=[(key, *pair) for key, pair in sorted(phrases.items())])

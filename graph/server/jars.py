@@ -7,8 +7,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from cutline.core.folders import cache_folder
-from cutline.core.maven import maven_downloads
 from cutline.core.progress import Progress
+from cutline.core.runtime.maven import maven_downloads
 
 VERSION = "5.26.30"
 

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from cutline.core.folders import LibraryFolder
-from cutline.core.processes import stop_process
+from cutline.core.runtime.processes import stop_process
 from cutline.graph.server.leases import last_used
 from cutline.graph.server.local import LocalServer
 

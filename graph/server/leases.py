@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 
 from cutline.core.folders import LibraryFolder
-from cutline.core.processes import is_alive
+from cutline.core.runtime.processes import is_alive
 
 _CLOCK_SLACK_SECONDS = 60
 

@@ -15,8 +15,8 @@ import psutil
 
 from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder, write_private
-from cutline.core.processes import find_process, free_port, is_alive, spawn_detached, stop_process
 from cutline.core.progress import Progress
+from cutline.core.runtime.processes import find_process, free_port, is_alive, spawn_detached, stop_process
 from cutline.core.settings import Settings
 from cutline.graph.server.jars import jar_folder
 

@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 from cutline.core.errors import Problem
 from cutline.core.folders import replacing
 from cutline.core.spelling import digest
-from cutline.ingest.formats.frames import SUFFIXES
+from cutline.ingest.formats.photos.file_groups import SUFFIXES
 
 MAX_EXPANSION = 100  # Times the zip's own size, past `ALWAYS` bytes.
 ALWAYS = 50_000_000

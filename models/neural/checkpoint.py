@@ -14,14 +14,14 @@ from torch import Tensor
 
 from cutline.core.errors import CutlineError
 from cutline.core.folders import write_private
-from cutline.models.neural.blueprint import Blueprint
-from cutline.models.neural.masked_net import BaseIC, InterpretIC
-from cutline.models.neural.network import Network
-from cutline.models.neural.template_net import TemplateNet
+from cutline.models.neural.networks.blueprint import Blueprint
+from cutline.models.neural.networks.caption_network import CaptionNetwork
+from cutline.models.neural.networks.masked_net import BaseIC, InterpretIC
+from cutline.models.neural.networks.template_net import TemplateNet
 
 FORMAT = 1
 _FORMAT_KEY = "cutline_format"
-_NETWORKS: dict[str, type[Network]] = {
+_NETWORKS: dict[str, type[CaptionNetwork]] = {
     "cnn-lstm": TemplateNet,
     "base-ic": BaseIC,
     "interpret-ic": InterpretIC,
@@ -30,7 +30,7 @@ _NETWORKS: dict[str, type[Network]] = {
 Tensors = Mapping[str, Tensor]
 
 
-def new_network(blueprint: Blueprint) -> Network:
+def new_network(blueprint: Blueprint) -> CaptionNetwork:
     return _NETWORKS[blueprint.architecture](blueprint)
 
 
@@ -78,7 +78,7 @@ class Checkpoint:
         except (SafetensorError, ValidationError, ValueError, KeyError) as error:
             raise CutlineError(f"{file} is damaged, or is not a Cutline checkpoint.") from error
 
-    def network(self) -> Network:
+    def network(self) -> CaptionNetwork:
         """Built without memory of its own, so a header cannot ask for more than the file holds."""
         try:
             with torch.device("meta"):

@@ -18,7 +18,7 @@ from torch.nn import functional
 
 from cutline.core.progress import Progress
 from cutline.models.neural.features import FeatureStore
-from cutline.models.neural.network import standardised
+from cutline.models.neural.networks.caption_network import standardised
 
 Labelled = Sequence[tuple[str, Sequence[int]]]  # A photo's path and its concepts' numbers.
 

@@ -8,9 +8,9 @@ from itertools import combinations
 import torch
 from torch import Tensor
 
-from cutline.models import lexicon
 from cutline.models.neural.word_vectors import Vectors, unit_rows, width_of
-from cutline.models.parse import Parse
+from cutline.models.text import lexicon
+from cutline.models.text.parse import Parse
 
 PAPER_CONCEPTS = 812
 CO_OCCURS = "co-occurs with"

@@ -10,10 +10,10 @@ from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.models.descriptions import Description, VisualEntity
 from cutline.models.hub import choose_device
-from cutline.models.neural.beam import Found, Phrase, Rules, search
 from cutline.models.neural.checkpoint import Checkpoint
 from cutline.models.neural.features import Extractor
-from cutline.models.neural.network import Memory, Sight
+from cutline.models.neural.networks.beam_search import Found, Phrase, Rules, search
+from cutline.models.neural.networks.caption_network import Memory, Sight
 from cutline.models.neural.vocabulary import START, Vocabulary
 
 MAX_INCLUDES = 8

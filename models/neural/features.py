@@ -13,12 +13,12 @@ from cutline.core.errors import CutlineError, Problem
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
 from cutline.models.hub import REGION_MODEL, RESNETS, model_folder
-from cutline.models.neural.blueprint import Eyes
 from cutline.models.neural.encoder import Encoder, read_weights
-from cutline.models.neural.network import Sight
+from cutline.models.neural.networks.blueprint import Eyes
+from cutline.models.neural.networks.caption_network import Sight
 from cutline.models.neural.regions import Detector, read_regions
-from cutline.models.picture_cache import PictureCache, file_version
-from cutline.models.pictures import UnreadablePicture, open_picture
+from cutline.models.vision.picture_cache import PictureCache, file_version
+from cutline.models.vision.picture_files import UnreadablePicture, open_picture
 
 _BATCH = {"cuda": 64}
 _CPU_BATCH = 4  # Larger batches fall out of the processor's cache.

@@ -14,8 +14,8 @@ from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
 from cutline.models.neural.checkpoint import Checkpoint
-from cutline.models.neural.lessons import Lessons
-from cutline.models.neural.network import Batch, Network
+from cutline.models.neural.networks.caption_network import CaptionNetwork, TrainingBatch
+from cutline.models.neural.training_batches import TrainingSet
 
 RATE = 0.001
 _CLIP = 1.0
@@ -25,7 +25,7 @@ _SAVE_SECONDS = 300
 
 
 @dataclass(frozen=True)
-class Plan:
+class Schedule:
     """`published` runs every epoch and keeps the weights as trained, in place of their moving average."""
 
     epochs: int
@@ -66,7 +66,7 @@ class Fitting:
     Each step is seeded by its number, so a run that is resumed ends as it would have without the break.
     """
 
-    def __init__(self, network: Network, plan: Plan, device: torch.device, file: Path) -> None:
+    def __init__(self, network: CaptionNetwork, plan: Schedule, device: torch.device, file: Path) -> None:
         self.network, self._plan, self._device, self._file = network.to(device), plan, device, file
         self._average = copy.deepcopy(network).to(device).eval()
         self._trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
@@ -76,7 +76,7 @@ class Fitting:
         self._place = _Place()
 
     @classmethod
-    def resumed(cls, plan: Plan, device: torch.device, file: Path) -> "Fitting":
+    def resumed(cls, plan: Schedule, device: torch.device, file: Path) -> "Fitting":
         saved = Checkpoint.load(file)
         fitting = cls(saved.network(), plan, device, file)
         fitting._average.load_state_dict(saved.groups["average"])
@@ -93,7 +93,9 @@ class Fitting:
     def history(self) -> list[Epoch]:
         return self._place.history
 
-    def run(self, train: Lessons, val: Lessons, progress: Progress, on_epoch: Callable[[], None]) -> None:
+    def run(
+        self, train: TrainingSet, val: TrainingSet, progress: Progress, on_epoch: Callable[[], None]
+    ) -> None:
         """Train, and leave the network with the weights of its best epoch."""
         plan, place = self._plan, self._place
         self._save()
@@ -115,18 +117,18 @@ class Fitting:
         self.network.load_state_dict(self._best)
         self.network.eval()
 
-    def _train_epoch(self, train: Lessons, progress: Progress) -> None:
+    def _train_epoch(self, train: TrainingSet, progress: Progress) -> None:
         plan, place, epoch = self._plan, self._place, len(self._place.history)
         batches = train.order(plan.batch_size, f"{plan.seed} {epoch}")
         self._optimiser.param_groups[0]["lr"] = place.rate
         self.network.train()
         saved = time.monotonic()
-        for lessons in batches[place.step :]:
+        for training_set in batches[place.step :]:
             start = time.monotonic()
             torch.manual_seed(int(digest(f"{plan.seed} {epoch} {place.step}")[:15], 16))
-            loss = self._loss(self.network, train.batch(lessons))
+            loss = self._loss(self.network, train.batch(training_set))
             self._optimiser.zero_grad()
-            self._scaler.scale(loss / len(lessons)).backward()
+            self._scaler.scale(loss / len(training_set)).backward()
             self._scaler.unscale_(self._optimiser)
             torch.nn.utils.clip_grad_norm_(self._trained, _CLIP)
             self._scaler.step(self._optimiser)
@@ -149,12 +151,12 @@ class Fitting:
                 average.lerp_(weights, share)
 
     @torch.no_grad()
-    def _validate(self, val: Lessons) -> float:
+    def _validate(self, val: TrainingSet) -> float:
         return sum(
             self._loss(self._average, val.batch(one)).item() for one in val.order(self._plan.batch_size, "")
         ) / len(val)
 
-    def _loss(self, network: Network, batch: Batch) -> Tensor:
+    def _loss(self, network: CaptionNetwork, batch: TrainingBatch) -> Tensor:
         with torch.autocast(self._device.type, enabled=self._scaler.is_enabled()):
             return network.loss(batch.to(self._device))
 

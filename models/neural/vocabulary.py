@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from cutline.models import lexicon
+from cutline.models.text import lexicon
 
 PAD, START, END, UNKNOWN = range(4)
 MAX_WORDS = 60  # A longer caption is cut.

@@ -8,11 +8,11 @@ from anyascii import anyascii
 
 from cutline.core.records import Decision
 from cutline.core.spelling import squash
-from cutline.ingest.exiftool import escaped
-from cutline.ingest.formats import metadata
-from cutline.ingest.formats.tagset import ALT_TEXT, WRITTEN, TagSet, Written, fingerprint
+from cutline.ingest.formats.photos import metadata
+from cutline.ingest.formats.photos.exiftool import escaped
+from cutline.ingest.formats.photos.tagset import ALT_TEXT, WRITTEN, TagSet, Written, fingerprint
+from cutline.services.export.desk_profile import Profile
 from cutline.services.export.outgoing import Gps, blurred
-from cutline.services.export.profile import Profile
 
 _WRITERS = {"draft": "Cutline (draft)", "accepted": "Cutline", "edited": "Cutline (edited)"}
 _IPTC_CAPTION = 2_000  # Bytes.

@@ -10,10 +10,10 @@ from cutline.core.records import Decision
 from cutline.graph.analytics.post_subgraphs import post_subgraphs
 from cutline.graph.database import Database
 from cutline.graph.posts.sources import Stored
+from cutline.services.caption.caption_files import sheet_writer
 from cutline.services.export.assignments import writable
 from cutline.services.export.outgoing import Gps, blurred
-from cutline.services.output import sheet_writer
-from cutline.services.review import check_of
+from cutline.services.review.accept_drafts import check_of
 
 if TYPE_CHECKING:
     import networkx

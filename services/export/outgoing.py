@@ -7,14 +7,14 @@ from typing import Literal
 from cutline.core.errors import CutlineError
 from cutline.core.records import Decision, Post
 from cutline.graph.posts.sources import Stored
-from cutline.services.review import draft_of, edit_of
+from cutline.services.review.accept_drafts import draft_of, edit_of
 
 Gps = Literal["keep", "coarse", "omit"]
 Naming = Literal["stem", "full"]
 
 
 @dataclass(frozen=True)
-class Options:
+class ExportOptions:
     """With none of `output`, `copies` and `embed`, captions go to sidecars."""
 
     output: Path | None = None

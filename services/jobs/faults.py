@@ -14,9 +14,9 @@ from cutline.core.errors import Problem
 from cutline.core.folders import LibraryFolder
 from cutline.graph.jobs.chunks import NewChunk, RunningChunk, add_chunks, orphans, report
 from cutline.graph.posts.sources import stored_posts
-from cutline.models.pictures import Guard, UnreadablePicture
-from cutline.services.jobs.files import JobFiles
-from cutline.services.workspace import Workspace
+from cutline.models.vision.picture_files import Guard, UnreadablePicture
+from cutline.services.jobs.job_files import JobFiles
+from cutline.services.library.workspace import Workspace
 
 TRIES = 3
 

@@ -11,10 +11,10 @@ from cutline.core.folders import LibraryFolder
 from cutline.graph.database import Database, Unreachable
 from cutline.graph.jobs.chunks import RunningChunk, claim, report
 from cutline.graph.jobs.job_records import settle_job
-from cutline.models.pictures import guarded
+from cutline.models.vision.picture_files import guarded
 from cutline.services.jobs.faults import blame, packed, picture_guard
 from cutline.services.jobs.steps import Work
-from cutline.services.workspace import Workspace
+from cutline.services.library.workspace import Workspace
 
 T = TypeVar("T")
 

@@ -12,21 +12,21 @@ from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.core.spelling import digest
 from cutline.graph.jobs.chunks import NewChunk, RunningChunk, Step, StoredChunk, add_chunks, chunks_of
-from cutline.ingest.formats.reading import Entry
+from cutline.ingest.formats.read_options import Entry
 from cutline.ingest.load import CHUNK, Loader
-from cutline.models.runs import Run, Runs
-from cutline.services.caption import draft_posts
-from cutline.services.choose import wanted_keys
+from cutline.models.training_runs import Run, Runs
+from cutline.services.caption.caption_files import write_captions
+from cutline.services.caption.draft_captions import draft_posts
 from cutline.services.estimate import announce_drafting
-from cutline.services.ingest import read_posts
-from cutline.services.jobs.files import Edit, JobFiles
+from cutline.services.ingest.ingest_files import read_posts
+from cutline.services.jobs.job_files import JobFiles, SpreadsheetEdit
+from cutline.services.jobs.job_status import captions_of
 from cutline.services.jobs.submit import Order
-from cutline.services.jobs.watch import captions_of
+from cutline.services.library.workspace import Workspace
 from cutline.services.orders import Drafting, Intake, Say, drafting_of, intake_of
-from cutline.services.output import write_captions
-from cutline.services.review import apply_corrections
-from cutline.services.train.options import EmbeddingOptions, MaskedOptions, TemplateOptions
-from cutline.services.workspace import Workspace
+from cutline.services.review.accept_drafts import apply_corrections
+from cutline.services.select_posts import wanted_keys
+from cutline.services.train.training_options import EmbeddingOptions, MaskedOptions, TemplateOptions
 
 _LATE = "late"
 _SHARES = 8  # A small job is cut this many ways, so that several workers have a part.
@@ -55,7 +55,11 @@ class Work:
             self._files.posts.put(content, chunk)
             self._add(NewChunk("load", [post.key for post in chunk], rank, content=content))
         self._files.posts.put(_LATE, late)
-        rows = (Edit(one.file, one.place, one.content) for one in edits if not isinstance(one.content, Post))
+        rows = (
+            SpreadsheetEdit(one.file, one.place, one.content)
+            for one in edits
+            if not isinstance(one.content, Post)
+        )
         self._files.edits.put(_LATE, rows)
         self._add(NewChunk("link", state="held"))
 
@@ -129,12 +133,12 @@ class Work:
         """A run gets its name before it starts, so that a second try resumes it, or finds it finished."""
         kind, options, workspace = self.held.kind.split()[1], self._order.options, self.workspace
         if kind == "embeddings":
-            from cutline.services.train.embeddings import train_embeddings
+            from cutline.services.train.train_embeddings import train_embeddings
 
             self.say(train_embeddings(workspace, EmbeddingOptions.of(options)).summary)
             return
-        from cutline.services.train.masked import train_masked
-        from cutline.services.train.template import train_template
+        from cutline.services.train.train_masked import train_masked
+        from cutline.services.train.train_template import train_template
 
         options = {"name": f"{kind}-job{self.held.job}"} | options
         run, file = (

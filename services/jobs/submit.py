@@ -12,16 +12,21 @@ from pydantic import BaseModel
 from cutline.core.errors import CutlineError
 from cutline.graph.jobs.chunks import NewChunk, Step
 from cutline.graph.jobs.job_records import create_job, prune_jobs
-from cutline.ingest.readers import check_paths
-from cutline.models.runs import Runs
+from cutline.ingest.formats.choose_reader import check_paths
+from cutline.models.training_runs import Runs
 from cutline.services import arguments
 from cutline.services.arguments import PathLike
-from cutline.services.jobs.files import JobFiles
+from cutline.services.caption.caption_files import check_output
+from cutline.services.jobs.job_files import JobFiles
+from cutline.services.library.workspace import Workspace
 from cutline.services.orders import Say, drafting_of, intake_of
-from cutline.services.output import check_output
-from cutline.services.train.claim import check_name
-from cutline.services.train.options import EmbeddingOptions, MaskedOptions, NetworkOptions, TemplateOptions
-from cutline.services.workspace import Workspace
+from cutline.services.train.run_lock import check_name
+from cutline.services.train.training_options import (
+    EmbeddingOptions,
+    MaskedOptions,
+    NetworkOptions,
+    TemplateOptions,
+)
 
 KEPT_DAYS = 30
 TRAINERS: dict[str, type[EmbeddingOptions | NetworkOptions]] = {

@@ -16,19 +16,19 @@ from cutline.captions.training.targets import (
     slot_kinds,
     template_targets,
 )
-from cutline.core.corpus import Example, with_splits
 from cutline.core.errors import CutlineError
 from cutline.core.folders import write_private
 from cutline.core.records import Kind, Source
 from cutline.core.spelling import digest
+from cutline.core.training_examples import Example, with_splits
 from cutline.graph.library_record import read_counts
 from cutline.graph.posts.post_lookup import usable_keys
-from cutline.ingest.corpus import read_corpus
+from cutline.ingest.formats.training_captions import read_corpus
 from cutline.models.descriptions import Target
 from cutline.models.neural.concepts import nouns_of
 from cutline.models.neural.vocabulary import SLOT
-from cutline.services.choose import Report
-from cutline.services.workspace import Workspace
+from cutline.services.library.workspace import Workspace
+from cutline.services.select_posts import Report
 
 _KEPT_FILES = 8
 _CHUNK = 1_000
@@ -69,7 +69,7 @@ class Material:
         keys = usable_keys(archive.database)
         for start in range(0, len(keys), _CHUNK):
             for record in archive.records(keys[start : start + _CHUNK]):
-                self._own[record.lead] = from_record(record, archive.entities(record.led))
+                self._own[record.lead] = from_record(record, archive.entities(record.lead_entities))
                 yield Example(record.post.id, record.post.image, (record.lead,))
 
     def training(self, all_splits: bool) -> list[Example]:

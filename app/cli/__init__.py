@@ -1,0 +1,5 @@
+"""The `cutline` command."""
+
+from cutline.cli.main_commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,119 @@
+"""The commands for the admin, its users, and the reports."""
+
+import json
+import signal
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cutline.cli.shared_options import PATH, json_option, library_option, running
+
+if TYPE_CHECKING:
+    from cutline.library import Library
+    from cutline.services.library.access import Access
+
+name_argument = click.argument("name")
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port", type=click.IntRange(0, 65_535), default=8420, show_default=True, help="0 picks a free one."
+)
+@click.option("--no-worker", is_flag=True, help="Leave jobs to `cutline worker`.")
+@click.option(
+    "--https", is_flag=True, help="A proxy in front serves HTTPS, so cookies are sent only that way."
+)
+@library_option
+def serve(host: str, port: int, no_worker: bool, https: bool, folder: Path | None) -> None:
+    """Open the admin and its API, with a worker of its own unless one runs."""
+    from cutline.core.folders import LibraryFolder
+    from cutline.web.server import serve
+
+    with running(folder) as (library, terminal), suppress(KeyboardInterrupt):
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+        serve(LibraryFolder(library.path), host, port, not no_worker, https, click.echo, terminal.say)
+
+
+def _access(library: "Library") -> "Access":
+    from cutline.core.folders import LibraryFolder
+    from cutline.services.library.access import Access
+
+    return Access(LibraryFolder(library.path))
+
+
+@click.group(invoke_without_command=True)
+@library_option
+@click.pass_context
+def users(context: click.Context, folder: Path | None) -> None:
+    """List the admin's users, or add or remove one."""
+    if command := context.invoked_subcommand:
+        context.default_map = {command: {"folder": folder}}
+        return
+    with running(folder) as (library, terminal):
+        for name in (names := _access(library).users()):
+            terminal.result(name)
+        if not names:
+            terminal.say("The library has no users; `cutline serve` makes the first.")
+
+
+@users.command()
+@name_argument
+@library_option
+def add(name: str, folder: Path | None) -> None:
+    """Print a new password for a new user, or for one who has lost theirs."""
+    with running(folder) as (library, _):
+        click.echo(_access(library).add_user(name))
+
+
+@users.command()
+@name_argument
+@library_option
+def remove(name: str, folder: Path | None) -> None:
+    """Remove a user, with their logins and tokens."""
+    with running(folder) as (library, _):
+        _access(library).remove_user(name)
+        click.echo(f"{name} is removed.")
+
+
+@users.command()
+@name_argument
+@library_option
+def token(name: str, folder: Path | None) -> None:
+    """Print a new API token for a user."""
+    with running(folder) as (library, _):
+        click.echo(_access(library).issue(name, "Command line"))
+
+
+@click.command()
+@click.argument("name", default="events")
+@click.option("--event", metavar="ID", help="One event, by its id or name.")
+@click.option("--entity", metavar="NAME", help="For the report `entity`.")
+@click.option("--since", metavar="DATE", help="From this date.")
+@click.option("--until", metavar="DATE", help="Up to and including this date.")
+@click.option("--limit", type=int, metavar="ROWS", help="[default: 25, or 100 periods]")
+@click.option("--output", type=PATH, metavar="FILE", help="A .csv file [default: a table on the terminal].")
+@json_option
+@library_option
+def report(name: str, output: Path | None, as_json: bool, folder: Path | None, **options: Any) -> None:
+    """Show a report and its Cypher. NAME is events, who, pairs, entity, rising or coverage."""
+    from cutline.services.caption.caption_files import check_output, write_rows
+
+    with running(folder) as (library, terminal):
+        if output:
+            check_output(output, (), (".csv",))
+        found = library.report(name.lower(), **options)
+        terminal.clear()
+        terminal.say(f"{found.cypher}\nParameters: {json.dumps(found.parameters)}")
+        if output:
+            with output.open("w", encoding="utf-8-sig", newline="") as stream:
+                write_rows(stream, found)
+            terminal.say(f"Rows: {len(found.rows)}. Written to {output}.")
+        elif as_json:
+            click.echo(json.dumps(found.rows))
+        else:
+            columns = [one for one in found.columns if one == "event_id" or not one.endswith("_id")]
+            terminal.table("", columns, ([row[one] for one in columns] for row in found.rows))

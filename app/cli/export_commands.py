@@ -1,0 +1,129 @@
+"""The commands that take captions and libraries out: accept, export, profile, backup, restore and forget."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cutline.cli.shared_options import PATH, library_option, only_option, running, selection_options
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=PATH)
+@selection_options
+@only_option
+@click.option("--doubtful", is_flag=True, help="Also the drafts that need review.")
+@library_option
+def accept(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **options: Any) -> None:
+    """Accept the drafts of the posts under PATHS; with no path, the whole library's."""
+    from cutline.services.arguments import ids_in
+
+    with running(folder) as (library, terminal):
+        accepted = library.accept(*paths, only=ids_in(only) if only else None, **options)
+        terminal.clear()
+        click.echo(f"Accepted: {accepted}.")
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=PATH)
+@selection_options
+@only_option
+@click.option("--drafts", is_flag=True, help="Drafts too [default: only accepted and edited captions].")
+@click.option(
+    "--naming",
+    type=click.Choice(["stem", "full"]),
+    help="x.xmp or x.jpg.xmp [default: the sidecar that is there, else stem].",
+)
+@click.option("--copies", type=PATH, metavar="DIR", help="Write captioned copies of JPEGs into this folder.")
+@click.option("--embed", is_flag=True, help="Write into the photos themselves.")
+@click.option(
+    "--output",
+    type=PATH,
+    metavar="FILE",
+    help="A .csv to edit, COCO results (.json), or the graph (.graphml).",
+)
+@click.option("--profile", metavar="NAME", help="A saved desk profile.")
+@click.option(
+    "--gps",
+    type=click.Choice(["keep", "coarse", "omit"]),
+    default="keep",
+    show_default=True,
+    help="For --copies and --output.",
+)
+@click.option("--overwrite", is_flag=True, help="Replace captions that people wrote, or the --output file.")
+@click.option("--overwrite-stamped", is_flag=True, help="Replace a description that a whole batch shares.")
+@click.option("--dry-run", is_flag=True, help="List the files, and write none.")
+@library_option
+def export(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **options: Any) -> None:
+    """Write the captions of the posts under PATHS, or of the whole library, to XMP sidecars."""
+    from cutline.cli.terminal import plain
+    from cutline.services.arguments import ids_in
+
+    with running(folder) as (library, terminal):
+        report = library.export(*paths, only=ids_in(only) if only else None, **options)
+        terminal.clear()
+        for file in report.files if options["dry_run"] else ():
+            click.echo(f"Would write {plain(file)}")
+        verb = "Would export" if options["dry_run"] else "Exported"
+        click.echo(f"{verb}: {report.written}. Files: {len(report.files)}. Left out: {len(report.problems)}.")
+
+
+@click.command()
+@click.argument("name")
+@click.option(
+    "--credit", metavar="PATTERN", help='Ends each caption, as "(Photo by {creator}/Harbour News)".'
+)
+@click.option("--closing", metavar="TEXT", help="Follows each caption, before the credit.")
+@click.option("--headline", metavar="PATTERN", help="[default: {event}]")
+@click.option("--venue", metavar="NAME", help="For photos that have none.")
+@click.option("--city", metavar="NAME", help="For photos that have none.")
+@click.option("--country", metavar="NAME", help="For photos that have none.")
+@click.option("--creator", metavar="NAME", help="For photos that have none.")
+@click.option("--copyright", metavar="PATTERN", help='As "© {year} {creator}".')
+@library_option
+def profile(name: str, folder: Path | None, **fields: str | None) -> None:
+    """Save or change the desk profile NAME, and show it. An empty value removes a field."""
+    from cutline.cli.terminal import plain
+
+    with running(folder) as (library, _):
+        given = {field: value for field, value in fields.items() if value is not None}
+        for field, value in library.profile(name, **given).items():
+            click.echo(f"{field}: {plain(value)}")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@library_option
+def backup(file: Path, folder: Path | None) -> None:
+    """Save the whole library in one zip: graph, decisions, settings, profiles and models."""
+    with running(folder) as (library, terminal):
+        report = library.backup(file)
+        terminal.clear()
+        click.echo(f"Saved in {file}. Posts: {report.posts}. Files: {report.files}.")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@library_option
+def restore(file: Path, folder: Path | None) -> None:
+    """Fill an empty library from a backup."""
+    with running(folder) as (library, terminal):
+        report = library.restore(file)
+        terminal.clear()
+        click.echo(f"Restored. Posts: {report.posts}. Files: {report.files}.")
+
+
+@click.command()
+@click.argument("name")
+@click.option("--undo", is_flag=True, help="Let later ingests bring the person back.")
+@library_option
+def forget(name: str, undo: bool, folder: Path | None) -> None:
+    """Remove a person from the graph and the drafts, and keep them out."""
+    with running(folder) as (library, terminal):
+        if undo:
+            library.remember(name)
+            click.echo("The name is no longer kept out. Ingest the files again to bring it back.")
+            return
+        report = library.forget(name)
+        terminal.clear()
+        click.echo(f"Posts changed: {report.posts}. Drafts dropped: {report.drafts}. The name stays out.")

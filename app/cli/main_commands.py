@@ -1,0 +1,245 @@
+"""The `cutline` command. Anything slow to import is imported by the command that needs it."""
+
+import io
+import json
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cutline.cli.admin_commands import report, serve, users
+from cutline.cli.evaluate_commands import evaluate
+from cutline.cli.export_commands import accept, backup, export, forget, profile, restore
+from cutline.cli.job_commands import jobs, queue_option, show_submitted, worker
+from cutline.cli.shared_options import (
+    PATH,
+    json_option,
+    library_option,
+    only_option,
+    reading_options,
+    running,
+    selection_options,
+    vision_option,
+    wording_options,
+)
+from cutline.cli.train_commands import models, similar, train
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="cutline")
+def main() -> None:
+    """Draft photo captions from the captions and keywords that you already have."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows would take only its code page.
+        sys.stdout.reconfigure(encoding="utf-8")
+
+
+@main.command()
+@click.argument("paths", nargs=-1, type=PATH)
+@click.option(
+    "--output", type=PATH, metavar="FILE", help="A .jsonl or .csv file [default: a table on the terminal]."
+)
+@only_option
+@selection_options
+@click.option(
+    "--tag", "tags", multiple=True, metavar="TAG", help="A tag for photos that carry none. Repeatable."
+)
+@click.option("--taken", metavar="DATE", help="The date of photos that carry none.")
+@click.option("--event", metavar="NAME", help="The batch's event.")
+@click.option("--venue", metavar="NAME", help="The batch's venue.")
+@click.option("--city", metavar="NAME", help="The batch's town or city.")
+@click.option(
+    "--team", "teams", multiple=True, metavar="NAME", help="One of a match's two teams. Give it twice."
+)
+@click.option("--credit", metavar="TEXT", help="The batch's credit, for --style ap.")
+@click.option("--template", metavar="TEXT", help='The batch\'s wording, as "<Person> competes at <Venue>".')
+@wording_options
+@reading_options
+@queue_option
+@library_option
+def caption(
+    paths: tuple[Path, ...],
+    output: Path | None,
+    only: Path | None,
+    no_vision: bool,
+    queue: bool,
+    folder: Path | None,
+    **options: Any,
+) -> None:
+    """Ingest PATHS and draft their posts that have no caption; with no path, the whole library's."""
+    from cutline.services.arguments import ids_in
+    from cutline.services.caption.caption_files import caption_writer, check_output
+
+    with running(folder) as (library, terminal):
+        if output:
+            check_output(output, [*paths, *filter(None, [only])])
+        options |= {"only": ids_in(only) if only else None, "vision": not no_vision}
+        if queue:
+            show_submitted(library.jobs.caption(*paths, output=output, **options), terminal)
+            return
+        captions = library.iter_captions(*paths, **options)
+        drafted = doubtful = 0
+        with caption_writer(output) if output else nullcontext(terminal.caption) as write:
+            for row in captions:
+                write(row)
+                drafted, doubtful = drafted + 1, doubtful + row.needs_review
+        terminal.clear()
+        if drafted:
+            terminal.say(
+                f"Drafted: {drafted}. To review: {doubtful}.{f' Written to {output}.' if output else ''}"
+            )
+        else:
+            terminal.say("Nothing to draft: no post was found that lacks a caption.")
+
+
+@main.command()
+@click.argument("paths", nargs=-1, type=PATH)
+@reading_options
+@click.option(
+    "--flickr",
+    multiple=True,
+    metavar="TAG",
+    help="Search Flickr for this tag, with the key in FLICKR_API_KEY.",
+)
+@click.option("--since", metavar="DATE", help="The search's first day.")
+@click.option("--until", metavar="DATE", help="The search's last day.")
+@queue_option
+@library_option
+def ingest(paths: tuple[Path, ...], queue: bool, folder: Path | None, **options: Any) -> None:
+    """Read photos, folders, tables, .jsonl files and services' exports into the library."""
+    if not (paths or options["flickr"]):
+        raise click.UsageError("Missing argument 'PATHS...'.")
+    with running(folder) as (library, terminal):
+        if queue:
+            show_submitted(library.jobs.ingest(*paths, **options), terminal)
+            return
+        report = library.ingest(*paths, **options)
+        terminal.clear()
+        click.echo(
+            f"Posts read: {report.posts}. New or changed: {report.written}. Left out: {len(report.problems)}."
+        )
+
+
+@main.command()
+@click.argument("id")
+@json_option
+@wording_options
+@library_option
+def explain(id: str, as_json: bool, no_vision: bool, folder: Path | None, **options: Any) -> None:
+    """Show the context, the candidates, their scores and the choice for one post."""
+    with running(folder) as (library, terminal):
+        found = library.explain(id, vision=not no_vision, **options)
+        terminal.clear()
+        if as_json:
+            click.echo(json.dumps(found))
+        else:
+            terminal.explanation(found)
+
+
+@main.command()
+@click.argument("cypher")
+@library_option
+def query(cypher: str, folder: Path | None) -> None:
+    """Run read-only Cypher, and print each row as a line of JSON."""
+    with running(folder) as (library, terminal):
+        result = library.query(cypher)
+        terminal.clear()
+        for row in result.rows:
+            click.echo(json.dumps(row))
+        if result.truncated:
+            terminal.say(
+                f"Only the first {len(result.rows):,} rows are shown; the setting query_rows raises the cap."
+            )
+
+
+@main.group()
+def kb() -> None:
+    """Knowledge bases and rosters."""
+
+
+@kb.command("load")
+@click.argument("paths", nargs=-1, required=True, type=PATH)
+@click.option(
+    "--collection", metavar="NAME", help="The rosters are for this collection, or this path's, alone."
+)
+@click.option("--since", metavar="DATE", help="The rosters are for photos from this date.")
+@click.option("--until", metavar="DATE", help="The rosters are for photos up to and including this date.")
+@click.option("--team", metavar="NAME", help="The team of roster rows that name none.")
+@library_option
+def kb_load(paths: tuple[Path, ...], folder: Path | None, **scope: Any) -> None:
+    """Load DBpedia files, triple files, the ontology and rosters, and link names again."""
+    with running(folder) as (library, terminal):
+        report = library.load_knowledge(*paths, **scope)
+        terminal.clear()
+        click.echo(f"Roster members read: {report.members}. Resources in the library: {report.resources}.")
+
+
+for command in (
+    accept,
+    export,
+    profile,
+    backup,
+    restore,
+    forget,
+    train,
+    models,
+    similar,
+    evaluate,
+    jobs,
+    worker,
+    serve,
+    users,
+    report,
+):
+    main.add_command(command)
+
+
+@main.command()
+@json_option
+@library_option
+def status(as_json: bool, folder: Path | None) -> None:
+    """Say where the library is, whether its Neo4j runs, and what it holds."""
+    with running(folder) as (library, _):
+        found = library.status()
+        click.echo(
+            json.dumps(found) if as_json else "\n".join(f"{name}: {value}" for name, value in found.items())
+        )
+
+
+@main.command()
+@library_option
+def stop(folder: Path | None) -> None:
+    """Stop the library's Neo4j and its broker."""
+    with running(folder) as (library, _):
+        click.echo("Neo4j has stopped." if library.stop() else "The library's own Neo4j was not running.")
+
+
+@main.command()
+@vision_option
+@library_option
+def setup(no_vision: bool, folder: Path | None) -> None:
+    """Fetch Neo4j, ExifTool, Valkey and the models now, for work offline."""
+    with running(folder) as (library, terminal):
+        library.setup(vision=not no_vision)
+        terminal.clear()
+        click.echo("Everything is fetched.")
+
+
+@main.command()
+@click.option(
+    "--library",
+    "folder",
+    type=PATH,
+    metavar="DIR",
+    help="Keep the sample in this library [default: a temporary one].",
+)
+def demo(folder: Path | None) -> None:
+    """Caption a small sample about an invented regatta."""
+    from cutline.services.caption.demo import NOTICE, ROSTER, SAMPLE, scratch_library
+
+    with nullcontext(folder) if folder else scratch_library() as path, running(path) as (library, terminal):
+        terminal.say(NOTICE)
+        library.load_knowledge(ROSTER, collection="demo")
+        for row in library.iter_captions(SAMPLE, collection="demo", vision=False):
+            terminal.caption(row)

@@ -1,0 +1,147 @@
+"""What the commands share: their options, and the run of a library with progress and an exit status."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from cutline.core.errors import CutlineError, Problem, plain_os_errors
+
+if TYPE_CHECKING:
+    from cutline.cli.terminal import Terminal
+    from cutline.library import Library
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FAILED = 1
+LEFT_OUT = 3
+PATH = click.Path(path_type=Path, readable=False)
+
+library_option = click.option(
+    "--library",
+    "folder",
+    type=PATH,
+    metavar="DIR",
+    help="The library's folder [default: CUTLINE_LIBRARY, else your data directory].",
+)
+collection_option = click.option(
+    "--collection", metavar="NAME", help="The posts' collection [default: their file or folder]."
+)
+vision_option = click.option("--no-vision", is_flag=True, help="Do without the vision models.")
+images_option = click.option(
+    "--images", type=PATH, metavar="DIR", help="The photos' folder [default: the captions file's]."
+)
+regions_option = click.option(
+    "--regions", type=PATH, metavar="FILE", help="Bottom-up features of Faster R-CNN, as TSV."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+only_option = click.option(
+    "--only", type=PATH, metavar="FILE", help="Exactly the posts whose ids this file lists, one a line."
+)
+
+
+def _stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def _pairs(context: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    """Several may share one option, with commas between them."""
+    pairs = [pair.partition("=") for text in given for pair in re.split(r",(?=[^,=]*=)", text)]
+    if not all(sign for _, sign, _ in pairs):
+        raise click.BadParameter("write it as FIELD=COLUMN, such as description=Notes")
+    return {field: column for field, _, column in pairs}
+
+
+selection_options = _stacked(
+    click.option(
+        "--batch",
+        multiple=True,
+        metavar="NAME",
+        help="Only this collection, folder, album or event. Repeatable.",
+    ),
+    click.option(
+        "--rating", type=click.IntRange(1, 5), metavar="STARS", help="Only photos with at least this rating."
+    ),
+    click.option(
+        "--label", multiple=True, metavar="COLOUR", help="Only photos with this colour label. Repeatable."
+    ),
+)
+reading_options = _stacked(
+    collection_option,
+    click.option("--pattern", metavar="TEXT", help='How folders or albums are named, as "{date} {event}".'),
+    click.option(
+        "--map",
+        "columns",
+        multiple=True,
+        callback=_pairs,
+        metavar="FIELD=COLUMN",
+        help="The column that holds a field. Repeatable.",
+    ),
+    click.option(
+        "--date-order",
+        type=click.Choice(["dmy", "mdy"], case_sensitive=False),
+        help="For dates such as 3/4/2026.",
+    ),
+    click.option(
+        "--century", type=click.IntRange(18, 20), metavar="NN", help="19 or 20, for years of two digits."
+    ),
+    click.option("--encoding", metavar="NAME", help="Of a table that is not UTF-8, UTF-16 or Windows-1252."),
+)
+
+
+wording_options = _stacked(
+    click.option(
+        "--include",
+        multiple=True,
+        metavar="NAME",
+        help="Say this name or thing, or one of a type such as type:Event.",
+    ),
+    click.option(
+        "--exclude",
+        multiple=True,
+        metavar="NAME",
+        help="Never say this name or thing, or a type such as type:Person.",
+    ),
+    click.option(
+        "--style", type=click.Choice(["plain", "ap"], case_sensitive=False), help="[default: the setting]"
+    ),
+    click.option(
+        "--method", type=click.Choice(["auto", "paper", "masked"]), default="auto", show_default=True
+    ),
+    click.option("--model", metavar="RUN", help="A run's name or a checkpoint [default: the latest run]."),
+    vision_option,
+)
+
+
+@contextmanager
+def running(folder: Path | None) -> "Iterator[tuple[Library, Terminal]]":
+    """An error becomes one sentence and status 1; items left out are listed, and give status 3."""
+    from cutline.cli.terminal import Terminal
+    from cutline.library import Library
+
+    terminal = Terminal()
+    problems: list[Problem] = []
+
+    def report(problem: Problem) -> None:
+        problems.append(problem)
+        terminal.say(f"Left out: {problem}")
+
+    try:
+        with (
+            plain_os_errors(),
+            Library(
+                folder, progress=terminal.progress, on_problem=report, on_message=terminal.say
+            ) as library,
+        ):
+            yield library, terminal
+    except CutlineError as error:
+        terminal.say(error)
+        raise SystemExit(FAILED) from error
+    finally:
+        terminal.clear()
+    if problems:
+        raise SystemExit(LEFT_OUT)

@@ -1,0 +1,72 @@
+"""What is stored with a draft beside its row, so that an editor can question it with no model loaded."""
+
+from typing import Any
+
+from cutline.captions.archive import Archive
+from cutline.captions.mark.explanation import verdict
+from cutline.captions.mark.review_mark import witnesses
+from cutline.captions.methods.method import Outcome
+from cutline.captions.weigh.scored_names import Scored
+
+_RIVALS = 10
+_RIVAL_WITNESSES = 3
+_WITNESSES = 10
+
+
+def stored_evidence(archive: Archive, outcome: Outcome) -> dict[str, Any]:
+    """`cast` is in the order of the row's names. Posts are given by key.
+
+    `leans` are the decided captions in its context. Each list of `rests` holds decided captions that are
+    together the only ground for one of its names, or for one of its claims.
+    """
+    photo, names = outcome.context.photo, outcome.names
+    chosen = next(iter(outcome.drafts), None)
+    said = dict.fromkeys(mark.entity or "" for mark in (chosen.sentence.names if chosen else ()))
+    cast = [(one, witnesses(archive, photo, one)) for one in map(names.scored.__getitem__, said)]
+    others = sorted(
+        (
+            one
+            for entity, one in names.scored.items()
+            if entity not in said and (entity in names.shortlist or not one.barred)
+        ),
+        key=lambda one: (one.entity.id not in names.shortlist, not (one.is_person and one.candidate.own)),
+    )
+    rivals = [
+        _described(one, [photo.post.key] * bool(one.candidate.own) + _keys(one)[:_RIVAL_WITNESSES])
+        | {"note": verdict(one, names)}
+        for one in others[: _RIVALS + len(names.shortlist)]
+    ]
+    borrowed = chosen.source.post.key if chosen and chosen.source else None
+    leans = [one.record.post.key for one in outcome.context.sources if one.record.post.decided]
+    grounds = [
+        *(
+            [one.post.key for one in claim.evidence]
+            for claim in (chosen.claims if chosen else ())
+            if claim.ground != "own"
+        ),
+        *(_keys(one) for one, _ in cast if not (one.candidate.own or one.required)),
+    ]
+    return {
+        "people": outcome.people,
+        "cast": [_described(one, [each.post.key for each in found[:_WITNESSES]]) for one, found in cast],
+        "rivals": rivals,
+        "borrowed": borrowed,
+        "leans": leans,
+        "rests": [keys for keys in grounds if keys and set(keys) <= set(leans)],
+    }
+
+
+def _keys(scored: Scored) -> list[str]:
+    return [one.record.post.key for one in scored.candidate.witnesses]
+
+
+def _described(scored: Scored, evidence: list[str]) -> dict[str, Any]:
+    entity = scored.entity
+    return {
+        "entity": entity.id,
+        "name": entity.name,
+        "kind": entity.kind,
+        "type": entity.type,
+        "confidence": round(scored.probability, 2),
+        "evidence": evidence,
+    }

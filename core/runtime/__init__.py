@@ -1,0 +1,1 @@
+"""The programs that Cutline fetches and runs."""

@@ -1,0 +1,78 @@
+"""Programs and models that PyPI lacks, from conda-forge, with no conda on the machine."""
+
+import asyncio
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from cutline.core.errors import CutlineError, one_line
+from cutline.core.folders import cache_folder
+from cutline.core.progress import Progress
+from cutline.core.runtime.download import download, retrying_session
+
+CHANNEL = "conda-forge"
+
+
+@dataclass(frozen=True)
+class Package:
+    what: str
+    path: str  # Within the channel.
+    sha256: str
+
+
+def unpacked(package: Package, mirror: str | None, progress: Progress) -> Path:
+    """The folder that holds one package's files, without its dependencies. Fetched once per user."""
+    archive = cache_folder() / Path(package.path).name
+    folder = archive.with_suffix("")
+    if folder.exists():
+        return folder
+    import rattler.package_streaming
+
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            progress(f"Fetching {package.what}", 0, 1)
+            base = mirror or rattler.Channel(CHANNEL).base_url
+            with retrying_session() as session:
+                download(session, f"{base.rstrip('/')}/{package.path}", package.sha256, archive, package.what)
+            partial = Path(f"{folder}.part")
+            shutil.rmtree(partial, ignore_errors=True)
+            try:
+                rattler.package_streaming.extract(archive, partial)
+            except Exception as error:  # rattler's errors share no base class.
+                raise CutlineError(
+                    f"Cannot unpack {package.what} in {partial}: {one_line(error)}."
+                ) from error
+            partial.rename(folder)
+            archive.unlink()
+            progress(f"Fetching {package.what}", 1, 1)
+    return folder
+
+
+def installed(name: str, mirror: str | None, progress: Progress) -> Path:
+    """The prefix that holds a program for this platform, with its dependencies. Fetched once per user."""
+    prefix = cache_folder() / name
+    complete = prefix / "complete"
+    if complete.exists():
+        return prefix
+    import rattler
+
+    async def install() -> None:
+        gateway = rattler.Gateway(cache_dir=cache_folder() / "conda")
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve([mirror or CHANNEL], [name], gateway, virtual_packages=machine)
+        await rattler.install(records, prefix, cache_dir=cache_folder() / "conda", show_progress=False)
+
+    with FileLock(f"{prefix}.lock"):
+        if not complete.exists():
+            progress(f"Fetching {name}", 0, 1)
+            try:
+                asyncio.run(install())
+            except Exception as error:  # rattler's errors share no base class.
+                raise CutlineError(
+                    f"Cannot fetch {name}, which is needed once: {one_line(error)}."
+                ) from error
+            complete.touch()
+            progress(f"Fetching {name}", 1, 1)
+    return prefix

@@ -1,0 +1,1 @@
+"""What photo services hand out."""

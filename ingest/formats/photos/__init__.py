@@ -1,0 +1,1 @@
+"""Photo files, their sidecars and their folders."""

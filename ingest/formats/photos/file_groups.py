@@ -1,0 +1,80 @@
+"""The files of a folder that belong to one photo: its picture, its raw file and its sidecars."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cutline.core.errors import Problem
+from cutline.models.vision.picture_files import RAW_SUFFIXES
+
+_DEVELOPED = (".jpg", ".jpeg", ".heic", ".heif", ".hif")  # What a camera writes beside a raw file.
+SUFFIXES = (*_DEVELOPED, ".png", ".tif", ".tiff", ".webp", *RAW_SUFFIXES)
+
+
+@dataclass(frozen=True)
+class FileGroup:
+    """Without pictures, it is a sidecar whose photo is not there."""
+
+    pictures: tuple[Path, ...]
+    sidecars: tuple[Path, ...]  # The latest first.
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (*self.pictures, *self.sidecars)
+
+
+def is_photo(file: Path) -> bool:
+    return file.suffix.lower() in SUFFIXES
+
+
+def is_raw(file: Path) -> bool:
+    return file.suffix.lower() in RAW_SUFFIXES
+
+
+def listed(folder: Path) -> list[Path]:
+    """Hidden files hold thumbnails and resource forks."""
+    return sorted(
+        Path(one.path) for one in os.scandir(folder) if not (one.name.startswith(".") or one.is_dir())
+    )
+
+
+def folders_under(root: Path) -> Iterator[list[Path] | Problem]:
+    """The files of each folder, in a fixed order. A NAS keeps its thumbnails in "@eaDir"."""
+    failures: list[OSError] = []
+    for parent, folders, _ in os.walk(root, onerror=failures.append):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "@eaDir", "__MACOSX")))
+        yield listed(Path(parent))
+    yield from (
+        Problem(error.filename, None, f"cannot list the folder: {error.strerror}") for error in failures
+    )
+
+
+def frames_in(files: Sequence[Path]) -> list[FileGroup]:
+    """`files` are all of one folder's."""
+    sidecars = {file.stem.lower(): file for file in files if file.suffix.lower() == ".xmp"}
+    by_stem: dict[str, list[Path]] = {}
+    for file in filter(is_photo, files):
+        by_stem.setdefault(file.stem.lower(), []).append(file)
+    frames = []
+    for stem, pictures in by_stem.items():
+        pair = [one for one in pictures if one.suffix.lower() in _DEVELOPED][:1] + list(
+            filter(is_raw, pictures)
+        )
+        for group in filter(None, (pair, *([one] for one in pictures if one not in pair))):
+            own = [
+                sidecars[name] for name in (*(one.name.lower() for one in group), stem) if name in sidecars
+            ]
+            frames.append(FileGroup(tuple(group), tuple(sorted(own, key=_changed, reverse=True))))
+    # The sidecar of a film has its owner too. darktable numbers those of a photo's versions.
+    others = [file for file in files if file.suffix.lower() not in (".xmp", ".json")]
+    owned = {name.lower() for file in others for name in (file.name, file.stem)}
+    return frames + [
+        FileGroup((), (file,))
+        for name, file in sidecars.items()
+        if name not in owned and name.rpartition("_")[0] + Path(name).suffix not in owned
+    ]
+
+
+def _changed(file: Path) -> float:
+    return file.stat().st_mtime if file.exists() else 0

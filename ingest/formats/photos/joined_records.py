@@ -1,0 +1,45 @@
+"""One post from a photo and a service's record of it."""
+
+from dataclasses import replace
+
+from cutline.core.dates import DAY
+from cutline.core.records import Post
+from cutline.ingest.formats.exports.flickr import FLICKR
+from cutline.ingest.formats.photos.tagset import fingerprint
+from cutline.ingest.formats.read_options import UPLOADED
+from cutline.ingest.text.clean import clean, file_names
+
+
+def joined(photo: Post, record: Post) -> Post:
+    """A photo with what a service's export says of it, which its owner has typed there later."""
+    given = {
+        name: getattr(record, name)
+        for name in ("owner", "url", "license", "event", "venue", "city", "credit", "rating", "albums")
+        if getattr(record, name)
+    }
+    names = file_names(photo)
+    if record.lat is not None:
+        given |= {"lat": record.lat, "lon": record.lon}
+    if clean(record.title, names):
+        given["title"] = record.title
+    if clean(record.description, names) and not (photo.edited or _is_own(record.description, photo)):
+        given["description"] = record.description
+    # The camera knows the local time better than a service does, unless the date has been corrected there.
+    if record.taken and not (
+        photo.taken and (record.taken.doubt == UPLOADED or abs(record.time - photo.time) < DAY)
+    ):
+        given["taken"] = record.taken
+    lasting = record.collection == FLICKR
+    return replace(
+        photo,
+        id=record.id if lasting else photo.id,
+        tags=tuple(dict.fromkeys((*photo.tags, *record.tags))),
+        people=tuple(dict.fromkeys((*photo.people, *record.people))),
+        twins=photo.twins + (record.key,) * lasting,
+        replaces=photo.replaces + (record.key,) * (not lasting),
+        **given,
+    )
+
+
+def _is_own(text: str | None, photo: Post) -> bool:
+    return photo.decision is not None and fingerprint(text or "") == fingerprint(photo.decision.text)

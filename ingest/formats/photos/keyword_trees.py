@@ -1,0 +1,81 @@
+"""Keywords as photo managers write them: flat, and as paths in a hierarchy."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from cutline.core.records import Kind
+from cutline.core.spelling import squash
+from cutline.models.text import lexicon
+from cutline.models.text.gazetteer import place_type
+
+_BRANCHES: dict[str, Kind] = {
+    **dict.fromkeys(
+        ("people", "person", "persons", "who", "faces", "personen", "personnes", "personas", "persone"),
+        "Person",
+    ),
+    **dict.fromkeys(
+        ("places", "place", "location", "locations", "where", "orte", "lieux", "lugares", "luoghi"),
+        "Location",
+    ),
+}
+_HOUSEKEEPING = frozenset({"darktable", "digikaminternaltags", "digikamroottag"})
+_ROOTS = {*_BRANCHES, *_HOUSEKEEPING, "events", "what", "when", "subjects", "things", "animals", "sports"}
+_NOBODY = frozenset({"unknown", "unconfirmed", "unnamed", "ignored", "unidentified"})
+
+
+def split_list(text: str) -> list[str]:
+    """A cell's items. Beside a stronger separator, a comma or a bar belongs to its item."""
+    if re.search(r"[;\n]", text):
+        return re.split(r"[;\n]", text)
+    if "|" in text and not any(squash(item.partition("|")[0]) in _ROOTS for item in text.split(",")):
+        return re.split(
+            r"[,|]" if "," in text.partition("|")[0] and "," in text.rpartition("|")[2] else r"\|", text
+        )
+    return re.split(r",|\s(?=#)", text)
+
+
+def keyword_fields(flat: Iterable[str], hierarchical: Iterable[str] = ()) -> dict[str, Any]:
+    """A post's `tags` and `typed`. Each path gives its leaf, and flat keywords are kept beside them."""
+    paths = [_parts(path, "|" if "|" in path else "/") for path in hierarchical]
+    flat = list(flat)
+    whole = {path[-1] for path in paths if len(path) > 1}  # "Bands|AC/DC" shows that "AC/DC" is one word.
+    paths = [[tag] if tag in whole else _path(tag) for tag in flat] + paths
+    paths = [path[path[0] == "_Digikam_root_tag_" :] for path in paths if path]
+    dropped = [path for path in paths if len(path) > 1 and squash(path[0]) in _HOUSEKEEPING]
+    kept = [path for path in paths if path and path not in dropped]
+    # Managers copy each step of a path into the flat list too.
+    steps = {step for path in dropped for step in path}
+    steps |= {path[0] for path in kept if len(path) > 1 and squash(path[0]) in _BRANCHES}
+    kept = [path for path in kept if len(path) > 1 or path[0] not in steps]
+    typed: dict[str, Kind] = {}
+    for root, *_, leaf in (path for path in kept if len(path) > 1):
+        if (kind := _BRANCHES.get(squash(root))) and _is_name(leaf, kind):
+            typed[leaf] = kind
+    leaves = (path[-1] for path in kept if not (len(path) > 1 and squash(path[-1]) in _NOBODY))
+    return {"tags": tuple(dict.fromkeys(leaves)), "typed": tuple(typed.items())}
+
+
+def _parts(path: str, separator: str) -> list[str]:
+    return list(filter(None, map(str.strip, path.split(separator))))
+
+
+def _path(tag: str) -> list[str]:
+    """A slash makes a path only under a usual root or with three steps: "AC/DC" and "9/11" are words."""
+    if "|" in tag:
+        return _parts(tag, "|")
+    parts = _parts(tag, "/")
+    deep = len(parts) > 2 and ":" not in tag and all(re.search("[a-z]{2}", part) for part in parts)
+    return parts if len(parts) > 1 and (deep or squash(parts[0]) in _ROOTS) else [tag]
+
+
+def _is_name(leaf: str, kind: Kind) -> bool:
+    """ "People|crowd" and "Places|Beach" name nobody and nowhere."""
+    parts = leaf.split()
+    if not squash(leaf) or squash(leaf) in _NOBODY:
+        return False
+    if not all(map(lexicon.is_common, parts)):
+        return True
+    if kind == "Person":
+        return leaf.istitle() and lexicon.is_given_name(parts[0])
+    return leaf[0].isupper() and (parts[-1].istitle() if parts[1:] else bool(place_type(leaf, 50_000)))

@@ -1,0 +1,145 @@
+"""A post from the XMP, IPTC and Exif of a photo's files."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from cutline.core.records import Decision, Post
+from cutline.ingest.formats.photos.capture_time import when_shot
+from cutline.ingest.formats.photos.keyword_trees import keyword_fields
+from cutline.ingest.formats.photos.tagset import ALT_TEXT, DESCRIPTIONS, TagSet, fingerprint
+from cutline.ingest.formats.tables.fields import position, stars
+from cutline.ingest.text.clean import clean, file_names
+
+TITLES = ("Title", "ObjectName", "XPTitle", "Headline")
+CREATORS = ("Creator", "By-line", "Artist")
+RIGHTS = ("Rights", "CopyrightNotice", "Copyright")
+# With -struct, ExifTool gives the first form of these; without it, the second.
+VENUES = (
+    "LocationShown.Sublocation",
+    "LocationShownSublocation",
+    "Location",
+    "Sub-location",
+    "LocationCreated.Sublocation",
+    "LocationCreatedSublocation",
+)
+CITIES = ("LocationShown.City", "LocationShownCity", "City", "LocationCreated.City", "LocationCreatedCity")
+_PEOPLE = (
+    "PersonInImage",
+    "PersonInImageWDetails.PersonName",
+    "PersonInImageName",
+    "RegionInfo.Name",
+    "RegionInfoMP.PersonDisplayName",
+    "RegionPersonDisplayName",
+)
+_HIERARCHIES = ("HierarchicalSubject", "TagsList", "LastKeywordXMP", "CatalogSets")
+_PICKS = {
+    "Pick": ("1",),
+    "PickLabel": ("3",),
+    "Tagged": ("true", "yes"),
+}  # Lightroom, digiKam, Photo Mechanic.
+_DARKTABLE = dict(enumerate(("red", "yellow", "green", "blue", "purple")))
+_DIGIKAM = dict(
+    enumerate(("red", "orange", "yellow", "green", "blue", "purple", "gray", "black", "white"), 1)
+)
+_IPTC_KEYWORD = 60  # IPTC cuts a keyword at 64 bytes.
+
+
+def described(post: Post, files: Sequence[TagSet]) -> Post:
+    """`post` with what its files say. Sidecars come first, and win; keywords and people are joined."""
+
+    def first(*names: str) -> str | None:
+        return next((text for tags in files for text in tags.foreign(*names)), None)
+
+    def every(*names: str) -> list[str]:
+        return list(dict.fromkeys(text for tags in files for text in tags.every(*names)))
+
+    names = file_names(post)
+    flat = every("Subject", "Keywords") + [
+        one.strip() for text in every("XPKeywords") for one in text.split(";")
+    ]
+    long = [tag for tag in flat if len(tag) >= _IPTC_KEYWORD]
+    flat = [
+        tag
+        for tag in flat
+        if tag and not (tag in long and any(one != tag and one.startswith(tag) for one in long))
+    ]
+    added = {name for tags in files if tags.written for name in tags.written.people}
+    titles = [text for tags in files for text in tags.foreign(*TITLES)]
+    return replace(
+        post,
+        title=next((title for title in titles if clean(title, names)), next(iter(titles), None)),
+        taken=when_shot(files),
+        owner=first(*CREATORS),
+        license=first(*RIGHTS),
+        people=tuple(
+            name for name in dict.fromkeys([*every(*_PEOPLE), *_flat_faces(files)]) if name not in added
+        ),
+        event=first("Event"),
+        venue=first(*VENUES),
+        city=first(*CITIES),
+        credit=first("Credit"),
+        rating=stars(first("Rating")),
+        labels=next(filter(None, map(_labels, files)), ()),
+        picked=any((first(tag) or "").lower() in values for tag, values in _PICKS.items()),
+        camera=" ".join(filter(None, map(first, ("Make", "Model", "SerialNumber")))) or None,
+        **keyword_fields(flat, every(*_HIERARCHIES)),
+        **next(filter(None, map(_position, files)), {}),
+        **caption_fields(files, names),
+    )
+
+
+def human_captions(files: Sequence[TagSet], names: Collection[str]) -> list[tuple[str, TagSet]]:
+    """Each description that is neither Cutline's nor a camera's, with the file that has it."""
+    own = {text for tags in files if tags.written for text in tags.written.texts}
+    texts = ((text, tags) for tags in files for text in tags.descriptions)
+    return [(text, tags) for text, tags in texts if fingerprint(text) not in own and clean(text, names)]
+
+
+def caption_fields(files: Sequence[TagSet], names: Collection[str]) -> dict[str, Any]:
+    """A post's `description`, `edited` and `decision`: what people wrote, apart from what Cutline did."""
+    over = {text for tags in files if tags.written for text in tags.written.over}
+    human = human_captions(files, names)
+    if newer := [pair for pair in human if fingerprint(pair[0]) not in over]:
+        return {"description": newer[0][0], "edited": newer[0][1].written is not None}
+    found: dict[str, Any] = {"description": human[0][0] if human else None}
+    for text, tags in ((text, one) for one in files for text in one.every(*DESCRIPTIONS)):
+        if (record := tags.written) and fingerprint(text) in record.texts:
+            alt_text = tags.first(ALT_TEXT)
+            return found | {"decision": Decision(text, record.state, alt_text, record.people, record.group)}
+    return found
+
+
+def _flat_faces(files: Sequence[TagSet]) -> list[str]:
+    return [
+        name
+        for tags in files
+        if set(tags.every("RegionType")) <= {"Face"}
+        for name in tags.every("RegionName")
+    ]
+
+
+def _labels(tags: TagSet) -> tuple[str, ...]:
+    numbered = (("Colorlabels", _DARKTABLE), ("ColorLabel", _DIGIKAM))
+    coded = (
+        colours.get(int(code))
+        for tag, colours in numbered
+        for code in tags.every(tag)
+        if re.fullmatch("[0-9]", code)
+    )
+    return tuple(dict.fromkeys(label.lower() for label in (*tags.every("Label"), *coded) if label))
+
+
+def _position(tags: TagSet) -> dict[str, Any]:
+    """XMP's degrees have their sign. Exif keeps it in a tag of its own."""
+
+    def degrees(name: str) -> str | None:
+        text, side = tags.first(name), (tags.first(f"{name}Ref") or "")[:1]
+        signed = not text or tags.raw(name, "XMP") or text[0] == "-" or text[-1] in "NSEW"
+        return text if signed else f"{text} {side}".strip()
+
+    with suppress(ValueError):
+        return position(degrees("GPSLatitude"), degrees("GPSLongitude"))
+    return {}

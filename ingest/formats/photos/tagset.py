@@ -1,0 +1,134 @@
+"""ExifTool's tags of one file, however they were printed, and Cutline's record among them."""
+
+import base64
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from cutline.core.records import State
+from cutline.core.spelling import digest
+from cutline.ingest.formats.read_options import decoded
+from cutline.ingest.formats.tables.fields import SURROGATE
+
+DESCRIPTIONS = ("Description", "Caption-Abstract", "ImageDescription")
+ALT_TEXT = "AltTextAccessibility"
+_XMP = """Description Title Headline Subject HierarchicalSubject TagsList LastKeywordXMP CatalogSets
+    PersonInImage PersonInImageWDetails RegionInfo RegionInfoMP Event Location City LocationShown
+    LocationCreated Creator Credit Rights Rating Label ColorLabel Colorlabels DateTimeOriginal CreateDate
+    DateCreated DateTimeDigitized CircaDateCreated GPSLatitude GPSLongitude Make Model SerialNumber
+    CreatorTool DigitalSourceType AltTextAccessibility Country ImageDescription Record
+    Pick PickLabel Tagged"""
+_IPTC = """Caption-Abstract ObjectName Headline Keywords Sub-location City By-line Credit CopyrightNotice
+    DateCreated TimeCreated CodedCharacterSet Country-PrimaryLocationName"""
+_EXIF = """ImageDescription XPTitle XPKeywords Artist Copyright DateTimeOriginal OffsetTimeOriginal
+    CreateDate Make Model SerialNumber Software FileSource GPSLatitude GPSLatitudeRef GPSLongitude
+    GPSLongitudeRef"""
+WANTED = (
+    *(
+        f"{group}:{tag}"
+        for group, tags in (("XMP", _XMP), ("IPTC", _IPTC), ("EXIF", _EXIF))
+        for tag in tags.split()
+    ),
+    *(
+        "XMP-dc:Description-*",
+        "PNG:Description",
+        "PNG:Title",
+        "IPTCDigest",
+        "CurrentIPTCDigest",
+        "ImageDataHash",
+        "ImageSize",
+        "FileType",
+        "Warning",
+    ),
+)
+_DEEPEST = 6
+
+
+def fingerprint(text: str) -> str:
+    """The same for a text after another program has wrapped or trimmed it."""
+    return digest(" ".join(text.split()))
+
+
+@dataclass(frozen=True)
+class Written:
+    """What Cutline has put in a file. None of it is evidence when the file is read again."""
+
+    state: State
+    texts: tuple[str, ...]  # Fingerprints of the caption, whole and as IPTC cuts it.
+    over: tuple[str, ...] = ()  # Those of the captions that it stands in front of.
+    people: tuple[str, ...] = ()
+    filled: dict[str, str] = field(default_factory=dict)  # Other tags, and their values' fingerprints.
+    group: str | None = None
+
+
+WRITTEN = TypeAdapter(Written)
+
+
+class TagSet:
+    """Tags by name, flat or with groups. Where groups differ, XMP comes before IPTC, and that before Exif."""
+
+    def __init__(self, printed: Mapping[str, Any]) -> None:
+        self._tags: dict[str, list[tuple[str, Any]]] = {}
+        for name, value in printed.items():
+            grouped = isinstance(value, dict) and ":" not in name and name not in _XMP.split()
+            for inner, one in value.items() if grouped else [(name, value)]:
+                group, _, tag = (f"{name}:{inner}" if grouped else inner).rpartition(":")
+                self._tags.setdefault(tag.lower(), []).append((group, one))
+        for values in self._tags.values():
+            values.sort(key=lambda pair: (not pair[0].startswith("XMP"), not pair[0].startswith("IPTC")))
+
+    def raw(self, name: str, group: str = "") -> list[Any]:
+        return [value for found, value in self._tags.get(name.lower(), ()) if found.startswith(group)]
+
+    def every(self, *names: str) -> tuple[str, ...]:
+        """The distinct texts of these tags. "Region.Name" is the field Name anywhere in the tag Region."""
+        found = (
+            text
+            for tag, _, inner in (name.partition(".") for name in names)
+            for text in _texts(self.raw(tag), inner or None)
+        )
+        return tuple(dict.fromkeys(found))
+
+    def first(self, *names: str) -> str | None:
+        return next(iter(self.every(*names)), None)
+
+    def foreign(self, *names: str) -> tuple[str, ...]:
+        """The texts that somebody other than Cutline has written."""
+        own = self.written.filled.values() if self.written else ()
+        return tuple(text for text in self.every(*names) if fingerprint(text) not in own)
+
+    @cached_property
+    def written(self) -> Written | None:
+        with suppress(ValueError):
+            return WRITTEN.validate_json(self.first("Record") or "")
+        return None
+
+    @property
+    def descriptions(self) -> tuple[str, ...]:
+        """A digest that no longer fits shows that a program has changed IPTC alone since XMP was written."""
+        stale = len(self.every("IPTCDigest", "CurrentIPTCDigest")) > 1
+        translations = (name for name in self._tags if name.startswith("description-"))
+        return self.every(*DESCRIPTIONS[1:2] * stale, *DESCRIPTIONS, *translations)
+
+
+def _texts(value: object, wanted: str | None, depth: int = 0) -> Iterator[str]:
+    if depth > _DEEPEST or value is None:
+        return
+    if isinstance(value, list):
+        for item in value:
+            yield from _texts(item, wanted, depth + 1)
+    elif isinstance(value, dict):
+        if wanted and value.get("Type", "Face") == "Face":  # A region may be a pet or a point of focus.
+            for name, item in value.items():
+                yield from _texts(item, None if name == wanted else wanted, depth + 1)
+    elif wanted is None:
+        text = str(value)
+        if text.startswith("base64:"):
+            with suppress(ValueError):
+                text = decoded(base64.b64decode(text[7:], validate=True)).unicode_markup or ""
+        if text := SURROGATE.sub("\ufffd", text).replace("\0", "").strip():
+            yield text

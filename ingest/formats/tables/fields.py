@@ -1,0 +1,138 @@
+"""From named values, as a row or a line has them, to a post."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from cutline.core.dates import Taken, parse_taken, says_undated
+from cutline.core.records import Post
+from cutline.ingest.formats.photos.keyword_trees import keyword_fields, split_list
+from cutline.ingest.formats.read_options import ReadOptions
+from cutline.models.text.lexicon import MONTHS
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+_TEXTS = ("title", "description", "owner", "url", "license", "event", "venue", "city", "credit")
+_SEXAGESIMAL = re.compile(
+    r"""(?P<before>[NSEW]?)\ ?(?P<degrees>[-+]?[\d.]+(?:E[-+]?\d+)?)\ ?(?:(?:°|DEG)\ ?
+        (?:(?P<minutes>[\d.]+)\ ?['’\u2032]\ ?(?:(?P<seconds>[\d.]+)\ ?(?:["”\u2033]|'')\ ?)?)?)?
+        (?P<after>[NSEW]?)""",
+    re.VERBOSE,
+)
+
+
+def post_from(record: Mapping[str, Any], collection: str, file: Path, reading: ReadOptions) -> Post:
+    """`file` is the data file's full path. Raises ValueError with the cause."""
+    identifier, image = (text_of(record.get(name), name) for name in ("id", "image"))
+    if not identifier:
+        raise ValueError("the post has no id")
+    texts: dict[str, Any] = {name: text_of(record.get(name), name) for name in _TEXTS}
+    if image and re.match(r"https?://", image, re.IGNORECASE):
+        texts["url"], image = texts["url"] or image, None
+    return Post(
+        key=f"{collection}#{identifier}",
+        collection=collection,
+        id=identifier,
+        people=_people(record.get("people")),
+        taken=_taken(record, reading),
+        image=image_path(file.parent, image) if image else None,
+        rating=stars(record.get("rating")),
+        labels=tuple(label.lower() for label in items_of(record.get("label"), "label")),
+        albums=items_of(
+            [record["album"]] if isinstance(record.get("album"), str) else record.get("album"), "album"
+        ),
+        origin=str(file),
+        **keyword_fields(items_of(record.get("tags"), "tags")),
+        **position(record.get("lat"), record.get("lon")),
+        **texts,
+    )
+
+
+def image_path(folder: Path, written: str) -> str:
+    if "\0" in written:
+        raise ValueError("image is not a path")
+    return str((folder / written.replace("\\", "/")).resolve())
+
+
+def text_of(value: object, name: str) -> str | None:
+    if value is None or (isinstance(value, float) and math.isnan(value)):  # pandas writes NaN for a gap.
+        return None
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise ValueError(f"{name} must be text")
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    # Half an emoji is left when a program cuts text by UTF-16 units.
+    return SURROGATE.sub("\ufffd", str(value)).strip() or None
+
+
+def items_of(value: object, name: str) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = _listed(value.strip()) or split_list(value)
+    items = value if isinstance(value, list) else [value]
+    return tuple(filter(None, (text_of(item, f"each of {name}") for item in items)))
+
+
+def _listed(text: str) -> list[str]:
+    """The items of a list that a program has printed into a cell: ['a', "b's"]."""
+    if text == "[]":
+        return [""]
+    found = re.findall(r"""'([^']*)'|("(?:[^"\\]|\\.)*+")""", text) if re.match(r"""\[['"]""", text) else []
+    return [json.loads(double, strict=False) if double else single for single, double in found]
+
+
+def _people(value: object) -> tuple[str, ...]:
+    people = items_of(value, "people")
+    inverted = isinstance(value, str) and "," in value and len(people) == 2 and " " not in people[0]
+    return (", ".join(people),) if inverted and not re.search(r"[;|\n]", str(value)) else people
+
+
+def _taken(record: Mapping[str, Any], reading: ReadOptions) -> Taken | None:
+    date, year, month, day, time = (
+        text_of(record.get(name), name) for name in ("taken", "year", "month", "day", "time")
+    )
+    if year and not date:
+        month = MONTHS[int(month) - 1] if month and month.isdecimal() and 0 < int(month) <= 12 else month
+        date = " ".join(filter(None, (day if month else None, month, year)))
+    if not date or says_undated(date):
+        return None
+    taken = parse_taken(date, reading.date_order, reading.century)
+    if time and ":" in time and taken.precision == "day" and not taken.is_vague:
+        return parse_taken(f"{taken} {time}")
+    return taken
+
+
+def stars(value: object) -> int | None:
+    """From 1 to 5, or -1 for a rejected frame."""
+    text = str(value).strip()
+    with suppress(ValueError, OverflowError):
+        rating = text.count("★") + text.count("*") or round(float(text))
+        return rating if rating and -1 <= rating <= 5 else None
+    return None
+
+
+def position(lat: object, lon: object) -> dict[str, Any]:
+    """A post's `lat` and `lon`. Exports write 0, 0 for "unknown"."""
+    found = {"lat": _degrees(lat, "lat", 90), "lon": _degrees(lon, "lon", 180)}
+    return found if None not in found.values() and any(found.values()) else {}
+
+
+def _degrees(value: object, name: str, limit: int) -> float | None:
+    text = text_of(value, name)
+    if text is None or text.lower() in ("nan", "n/a"):
+        return None
+    found = _SEXAGESIMAL.fullmatch(text[:60].upper().replace(",", ".").replace("\u2212", "-").lstrip("'"))
+    try:
+        parts = [float(found[part] or 0) for part in ("degrees", "minutes", "seconds")] if found else []
+        degrees = abs(parts[0]) + parts[1] / 60 + parts[2] / 3600
+    except (ValueError, IndexError):
+        raise ValueError(f"{name} is not a number: {text[:40]!r}") from None
+    if degrees > limit:
+        raise ValueError(f"{name} is {text[:40]}, which is not between -{limit} and {limit}")
+    return (
+        -degrees
+        if found and (found["degrees"][0] == "-" or {"S", "W"} & {found["before"], found["after"]})
+        else degrees
+    )

@@ -1,0 +1,106 @@
+"""The rows of a CSV, TSV or xlsx file, as text."""
+
+import csv
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime, time
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cutline.ingest.formats.read_options import MAX_LINE, ReadOptions, whole_text
+from cutline.ingest.formats.zips import check_expansion
+
+HEADER_WITHIN = 30
+MAX_COLUMNS = 1_000
+_SEPARATORS = "\t,;|"
+
+
+class Row(NamedTuple):
+    place: str
+    cells: list[str]
+    fault: str | None = None
+
+
+def text_rows(file: Path, reading: ReadOptions, score: Callable[[Sequence[str]], int]) -> list[Row]:
+    """The rows that are not empty, under the separator that gives the best header by `score`."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    lines = re.findall(r"[^\r\n]*+(?:\r\n?|\n|$)", whole_text(file, reading))
+
+    def best(separator: str) -> tuple[int, int]:
+        return max(
+            ((score(row.cells), len(row.cells)) for row in islice(_rows(lines, separator), HEADER_WITHIN)),
+            default=(0, 0),
+        )
+
+    return list(_rows(lines, max(_SEPARATORS, key=best)))
+
+
+def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
+    """A quotation mark that closes no cell would swallow the rows after it, so that line is read as typed."""
+    at = 0
+    while at < len(lines):
+        place, fault = f"line {at + 1}", None
+        if len(lines[at]) > MAX_LINE:
+            at += 1
+            yield Row(place, [], f"the line is longer than {MAX_LINE:,} characters")
+            continue
+        reader = csv.reader(
+            (lines[one] for one in range(at, len(lines))),
+            delimiter=separator,
+            strict=True,
+            skipinitialspace=True,
+        )
+        try:
+            cells, used = next(reader), reader.line_num
+        except csv.Error:
+            cells, used = lines[at].split(separator), 1
+            if separator != "\t" and any(cell.count('"') % 2 for cell in cells):
+                fault = "a quotation mark is not closed in its cell"
+            cells = [cell[1:-1] if re.fullmatch(r'"[^"]*"', cell) else cell for cell in map(str.strip, cells)]
+        at += used
+        if any(cells := [cell.strip() for cell in cells]):
+            yield Row(place, cells, fault)
+
+
+def workbook_sheets(file: Path) -> Iterator[tuple[str, list[Row]]]:
+    """Each visible sheet's title and rows. Raises ValueError with the cause."""
+    import openpyxl
+
+    try:
+        with file.open("rb") as stream, warnings.catch_warnings(action="ignore"):
+            check_expansion(zipfile.ZipFile(stream), file.stat().st_size)
+            for sheet in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets:
+                if sheet.sheet_state == "visible":
+                    sheet.reset_dimensions()  # Programs misstate them.
+                    rows = (
+                        Row(
+                            f"sheet {sheet.title!r}, row {number}",
+                            _texts(cells[:MAX_COLUMNS]),
+                        )
+                        for number, cells in enumerate(sheet.iter_rows(), 1)
+                    )
+                    yield sheet.title, [row for row in rows if any(row.cells)]
+    except (zipfile.BadZipFile, KeyError, SyntaxError, TypeError, OSError) as error:
+        raise ValueError(f"not a readable workbook ({error}); save it as .xlsx with no password") from error
+
+
+def _texts(cells: Sequence[Any]) -> list[str]:
+    width = max((at for at, cell in enumerate(cells, 1) if cell.value is not None), default=0)
+    return list(map(_text, cells[:width]))
+
+
+def _text(cell: Any) -> str:
+    """The value as the sheet shows it, with dates in ISO's form."""
+    value = cell.value
+    if value is None or cell.data_type == "e":
+        return ""
+    shown = re.sub(r'"[^"]*"|\[[^]]*\]', "", cell.number_format or "").lower()
+    if isinstance(value, datetime):
+        length = 19 if value.time() != time.min else 10 if "d" in shown else 7 if "m" in shown else 4
+        return value.isoformat()[:length]
+    if isinstance(value, int | float) and value == int(value):
+        return str(int(value)).zfill(len(shown) if set(shown) == {"0"} else 0)
+    return str(value).strip()

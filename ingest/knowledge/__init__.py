@@ -1,0 +1,1 @@
+"""Rosters, knowledge bases and DBpedia Spotlight."""

@@ -1,0 +1,134 @@
+"""Which column is which in Photo Mechanic's code replacements.
+
+The format fixes only that the code comes first, so the other columns are told by what they hold.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from cutline.core.records import Member
+from cutline.core.spelling import words
+from cutline.ingest.knowledge.roster_rows import is_role, phrase_parts, shirt_number
+from cutline.models.text import lexicon
+
+Column = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: dict[str, int]  # By field.
+    width: int
+
+
+def infer_layout(rows: Sequence[Sequence[str]]) -> Layout:
+    """Raises ValueError with the cause where the columns could be read in two ways."""
+    codes, *others = zip_longest(*rows, fillvalue="")
+    left = {at: column for at, column in enumerate(others, 1) if any(column)}
+    columns = {"code": 0}
+
+    numbers = [at for at in left if _share(left[at], shirt_number) > 0.5]
+    shirts = numbers if len(numbers) == 1 else [at for at in numbers if _echoes(codes, left[at])][:1]
+    if numbers and not shirts:
+        raise _ambiguous("shirt number", numbers)
+    if shirts:
+        columns["number"] = shirts[0]
+    left = {at: column for at, column in left.items() if at not in numbers}
+
+    names = _name_columns(left)
+    columns |= names
+    written = [" ".join(cells) for cells in zip(*(left[at] for at in names.values()), strict=True)]
+    left = {at: column for at, column in left.items() if not _repeats(column, written)}
+
+    if roles := [at for at in left if _share(left[at], is_role) >= 0.5]:
+        columns["role"] = roles[0]
+    teams = [at for at in left if at not in roles and _is_team(left[at])]
+    if len(teams) > 1:
+        raise _ambiguous("team", teams)
+    if teams:
+        columns["team"] = teams[0]
+    # What is left and in lower case, or as short as "GK", is a role that the lexicon lacks.
+    for at in sorted(left.keys() - {*roles, *teams}):
+        if _share(left[at], lambda cell: cell.islower() or len(cell) <= 3) > 0.5:
+            columns.setdefault("role", at)
+    return Layout(columns, len(others) + 1)
+
+
+def names_a_person(member: Member) -> bool:
+    """Photographers keep codes for teams and grounds in the same file as those for players."""
+    first, *rest = member.name.split()
+    if member.role or member.team or any(map(str.isdigit, "".join(member.codes))):
+        return True
+    if not rest or words(member.name)[-1] in lexicon.HEADS:
+        return lexicon.is_given_name(first)
+    return (
+        lexicon.is_given_name(first)
+        or lexicon.is_surname(rest[-1])
+        or not any(map(lexicon.is_common, (first, *rest)))
+    )
+
+
+def _name_columns(columns: Mapping[int, Column]) -> dict[str, int]:
+    """The first column that holds a different full name in each row, or else two that make one."""
+    distinct = {
+        at: [phrase_parts(cell)["name"] for cell in column]
+        for at, column in columns.items()
+        if _share(column, lambda cell: is_role(cell) and not _is_personal(cell)) < 0.5
+    }
+    full = {at: column for at, column in distinct.items() if _share(column, lambda cell: " " in cell) >= 0.5}
+    personal = [at for at in full if _share(full[at], _is_personal) >= 0.3]
+    if personal:
+        best = max(personal, key=lambda at: (round(_variety(full[at]) + _share(full[at], _is_personal)), -at))
+        if _variety(full[best]) > 0.5 or len(columns) == 1:
+            return {"name": best}
+    singles = sorted(distinct.keys() - full.keys())[:2]
+    if len(singles) == 2 and all(_variety(distinct[at]) > 0.5 for at in singles):
+        given = [_share(distinct[at], lexicon.is_given_name) for at in singles]
+        if abs(given[0] - given[1]) < 0.3:
+            raise _ambiguous("given name", singles)
+        return dict(zip(("first", "last"), singles if given[0] > given[1] else singles[::-1], strict=True))
+    varied = [at for at in distinct if _variety(distinct[at]) > 0.5 or len(columns) == 1]
+    if not varied:
+        raise ValueError(
+            "no column holds people's names; add a header row such as Code, Name, Number, Role, Team"
+        )
+    return {"name": varied[0]}
+
+
+def _is_personal(cell: str) -> bool:
+    parts = cell.replace(",", " ").split()
+    return len(parts) > 1 and any(map(lexicon.is_given_name, parts[:2])) and not parts[0].islower()
+
+
+def _is_team(column: Column) -> bool:
+    """Capitalised, and longer than a position's abbreviation."""
+    named = _share(column, lambda cell: not cell.islower() and any(map(str.isalpha, cell))) > 0.5
+    return named and _share(column, lambda cell: len(cell) > 3) > 0.5
+
+
+def _share(column: Column, test: Callable[[str], object]) -> float:
+    cells = [cell for cell in column if cell]
+    return sum(bool(test(cell)) for cell in cells) / max(len(cells), 1)
+
+
+def _variety(column: Column) -> float:
+    return len(set(column) - {""}) / len(column)
+
+
+def _echoes(codes: Column, numbers: Column) -> bool:
+    """Whether the codes end in these numbers, as "owl7" does in 7."""
+    ends = [code.endswith(shirt_number(number) or " ") for code, number in zip(codes, numbers, strict=True)]
+    return sum(ends) * 2 > len(ends)
+
+
+def _repeats(column: Column, names: Column) -> bool:
+    """Whether a column is the name again: the surname alone, or a phrase with the name in it."""
+    pairs = [(set(words(cell)), set(words(name))) for cell, name in zip(column, names, strict=True) if cell]
+    return sum(cell <= name or name <= cell for cell, name in pairs) * 2 > len(pairs)
+
+
+def _ambiguous(what: str, columns: Sequence[int]) -> ValueError:
+    return ValueError(
+        f"column {columns[0] + 1} or {columns[1] + 1} could be the {what}; "
+        "add a header row such as Code, Name, Number, Role, Team"
+    )

@@ -1,0 +1,1 @@
+"""From the words of a post to the names in them."""

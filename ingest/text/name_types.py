@@ -1,0 +1,128 @@
+"""What a name's own words say of its type, with no sentence around it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cutline.core.records import Kind
+from cutline.models.text import lexicon
+from cutline.models.text.gazetteer import place_type
+
+# A town this large outweighs a person or a word of the same name.
+_WELL_KNOWN_TOWN = 200_000
+
+
+@dataclass(frozen=True)
+class Guess:
+    kind: Kind
+    fine: str | None = None
+    weight: float = 1.0
+
+
+def bare(word: str) -> str:
+    return word.lower().strip(".,")
+
+
+def is_initial(word: str) -> bool:
+    letters = word.replace(".", "")
+    return letters.isalpha() and letters.isupper() and (len(letters) == 1 or "." in word[:-1])
+
+
+def is_acronym(word: str) -> bool:
+    letters = word.replace(".", "")
+    return 2 <= len(letters) <= 7 and letters.isupper() and letters.replace("&", "").isalpha()
+
+
+def is_role(word: str) -> bool:
+    return lexicon.role_noun(word) is not None or bare(word) in lexicon.TITLES
+
+
+def is_bare_surname(word: str) -> bool:
+    return lexicon.is_surname(word) and not (lexicon.is_common(word) or place_type(word, _WELL_KNOWN_TOWN))
+
+
+def without_suffix(words: Sequence[str]) -> Sequence[str]:
+    return words[:-1] if len(words) > 1 and bare(words[-1]) in lexicon.SUFFIXES else words
+
+
+def head_word(words: Sequence[str]) -> str | None:
+    """The word that says what is named: "Hall" in "Albert Hall 2", "Gulf" in "Gulf of Mexico"."""
+    lower = [bare(word) for word in words]
+    if "of" in lower[1:]:
+        lower = lower[: lower.index("of", 1)]
+    while len(lower) > 1 and (len(lower[-1]) == 1 or any(map(str.isdigit, lower[-1]))):
+        lower.pop()
+    return lower[-1] if lower and lower[-1] in lexicon.HEADS else None
+
+
+def _may_be_surname(word: str) -> bool:
+    """Many surnames are ordinary words, and no table has them all."""
+    lower = bare(word)
+    return word.istitle() and not (
+        lower in lexicon.function_words() or lower in lexicon.HEADS or is_role(word)
+    )
+
+
+def is_person_or_place(words: Sequence[str]) -> bool:
+    """ "Anna Hall", "Victoria Park": only the sentence can tell."""
+    named = len(words) == 2 and lexicon.is_given_name(words[0]) and lexicon.is_surname(words[1])
+    return named and head_word(words) is not None
+
+
+def could_be_person(words: Sequence[str]) -> bool:
+    """Whether nothing in the words rules a person out."""
+    words = without_suffix(words)
+    if not 1 <= len(words) <= 5 or any(character.isdigit() for word in words for character in word):
+        return False
+    if bare(words[0]) in lexicon.PLACE_PREFIXES | lexicon.SHIP_PREFIXES or is_initial(words[-1]):
+        return False
+    if len(words) == 3 and lexicon.is_given_name(words[0]) and is_initial(words[1]):
+        return True
+    if len(words) == 2 and lexicon.is_given_name(words[0]) and _may_be_surname(words[1]):
+        return True
+    return all(
+        is_initial(word)
+        or bare(word) in lexicon.PARTICLES
+        or not lexicon.is_common(word)
+        or lexicon.is_given_name(word)
+        or lexicon.is_surname(word)
+        for word in words
+    ) and not (len(words) > 2 and head_word(words) and not is_initial(words[-2]))
+
+
+def guess_type(words: Sequence[str]) -> Guess | None:
+    name, first = " ".join(words), bare(words[0])
+    if len(words) > 1 and first in lexicon.SHIP_PREFIXES:
+        return Guess("Miscellaneous", "Ship", 3)
+    if fine := place_type(name, _WELL_KNOWN_TOWN):
+        return Guess("Location", fine, 2)
+    if len(words) > 1 and first in lexicon.PLACE_PREFIXES:
+        return Guess("Location", place_type(name) or lexicon.HEADS.get(head_word(words) or ""), 2)
+    proper = without_suffix(words)
+    if len(proper) > 1 and could_be_person(words):
+        if any(map(is_initial, proper[1:-1])):
+            return Guess("Person", None, 3)
+        if lexicon.is_given_name(first) and not (place_type(name) or head_word(words)):
+            if lexicon.is_surname(proper[-1]):
+                return Guess("Person", None, 0.8 if lexicon.is_common(first) else 1.5)
+            # Teams and firms begin with their town, and towns lend their names to children.
+            if not (lexicon.is_common(first) or lexicon.is_common(proper[-1])):
+                return None if place_type(first, _WELL_KNOWN_TOWN) else Guess("Person", None, 1.1)
+    if len(words) > 1 and (head := head_word(words)):
+        weight = 0.6 if is_person_or_place(words) else 2
+        return Guess(lexicon.KIND_OF_FINE[lexicon.HEADS[head]], lexicon.HEADS[head], weight)
+    return None
+
+
+def small_town(words: Sequence[str]) -> Guess | None:
+    """Many ships, rockets and people share a small town's name, so this needs other support."""
+    known = place_type(" ".join(words)) and not all(map(lexicon.is_common, words))
+    return Guess("Location", "City", 0.9) if known else None
+
+
+def abbreviates(short: str, words: Sequence[str]) -> bool:
+    """Whether an acronym is made of the initials of these words, with or without the small ones."""
+    letters = "".join(filter(str.isalpha, short)).lower()
+    return len(words) > 1 and letters in (
+        "".join(word[0] for word in words).lower(),
+        "".join(word[0] for word in words if word[0].isupper()).lower(),
+    )

@@ -1,0 +1,80 @@
+"""What every captioning network takes and gives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from cutline.models.neural.networks.blueprint import Blueprint
+from cutline.models.neural.vocabulary import PAD
+
+State = tuple[Tensor, ...]  # Each is layers × sentences × width.
+
+
+@dataclass(frozen=True)
+class Sight:
+    """Photos' features. A caption without a photo has zeros."""
+
+    picture: Tensor  # Photos × width.
+    regions: Tensor | None = None  # Photos × regions × width.
+    folds: Tensor | None = None  # For training photos: the classifier that has not seen each.
+
+    def to(self, device: torch.device) -> "Sight":
+        regions, folds = (None if one is None else one.to(device) for one in (self.regions, self.folds))
+        return Sight(self.picture.to(device), regions, folds)
+
+
+@dataclass(frozen=True)
+class TrainingBatch:
+    sight: Sight
+    words: Tensor  # Sentences × length, from START to END and then PAD.
+    nearness: Tensor | None = None  # Sentences × nouns × concepts, for Algorithm 1; -inf pads.
+
+    def to(self, device: torch.device) -> "TrainingBatch":
+        nearness = None if self.nearness is None else self.nearness.to(device)
+        return TrainingBatch(self.sight.to(device), self.words.to(device), nearness)
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What a network has made of the photos before it writes. One photo serves any number of sentences."""
+
+    state: State
+    parts: tuple[Tensor, ...] = ()  # The network's own.
+    entities: Tensor | None = None  # Photos × places: the concepts attended to.
+    probabilities: Tensor | None = None  # The classifier's, for those.
+    mask: Tensor | None = None
+
+
+class CaptionNetwork(nn.Module, ABC):
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        self.blueprint = blueprint
+        self.embedding = nn.Embedding(len(blueprint.words), blueprint.word_width, padding_idx=PAD)
+        self.output = nn.Linear(blueprint.hidden, len(blueprint.words))
+        self.dropout = nn.Dropout(blueprint.dropout)
+
+    @abstractmethod
+    def look(self, sight: Sight, include: Sequence[int] = (), exclude: Sequence[int] = ()) -> Memory:
+        """`include` and `exclude` are concepts' numbers. They steer a network that attends to concepts."""
+
+    @abstractmethod
+    def write(self, memory: Memory, words: Tensor, state: State) -> tuple[Tensor, State, Tensor | None]:
+        """For each word read: the next one's logits, and the attention. Also the state after the last."""
+
+    def loss(self, batch: TrainingBatch) -> Tensor:
+        """Summed over the batch."""
+        return self.word_loss(self.look(batch.sight), batch.words)
+
+    def word_loss(self, memory: Memory, words: Tensor) -> Tensor:
+        """The second paper's equation 11: the negative log likelihood, with teacher forcing."""
+        logits = self.write(memory, words[:, :-1], memory.state)[0].flatten(0, 1).float()
+        return functional.cross_entropy(logits, words[:, 1:].flatten(), ignore_index=PAD, reduction="sum")
+
+
+def standardised(features: Tensor) -> Tensor:
+    """Encoders differ in scale a hundredfold."""
+    return functional.layer_norm(features.float(), features.shape[-1:])

@@ -1,0 +1,123 @@
+"""Base-IC and Interpret-IC, of "Integrating Image Captioning with Rule-based Entity Masking" (section 3).
+
+The first layer does not depend on the attention, so each layer reads a whole sentence in one call.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from cutline.models.neural.classifier import Classifier
+from cutline.models.neural.networks.blueprint import Blueprint
+from cutline.models.neural.networks.caption_network import (
+    CaptionNetwork,
+    Memory,
+    Sight,
+    State,
+    TrainingBatch,
+    standardised,
+)
+
+
+class BaseIC(CaptionNetwork):
+    """Attends to the classifier's top entities or, where the blueprint has no concepts, to regions."""
+
+    concept_vectors: Tensor
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        eyes, hidden = blueprint.eyes, blueprint.hidden
+        if blueprint.concepts:
+            self.classifier = Classifier(eyes.width, len(blueprint.concepts))
+            self.register_buffer(
+                "concept_vectors", torch.zeros(len(blueprint.concepts), blueprint.concept_width)
+            )
+        self.whole = nn.Linear(eyes.region_width if eyes.regions == "file" else eyes.width, hidden)
+        # Equation 6 adds the attended vector to h¹, so it needs that size.
+        self.local = nn.Linear(blueprint.concept_width or eyes.region_width, hidden)
+        self.first = nn.LSTM(hidden + blueprint.word_width, hidden, batch_first=True)
+        self.second = nn.LSTM(hidden, hidden, batch_first=True)
+        self.key = nn.Linear(hidden, hidden)
+        self.query = nn.Linear(hidden, hidden, bias=False)
+        self.score = nn.Linear(hidden, 1, bias=False)  # Equation 2 lacks it, and so gives no scalar.
+        self.whole_output = nn.Linear(hidden, len(blueprint.words), bias=False)  # W_vocab's columns for I_v.
+
+    def look(self, sight: Sight, include: Sequence[int] = (), exclude: Sequence[int] = ()) -> Memory:
+        picture = standardised(sight.picture)
+        entities = logits = None
+        if self.blueprint.concepts:
+            entities, logits = self.classifier.top(picture, sight.folds, include)
+            features = self.concept_vectors[entities]
+        if sight.regions is not None:
+            features = features if self.blueprint.concepts else standardised(sight.regions)
+            if self.blueprint.eyes.regions == "file":  # Section 5: I_v is the regions' average.
+                picture = standardised(sight.regions.float().mean(1))
+        whole = self.dropout(self.whole(self.dropout(picture)).relu())
+        local = self.local(features)
+        zeros = picture.new_zeros(1, len(picture), self.blueprint.hidden)
+        memory = Memory((zeros,) * 4, (whole, local, self.key(local)))
+        if entities is None or logits is None:
+            return memory
+        mask = self._mask(whole, local, logits)
+        for concepts, value in ((include, 1.0), (exclude, 0.0)):
+            mask = mask.masked_fill(torch.isin(entities, entities.new_tensor(concepts)), value)
+        return replace(memory, entities=entities, probabilities=logits.sigmoid(), mask=mask)
+
+    def _mask(self, whole: Tensor, local: Tensor, logits: Tensor) -> Tensor:
+        return torch.ones_like(logits)
+
+    def write(self, memory: Memory, words: Tensor, state: State) -> tuple[Tensor, State, Tensor]:
+        whole, local, keys = memory.parts
+        read = self.dropout(self.embedding(words))
+        joined = torch.cat([whole[:, None].expand(*words.shape, -1), read], dim=-1)  # Equation 4.
+        first, first_state = self.first(joined, state[:2])  # Equation 5.
+        scores = self.score(torch.tanh(keys[:, None] + self.query(first)[:, :, None]))  # Equation 2.
+        attention = masked_attention(scores.squeeze(-1), memory.mask)
+        attended = attention.to(local.dtype) @ local  # Equations 3 and 10.
+        second, second_state = self.second(self.dropout(attended + first), state[2:])  # Equations 6 and 7.
+        logits = self.output(self.dropout(second)) + self.whole_output(whole)[:, None]  # Equation 8.
+        return logits, (*first_state, *second_state), attention
+
+
+class InterpretIC(BaseIC):
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        hidden = blueprint.hidden
+        self.selector = nn.Sequential(nn.Linear(2 * hidden + 1, hidden), nn.ReLU(), nn.Linear(hidden, 1))
+
+    def _mask(self, whole: Tensor, local: Tensor, logits: Tensor) -> Tensor:
+        """The MLP judges each entity by its vector, by the picture and by the classifier's score."""
+        features = torch.cat([local, local * whole[:, None], logits[..., None]], dim=-1)
+        mask: Tensor = self.selector(features).squeeze(-1).float().sigmoid()
+        return mask
+
+    def loss(self, batch: TrainingBatch) -> Tensor:
+        """Equation 12."""
+        memory = self.look(batch.sight)
+        assert memory.entities is not None and memory.mask is not None and batch.nearness is not None
+        predicted, truth = memory.mask, ground_truth_mask(batch.nearness, memory.entities)
+        with torch.autocast(predicted.device.type, enabled=False):
+            mask_loss = functional.binary_cross_entropy(predicted, truth, reduction="sum")
+        if self.training and self.blueprint.taught:
+            taught = torch.rand_like(truth[:, :1]) < self.blueprint.taught
+            memory = replace(memory, mask=torch.where(taught, truth, predicted))
+        return self.word_loss(memory, batch.words) + mask_loss
+
+
+def masked_attention(scores: Tensor, mask: Tensor | None) -> Tensor:
+    """Equations 1 and 9. Under a mask of zeros nothing is attended to."""
+    weights = scores.float().softmax(-1)
+    if mask is None:
+        return weights
+    weights = weights * mask[:, None]
+    return weights / weights.sum(-1, keepdim=True).clamp_min(1e-12)
+
+
+def ground_truth_mask(nearness: Tensor, entities: Tensor) -> Tensor:
+    """Algorithm 1: each noun of the caption sets the photo's entity that is nearest to it."""
+    among = nearness.gather(2, entities[:, None].expand(-1, nearness.shape[1], -1))
+    best, places = among.max(-1)
+    return torch.zeros_like(among[:, 0]).scatter_reduce(1, places, best.isfinite().to(among.dtype), "amax")

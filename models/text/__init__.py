@@ -1,0 +1,1 @@
+"""Taggers, parsers and dictionaries."""

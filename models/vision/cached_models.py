@@ -1,0 +1,126 @@
+"""The two vision models behind one cache. Each loads only when a picture is not in the cache."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from cutline.core.errors import Problem
+from cutline.core.progress import Progress
+from cutline.core.spelling import digest
+from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
+from cutline.models.vision.picture_cache import PictureCache
+from cutline.models.vision.picture_files import UnreadablePicture, open_picture
+
+if TYPE_CHECKING:
+    from cutline.models.vision.siglip import LookModel, MeaningModel
+    from cutline.models.vision.smolvlm import SceneModel
+
+_MEANING = "meaning"
+_GLANCE = "thumbnail"
+_SAME_GLANCE = 0.95
+_SIDES = {_GLANCE: 16, LOOK_MODEL: 224, SCENE_MODEL: 512}
+_BATCH = 8
+
+
+@cache
+def look_model(folder: str, device: str) -> "LookModel":
+    from cutline.models.vision.siglip import LookModel
+
+    return LookModel(folder, device)
+
+
+@cache
+def meaning_model(folder: str, device: str) -> "MeaningModel":
+    from cutline.models.vision.siglip import MeaningModel
+
+    return MeaningModel(folder, device)
+
+
+@cache
+def scene_model(folder: str, device: str) -> "SceneModel":
+    from cutline.models.vision.smolvlm import SceneModel
+
+    return SceneModel(folder, device)
+
+
+class Vision:
+    """A picture that cannot be read is reported once, and then counts as no picture."""
+
+    def __init__(
+        self, pictures: PictureCache, device: str, progress: Progress, report: Callable[[Problem], None]
+    ) -> None:
+        self._cache, self._device, self._progress, self._report = pictures, device, progress, report
+        self._unreadable: set[str] = set()
+
+    def looks(self, paths: Iterable[str]) -> dict[str, NDArray[np.float32]]:
+        return self._vectors(LOOK_MODEL, paths)
+
+    def unlike(self, pairs: Collection[tuple[str, str]], least: float) -> set[tuple[str, str]]:
+        """The pairs that can be seen to look less alike than this. Like thumbnails need no model."""
+        for model, enough in ((_GLANCE, _SAME_GLANCE), (LOOK_MODEL, least)):
+            seen = self._vectors(model, (path for pair in pairs for path in pair))
+            pairs = [
+                (one, other)
+                for one, other in pairs
+                if {one, other} <= seen.keys() and seen[one] @ seen[other] < enough
+            ]
+        return set(pairs)
+
+    def scenes(self, paths: Iterable[str]) -> dict[str, str]:
+        return {path: value.decode() for path, value in self._values(SCENE_MODEL, paths).items() if value}
+
+    def meanings(self, texts: Iterable[str]) -> dict[str, NDArray[np.float32]]:
+        """Vectors to hold against looks. The cache knows a text by its hash, since it may hold a name."""
+        found = {text: self._cache.last(_MEANING, digest(text)) for text in texts}
+        wanted = [text for text, value in found.items() if value is None]
+        for start in range(0, len(wanted), _BATCH):
+            model = meaning_model(model_folder(LOOK_MODEL, self._progress), self._device)
+            for text, vector in zip(batch := wanted[start : start + _BATCH], model.embed(batch), strict=True):
+                found[text] = self._cache.put(_MEANING, digest(text), vector.astype(np.float16).tobytes())
+        return {text: _vector(value) for text, value in found.items() if value}
+
+    def _vectors(self, model: str, paths: Iterable[str]) -> dict[str, NDArray[np.float32]]:
+        return {path: _vector(value) for path, value in self._values(model, paths).items()}
+
+    def _values(self, model: str, paths: Iterable[str]) -> dict[str, bytes]:
+        found = {path: self._cache.last(model, path) for path in paths}
+        wanted = [path for path, value in found.items() if value is None and path not in self._unreadable]
+        for start in range(0, len(wanted), _BATCH):
+            opened = {path: self._open(model, path) for path in wanted[start : start + _BATCH]}
+            if pictures := {path: picture for path, picture in opened.items() if picture}:
+                for path, value in zip(pictures, self._run(model, list(pictures.values())), strict=True):
+                    found[path] = self._cache.put(model, path, value)
+        return {path: value for path, value in found.items() if value is not None}
+
+    def _run(self, model: str, pictures: Sequence[Image.Image]) -> list[bytes]:
+        if model == _GLANCE:
+            return [_glance(picture).tobytes() for picture in pictures]
+        folder = model_folder(model, self._progress)
+        if model == SCENE_MODEL:
+            return [text.encode() for text in scene_model(folder, self._device).describe(pictures)]
+        return [one.astype(np.float16).tobytes() for one in look_model(folder, self._device).embed(pictures)]
+
+    def _open(self, model: str, path: str) -> Image.Image | None:
+        try:
+            picture = open_picture(path, side := _SIDES[model])
+        except UnreadablePicture as cause:
+            self._unreadable.add(path)
+            self._report(Problem(path, None, str(cause)))
+            return None
+        # Only a JPEG is decoded small, and a batch of whole scans would fill the memory.
+        return picture.reduce(max(min(picture.size) // (2 * side), 1))
+
+
+def _vector(value: bytes) -> NDArray[np.float32]:
+    return np.frombuffer(value, np.float16).astype(np.float32)
+
+
+def _glance(picture: Image.Image) -> NDArray[np.float16]:
+    """A unit vector, such that a product is the correlation of two thumbnails."""
+    pixels = np.asarray(picture.resize((_SIDES[_GLANCE],) * 2, Image.Resampling.BOX), np.float32)
+    centred = (pixels - pixels.mean(axis=(0, 1))).ravel()
+    return np.asarray(centred / (np.linalg.norm(centred) or 1), np.float16)

@@ -1,0 +1,185 @@
+"""Draft captions, and explain one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.mark.explanation import explanation
+from cutline.captions.mark.stored_evidence import stored_evidence
+from cutline.captions.mask import Mask
+from cutline.captions.methods.auto import Captioner
+from cutline.captions.methods.masked import MaskedCaptioner, divide
+from cutline.captions.methods.method import Method, MethodOptions, Outcome
+from cutline.captions.methods.paper import PaperCaptioner
+from cutline.captions.rows import Caption
+from cutline.captions.weigh.calibration import built_in, library_rankers
+from cutline.core.caption_request import Request
+from cutline.core.errors import CutlineError, Problem
+from cutline.core.spelling import digest, squash
+from cutline.graph.library_record import read_library
+from cutline.graph.posts.post_lookup import keys_by_id
+from cutline.graph.review.draft_store import write_drafts
+from cutline.graph.review.edit_history import Review, read_reviews
+from cutline.models.trained_model import TrainedModel
+from cutline.models.training_runs import Family, Runs
+from cutline.models.vision.cached_models import Vision
+from cutline.models.vision.picture_cache import PictureCache, file_version
+from cutline.services.caption.journal import Drafted, open_journal
+from cutline.services.library.workspace import Workspace
+from cutline.services.select_posts import Report, why_not
+
+METHODS: dict[str, Family] = {"auto": "template", "paper": "template", "masked": "masked"}
+GROUP = 16  # Photos whose pictures go through a model together.
+
+
+@contextmanager
+def open_vision(workspace: Workspace, wanted: bool, report: Report) -> Iterator[Vision | None]:
+    if not wanted:
+        yield None
+        return
+    with _pictures(workspace) as pictures:
+        yield Vision(pictures, workspace.settings.device, workspace.progress, report)
+
+
+def _pictures(workspace: Workspace) -> "closing[PictureCache]":
+    return closing(PictureCache(workspace.folder.picture_cache, workspace.settings.cache_mb))
+
+
+@contextmanager
+def open_captioner(
+    workspace: Workspace, archive: Archive, request: Request, report: Report
+) -> Iterator[Method]:
+    report = cache(report)  # Two models may stumble on one picture.
+    with ExitStack() as stack:
+        vision = stack.enter_context(open_vision(workspace, request.vision, report))
+        model = None
+        if request.model:
+            pictures = stack.enter_context(_pictures(workspace))
+            family = METHODS[request.method]
+            model = TrainedModel(
+                Path(request.model), family, pictures, workspace.settings.device, workspace.progress, report
+            )
+        yield _captioner(workspace, archive, request, vision, model)
+
+
+def _captioner(
+    workspace: Workspace,
+    archive: Archive,
+    request: Request,
+    vision: Vision | None,
+    model: TrainedModel | None,
+) -> Method:
+    settings, taggers = workspace.settings, workspace.taggers
+    things = None
+    if model and request.method == "masked":
+        mask, things = divide(archive, model, request.include, request.exclude)
+    else:
+        mask = Mask.resolve(archive, request.include, request.exclude)
+    options = MethodOptions(
+        mask, request.style or settings.style, settings.boldness, settings.roster_only, settings.background
+    )
+    if model and request.method == "paper":
+        return PaperCaptioner(archive, taggers, options, model)
+    rankers = library_rankers(archive, built_in(), taggers.wordnet, workspace.progress)
+    if model and things:
+        return MaskedCaptioner(archive, rankers, taggers, vision, options, model, things)
+    return Captioner(archive, rankers, taggers, vision, options, model)
+
+
+def caption_posts(
+    workspace: Workspace, keys: Sequence[str], request: Request, report: Report, say: Callable[[str], None]
+) -> Iterator[Caption]:
+    """Each caption as it is finished. An equal run that was interrupted gives its captions first."""
+    if not keys:
+        return
+    revision = read_library(workspace.linked()).revision
+    model = request.model and file_version(request.model)
+    run = digest(repr((version("cutline"), revision, workspace.settings, request, model, keys)))
+    report = cache(report)
+    with open_journal(workspace.folder.texts / "unfinished", run) as journal:
+        done: set[str] = set()
+        for entry in journal.replay():
+            if isinstance(entry, Problem):
+                report(entry)
+            else:
+                _store(workspace, [entry])
+                yield entry.row
+                done.add(entry.row.key)
+        if done:
+            say(f"Going on after the {len(done)} that an interrupted run had drafted.")
+
+        def noted(problem: Problem) -> None:
+            journal.add(problem)
+            report(problem)
+
+        for draft in _drafts(workspace, [key for key in keys if key not in done], request, noted):
+            journal.add(draft)
+            yield draft.row
+
+
+def draft_posts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> list[Caption]:
+    """For a chunk of a job, which keeps its own record and does not wait for the linker."""
+    return [caption for caption, _ in _drafts(workspace, keys, request, report)]
+
+
+def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> Iterator[Drafted]:
+    """A post that has a human caption is drafted as if it had none."""
+    archive = Archive(workspace.database)
+    with open_captioner(workspace, archive, request, report) as captioner:
+        workspace.progress("Captioning", 0, len(keys))
+        for start in range(0, len(keys), GROUP):
+            group = keys[start : start + GROUP]
+            photos = workspace.linked_records(archive, group)
+            for key in sorted(set(group) - {photo.post.key for photo in photos}):
+                report(Problem("the library", key, "the post has been replaced since it was selected"))
+            reviews = read_reviews(workspace.database, group)
+            steered = {key: one for key, one in reviews.items() if one.include or one.exclude}
+            plain = iter(captioner.captions([one for one in photos if one.post.key not in steered]))
+            drafts = [
+                steered_draft(workspace, archive, one, request, steered[one.post.key], report)
+                if one.post.key in steered
+                else _drafted(workspace, archive, next(plain), request)
+                for one in photos
+            ]
+            _store(workspace, drafts)
+            yield from drafts
+            workspace.progress("Captioning", start + len(group), len(keys))
+
+
+def steered_draft(
+    workspace: Workspace, archive: Archive, photo: Record, request: Request, review: Review, report: Report
+) -> Drafted:
+    """Under the photo's own mask as well as the run's."""
+    with open_captioner(workspace, archive, _steered(request, review), report) as captioner:
+        return _drafted(workspace, archive, captioner.caption(photo), request)
+
+
+def _steered(request: Request, review: Review) -> Request:
+    off = set(map(squash, review.exclude))
+    include = (*(term for term in request.include if squash(term) not in off), *review.include)
+    return request.model_copy(update={"include": include, "exclude": (*request.exclude, *review.exclude)})
+
+
+def _drafted(workspace: Workspace, archive: Archive, outcome: Outcome, request: Request) -> Drafted:
+    """A run goes by its name, which a backup keeps."""
+    model = request.model and Runs(workspace.folder.path).name_of(Path(request.model))
+    more = {"reasons": outcome.reasons, "request": request.model_dump() | {"model": model}}
+    return Drafted(outcome.caption, stored_evidence(archive, outcome) | more)
+
+
+def _store(workspace: Workspace, drafts: Sequence[Drafted]) -> None:
+    write_drafts(workspace.database, {one.row.key: one.stored() for one in drafts})
+
+
+def explain_post(workspace: Workspace, identifier: str, request: Request, report: Report) -> dict[str, Any]:
+    matches = keys_by_id(workspace.linked(), [identifier])[identifier]
+    if len(matches) != 1:
+        raise CutlineError(f"Cannot explain {identifier}: {why_not(matches)}.")
+    archive = Archive(workspace.database)
+    request = _steered(request, read_reviews(workspace.database, matches).get(matches[0], Review()))
+    with open_captioner(workspace, archive, request, report) as captioner:
+        return explanation(captioner, archive.records(matches)[0])

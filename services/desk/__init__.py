@@ -1,1 +1,0 @@
-"""What an editor does in the admin."""

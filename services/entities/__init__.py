@@ -1,0 +1,1 @@
+"""Look up, correct and forget names."""

@@ -1,0 +1,99 @@
+"""Find an entity by name, and gather all that the library knows of one."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cutline.core.dates import DAY, UNDATED
+from cutline.core.errors import CutlineError, NotFound
+from cutline.core.records import Kind
+from cutline.core.spelling import squash
+from cutline.graph.database import Database
+from cutline.graph.names.entity_edges import Relation, posts_naming, relations_of
+from cutline.graph.names.entity_lookup import Alias, SpelledEntity, find_entity, ids_by_alias, search_entities
+from cutline.graph.names.vectors import Alike, entities_like
+from cutline.graph.review.post_cards import Card, cards
+from cutline.graph.span import moment
+
+_RELATIONS = 40
+_SIMILAR = 8
+
+
+@dataclass(frozen=True)
+class Period:
+    period: str
+    photos: int
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`photos` is one page of the `total`. `similar` is None until the entity has a vector."""
+
+    id: str
+    name: str
+    kind: Kind
+    type: str
+    aliases: list[Alias]
+    relations: list[Relation]
+    similar: list[Alike] | None
+    timeline: list[Period]
+    total: int
+    photos: list[Card]
+
+
+def load_entity(database: Database, identifier: str) -> SpelledEntity:
+    if not (entity := find_entity(database, identifier)):
+        raise NotFound("The library has no such entity. It may have been merged or forgotten.")
+    return entity
+
+
+def entity_named(database: Database, text: str) -> str:
+    """The id of the entity with this name, or with this id."""
+    if text == text.lower() and find_entity(database, text):
+        return text
+    key = squash(text)
+    if found := ids_by_alias(database, [key]).get(key):
+        return key if key in found else min(found)
+    if find_entity(database, f"{key}?"):
+        return f"{key}?"
+    near = ", ".join(one.name for one in search_entities(database, text, None, 0, 3)) if key else ""
+    raise CutlineError(f"The library has no entity named {text!r}{f'; it has {near}' if near else ''}.")
+
+
+def profile_of(database: Database, identifier: str, skip: int, limit: int) -> Profile:
+    entity = load_entity(database, identifier)
+    times, keys = posts_naming(database, identifier, skip, limit)
+    return Profile(
+        id=entity.id,
+        name=entity.name,
+        kind=entity.kind,
+        type=entity.type,
+        aliases=entity.aliases,
+        relations=relations_of(database, identifier, _RELATIONS),
+        similar=entities_like(database, identifier, _SIMILAR),
+        timeline=_timeline([time for time in times if time > UNDATED]),
+        total=len(times),
+        photos=cards(database, keys),
+    )
+
+
+def _timeline(times: Sequence[float]) -> list[Period]:
+    """By day, month, year or decade, with the empty periods between."""
+    if not times:
+        return []
+    days = Counter(int(time // DAY) for time in times)
+    first, last = min(days), max(days)
+    digits, step = next(
+        (digits, step)
+        for digits, step, most in (
+            (10, 1, 62),
+            (7, 28, 5 * 366),
+            (4, 365, 100 * 366),
+            (3, 3_650, last - first),
+        )
+        if last - first <= most
+    )
+    counts: Counter[str] = Counter()
+    for day in sorted({*days, *range(first, last, step)}):
+        counts[moment(day * DAY).isoformat()[:digits]] += days[day]
+    return [Period(period + "0s" * (digits == 3), photos) for period, photos in counts.items()]

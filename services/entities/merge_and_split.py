@@ -1,0 +1,98 @@
+"""Merge, split and retype entities. Each is stored as rulings on spellings, which the linker replays."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cutline.core.errors import CutlineError
+from cutline.core.records import Kind
+from cutline.graph.database import Database
+from cutline.graph.names.entity_lookup import SpelledEntity
+from cutline.graph.names.name_decisions import Ruling, read_rulings, replace_rulings
+from cutline.graph.review.stale_drafts import mark_stale_naming
+from cutline.services.entities.entity_profiles import load_entity
+from cutline.services.library.workspace import Workspace
+
+_FINE = re.compile(r"[A-Z][A-Za-z]{1,39}")
+
+
+def merge(workspace: Workspace, identifier: str, into: str) -> str:
+    """The second entity keeps its name and type. Each function returns the id of the entity that is left."""
+    database = workspace.database
+    if identifier == into:
+        raise CutlineError("That is the same entity; choose another to merge it into.")
+    source, target = (load_entity(database, one) for one in (identifier, into))
+    kept = _pinned(database, target)
+    kind, fine = _typed(target) if source.type != target.type else (kept[0].kind, kept[0].fine)
+    named = _leader(target, kept)
+    rulings = [replace(one, leads=one.alias == named) for one in kept]
+    rulings += [replace(one, stem=kept[0].stem, leads=False) for one in _pinned(database, source)]
+    return _rule(workspace, [replace(one, kind=kind, fine=fine) for one in rulings], [source, target])
+
+
+def split(workspace: Workspace, identifier: str, aliases: Sequence[str]) -> str:
+    """These spellings become an entity of their own."""
+    entity = load_entity(workspace.database, identifier)
+    pinned = _pinned(workspace.database, entity)
+    leaving, staying = ([one for one in pinned if (one.alias in aliases) == side] for side in (True, False))
+    if not (leaving and staying):
+        raise CutlineError("Choose the spellings that mean something else, and leave at least one.")
+    stem = staying[0].alias if staying[0].stem in aliases else staying[0].stem
+    rulings = [Ruling(one.alias, leaving[0].alias, bare=one.bare) for one in leaving]
+    return _rule(workspace, rulings + [replace(one, stem=stem) for one in staying], [entity])
+
+
+def retype(workspace: Workspace, identifier: str, kind: Kind, fine: str) -> str:
+    entity = load_entity(workspace.database, identifier)
+    fine = "".join(word[0].upper() + word[1:] for word in fine.split())
+    if fine and not _FINE.fullmatch(fine):
+        raise CutlineError("A finer type is up to 40 letters from A to Z, such as Astronaut or Sports Team.")
+    pinned = _pinned(workspace.database, entity)
+    return _rule(workspace, [replace(one, kind=kind, fine=fine or None) for one in pinned], [entity])
+
+
+def is_ruled(database: Database, aliases: Sequence[str]) -> bool:
+    return not read_rulings(database).keys().isdisjoint(aliases)
+
+
+def unrule(workspace: Workspace, identifier: str) -> None:
+    """Leave an entity's spellings to the linker again."""
+    entity = load_entity(workspace.database, identifier)
+    _store(workspace, [one.key for one in entity.aliases], [], [entity])
+
+
+def _pinned(database: Database, entity: SpelledEntity) -> list[Ruling]:
+    """Rulings that keep the entity as it is. A lone surname has no alias until it is ruled on."""
+    identifier, earlier = entity.id, read_rulings(database)
+    if identifier.endswith("?"):
+        return [Ruling(identifier[:-1], identifier[:-1], "Person", bare=True)]
+    keys = [one.key for one in entity.aliases]
+    stem = keys[0] if "~" in identifier else identifier  # Such an id is a part of another stem.
+    return [replace(earlier.get(key) or Ruling(key, stem), stem=stem) for key in keys]
+
+
+def _typed(entity: SpelledEntity) -> tuple[Kind, str | None]:
+    return entity.kind, entity.type if entity.type != entity.kind else None
+
+
+def _leader(entity: SpelledEntity, rulings: Sequence[Ruling]) -> str:
+    spelled = (one.key for one in entity.aliases if one.text == entity.name)
+    return next(spelled, rulings[0].alias)
+
+
+def _rule(workspace: Workspace, rulings: Sequence[Ruling], entities: Sequence[SpelledEntity]) -> str:
+    by_alias = {
+        one.alias: replace(one, bare=any(other.bare for other in rulings if other.alias == one.alias))
+        for one in reversed(rulings)
+    }
+    _store(workspace, list(by_alias), list(by_alias.values()), entities)
+    return rulings[0].stem
+
+
+def _store(
+    workspace: Workspace, aliases: Sequence[str], rulings: Sequence[Ruling], entities: Sequence[SpelledEntity]
+) -> None:
+    database = workspace.database
+    with workspace.writing():
+        replace_rulings(database, aliases, rulings)
+    mark_stale_naming(database, [one.id for one in entities])

@@ -1,0 +1,1 @@
+"""Score drafts and trained models."""

@@ -1,0 +1,136 @@
+"""Score a trained model on a captions file's test split. The file is not ingested."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from cutline.captions.write.general_words import in_general_words
+from cutline.core.errors import CutlineError
+from cutline.core.training_examples import Example, Split
+from cutline.ingest.formats.training_captions import captions_file
+from cutline.models.metrics import score_captions
+from cutline.models.neural.describer import Describer
+from cutline.models.neural.features import FeatureStore
+from cutline.models.neural.networks.blueprint import Blueprint
+from cutline.models.neural.vocabulary import SLOT, key_of, tokens
+from cutline.models.training_runs import Run, Runs
+from cutline.models.vision.picture_cache import PictureCache
+from cutline.services.library.workspace import Workspace
+from cutline.services.select_posts import Report
+from cutline.services.train.material import Material
+
+
+@dataclass(frozen=True)
+class ModelEvaluation:
+    """`scores` are times 100, but for `vocabulary`: the number of different words that the model wrote.
+
+    `novel` is the share of its captions that the file's training split lacks, or None where it has none.
+    """
+
+    model: str
+    split: Split
+    photos: int
+    scores: dict[str, float | None]
+    captions: dict[str, str]  # By the photos' paths.
+
+
+def evaluate_model(
+    workspace: Workspace,
+    model: str | None,
+    path: Path | None,
+    split: Split | None,
+    images: Path | None,
+    regions: Path | None,
+    report: Report,
+) -> ModelEvaluation:
+    """With no path, on the data that it was trained on. With no split, the test split, or else validation."""
+    checkpoint = Runs(workspace.folder.path).model_file(model, None)
+    run = Run.at(checkpoint.parent)
+    if not (path or run):
+        raise CutlineError(f"{checkpoint} is not in a run's folder; give the captions file to score it on.")
+    own_file, own_images = (
+        Path(one) if one else None for one in ((run.data, run.images) if run else ("", ""))
+    )
+    file = captions_file(source) if (source := path or own_file) else None
+    describer = Describer(checkpoint, workspace.settings.device, workspace.progress)
+    if (describer.blueprint.eyes.regions == "file") != bool(regions):
+        raise CutlineError("Give --regions for a model that was trained with it, and for no other.")
+    workspace.folder.identity()
+    material = Material(workspace, file, images or (own_images if file == own_file else None), report)
+    if split in (None, "test") and not material.has_splits and file != own_file:  # As COCO's files are.
+        split, tested, known = "test", material.examples, []
+    else:
+        split, tested = _split(material, split)
+        known = [one for one in material.examples if one.split == "train"]
+    wanted = {
+        one.image: texts for one, texts in _references(material, tested, describer.blueprint) if one.image
+    }
+    photos = {one.image: one.id for one in tested if one.image and one.image in wanted}
+    captions = _captions(workspace, describer, photos, regions, report)
+    if not captions:
+        raise CutlineError(
+            f"The {split} split has no photo that can be read, with a caption to score against."
+        )
+    workspace.progress("Scoring", 0, None)
+    scores = score_captions(
+        {image: list(map(_unbracketed, wanted[image])) for image in captions},
+        {image: _unbracketed(text) for image, text in captions.items()},
+    )
+    seen = (text for _, texts in _references(material, known, describer.blueprint) for text in texts)
+    figures = {name: round(value, 1) for name, value in scores.items()} | _diversity(captions.values(), seen)
+    return ModelEvaluation(run.name if run else str(checkpoint), split, len(captions), figures, captions)
+
+
+def _split(material: Material, split: Split | None) -> tuple[Split, list[Example]]:
+    present = {one.split for one in material.examples}
+    split = split or ("test" if "test" in present else "val")
+    if split not in present:
+        raise CutlineError(
+            f"{material.file or 'The library'} has no {split} split; choose another with --split."
+        )
+    return split, [one for one in material.examples if one.split == split]
+
+
+def _references(
+    material: Material, examples: Sequence[Example], blueprint: Blueprint
+) -> list[tuple[Example, Sequence[str]]]:
+    """The first paper's table 2 compares templates with templates."""
+    if not blueprint.target:
+        return [(one, one.captions) for one in examples]
+    targets = material.templates(examples, blueprint.target, blueprint.least_words).targets
+    return [(one, texts) for one in examples if (texts := list(filter(None, map(targets.get, one.captions))))]
+
+
+def _captions(
+    workspace: Workspace,
+    describer: Describer,
+    photos: Mapping[str, str],
+    regions: Path | None,
+    report: Report,
+) -> dict[str, str]:
+    blueprint, captions = describer.blueprint, {}
+    with closing(PictureCache(workspace.folder.picture_cache)) as cache:
+        store = FeatureStore(cache, describer.extractor, regions)
+        usable = store.fill(photos, report, workspace.progress)
+        for image in sorted(usable):
+            text = "".join(one.text for one in describer.describe(store.sight([image]))[:1])
+            captions[image] = text if blueprint.target else in_general_words(text, blueprint.slots)
+            workspace.progress("Captioning", len(captions), len(usable))
+    return captions
+
+
+def _diversity(captions: Iterable[str], training: Iterable[str]) -> dict[str, float | None]:
+    """The second paper's table 2."""
+    written, seen = list(map(_words, captions)), set(map(_words, training))
+    novel = round(100 * sum(one not in seen for one in written) / len(written), 1) if seen else None
+    return {"vocabulary": len({word for one in written for word in one}), "novel": novel}
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(key_of(token) for token in tokens(text) if token not in ",-")
+
+
+def _unbracketed(text: str) -> str:
+    """METEOR would count a slot's two brackets as words that match."""
+    return SLOT.sub(lambda slot: f"slot{slot[0][1:-1]}", text)

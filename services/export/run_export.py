@@ -1,0 +1,107 @@
+"""One export: count what is selected, and send it to files."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from cutline.core.errors import CutlineError, Problem
+from cutline.core.folders import replacing
+from cutline.graph.database import Database
+from cutline.graph.posts.selection import stamps
+from cutline.graph.posts.sources import in_chunks
+from cutline.ingest.formats.photos.exiftool import exiftool_command
+from cutline.services.caption.caption_files import check_output
+from cutline.services.export import listings
+from cutline.services.export.desk_profile import Profile, dressed, load_profile, values_for
+from cutline.services.export.outgoing import ExportOptions, Outgoing, caption_of
+from cutline.services.export.target_files import Targets
+from cutline.services.export.write_photos import PhotoWriter
+from cutline.services.library.workspace import Workspace
+
+_BATCH = 25  # Each has a hidden copy on disk until the batch is checked.
+
+
+@dataclass(frozen=True)
+class ExportReport:
+    """The posts selected and written, the files written, and what was left out. A dry run writes none."""
+
+    selected: int
+    written: int
+    files: tuple[Path, ...]
+    problems: tuple[Problem, ...]
+
+
+def export(
+    workspace: Workspace, keys: Sequence[str], options: ExportOptions, say: Callable[[str], None]
+) -> ExportReport:
+    profile = load_profile(workspace.folder.path, options.profile) if options.profile else None
+    database, output = workspace.linked(), options.output
+    if output:
+        check_output(output, [], (".csv", ".json", ".graphml"))
+        if output.exists() and not options.overwrite:
+            raise CutlineError(
+                f"{output} exists, and may hold edits; choose another name, or give --overwrite."
+            )
+    if output and output.suffix.lower() == ".graphml":
+        say(f"Selected: {len(keys)}.")
+        if not options.dry_run:
+            with replacing(output) as partial:
+                listings.write_graphml(partial, database, keys, options.gps)
+        return ExportReport(len(keys), len(keys), (output,), ())
+    images = [one.post.image or "" for one in _outgoing(database, keys, options)]
+    drafted = sum(1 for _ in _outgoing(database, keys, replace(options, drafts=True))) - len(images)
+    say(
+        f"Selected: {len(keys)}. With a caption to export: {len(images)}."
+        + f" --drafts adds {drafted}." * bool(drafted)
+    )
+    outgoing = _outgoing(database, keys, options)
+    if output:
+        if not options.dry_run:
+            _list(output, outgoing, options, profile)
+        return ExportReport(len(keys), len(images), (output,), ())
+    exiftool = exiftool_command(workspace.settings.conda_mirror, workspace.progress)
+    writer = PhotoWriter(exiftool, options, profile, Targets(options, images))
+    results: list[list[Path] | Problem] = []
+    with workspace.folder.lock("export"):
+        while batch := list(islice(outgoing, _BATCH)):
+            results += writer.write(batch)
+            workspace.progress("Exporting", len(results), len(images))
+    problems = tuple(one for one in results if isinstance(one, Problem))
+    files = tuple(file for one in results if isinstance(one, list) for file in one)
+    return ExportReport(len(keys), len(results) - len(problems), files, problems)
+
+
+def _outgoing(database: Database, keys: Sequence[str], options: ExportOptions) -> Iterator[Outgoing]:
+    """A set of copies for the wire has the frames that people captioned themselves too."""
+    for chunk in in_chunks(database, keys):
+        stamped = stamps(database, (one.wording for one in chunk))
+        for stored in chunk:
+            is_stamped = stored.wording in stamped
+            human = bool(options.copies and stored.source.state == "human" and not is_stamped)
+            caption = caption_of(stored, options.drafts and (options.overwrite or not human))
+            if caption or human:
+                yield Outgoing(stored, caption, is_stamped)
+
+
+def _list(
+    output: Path, outgoing: Iterator[Outgoing], options: ExportOptions, profile: Profile | None
+) -> None:
+    """The table is for editing, so its captions are as the library has them."""
+    captions = ((one.stored, one.caption) for one in outgoing if one.caption)
+    with replacing(output) as partial:
+        if output.suffix.lower() == ".csv":
+            listings.write_table(partial, captions, options.gps)
+        else:
+            listings.write_coco(
+                partial,
+                (
+                    (
+                        one,
+                        replace(
+                            caption, text=dressed(caption.text, values_for(profile or {}, one.post), one.post)
+                        ),
+                    )
+                    for one, caption in captions
+                ),
+            )

@@ -1,0 +1,112 @@
+"""The files that a post's caption goes to."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from cutline.core.records import Post
+from cutline.core.spelling import digest
+from cutline.ingest.formats.photos.file_groups import FileGroup, frames_in, is_photo, is_raw, listed
+from cutline.services.export.outgoing import ExportOptions
+
+JPEG = (".jpg", ".jpeg")
+
+
+@dataclass(frozen=True)
+class Target:
+    file: Path
+    start: Path | None  # The file that it is made from; None for a new sidecar.
+
+
+class Targets:
+    """Each method raises ValueError with the cause where a post can have none."""
+
+    def __init__(self, options: ExportOptions, images: Iterable[str]) -> None:
+        self._options = options
+        self._names = Counter(Path(image).name.lower() for image in images)
+        self._frames = lru_cache(16)(_frames_by_file)
+
+    def frame(self, post: Post) -> FileGroup:
+        """The post's files as they are now."""
+        if not (written := next(iter(post.files), post.image)):
+            raise ValueError("the post has no photo; export it with --output")
+        file = Path(written)
+        if not file.is_file():
+            raise ValueError("the photo is missing; connect its drive, or ingest it where it is now")
+        if not (is_photo(file) or file.suffix.lower() == ".xmp"):
+            raise ValueError("the post's image is not a photo")
+        found = self._frames(file.parent)[0].get(file) or FileGroup((file,), ())
+        # A raw file of the same name is this post's only if it was read as that.
+        pictures = tuple(one for one in found.pictures if str(one) in (*post.files, post.image))
+        foreign = {one.name.lower() for one in found.pictures if one not in pictures}
+        return FileGroup(pictures, tuple(one for one in found.sidecars if one.stem.lower() not in foreign))
+
+    def of(self, post: Post, frame: FileGroup) -> list[Target]:
+        if self._options.copies:
+            return [self._copy(post, frame, self._options.copies)]
+        if post.origin and not frame.files[0].is_relative_to(Path(post.origin).parent):
+            raise ValueError(
+                f"the photo lies outside the folder of {post.origin}; use --copies, or ingest it itself"
+            )
+        files = self._embedded(frame) if self._options.embed else self._sidecars(frame)
+        for file in files:
+            if file.is_symlink():
+                raise ValueError(f"{file} is a link, and Cutline writes through none")
+            if file.exists() and not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK)):
+                raise ValueError(f"{file} is read-only")
+        return [Target(file, file if file.exists() else None) for file in files]
+
+    def _copy(self, post: Post, frame: FileGroup, folder: Path) -> Target:
+        """Only the photo's own name is used, so no id or path in a data file can lead out of the folder."""
+        photo = frame.files[0]
+        if photo.suffix.lower() not in JPEG:
+            raise ValueError("only a JPEG can be copied for the wire")
+        name = (
+            photo.name
+            if self._names[photo.name.lower()] < 2
+            else f"{photo.stem}-{digest(post.key)[:8]}{photo.suffix}"
+        )
+        if (folder / name).exists() and (folder / name).samefile(photo):
+            raise ValueError("the copy would be the photo itself; choose another folder, or give --embed")
+        return Target(folder / name, photo)
+
+    def _embedded(self, frame: FileGroup) -> list[Path]:
+        """With the sidecars that there are, since those would hide the new caption."""
+        pictures = [one for one in frame.pictures if not is_raw(one) or one.suffix.lower() == ".dng"]
+        if not pictures:
+            raise ValueError(
+                "Cutline does not write into a camera's raw file or a lone sidecar; leave out --embed"
+            )
+        return [*pictures, *self._own_sidecars(frame)]
+
+    def _sidecars(self, frame: FileGroup) -> list[Path]:
+        found, naming = self._own_sidecars(frame), self._options.naming
+        if not frame.pictures or (found and not naming):
+            return found
+        full = naming == "full" or self._shares_stem(frame)
+        wanted = (
+            [one.with_name(f"{one.name}.xmp") for one in frame.pictures]
+            if full
+            else [frame.pictures[0].with_suffix(".xmp")]
+        )
+        return found + [
+            one for one in wanted if one.name.lower() not in {file.name.lower() for file in found}
+        ]
+
+    def _own_sidecars(self, frame: FileGroup) -> list[Path]:
+        shared = frame.pictures[0].stem.lower() if frame.pictures and self._shares_stem(frame) else None
+        return [one for one in frame.sidecars if one.stem.lower() != shared]
+
+    def _shares_stem(self, frame: FileGroup) -> bool:
+        """Whether x.xmp would be another photo's too."""
+        photo = frame.pictures[0]
+        return self._frames(photo.parent)[1][photo.stem.lower()] > len(frame.pictures)
+
+
+def _frames_by_file(folder: Path) -> tuple[dict[Path, FileGroup], Counter[str]]:
+    frames = frames_in(listed(folder))
+    stems = Counter(file.stem.lower() for frame in frames for file in frame.pictures)
+    return {file: frame for frame in frames for file in frame.pictures or frame.sidecars}, stems

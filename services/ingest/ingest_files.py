@@ -1,0 +1,105 @@
+"""Read files into the library."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from cutline.core.errors import CutlineError, Problem
+from cutline.core.records import Post
+from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.formats.choose_reader import check_paths, checked, read_paths, unpacked
+from cutline.ingest.formats.exports.flickr_search import search_flickr
+from cutline.ingest.formats.photos.exiftool import exiftool_command
+from cutline.ingest.formats.photos.tag_cache import TagReader
+from cutline.ingest.formats.read_options import Entry
+from cutline.ingest.upload_paths import confined
+from cutline.services.estimate import announce_reading
+from cutline.services.library.workspace import Workspace
+from cutline.services.orders import Intake, Say
+from cutline.services.review.accept_drafts import apply_corrections
+
+_STAGE = "Reading posts"
+
+
+@dataclass(frozen=True)
+class IngestReport:
+    """How many posts were read, how many of them were new or changed, and what was left out."""
+
+    posts: int
+    written: int
+    problems: tuple[Problem, ...]
+
+
+def ingest(workspace: Workspace, intake: Intake, say: Say) -> tuple[IngestReport, list[str]]:
+    """Returns the report, and the keys of the posts in the order of their files."""
+    problems: list[Problem] = []
+    corrections: list[Entry] = []
+    written: dict[str, bool] = {}
+    posts = read_posts(workspace, intake, problems.append, corrections, say)
+    with workspace.loading() as loader:
+        for key, changed in loader.load(posts, intake.batch):
+            written[key] = changed or written.get(key, False)
+        written |= apply_corrections(workspace.database, loader, corrections, problems.append)
+    return IngestReport(len(written), sum(written.values()), tuple(problems)), list(written)
+
+
+def read_posts(
+    workspace: Workspace,
+    intake: Intake,
+    report: Callable[[Problem], None],
+    corrections: list[Entry],
+    say: Say,
+) -> Iterator[Post]:
+    """The paths are checked at once. Rows of Cutline's own spreadsheet are added to `corrections`."""
+    check_paths(intake.paths)
+    settings, progress = workspace.settings, workspace.progress
+    searched = search_flickr(intake.search, settings.flickr_url, _flickr_key()) if intake.search else iter(())
+
+    def posts() -> Iterator[Post]:
+        private = Forgotten.of(workspace.database).named_in
+        with workspace.folder.lock("unpack"):
+            paths, problems = unpacked(intake.paths, workspace.folder.unpacked)
+        for problem in problems:
+            report(problem)
+        total, done, looked = announce_reading(workspace, paths, say), 0, 0
+        progress(_STAGE, 0, total)
+
+        def tags_of(files: Sequence[Path]) -> list[dict[str, Any]]:
+            """A folder's posts come only once all its photos have been read."""
+            nonlocal looked
+            progress(_STAGE, min(looked, total), total)
+            looked += len(files)
+            return reader(files)
+
+        command = partial(exiftool_command, settings.conda_mirror, progress)
+        with closing(
+            TagReader(workspace.folder.texts / "tags.sqlite", settings.cache_mb, command, private)
+        ) as reader:
+            read = read_paths(paths, intake.collection, tags_of, intake.reading)
+            if any(
+                path.resolve().is_relative_to(workspace.folder.uploads.resolve()) for path in intake.paths
+            ):
+                read = confined(read, paths, say)
+            for found in checked(chain(read, searched)):
+                if isinstance(found, Problem):
+                    report(found)
+                elif isinstance(found.content, Post):
+                    yield found.content
+                    done += 1
+                    progress(_STAGE, max(done, min(looked, total)), max(total, done))
+                else:
+                    corrections.append(found)
+        progress(_STAGE, done, done)
+
+    return posts()
+
+
+def _flickr_key() -> str:
+    if not (key := os.environ.get("FLICKR_API_KEY", "").strip()):
+        raise CutlineError("A search of Flickr needs your own key in the variable FLICKR_API_KEY.")
+    return key

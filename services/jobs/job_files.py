@@ -1,0 +1,88 @@
+"""What passes between a job's chunks, in the library's folder. Each file is replaced whole."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from cutline.captions.rows import Caption
+from cutline.core.folders import LibraryFolder, replacing
+from cutline.core.records import Post
+from cutline.graph.review.stored_draft import StoredDraft
+from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.formats.read_options import Correction
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class SpreadsheetEdit:
+    """A row of Cutline's own spreadsheet, and where it stood."""
+
+    file: str
+    place: str | None
+    row: Correction
+
+
+class Shelf(Generic[T]):
+    """Named lists of one kind of item, as JSON Lines."""
+
+    def __init__(self, folder: Path, adapter: TypeAdapter[T]) -> None:
+        self._folder, self._adapter = folder, adapter
+
+    def __contains__(self, name: str) -> bool:
+        return self._file(name).exists()
+
+    def names(self) -> list[str]:
+        return sorted(file.stem for file in self._folder.glob("*.jsonl"))
+
+    def put(self, name: str, items: Iterable[T]) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with replacing(self._file(name)) as partial, partial.open("wb") as out:
+            out.writelines(self._adapter.dump_json(item, exclude_defaults=True) + b"\n" for item in items)
+
+    def get(self, name: str) -> Iterator[T]:
+        with self._file(name).open("rb") as lines:
+            yield from map(self._adapter.validate_json, lines)
+
+    def remove(self, name: str) -> None:
+        self._file(name).unlink(missing_ok=True)
+
+    def _file(self, name: str) -> Path:
+        return self._folder / f"{name}.jsonl"
+
+
+_POST, _EDIT, _CAPTION = TypeAdapter(Post), TypeAdapter(SpreadsheetEdit), TypeAdapter(Caption)
+_LOADED = TypeAdapter(tuple[str, bool])
+
+
+class JobFiles:
+    def __init__(self, library: LibraryFolder, number: int) -> None:
+        self._folder = folder = library.path / "jobs" / str(number)
+        self.posts = Shelf(folder / "posts", _POST)  # As read, until they are loaded.
+        self.edits = Shelf(folder / "edits", _EDIT)
+        self.loaded = Shelf(folder / "loaded", _LOADED)  # Each post's key, and whether it was written.
+        self.captions = Shelf(folder / "captions", _CAPTION)
+
+    def remove(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def forget_in_jobs(library: LibraryFolder, forgotten: Forgotten) -> None:
+    """Posts lose the names. Drafts and edits that have one are dropped."""
+    for folder in (library.path / "jobs").glob("[0-9]*"):
+        files = JobFiles(library, int(folder.name))
+        for name in files.posts.names():
+            files.posts.put(name, [forgotten.without(post) for post in files.posts.get(name)])
+        for name in files.edits.names():
+            files.edits.put(
+                name, [one for one in files.edits.get(name) if not forgotten.named_in(one.row.text)]
+            )
+        for name in files.captions.names():
+            rows = files.captions.get(name)
+            files.captions.put(
+                name, [row for row in rows if not forgotten.in_draft(StoredDraft(**row.to_dict()))]
+            )

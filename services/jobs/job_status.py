@@ -1,0 +1,160 @@
+"""Look at jobs, follow them, cancel them and try them again."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from cutline.captions.rows import Caption
+from cutline.core.errors import Conflict, NotFound, Problem
+from cutline.graph.database import Unreachable
+from cutline.graph.jobs.chunks import chunks_of
+from cutline.graph.jobs.heartbeats import live_workers
+from cutline.graph.jobs.job_records import ChunkTotals, JobRecord, cancel_job, job_notes, read_jobs, retry_job
+from cutline.services.jobs.job_files import JobFiles
+from cutline.services.library.workspace import Workspace
+
+ACTIVE = ("queued", "running")
+_COUNTED = {"caption": "Captioning", "load": "Reading posts"}
+_POLL_SECONDS = 0.5
+_PATIENCE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Job:
+    """`state` is queued, running, done, failed or cancelled.
+
+    `failed` counts the items that were left out, and `error` is what stopped a job that has failed.
+    `unserved` names the queues where it has work that no worker is there to take.
+    """
+
+    number: int
+    kind: str
+    about: str
+    state: str
+    stage: str | None
+    done: int
+    total: int | None
+    failed: int
+    error: str | None
+    unserved: tuple[str, ...]
+    submitted: datetime
+    started: datetime | None
+    ended: datetime | None
+
+
+def all_jobs(workspace: Workspace, number: int | None = None) -> list[Job]:
+    if not workspace.has_graph:
+        return []
+    served = {queue for worker in live_workers(workspace.database) for queue in worker.queues}
+    return [_job(record, served) for record in read_jobs(workspace.database, number)]
+
+
+def one_job(workspace: Workspace, number: int) -> Job:
+    if not (0 < number < 2**63 and (found := all_jobs(workspace, number))):
+        raise NotFound(f"There is no job {number}; `cutline jobs` lists them.")
+    return found[0]
+
+
+def failures_of(workspace: Workspace, number: int) -> list[Problem]:
+    one_job(workspace, number)
+    return [Problem(*json.loads(one)) for one in job_notes(workspace.database, number, "problems")]
+
+
+def messages_of(workspace: Workspace, number: int) -> list[str]:
+    one_job(workspace, number)
+    return job_notes(workspace.database, number, "messages")
+
+
+def captions_of(workspace: Workspace, number: int) -> Iterator[Caption]:
+    """Those that are finished, in the order of a plain run."""
+    if (job := one_job(workspace, number)).kind != "caption":
+        raise NotFound(f"Job {number} has no captions: its kind is {job.kind}.")
+    shelf = JobFiles(workspace.folder, number).captions
+    chunks = chunks_of(workspace.database, number, "caption")
+    return (row for chunk in chunks if chunk.state == "done" for row in shelf.get(chunk.key))
+
+
+def follow(workspace: Workspace, number: int, seconds: float | None, say: Callable[[str], None]) -> Job:
+    """Wait until the job has ended, or for so many seconds. A restart of Neo4j is waited out."""
+    start = time.monotonic()
+    answered, again = None, False
+    said: set[str] = set()
+    while True:
+        try:
+            job = one_job(workspace, number)
+            news = [*job_notes(workspace.database, number, "messages"), *filter(None, [waiting_note(job)])]
+        except Unreachable:
+            workspace.close()
+            if time.monotonic() - answered > _PATIENCE_SECONDS if answered else again:
+                raise
+            again = True
+        else:
+            answered = time.monotonic()
+            for message in (one for one in news if one not in said):
+                say(message)
+            said.update(news)
+            if job.stage:
+                workspace.progress(job.stage, job.done, job.total)
+            if job.state not in ACTIVE or (seconds is not None and answered - start >= seconds):
+                return job
+        time.sleep(_POLL_SECONDS)
+
+
+def waiting_note(job: Job) -> str | None:
+    queues = " or ".join(job.unserved)
+    return f"No worker takes the {queues} queue; start one with `cutline worker`." if queues else None
+
+
+def cancel(workspace: Workspace, number: int) -> None:
+    one_job(workspace, number)
+    if not cancel_job(workspace.database, number):
+        raise Conflict(f"Job {number} has ended already.")
+
+
+def retry(workspace: Workspace, number: int) -> int:
+    if one_job(workspace, number).state in ACTIVE:
+        raise Conflict(f"Job {number} has not ended.")
+    if not retry_job(workspace.database, number):
+        raise Conflict(f"Job {number} has nothing left to do.")
+    return number
+
+
+def _job(job: JobRecord, served: set[str]) -> Job:
+    waiting = {one.queue for one in job.chunks if one.state in ("waiting", "running") and job.state in ACTIVE}
+    stage, done, total = _progress(job.chunks)
+    return Job(
+        number=job.number,
+        kind=job.kind,
+        about=job.about,
+        state=job.state,
+        stage=stage,
+        done=done,
+        total=total,
+        failed=job.failed,
+        error=job.error,
+        unserved=tuple(sorted(waiting - served)),
+        submitted=_moment(job.submitted),
+        started=_moment(job.started) if job.started else None,
+        ended=_moment(job.ended) if job.ended else None,
+    )
+
+
+def _progress(chunks: Sequence[ChunkTotals]) -> tuple[str | None, int, int | None]:
+    """That of a step which runs alone, or else the posts of the last step that is shared out."""
+    running: dict[str, ChunkTotals] = {
+        one.step: one for one in chunks if one.state == "running" and one.stage
+    }
+    if alone := running.get("link") or running.get("train"):
+        return alone.stage, alone.done, alone.total or None
+    for step, stage in _COUNTED.items():
+        if own := [one for one in chunks if one.step == step]:
+            done = sum(one.size for one in own if one.state in ("done", "failed"))
+            expected = running["read"].total if "read" in running else 0
+            return stage, done, max(expected, sum(one.size for one in own))
+    return None, 0, None
+
+
+def _moment(milliseconds: int) -> datetime:
+    return datetime.fromtimestamp(milliseconds // 1000, UTC)

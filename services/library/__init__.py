@@ -1,0 +1,1 @@
+"""Open, protect, back up and stop a library."""

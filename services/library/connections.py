@@ -1,0 +1,75 @@
+"""A library's connections to Neo4j and to Spotlight, each opened on first need."""
+
+import os
+from pathlib import Path
+from threading import RLock
+
+from cutline.core.folders import LibraryFolder
+from cutline.core.progress import Progress
+from cutline.core.settings import Settings
+from cutline.graph.database import Database, Unreachable, outside_address
+from cutline.graph.library_record import find_library
+from cutline.graph.schema import prepare
+from cutline.graph.server.leases import take_lease
+from cutline.graph.server.local import LocalServer
+from cutline.ingest.knowledge.spotlight import Spotlight
+
+
+class Connections:
+    def __init__(self, folder: LibraryFolder, settings: Settings, progress: Progress) -> None:
+        self._folder, self._settings, self._progress = folder, settings, progress
+        self._database: Database | None = None
+        self._lease: Path | None = None
+        self._spotlight: Spotlight | None = None
+        self._connecting = RLock()
+
+    @property
+    def is_open(self) -> bool:
+        return self._database is not None
+
+    def database(self) -> Database:
+        with self._connecting:
+            self._database = self._database or self._connect()
+            return self._database
+
+    def spotlight(self) -> Spotlight | None:
+        url = self._settings.spotlight_url
+        self._spotlight = self._spotlight or (Spotlight(url) if url else None)
+        return self._spotlight
+
+    def recover(self) -> None:
+        """Drop a connection that no longer answers, so that the next use finds or starts the server anew."""
+        try:
+            if self._database:
+                find_library(self._database)
+        except Unreachable:
+            self.close()
+
+    def close(self) -> None:
+        with self._connecting:
+            if self._database:
+                self._database.close()
+            if self._lease:
+                self._lease.unlink(missing_ok=True)
+            if self._spotlight:
+                self._spotlight.close()
+            self._database = self._lease = self._spotlight = None
+
+    def _connect(self) -> Database:
+        identity = self._folder.identity()
+        if address := outside_address():
+            database = Database(
+                address, os.environ.get("NEO4J_DATABASE"), "NEO4J_USERNAME and NEO4J_PASSWORD"
+            )
+        else:
+            server = LocalServer(self._folder)
+            self._lease = self._lease or take_lease(self._folder)
+            address = server.ensure_running(self._settings, self._progress)
+            database = Database(address, None, str(server.password_file))
+        try:
+            with self._folder.lock("schema"):
+                prepare(database, identity)
+        except BaseException:
+            database.close()
+            raise
+        return database

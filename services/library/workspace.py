@@ -1,0 +1,96 @@
+"""An open library: its folder, its settings and its database."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
+
+from cutline.captions.archive import Archive, Record
+from cutline.core.errors import CutlineError
+from cutline.core.folders import LibraryFolder
+from cutline.core.progress import Progress
+from cutline.core.settings import Settings, load_settings
+from cutline.graph.database import Database, outside_address
+from cutline.graph.server.local import LocalServer
+from cutline.ingest.annotate import Annotator
+from cutline.ingest.linking.link import link
+from cutline.ingest.load import Loader
+from cutline.models.text.taggers import Taggers
+from cutline.services.library.connections import Connections
+
+
+class Workspace:
+    """Nothing is created or started until `database` is first used. Threads may share one.
+
+    What is written within `loading` or `writing` is linked when the block ends. `linked` is for readers
+    that must also see what an interrupted command has written.
+    """
+
+    def __init__(self, folder: LibraryFolder, progress: Progress) -> None:
+        self.folder, self.progress = folder, progress
+        self._settings = load_settings(folder.path)
+        self.taggers = Taggers(self._settings, progress)
+        self._connections = Connections(folder, self._settings, progress)
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    def with_settings(self, changes: Mapping[str, object]) -> "Workspace":
+        """The same library under other settings of wording. The two share their connections and taggers."""
+        other = copy(self)
+        other._settings = self._settings.model_copy(update=changes)
+        return other
+
+    @property
+    def database(self) -> Database:
+        if not self._connections.is_open and self.folder.restoring.exists():
+            raise CutlineError(
+                f"A restore into {self.folder.path} has not finished; run `cutline restore` again."
+            )
+        return self.connect()
+
+    def connect(self) -> Database:
+        """The database, whatever state a restore has left it in."""
+        return self._connections.database()
+
+    @property
+    def has_graph(self) -> bool:
+        """Whether `database` would find one that is there already."""
+        return self.folder.exists and bool(outside_address() or LocalServer(self.folder).home.exists())
+
+    def linked(self) -> Database:
+        """The database, with nothing left for the linker."""
+        database = self.database
+        with self.folder.lock("write"):
+            link(database, self.progress)
+        return database
+
+    def linked_records(self, archive: Archive, keys: Sequence[str]) -> list[Record]:
+        """It waits for the linker only if another command has just written one of these posts."""
+        if len(archive.records(keys)) < len(keys):
+            self.linked()
+        return archive.records(keys)
+
+    @contextmanager
+    def loading(self) -> Iterator[Loader]:
+        """For long work: the loader takes the write lock for one chunk at a time."""
+        yield self.chunk_loader()
+        self.linked()
+
+    @contextmanager
+    def writing(self) -> Iterator[Loader]:
+        """The write lock is held throughout."""
+        with self.loading() as loader, loader.lock:
+            yield loader
+
+    def chunk_loader(self) -> Loader:
+        """For a chunk of a job, whose posts are linked by the job's next step."""
+        spotlight = self._connections.spotlight()
+        readers = f"{sorted(self.settings.languages)} {bool(spotlight)}"
+        return Loader(self.database, Annotator(self.taggers, spotlight), readers, self.folder.lock("write"))
+
+    def recover(self) -> None:
+        self._connections.recover()
+
+    def close(self) -> None:
+        self._connections.close()

@@ -1,0 +1,59 @@
+"""Which posts a command is about."""
+
+from collections.abc import Callable, Sequence
+
+from cutline.core.errors import CutlineError, Problem
+from cutline.graph.posts.post_lookup import keys_by_id
+from cutline.graph.posts.selection import EVERYTHING, LACKING, Selection, select
+from cutline.services.library.workspace import Workspace
+
+Report = Callable[[Problem], None]
+
+
+def selected(
+    workspace: Workspace, selection: Selection, only: Sequence[str] | None, report: Report
+) -> dict[str, str | None]:
+    """Each post's state by its key."""
+    for path in selection.paths:
+        if not select(workspace.database, Selection([path])):
+            raise CutlineError(f"The library has no posts from {path}; ingest or caption it first.")
+    return select(
+        workspace.database, selection, None if only is None else named_keys(workspace, None, only, report)
+    )
+
+
+def wanted_keys(
+    workspace: Workspace,
+    ingested: Sequence[str] | None,
+    only: Sequence[str] | None,
+    report: Report,
+    selection: Selection = EVERYTHING,
+) -> list[str]:
+    """Of the selected posts, those that `only` names; else those that lack a caption of their own.
+
+    They are of the ingested ones, or with none of the library. The editor's selects come first.
+    """
+    keys = ingested if only is None else named_keys(workspace, ingested, only, report)
+    states = select(workspace.database, selection, keys, selects_first=True)
+    return [key for key, state in states.items() if only is not None or state in LACKING]
+
+
+def named_keys(
+    workspace: Workspace, ingested: Sequence[str] | None, only: Sequence[str], report: Report
+) -> list[str]:
+    """An id that several posts have means the one just ingested."""
+    fresh = set(ingested or ())
+    keys = []
+    for identifier, matches in keys_by_id(workspace.database, only).items():
+        matches = [key for key in matches if key in fresh] or matches
+        if len(matches) == 1:
+            keys += matches
+        else:
+            report(Problem("the ids asked for", identifier, why_not(matches)))
+    return keys
+
+
+def why_not(matches: Sequence[str]) -> str:
+    if not matches:
+        return "the library has no post with this id"
+    return f"{len(matches)} posts have this id; give one of their keys: {', '.join(matches[:5])}"

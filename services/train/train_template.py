@@ -1,0 +1,141 @@
+"""Train the first paper's CNN-LSTM to write templates."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+
+from cutline.captions.training.compression import MIN_TOKENS
+from cutline.core.errors import CutlineError
+from cutline.models.neural.checkpoint import Checkpoint, new_network
+from cutline.models.neural.networks.blueprint import Blueprint
+from cutline.models.neural.networks.caption_network import CaptionNetwork
+from cutline.models.neural.training_batches import TrainingCaption, TrainingSet
+from cutline.models.neural.vocabulary import SLOT, Vocabulary, key_of
+from cutline.models.neural.word_vectors import Vectors, start_from, width_of
+from cutline.models.training_runs import Runs
+from cutline.services.library.workspace import Workspace
+from cutline.services.orders import Say
+from cutline.services.select_posts import Report
+from cutline.services.train.material import Material, Prepared
+from cutline.services.train.sizes import sizes_for
+from cutline.services.train.training_job import TrainingJob, TrainingReport, choose_eyes
+from cutline.services.train.training_options import TemplateOptions
+
+_FEW_SLOTS = 0.3  # Of the targets.
+
+
+def train_template(
+    workspace: Workspace, file: Path | None, options: TemplateOptions, report: Report, say: Say
+) -> TrainingReport:
+    base = _base(workspace, options)
+    target = options.target or (base and base.blueprint.target) or "fine"
+    least = options.min_words or MIN_TOKENS
+    eyes, weights = (
+        (base.blueprint.eyes, base.groups.get("encoder")) if base else choose_eyes(options.encoder)
+    )
+    job = TrainingJob(workspace, file, options, eyes, weights, report, say)
+    if options.preset:
+        job.note("What still differs from the paper: " + "; ".join(_differences(least)) + ".")
+    material = Material(workspace, file, options.images, report)
+    examples = material.training(options.all_splits)
+    prepared = material.templates(examples, target, least)
+    _review(job, prepared, least, slotted=target in ("coarse", "fine"))
+    with job.features() as store:
+        examples = job.readable(
+            [one for one in examples if any(map(prepared.targets.get, one.captions))], store
+        )
+        pairs = [(one, text) for one in examples for text in map(prepared.targets.get, one.captions) if text]
+        texts = [text for one, text in pairs if one.split == "train"]
+        if not texts:
+            raise CutlineError(
+                "No caption is left in the training split; --all-splits trains on the test split too."
+            )
+        sizes = sizes_for(len(texts), options)
+        vocabulary = Vocabulary.of(texts, sizes.least_count, base.blueprint.words if base else ())
+        vectors = job.vectors(options.word_vectors, vocabulary.ids)
+        if base and options.word_vectors and width_of(vectors) != base.blueprint.word_width:
+            raise CutlineError(
+                f"{options.word_vectors} has vectors of another size than {options.start_from}'s words."
+            )
+        blueprint = Blueprint(
+            architecture="cnn-lstm",
+            eyes=eyes,
+            words=vocabulary.words,
+            slots=(base.blueprint.slots if base else {}) | prepared.slots,
+            word_width=base.blueprint.word_width if base else width_of(vectors),
+            hidden=base.blueprint.hidden if base else sizes.hidden,
+            dropout=sizes.dropout,
+            target=target,
+            least_words=least,
+            saw_photos=any(one.image for one in examples) or bool(base and base.blueprint.saw_photos),
+        )
+        if not blueprint.saw_photos:
+            job.note(
+                "The captions have no photos, so only the decoder learns; go on from this run with --from."
+            )
+        train, val = (
+            TrainingSet(
+                [
+                    TrainingCaption(one.image, vocabulary.encode(text))
+                    for one, text in pairs
+                    if one.split == split
+                ],
+                store,
+                split == "val",
+            )
+            for split in ("train", "val")
+        )
+        return job.fit(blueprint, sizes.plan, train, val, lambda: _begin(blueprint, vectors, base))
+
+
+def _base(workspace: Workspace, options: TemplateOptions) -> Checkpoint | None:
+    if options.start_from is None:
+        return None
+    base = Checkpoint.load(Runs(workspace.folder.path).model_file(str(options.start_from), "template"))
+    if base.blueprint.family != "template":
+        raise CutlineError(f"{options.start_from} is a masked model, and --from needs a template model.")
+    if options.hidden not in (None, base.blueprint.hidden) or (
+        options.encoder and choose_eyes(options.encoder)[0] != base.blueprint.eyes
+    ):
+        raise CutlineError("--from keeps its run's size and encoder; leave out --hidden and --encoder.")
+    return base
+
+
+def _review(job: TrainingJob, prepared: Prepared, least: int, slotted: bool) -> None:
+    total, kept = len(prepared.targets), list(filter(None, prepared.targets.values()))
+    if not kept:
+        raise CutlineError(f"No caption to train on has {least} words or more; lower --min-words.")
+    if len(kept) < total:
+        job.note(
+            f"{total - len(kept):,} of {total:,} captions have fewer than {least} words "
+            "(--min-words), and are not used."
+        )
+    share = sum(bool(SLOT.search(text)) for text in kept) / len(kept)
+    if share < _FEW_SLOTS:
+        advice = "train on captions that name people and places" if slotted else "use --target coarse or fine"
+        job.note(
+            f"Warning: only {share:.0%} of the targets have a slot, "
+            f"so few captions will get a name; {advice}."
+        )
+
+
+def _begin(blueprint: Blueprint, vectors: Vectors, base: Checkpoint | None) -> CaptionNetwork:
+    """A base's words keep their places, so its weights are the first rows of the new ones."""
+    network = new_network(blueprint)
+    if width_of(vectors) == blueprint.word_width:
+        start_from(network.embedding, list(map(key_of, blueprint.words)), vectors)
+    weights = network.state_dict()
+    with torch.no_grad():
+        for name, learned in base.network().state_dict().items() if base else ():
+            weights[name][: len(learned)] = learned
+    return network
+
+
+def _differences(least: int) -> Iterator[str]:
+    yield "spaCy parses and finds names, for Stanford's tools"
+    yield "fine types come from the text and the library, for entity linking to YAGO's 95"
+    yield "dates are taken out of templates"
+    yield "it publishes no sizes, ResNet depth or optimiser, so these are the second paper's"
+    if least != MIN_TOKENS:
+        yield f"--min-words is {least}, for {MIN_TOKENS}"

@@ -1,0 +1,184 @@
+"""What the two networks' training shares: the photos' features, the loop and the result."""
+
+import hashlib
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from cutline.core.errors import CutlineError
+from cutline.core.spelling import digest
+from cutline.core.training_examples import Example
+from cutline.models.hub import RESNETS, choose_device
+from cutline.models.neural.checkpoint import Checkpoint
+from cutline.models.neural.encoder import WIDTHS, architecture_of, read_weights
+from cutline.models.neural.features import Extractor, FeatureStore
+from cutline.models.neural.fitting import Epoch, Fitting, Schedule
+from cutline.models.neural.networks.blueprint import Blueprint, Eyes
+from cutline.models.neural.networks.caption_network import CaptionNetwork
+from cutline.models.neural.training_batches import TrainingSet
+from cutline.models.neural.word_vectors import Vectors, read_vectors
+from cutline.models.plots import plot_losses
+from cutline.models.vision.picture_cache import PictureCache
+from cutline.services.library.workspace import Workspace
+from cutline.services.orders import Say
+from cutline.services.select_posts import Report
+from cutline.services.train.run_lock import check_name, claimed
+from cutline.services.train.training_options import NetworkOptions
+
+_PLOT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class TrainingReport:
+    """`captions` and `photos` count the training split. `notes` are the warnings that were said."""
+
+    name: str
+    checkpoint: Path
+    plot: Path
+    captions: int
+    photos: int
+    vocabulary: int
+    epochs: tuple[Epoch, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def summary(self) -> str:
+        losses = [epoch.val_loss for epoch in self.epochs]
+        return (
+            f"Trained {self.name} on {self.captions:,} captions of {self.photos:,} photos, "
+            f"with {self.vocabulary:,} words. "
+            f"Epoch {losses.index(min(losses)) + 1} of {len(losses)} was best, and is kept.\n"
+            f"Checkpoint: {self.checkpoint}\nCurves: {self.plot}"
+        )
+
+
+def choose_eyes(encoder: str | Path | None) -> tuple[Eyes, Mapping[str, Tensor] | None]:
+    """A ResNet from the hub, or the weights in a user's file."""
+    if (name := str(encoder or "resnet50")) in RESNETS:
+        return Eyes.model_validate({"encoder": name, "width": WIDTHS[name]}), None
+    file = Path(name).expanduser()
+    if not file.is_file():
+        raise CutlineError(f"The encoder {name} is not {', '.join(RESNETS)} or a file of weights.")
+    weights = read_weights(file)
+    name = architecture_of(weights, file)
+    with file.open("rb") as stream:
+        content = hashlib.file_digest(stream, "sha256").hexdigest()
+    return Eyes.model_validate({"encoder": name, "width": WIDTHS[name], "weights_digest": content}), weights
+
+
+class _Curves:
+    def __init__(self, title: str, file: Path) -> None:
+        self._title, self._file, self._drawn = title, file, time.monotonic()
+
+    def draw(self, history: Sequence[Epoch]) -> None:
+        losses = {
+            "training": [one.train_loss for one in history],
+            "validation": [one.val_loss for one in history],
+        }
+        plot_losses(self._title, losses, self._file)
+        self._drawn = time.monotonic()
+
+    def draw_if_due(self, history: Sequence[Epoch]) -> None:
+        """Drawing takes longer than a small epoch."""
+        if time.monotonic() - self._drawn > _PLOT_SECONDS:
+            self.draw(history)
+
+
+class TrainingJob:
+    def __init__(
+        self,
+        workspace: Workspace,
+        file: Path | None,
+        options: NetworkOptions,
+        eyes: Eyes,
+        weights: Mapping[str, Tensor] | None,
+        report: Report,
+        say: Say,
+    ) -> None:
+        self._workspace, self._file, self._options = workspace, file, options
+        self._report, self.say = report, say
+        self._eyes, self._weights = eyes, weights
+        self._notes: list[str] = []
+        self.device = choose_device(workspace.settings.device)[0]
+        check_name(workspace.folder, options)
+        workspace.folder.identity()
+
+    def note(self, message: str) -> None:
+        self._notes.append(message)
+        self.say(message)
+
+    def vectors(self, file: Path | None, words: Collection[str]) -> Vectors:
+        return read_vectors(file, words) if file else self._workspace.taggers.english.vectors(words)
+
+    @contextmanager
+    def features(self, regions: Path | None = None) -> Iterator[FeatureStore]:
+        extractor = Extractor(self._eyes, self._weights, self.device, self._workspace.progress)
+        with closing(PictureCache(self._workspace.folder.training_features)) as cache:
+            yield FeatureStore(cache, extractor, regions)
+
+    def readable(self, examples: Sequence[Example], store: FeatureStore) -> list[Example]:
+        """Without those whose photo is missing or broken. Each of them is reported."""
+        photos = {one.image: one.id for one in examples if one.image}
+        usable = store.fill(photos, self._report, self._workspace.progress)
+        if photos and not usable:
+            raise CutlineError(
+                f"None of the {len(photos):,} photos can be read; give their folder with --images."
+            )
+        return [one for one in examples if one.image is None or one.image in usable]
+
+    def fit(
+        self,
+        blueprint: Blueprint,
+        plan: Schedule,
+        train: TrainingSet,
+        val: TrainingSet,
+        begin: Callable[[], CaptionNetwork],
+    ) -> TrainingReport:
+        """Train the network that `begin` makes, or resume an unfinished run of the same recipe."""
+        settings = self._options.model_dump(exclude={"name", "overwrite", "epochs"})
+        recipe = digest(repr([blueprint, settings, train.captions, val.captions]))
+        if not val:
+            self.note(
+                "There are too few captions to hold any out, so the validation loss is the training set's."
+            )
+        with claimed(self._workspace.folder, blueprint.family, recipe, self._file, self._options) as run:
+            resume, plot = run.resume_file, run.folder / "curves.png"
+            if resume.exists():
+                fitting = Fitting.resumed(plan, self.device, resume)
+                self.say(f"Resuming {run.name} in epoch {len(fitting.history) + 1}.")
+            else:
+                torch.manual_seed(plan.seed)
+                fitting = Fitting(begin(), plan, self.device, resume)
+            history, curves = fitting.history, _Curves(run.name, plot)
+
+            def on_epoch() -> None:
+                last = history[-1]
+                self.say(
+                    f"Epoch {len(history)} of {plan.epochs}: loss {last.train_loss:.2f}, "
+                    f"validation {last.val_loss:.2f}, {last.seconds:.0f} s."
+                )
+                curves.draw_if_due(history)
+
+            fitting.run(train, val or train, self._workspace.progress, on_epoch)
+            curves.draw(history)
+            groups = {"network": fitting.network.state_dict(), "encoder": self._weights or {}}
+            notes = {"plan": asdict(plan), "history": list(map(asdict, history))}
+            Checkpoint(run.model_file, blueprint, notes, groups).save()
+            replace(run, finished=time.time()).save()
+            resume.unlink()
+        photos = len({caption.image for caption in train.captions} - {None})
+        return TrainingReport(
+            run.name,
+            run.model_file,
+            plot,
+            len(train),
+            photos,
+            len(blueprint.words),
+            tuple(history),
+            tuple(self._notes),
+        )

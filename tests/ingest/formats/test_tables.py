@@ -1,0 +1,216 @@
+import csv
+import io
+import json
+import zipfile
+from datetime import datetime
+
+import openpyxl
+import pytest
+from desk import read_files
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cutline import CutlineError, Problem
+from cutline.ingest.formats.read_options import MAX_LINE
+from cutline.services.arguments import reading
+
+HEADER = ["Photo ID", "Caption", "Keywords", "Date Taken", "Latitude", "Longitude", "People"]
+ROWS = [
+    [
+        "007",
+        'Boats, "eights"; at\nthe café.',
+        "rowing; Places|Ribe",
+        "2024-05-31",
+        "5.53E+01",
+        "8°45' W",
+        "Vane, Ada",
+    ],
+    ["8", "", "rowing", "2024-05-06", "", "", ""],
+]
+POSTS = [
+    ("007", ROWS[0][1], ("rowing", "Ribe"), "2024-05-31", 55.3, -8.75, ("Vane, Ada",)),
+    ("8", None, ("rowing",), "2024-05-06", None, None, ()),
+]
+
+
+def as_text(rows, **dialect):
+    stream = io.StringIO()
+    csv.writer(stream, **dialect).writerows(rows)
+    return stream.getvalue()
+
+
+def fields(found):
+    return [
+        one
+        if isinstance(one, Problem)
+        else (one.id, one.description, one.tags, str(one.taken), one.lat, one.lon, one.people)
+        for one in found
+    ]
+
+
+@pytest.fixture
+def table(tmp_path):
+    def table(content, name="t.csv", **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_files([tmp_path / name], **options)
+
+    return table
+
+
+@given(
+    delimiter=st.sampled_from(",;\t|"),
+    lineterminator=st.sampled_from(["\n", "\r\n"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    case=st.sampled_from([str, str.upper, lambda cell: f" {cell.lower().replace(' ', '_')} "]),
+    above=st.sampled_from([[], [["Title: photos, 2024"], []], [["sep=;"]], [["Photos"] + [""] * 6]]),
+    between=st.sampled_from([[], [[]], [[""] * 7]]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    dates=st.sampled_from(
+        [
+            ("2024-05-31", "2024-05-06"),
+            ("31/05/2024", "06/05/2024"),
+            ("5/31/2024", "5/6/2024"),
+            ("31 May 2024", "May 6, 2024"),
+        ]
+    ),
+)
+def test_a_table_reads_the_same_however_it_was_saved(
+    tmp_path_factory, case, above, between, encoding, dates, **dialect
+):
+    first, second = ([*row[:3], date, *row[4:]] for row, date in zip(ROWS, dates, strict=True))
+    file = tmp_path_factory.mktemp("table") / "t.csv"
+    file.write_bytes(
+        as_text([*above, map(case, HEADER), first, *between, second, *between], **dialect).encode(encoding)
+    )
+    assert fields(read_files([file])) == POSTS
+
+
+def test_a_workbook_reads_as_it_shows(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on the list"])
+    sheet = book.create_sheet("Photos")
+    sheet.append(["Regatta photos"])
+    for row in (
+        [],
+        HEADER,
+        [7, *ROWS[0][1:3], datetime(2024, 5, 31), 55.3, -8.75, "Vane, Ada"],
+        [],
+        [8.0, "#N/A", "rowing", datetime(2024, 5, 6)],
+        [9, None, None, datetime(1944, 6, 1)],
+        [10, None, None, 1944],
+    ):
+        sheet.append(row)
+    sheet["A4"].number_format, sheet["D7"].number_format = "000", "mmm-yy"
+    book.save(tmp_path / "t.xlsx")
+    said = []
+    *posts, month, year = read_files([tmp_path / "t.xlsx"], say=said.append)
+    assert (fields(posts), str(month.taken), str(year.taken)) == (POSTS, "1944-06", "1944")
+    assert "passed over" in said[0]
+
+
+def test_json_lines_take_the_same_names(table):
+    lines = "".join(json.dumps(dict(zip(HEADER, row, strict=True))) + "\r\n" for row in ROWS)
+    assert fields(table(lines, "t.jsonl")) == POSTS == fields(table(lines, "t.json"))
+    assert fields(table(f"[{lines.strip().replace(chr(13), ',')}]", "t.jsonl")) == POSTS
+    assert (
+        fields(table(lines.replace("2024-05-31", "31.5.2024").replace("2024-05-06", "6.5.2024"), "t.jsonl"))
+        == POSTS
+    )
+
+
+@pytest.mark.parametrize("dates", [("05/06/2024", "07/06/2024"), ("05/06/2024", "31/05/2024", "05/31/2024")])
+def test_a_date_that_nothing_settles_gets_a_message(table, dates):
+    text = as_text([["id", "caption", "date"], *([number, "", date] for number, date in enumerate(dates))])
+    assert "line 2: day and month cannot be told apart in '05/06/2024'" in str(table(text)[0])
+    assert str(table(text, date_order="dmy")[0].taken) == "2024-06-05"
+
+
+def test_what_is_assumed_is_said(table):
+    said = []
+    posts = table("Caption,Date,Shelf\nCafé,31/05/2024,B2\nQuay,n.d.,B3".encode("cp1252"), say=said.append)
+    assert [(post.id, str(post.taken)) for post in posts] == [("1", "2024-05-31"), ("2", "None")]
+    for part, message in zip(("windows-1252", "Shelf", "numbered by row", "day first"), said, strict=True):
+        assert part in message
+
+
+def test_columns_are_mapped_either_way_round(table, tmp_path):
+    text = "Bild;Text;Caption;Jahr;Month\nday\\a.1.jpg;Boats.;wrong;1944;6\n"
+    columns = reading(
+        {"image": "bild", "Text": "description", "year": "Jahr"}, None, None, None, print
+    ).columns
+    [post] = table(text, columns=columns)
+    assert (post.id, post.description, str(post.taken)) == ("day/a.1", "Boats.", "1944-06")
+    assert post.image == str(tmp_path / "day" / "a.1.jpg")
+    assert "no column 'Words'" in table(text, columns={"tags": "Words"})[0].cause
+    with pytest.raises(CutlineError, match="no field 'colour'"):
+        reading({"colour": "Farbe"}, None, None, None, print)
+
+
+@pytest.mark.parametrize(
+    ("cell", "tags"),
+    [
+        ("['a b', \"c's\"]", ("a b", "c's")),
+        ("#a #b", ("#a", "#b")),
+        ("War, 1939; Boats", ("War, 1939", "Boats")),
+        ("a|b", ("a", "b")),
+    ],
+)
+def test_a_cell_of_keywords_is_split(table, cell, tags):
+    assert table(as_text([["id", "tags"], [1, cell]]))[0].tags == tags
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('2,"Boats,x', "not closed"),
+        ("2,Boats, at the quay,x", "more cells"),
+        ("1,Again,x", "already used"),
+        (",Boats,x", "no id"),
+        ("Total,2,", "a total"),
+        ("End of the first box,,", "heading or a note"),
+        ("2," + "x" * MAX_LINE, "line is longer"),
+    ],
+    ids=range(7),
+)
+def test_a_broken_row_is_reported_and_swallows_no_other(table, line, cause):
+    first, problem, last = table(f'id,caption,tags\n1,Boats,x\n{line}\n3,"Quay",x\n')
+    assert (first.id, problem.place, last.description) == ("1", "line 3", "Quay")
+    assert cause in problem.cause
+
+
+def test_quotation_marks_in_tab_separated_text_are_kept(table):
+    assert table('id\tcaption\n1\t"Heron" at the quay\n', "t.tsv")[0].description == '"Heron" at the quay'
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("t.csv", "", "empty"),
+        ("t.csv", "a,b\n1,2", "--map"),
+        ("t.csv", b"PK\0\0\1", "not text"),
+        ("t.xlsx", "id,caption", "not a readable workbook"),
+    ],
+)
+def test_a_file_that_is_no_table_is_one_problem(table, name, content, cause):
+    [problem] = table(content, name)
+    assert cause in problem.cause
+
+
+def test_a_workbook_that_expands_too_far_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/sharedStrings.xml", bytes(60_000_000))
+    assert "expands" in read_files([tmp_path / "t.xlsx"])[0].cause
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("t.jsonl", "x\n" * 5_000),
+        ("t.csv", "id,caption\n" + ",x\n" * 5_000),
+        ("t.json", "[" + "{}," * 5_000 + "{}]"),
+    ],
+    ids=range(3),
+)
+def test_a_file_of_nothing_but_faults_is_given_up(table, name, content):
+    *problems, last = table(content, name)
+    assert (len(problems), last.cause) == (1_000, "after 1,000 faults in a row, the rest is not read")

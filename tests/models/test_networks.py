@@ -1,0 +1,192 @@
+"""The contract that every captioning network keeps, and the equations of the masked one."""
+
+import json
+import pickle
+from contextlib import closing
+
+import pytest
+import torch
+from drawings import SCENES, drawing
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+
+from cutline import CaptionModel, CutlineError
+from cutline.core.progress import silent
+from cutline.models.neural.checkpoint import Checkpoint
+from cutline.models.neural.concepts import nearness_table, nouns_of
+from cutline.models.neural.describer import Describer
+from cutline.models.neural.features import FeatureStore
+from cutline.models.neural.networks.beam_search import Rules, search
+from cutline.models.neural.networks.caption_network import Sight
+from cutline.models.neural.networks.masked_net import ground_truth_mask, masked_attention
+from cutline.models.neural.vocabulary import END, START, Vocabulary
+from cutline.models.vision.picture_cache import PictureCache
+
+every_model = pytest.mark.parametrize("kind", ["template", "interpret-ic", "base-ic", "regions"])
+
+
+def sight_of(network, count):
+    torch.manual_seed(0)
+    eyes = network.blueprint.eyes
+    return Sight(
+        torch.randn(count, eyes.width), torch.randn(count, 36, eyes.region_width) if eyes.regions else None
+    )
+
+
+@every_model
+def test_it_learns_to_tell_unseen_pictures_apart(trained, kind, scenes, news, tmp_path):
+    report = trained(kind)
+    assert min(epoch.val_loss for epoch in report.epochs) < report.epochs[0].val_loss / 3
+    describer = Describer(report.checkpoint, "auto", silent)
+    folder = (news if kind == "template" else scenes).parent
+    with closing(PictureCache(tmp_path / "cache")) as cache:
+        store = FeatureStore(
+            cache, describer.extractor, folder / "regions.tsv" if kind == "regions" else None
+        )
+        for thing, ground in SCENES:
+            image = folder / "images" / f"{thing}-{ground}-7.png"
+            store.fill({str(image): image.stem}, pytest.fail, silent)
+            assert {thing, ground} <= set(describer.describe(store.sight([str(image)]))[0].words)
+
+
+@every_model
+def test_word_by_word_and_photo_by_photo_it_gives_what_a_batch_does(trained, kind):
+    network = Checkpoint.load(trained(kind).checkpoint).network()
+    sight, words = sight_of(network, 2), torch.tensor([[START, 4, 5, 6], [START, 7, 8, 9]])
+    memory = network.look(sight)
+    whole = network.write(memory, words, memory.state)[0]
+    memory = network.look(Sight(sight.picture[1:], None if sight.regions is None else sight.regions[1:]))
+    state = memory.state
+    for at in range(4):
+        logits, state, _ = network.write(memory, words[1:, at : at + 1], state)
+        assert torch.allclose(logits[0, 0], whole[1, at], atol=1e-4)
+
+
+@every_model
+def test_it_computes_in_mixed_precision(trained, kind):
+    network = Checkpoint.load(trained(kind).checkpoint).network()
+    sight, words = sight_of(network, 2), torch.tensor([[START, 4, 5, END]] * 2)
+    exact = network.word_loss(network.look(sight), words).item()
+    # oneDNN has no narrow LSTM for most processors.
+    with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None), torch.autocast("cpu", torch.float16):
+        assert network.word_loss(network.look(sight), words).item() == pytest.approx(exact, rel=0.1)
+
+
+@every_model
+@settings(max_examples=8)
+@given(
+    st.lists(
+        st.lists(st.integers(4, 13), min_size=1, max_size=2).map(tuple), min_size=2, max_size=3, unique=True
+    )
+)
+def test_beam_search_keeps_any_rules_and_scores_truly(trained, kind, phrases):
+    network = Checkpoint.load(trained(kind).checkpoint).network()
+    *wanted, banned = phrases
+    rules = Rules([[phrase] for phrase in wanted], [(14, *banned), (15,)])
+    with torch.no_grad():
+        memory = network.look(sight_of(network, 1))
+        best = search(network, memory, rules, never=(), slots=())[0]
+        loss = network.word_loss(memory, torch.tensor([[START, *best.words, END]]))
+    spelled = str([0, *best.words, 0])
+    assert all(f" {str(list(phrase))[1:-1]}," in spelled for phrase in wanted)
+    assert 15 not in best.words
+    assert best.log_probability == pytest.approx(-loss.item(), rel=1e-3)
+
+
+@pytest.mark.parametrize("kind", ["interpret-ic", "base-ic"])
+def test_a_masked_entity_gets_no_attention(trained, kind):
+    model, picture = CaptionModel(trained(kind).checkpoint.parent), drawing("ball", "grass", 99)
+    for exclude, attended in (((), True), ("balls", False)):
+        found = model.caption(picture, exclude=exclude)
+        place = [entity.text for entity in found.entities].index("ball")
+        assert len(found.attention) == len(found.words)
+        assert (found.entities[place].weight > 0.5) == any(row[place] for row in found.attention) == attended
+        assert ("ball" in found.text) == attended
+        assert [sum(row) for row in found.attention] == pytest.approx([1] * len(found.words))
+
+
+def test_the_predicted_mask_follows_the_picture(trained):
+    model = CaptionModel(trained("interpret-ic").checkpoint)
+    weights = {one.text: one.weight for one in model.caption(drawing("tent", "snow", 99)).entities}
+    assert min(weights["tent"], weights["snow"]) > 0.5 > max(weights["ball"], weights["grass"])
+
+
+def test_an_include_is_said_and_an_exclude_wins(trained):
+    model, picture = CaptionModel(trained("interpret-ic").checkpoint), drawing("ball", "grass", 99)
+    found = model.caption(picture, include=["Tents", "dog"], exclude="dogs")
+    assert {"tent", "tents"} & set(found.words) and not {"dog", "dogs"} & set(found.words)
+    with pytest.raises(CutlineError, match="Cannot include 'zebra'"):
+        model.caption(picture, include="zebra")
+
+
+def test_a_picture_may_be_bytes_a_path_or_an_image(trained, tmp_path):
+    model, picture = CaptionModel(trained("template").checkpoint), drawing("box", "snow", 99)
+    picture.save(file := tmp_path / "a.png")
+    texts = {model.caption(one).text for one in (picture.convert("RGBA"), file, file.read_bytes())}
+    assert texts == {"<Rower> carries a box across the snow at <Facility>."}
+    with pytest.raises(CutlineError, match="not a picture"):
+        model.caption(b"words")
+
+
+def test_equation_9_renormalises_and_survives_a_mask_of_zeros():
+    scores = torch.tensor([[[0.0, 0.0, 5.0]]] * 2, requires_grad=True)
+    attention = masked_attention(scores, torch.tensor([[1.0, 0.25, 0.0], [0.0, 0.0, 0.0]]))
+    assert attention.flatten().tolist() == pytest.approx([0.8, 0.2, 0, 0, 0, 0])
+    attention.square().sum().backward()
+    assert scores.grad.isfinite().all()
+
+
+def test_algorithm_1_sets_the_entity_nearest_to_each_noun(taggers):
+    concepts = ["car", "dog", "beach", "kitchen"]
+    nouns = [*concepts, "puppy", "ocean", "qzxqzx"]
+    table = nearness_table(nouns, concepts, taggers.english.vectors(nouns))
+    captions = torch.tensor([[4, 5, -1], [0, 6, -1], [-1, -1, -1]])
+    entities = torch.tensor([[2, 0, 1, 3]] * 3)
+    assert ground_truth_mask(table[captions], entities).tolist() == [[1, 0, 1, 0], [0, 1, 0, 0], [0, 0, 0, 0]]
+
+
+def test_concepts_are_things_in_the_singular(taggers):
+    [parse] = taggers.english.tag(["Two women and their children stand in front of the old houses."])
+    assert nouns_of(parse) == ["woman", "child", "house"]
+
+
+def test_a_vocabulary_spells_as_its_captions_do_and_knows_its_facts():
+    texts = [
+        "The <Person>'s dog-sled, in Oslo for J. Zork of the U.S.",
+        "A DOG",
+        "Zork runs 42 miles in Oslo.",
+    ]
+    vocabulary = Vocabulary.of(texts, 1)
+    assert vocabulary.decode(vocabulary.encode(texts[0])) == texts[0]
+    assert {vocabulary.words[number] for number in vocabulary.facts} == {"Oslo", "J.", "Zork", "U.S.", "42"}
+
+
+class _Trap:
+    def __init__(self, file):
+        self.file = file
+
+    def __reduce__(self):
+        return self.file.touch, ()
+
+
+def test_a_checkpoint_has_its_format_and_a_foreign_one_runs_no_code(trained, tmp_path):
+    source, file = trained("template").checkpoint, tmp_path / "other.safetensors"
+    with safe_open(source, "pt") as opened:
+        header = opened.metadata()
+    assert header["cutline_format"] == "1"
+    huge = json.dumps(json.loads(header["blueprint"]) | {"hidden": 10**6})
+    for changed, message in (
+        (header | {"cutline_format": "2"}, "has format 2"),
+        (header | {"blueprint": huge}, "do not fit its header"),
+        (header | {"blueprint": "{}"}, "damaged"),
+        (None, "not a Cutline checkpoint"),
+    ):
+        save_file(load_file(source), file, changed)
+        with pytest.raises(CutlineError, match=message):
+            CaptionModel(file)
+    file.write_bytes(pickle.dumps(_Trap(tmp_path / "sprung")))
+    with pytest.raises(CutlineError, match="damaged"):
+        CaptionModel(file)
+    assert not (tmp_path / "sprung").exists()

@@ -1,0 +1,107 @@
+"""Users of the admin: with Flask's test client, or of `cutline serve` as a process."""
+
+import html
+import io
+import re
+import subprocess
+from contextlib import contextmanager
+
+from worker_processes import CUTLINE
+
+from cutline.core.folders import LibraryFolder
+from cutline.services.analytics.find_events import refresh_events
+from cutline.services.review import redraft
+from cutline.web.admin_state import AdminState
+from cutline.web.application import create_app
+
+
+class Admin:
+    """The application without its chores, which `settle` does when a test wants them."""
+
+    def __init__(self, path):
+        self.state = AdminState(LibraryFolder(path), print)
+        self.app = create_app(self.state)
+
+    def editor(self, name):
+        editor = Editor(self)
+        editor.password = self.state.access.add_user(name)
+        assert editor.log_in(name, editor.password).request.path == "/account"
+        editor.token = self.state.access.issue(name, "test")
+        return editor
+
+    def settle(self):
+        refresh_events(self.state.workspace)
+        while redraft.refresh_next(self.state.workspace):
+            pass
+
+
+class Editor:
+    def __init__(self, admin):
+        self.admin, self.web = admin, admin.app.test_client()
+
+    def log_in(self, user, password):
+        self.csrf = field(self.web.get("/login"), "csrf_token")
+        response = self.post("/login?next=/account", user=user, password=password)
+        if response.status_code == 200:
+            self.csrf = field(response, "csrf_token")
+        return response
+
+    def get(self, path, **arguments):
+        return self.web.get(path, query_string=arguments or None)
+
+    def post(self, path, **form):
+        return self.web.post(path, data=form | {"csrf_token": self.csrf}, follow_redirects=True)
+
+    def api(self, method, path, status=200, **options):
+        response = self.admin.app.test_client().open(
+            f"/api/v1/{path}", method=method, headers={"Authorization": f"Bearer {self.token}"}, **options
+        )
+        assert response.status_code == status, response.text
+        return response.json
+
+    def upload(self, files, status=202, **options):
+        sent = [(io.BytesIO(content), name) for name, content in files.items()]
+        return self.api("POST", "jobs/upload", status, data={"files": sent, "vision": "false", **options})
+
+    def ref(self, id):
+        return next(
+            one["ref"] for one in self.api("GET", "captions?limit=500")["captions"] if one["id"] == id
+        )
+
+    def photo(self, id):
+        return self.api("GET", f"captions/{self.ref(id)}")["photo"]
+
+    def decide(self, id, status=200, **body):
+        body = {"version": self.photo(id)["version"]} | body
+        return self.api("PUT", f"captions/{self.ref(id)}", status, json=body)
+
+    def undo(self, id):
+        body = {"version": self.photo(id)["version"]}
+        return self.api("POST", f"captions/{self.ref(id)}/undo", json=body)["undone"]
+
+    def steer(self, id, **body):
+        return self.api("POST", f"captions/{self.ref(id)}/draft", json=body)["photo"]
+
+
+def field(response, name):
+    return html.unescape(re.findall(rf'name="{name}" value="([^"]*)"', response.text)[-1])
+
+
+def said(response):
+    """The page's messages."""
+    found = re.findall(r'role="(?:alert|status)">\s*(?:<span>)?([^<]*)', response.text)
+    return html.unescape(" ".join(found))
+
+
+@contextmanager
+def served(library):
+    """Gives the address and the first password."""
+    command = [CUTLINE, "serve", "--port", "0", "--library", library]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            user, password, address = (server.stdout.readline().split()[-1] for _ in range(3))
+            assert user == "admin"
+            yield address, password
+        finally:
+            server.terminate()
+    assert server.returncode == 0

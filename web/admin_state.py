@@ -1,0 +1,103 @@
+"""What the admin's requests share, and the chores that it does between them."""
+
+import logging
+import time
+from collections.abc import Callable
+from threading import Event, Thread
+from typing import cast
+
+from flask import current_app
+
+from cutline.core.errors import CutlineError, plain_os_errors
+from cutline.core.folders import LibraryFolder
+from cutline.core.progress import silent
+from cutline.graph.analytics.stored_events import events_are_current, events_are_due
+from cutline.graph.database import Database, Unreachable
+from cutline.services.analytics.find_events import refresh_events
+from cutline.services.library.access import Access
+from cutline.services.library.workspace import Workspace
+from cutline.services.review import redraft
+from cutline.services.review.query_warmup import warm_up_queries
+
+_IDLE_SECONDS = 1
+_BREATH_SECONDS = 0.05  # Between two drafts, so that an editor's own goes first.
+_EVENTS_SECONDS = 2  # A page waits this long for new posts to be placed.
+
+
+class AdminState:
+    def __init__(self, folder: LibraryFolder, say: Callable[[str], None]) -> None:
+        self._workspace, self._say = Workspace(folder, silent), say
+        self.folder, self.settings, self.access = folder, self._workspace.settings, Access(folder)
+        self._closed = Event()
+        self._chores: list[Thread] = []
+
+    @property
+    def workspace(self) -> Workspace:
+        """Whatever keeps Neo4j from being used counts as its being down."""
+        try:
+            _ = self._workspace.database
+        except CutlineError as error:
+            raise Unreachable(str(error)) from error
+        return self._workspace
+
+    @property
+    def database(self) -> Database:
+        return self.workspace.database
+
+    def open(self) -> None:
+        """Start the chores. A Neo4j that is down stops nothing: the pages say so."""
+        self._try(lambda: self.database, None)
+        for first, chore in ((Workspace.linked, self._place), (_prepare, self._redraft)):
+            self._chores.append(Thread(target=self._keep_doing, args=(first, chore), daemon=True))
+            self._chores[-1].start()
+
+    def close(self) -> None:
+        self._closed.set()
+        for chore in self._chores:
+            chore.join(_EVENTS_SECONDS)
+        self._workspace.close()
+
+    def recover(self) -> None:
+        self._workspace.recover()
+
+    def events_settled(self) -> bool:
+        """Whether every post has its event, after a short wait."""
+        deadline = time.monotonic() + _EVENTS_SECONDS
+        while events_are_due(self.database) and time.monotonic() < deadline:
+            time.sleep(_BREATH_SECONDS)
+        return events_are_current(self.database)
+
+    def _place(self) -> bool:
+        if events_are_due(self.database):
+            refresh_events(self.workspace)
+        return False
+
+    def _redraft(self) -> bool:
+        return redraft.refresh_next(self.workspace)
+
+    def _keep_doing(self, first: Callable[[Workspace], object], chore: Callable[[], bool]) -> None:
+        busy, trouble = self._try(lambda: first(self._workspace), "")
+        while not self._closed.wait(_BREATH_SECONDS if busy else _IDLE_SECONDS):
+            busy, trouble = self._try(chore, trouble)
+
+    def _try(self, chore: Callable[[], object], said: str | None) -> tuple[bool, str | None]:
+        """Whether there is more to do, and what went wrong. That is said once."""
+        try:
+            with plain_os_errors():
+                return bool(chore()), None
+        except Exception as error:
+            if said is None and isinstance(error, CutlineError):
+                self._say(str(error))
+            elif said is None:
+                logging.getLogger("cutline").exception("A chore of the admin has failed.")
+            self.recover()
+            return False, str(error)
+
+
+def _prepare(workspace: Workspace) -> None:
+    warm_up_queries(workspace)
+    redraft.warm_up(workspace)
+
+
+def admin_state() -> AdminState:
+    return cast(AdminState, current_app.extensions["cutline"])

@@ -1,0 +1,192 @@
+"""The JSON API. Each route is one service, and its docstring is its summary in the OpenAPI document."""
+
+from itertools import islice
+
+from flask import Response, g
+from flask_openapi3 import APIBlueprint
+from pydantic import BaseModel
+
+from cutline.graph.names.entity_lookup import search_entities
+from cutline.graph.review import contact_sheet
+from cutline.services.entities import merge_and_split
+from cutline.services.entities.entity_profiles import load_entity, profile_of
+from cutline.services.entities.forget import forget
+from cutline.services.ingest import upload_orders
+from cutline.services.jobs import job_status
+from cutline.services.review import decide, redraft
+from cutline.web.admin_state import admin_state
+from cutline.web.api import schemas as shapes
+from cutline.web.pages.job_pages import uploaded
+from cutline.workers.celery_app import send_on
+
+routes = APIBlueprint(
+    "api",
+    __name__,
+    url_prefix="/api/v1",
+    abp_security=[{"token": []}],
+    abp_responses=dict.fromkeys((400, 401, 404, 409, 413, 422, 503), shapes.Failure),
+    operation_id_callback=lambda *, name, **_: name,
+)
+
+
+@routes.get("/captions", responses={200: shapes.Cards})
+def captions(query: shapes.CaptionQuery) -> Response:
+    """List posts with their captions, the least sure drafts first."""
+    found = contact_sheet.sheet(
+        admin_state().database, query.event, query.show, query.skip, query.limit, query.q
+    )
+    return _json(shapes.Cards(captions=found))
+
+
+@routes.get("/captions/<ref>", responses={200: shapes.OnePhoto})
+def caption(path: shapes.ByRef) -> Response:
+    """One caption with its names, their evidence and their rivals."""
+    return _json(shapes.OnePhoto(photo=redraft.fresh_photo(admin_state().workspace, path.ref)))
+
+
+@routes.put("/captions/<ref>", responses={200: shapes.OnePhoto})
+def decide_caption(path: shapes.ByRef, body: shapes.Deciding) -> Response:
+    """Accept the draft, or write the caption."""
+    decide.decide(
+        admin_state().workspace, path.ref, body.version, g.user, body.text, body.alt_text, body.frames
+    )
+    return _json(shapes.OnePhoto(photo=redraft.fresh_photo(admin_state().workspace, path.ref)))
+
+
+@routes.post("/captions/<ref>/undo", responses={200: shapes.Undoing})
+def undo(path: shapes.ByRef, body: shapes.Seen) -> Response:
+    """Take back the last decision, and what rested on it."""
+    undone = decide.undo(admin_state().workspace, path.ref, body.version)
+    return _json(shapes.Undoing(photo=redraft.fresh_photo(admin_state().workspace, path.ref), undone=undone))
+
+
+@routes.post("/captions/<ref>/draft", responses={200: shapes.OnePhoto})
+def draft(path: shapes.ByRef, body: shapes.Steering) -> Response:
+    """Draft it now, with names switched on or off for this photo."""
+    redraft.steer(admin_state().workspace, path.ref, body.include, body.exclude, body.reset)
+    return _json(shapes.OnePhoto(photo=redraft.fresh_photo(admin_state().workspace, path.ref)))
+
+
+@routes.get("/events", responses={200: shapes.Events})
+def events(query: shapes.EventQuery) -> Response:
+    """List events, the latest first."""
+    admin_state().events_settled()
+    found = contact_sheet.standings(admin_state().database, query.q, query.pending, query.skip, query.limit)
+    return _json(shapes.Events(events=found))
+
+
+@routes.get("/entities", responses={200: shapes.Entities})
+def entities(query: shapes.EntityQuery) -> Response:
+    """Search entities by any part of a spelling."""
+    found = search_entities(admin_state().database, query.q, query.kind, query.skip, query.limit)
+    return _json(shapes.Entities(entities=found))
+
+
+@routes.get("/entities/<id>", responses={200: shapes.OneEntity})
+def entity(path: shapes.ById, query: shapes.Window) -> Response:
+    """One entity with its aliases, relations, timeline, similar entities and a page of its photos."""
+    return _entity(path.id, query)
+
+
+@routes.post("/entities/<id>/merge", responses={200: shapes.OneEntity})
+def merge(path: shapes.ById, body: shapes.Merging) -> Response:
+    """Merge it into another."""
+    return _entity(merge_and_split.merge(admin_state().workspace, path.id, body.into))
+
+
+@routes.post("/entities/<id>/split", responses={200: shapes.OneEntity})
+def split(path: shapes.ById, body: shapes.Splitting) -> Response:
+    """Split spellings off, and give the new entity."""
+    return _entity(merge_and_split.split(admin_state().workspace, path.id, body.aliases))
+
+
+@routes.post("/entities/<id>/retype", responses={200: shapes.OneEntity})
+def retype(path: shapes.ById, body: shapes.Retyping) -> Response:
+    """Change its type."""
+    return _entity(merge_and_split.retype(admin_state().workspace, path.id, body.kind, body.fine))
+
+
+@routes.post("/entities/<id>/forget", responses={200: shapes.Forgetting})
+def forget_person(path: shapes.ById) -> Response:
+    """Remove a person for good."""
+    name = load_entity(admin_state().database, path.id).name
+    return _json(shapes.Forgetting(forgotten=forget(admin_state().workspace, name)))
+
+
+@routes.get("/jobs", responses={200: shapes.Jobs})
+def jobs() -> Response:
+    """List the jobs, the oldest first."""
+    return _json(shapes.Jobs(jobs=job_status.all_jobs(admin_state().workspace)))
+
+
+@routes.post("/jobs/upload", responses={202: shapes.OneJob})
+def upload(form: shapes.Uploading) -> Response:
+    """Upload photos or a file of posts, to ingest and caption."""
+    order = upload_orders.UploadOrder(**{name: value for name, value in form if name != "files"})
+    return _sent(upload_orders.order_upload(admin_state().workspace, uploaded(), order))
+
+
+@routes.post("/jobs/caption", responses={202: shapes.OneJob})
+def submit_captioning(body: upload_orders.CaptionOrder) -> Response:
+    """Draft the posts that have no caption."""
+    return _sent(upload_orders.order_captions(admin_state().workspace, body))
+
+
+@routes.post("/jobs/train", responses={202: shapes.OneJob})
+def submit_training(body: upload_orders.TrainingOrder) -> Response:
+    """Train entity vectors or a captioning model on the library."""
+    return _sent(upload_orders.order_training(admin_state().workspace, body))
+
+
+@routes.get("/jobs/<int:number>", responses={200: shapes.OneJob})
+def job(path: shapes.ByNumber) -> Response:
+    """One job with its messages and the items that it left out."""
+    return _job(path.number)
+
+
+@routes.get("/jobs/<int:number>/captions", responses={200: shapes.Rows})
+def job_captions(path: shapes.ByNumber, query: shapes.Window) -> Response:
+    """The rows that a job has finished so far."""
+    rows = islice(
+        job_status.captions_of(admin_state().workspace, path.number), query.skip, query.skip + query.limit
+    )
+    return _json(shapes.Rows(captions=list(rows)))
+
+
+@routes.post("/jobs/<int:number>/cancel", responses={200: shapes.OneJob})
+def cancel(path: shapes.ByNumber) -> Response:
+    """Stop a job. What is done stays done."""
+    job_status.cancel(admin_state().workspace, path.number)
+    return _job(path.number)
+
+
+@routes.post("/jobs/<int:number>/retry", responses={202: shapes.OneJob})
+def retry(path: shapes.ByNumber) -> Response:
+    """Go on with a cancelled or failed job."""
+    return _sent(job_status.retry(admin_state().workspace, path.number))
+
+
+def _json(body: BaseModel, status: int = 200) -> Response:
+    return Response(body.model_dump_json(), status, mimetype="application/json")
+
+
+def _entity(identifier: str, window: shapes.Window | None = None) -> Response:
+    window = window or shapes.Window()
+    return _json(
+        shapes.OneEntity(entity=profile_of(admin_state().database, identifier, window.skip, window.limit))
+    )
+
+
+def _sent(number: int) -> Response:
+    send_on(admin_state().folder, admin_state().database)
+    return _job(number, 202)
+
+
+def _job(number: int, status: int = 200) -> Response:
+    workspace = admin_state().workspace
+    found = shapes.OneJob(
+        job=job_status.one_job(workspace, number),
+        messages=job_status.messages_of(workspace, number),
+        failures=job_status.failures_of(workspace, number),
+    )
+    return _json(found, status)

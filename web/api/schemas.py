@@ -1,0 +1,131 @@
+"""What the API takes and gives. The OpenAPI document is made from these."""
+
+from flask_openapi3 import FileStorage
+from pydantic import BaseModel, Field
+
+from cutline.captions.rows import Caption
+from cutline.captions.write.finishing import ALT_TEXT_LENGTH
+from cutline.core.errors import Problem
+from cutline.core.records import Kind
+from cutline.graph.names.entity_lookup import Listed
+from cutline.graph.review.contact_sheet import Show, Standing
+from cutline.graph.review.post_cards import Card
+from cutline.ingest.formats.choose_reader import MAX_TEXT
+from cutline.services.entities.entity_profiles import Profile
+from cutline.services.entities.forget import ForgetReport
+from cutline.services.ingest.upload_orders import Text, Texts, UploadOrder
+from cutline.services.jobs.job_status import Job
+from cutline.services.review.decide import Undone
+from cutline.services.review.photo_details import Photo
+
+
+class Failure(BaseModel):
+    error: str
+
+
+class ByRef(BaseModel):
+    ref: str
+
+
+class ById(BaseModel):
+    id: str
+
+
+class ByNumber(BaseModel):
+    number: int
+
+
+class Window(BaseModel):
+    skip: int = Field(default=0, ge=0, le=10**9)
+    limit: int = Field(default=50, ge=1, le=500)
+
+
+class CaptionQuery(Window):
+    event: Text | None = Field(None, description="An event's id.")
+    q: Text = Field("", description="A part of a post's id, title or caption.")
+    show: Show = "all"
+
+
+class EventQuery(Window):
+    q: Text = ""
+    pending: bool = Field(False, description="Only events with drafts to review.")
+
+
+class EntityQuery(Window):
+    q: Text = ""
+    kind: Kind | None = None
+
+
+class Seen(BaseModel):
+    version: Text = Field(description="As it was read. If the caption has changed since, the answer is 409.")
+
+
+class Deciding(Seen):
+    text: str | None = Field(None, max_length=MAX_TEXT, description="Leave it out to accept the draft.")
+    alt_text: str | None = Field(None, max_length=ALT_TEXT_LENGTH)
+    frames: Texts = Field([], description="The refs of frames of its burst that get the same caption.")
+
+
+class Steering(BaseModel):
+    include: Texts = []
+    exclude: Texts = []
+    reset: bool = Field(False, description="First drop what was included and excluded before.")
+
+
+class Merging(BaseModel):
+    into: Text = Field(description="The id of the entity that keeps its name and type.")
+
+
+class Splitting(BaseModel):
+    aliases: Texts = Field(description="The keys of the spellings that become an entity of their own.")
+
+
+class Retyping(BaseModel):
+    kind: Kind
+    fine: Text = ""
+
+
+class Uploading(UploadOrder):
+    files: list[FileStorage]
+
+
+class Cards(BaseModel):
+    captions: list[Card]
+
+
+class OnePhoto(BaseModel):
+    photo: Photo
+
+
+class Undoing(OnePhoto):
+    undone: Undone
+
+
+class Events(BaseModel):
+    events: list[Standing]
+
+
+class Entities(BaseModel):
+    entities: list[Listed]
+
+
+class OneEntity(BaseModel):
+    entity: Profile
+
+
+class Forgetting(BaseModel):
+    forgotten: ForgetReport
+
+
+class Jobs(BaseModel):
+    jobs: list[Job]
+
+
+class OneJob(BaseModel):
+    job: Job
+    messages: list[str]
+    failures: list[Problem]
+
+
+class Rows(BaseModel):
+    captions: list[Caption]

@@ -1,0 +1,93 @@
+"""The pages for entities: search, one entity with its corrections, and the graph."""
+
+from dataclasses import asdict
+from typing import get_args
+
+from flask import Blueprint, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from cutline.core.errors import CutlineError
+from cutline.core.records import Kind
+from cutline.graph.names.entity_lookup import search_entities
+from cutline.services import arguments
+from cutline.services.analytics.name_network import network
+from cutline.services.entities import merge_and_split
+from cutline.services.entities.entity_profiles import entity_named, load_entity, profile_of
+from cutline.services.entities.forget import forget
+from cutline.web.admin_state import admin_state
+from cutline.web.pages import query_arguments
+from cutline.web.pages.template_filters import count, page
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+_SIZES = ("30", "15", "60")
+_SUGGESTIONS = 8
+
+pages = Blueprint("entities", __name__)
+
+
+@pages.get("/entities")
+def search() -> ResponseReturnValue:
+    paging = query_arguments.Paging(50)
+    found = search_entities(
+        admin_state().database,
+        query_arguments.text("q"),
+        query_arguments.choice("kind", KINDS),
+        *paging.window,
+    )
+    return page("entities.html", found=paging.of(found), kinds=KINDS)
+
+
+@pages.get("/names")
+def names() -> ResponseReturnValue:
+    """For a field that completes a name as it is typed."""
+    return [
+        one.name
+        for one in search_entities(admin_state().database, query_arguments.text("q"), None, 0, _SUGGESTIONS)
+    ]
+
+
+@pages.get("/entities/<id>")
+def entity(id: str) -> ResponseReturnValue:
+    database, paging = admin_state().database, query_arguments.Paging(12)
+    found = profile_of(database, id, *paging.window)
+    ruled = merge_and_split.is_ruled(database, [one.key for one in found.aliases])
+    return page("entity.html", entity=found, photos=paging.of(found.photos), kinds=KINDS, ruled=ruled)
+
+
+@pages.post("/entities/<id>/<any(merge, split, retype, reset, forget):change>")
+def change(id: str, change: str) -> ResponseReturnValue:
+    workspace = admin_state().workspace
+    with query_arguments.noting_problems():
+        match change:
+            case "merge":
+                left = merge_and_split.merge(
+                    workspace, id, entity_named(workspace.database, query_arguments.text("into"))
+                )
+            case "split":
+                left = merge_and_split.split(workspace, id, request.form.getlist("alias"))
+            case "retype":
+                if not (kind := query_arguments.choice("kind", KINDS)):
+                    raise CutlineError(f"The kinds are {', '.join(KINDS)}.")
+                left = merge_and_split.retype(workspace, id, kind, query_arguments.text("fine"))
+            case "reset":
+                merge_and_split.unrule(workspace, id)
+                flash("Its spellings are linked by the usual rules again.")
+                return redirect(url_for("entities.search"), 303)
+            case _:
+                report = forget(workspace, load_entity(workspace.database, id).name)
+                flash(f"Forgotten in {count(report.posts, 'post')} and {count(report.drafts, 'draft')}.")
+                return redirect(url_for("entities.search"), 303)
+        flash({"merge": "Merged.", "split": "Split off.", "retype": "The type is changed."}[change])
+        return redirect(url_for("entities.entity", id=left), 303)
+    return entity(id)
+
+
+@pages.get("/graph")
+def graph() -> ResponseReturnValue:
+    found = None
+    with query_arguments.noting_problems():
+        span = arguments.span(query_arguments.text("since"), query_arguments.text("until"))
+        entity, type, tag = map(query_arguments.text, ("entity", "type", "tag"))
+        size = int(query_arguments.choice("size", _SIZES) or _SIZES[0])
+        found = asdict(network(admin_state().database, entity, type, tag, span, size))
+    return page("graph.html", network=found, kinds=KINDS, sizes=sorted(_SIZES), usual=_SIZES[0])

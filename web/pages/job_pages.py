@@ -1,0 +1,108 @@
+"""The pages for jobs: submit, watch, cancel, retry and download."""
+
+from flask import Blueprint, redirect, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from cutline.graph.jobs.chunks import QUEUES
+from cutline.graph.jobs.heartbeats import live_workers
+from cutline.services.export import download_files
+from cutline.services.ingest import upload_orders
+from cutline.services.ingest.uploads import MAX_FILES, Upload
+from cutline.services.jobs import job_status
+from cutline.web.admin_state import admin_state
+from cutline.web.pages import query_arguments
+from cutline.web.pages.template_filters import page
+from cutline.workers.celery_app import broker_trouble, send_on
+
+_SHOWN = 50
+
+pages = Blueprint("jobs", __name__)
+
+
+@pages.get("/jobs")
+def listing() -> ResponseReturnValue:
+    workspace = admin_state().workspace
+    return page(
+        "jobs.html",
+        jobs=job_status.all_jobs(workspace)[::-1][:_SHOWN],
+        methods=upload_orders.methods(workspace),
+        limits=(MAX_FILES, admin_state().settings.upload_mb),
+        **_staff(),
+    )
+
+
+@pages.get("/jobs/<int:number>")
+def job(number: int) -> ResponseReturnValue:
+    workspace = admin_state().workspace
+    return page(
+        "job.html",
+        job=job_status.one_job(workspace, number),
+        messages=job_status.messages_of(workspace, number),
+        failures=job_status.failures_of(workspace, number)[: 10 * _SHOWN],
+        **_staff(),
+    )
+
+
+@pages.post("/jobs/upload")
+def upload() -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        return _sent(
+            upload_orders.order_upload(
+                admin_state().workspace, uploaded(), query_arguments.form_as(upload_orders.UploadOrder)
+            )
+        )
+    return listing()
+
+
+@pages.post("/jobs/caption")
+def caption() -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        return _sent(
+            upload_orders.order_captions(
+                admin_state().workspace, query_arguments.form_as(upload_orders.CaptionOrder)
+            )
+        )
+    return listing()
+
+
+@pages.post("/jobs/train")
+def train() -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        return _sent(
+            upload_orders.order_training(
+                admin_state().workspace, query_arguments.form_as(upload_orders.TrainingOrder)
+            )
+        )
+    return listing()
+
+
+@pages.post("/jobs/<int:number>/<any(cancel, retry):action>")
+def act(number: int, action: str) -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        (job_status.cancel if action == "cancel" else job_status.retry)(admin_state().workspace, number)
+        return _sent(number)
+    return job(number)
+
+
+@pages.get("/jobs/<int:number>/captions.<format>")
+def results(number: int, format: str) -> ResponseReturnValue:
+    file = download_files.job_file(admin_state().workspace, number, format)
+    return send_file(file, as_attachment=True, download_name=f"captions-{number}.{format}")
+
+
+def uploaded() -> list[Upload]:
+    return [(file.filename, file.stream) for file in request.files.getlist("files") if file.filename]
+
+
+def _sent(number: int) -> ResponseReturnValue:
+    send_on(admin_state().folder, admin_state().database)  # The job's page tells of a broker that is down.
+    return redirect(url_for("jobs.job", number=number), 303)
+
+
+def _staff() -> dict[str, object]:
+    workers = live_workers(admin_state().database)
+    return {
+        "workers": len(workers),
+        "unserved": [queue for queue in QUEUES if not any(queue in one.queues for one in workers)],
+        "broker": broker_trouble(admin_state().folder, bool(workers)),
+    }

@@ -1,0 +1,72 @@
+"""The pages for the event analytics."""
+
+import json
+
+from flask import Blueprint, abort, request
+from flask.typing import ResponseReturnValue
+
+from cutline.graph.span import moment
+from cutline.services.analytics.event_reports import REPORTS, ReportResult, run_report, takes
+from cutline.services.entities.entity_profiles import load_entity
+from cutline.services.review.sheet_navigation import event_with
+from cutline.web.admin_state import admin_state
+from cutline.web.pages import query_arguments
+from cutline.web.pages.template_filters import csv_file, page
+
+_BARS = {"events": "photos", "who": "photos", "pairs": "strength", "entity": "photos", "rising": "rise"}
+
+pages = Blueprint("reports", __name__)
+
+
+@pages.get("/reports")
+@pages.get("/reports/<name>")
+def report(name: str = "events") -> ResponseReturnValue:
+    if name not in REPORTS:
+        abort(404, "There is no such report.")
+    settled, found, event, entity = admin_state().events_settled(), None, None, None
+    with query_arguments.noting_problems():
+        if name != "entity" or query_arguments.text("entity"):
+            found = _run(name)
+            if identifier := found.parameters.get("event"):
+                event = event_with(admin_state().database, identifier)
+            if identifier := found.parameters.get("entity"):
+                entity = load_entity(admin_state().database, identifier).name
+    return page(
+        "report.html",
+        name=name,
+        reports=REPORTS,
+        takes=[option for option in ("event", "entity") if takes(name, option)],
+        result=found,
+        parameters=found and json.dumps(found.parameters),
+        event=event,
+        entity=entity,
+        period=_period(found) if found and found.rows and name == "rising" else None,
+        bar=_BARS.get(name),
+        settled=settled,
+    )
+
+
+@pages.get("/reports/<name>.csv")
+def download(name: str) -> ResponseReturnValue:
+    return csv_file(_run(name), name)
+
+
+def _period(found: ReportResult) -> list[str]:
+    return [
+        moment(time).date().isoformat() for time in (found.parameters["since"], found.parameters["until"] - 1)
+    ]
+
+
+def _run(name: str) -> ReportResult:
+    event, entity = (
+        query_arguments.text(option) if takes(name, option) else None for option in ("event", "entity")
+    )
+    return run_report(
+        admin_state().workspace,
+        name,
+        event=event,
+        entity=entity,
+        since=query_arguments.text("since"),
+        until=query_arguments.text("until"),
+        limit=request.args.get("limit", type=int),
+    )
