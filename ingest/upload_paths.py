@@ -26,4 +26,4 @@ def confined(found: Iterable[Found], paths: Sequence[Path], say: Callable[[str],
             one = one._replace(content=replace(post, image=image))
         yield one
     if lacking:
-        say(f"Posts whose picture was not in the upload, and that have none: {lacking}.")
+        say(f"Records whose picture was not in the upload, and that have none: {lacking}.")

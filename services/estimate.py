@@ -28,7 +28,7 @@ def announce_reading(workspace: Workspace, paths: Sequence[Path], say: Callable[
     text = min(sum(file.stat().st_size for file in files), posts * _TAGGED_BYTES)
     seconds, size = (photos * photo + text * byte for photo, byte in zip(_PHOTO, _BYTE, strict=True))
     if needs := _needs(workspace, seconds, size):
-        say(f"To read: about {photos + posts:,} posts. If all are new, that takes {needs}")
+        say(f"To read: about {photos + posts:,} photos. If all are new, that takes {needs}")
     return photos + posts
 
 

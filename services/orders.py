@@ -117,7 +117,7 @@ def drafting_of(
     )
     if not paths and any(vars(batch).values()):
         raise CutlineError(
-            "Batch options are stored with the posts that are read, so give the photos' path too."
+            "Batch options are stored with the photos that are read, so give the photos' path too."
         )
     only = options.get("only")
     return Drafting(

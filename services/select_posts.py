@@ -16,7 +16,7 @@ def selected(
     """Each post's state by its key."""
     for path in selection.paths:
         if not select(workspace.database, Selection([path])):
-            raise CutlineError(f"The library has no posts from {path}; ingest or caption it first.")
+            raise CutlineError(f"The library has no photos from {path}; ingest or caption it first.")
     return select(
         workspace.database, selection, None if only is None else named_keys(workspace, None, only, report)
     )
@@ -55,5 +55,5 @@ def named_keys(
 
 def why_not(matches: Sequence[str]) -> str:
     if not matches:
-        return "the library has no post with this id"
-    return f"{len(matches)} posts have this id; give one of their keys: {', '.join(matches[:5])}"
+        return "the library has no photo with this id"
+    return f"{len(matches)} photos have this id; give one of their keys: {', '.join(matches[:5])}"

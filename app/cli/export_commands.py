@@ -15,7 +15,7 @@ from cutline.cli.shared_options import PATH, library_option, only_option, runnin
 @click.option("--doubtful", is_flag=True, help="Also the drafts that need review.")
 @library_option
 def accept(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **options: Any) -> None:
-    """Accept the drafts of the posts under PATHS; with no path, the whole library's."""
+    """Accept the drafts of the photos under PATHS; with no path, the whole library's."""
     from cutline.services.arguments import ids_in
 
     with running(folder) as (library, terminal):
@@ -55,7 +55,7 @@ def accept(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **op
 @click.option("--dry-run", is_flag=True, help="List the files, and write none.")
 @library_option
 def export(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **options: Any) -> None:
-    """Write the captions of the posts under PATHS, or of the whole library, to XMP sidecars."""
+    """Write the captions of the photos under PATHS, or of the whole library, to XMP sidecars."""
     from cutline.cli.terminal import plain
     from cutline.services.arguments import ids_in
 
@@ -99,7 +99,7 @@ def backup(file: Path, folder: Path | None) -> None:
     with running(folder) as (library, terminal):
         report = library.backup(file)
         terminal.clear()
-        click.echo(f"Saved in {file}. Posts: {report.posts}. Files: {report.files}.")
+        click.echo(f"Saved in {file}. Photos: {report.posts}. Files: {report.files}.")
 
 
 @click.command()
@@ -110,7 +110,7 @@ def restore(file: Path, folder: Path | None) -> None:
     with running(folder) as (library, terminal):
         report = library.restore(file)
         terminal.clear()
-        click.echo(f"Restored. Posts: {report.posts}. Files: {report.files}.")
+        click.echo(f"Restored. Photos: {report.posts}. Files: {report.files}.")
 
 
 @click.command()
@@ -126,4 +126,4 @@ def forget(name: str, undo: bool, folder: Path | None) -> None:
             return
         report = library.forget(name)
         terminal.clear()
-        click.echo(f"Posts changed: {report.posts}. Drafts dropped: {report.drafts}. The name stays out.")
+        click.echo(f"Photos changed: {report.posts}. Drafts dropped: {report.drafts}. The name stays out.")

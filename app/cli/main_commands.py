@@ -67,7 +67,7 @@ def caption(
     folder: Path | None,
     **options: Any,
 ) -> None:
-    """Ingest PATHS and draft their posts that have no caption; with no path, the whole library's."""
+    """Ingest PATHS and draft their photos that have no caption; with no path, the whole library's."""
     from cutline.services.arguments import ids_in
     from cutline.services.caption.caption_files import caption_writer, check_output
 
@@ -90,7 +90,7 @@ def caption(
                 f"Drafted: {drafted}. To review: {doubtful}.{f' Written to {output}.' if output else ''}"
             )
         else:
-            terminal.say("Nothing to draft: no post was found that lacks a caption.")
+            terminal.say("Nothing to draft: no photo was found that lacks a caption.")
 
 
 @main.command()
@@ -117,7 +117,7 @@ def ingest(paths: tuple[Path, ...], queue: bool, folder: Path | None, **options:
         report = library.ingest(*paths, **options)
         terminal.clear()
         click.echo(
-            f"Posts read: {report.posts}. New or changed: {report.written}. Left out: {len(report.problems)}."
+            f"Photos read: {report.posts}. New or changed: {report.written}. Left out: {len(report.problems)}."
         )
 
 
@@ -127,7 +127,7 @@ def ingest(paths: tuple[Path, ...], queue: bool, folder: Path | None, **options:
 @wording_options
 @library_option
 def explain(id: str, as_json: bool, no_vision: bool, folder: Path | None, **options: Any) -> None:
-    """Show the context, the candidates, their scores and the choice for one post."""
+    """Show the context, the candidates, their scores and the choice for one photo."""
     with running(folder) as (library, terminal):
         found = library.explain(id, vision=not no_vision, **options)
         terminal.clear()

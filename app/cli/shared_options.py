@@ -29,7 +29,7 @@ library_option = click.option(
     help="The library's folder [default: CUTLINE_LIBRARY, else your data directory].",
 )
 collection_option = click.option(
-    "--collection", metavar="NAME", help="The posts' collection [default: their file or folder]."
+    "--collection", metavar="NAME", help="The photos' collection [default: their file or folder]."
 )
 vision_option = click.option("--no-vision", is_flag=True, help="Do without the vision models.")
 images_option = click.option(
@@ -40,7 +40,7 @@ regions_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 only_option = click.option(
-    "--only", type=PATH, metavar="FILE", help="Exactly the posts whose ids this file lists, one a line."
+    "--only", type=PATH, metavar="FILE", help="Exactly the photos whose ids this file lists, one a line."
 )
 
 

@@ -247,6 +247,6 @@ def _require(term: Term, scored: dict[str, Scored], shortlist: Sequence[str]) ->
     cause = (
         "no name of that type is sure enough"
         if term.type
-        else "no post, field or roster in the library has that name"
+        else "no photo, field or roster in the library has that name"
     )
     return f"cannot include {term.typed}: {cause}"

@@ -129,7 +129,7 @@ def _over_limit(post: Post) -> str | None:
     ):
         return f"the text is longer than {MAX_TEXT:,} characters"
     if len(post.keywords) + len(post.albums) + len(post.labels) > MAX_TAGS:
-        return f"the post has more than {MAX_TAGS:,} tags"
+        return f"the photo has more than {MAX_TAGS:,} tags"
     if max(map(len, (post.id, post.city or "", *post.keywords, *post.albums))) > MAX_NAME:
         return f"an id, tag or name is longer than {MAX_NAME:,} characters"
     return None

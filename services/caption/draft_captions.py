@@ -135,7 +135,7 @@ def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report:
             group = keys[start : start + GROUP]
             photos = workspace.linked_records(archive, group)
             for key in sorted(set(group) - {photo.post.key for photo in photos}):
-                report(Problem("the library", key, "the post has been replaced since it was selected"))
+                report(Problem("the library", key, "the photo has been replaced since it was selected"))
             reviews = read_reviews(workspace.database, group)
             steered = {key: one for key, one in reviews.items() if one.include or one.exclude}
             plain = iter(captioner.captions([one for one in photos if one.post.key not in steered]))

@@ -32,12 +32,12 @@ class Targets:
     def frame(self, post: Post) -> FileGroup:
         """The post's files as they are now."""
         if not (written := next(iter(post.files), post.image)):
-            raise ValueError("the post has no photo; export it with --output")
+            raise ValueError("the record has no picture; export it with --output")
         file = Path(written)
         if not file.is_file():
             raise ValueError("the photo is missing; connect its drive, or ingest it where it is now")
         if not (is_photo(file) or file.suffix.lower() == ".xmp"):
-            raise ValueError("the post's image is not a photo")
+            raise ValueError("the record's image is not a photo")
         found = self._frames(file.parent)[0].get(file) or FileGroup((file,), ())
         # A raw file of the same name is this post's only if it was read as that.
         pictures = tuple(one for one in found.pictures if str(one) in (*post.files, post.image))

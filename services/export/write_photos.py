@@ -128,7 +128,7 @@ class PhotoWriter:
             raise ValueError("the file holds another picture now; ingest it again")
         for target in targets:
             if target.file in self._claimed:
-                raise ValueError(f"another post's caption goes to {target.file}")
+                raise ValueError(f"another photo's caption goes to {target.file}")
             if (
                 self._options.copies
                 and target.file in tags

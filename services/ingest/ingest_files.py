@@ -23,7 +23,7 @@ from cutline.services.library.workspace import Workspace
 from cutline.services.orders import Intake, Say
 from cutline.services.review.accept_drafts import apply_corrections
 
-_STAGE = "Reading posts"
+_STAGE = "Reading photos"
 
 
 @dataclass(frozen=True)

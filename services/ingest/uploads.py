@@ -59,7 +59,7 @@ def submit_upload(
 def _names(given: Sequence[str]) -> list[str]:
     """Only a file's own name is kept, whatever path the browser has sent."""
     if not given:
-        raise CutlineError("Choose photos, or a file of posts.")
+        raise CutlineError("Choose photos, or a table of them.")
     if len(given) > MAX_FILES:
         raise CutlineError(f"An upload may have {MAX_FILES} files; put more in a zip.")
     names = [_UNSAFE.sub("_", PureWindowsPath(name).name).strip(". ") for name in given]

@@ -16,7 +16,7 @@ from cutline.services.jobs.job_files import JobFiles
 from cutline.services.library.workspace import Workspace
 
 ACTIVE = ("queued", "running")
-_COUNTED = {"caption": "Captioning", "load": "Reading posts"}
+_COUNTED = {"caption": "Captioning", "load": "Reading photos"}
 _POLL_SECONDS = 0.5
 _PATIENCE_SECONDS = 120
 

@@ -72,7 +72,7 @@ class Runner:
             )
         finally:
             self._busy = None
-        posts = f" of {len(held.items)} posts" if held.items else ""
+        posts = f" of {len(held.items)} photos" if held.items else ""
         _LOG.info("Job %d: %s%s took %.1f s.", held.job, held.step, posts, time.monotonic() - start)
         left_out, messages = list(map(packed, problems)), self._messages[-_MESSAGES:]
         return partial(report, held=held, state="done", problems=left_out, messages=messages)

@@ -96,7 +96,7 @@ class Work:
             for name in set(files.posts.names()) - {_LATE}:
                 files.posts.remove(name)
         keys, written = dict.fromkeys(key for key, _ in loaded), {key for key, changed in loaded if changed}
-        self.say(f"Posts read: {len(keys)}. New or changed: {len(written)}.")
+        self.say(f"Photos read: {len(keys)}. New or changed: {len(written)}.")
         return list(keys)
 
     def _cut(self, keys: Sequence[str]) -> None:

@@ -91,7 +91,7 @@ def apply_corrections(
                     report(Problem(entry.file, entry.place, str(cause)))
             loader.write(changed)
     for entry, _ in rows.values():
-        report(Problem(entry.file, entry.place, "the library has no post with this key"))
+        report(Problem(entry.file, entry.place, "the library has no photo with this key"))
     return written
 
 

@@ -17,7 +17,7 @@ _DECODERS = Semaphore(2)  # A scan can take a gigabyte.
 def picture_of(workspace: Workspace, ref: str, size: str) -> bytes:
     """A JPEG without metadata. While its drive is away, the last one made."""
     if size not in SIDES or not (path := locate(workspace.database, ref).image):
-        raise NotFound("This post has no such picture.")
+        raise NotFound("This photo has no such picture.")
     with closing(PictureCache(workspace.folder.previews, workspace.settings.cache_mb)) as cache:
         return cache.last(size, path) or cache.put(size, path, _rendered(path, SIDES[size]))
 

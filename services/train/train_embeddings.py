@@ -36,7 +36,7 @@ def train_embeddings(workspace: Workspace, options: EmbeddingOptions) -> Embeddi
     triples = read_triples(workspace.linked())
     if not triples:
         raise CutlineError(
-            "The library has no entities to learn from; ingest posts or load a knowledge base."
+            "The library has no entities to learn from; ingest photos or load a knowledge base."
         )
     train, test = hold_out(triples, options.seed)
     found = embed(

@@ -68,7 +68,7 @@ def test_a_broken_line_is_reported_and_the_rest_is_captioned(cutline):
 def test_an_unknown_id_is_reported(cutline):
     Path("ids.txt").write_text("new\nnope\n")
     result = cutline("caption", "posts.jsonl", "--only", "ids.txt")
-    assert result.exit_code == 3 and "nope: the library has no post with this id" in result.stderr
+    assert result.exit_code == 3 and "nope: the library has no photo with this id" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_an_unknown_id_is_reported(cutline):
         (["caption", "posts.jsonl", "--output", "posts.jsonl"], "is also an input"),
         (["caption", "posts.jsonl", "--output", "out.txt"], "must end in .jsonl or .csv."),
         (["caption", "posts.jsonl", "--taken", "3/4/2031"], "3/4/2031"),
-        (["explain", "nope"], "the library has no post with this id."),
+        (["explain", "nope"], "the library has no photo with this id."),
         (["query", "CREATE (n)"], "Refused: a query may only read."),
         (["evaluate"], "Evaluation needs 3 or more"),
     ],

@@ -46,7 +46,7 @@ def test_an_include_is_named_with_evidence_from_outside_the_window(pair):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"include": "Zed Nobody"}, "no post, field or roster in the library has that name"),
+        ({"include": "Zed Nobody"}, "no photo, field or roster in the library has that name"),
         ({"include": "type:Event"}, "no name of that type is sure enough"),
         ({"include": "Peter Weber", "exclude": "type:Person"}, "it is excluded"),
     ],

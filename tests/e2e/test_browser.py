@@ -71,7 +71,7 @@ def test_from_login_to_export(page, outside_server, tmp_path):
         press("Log in")
         press("Upload photos", "link")
         check(page)
-        page.get_by_label("Photos, or a file of posts").set_input_files(files)
+        page.get_by_label("Photos, or a table of them").set_input_files(files)
         page.get_by_label("Look at the pictures").uncheck()
         press("Upload and run")
         expect(page.locator("#state")).to_have_text("Done", timeout=240_000)

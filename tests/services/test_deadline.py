@@ -134,4 +134,4 @@ def test_only_a_large_job_is_told_its_time_and_disk(tmp_path):
             said.append,
         )
     [message] = said
-    assert "about 100,000 posts" in message and " minutes " in message and " GB of disk" in message
+    assert "about 100,000 photos" in message and " minutes " in message and " GB of disk" in message

@@ -77,7 +77,7 @@ def test_an_old_table_does_not_overwrite_a_newer_edit(desk, sheet):
     ]
     causes = " ".join(problem.cause for problem in desk.library.ingest(resaved(sheet, old)).problems)
     assert all(
-        part in causes for part in ("changed in the library", "is empty", "no post with this key", "'maybe'")
+        part in causes for part in ("changed in the library", "is empty", "no photo with this key", "'maybe'")
     )
     assert desk.column("MATCH (p:Post {id: '=1+1'}) RETURN p.caption") == ["The newer edit stands."]
 

@@ -86,7 +86,7 @@ def test_a_job_whose_file_is_gone_fails_with_the_cause_and_can_be_retried(desk, 
     away.rename(file)
     desk.library.jobs.retry(1)
     work_off(desk.library)
-    assert desk.library.jobs.messages(1) == ["Posts read: 24. New or changed: 24."]
+    assert desk.library.jobs.messages(1) == ["Photos read: 24. New or changed: 24."]
 
 
 @pytest.mark.parametrize(

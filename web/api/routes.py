@@ -31,7 +31,7 @@ routes = APIBlueprint(
 
 @routes.get("/captions", responses={200: shapes.Cards})
 def captions(query: shapes.CaptionQuery) -> Response:
-    """List posts with their captions, the least sure drafts first."""
+    """List photos with their captions, the least sure drafts first."""
     found = contact_sheet.sheet(
         admin_state().database, query.event, query.show, query.skip, query.limit, query.q
     )
@@ -121,14 +121,14 @@ def jobs() -> Response:
 
 @routes.post("/jobs/upload", responses={202: shapes.OneJob})
 def upload(form: shapes.Uploading) -> Response:
-    """Upload photos or a file of posts, to ingest and caption."""
+    """Upload photos or a table of them, to ingest and caption."""
     order = upload_orders.UploadOrder(**{name: value for name, value in form if name != "files"})
     return _sent(upload_orders.order_upload(admin_state().workspace, uploaded(), order))
 
 
 @routes.post("/jobs/caption", responses={202: shapes.OneJob})
 def submit_captioning(body: upload_orders.CaptionOrder) -> Response:
-    """Draft the posts that have no caption."""
+    """Draft the photos that have no caption."""
     return _sent(upload_orders.order_captions(admin_state().workspace, body))
 
 

@@ -42,7 +42,7 @@ class Window(BaseModel):
 
 class CaptionQuery(Window):
     event: Text | None = Field(None, description="An event's id.")
-    q: Text = Field("", description="A part of a post's id, title or caption.")
+    q: Text = Field("", description="A part of a photo's id, title or caption.")
     show: Show = "all"
 
 

@@ -75,7 +75,7 @@ def change(id: str, change: str) -> ResponseReturnValue:
                 return redirect(url_for("entities.search"), 303)
             case _:
                 report = forget(workspace, load_entity(workspace.database, id).name)
-                flash(f"Forgotten in {count(report.posts, 'post')} and {count(report.drafts, 'draft')}.")
+                flash(f"Forgotten in {count(report.posts, 'photo')} and {count(report.drafts, 'draft')}.")
                 return redirect(url_for("entities.search"), 303)
         flash({"merge": "Merged.", "split": "Split off.", "retype": "The type is changed."}[change])
         return redirect(url_for("entities.entity", id=left), 303)

@@ -16,7 +16,7 @@ from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, whole
 from cutline.ingest.formats.tables.jsonl import plain_post, read_jsonl
 
 _DEEPEST = 4  # Replies are often saved in lists, by page.
-_UNKNOWN = "the file holds no posts, and no records of ExifTool, Flickr, Google Takeout or Mastodon"
+_UNKNOWN = "the file holds no records of photos, nor any of ExifTool, Flickr, Google Takeout or Mastodon"
 
 Reader = Callable[[], Iterable[Post]]
 

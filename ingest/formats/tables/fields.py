@@ -28,7 +28,7 @@ def post_from(record: Mapping[str, Any], collection: str, file: Path, reading: R
     """`file` is the data file's full path. Raises ValueError with the cause."""
     identifier, image = (text_of(record.get(name), name) for name in ("id", "image"))
     if not identifier:
-        raise ValueError("the post has no id")
+        raise ValueError("the record has no id")
     texts: dict[str, Any] = {name: text_of(record.get(name), name) for name in _TEXTS}
     if image and re.match(r"https?://", image, re.IGNORECASE):
         texts["url"], image = texts["url"] or image, None

@@ -107,9 +107,9 @@ def _table(
                 and sum(map(bool, row.cells)) == 1
                 and not re.fullmatch(r"\S*\d\S*", cells.get("id", "0"))
             ):
-                raise ValueError("one cell alone in its row reads as a heading or a note, not a post")
+                raise ValueError("one cell alone in its row reads as a heading or a note, not a photo")
             elif squash(cells.get("id", "")) in ("total", "totals"):
-                raise ValueError("the row is a total, not a post")
+                raise ValueError("the row is a total, not a photo")
             yield Entry(str(file), row.place, post_from(cells, collection, full, reading))
         except ValueError as cause:
             yield Problem(str(file), row.place, str(cause))
@@ -123,7 +123,7 @@ def _told(
         reading.say(f"{file}: columns passed over: {', '.join(unused[:20])}; --map gives one a field.")
     if not columns.keys() & {"id", "image"}:
         reading.say(
-            f"{file}: with no column of ids or files, posts are numbered by row; keep the rows' order."
+            f"{file}: with no column of ids or files, photos are numbered by row; keep the rows' order."
         )
     dated = columns.get("taken", MAX_COLUMNS)
     return reading.ordered_by((row.cells[dated] for row in rows if dated < len(row.cells)), file)

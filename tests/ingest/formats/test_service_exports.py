@@ -110,7 +110,7 @@ def test_a_listing_takes_nothing_from_a_photos_own_record(desk, tmp_path, order)
         ('{"stat": "ok", "photos": {"photo": 3}}', "wrong kind"),
         ('{"photoTakenTime": {"timestamp": "1e99"}}', "1e99"),
         ('{"id": 1,\n', "not valid JSON"),
-        ('{"name": "desk"}', "holds no posts"),
+        ('{"name": "desk"}', "holds no records of photos"),
         ("[" * 100_000, "nested too deeply"),
     ],
     ids=range(7),
