@@ -116,9 +116,8 @@ def ingest(paths: tuple[Path, ...], queue: bool, folder: Path | None, **options:
             return
         report = library.ingest(*paths, **options)
         terminal.clear()
-        click.echo(
-            f"Photos read: {report.posts}. New or changed: {report.written}. Left out: {len(report.problems)}."
-        )
+        read = f"Photos read: {report.posts}. New or changed: {report.written}."
+        click.echo(f"{read} Left out: {len(report.problems)}.")
 
 
 @main.command()
