@@ -38,7 +38,7 @@ from cutline.services.select_posts import wanted_keys
 
 Row = dict[str, Any]
 SEED = 1
-READING_SEED = 12
+READING_SEED = 13
 SAMPLE = 50
 SURE = 0.9
 OPEN = "<Person> with <Organization> during <Event> at <Venue> in <City>"

@@ -19,7 +19,7 @@ def nestings(records: Iterable[Record], options: Iterable[Option]) -> set[tuple[
     chains = [chain for record in records for chain in _chains(record)]
     placed: dict[Record, dict[str, int]] = {}
     for option in options:
-        if option.phrase.part == "place" and (record := option.offer.record):
+        if option.phrase.part == "place" and not option.offer.swapped and (record := option.offer.record):
             placed.setdefault(record, {}).update(
                 dict.fromkeys(option.phrase.main.entities, option.phrase.start)
             )

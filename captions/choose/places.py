@@ -57,7 +57,19 @@ def lie_together(inner: Scored, outer: Scored, evidence: Weighed) -> bool:
         return False
     if uses[0] == "City" and (regions := regions_of(inner.entity.name)):
         return squash(outer.entity.name) in regions
+    scored = evidence.names.scored
+    around = [scored[wider] for one, wider in evidence.nestings if one == inner.entity.id and wider in scored]
+    if around and not outer.is_stated and not any(_may_hold(one, outer, evidence) for one in around):
+        return False  # Captions place it somewhere else.
     return all(one.candidate.own or one.probability >= 0.9 for one in (inner, outer))
+
+
+def _may_hold(known: Scored, other: Scored, evidence: Weighed) -> bool:
+    """Whether two places that are said to hold one venue can both do so."""
+    if known.entity.fine not in ("City", "Region") or _together(known, other, evidence):
+        return True
+    town, region = (known, other) if known.entity.fine == "City" else (other, known)
+    return squash(region.entity.name) in regions_of(town.entity.name)
 
 
 def _together(one: Scored, other: Scored, evidence: Weighed) -> bool:

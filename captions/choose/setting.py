@@ -240,7 +240,9 @@ def _fits(option: Option, chosen: Sequence[Option], placed: Sequence[Scored], ev
         if (known := named_place(other, evidence)) is None:
             if scale <= VENUE and not other.offer.source:
                 return False
-        elif option.offer.record in other.witnesses:
+        elif option.offer.record in other.witnesses and not any(
+            one.offer.swapped and scale_of(one, evidence) > VENUE for one in (option, other)
+        ):
             continue
         elif not lie_together(
             *((place, known) if scale < scale_of(other, evidence) else (known, place)), evidence

@@ -184,6 +184,8 @@ def _can_lead(option: Option, evidence: Weighed) -> bool:
     if evidence.is_hollow(option) or not evidence.unseen.isdisjoint(main.stems):
         return False
     named = any(one.candidate.own or one.required for one in evidence.named_in(phrase))
+    if len(phrase.stems) == 1 and not main.marks and evidence.wordnet.sort(main.text) == "picture":
+        return False  # "A postcard" says nothing.
     if main.lemma in lexicon.PICTURES:  # "An image" says nothing.
         told = named or not own.isdisjoint(phrase.stems - set(main.stems))
         if evidence.is_as_written(option) and len(phrase.stems) > 1 and phrase.head + 1 == len(phrase.words):

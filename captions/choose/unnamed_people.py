@@ -31,7 +31,7 @@ def in_general(people: Phrase | None, evidence: Weighed) -> Option:
         for role in sorted(roles)
     }
     likely = [role for role, chance in chances.items() if chance >= _ROLE]
-    noun = max(likely, key=lambda role: (role in shared, words.chance(lexicon.stem(role))), default="person")
+    noun = max(likely, key=lambda role: words.chance(lexicon.stem(role)), default="person")
     if len(marks) > 1:
         found = [Word("people" if noun == "person" else lexicon.inflect(noun, "NNS"), "NNS", noun)]
     else:

@@ -1,14 +1,16 @@
 """The subjects and actions that a model sees in the picture. No model supplies a name or a number."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from cutline.captions.gather.context import Context
 from cutline.captions.gather.offers import PhraseOffer, sentence_offers
 from cutline.captions.gather.phrasebook import Phrasebook
 from cutline.captions.gather.scene_sentence import scene_sentence
 from cutline.captions.text.name_frames import named
 from cutline.captions.text.phrase import Phrase, Word, stems
+from cutline.captions.text.tagging import in_noun_phrase
 from cutline.captions.weigh.phrase_chances import Option, Scales
 from cutline.captions.weigh.scored_names import Names
 from cutline.captions.weigh.word_chances import Words
@@ -22,18 +24,20 @@ _MODEL = 0.78  # It has been checked against other evidence, which a scene has n
 _WITNESSED = 0.4
 _ALIKE = 0.6
 _TOLD = 3  # Captions in the window.
+_SAME_SCENE = 0.7
+_POSTURES = ("be", "lie", "sit", "stand")
 
 
 def scene_options(description: str, phrasebook: Phrasebook, scales: Scales, wordnet: WordNet) -> list[Option]:
     sentence = scene_sentence(description)
     phrases = phrasebook.split(sentence) if sentence else ()
-    offers = sentence_offers(tuple(_with_own_ship(one, scales.names, wordnet) for one in phrases), "scene")
-    subject = next((one.phrase for one in offers if one.phrase.part == "subject"), None)
-    return (
-        []
-        if subject and _is_foreign(subject.main, scales.words, wordnet)
-        else _options(offers, scales, SCENE)
-    )
+    phrases = tuple(_with_own_ship(one, scales.names, wordnet) for one in phrases)
+    context, is_known = scales.words.context, _known_nouns(scales.words, wordnet)
+    if _is_told(context) and not all(is_known(one.main) for one in phrases if one.part == "subject"):
+        return []
+    if context.sources and not scales.names.cast:
+        phrases = tuple(filter(None, (as_far_as_known(one, is_known) for one in phrases)))
+    return _options(sentence_offers(phrases, "scene"), scales, SCENE)
 
 
 def _with_own_ship(phrase: Phrase, names: Names, wordnet: WordNet) -> Phrase:
@@ -46,18 +50,41 @@ def _with_own_ship(phrase: Phrase, names: Names, wordnet: WordNet) -> Phrase:
     return phrase
 
 
-def _is_foreign(noun: Word, words: Words, wordnet: WordNet) -> bool:
-    """A small model calls what it does not know by a common name: a van is a truck, and divers are soldiers.
+def _known_nouns(words: Words, wordnet: WordNet) -> Callable[[Word], bool]:
+    """A small model calls what it does not know by a common name: a van is a truck, and a mine is a forest.
 
-    So where the event has captions, they or the keywords must know of any subject but plain people.
+    So a noun counts as known if it is a plain word for people, or if the captions or the keywords have it.
     """
-    captions = [one.record for one in words.context.neighbours]
-    taken = words.context.photo.post.taken
-    told = len(captions) >= _TOLD and taken is not None and not taken.is_vague
-    if not told or noun.lemma in lexicon.PEOPLE | lexicon.GROUPS:
-        return False
-    kinds = (wordnet.is_a(tag, noun.lemma) for tag in words.context.photo.post.keywords)
-    return words.own.union(*(one.text_stems for one in captions)).isdisjoint(noun.stems) and not any(kinds)
+    context = words.context
+    written = words.own.union(*(one.record.text_stems for one in context.sources))
+
+    def is_known(noun: Word) -> bool:
+        plain = noun.marks or noun.lemma in lexicon.PEOPLE | lexicon.GROUPS
+        kinds = (wordnet.is_a(tag, noun.lemma) for tag in context.photo.post.keywords)
+        return bool(plain) or not written.isdisjoint(noun.stems) or any(kinds)
+
+    return is_known
+
+
+def _is_told(context: Context) -> bool:
+    """Whether the captions around are of the same days or of like pictures, and so know what is there."""
+    taken = context.photo.post.taken
+    dated = taken is not None and not taken.is_vague
+    return sum(dated or (one.look or 0) >= _SAME_SCENE for one in context.neighbours) >= _TOLD
+
+
+def as_far_as_known(phrase: Phrase, is_known: Callable[[Word], bool]) -> Phrase | None:
+    """The model errs most in the surroundings that it adds. "Stands" says nothing without them."""
+    words, end = phrase.words, len(phrase.words)
+    for at in (at for at in range(len(words) - 1, phrase.head, -1) if words[at].tag == "IN"):
+        nouns = [word for word in takewhile(in_noun_phrase, words[at + 1 :]) if word.is_noun]
+        owns = ("of", "with") if phrase.part == "subject" else ("of",)
+        part = words[at].text in owns or (at + 1 < len(words) and words[at + 1].text == "front")
+        end = at if nouns and not is_known(nouns[-1]) and not part else end
+    if end == len(words):
+        return phrase
+    bare = phrase.part == "action" and end == phrase.head + 1
+    return None if bare and phrase.main.lemma in _POSTURES else phrase.upto(end)
 
 
 def model_options(

@@ -43,9 +43,12 @@ def _with_article(phrase: Phrase, wordnet: WordNet) -> Phrase:
 
 def _without_stray_capital(words: Sequence[Word]) -> Sequence[Word]:
     """As in "a postcard of a Restaurant", which has lost the rest of its name."""
-    *first, last = words
-    stray = not last.marks and last.text.istitle() and lexicon.is_common(last.text)
-    return [*first, last.spelled(last.text.lower())] if stray and first and first[-1].text == "a" else words
+    capitals = [at for at, one in enumerate(words) if at and not one.marks and one.text.istitle()]
+    if len(capitals) != 1 or words[(at := capitals[0]) - 1].text.lower() != "a":
+        return words
+    word = words[at]
+    lowered = [*words[:at], word.spelled(word.text.lower()), *words[at + 1 :]]
+    return lowered if lexicon.is_common(word.text) else words
 
 
 def as_own_subject(phrase: Phrase) -> Phrase:

@@ -34,7 +34,7 @@ _PARTS: dict[str, ClaimPart] = {
 }
 _WIDE = ("City", "Region", "Country")
 _SHOWN, _SHOWN_OF_FEW = 0.62, 0.8
-_VERY_FEW = 6  # Keywords.
+_SEVERAL, _VERY_FEW = 4, 6  # Keywords.
 # Of the keywords that a caption would leave out, the share taken to be wrong for the photo.
 _UNSAID, _UNSAID_OF_FEW = 0.5, 0.15
 _THIN = "it says little more than a keyword does"
@@ -113,12 +113,14 @@ class Composer:
         if plan.title:
             yield DraftClaim("subject", plan.title + ":" * bool(actors), 1.0, "own")
         if plan.framing:
-            yield self._claim(plan.framing, plan.framing.phrase.sentence + " of")
+            yield self._claim(plan.framing, plan.framing.phrase.sentence + " " + self._of(plan.subject))
         if actors:
             yield name_claim("who", self._people(actors), actors)
         elif plan.subject:
             phrase = plan.subject.phrase
             words = self._words(as_own_subject(phrase))
+            if phrase.main.lemma in lexicon.PICTURES:
+                words = words.sub(r"^([\w ]+?) of (?!.*\x02)", rf"\1 {self._of(plan.subject)} ")
             claim = self._claim(plan.subject, words + "," * ("," in words.masked and bool(plan.action)))
             if plan.subject.offer.origin in ("scene", "model"):
                 claim = claim if plan.action else replace(claim, chance=min(claim.chance, SCENE))
@@ -142,6 +144,11 @@ class Composer:
         if plan.opponent:
             yield name_claim("occasion", "against " + self._team(plan.opponent), [plan.opponent])
 
+    def _of(self, subject: Option | None) -> str:
+        """One keyword of several is in the picture, and need not be what the picture is of."""
+        bare = subject is not None and subject.offer.origin != "scene" and not subject.phrase.entities
+        return "showing" if bare and len(self.evidence.photo.tags) >= _SEVERAL else "of"
+
     def _is_shown(self, plan: Plan) -> float:
         """A keyword may be true of a photo that shows something else. A town or event claims less."""
         if plan.subject is None or plan.is_empty or not plan.subject.phrase.stems - {"person", "peopl"}:
@@ -150,7 +157,8 @@ class Composer:
             return _SHOWN
         opens, carried = self.evidence.opens(plan.subject), bool(self.evidence.words.context.sources)
         few = len(self.evidence.photo.tags) <= _VERY_FEW
-        return min(1.0, (_SHOWN_OF_FEW if few and not carried else _SHOWN) + opens / 2)
+        acts = plan.action is not None and plan.action.option.ground == "keyword"
+        return min(1.0, (_SHOWN_OF_FEW if few and (acts or not carried) else _SHOWN) + opens / 2)
 
     def _viewpoint(self, phrase: Phrase, plan: Plan) -> Sentence:
         """A picture is "taken from" a ship, and what it shows is "seen from" it."""
@@ -221,10 +229,13 @@ class Composer:
     def _may_be_outside(self, occasion: Option) -> bool:
         """A mission or a tour is a keyword of its preparations too, unless that week's captions say not."""
         phrase = occasion.phrase
-        if phrase.main.lemma not in lexicon.UNDERTAKINGS or occasion.ground == "burst":
+        named = self.evidence.named_in(phrase)
+        if phrase.main.text.split()[-1].lower() not in lexicon.UNDERTAKINGS or occasion.ground == "burst":
+            return False
+        if any(one.is_stated for one in named) or not self.evidence.words.context.sources:
             return False
         name = re.escape(" ".join(word.text for word in phrase.words[1 : phrase.head + 1] if word.marks))
-        during = re.compile(rf"[Dd]uring (?:\S+ ){{0,2}}{name}")
+        during = re.compile(rf"[Dd]uring (?:\S+ ){{0,2}}(?i:{name})")
         return not any(during.search(one.record.lead) for one in self.evidence.words.context.neighbours)
 
     def _places(self, plan: Plan) -> Iterator[DraftClaim]:

@@ -12,6 +12,7 @@ from cutline.captions.text.sentence import Mark, Sentence
 from cutline.captions.text.split import split
 from cutline.captions.text.tagging import tag_sentences
 from cutline.captions.weigh.phrase_cuts import cuts
+from cutline.captions.weigh.scene_phrases import as_far_as_known
 from cutline.captions.write.finishing import ALT_TEXT_LENGTH, alt_text, shortened
 from cutline.core.records import Post
 from cutline.ingest.annotate import Annotator
@@ -101,6 +102,20 @@ def test_a_vision_model_supplies_no_preamble_count_or_name(phrases, description,
     found = phrases(scene_sentence(description))
     assert forms(found, "subject")[0].lower() == subject
     assert forms(found, "action")[:1] == [action] * bool(action)
+
+
+@pytest.mark.parametrize(
+    ("description", "kept"),
+    [
+        ("A man rows on a lake.", "rows on a lake"),
+        ("A man rows near a pier on a lake.", "rows"),
+        ("A man stands on a cliff.", None),
+    ],
+)
+def test_a_vision_model_adds_no_surroundings_that_the_library_lacks(phrases, description, kept):
+    [action] = (one for one in phrases(scene_sentence(description)) if one.part == "action")
+    known = as_far_as_known(action, lambda noun: noun.lemma == "lake")
+    assert (known and known.sentence.text) == kept
 
 
 @pytest.mark.parametrize(

@@ -79,3 +79,23 @@ def test_a_teams_short_name_settles_a_shared_number(desk):
     assert [name.text for name in desk.draft("new").names if "Stone" in name.text or "Holt" in name.text] == [
         "Mia Stone"
     ]
+
+
+def test_a_tours_keyword_does_not_say_that_the_tour_has_begun(desk):
+    tags = ["Northern Lights Tour", "Anna Marsh"]
+    desk.load(
+        post("gig", tags, "Anna Marsh sings during the Northern Lights Tour."),
+        post("next", tags, at="11:00:00"),
+        post("before", tags, taken="2031-01-10"),
+    )
+    assert "during the Northern Lights Tour" in desk.draft("next").caption
+    assert "during" not in desk.draft("before").caption
+
+
+def test_a_venue_is_not_moved_to_another_keyworded_town(desk):
+    tags = ["Heron Stadium", "Anna Marsh"]
+    desk.load(
+        post("old", [*tags, "Leeds"], "Anna Marsh trains at Heron Stadium in Leeds."),
+        post("new", [*tags, "Bristol"], at="11:00:00"),
+    )
+    assert "Heron Stadium in Bristol" not in desk.draft("new").caption

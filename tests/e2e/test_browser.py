@@ -78,7 +78,7 @@ def test_from_login_to_export(page, outside_server, tmp_path):
         check(page)
         with page.expect_download() as download:
             press("Download CSV", "link")
-        assert download.value.path().read_text("utf-8-sig").count("Ada Vane rows past") >= 2
+        assert download.value.path().read_text("utf-8-sig").count("Ada Vane during the Heron Regatta") >= 2
 
         press("Review the photos", "link")
         check(page)

@@ -60,7 +60,8 @@ def test_the_image_is_given_every_source_folder():
 
 def test_a_wheel_would_hold_every_file_of_the_admin():
     [patterns] = SETUP["package-data"].values()
-    assets = [file.relative_to(ROOT / "web") for file in (ROOT / "web").glob("[!_]*/**/*")]
+    files = (file for folder in ("static", "templates") for file in (ROOT / "web" / folder).rglob("*.*"))
+    assets = [file.relative_to(ROOT / "web") for file in files]
     assert len(assets) > 20 and [one for one in assets if not any(map(one.match, patterns))] == []
 
 
