@@ -34,6 +34,7 @@ _PARTS: dict[str, ClaimPart] = {
 }
 _WIDE = ("City", "Region", "Country")
 _SHOWN, _SHOWN_OF_FEW = 0.62, 0.8
+_SEVERAL_PEOPLE = 0.75  # In a long list, "players" is a heading, and is on photos of one player too.
 _SEVERAL, _VERY_FEW = 4, 6  # Keywords.
 # Of the keywords that a caption would leave out, the share taken to be wrong for the photo.
 _UNSAID, _UNSAID_OF_FEW = 0.5, 0.15
@@ -155,6 +156,9 @@ class Composer:
             return 1.0
         if not plan.action and is_topic(plan.subject, self.evidence):
             return _SHOWN
+        several = plan.subject.phrase.main.is_plural and self.evidence.is_human(plan.subject.phrase)
+        if several and plan.subject.phrase.main.tag != PEOPLE and len(self.evidence.photo.tags) > _VERY_FEW:
+            return _SEVERAL_PEOPLE
         opens, carried = self.evidence.opens(plan.subject), bool(self.evidence.words.context.sources)
         few = len(self.evidence.photo.tags) <= _VERY_FEW
         acts = plan.action is not None and plan.action.option.ground == "keyword"

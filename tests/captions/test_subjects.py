@@ -99,3 +99,11 @@ def test_a_venue_is_not_moved_to_another_keyworded_town(desk):
         post("new", [*tags, "Bristol"], at="11:00:00"),
     )
     assert "Heron Stadium in Bristol" not in desk.draft("new").caption
+
+
+def test_a_plural_heading_does_not_vouch_for_several_people(desk):
+    tags = ["divers", "Island Survey", "reefs", "masks", "science", "training", "water"]
+    texts = (f"Divers {what} during the Island Survey." for what in ("rest", "wait", "descend"))
+    desk.load(*(post(text, tags, text) for text in texts), post("new", tags, at="11:00:00"))
+    row = desk.draft("new")
+    assert row.caption.startswith("Divers") and row.needs_review and "divers" in row.reason
