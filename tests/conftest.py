@@ -96,7 +96,8 @@ def editor(admin):
 
 @pytest.fixture(scope="session")
 def taggers():
-    return Taggers(Settings(conda_mirror=os.environ.get("CUTLINE_CONDA_MIRROR")), silent)
+    conda, maven = (os.environ.get(f"CUTLINE_{name}_MIRROR") for name in ("CONDA", "MAVEN"))
+    return Taggers(Settings(conda_mirror=conda, maven_mirror=maven), silent)
 
 
 @pytest.fixture(scope="session")
