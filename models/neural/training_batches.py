@@ -21,6 +21,10 @@ class TrainingCaption:
     words: Sequence[int]
     nouns: Sequence[int] = ()  # Rows of the nearness table.
 
+    def __repr__(self) -> str:
+        """An unfinished run is known by a hash of this text, so it must never change."""
+        return f"Lesson(image={self.image!r}, words={self.words!r}, nouns={self.nouns!r})"
+
 
 @dataclass(frozen=True)
 class TrainingSet:

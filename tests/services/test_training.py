@@ -16,6 +16,7 @@ from cutline.captions.training.targets import from_texts, masked_target, ordinar
 from cutline.cli import main
 from cutline.models.neural import fitting
 from cutline.models.neural.checkpoint import Checkpoint
+from cutline.models.neural.training_batches import TrainingCaption
 from cutline.models.neural.word_vectors import read_vectors
 
 QUICK = TINY | {"epochs": 1}
@@ -74,6 +75,10 @@ def test_a_killed_run_resumes_to_the_same_weights(library, scenes):
     resumed = Library(library.path, on_message=said.append).train_masked(scenes, **TINY, epochs=12)
     assert said[0].startswith("Resuming masked-1 in epoch")
     assert same_weights(resumed.checkpoint, library.train_masked(scenes, **TINY, epochs=12).checkpoint)
+
+
+def test_a_caption_is_hashed_as_in_the_unfinished_runs_that_users_have():
+    assert repr([TrainingCaption("a.jpg", [4, 5])]) == "[Lesson(image='a.jpg', words=[4, 5], nouns=())]"
 
 
 def test_a_run_resumes_in_mid_epoch(library, news, monkeypatch):
