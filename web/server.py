@@ -13,7 +13,7 @@ from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.graph.jobs.chunks import QUEUES
-from cutline.graph.jobs.heartbeats import live_workers
+from cutline.graph.jobs.heartbeats import served_queues
 from cutline.services.library.workspace import Workspace
 from cutline.web.admin_state import AdminState
 from cutline.web.application import create_app
@@ -77,7 +77,7 @@ def _work(folder: LibraryFolder, stop: Event, say: Say) -> None:
     while not stop.is_set():
         try:
             with plain_os_errors():
-                served = {queue for one in live_workers(workspace.database) for queue in one.queues}
+                served = served_queues(workspace.database)
                 if queues := [queue for queue in QUEUES if queue not in served]:
                     Supervisor(workspace, queues, 1, None, say).run(stop)
         except CutlineError as error:

@@ -6,6 +6,7 @@ from cutline.captions.choose.action import Action
 from cutline.captions.text.sentence import Sentence
 from cutline.captions.weigh.phrase_chances import Option
 from cutline.captions.weigh.scored_names import Scored
+from cutline.models.text import lexicon
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class Plan:
     @property
     def lead(self) -> list[Option]:
         return [one for one in (self.subject, self.action and self.action.option) if one]
+
+    @property
+    def names_the_picture(self) -> bool:
+        """Whether the subject is the photo itself, as in "a view of Leeds"."""
+        return self.subject is not None and self.subject.phrase.main.lemma in lexicon.PICTURES
 
     @property
     def entities(self) -> set[str]:

@@ -27,7 +27,6 @@ from cutline.captions.text.sentence import Sentence
 from cutline.captions.text.split import is_of_another_time
 from cutline.captions.weigh.match import side_of
 from cutline.captions.weigh.phrase_chances import Option
-from cutline.models.text import lexicon
 
 _SUBJECTS_TRIED = 6
 _WITH_ACTION = 1.6  # How much more a subject is worth when something can be said of it.
@@ -90,8 +89,7 @@ def completed(plan: Plan, evidence: Weighed, losers: Collection[str]) -> Plan:
 
 def _framing(plan: Plan, evidence: Weighed) -> Option | None:
     """As in "an aerial view of". A portrait is of people, and only where the desk's captions say so."""
-    pictured = plan.subject is not None and plan.subject.phrase.main.lemma in lexicon.PICTURES
-    bare = (plan.cast or plan.subject) and not (plan.action or plan.title or pictured)
+    bare = (plan.cast or plan.subject) and not (plan.action or plan.title or plan.names_the_picture)
     framings = (
         one
         for one in evidence.likely("framing")

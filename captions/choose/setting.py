@@ -16,7 +16,7 @@ from cutline.captions.choose.places import (
 from cutline.captions.choose.weighed import Weighed, stems_of
 from cutline.captions.gather.context import FEW_TAGS
 from cutline.captions.gather.usage import SCALES
-from cutline.captions.text.phrase import NAME, PEOPLE
+from cutline.captions.text.phrase import NAME, PEOPLE, Phrase
 from cutline.captions.text.phrase import stems as stems_in
 from cutline.captions.text.split import is_of_another_time
 from cutline.captions.weigh.name_phrases import place_option
@@ -74,9 +74,8 @@ def with_own_ship(
     stems = stems_of([*lead, *setting])
     ships = [
         one
-        for one in evidence.names.accepted
-        if one.entity.fine == "Ship" and one.candidate.own and one.entity.id not in said
-        if not stems.issuperset(stems_in(one.entity.name))
+        for one in evidence.names.own_ships
+        if one.entity.id not in said and not stems.issuperset(stems_in(one.entity.name))
     ]
     named = [one for option in setting for one in evidence.named_in(option.phrase)]
     if len(ships) != 1 or any(one.use in ("vessel", "venue") and one.candidate.witnesses for one in named):
@@ -153,17 +152,9 @@ def _is_specific(option: Option, evidence: Weighed, lead: Sequence[Option]) -> b
     )
     aboard = phrase.words[0].text.lower() in ("aboard", "onboard")
     doing = any(one.offer.origin == "keyword" and one.phrase.part == "action" for one in lead)
-    views = any(not phrase.entities.isdisjoint(one.phrase.entities) for one in evidence.likely("viewpoint"))
-    if aboard and (seen or doing or (not alive and (views or evidence.share_of_use(option) < 2 * _USUAL))):
+    if aboard and (seen or doing or not (alive or _carries_things(option, evidence))):
         return False
-    if phrase.part == "viewpoint":
-        own = any(one.candidate.own for one in evidence.named_in(phrase))
-        if phrase.words[1].text != "with" and (alive or not own):
-            return False
-    if phrase.part == "viewpoint" and (
-        any(mark.fine == "Event" for mark in phrase.main.marks)
-        or (not phrase.main.marks and wordnet.sort(phrase.main.text) not in ("thing", "place"))
-    ):
+    if phrase.part == "viewpoint" and not _can_be_viewpoint(phrase, evidence, alive):
         return False
     if named := evidence.named_in(phrase):
         typed = named[-1].use == "event" if phrase.part == "occasion" else is_place(named[-1])
@@ -194,6 +185,23 @@ def _is_specific(option: Option, evidence: Weighed, lead: Sequence[Option]) -> b
     if phrase.words[0].text.lower() not in ("during", "of", "at") and len(phrase.stems) < 2:
         return option.ground == "shoot"
     return option.ground != "captions" or len(phrase.stems) > 1
+
+
+def _carries_things(aboard: Option, evidence: Weighed) -> bool:
+    """Whether captions mostly put things aboard this vessel, and do not take pictures from it."""
+    names = aboard.phrase.entities
+    views = any(not names.isdisjoint(one.phrase.entities) for one in evidence.likely("viewpoint"))
+    return not views and evidence.share_of_use(aboard) >= 2 * _USUAL
+
+
+def _can_be_viewpoint(phrase: Phrase, evidence: Weighed, alive: bool) -> bool:
+    """`alive` says that the subject is a person or an animal."""
+    own = any(one.candidate.own for one in evidence.named_in(phrase))
+    if phrase.words[1].text != "with" and (alive or not own):
+        return False
+    if phrase.main.marks:
+        return all(mark.fine != "Event" for mark in phrase.main.marks)
+    return evidence.wordnet.sort(phrase.main.text) in ("thing", "place")
 
 
 def _is_stated(option: Option, evidence: Weighed) -> bool:

@@ -40,11 +40,11 @@ _AS_SUBJECT = {
 
 
 def ranked_subjects(evidence: Weighed) -> list[tuple[float, Option]]:
-    principal = {one.entity.id for one in principals(evidence)}
+    principal, teams = {one.entity.id for one in principals(evidence)}, _teams(evidence)
     scored = [
         (_score(option, evidence, bool(principal & option.phrase.entities)), option)
         for option in evidence.likely("subject", "thing")
-        if option.offer.origin not in ("scene", "model") and _can_lead(option, evidence)
+        if option.offer.origin not in ("scene", "model") and _can_lead(option, evidence, teams)
     ]
     return sorted(scored, key=lambda pair: -pair[0])
 
@@ -98,7 +98,7 @@ def is_last_resort(option: Option, evidence: Weighed) -> bool:
         any(mark.fine == "Facility" for mark in option.phrase.main.marks) and option.phrase.part == "thing"
     )
     use = _use(option, evidence)
-    around = option.phrase.head + 1 == len(option.phrase.words) and use in _AROUND
+    around = option.phrase.ends_at_head and use in _AROUND
     unseen = built and evidence.opens(option) < _SHOWN_BUILDING
     written = any(len(one.candidate.witnesses) >= _ENOUGH for one in evidence.named_in(option.phrase))
     spot = option.offer.origin == "keyword" and evidence.wordnet.sort(option.phrase.main.text) == "place"
@@ -108,7 +108,7 @@ def is_last_resort(option: Option, evidence: Weighed) -> bool:
 def is_topic(option: Option, evidence: Weighed) -> bool:
     """A bare name that is not known to be anything visible may be a programme, a sponsor or a theme."""
     named = evidence.named_in(option.phrase)
-    if option.phrase.main.tag != NAME or option.phrase.head + 1 < len(option.phrase.words):
+    if option.phrase.main.tag != NAME or not option.phrase.ends_at_head:
         return False
     if any(one.entity.kind == "Location" or one in principals(evidence) for one in named):
         return False
@@ -129,7 +129,7 @@ def repeats_setting(subject: Option, setting: Sequence[Option], evidence: Weighe
 def with_second_keyword(subject: Option, evidence: Weighed) -> Option:
     """As in "mountains and valleys". In a long list, two keywords may have nothing to do with each other."""
     wordnet, phrase = evidence.wordnet, subject.phrase
-    bare = phrase.part == "thing" and not phrase.entities and phrase.head + 1 == len(phrase.words)
+    bare = phrase.part == "thing" and not phrase.entities and phrase.ends_at_head
     if not bare or len(evidence.photo.tags) > _FEW_KEYWORDS:
         return subject
     things = [one for one in evidence.likely("thing") if one.offer.origin == "keyword"]
@@ -168,7 +168,7 @@ def _is_written_alone(name: Scored) -> bool:
     return all(lead.removeprefix(" the").startswith(spaced(name.entity.name)) for lead in leads)
 
 
-def _can_lead(option: Option, evidence: Weighed) -> bool:
+def _can_lead(option: Option, evidence: Weighed, teams: set[str]) -> bool:
     phrase, own, main = option.phrase, evidence.words.own, option.phrase.main
     if not (phrase.words[-1].is_noun or phrase.words[-1].text in ("aboard", "onboard")):
         return False
@@ -179,7 +179,7 @@ def _can_lead(option: Option, evidence: Weighed) -> bool:
     )
     if no_noun and main.tag == NAME and not option.offer.swapped:
         return False  # A keyword's capital made a name of "Onboard" or "Aerial".
-    if not all(map(evidence.names.admits, phrase.entities)) or set(main.entities) & _teams(evidence):
+    if not all(map(evidence.names.admits, phrase.entities)) or set(main.entities) & teams:
         return False
     if evidence.is_hollow(option) or not evidence.unseen.isdisjoint(main.stems):
         return False
@@ -188,7 +188,7 @@ def _can_lead(option: Option, evidence: Weighed) -> bool:
         return False  # "A postcard" says nothing.
     if main.lemma in lexicon.PICTURES:  # "An image" says nothing.
         told = named or not own.isdisjoint(phrase.stems - set(main.stems))
-        if evidence.is_as_written(option) and len(phrase.stems) > 1 and phrase.head + 1 == len(phrase.words):
+        if evidence.is_as_written(option) and len(phrase.stems) > 1 and phrase.ends_at_head:
             return True
         return told and (phrase.words[-1].tag == NAME or phrase.words[-1].stems[0] in own)
     if option.offer.source is None or not (main.marks or phrase.part == "subject"):

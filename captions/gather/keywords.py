@@ -31,16 +31,21 @@ def ordinary_keywords(context: Context, wordnet: WordNet) -> dict[str, Sort | No
     for tag in context.photo.post.tags:
         text = subject_words(tag)
         parts = text.split()
-        plain = 0 < len(parts) <= _MOST_WORDS and len(parts[-1]) > 2
-        compound = all(lexicon.is_common(one) and lexicon.singular(one) == one for one in parts[:-1])
-        known = lexicon.is_common(parts[-1]) if parts else False
-        known = known or (tag.islower() and wordnet.sort(text) is not None)
-        plain = plain and known and (compound or wordnet.has(text))
+        plain = _is_everyday(text, tag.islower(), wordnet)
         if not plain or is_equipment(tag) or is_housekeeping(tag) or _is_name(text, context, wordnet):
             continue
         if lexicon.function_words().isdisjoint((parts[0], parts[-1])) or parts[-1] in lexicon.UNITS:
             found[text] = wordnet.sort(text)
     return found
+
+
+def _is_everyday(text: str, lower_case: bool, wordnet: WordNet) -> bool:
+    parts = text.split()
+    if not (0 < len(parts) <= _MOST_WORDS and len(parts[-1]) > 2):
+        return False
+    known = lexicon.is_common(parts[-1]) or (lower_case and wordnet.sort(text) is not None)
+    compound = all(lexicon.is_common(one) and lexicon.singular(one) == one for one in parts[:-1])
+    return known and (compound or wordnet.has(text))
 
 
 def _is_name(text: str, context: Context, wordnet: WordNet) -> bool:
@@ -54,7 +59,7 @@ def _is_name(text: str, context: Context, wordnet: WordNet) -> bool:
     return sum(f" {text.title()}" in lead for lead in leads) > sum(f" {text}" in lead for lead in leads)
 
 
-def is_heading(keyword: str, context: Context) -> bool:
+def _is_heading(keyword: str, context: Context) -> bool:
     """Whether a keyword is a catalogue's heading, which is plural however many the picture shows."""
     last = keyword.rpartition(" ")[2]
     leads = [spaced(one.record.lead) for one in context.peers.get(squash(keyword), ())]
@@ -99,7 +104,7 @@ def keyword_phrases(keywords: dict[str, Sort | None], wordnet: WordNet, context:
             kind = f"{sports[0]} " if len(sports) == 1 and text == last else ""
             yield _after("during", "occasion", noun_phrase(kind + text.removesuffix(last) + noun, wordnet))
         elif sort in ("person", "animal", "thing", "place"):
-            single = (sort == "place" or wordnet.is_a(text, "vehicle")) and is_heading(text, context)
+            single = (sort == "place" or wordnet.is_a(text, "vehicle")) and _is_heading(text, context)
             words = noun_phrase(text.removesuffix(last) + lexicon.singular(last) if single else text, wordnet)
             yield Phrase("thing", words, len(words) - 1)
             if sort == "place" and (

@@ -47,30 +47,31 @@ def preferences(
     vision: Vision | None, rivals: Sequence[tuple[str | None, Collection[str]]]
 ) -> list[dict[str, float]]:
     """For each picture and its rival wordings, the share of its preference that each one has."""
-    asked = [(path, texts) for path, texts in rivals if path and texts]
-    if not (vision and asked):
-        return [{} for _ in rivals]
-    looks = vision.looks(path for path, _ in asked)
-    meanings = vision.meanings([*_OTHERWISE, *(text for _, texts in asked for text in texts)])
+    asked = [(path, (*texts, *_OTHERWISE) if texts else ()) for path, texts in rivals]
     result: list[dict[str, float]] = []
-    for path, texts in rivals:
-        if not (texts and path in looks):
-            result.append({})
-            continue
-        scores = _SHARPNESS * np.array([meanings[text] @ looks[path] for text in (*texts, *_OTHERWISE)])
-        shares = np.exp(scores - scores.max())
+    for (_, texts), cosines in zip(rivals, _cosines(vision, asked), strict=True):
+        scores = _SHARPNESS * np.array(cosines)
+        shares = np.exp(scores - scores.max(initial=-np.inf))
         result.append(dict(zip(texts, map(float, shares / shares.sum()), strict=False)))
     return result
 
 
 def ruled_out(vision: Vision | None, subjects: Sequence[tuple[str | None, str]]) -> list[bool]:
     """For each picture and its supposed subject, whether the two have nothing to do with each other."""
-    asked = [(path, text) for path, text in subjects if path and text]
-    looks = vision.looks(path for path, _ in asked) if vision and asked else {}
-    meanings = vision.meanings(text for path, text in asked if path in looks) if vision and looks else {}
+    asked = [(path, [text] if text else []) for path, text in subjects]
+    return [any(cosine < _UNRELATED for cosine in found) for found in _cosines(vision, asked)]
+
+
+def _cosines(
+    vision: Vision | None, asked: Sequence[tuple[str | None, Sequence[str]]]
+) -> list[list[np.float32]]:
+    """How well each picture fits each of its texts. A picture that cannot be seen gets none."""
+    looks = vision.looks(path for path, texts in asked if path and texts) if vision else {}
+    wanted = (text for path, texts in asked if path in looks for text in texts)
+    meanings = vision.meanings(wanted) if vision else {}
     return [
-        path in looks and text in meanings and float(meanings[text] @ looks[path]) < _UNRELATED
-        for path, text in subjects
+        [np.float32(meanings[text] @ looks[path]) for text in texts] if path in looks else []
+        for path, texts in asked
     ]
 
 

@@ -84,6 +84,10 @@ class Phrase:
     def main(self) -> Word:
         return self.words[self.head]
 
+    @property
+    def ends_at_head(self) -> bool:
+        return self.head + 1 == len(self.words)
+
     @cached_property
     def key(self) -> tuple[str, ...]:
         """Phrases with one key say much the same."""

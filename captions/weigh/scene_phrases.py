@@ -30,8 +30,9 @@ _POSTURES = ("be", "lie", "sit", "stand")
 
 def scene_options(description: str, phrasebook: Phrasebook, scales: Scales, wordnet: WordNet) -> list[Option]:
     sentence = scene_sentence(description)
-    phrases = phrasebook.split(sentence) if sentence else ()
-    phrases = tuple(_with_own_ship(one, scales.names, wordnet) for one in phrases)
+    if not sentence:
+        return []
+    phrases = tuple(_with_own_ship(one, scales.names, wordnet) for one in phrasebook.split(sentence))
     context, is_known = scales.words.context, _known_nouns(scales.words, wordnet)
     if _is_told(context) and not all(is_known(one.main) for one in phrases if one.part == "subject"):
         return []
@@ -42,10 +43,10 @@ def scene_options(description: str, phrasebook: Phrasebook, scales: Scales, word
 
 def _with_own_ship(phrase: Phrase, names: Names, wordnet: WordNet) -> Phrase:
     """In "the deck of a ship", the ship is the one that the photo's keywords name."""
-    ships = [one.entity for one in names.accepted if one.entity.fine == "Ship" and one.candidate.own]
+    ships = names.own_ships
     for at, (before, word) in enumerate(pairwise(phrase.words), 1):
         if len(ships) == 1 and at > phrase.head and before.tag == "DT" and wordnet.is_a(word.text, "ship"):
-            name = replace(Word.of(named(ships[0])), stop=word.stop)
+            name = replace(Word.of(named(ships[0].entity)), stop=word.stop)
             return phrase.rewritten([(at - 1, []), (at, [name])])
     return phrase
 

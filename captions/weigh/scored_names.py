@@ -86,5 +86,9 @@ class Names:
         ]
 
     @property
+    def own_ships(self) -> list[Scored]:
+        return [one for one in self.accepted if one.entity.fine == "Ship" and one.candidate.own]
+
+    @property
     def accepted(self) -> list[Scored]:
         return [one for one in self.scored.values() if one.accepted]

@@ -120,7 +120,7 @@ class Composer:
         elif plan.subject:
             phrase = plan.subject.phrase
             words = self._words(as_own_subject(phrase))
-            if phrase.main.lemma in lexicon.PICTURES:
+            if plan.names_the_picture:
                 words = words.sub(r"^([\w ]+?) of (?!.*\x02)", rf"\1 {self._of(plan.subject)} ")
             claim = self._claim(plan.subject, words + "," * ("," in words.masked and bool(plan.action)))
             if plan.subject.offer.origin in ("scene", "model"):
@@ -169,8 +169,7 @@ class Composer:
         words = self._words(phrase)
         if phrase.words[1].text == "with":
             return ", " + words + ","
-        pictured = plan.framing or (plan.subject and plan.subject.phrase.main.lemma in lexicon.PICTURES)
-        return words if pictured else words.sub("^taken", "as seen")
+        return words if plan.framing or plan.names_the_picture else words.sub("^taken", "as seen")
 
     def _team(self, team: Scored) -> Sentence:
         """A desk that writes "against the Otters" writes "against the Hawks" too."""

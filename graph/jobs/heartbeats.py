@@ -21,6 +21,10 @@ def live_workers(database: Database) -> list[LiveWorker]:
     ]
 
 
+def served_queues(database: Database) -> set[str]:
+    return {queue for worker in live_workers(database) for queue in worker.queues}
+
+
 def beat(
     database: Database,
     host: str,

@@ -1,4 +1,4 @@
-"""A draft as the graph keeps it: the public row, and the evidence that let an editor question it.
+"""A draft as the graph keeps it: the public row, and the evidence that lets an editor question it.
 
 Only the fields that are read again are declared. The rest of the row is carried along as it is.
 """

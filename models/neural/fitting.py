@@ -123,12 +123,12 @@ class Fitting:
         self._optimiser.param_groups[0]["lr"] = place.rate
         self.network.train()
         saved = time.monotonic()
-        for training_set in batches[place.step :]:
+        for captions in batches[place.step :]:
             start = time.monotonic()
             torch.manual_seed(int(digest(f"{plan.seed} {epoch} {place.step}")[:15], 16))
-            loss = self._loss(self.network, train.batch(training_set))
+            loss = self._loss(self.network, train.batch(captions))
             self._optimiser.zero_grad()
-            self._scaler.scale(loss / len(training_set)).backward()
+            self._scaler.scale(loss / len(captions)).backward()
             self._scaler.unscale_(self._optimiser)
             torch.nn.utils.clip_grad_norm_(self._trained, _CLIP)
             self._scaler.step(self._optimiser)

@@ -10,7 +10,7 @@ from cutline.captions.rows import Caption
 from cutline.core.errors import Conflict, NotFound, Problem
 from cutline.graph.database import Unreachable
 from cutline.graph.jobs.chunks import chunks_of
-from cutline.graph.jobs.heartbeats import live_workers
+from cutline.graph.jobs.heartbeats import served_queues
 from cutline.graph.jobs.job_records import ChunkTotals, JobRecord, cancel_job, job_notes, read_jobs, retry_job
 from cutline.services.jobs.job_files import JobFiles
 from cutline.services.library.workspace import Workspace
@@ -47,7 +47,7 @@ class Job:
 def all_jobs(workspace: Workspace, number: int | None = None) -> list[Job]:
     if not workspace.has_graph:
         return []
-    served = {queue for worker in live_workers(workspace.database) for queue in worker.queues}
+    served = served_queues(workspace.database)
     return [_job(record, served) for record in read_jobs(workspace.database, number)]
 
 
