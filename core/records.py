@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
+from cutline.core.boxes import Box
 from cutline.core.dates import UNDATED, Taken
 
 # The first paper's coarse types.
@@ -50,6 +51,14 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Region:
+    """A face that a photo manager has marked, with or without a name."""
+
+    box: Box
+    name: str | None = None
+
+
+@dataclass(frozen=True)
 class Post:
     """A photo's record as its file gave it."""
 
@@ -86,6 +95,7 @@ class Post:
     edited: bool = False  # A person made the description from one of Cutline's.
     decision: Decision | None = None
     from_path: Batch = Batch()  # What the batch's pattern finds in its folder's or album's name.
+    regions: tuple[Region, ...] = ()
 
     @property
     def decided(self) -> Decision | None:

@@ -136,6 +136,9 @@ class Forgotten:
             description=redacted(post.description),
             title=redacted(post.title),
             typed=tuple(pair for pair in post.typed if redacted(pair[0]) == pair[0]),
+            regions=tuple(
+                one if redacted(one.name) == one.name else replace(one, name=None) for one in post.regions
+            ),
             decision=decision,
             batch=replace(post.batch, **kept(post.batch, *shared, "template", "teams")),
             from_path=replace(post.from_path, **kept(post.from_path, *shared)),

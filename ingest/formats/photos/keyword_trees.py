@@ -6,6 +6,7 @@ from typing import Any
 
 from cutline.core.records import Kind
 from cutline.core.spelling import squash
+from cutline.ingest.formats.photos.face_labels import name_in, stands_for_nobody
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import place_type
 
@@ -21,7 +22,6 @@ _BRANCHES: dict[str, Kind] = {
 }
 _HOUSEKEEPING = frozenset({"darktable", "digikaminternaltags", "digikamroottag"})
 _ROOTS = {*_BRANCHES, *_HOUSEKEEPING, "events", "what", "when", "subjects", "things", "animals", "sports"}
-_NOBODY = frozenset({"unknown", "unconfirmed", "unnamed", "ignored", "unidentified"})
 
 
 def split_list(text: str) -> list[str]:
@@ -35,25 +35,49 @@ def split_list(text: str) -> list[str]:
     return re.split(r",|\s(?=#)", text)
 
 
-def keyword_fields(flat: Iterable[str], hierarchical: Iterable[str] = ()) -> dict[str, Any]:
-    """A post's `tags` and `typed`. Each path gives its leaf, and flat keywords are kept beside them."""
+def keyword_fields(
+    flat: Iterable[str], hierarchical: Iterable[str] = (), people: Iterable[str] = ()
+) -> dict[str, Any]:
+    """A post's `tags` and `typed`. Each path gives its leaf, and flat keywords are kept beside them.
+
+    `people` are the labels of its faces, which managers copy into the keywords.
+    """
     paths = [_parts(path, "|" if "|" in path else "/") for path in hierarchical]
     flat = list(flat)
     whole = {path[-1] for path in paths if len(path) > 1}  # "Bands|AC/DC" shows that "AC/DC" is one word.
     paths = [[tag] if tag in whole else _path(tag) for tag in flat] + paths
     paths = [path[path[0] == "_Digikam_root_tag_" :] for path in paths if path]
-    dropped = [path for path in paths if len(path) > 1 and squash(path[0]) in _HOUSEKEEPING]
+    dropped = [path for path in paths if len(path) > 1 and _is_housekeeping(path)]
     kept = [path for path in paths if path and path not in dropped]
     # Managers copy each step of a path into the flat list too.
     steps = {step for path in dropped for step in path}
     steps |= {path[0] for path in kept if len(path) > 1 and squash(path[0]) in _BRANCHES}
     kept = [path for path in kept if len(path) > 1 or path[0] not in steps]
+    labels = {*people, *(path[-1] for path in kept if len(path) > 1 and _is_of_people(path))}
+    leaves = [name_in(path[-1]) if path[-1] in labels else path[-1] for path in kept]
+    kept = [
+        [*path[:-1], leaf]
+        for path, leaf in zip(kept, leaves, strict=True)
+        if leaf and not stands_for_nobody(leaf)
+    ]
     typed: dict[str, Kind] = {}
     for root, *_, leaf in (path for path in kept if len(path) > 1):
         if (kind := _BRANCHES.get(squash(root))) and _is_name(leaf, kind):
             typed[leaf] = kind
-    leaves = (path[-1] for path in kept if not (len(path) > 1 and squash(path[-1]) in _NOBODY))
-    return {"tags": tuple(dict.fromkeys(leaves)), "typed": tuple(typed.items())}
+    return {"tags": tuple(dict.fromkeys(path[-1] for path in kept)), "typed": tuple(typed.items())}
+
+
+def _is_of_people(path: list[str]) -> bool:
+    """ "People|woman" is an ordinary keyword, and no label."""
+    return _BRANCHES.get(squash(path[0])) == "Person" and not (
+        path[-1].isalpha() and name_in(path[-1]) is None
+    )
+
+
+def _is_housekeeping(path: list[str]) -> bool:
+    """A name under "People|Unconfirmed" is only a program's guess."""
+    guessed = _BRANCHES.get(squash(path[0])) == "Person" and any(map(stands_for_nobody, path[1:-1]))
+    return guessed or squash(path[0]) in _HOUSEKEEPING
 
 
 def _parts(path: str, separator: str) -> list[str]:
@@ -72,7 +96,7 @@ def _path(tag: str) -> list[str]:
 def _is_name(leaf: str, kind: Kind) -> bool:
     """ "People|crowd" and "Places|Beach" name nobody and nowhere."""
     parts = leaf.split()
-    if not squash(leaf) or squash(leaf) in _NOBODY:
+    if not squash(leaf) or (kind == "Person" and not name_in(leaf)):
         return False
     if not all(map(lexicon.is_common, parts)):
         return True

@@ -8,6 +8,8 @@ from typing import Any
 
 from cutline.core.records import Decision, Post
 from cutline.ingest.formats.photos.capture_time import when_shot
+from cutline.ingest.formats.photos.face_labels import names_in
+from cutline.ingest.formats.photos.face_regions import face_regions
 from cutline.ingest.formats.photos.keyword_trees import keyword_fields
 from cutline.ingest.formats.photos.tagset import ALT_TEXT, DESCRIPTIONS, TagSet, fingerprint
 from cutline.ingest.formats.tables.fields import position, stars
@@ -33,6 +35,7 @@ _PEOPLE = (
     "RegionInfo.Name",
     "RegionInfoMP.PersonDisplayName",
     "RegionPersonDisplayName",
+    "RegionInfoACDSee.Name",
 )
 _HIERARCHIES = ("HierarchicalSubject", "TagsList", "LastKeywordXMP", "CatalogSets")
 _PICKS = {
@@ -67,6 +70,7 @@ def described(post: Post, files: Sequence[TagSet]) -> Post:
         if tag and not (tag in long and any(one != tag and one.startswith(tag) for one in long))
     ]
     added = {name for tags in files if tags.written for name in tags.written.people}
+    labels = [*every(*_PEOPLE), *_flat_faces(files)]
     titles = [text for tags in files for text in tags.foreign(*TITLES)]
     return replace(
         post,
@@ -74,9 +78,8 @@ def described(post: Post, files: Sequence[TagSet]) -> Post:
         taken=when_shot(files),
         owner=first(*CREATORS),
         license=first(*RIGHTS),
-        people=tuple(
-            name for name in dict.fromkeys([*every(*_PEOPLE), *_flat_faces(files)]) if name not in added
-        ),
+        people=names_in(label for label in labels if label not in added),
+        regions=face_regions(files),
         event=first("Event"),
         venue=first(*VENUES),
         city=first(*CITIES),
@@ -85,7 +88,7 @@ def described(post: Post, files: Sequence[TagSet]) -> Post:
         labels=next(filter(None, map(_labels, files)), ()),
         picked=any((first(tag) or "").lower() in values for tag, values in _PICKS.items()),
         camera=" ".join(filter(None, map(first, ("Make", "Model", "SerialNumber")))) or None,
-        **keyword_fields(flat, every(*_HIERARCHIES)),
+        **keyword_fields(flat, every(*_HIERARCHIES), labels),
         **next(filter(None, map(_position, files)), {}),
         **caption_fields(files, names),
     )
@@ -116,8 +119,9 @@ def _flat_faces(files: Sequence[TagSet]) -> list[str]:
     return [
         name
         for tags in files
-        if set(tags.every("RegionType")) <= {"Face"}
-        for name in tags.every("RegionName")
+        for maker in ("", "ACDSee")
+        if set(tags.every(f"{maker}RegionType")) <= {"Face"}
+        for name in tags.every(f"{maker}RegionName")
     ]
 
 

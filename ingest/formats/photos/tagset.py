@@ -21,12 +21,12 @@ _XMP = """Description Title Headline Subject HierarchicalSubject TagsList LastKe
     LocationCreated Creator Credit Rights Rating Label ColorLabel Colorlabels DateTimeOriginal CreateDate
     DateCreated DateTimeDigitized CircaDateCreated GPSLatitude GPSLongitude Make Model SerialNumber
     CreatorTool DigitalSourceType AltTextAccessibility Country ImageDescription Record
-    Pick PickLabel Tagged"""
+    Pick PickLabel Tagged RegionInfoACDSee Orientation"""
 _IPTC = """Caption-Abstract ObjectName Headline Keywords Sub-location City By-line Credit CopyrightNotice
     DateCreated TimeCreated CodedCharacterSet Country-PrimaryLocationName"""
 _EXIF = """ImageDescription XPTitle XPKeywords Artist Copyright DateTimeOriginal OffsetTimeOriginal
     CreateDate Make Model SerialNumber Software FileSource GPSLatitude GPSLatitudeRef GPSLongitude
-    GPSLongitudeRef"""
+    GPSLongitudeRef Orientation"""
 WANTED = (
     *(
         f"{group}:{tag}"

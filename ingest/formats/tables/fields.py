@@ -10,6 +10,7 @@ from typing import Any
 
 from cutline.core.dates import Taken, parse_taken, says_undated
 from cutline.core.records import Post
+from cutline.ingest.formats.photos.face_labels import names_in
 from cutline.ingest.formats.photos.keyword_trees import keyword_fields, split_list
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.models.text.lexicon import MONTHS
@@ -36,7 +37,7 @@ def post_from(record: Mapping[str, Any], collection: str, file: Path, reading: R
         key=f"{collection}#{identifier}",
         collection=collection,
         id=identifier,
-        people=_people(record.get("people")),
+        people=names_in(_people(record.get("people"))),
         taken=_taken(record, reading),
         image=image_path(file.parent, image) if image else None,
         rating=stars(record.get("rating")),

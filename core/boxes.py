@@ -1,0 +1,57 @@
+"""Places in a picture."""
+
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    """Each side is a share of the upright picture's width or height, counted from its top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, x: float, y: float, width: float, height: float) -> "Box":
+        return cls(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def holds(self, other: "Box") -> bool:
+        """Whether the other's centre lies in it."""
+        return self.left <= other.x <= self.right and self.top <= other.y <= self.bottom
+
+    def meets(self, other: "Box") -> bool:
+        """Whether the two mark the same thing, as two programs' boxes around one face do."""
+        return self.holds(other) and other.holds(self)
+
+    def tidied(self) -> "Box":
+        """Within the picture, and no more exact than is useful."""
+        return Box(*(round(min(max(float(side), 0.0), 1.0), 4) for side in self))
+
+    def upright(self, orientation: int) -> "Box":
+        """From the stored picture to the one shown, by Exif's code for the turn."""
+        box = Box(self.top, self.left, self.bottom, self.right) if orientation in (5, 6, 7, 8) else self
+        if orientation in (2, 3, 6, 7):
+            box = box._replace(left=1 - box.right, right=1 - box.left)
+        if orientation in (3, 4, 7, 8):
+            box = box._replace(top=1 - box.bottom, bottom=1 - box.top)
+        return box
+
+    def stored(self, orientation: int) -> "Box":
+        """The reverse of `upright`."""
+        return self.upright({6: 8, 8: 6}.get(orientation, orientation))
