@@ -18,12 +18,13 @@ from cutline.services.analytics.event_reports import ReportOptions, ReportResult
 from cutline.services.analytics.find_events import with_current_events
 from cutline.services.arguments import PathLike, Texts, When
 from cutline.services.caption.draft_captions import caption_posts, explain_post
-from cutline.services.entities.forget import ForgetReport, forget, remember
+from cutline.services.entities.forget import Choices, forget, preview, remember
 from cutline.services.estimate import announce_drafting
 from cutline.services.evaluate.evaluate_drafts import Evaluation, evaluate
 from cutline.services.export.desk_profile import load_profile, save_profile
 from cutline.services.export.outgoing import ExportOptions as ExportOptions
 from cutline.services.export.run_export import ExportReport, export
+from cutline.services.forget.report import ForgetReport
 from cutline.services.ingest.ingest_files import IngestReport, ingest
 from cutline.services.ingest.load_knowledge import KnowledgeReport, Scope, load_knowledge
 from cutline.services.library import upkeep
@@ -176,10 +177,23 @@ class Library:
             self._workspace.folder.identity()
             return save_profile(self.path, name, fields)
 
-    def forget(self, name: str) -> ForgetReport:
-        """Remove a person from the graph and the drafts, and keep them out of later ingests."""
+    def forget(
+        self,
+        name: str,
+        *,
+        dry_run: bool = False,
+        doubtful: bool = False,
+        mentions: Texts = (),
+        also: Texts = (),
+    ) -> ForgetReport:
+        """Remove a person from the graph and the drafts, and keep them out of later ingests.
+
+        What may be somebody else stays, and the report lists it. `doubtful` removes all of that, `mentions`
+        removes some by their ids, and `also` gives other names of the same person.
+        """
+        choices = Choices(doubtful, arguments.texts(mentions), arguments.texts(also))
         with plain_os_errors():
-            return forget(self._workspace, name)
+            return (preview if dry_run else forget)(self._workspace, name, choices)
 
     def remember(self, name: str) -> None:
         """Let later ingests bring a forgotten person back."""

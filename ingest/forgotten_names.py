@@ -1,25 +1,16 @@
 """Keep forgotten people out of posts. The library holds only hashes of their names."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from cutline.core.records import Batch, Post
-from cutline.core.spelling import digest, squash
+from cutline.core.records import Batch, Decision, Post, Region
 from cutline.graph.database import Database
 from cutline.graph.names.name_decisions import ForgottenPerson, read_forgotten
-from cutline.graph.review.stored_draft import StoredDraft
+from cutline.ingest.forgetting.passage import Passage, passage
+from cutline.ingest.forgetting.verdicts import BATCH_LABELS, POST_LABELS, Judge, Judged, passages_of
 from cutline.ingest.text.placeholders import REMOVED
-
-_WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*+)++")
-_JOINT = re.compile(r"""[\s_.,'’"“”()-]{1,4}""")
-_LONGEST_NAME = 6  # Words.
-
-
-def hashed(key: str) -> str:
-    return digest(f"forgotten {key}")
 
 
 @dataclass(frozen=True)
@@ -31,116 +22,79 @@ class Forgotten:
         return cls(read_forgotten(database))
 
     @cached_property
-    def _by_spelling(self) -> dict[str, ForgottenPerson]:
-        return {spelling: person for person in self.people for spelling in person.spellings}
+    def _judges(self) -> list[Judge]:
+        return list(map(Judge, self.people))
 
-    @cached_property
-    def _lengths(self) -> frozenset[int]:
-        return frozenset(length for person in self.people for length in person.lengths)
-
-    def _spelled(self, key: str) -> ForgottenPerson | None:
-        return self._by_spelling.get(hashed(key)) if len(key) in self._lengths else None
+    def _judged(self, passages: Sequence[Passage], post: Post | None = None) -> list[Judged]:
+        return [one for judge in self._judges for one in judge.judge(passages, post)]
 
     def is_spelling(self, key: str) -> bool:
-        return self._spelled(key) is not None
+        return any(judge.finder.is_spelling(key) for judge in self._judges)
 
     def named_in(self, text: str | None) -> bool:
-        return bool(self.people and text and any(self._spans(text, set())))
+        """Whether the text, on its own, surely names one of them."""
+        judged = self._judged([passage(text, False)]) if self.people and text else ()
+        return any(one.verdict == "goes" for one in judged)
 
-    def unrivalled(self, draft: StoredDraft) -> StoredDraft:
-        """The draft without the names that it only offers, where they have so much as one of the surnames."""
-        surnames = {person.surname for person in self.people}
-        rivals = tuple(one for one in draft.rivals if not any(self._spans(one.name, surnames)))
-        return draft if rivals == draft.rivals else draft.changed(rivals=rivals)
+    def may_be_in(self, text: str) -> bool:
+        """Whether anything in the text could be one of them."""
+        judged = self._judged([Passage(text, False)]) if self.people else ()
+        return any(one.finding.shape not in ("other", "thing") for one in judged)
 
-    def in_draft(self, draft: StoredDraft) -> bool:
-        """Whether it names one of them anywhere: in the caption, the shortlist, a reason or a credit."""
-        texts = (
-            draft.caption,
-            draft.reason,
-            draft.background,
-            *draft.shortlist,
-            *draft.people,
-            *(source.author for name in draft.names for source in name.sources),
-            *(one.name for one in draft.cast),
-            *draft.request.include,
-            *draft.request.exclude,
-            *draft.alternatives,
-        )
-        return any(map(self.named_in, texts))
-
-    def _spans(self, text: str, surnames: set[str]) -> Iterator[tuple[int, int, str]]:
-        """Each name, in full, inverted, with middle names or as one of `surnames`, with its surname."""
-        words = list(_WORD.finditer(text))
-        keys = [squash(word[0]) for word in words]
-        at = 0
-        while at < len(words):
-            found = None
-            for last in range(at, min(at + _LONGEST_NAME, len(words))):
-                joint = text[words[last - 1].end() : words[last].start()] if last > at else " "
-                if not _JOINT.fullmatch(joint):
-                    break
-                forms = ["".join(keys[at : last + 1])]
-                if last == at + 1 and "," in joint:
-                    forms.append(keys[last] + keys[at])
-                between = text[words[at].end() : words[last].start()]
-                if at < last <= at + 3 and between.istitle() and "," not in between:
-                    forms.append(keys[at] + keys[last])
-                if person := next(filter(None, map(self._spelled, forms)), None):
-                    found = last, person.surname
-            if (
-                not found
-                and surnames
-                and hashed(keys[at]) in surnames
-                and (words[at][0][0].isupper() or len(words) == 1)
-            ):
-                found = at, hashed(keys[at])
-            if found:
-                yield words[at].start(), words[found[0]].end(), found[1]
-            at = (found[0] if found else at) + 1
+    def is_anothers(self, name: str) -> bool:
+        """Whether it is the name of a namesake of theirs, or of a thing that is named after them."""
+        judged = self._judged([passage(name, True)])
+        return bool(judged) and all(one.verdict == "stays" for one in judged)
 
     def without(self, post: Post) -> Post:
         """The post without those names in its texts, and without the tags and fields that hold them."""
-        if not self.people:
+        gone: dict[tuple[str, bool], list[tuple[int, int]]] = {}
+        for one in self._judged(passages_of(post), post) if self.people else ():
+            if one.verdict == "goes":
+                within = one.finding.passage
+                gone.setdefault((within.text, within.label), []).append(one.finding.extent)
+        if not gone:
             return post
-        texts = (post.description, post.title, post.decision and post.decision.text, *post.keywords)
-        surnames = {surname for text in texts for *_, surname in self._spans(text or "", set())}
-        surnames |= {person.surname for person in self.people if post.key in person.posts}
 
         def redacted(text: str | None) -> str | None:
-            pieces, position = [], 0
-            for start, end, _ in self._spans(text or "", surnames):
-                pieces += [(text or "")[position:start].removesuffix("#"), REMOVED]
-                position = end
-            return text and "".join(pieces) + text[position:]
+            return text and _redacted(text, gone.get((text, False), ()))
 
-        def kept(record: Post | Batch, *names: str) -> dict[str, Any]:
+        def kept(record: Post | Batch | Decision | Region, *names: str) -> dict[str, Any]:
             values = {name: getattr(record, name) for name in names}
             return {
-                name: tuple(one for one in value if redacted(one) == one)
+                name: tuple(one for one in value if (one, True) not in gone)
                 if isinstance(value, tuple)
-                else value
-                if redacted(value) == value
                 else None
                 for name, value in values.items()
+                if isinstance(value, tuple) or (value, True) in gone
             }
 
-        decision = post.decision
-        if decision and (text := redacted(decision.text) or "") != decision.text:
+        if decision := post.decision:
+            text = redacted(decision.text) or ""
+            sound = text == decision.text and redacted(decision.alt_text) == decision.alt_text
+            alt_text = decision.alt_text if sound else None
+            # An editor's own words stay. Those that were only accepted can be drafted again.
+            stays = decision.state == "edited" or text == decision.text
             decision = (
-                replace(decision, text=text, alt_text=None, people=()) if decision.state == "edited" else None
+                replace(decision, text=text, alt_text=alt_text, **kept(decision, "people")) if stays else None
             )
-        shared = ("tags", "event", "venue", "city", "credit")
         return replace(
             post,
             description=redacted(post.description),
             title=redacted(post.title),
-            typed=tuple(pair for pair in post.typed if redacted(pair[0]) == pair[0]),
-            regions=tuple(
-                one if redacted(one.name) == one.name else replace(one, name=None) for one in post.regions
-            ),
+            typed=tuple(pair for pair in post.typed if (pair[0], True) not in gone),
+            regions=tuple(replace(one, **kept(one, "name")) for one in post.regions),
             decision=decision,
-            batch=replace(post.batch, **kept(post.batch, *shared, "template", "teams")),
-            from_path=replace(post.from_path, **kept(post.from_path, *shared)),
-            **kept(post, *shared, "people", "albums", "owner", "license", "url"),
+            batch=replace(post.batch, **kept(post.batch, *BATCH_LABELS)),
+            from_path=replace(post.from_path, **kept(post.from_path, *BATCH_LABELS)),
+            **kept(post, *POST_LABELS),
         )
+
+
+def _redacted(text: str, extents: Iterable[tuple[int, int]]) -> str:
+    pieces, position = [], 0
+    for start, end in sorted(extents):
+        if start >= position:
+            pieces += [text[position:start], REMOVED]
+        position = max(position, end)
+    return "".join(pieces) + text[position:]

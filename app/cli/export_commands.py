@@ -1,4 +1,4 @@
-"""The commands that take captions and libraries out: accept, export, profile, backup, restore and forget."""
+"""The commands that take captions and libraries out: accept, export, profile, backup and restore."""
 
 from pathlib import Path
 from typing import Any
@@ -111,19 +111,3 @@ def restore(file: Path, folder: Path | None) -> None:
         report = library.restore(file)
         terminal.clear()
         click.echo(f"Restored. Photos: {report.posts}. Files: {report.files}.")
-
-
-@click.command()
-@click.argument("name")
-@click.option("--undo", is_flag=True, help="Let later ingests bring the person back.")
-@library_option
-def forget(name: str, undo: bool, folder: Path | None) -> None:
-    """Remove a person from the graph and the drafts, and keep them out."""
-    with running(folder) as (library, terminal):
-        if undo:
-            library.remember(name)
-            click.echo("The name is no longer kept out. Ingest the files again to bring it back.")
-            return
-        report = library.forget(name)
-        terminal.clear()
-        click.echo(f"Photos changed: {report.posts}. Drafts dropped: {report.drafts}. The name stays out.")

@@ -11,7 +11,8 @@ import click
 
 from cutline.cli.admin_commands import report, serve, users
 from cutline.cli.evaluate_commands import evaluate
-from cutline.cli.export_commands import accept, backup, export, forget, profile, restore
+from cutline.cli.export_commands import accept, backup, export, profile, restore
+from cutline.cli.forget_command import forget
 from cutline.cli.job_commands import jobs, queue_option, show_submitted, worker
 from cutline.cli.shared_options import (
     PATH,

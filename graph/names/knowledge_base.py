@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from cutline.core.records import Mention, Roster
 from cutline.core.spelling import digest
 from cutline.graph.database import Database
+from cutline.graph.names.alias_merging import LabelledResource
 from cutline.graph.posts.sources import alias_uses
 
 _LABELS = 50_000
@@ -42,8 +43,12 @@ def all_labels(database: Database) -> Iterator[list[str]]:
         after = keys[-1]
 
 
-def delete_resources(database: Database, labels: Sequence[str]) -> None:
-    database.write("kb/resources_delete", keys=labels)
+def resources_labelled(database: Database, labels: Sequence[str]) -> list[LabelledResource]:
+    return [LabelledResource(**row) for row in database.read("kb/resources_labelled", keys=labels)]
+
+
+def delete_resources(database: Database, ids: Sequence[str]) -> None:
+    database.write("kb/resources_delete", ids=ids)
 
 
 def write_roster(database: Database, roster: Roster, mentions: Iterable[Mention]) -> None:

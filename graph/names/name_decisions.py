@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 
-from cutline.core.dates import HALF_WINDOW
 from cutline.core.records import Kind
 from cutline.graph.database import Database
 
@@ -22,18 +21,19 @@ class Ruling:
 
 @dataclass(frozen=True)
 class ForgottenPerson:
-    """The spellings and the surname are hashes."""
+    """All but `lengths` and `posts` are hashes. Earlier versions stored only the first four."""
 
     spellings: Sequence[str]
-    lengths: Sequence[int]  # Those of the spellings, so that few runs of words need hashing.
-    surname: str
-    posts: Sequence[str]  # Those in which the surname alone meant this person.
-
-
-@dataclass(frozen=True)
-class Traces:
-    spellings: list[str]
-    posts: list[str]  # Those that mean the person by a surname alone.
+    lengths: Sequence[int]  # Those of the spellings and surnames, so that few runs of words need hashing.
+    surname: str  # Its last word.
+    posts: Sequence[str]  # Those that named this person, so that the surname alone may mean them there.
+    surnames: Sequence[str] = ()  # With and without particles.
+    middles: Sequence[str] = ()  # Initials. With none, any middle name is theirs.
+    titles: Sequence[str] = ()  # The titles, roles and initials that no other bearer of the surname has.
+    nicknames: Sequence[str] = ()  # The middle names and nicknames that photos have given them.
+    taken: Sequence[str] = ()  # Each is a photo, and a form that means the person there.
+    spared: Sequence[str] = ()  # Each is a photo, and a form of their name that is another's there.
+    apart: Sequence[str] = ()  # The like names that a photo has had beside theirs, and so are other people's.
 
 
 def read_rulings(database: Database) -> dict[str, Ruling]:
@@ -46,18 +46,23 @@ def replace_rulings(database: Database, aliases: Sequence[str], rulings: Iterabl
 
 
 def read_forgotten(database: Database) -> list[ForgottenPerson]:
-    return [ForgottenPerson(**row) for row in database.read("linking/forgotten_load")]
+    return [ForgottenPerson(**row["person"]) for row in database.read("linking/forgotten_load")]
 
 
-def write_forgotten(database: Database, person: ForgottenPerson) -> None:
-    """In place of any who share a spelling."""
-    database.write("linking/forgotten_write", spellings=person.spellings, people=[asdict(person)])
+def write_forgotten(database: Database, person: ForgottenPerson, replaced: Iterable[ForgottenPerson]) -> None:
+    earlier = [one.spellings for one in replaced]
+    database.write("linking/forgotten_write", replaced=earlier, people=[asdict(person)])
 
 
-def delete_forgotten(database: Database, spelling: str) -> None:
-    database.write("linking/forgotten_write", spellings=[spelling], people=[])
+def delete_forgotten(database: Database, person: ForgottenPerson) -> None:
+    database.write("linking/forgotten_write", replaced=[person.spellings], people=[])
 
 
-def traces_of(database: Database, person: str, surname: str) -> Traces:
-    [row] = database.read("linking/person_traces", id=person, surname=surname, half_window=HALF_WINDOW)
-    return Traces(row["keys"], row["posts"])
+def resource_names(database: Database, entity: str) -> list[str]:
+    """What knowledge bases call the entity."""
+    return [row["name"] for row in database.read("entities/entity_resource_names", id=entity)]
+
+
+def read_links(database: Database, keys: Sequence[str]) -> dict[str, list[str]]:
+    """For each post, the entity of each of its mentions."""
+    return {row["key"]: row["links"] for row in database.read("entities/posts_links", keys=keys)}

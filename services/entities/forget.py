@@ -1,58 +1,61 @@
 """Remove a person from the library for good."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import filterfalse
 
-from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
-from cutline.core.spelling import squash
 from cutline.graph.analytics.stored_events import delete_events
+from cutline.graph.database import Database
 from cutline.graph.names.knowledge_base import read_rosters
 from cutline.graph.names.name_decisions import (
-    ForgottenPerson,
     delete_forgotten,
     read_rulings,
     replace_rulings,
-    traces_of,
     write_forgotten,
 )
 from cutline.graph.posts.sources import Stored, all_posts
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.edit_history import Review, write_reviews
-from cutline.graph.review.stored_draft import StoredDraft
-from cutline.ingest.forgotten_names import Forgotten, hashed
-from cutline.ingest.text.keyword_names import upright
-from cutline.ingest.text.name_types import without_suffix
+from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.load import Loader
+from cutline.services.forget.drafted import Drafted
+from cutline.services.forget.person_name import PersonName
+from cutline.services.forget.report import ForgetReport, doubtful_mentions, like_names, wordings
+from cutline.services.forget.survey import Survey, survey
+from cutline.services.forget.target import Target, find_target, stored_as
 from cutline.services.ingest.load_knowledge import drop_resources, store_roster
 from cutline.services.jobs.job_files import forget_in_jobs
 from cutline.services.library.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class ForgetReport:
-    """How many posts lost the name, and how many drafts were dropped."""
+class Choices:
+    """What is to go besides the sure mentions: all the doubtful ones, some by id, and other names."""
 
-    posts: int
-    drafts: int
+    doubtful: bool = False
+    mentions: Sequence[str] = ()
+    also: Sequence[str] = ()
 
 
-def forget(workspace: Workspace, name: str) -> ForgetReport:
+def preview(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
+    """What `forget` would report. Nothing is changed."""
+    database = workspace.linked()
+    target = find_target(database, name)
+    found = _surveyed(database, target, choices)
+    return _report(target.name, found, _sweep(database, found, None), dry_run=True)
+
+
+def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
     """The decision is stored first, so that running it again finishes an interrupted run."""
     database = workspace.linked()
-    person = _person(Archive(database), upright(name.strip()))
-    write_forgotten(database, person)
-    posts = drafts = 0
     with workspace.writing() as loader:
+        target = find_target(database, name)
+        found = _surveyed(database, target, choices)
+        write_forgotten(database, found.person, target.earlier)
+        counts = _sweep(database, found, loader)
         forgotten = Forgotten.of(database)
-        for chunk in all_posts(database):
-            changed = [one.post for one in chunk if forgotten.without(one.post) != one.post]
-            left = dict(_drafts_without(chunk, forgotten))
-            write_drafts(database, left)
-            reviews = {one.post.key: (one.review, _without(one.review, forgotten, one)) for one in chunk}
-            write_reviews(database, {key: now for key, (was, now) in reviews.items() if now != was})
-            posts, drafts = posts + loader.write(changed), drafts + list(left.values()).count(None)
         for roster in read_rosters(database):
             store_roster(database, roster, forgotten)
         drop_resources(database, forgotten)
@@ -63,61 +66,88 @@ def forget(workspace: Workspace, name: str) -> ForgetReport:
         ]
         replace_rulings(database, [one.alias for one in ruled], [])
         delete_events(database)
-        forget_in_jobs(workspace.folder, forgotten)
+        forget_in_jobs(workspace.folder, forgotten, Drafted(found).tells)
         shutil.rmtree(workspace.folder.texts, ignore_errors=True)
-    return ForgetReport(posts, drafts)
+    return _report(target.name, found, counts, dry_run=False)
 
 
 def remember(workspace: Workspace, name: str) -> None:
-    database, key = workspace.database, squash(upright(name))
-    if not Forgotten.of(database).is_spelling(key):
+    if not (people := stored_as(workspace.database, name)):
         raise CutlineError(f"Nobody named {name!r} has been forgotten.")
-    delete_forgotten(database, hashed(key))
+    for person in people:
+        delete_forgotten(workspace.database, person)
 
 
-def _drafts_without(
-    posts: Iterable[Stored], forgotten: Forgotten
-) -> Iterator[tuple[str, StoredDraft | None]]:
-    """The drafts that change, by key. One that names them is dropped."""
-    for key, draft in ((one.post.key, one.draft) for one in posts if one.draft):
-        if (kept := None if forgotten.in_draft(draft) else forgotten.unrivalled(draft)) != draft:
-            yield key, kept
-
-
-def _without(review: Review, forgotten: Forgotten, stored: Stored) -> Review:
-    """Steps go together, since each undoes to the one before."""
-    include, exclude = (
-        tuple(filterfalse(forgotten.named_in, terms)) for terms in (review.include, review.exclude)
-    )
-    earlier = (
-        replace(stored.post, decision=one) for step in review.steps for one in (step.before, step.after)
-    )
-    return Review(include, exclude, review.steps * all(forgotten.without(one) == one for one in earlier))
-
-
-def _person(archive: Archive, name: str) -> ForgottenPerson:
-    key = squash(name)
-    entities = archive.entities(archive.named([name]).get(key, [])).values()
-    people = [one for one in entities if one.kind == "Person"]
-    if (typed := next((one for one in entities if one.fine), None)) and not people:
+def _surveyed(database: Database, target: Target, choices: Choices) -> Survey:
+    if short := next((one for one in choices.also if not PersonName.parse(one).given), None):
+        raise CutlineError(f"Give the full name: {short!r} may mean many people.")
+    found = survey(database, target, choices.also, choices.mentions, choices.doubtful)
+    # Another name may settle a mention that the preview had in doubt.
+    if not choices.also and (unknown := set(choices.mentions) - {one.id for one in found.sightings}):
         raise CutlineError(
-            f"{typed.name} is a {typed.fine} in this library, and only people can be forgotten."
+            f"{target.name} has no doubtful mention {min(unknown)!r}. Look at the preview again."
         )
-    earlier = [one for one in Forgotten.of(archive.database).people if hashed(key) in one.spellings]
-    if len(name.split()) < 2 and not (earlier or any(not one.id.endswith("?") for one in people)):
-        raise CutlineError(f"Give the full name: {name!r} may mean many people.")
-    parts = without_suffix((people[0].name if people else name).split())
-    surname = squash(parts[-1])
-    keys, posts = (
-        {key, squash(parts[0]) + surname * (len(parts) > 1)},
-        {one for known in earlier for one in known.posts},
+    return found
+
+
+def _sweep(database: Database, found: Survey, loader: Loader | None) -> Counter[str]:
+    """Count what changes in the photos and rosters. With a loader, the photos are written too."""
+    forgotten, drafted = Forgotten([found.person]), Drafted(found)
+    sighted = {one.post.key for one in found.sightings if one.verdict == "goes"}
+    members = (member for roster in read_rosters(database) for member in roster.members)
+    counts = Counter(members=sum(forgotten.named_in(member.name) for member in members))
+    for chunk in all_posts(database):
+        changed = [one.post for one in chunk if one.post.key in sighted]
+        drafts = {
+            one.post.key: kept
+            for one in chunk
+            if one.draft
+            # A draft rests on its photo's keywords and title.
+            and (kept := None if one.post.key in sighted else drafted.without(one.post.key, one.draft))
+            != one.draft
+        }
+        dropped = list(drafts.values()).count(None)
+        counts.update(
+            posts=len(changed),
+            drafts=dropped,
+            trimmed=len(drafts) - dropped,
+            accepted=sum(bool(post.decided and not forgotten.without(post).decided) for post in changed),
+            paths=sum(forgotten.named_in(f"{one.post.key}\n\n{one.post.image}") for one in chunk),
+        )
+        if loader:
+            write_drafts(database, drafts)
+            reviews = {one.post.key: (one.review, _review(one, forgotten, drafted)) for one in chunk}
+            write_reviews(database, {key: now for key, (was, now) in reviews.items() if now != was})
+            loader.write(changed)
+    return counts
+
+
+def _review(stored: Stored, forgotten: Forgotten, drafted: Drafted) -> Review:
+    """Steps go together, since each undoes to the one before."""
+    review, post = stored.review, stored.post
+    include, exclude = (
+        tuple(term for term in terms if not drafted.tells({"key": post.key, "text": term}))
+        for terms in (review.include, review.exclude)
     )
-    for one in people:
-        traces = traces_of(archive.database, one.id, surname)
-        keys |= set(traces.spellings) - {surname}
-        posts |= set(traces.posts)
-    spellings = {*map(hashed, keys), *(one for known in earlier for one in known.spellings)}
-    lengths = {*map(len, keys), *(one for known in earlier for one in known.lengths)}
-    return ForgottenPerson(
-        sorted(spellings), sorted(lengths), earlier[0].surname if earlier else hashed(surname), sorted(posts)
+    earlier = (one for step in review.steps for one in (step.before, step.after) if one)
+    tells = any(
+        drafted.tells({"key": post.key, **vars(one)})
+        or forgotten.without(replace(post, decision=one)).decision != one
+        for one in earlier
+    )
+    return Review(include, exclude, () if tells else review.steps)
+
+
+def _report(name: str, found: Survey, counts: Counter[str], dry_run: bool) -> ForgetReport:
+    seen = found.sightings
+    mentions, names = doubtful_mentions(seen), like_names(seen)
+    return ForgetReport(
+        **{one: counts[one] for one in ("posts", "drafts", "accepted", "trimmed", "members", "paths")},
+        name=name,
+        dry_run=dry_run,
+        doubtful=len(mentions) + sum(one.photos for one in names if one.doubtful),
+        mentions=mentions,
+        names=names,
+        removed=wordings(one for one in seen if one.verdict == "goes"),
+        things=wordings(one for one in seen if one.finding.shape == "thing"),
     )

@@ -61,7 +61,7 @@ def read_posts(
     searched = search_flickr(intake.search, settings.flickr_url, _flickr_key()) if intake.search else iter(())
 
     def posts() -> Iterator[Post]:
-        private = Forgotten.of(workspace.database).named_in
+        private = Forgotten.of(workspace.database).may_be_in
         with workspace.folder.lock("unpack"):
             paths, problems = unpacked(intake.paths, workspace.folder.unpacked)
         for problem in problems:

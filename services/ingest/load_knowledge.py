@@ -10,11 +10,18 @@ from cutline.core.records import Member, Mention, Roster
 from cutline.graph.database import Database
 from cutline.graph.library_record import read_counts, revise
 from cutline.graph.names.alias_merging import mark_all_aliases
-from cutline.graph.names.knowledge_base import all_labels, class_parents, delete_resources, write_roster
+from cutline.graph.names.knowledge_base import (
+    all_labels,
+    class_parents,
+    delete_resources,
+    resources_labelled,
+    write_roster,
+)
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.formats.choose_reader import default_collection
 from cutline.ingest.knowledge.kb_loading import is_roster, kb_files, load_kb
 from cutline.ingest.knowledge.roster_files import read_roster
+from cutline.ingest.knowledge.taxonomy import Taxonomy
 from cutline.ingest.text.keyword_names import stated
 from cutline.models.text import lexicon
 from cutline.services.library.workspace import Workspace
@@ -65,9 +72,17 @@ def store_roster(database: Database, roster: Roster, forgotten: Forgotten) -> No
 
 
 def drop_resources(database: Database, forgotten: Forgotten) -> None:
+    """A ship or an airport may have a person's name as a label, and a namesake may have its short form."""
     for labels in all_labels(database) if forgotten.people else ():
         if keys := list(filter(forgotten.is_spelling, labels)):
-            delete_resources(database, keys)
+            taxonomy = Taxonomy(class_parents(database))
+            ids = [
+                one.id
+                for one in resources_labelled(database, keys)
+                if taxonomy.classify(one.classes)[0] in ("Person", None)
+                and not forgotten.is_anothers(one.name)
+            ]
+            delete_resources(database, ids)
 
 
 def _roster(file: Path, scope: Scope, problems: list[Problem]) -> Roster:

@@ -1,17 +1,16 @@
 """What passes between a job's chunks, in the library's folder. Each file is replaced whole."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
 from cutline.captions.rows import Caption
 from cutline.core.folders import LibraryFolder, replacing
 from cutline.core.records import Post
-from cutline.graph.review.stored_draft import StoredDraft
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.formats.read_options import Correction
 
@@ -71,18 +70,15 @@ class JobFiles:
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
-def forget_in_jobs(library: LibraryFolder, forgotten: Forgotten) -> None:
-    """Posts lose the names. Drafts and edits that have one are dropped."""
+def forget_in_jobs(
+    library: LibraryFolder, forgotten: Forgotten, tells: Callable[[Mapping[str, Any]], bool]
+) -> None:
+    """Posts lose the names. Drafts and edits are dropped where `tells` holds for their fields."""
     for folder in (library.path / "jobs").glob("[0-9]*"):
         files = JobFiles(library, int(folder.name))
         for name in files.posts.names():
             files.posts.put(name, [forgotten.without(post) for post in files.posts.get(name)])
         for name in files.edits.names():
-            files.edits.put(
-                name, [one for one in files.edits.get(name) if not forgotten.named_in(one.row.text)]
-            )
+            files.edits.put(name, [one for one in files.edits.get(name) if not tells(vars(one.row))])
         for name in files.captions.names():
-            rows = files.captions.get(name)
-            files.captions.put(
-                name, [row for row in rows if not forgotten.in_draft(StoredDraft(**row.to_dict()))]
-            )
+            files.captions.put(name, [row for row in files.captions.get(name) if not tells(row.to_dict())])

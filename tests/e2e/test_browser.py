@@ -136,3 +136,33 @@ def test_from_login_to_export(page, outside_server, tmp_path):
             exported = {row["id"]: row["caption"] for row in csv.DictReader(stream)}
     assert exported == {first: f"A crew rests. {MARKUP}", second: accepted}
     assert errors == [] and all(url.startswith((address, "data:")) for url in asked)
+
+
+def test_forgetting_shows_a_preview_and_says_what_is_left(page, desk):
+    desk.load(
+        *POSTS[:2],
+        post("far", ["fair"], f"The crowd cheers as Vane wins {MARKUP}.", taken="2035-01-05"),
+        post("farther", ["Vane"], "A crowd waits.", taken="2036-01-05"),
+        post("hall", ["Ada Vane Hall"], "Tom Vane sweeps the steps.", taken="2037-01-05"),
+    )
+    page.on("dialog", lambda dialog: pytest.fail(dialog.message))
+    with served(desk.library.path) as (address, password):
+        page.goto(f"{address}/entities/adavane")
+        page.get_by_label("User").fill("admin")
+        page.get_by_label("Password").fill(password)
+        page.get_by_role("button", name="Log in").click()
+        page.get_by_text("Forget this person").click()
+        page.get_by_role("link", name="Preview what goes").click()
+        expect(page.get_by_text(f"The crowd cheers as Vane wins {MARKUP}.")).to_be_visible()
+        expect(page.get_by_role("listitem").filter(has_text="Ada Vane Hall")).to_be_visible()
+        check(page)
+        assert desk.column("MATCH (f:Forgotten) RETURN f") == []
+        page.get_by_label("Addie Vane").check()
+        page.get_by_label("photo farther").check()
+        page.get_by_role("button", name="Forget", exact=True).click()
+        expect(page.get_by_role("status")).to_contain_text("Doubtful mentions left: 1.")
+        check(page)
+        page.get_by_label("Remove every doubtful").check()
+        page.get_by_role("button", name="Forget", exact=True).click()
+        expect(page.get_by_role("status")).to_contain_text("Forgotten in 1 photo and 0 drafts.")
+    assert desk.column("MATCH (p:Post) WHERE p.source CONTAINS 'Vane' RETURN p.id") == ["hall"]

@@ -108,3 +108,15 @@ def test_an_entitys_page_has_its_timeline_relations_and_similar_entities(desk, e
     ]
     assert {one["id"] for one in found["similar"]} == {"adavane", "addievane", "tomreed"}
     assert editor.get("/entities/heronpark").text.count('href="/entities/adavane"') == 2
+
+
+def test_the_api_previews_a_removal_and_finishes_it_once_the_entity_has_gone(desk, editor):
+    desk.load(post("far", ["fair"], "The crowd cheers as Vane wins.", taken="2035-01-05"), file="more.jsonl")
+    preview = editor.api("POST", "entities/adavane/forget?dry_run=true")["forgotten"]
+    assert [one["name"] for one in preview["names"]] == ["Addie Vane"] and "Ada Vane" in named(desk.library)
+    report = editor.api("POST", "entities/adavane/forget")["forgotten"]
+    assert (report["posts"], report["doubtful"]) == (1, 1)
+    order = {"name": "Ada Vane", "mentions": [report["mentions"][0]["id"]], "also": ["Addie Vane"]}
+    report = editor.api("POST", "forget", json=order)["forgotten"]
+    assert (report["posts"], report["doubtful"]) == (3, 0)
+    assert "vane" not in str(desk.column("MATCH (n) RETURN properties(n)")).lower()

@@ -10,7 +10,7 @@ from cutline.graph.names.entity_lookup import search_entities
 from cutline.graph.review import contact_sheet
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import load_entity, profile_of
-from cutline.services.entities.forget import forget
+from cutline.services.entities.forget import Choices, forget, preview
 from cutline.services.ingest import upload_orders
 from cutline.services.jobs import job_status
 from cutline.services.review import decide, redraft
@@ -107,10 +107,16 @@ def retype(path: shapes.ById, body: shapes.Retyping) -> Response:
 
 
 @routes.post("/entities/<id>/forget", responses={200: shapes.Forgetting})
-def forget_person(path: shapes.ById) -> Response:
-    """Remove a person for good."""
-    name = load_entity(admin_state().database, path.id).name
-    return _json(shapes.Forgetting(forgotten=forget(admin_state().workspace, name)))
+def forget_person(path: shapes.ById, query: shapes.ForgetOptions) -> Response:
+    """Remove a person for good. The answer lists the doubtful mentions that are left."""
+    load_entity(admin_state().database, path.id)
+    return _forgetting(shapes.ForgetOrder.model_construct(name=path.id, **dict(query)))
+
+
+@routes.post("/forget", responses={200: shapes.Forgetting})
+def forget_name(body: shapes.ForgetOrder) -> Response:
+    """Remove a person by name, with the doubtful mentions that you pick. It can finish an earlier removal."""
+    return _forgetting(body)
 
 
 @routes.get("/jobs", responses={200: shapes.Jobs})
@@ -168,6 +174,12 @@ def retry(path: shapes.ByNumber) -> Response:
 
 def _json(body: BaseModel, status: int = 200) -> Response:
     return Response(body.model_dump_json(), status, mimetype="application/json")
+
+
+def _forgetting(order: shapes.ForgetOrder) -> Response:
+    choices = Choices(order.doubtful, order.mentions, order.also)
+    report = (preview if order.dry_run else forget)(admin_state().workspace, order.name, choices)
+    return _json(shapes.Forgetting(forgotten=report))
 
 
 def _entity(identifier: str, window: shapes.Window | None = None) -> Response:

@@ -12,7 +12,7 @@ from cutline.graph.review.contact_sheet import Show, Standing
 from cutline.graph.review.post_cards import Card
 from cutline.ingest.formats.choose_reader import MAX_TEXT
 from cutline.services.entities.entity_profiles import Profile
-from cutline.services.entities.forget import ForgetReport
+from cutline.services.forget.report import ForgetReport
 from cutline.services.ingest.upload_orders import Text, Texts, UploadOrder
 from cutline.services.jobs.job_status import Job
 from cutline.services.review.decide import Undone
@@ -83,6 +83,17 @@ class Splitting(BaseModel):
 class Retyping(BaseModel):
     kind: Kind
     fine: Text = ""
+
+
+class ForgetOptions(BaseModel):
+    dry_run: bool = Field(False, description="Report what would go and what is doubtful, and change nothing.")
+    doubtful: bool = Field(False, description="Also remove every doubtful mention.")
+
+
+class ForgetOrder(ForgetOptions):
+    name: Text = Field(description="The person's full name, or their entity's id.")
+    mentions: list[Text] = Field([], description="The ids of the doubtful mentions to remove too.")
+    also: Texts = Field([], description="Other names of the same person.")
 
 
 class Uploading(UploadOrder):

@@ -8,12 +8,13 @@ from flask.typing import ResponseReturnValue
 
 from cutline.core.errors import CutlineError
 from cutline.core.records import Kind
-from cutline.graph.names.entity_lookup import search_entities
+from cutline.graph.names.entity_lookup import find_entity, search_entities
 from cutline.services import arguments
 from cutline.services.analytics.name_network import network
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import entity_named, load_entity, profile_of
-from cutline.services.entities.forget import forget
+from cutline.services.entities.forget import Choices, forget, preview
+from cutline.services.forget.report import ForgetReport
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
 from cutline.web.pages.template_filters import count, page
@@ -54,7 +55,7 @@ def entity(id: str) -> ResponseReturnValue:
     return page("entity.html", entity=found, photos=paging.of(found.photos), kinds=KINDS, ruled=ruled)
 
 
-@pages.post("/entities/<id>/<any(merge, split, retype, reset, forget):change>")
+@pages.post("/entities/<id>/<any(merge, split, retype, reset):change>")
 def change(id: str, change: str) -> ResponseReturnValue:
     workspace = admin_state().workspace
     with query_arguments.noting_problems():
@@ -69,17 +70,49 @@ def change(id: str, change: str) -> ResponseReturnValue:
                 if not (kind := query_arguments.choice("kind", KINDS)):
                     raise CutlineError(f"The kinds are {', '.join(KINDS)}.")
                 left = merge_and_split.retype(workspace, id, kind, query_arguments.text("fine"))
-            case "reset":
+            case _:
                 merge_and_split.unrule(workspace, id)
                 flash("Its spellings are linked by the usual rules again.")
-                return redirect(url_for("entities.search"), 303)
-            case _:
-                report = forget(workspace, load_entity(workspace.database, id).name)
-                flash(f"Forgotten in {count(report.posts, 'photo')} and {count(report.drafts, 'draft')}.")
                 return redirect(url_for("entities.search"), 303)
         flash({"merge": "Merged.", "split": "Split off.", "retype": "The type is changed."}[change])
         return redirect(url_for("entities.entity", id=left), 303)
     return entity(id)
+
+
+@pages.get("/entities/<id>/forget")
+def forget_preview(id: str) -> ResponseReturnValue:
+    load_entity(admin_state().database, id)
+    with query_arguments.noting_problems():
+        return _forget_page(id, preview(admin_state().workspace, id, Choices()))
+    return entity(id)
+
+
+@pages.post("/entities/<id>/forget")
+def forget_person(id: str) -> ResponseReturnValue:
+    """The entity has gone by the time that an editor comes to the mentions that were left."""
+    state, form = admin_state(), request.form
+    name = id if find_entity(state.database, id) else form.get("name") or load_entity(state.database, id).id
+    with query_arguments.noting_problems():
+        report = forget(
+            state.workspace, name, Choices("doubtful" in form, form.getlist("mention"), form.getlist("also"))
+        )
+        if report.doubtful:
+            return _forget_page(id, report)
+        flash(f"Forgotten in {_changes(report)}.")
+        return redirect(url_for("entities.search"), 303)
+    with query_arguments.noting_problems():
+        return _forget_page(id, preview(state.workspace, name, Choices()))
+    return entity(id)
+
+
+def _forget_page(id: str, report: ForgetReport) -> ResponseReturnValue:
+    return page("forget.html", id=id, report=report, changes=_changes(report))
+
+
+def _changes(report: ForgetReport) -> str:
+    rarer = ((report.accepted, "accepted caption"), (report.members, "roster row"))
+    parts = [count(report.posts, "photo"), *(count(number, noun) for number, noun in rarer if number)]
+    return f"{', '.join(parts)} and {count(report.drafts + report.trimmed, 'draft')}"
 
 
 @pages.get("/graph")

@@ -1,6 +1,5 @@
-UNWIND $keys AS key
-MATCH (:Label {key: key})-[:LABELS]->(r)
-WITH DISTINCT r
+UNWIND $ids AS id
+MATCH (r:Resource {id: id})
 WITH r, [(r)<-[:LABELS]-(l) | l] AS labels
 DETACH DELETE r
 WITH labels

@@ -1,5 +1,6 @@
+// Two people may share a short spelling, so a record is known by all of its own.
 MATCH (f:Forgotten)
-WHERE any(spelling IN f.spellings WHERE spelling IN $spellings)
+WHERE f.spellings IN $replaced
 DELETE f;
 
 UNWIND $people AS person

@@ -1,0 +1,1 @@
+"""Work out what forgetting a person would change."""

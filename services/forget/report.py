@@ -1,0 +1,126 @@
+"""What forgetting a person has changed or would change, and what it leaves."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from cutline.ingest.text.clean import sentences
+from cutline.services.forget.survey import Sighting
+
+_AROUND = 200  # Characters on either side of a mention.
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str
+    photos: int
+
+
+@dataclass(frozen=True)
+class DoubtfulMention:
+    """One way of writing in one photo. `sentence` has each sentence, keyword or field that holds it."""
+
+    id: str
+    photo: str
+    text: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class LikeName:
+    """A name like the person's. It is `doubtful` if it may be theirs, and a namesake's if not."""
+
+    name: str
+    photos: int
+    sentence: str
+    doubtful: bool
+
+
+@dataclass(frozen=True)
+class ForgetReport:
+    """`posts` were changed. `drafts` and `accepted` captions were dropped, and `trimmed` drafts changed.
+
+    `doubtful` counts what is left in doubt: the `mentions`, and the photos of the doubtful `names`.
+    `removed` is how the person was written, and `things` are those that keep the name in their own.
+    `paths` counts the photos whose id or path has the name, which only renaming the file can change.
+    """
+
+    posts: int
+    drafts: int
+    accepted: int
+    trimmed: int
+    members: int
+    paths: int
+    name: str
+    dry_run: bool
+    doubtful: int
+    mentions: tuple[DoubtfulMention, ...]
+    names: tuple[LikeName, ...]
+    removed: tuple[Wording, ...]
+    things: tuple[Wording, ...]
+
+
+def wordings(sightings: Iterable[Sighting]) -> tuple[Wording, ...]:
+    groups = _grouped(sightings, lambda one: one.finding.key)
+    found = [Wording(group[0].finding.text, _photos(group)) for group in groups]
+    return tuple(sorted(found, key=lambda one: (-one.photos, one.text)))
+
+
+def doubtful_mentions(sightings: Iterable[Sighting]) -> tuple[DoubtfulMention, ...]:
+    doubts = (
+        one for one in sightings if one.verdict in ("open", "doubtful") and one.finding.shape != "other"
+    )
+    return tuple(
+        DoubtfulMention(
+            group[0].id,
+            group[0].post.id,
+            group[0].finding.text,
+            " … ".join(dict.fromkeys(map(_sentence, group))),
+        )
+        for group in _grouped(doubts, lambda one: one.id)
+    )
+
+
+def like_names(sightings: Iterable[Sighting]) -> tuple[LikeName, ...]:
+    found = [
+        LikeName(
+            group[0].finding.name or group[0].finding.text,
+            _photos(group),
+            _sentence(group[0]),
+            any(one.verdict == "doubtful" for one in group),
+        )
+        for group in _grouped(
+            (one for one in sightings if one.finding.shape == "other"), lambda one: one.name.key
+        )
+    ]
+    return tuple(sorted(found, key=lambda one: (not one.doubtful, -one.photos, one.name)))
+
+
+def _grouped(sightings: Iterable[Sighting], key: Callable[[Sighting], str]) -> list[list[Sighting]]:
+    """Each group begins with one from a sentence, if it has any."""
+    groups: dict[str, list[Sighting]] = {}
+    for one in sightings:
+        groups.setdefault(key(one), []).append(one)
+    return [
+        sorted(group, key=lambda one: (one.finding.text.isupper(), one.finding.passage.label))
+        for group in groups.values()
+    ]
+
+
+def _photos(group: Sequence[Sighting]) -> int:
+    return len({one.post.key for one in group})
+
+
+def _sentence(one: Sighting) -> str:
+    passage = one.finding.passage
+    start, end = passage.spans[one.finding.first][0], passage.spans[one.finding.last][1]
+    if passage.label:
+        return f"A keyword or field: {passage.text}"
+    position, stretch = 0, []
+    for sentence in sentences(passage.text):
+        begin = passage.text.index(sentence, position)
+        position = begin + len(sentence)
+        stretch += [begin, position] * (position > start and begin < end)
+    before, after = passage.text[stretch[0] : start], passage.text[end : stretch[-1]]
+    before = before if len(before) <= _AROUND else "… " + before[-_AROUND:].partition(" ")[2]
+    after = after if len(after) <= _AROUND else after[:_AROUND].rpartition(" ")[0] + " …"
+    return " ".join((before + passage.text[start:end] + after).split())
