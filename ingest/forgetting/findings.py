@@ -44,6 +44,10 @@ class Finding:
     name: str = ""  # As it is said, where the text has it inverted.
 
     @property
+    def words(self) -> range:
+        return range(self.first, self.last + 1)
+
+    @property
     def key(self) -> str:
         return self.passage.joined(self.first, self.last)
 
@@ -84,22 +88,27 @@ class Finder:
         return len(key) in self._lengths and hashed(key) in self._spellings
 
     def findings(self, passage: Passage) -> list[Finding]:
-        found: list[Finding] = []
+        holders: dict[int, Finding] = {}  # By word.
+
+        def add(one: Finding) -> None:
+            for earlier in {holders[at] for at in one.words if at in holders}:
+                for at in earlier.words:
+                    del holders[at]
+            holders.update(dict.fromkeys(one.words, one))
+
+        def holder(first: int, last: int) -> Finding | None:
+            return one if (one := holders.get(first)) and last <= one.last else None
+
         for first, last in self._surname_runs(passage):
-            one = self._around(passage, first, last)
-            if one and not (found and found[-1].first <= one.first and one.last <= found[-1].last):
-                found = [*(earlier for earlier in found if not earlier.overlaps(one)), one]
+            if (one := self._around(passage, first, last)) and not holder(one.first, one.last):
+                add(one)
         # A spelling need not have the surname as a word: it may be a hashtag, or a stage name.
         for first, last in self._spelled_runs(passage):
-            if not any(
-                one.first <= first and last <= one.last and one.shape not in ("surname", "loose")
-                for one in found
-            ):
+            if not (held := holder(first, last)) or held.shape in ("surname", "loose"):
                 end = _with_suffix(passage, last)
                 own = end == last or self.is_spelling(passage.joined(first, end))
-                one = _placed(Finding(passage, "full" if own else "other", first, end))
-                found = [*(earlier for earlier in found if not earlier.overlaps(one)), one]
-        return sorted(found, key=lambda one: one.first)
+                add(_placed(Finding(passage, "full" if own else "other", first, end)))
+        return sorted(set(holders.values()), key=lambda one: one.first)
 
     def _spelled_runs(self, passage: Passage) -> Iterator[tuple[int, int]]:
         keys = passage.keys
@@ -188,11 +197,11 @@ class Finder:
         if not (comma or (passage.is_tight(last + 1) and (passage.label or passage.words[last].isupper()))):
             return None
         start = last + 1
-        while (
-            passage.is_title(start)
-            and passage.is_tight(start + 1)
-            and not self._bears(passage.key(start), tails)
-        ):
+        # A title or a first initial may stand before the given name.
+        while passage.is_tight(start + 1) and not self._bears(passage.key(start), tails):
+            initial = passage.is_initial(start) and self._bears(passage.key(start + 1), tails)
+            if not (initial or passage.is_title(start)):
+                break
             start += 1
         end = given_end = start + (passage.joint(start + 1) == "-" and passage.is_capital(start + 1))
         given = passage.joined(start, given_end)

@@ -59,7 +59,9 @@ class Passage:
         return dotted or self.is_tight(at) or bool(_INSIDE_NAME.fullmatch(joint))
 
     def is_initial(self, at: int) -> bool:
-        return len(self.key(at)) == 1 and self.is_capital(at) and self.joint(at) not in ("'", "’")
+        """The last letter of "Pad 9A" or of "VANE'S" is none."""
+        joint = self.joint(at) if len(self.key(at)) == 1 and self.is_capital(at) else "'"
+        return joint not in ("'", "’") and not joint[-1:].isdigit()
 
     def is_capital(self, at: int) -> bool:
         """A label in lower case, and a script without capitals, may have a name anywhere."""
@@ -69,7 +71,9 @@ class Passage:
 
     def is_small(self, at: int) -> bool:
         key = self.key(at)
-        return key in lexicon.function_words() and not (key in _MODAL_NAMES and self.is_capital(at))
+        return (key in lexicon.function_words() or key == "vs") and not (
+            key in _MODAL_NAMES and self.is_capital(at)
+        )
 
     def is_adverb(self, at: int) -> bool:
         return "ADV" in lexicon.parts_of_speech(self.key(at))
@@ -123,7 +127,9 @@ class Passage:
         if head is not None and not (verb and titled):
             # In a keyword, "Ada Vane Rowing Club" tells of no action.
             acts = verb and not (self.label and run[0].endswith("ing"))
-            plain = not headline or all(map(lexicon.is_common, run[:head]))
+            # A comma may be missing: "Adm. Ada Vane U.S. Naval Academy Superintendent".
+            posted = head > 0 and (self.is_initial(last + 1) or (titled and not self.label))
+            plain = not posted and (not headline or all(map(lexicon.is_common, run[:head])))
             return "yes" if plain and not (acts or dated) else "maybe", last + 1 + head
         if verb or dated or self.is_title(last + 1) or run[0] in lexicon.PICTURES or (headline and titled):
             return "no", last

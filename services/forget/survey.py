@@ -200,12 +200,20 @@ class _Surveyor:
         shared = {one.finding.title for one in others if len(one.name.given) > 1}
         shared |= {f"{one.name.given[0]}." for one in others if len(one.name.given) > 1}
         texts = {(one.post.key, one.finding.passage) for one in own}
+        givens = self._lookalikes.givens
         tagged = {one.post.key for one in own if one.finding.passage.label}
         apart = {
             hashed(one.name.key)
             for one in others
             if (one.post.key, one.finding.passage) in texts
-            or (one.name.suffix and one.finding.passage.label and one.post.key in tagged)
+            or (
+                one.finding.passage.label
+                and one.post.key in tagged
+                and (
+                    one.name.suffix
+                    or (one.name.given not in givens and lexicon.is_given_name(one.name.given))
+                )
+            )
         }
         return replace(
             person,
@@ -267,7 +275,9 @@ class _Surveyor:
         # Captions often leave a "Jr." out, so it may be the person where their photo has it.
         if name.suffix not in ("", "sr", *(own.suffix for own in self._target.names)):
             return lookalikes.has_given(name) and one.post.key in person.posts
-        return lookalikes.has_given(name) or hashed(name.given) in person.nicknames
+        # A title may have "Joe" where the caption has "Joseph".
+        familiar = one.post.key in person.posts and name.given[:2] in {own[:2] for own in lookalikes.givens}
+        return familiar or lookalikes.has_given(name) or hashed(name.given) in person.nicknames
 
 
 def _inner_keys(found: Finding) -> list[str]:

@@ -128,6 +128,15 @@ def test_a_junior_stays_and_is_doubtful_only_where_he_may_be_the_person(desk):
     assert captions(desk)["same"] == "Pilot _ climbs in."
 
 
+def test_a_familiar_name_is_doubtful_but_a_relative_in_the_same_keywords_is_not(desk):
+    desk.load(
+        post("a", ["flying"], "Pilot Joseph Orlop lands.", title="Joe Orlop"),
+        post("b", ["Joseph Orlop", "Josephine Orlop"], "A couple waves."),
+    )
+    names = desk.library.forget("Joseph Orlop", dry_run=True).names
+    assert [(one.name, one.doubtful) for one in names] == [("Joe Orlop", True), ("Josephine Orlop", False)]
+
+
 def test_people_who_differ_by_a_middle_initial_are_forgotten_one_at_a_time(desk):
     names = {"w": "Ned W. Garvin", "h": "Ned H. Garvin", "either": "Ned Garvin"}
     desk.load(*(post(id, [id], f"Mayor {name} speaks.") for id, name in names.items()))
