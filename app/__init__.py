@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cutline.caption_model import CaptionModel
-    from cutline.captions.rows import Caption, Claim, Evidence, Name
+    from cutline.captions.rows import Caption, Claim, Evidence, Name, Seen
     from cutline.core.errors import CutlineError, Problem
     from cutline.library import Library
     from cutline.models.descriptions import Description, VisualEntity
@@ -25,6 +25,7 @@ __all__ = [
     "Library",
     "Name",
     "Problem",
+    "Seen",
     "VisualEntity",
 ]
 
@@ -33,7 +34,7 @@ _HOMES = {
     "Job": "services.jobs.job_status",
     "CaptionModel": "caption_model",
     **dict.fromkeys(("Description", "VisualEntity"), "models.descriptions"),
-    **dict.fromkeys(("Caption", "Claim", "Evidence", "Name"), "captions.rows"),
+    **dict.fromkeys(("Caption", "Claim", "Evidence", "Name", "Seen"), "captions.rows"),
     **dict.fromkeys(("CutlineError", "Problem"), "core.errors"),
 }
 

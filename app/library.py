@@ -24,6 +24,7 @@ from cutline.services.evaluate.evaluate_drafts import Evaluation, evaluate
 from cutline.services.export.desk_profile import load_profile, save_profile
 from cutline.services.export.outgoing import ExportOptions as ExportOptions
 from cutline.services.export.run_export import ExportReport, export
+from cutline.services.forget.face_data import forget_all_faces
 from cutline.services.forget.report import ForgetReport
 from cutline.services.ingest.ingest_files import IngestReport, ingest
 from cutline.services.ingest.load_knowledge import KnowledgeReport, Scope, load_knowledge
@@ -194,6 +195,13 @@ class Library:
         choices = Choices(doubtful, arguments.texts(mentions), arguments.texts(also))
         with plain_os_errors():
             return (preview if dry_run else forget)(self._workspace, name, choices)
+
+    def forget_faces(self) -> bool:
+        """Delete all face data, and return whether there was any."""
+        with plain_os_errors():
+            if self._workspace.settings.faces:
+                self._say("The setting faces is still on, so the next captions will store faces again.")
+            return forget_all_faces(self._workspace)
 
     def remember(self, name: str) -> None:
         """Let later ingests bring a forgotten person back."""

@@ -123,6 +123,7 @@ class Archive:
         self._records: dict[str, Record] = {}
         self._entities: dict[str, Entity] = {}
         self._hashtags: dict[str, Hashtag] = {}
+        self._named: dict[str, list[str]] = {}
         self._peers: dict[tuple[str, float], list[tuple[str, str]]] = {}
         self._house = lru_cache(64)(self._read_house)
         self._stamps = lru_cache(_KEPT_RECORDS)(lambda wording: stamps(database, [wording]))
@@ -134,7 +135,7 @@ class Archive:
 
     def records(self, keys: Collection[str]) -> list[Record]:
         if len(self._records) > _KEPT_RECORDS:
-            for kept in (self._records, self._entities, self._hashtags, self._peers):
+            for kept in (self._records, self._entities, self._hashtags, self._named, self._peers):
                 kept.clear()
         if wanted := [key for key in keys if key not in self._records]:
             for key, one in linked_posts(self.database, wanted).items():
@@ -153,7 +154,10 @@ class Archive:
 
     def named(self, names: Iterable[str]) -> dict[str, list[str]]:
         """The ids of the entities that go by each name, under the name's key."""
-        return ids_by_alias(self.database, map(squash, names))
+        keys = dict.fromkeys(map(squash, names))
+        if wanted := keys.keys() - self._named.keys():  # A long start list is asked for with every photo.
+            self._named |= {key: [] for key in wanted} | ids_by_alias(self.database, wanted)
+        return {key: ids for key in keys if (ids := self._named[key])}
 
     def window(self, post: Post, tags: Collection[str], limit: int = _PER_TAG) -> dict[str, dict[str, float]]:
         """For each tag, the times of the nearest posts with words in the photo's window, by key.

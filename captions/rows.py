@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from cutline.core.boxes import Sign
 from cutline.core.records import ReviewLevel
 from cutline.models.descriptions import VisualEntity
 
@@ -17,6 +18,19 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Seen:
+    """Where the picture shows a name. `photos` holds the ids of those that it was learned from.
+
+    `box` is left, top, right and bottom, as shares of the upright picture's width and height.
+    """
+
+    kind: Sign
+    text: str
+    box: tuple[float, float, float, float]
+    photos: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Name:
     """A name in a caption. `evidence` holds the ids of `sources`; `witnesses` counts their authors."""
 
@@ -26,6 +40,7 @@ class Name:
     evidence: tuple[str, ...]
     sources: tuple[Evidence, ...]
     witnesses: int
+    seen: tuple[Seen, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
 """Places in a picture."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+# What a name can be seen by.
+Sign = Literal["number", "text", "face", "region"]
 
 
 class Box(NamedTuple):

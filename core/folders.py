@@ -60,6 +60,11 @@ class LibraryFolder:
         return self.path / "vision.sqlite"
 
     @property
+    def faces(self) -> Path:
+        """Apart from the other caches, so that it can be deleted alone."""
+        return self.path / "faces.sqlite"
+
+    @property
     def training_features(self) -> Path:
         """Apart from the capped caches, since a training needs all of its own at once."""
         return self.path / "features.sqlite"

@@ -28,6 +28,12 @@ class Settings(BaseModel):
     roster_only: bool = False
     background: bool = False
     style: Style = "plain"
+    read_text: bool = False
+    faces: bool = False
+    face_models: Path | None = None
+    vision_model: str | None = None
+    vision_url: str | None = Field(None, pattern=r"^https?://")
+    vision_seconds: float = Field(120, gt=0, le=3_600)
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     languages: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
     stanza_dir: Path | None = None

@@ -47,7 +47,7 @@ def model_folder(name: str, progress: Progress) -> str:
             raise
         way_out = (
             "run `cutline setup`, or caption with --no-vision"
-            if name in (LOOK_MODEL, SCENE_MODEL)
+            if name not in RESNETS.values()
             else "run the command again"
         )
         raise CutlineError(

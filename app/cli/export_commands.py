@@ -42,6 +42,7 @@ def accept(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **op
     metavar="FILE",
     help="A .csv to edit, COCO results (.json), or the graph (.graphml).",
 )
+@click.option("--regions", is_flag=True, help="Also mark the faces that Cutline has recognised.")
 @click.option("--profile", metavar="NAME", help="A saved desk profile.")
 @click.option(
     "--gps",

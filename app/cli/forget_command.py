@@ -1,4 +1,4 @@
-"""The command that forgets a person."""
+"""The commands that forget a person, and all faces."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -37,6 +37,14 @@ def forget(name: str, undo: bool, folder: Path | None, **options: Any) -> None:
         raise SystemExit(LEFT_OUT)
 
 
+@click.command("forget-faces")
+@library_option
+def forget_faces(folder: Path | None) -> None:
+    """Delete all that is stored of faces. Captions and drafts stay."""
+    with running(folder) as (library, _):
+        click.echo("All face data is deleted." if library.forget_faces() else "The library has no face data.")
+
+
 def _listing(report: "ForgetReport") -> Iterator[str]:
     for one in report.removed:
         yield f"{'Would remove' if report.dry_run else 'Removed'}: {one.text} (photos: {one.photos})"
@@ -55,6 +63,7 @@ def _summary(report: "ForgetReport") -> Iterator[str]:
         f"Accepted captions {dropped}": report.accepted,
         f"Other drafts {changed}": report.trimmed,
         f"Rosters' rows {dropped}": report.members,
+        f"Stored faces {dropped}": report.faces,
     }
     counts = {f"Photos {changed}": report.posts, f"Drafts {dropped}": report.drafts}
     counts |= {label: count for label, count in rarer.items() if count}

@@ -12,7 +12,7 @@ import click
 from cutline.cli.admin_commands import report, serve, users
 from cutline.cli.evaluate_commands import evaluate
 from cutline.cli.export_commands import accept, backup, export, profile, restore
-from cutline.cli.forget_command import forget
+from cutline.cli.forget_command import forget, forget_faces
 from cutline.cli.job_commands import jobs, queue_option, show_submitted, worker
 from cutline.cli.shared_options import (
     PATH,
@@ -182,6 +182,7 @@ for command in (
     backup,
     restore,
     forget,
+    forget_faces,
     train,
     models,
     similar,

@@ -107,6 +107,13 @@ class Terminal:
             ]
             title = f"{part.capitalize()} ({len(rows)} of {len(found[part])})"
             self.table(title, columns, ([_cell(row[column]) for column in columns] for row in rows))
+        seen = [
+            (row["name"], one["text"], " ".join(f"{side:.2f}" for side in one["box"]), _cell(one["photos"]))
+            for row in found["candidates"]
+            for one in row["seen"]
+        ]
+        if seen:
+            self.table("In the picture", ("name", "evidence", "box", "photos"), seen)
         choice, fields = found["choice"], ("part", "text", "confidence", "evidence")
         self.table("Claims", fields, ([_cell(row[field]) for field in fields] for row in choice["claims"]))
         others = [

@@ -108,6 +108,9 @@ def _staged(option: Option, evidence: Weighed, cast: Sequence[Scored]) -> Iterat
     slots = [at for at, word in enumerate(phrase.words) if word.tag == PEOPLE]
     written = [one for at in slots for one in phrase.words[at].entities]
     shown = tuple(one for one in cast if one.entity.id in written)
+    met = slots and slots[0] <= phrase.head + 2  # As in "greets Ann Lee", and not "sees Ann Lee's ship sail".
+    if met and any(names.scored[one].absent for one in written if one in names.scored):
+        return
     if not slots or (written and all(map(names.admits, written)) and not shown):
         yield Action(option)
     elif len(slots) > 1:

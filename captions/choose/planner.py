@@ -1,9 +1,9 @@
 """Which claims a draft makes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from cutline.captions.choose.action import actions_for, trusted
+from cutline.captions.choose.action import Action, actions_for, trusted
 from cutline.captions.choose.plan import Plan
 from cutline.captions.choose.scene_subject import from_scene
 from cutline.captions.choose.setting import choose_setting, choose_stage, with_own_ship
@@ -27,6 +27,7 @@ from cutline.captions.text.sentence import Sentence
 from cutline.captions.text.split import is_of_another_time
 from cutline.captions.weigh.match import side_of
 from cutline.captions.weigh.phrase_chances import Option
+from cutline.captions.weigh.scored_names import Scored
 
 _SUBJECTS_TRIED = 6
 _WITH_ACTION = 1.6  # How much more a subject is worth when something can be said of it.
@@ -36,10 +37,15 @@ _SURE_SETTING = 0.75  # The chance from which another photo's place or occasion 
 
 
 def choose_plan(evidence: Weighed, title: Sentence | None, losers: Collection[str]) -> Plan:
-    cast = tuple(one for at, one in enumerate(evidence.names.cast) if one.required or at < _MOST_PEOPLE)
+    cast = tuple(
+        one
+        for at, one in enumerate(evidence.names.cast)
+        if one.required or at < _MOST_PEOPLE or evidence.names.rows
+    )
     if cast:
         actions = actions_for(evidence, cast, None)
-        plan = Plan(cast, action=trusted(actions, evidence), others=tuple(actions))
+        action = trusted(actions, evidence)
+        plan = Plan(cast, action=None if _is_anybodys(action, cast) else action, others=tuple(actions))
     else:
         plan = _without_cast(evidence)
     from_captions = (
@@ -49,6 +55,13 @@ def choose_plan(evidence: Weighed, title: Sentence | None, losers: Collection[st
         unnamed = tuple(one for one in cast if one.entity.id not in title.entities)
         plan = Plan(unnamed, title)
     return completed(plan, evidence, losers)
+
+
+def _is_anybodys(action: Action | None, cast: Sequence[Scored]) -> bool:
+    """Several numbers in a frame do not say which of their wearers makes the save."""
+    subject = action.option.offer.subject if action and not action.objects else None
+    alone = subject is not None and not subject.main.is_plural and len(subject.main.entities) <= 1
+    return alone and sum(one.is_read for one in cast) > 1
 
 
 def completed(plan: Plan, evidence: Weighed, losers: Collection[str]) -> Plan:

@@ -82,7 +82,7 @@ class Chooser:
         kept = [
             one
             for one in names.accepted
-            if one.entity.id == mark.entity and one.entity.id not in names.shortlist
+            if one.entity.id == mark.entity and not (one.absent or one.entity.id in names.shortlist)
         ]
         return own or kept
 

@@ -217,7 +217,7 @@ def _may_be_named(people: Word, evidence: Weighed) -> bool:
     """Where the captions offer a whole crew and no keyword picks one, a lone subject would be a guess."""
     names = evidence.names
     crew = sum(one.is_person and one.probability >= one.threshold / 2 for one in names.scored.values())
-    listed = any(one in names.shortlist for one in people.entities)
+    listed = any(one in names.shortlist or names.scored[one].absent for one in people.entities)
     sure = all(
         names.scored[one].probability >= names.scored[one].threshold / 0.5 * _LONE_PERSON
         for one in people.entities

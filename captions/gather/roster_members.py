@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 from cutline.core.records import Member, Post, Roster
 from cutline.core.spelling import spaced, squash
@@ -11,9 +12,11 @@ _NUMBER = re.compile(r"(?:no|nr|number|shirt|jersey|bib)?0*(\d{1,5})")
 
 def members_for(rosters: Sequence[Roster], post: Post) -> list[Member]:
     """At a match whose teams are given, the other teams' members are not there."""
-    members = dict.fromkeys(one for roster in rosters if roster.covers(post) for one in roster.members)
-    playing = [one for one in members if any(is_team(one.team, team) for team in post.batch.teams)]
-    return [one for one in members if not (playing and one.team) or one in playing]
+    covering = [roster.members for roster in rosters if roster.covers(post)]
+    members = covering[0] if len(covering) == 1 else dict.fromkeys(one for found in covering for one in found)
+    teams = {one.team for one in members} if post.batch.teams else ()
+    playing = {name for name in teams if any(is_team(name, team) for team in post.batch.teams)}
+    return [one for one in members if not (playing and one.team) or one.team in playing]
 
 
 def is_team(name: str | None, other: str) -> bool:
@@ -27,13 +30,14 @@ def tagged_members(members: Sequence[Member], post: Post) -> Iterator[tuple[str,
 
     A team's tag tells two apart. So does its place, where each number follows a team: "Otters; 4; Rovers; 4".
     """
-    teams = {member.team for member in members if member.team}
+    teams = {member.team for member in members if member.team} if post.tags else set()
     named = {tag: _team_of(tag, teams) for tag in (*post.tags, *post.keywords)}
     tagged = set(filter(None, named.values()))
-    coded = {
-        at: [one for one in members if _code(tag) in map(_code, one.codes)]
-        for at, tag in enumerate(post.tags)
-    }
+    wearers: dict[str, list[Member]] = {_code(tag): [] for tag in post.tags}
+    for member in members if wearers else ():
+        for code in wearers.keys() & map(_code, member.codes):
+            wearers[code].append(member)
+    coded = {at: wearers[_code(tag)] for at, tag in enumerate(post.tags)}
     paired = all(at and named[post.tags[at - 1]] for at, meant in coded.items() if meant)
     for at, meant in coded.items():
         if not meant:
@@ -54,6 +58,7 @@ def number_of(member: Member) -> str | None:
     return next((code for code in map(_code, member.codes) if code.isdigit()), None)
 
 
+@lru_cache(maxsize=100_000)
 def _code(text: str) -> str:
     number = _NUMBER.fullmatch(squash(text))
     return number[1] if number else squash(text)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from cutline.captions.archive import Archive, Record
@@ -12,12 +12,14 @@ from cutline.captions.gather.offers import caption_sources
 from cutline.captions.gather.phrasebook import Phrasebook
 from cutline.captions.text.date_wording import DATE, DateStyle, is_full_date
 from cutline.captions.text.phrase import Part
+from cutline.captions.text.positions import ListStyle, list_style
 from cutline.core.spelling import squash
 
 _ASKED = 12
 _ORDER: tuple[Part, ...] = ("occasion", "place", "when")
-_NUMBER_AFTER = re.compile(r" \((?:#|No\. ?)?\d{1,5}\)| #\d{1,5}\b|, (?:#|No\. ?)\d{1,5},")
-_NUMBER_BEFORE = re.compile(r"(?:#|No\. ?)\d{1,5} $")
+_NUMBER = r"[A-Z]?\d{1,6}"
+_NUMBER_AFTER = re.compile(rf" \((?:#|No\. ?)?{_NUMBER}\)| #{_NUMBER}\b|, (?:#|No\. ?){_NUMBER},")
+_NUMBER_BEFORE = re.compile(rf"(?:#|No\. ?){_NUMBER} $")
 _TEAM_BEFORE = re.compile(r"\b[A-Z][\w.]*(?:(['’])s?)? $")
 _TEAM_AFTER = re.compile(r",? (?:of|from) (?:the )?")
 
@@ -38,6 +40,7 @@ class HouseStyle:
     order: tuple[Part, ...]
     date: DateStyle
     introduction: Introduction
+    lists: ListStyle = field(default_factory=ListStyle)
 
 
 def style_sources(archive: Archive, context: Context) -> list[Record]:
@@ -61,6 +64,10 @@ def house_style(archive: Archive, records: Sequence[Record], phrasebook: Phraseb
         ),
         DateStyle.of(*dates),
         forms.most_common(1)[0][0] if forms else Introduction(),
+        list_style(
+            (one.lead, [mention.end for _, mention in one.in_lead if mention.kind == "Person"])
+            for one in records
+        ),
     )
 
 
@@ -88,8 +95,8 @@ def _introductions(record: Record, rostered: set[str]) -> Iterator[Introduction]
         yield Introduction(
             _team_before(before.removesuffix(f"{person.role} ")),
             "{} " * bool(person.role),
-            re.sub(r"\d+", "{}", leading[0]) if leading else "",
-            re.sub(r"\d+", "{}", trailing[0]) if trailing else "",
+            re.sub(_NUMBER, "{}", leading[0]) if leading else "",
+            re.sub(_NUMBER, "{}", trailing[0]) if trailing else "",
             next(
                 (
                     f"{joint}{{}}"

@@ -1,8 +1,10 @@
 """How one caption came about, as plain values."""
 
+from dataclasses import asdict
 from typing import Any
 
 from cutline.captions.archive import Record
+from cutline.captions.mark.review_mark import seen_rows
 from cutline.captions.methods.method import Method
 from cutline.captions.weigh.scored_names import Names, Scored
 
@@ -33,6 +35,7 @@ def explanation(captioner: Method, photo: Record) -> dict[str, Any]:
                 "verdict": "named" if identifier in used else verdict(one, outcome.names),
                 "own": sorted(one.candidate.own),
                 "evidence": [witness.record.post.id for witness in one.candidate.witnesses],
+                "seen": list(map(asdict, seen_rows(one))),
                 "signals": {name: round(value, 2) for name, value in one.candidate.features.items()},
             }
             for identifier, one in outcome.names.scored.items()
@@ -54,6 +57,8 @@ def explanation(captioner: Method, photo: Record) -> dict[str, Any]:
 def verdict(scored: Scored, names: Names) -> str:
     if scored.barred:
         return f"left out: {scored.barred}"
+    if scored.absent:
+        return "the faces in the picture are other people's"
     if scored.entity.id in names.shortlist:
         return "on the shortlist"
     return "no phrase for it" if scored.accepted else f"below {scored.threshold:.2f}"

@@ -7,7 +7,8 @@ from cutline.captions import rows
 from cutline.captions.archive import Archive, Record
 from cutline.captions.drafts import Draft, DraftClaim
 from cutline.captions.gather.candidates import author
-from cutline.captions.rows import Evidence, Name
+from cutline.captions.rows import Evidence, Name, Seen
+from cutline.captions.see.sightings import COMPANY
 from cutline.captions.text.grammar import with_articles
 from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.core.records import ReviewLevel
@@ -37,7 +38,7 @@ def review_of(photo: Record, draft: Draft, names: Names) -> ReviewMark:
     confidence = round(draft.chance, 2)
     reasons = [*names.notes, *draft.doubts, *_omissions(photo, draft, names)]
     if confidence < READY:
-        reasons.insert(0, _doubt(min(draft.claims, key=lambda claim: claim.chance)))
+        reasons.insert(0, _doubt(min(draft.claims, key=lambda claim: claim.chance), names))
     level: ReviewLevel = "doubtful" if confidence < DOUBTFUL else "check" if reasons else "ready"
     return ReviewMark(level, confidence, tuple(reasons))
 
@@ -61,7 +62,12 @@ def name_rows(archive: Archive, photo: Record, draft: Draft, names: Names) -> tu
 
 
 def witnesses(archive: Archive, photo: Record, scored: Scored) -> list[Record]:
-    records = [photo] * bool(scored.candidate.own) + [one.record for one in scored.candidate.witnesses]
+    records = [photo] * bool(scored.candidate.own) + [record for one in scored.seen for record in one.like]
+    records = list(
+        {
+            one.post.key: one for one in (*records, *(one.record for one in scored.candidate.witnesses))
+        }.values()
+    )
     if not records:  # The editor asked for it, and the context does not have it.
         keys = posts_spelling(archive.database, scored.entity.id, _SOURCES)
         records = archive.records(keys) or [photo]
@@ -73,15 +79,35 @@ def _name(archive: Archive, photo: Record, scored: Scored, text: str) -> Name:
     sources = tuple(Evidence(one.post.id, one.post.owner, one.post.url) for one in records[:_SOURCES])
     authors = len({author(one) for one in records})
     confidence = round(scored.probability, 2)
-    return Name(text, scored.entity.type, confidence, tuple(one.id for one in sources), sources, authors)
+    return Name(
+        text,
+        scored.entity.type,
+        confidence,
+        tuple(one.id for one in sources),
+        sources,
+        authors,
+        seen_rows(scored),
+    )
+
+
+def seen_rows(scored: Scored) -> tuple[Seen, ...]:
+    return tuple(
+        Seen(one.sign, one.words, (*one.box,), tuple(record.post.id for record in one.like))
+        for one in scored.seen
+    )
 
 
 def _text(claim: DraftClaim) -> str:
     return with_articles(claim.sentence.sub(r"[, ]*\x03+")).text.strip(", :")
 
 
-def _doubt(claim: DraftClaim) -> str:
+def _doubt(claim: DraftClaim, names: Names) -> str:
     text = _text(claim)
+    read = [names.scored[one] for one in claim.sentence.entities if names.scored[one].is_read]
+    if read and claim.ground == "own":
+        weakest = min(read, key=lambda one: one.probability)
+        unseen = f"{weakest.entity.name} may be somebody else"
+        return max(weakest.seen, key=lambda one: one.chance).reason if weakest.seen else unseen
     if claim.part == "when":
         return "the date may not be that of the shot, since captions nearby give another than their photo's"
     if claim.ground in _WEAK_GROUNDS:
@@ -107,12 +133,14 @@ def _omissions(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
         for one in names.scored.values()
         if one.is_person
         and one.candidate.own
-        and not one.barred
+        and not (one.barred or one.is_read)
         and one not in used
         and one.entity.id not in names.shortlist
     ]
     if left_out:
         yield f"tagged but not named: {', '.join(left_out)}"
+    if company := [one.entity.name for one in used if COMPANY in one.candidate.own]:
+        yield f"not recognised, but with the others in nearby photos: {', '.join(company)}"
     if photo.post.taken is None:
         yield "the photo has no date; give --taken"
     elif photo.post.taken.doubt:

@@ -1,10 +1,11 @@
 """What is stored with a draft beside its row, so that an editor can question it with no model loaded."""
 
+from dataclasses import asdict
 from typing import Any
 
 from cutline.captions.archive import Archive
 from cutline.captions.mark.explanation import verdict
-from cutline.captions.mark.review_mark import witnesses
+from cutline.captions.mark.review_mark import seen_rows, witnesses
 from cutline.captions.methods.method import Outcome
 from cutline.captions.weigh.scored_names import Scored
 
@@ -22,7 +23,10 @@ def stored_evidence(archive: Archive, outcome: Outcome) -> dict[str, Any]:
     photo, names = outcome.context.photo, outcome.names
     chosen = next(iter(outcome.drafts), None)
     said = dict.fromkeys(mark.entity or "" for mark in (chosen.sentence.names if chosen else ()))
-    cast = [(one, witnesses(archive, photo, one)) for one in map(names.scored.__getitem__, said)]
+    cast = [
+        (one, [each for each in witnesses(archive, photo, one) if not (one.is_read and each is photo)])
+        for one in map(names.scored.__getitem__, said)
+    ]
     others = sorted(
         (
             one
@@ -32,12 +36,17 @@ def stored_evidence(archive: Archive, outcome: Outcome) -> dict[str, Any]:
         key=lambda one: (one.entity.id not in names.shortlist, not (one.is_person and one.candidate.own)),
     )
     rivals = [
-        _described(one, [photo.post.key] * bool(one.candidate.own) + _keys(one)[:_RIVAL_WITNESSES])
+        _described(
+            one,
+            [photo.post.key] * bool(one.candidate.own and not one.is_read) + _keys(one)[:_RIVAL_WITNESSES],
+        )
         | {"note": verdict(one, names)}
         for one in others[: _RIVALS + len(names.shortlist)]
     ]
     borrowed = chosen.source.post.key if chosen and chosen.source else None
     leans = [one.record.post.key for one in outcome.context.sources if one.record.post.decided]
+    taught = (each.post for one, _ in cast for seen in one.seen for each in seen.like)
+    leans = list(dict.fromkeys([*leans, *(post.key for post in taught if post.decided)]))
     grounds = [
         *(
             [one.post.key for one in claim.evidence]
@@ -45,6 +54,7 @@ def stored_evidence(archive: Archive, outcome: Outcome) -> dict[str, Any]:
             if claim.ground != "own"
         ),
         *(_keys(one) for one, _ in cast if not (one.candidate.own or one.required)),
+        *([each.post.key for seen in one.seen for each in seen.like] for one, _ in cast if one.is_read),
     ]
     return {
         "people": outcome.people,
@@ -68,5 +78,8 @@ def _described(scored: Scored, evidence: list[str]) -> dict[str, Any]:
         "kind": entity.kind,
         "type": entity.type,
         "confidence": round(scored.probability, 2),
-        "evidence": evidence,
+        "evidence": list(
+            dict.fromkeys([*(record.post.key for one in scored.seen for record in one.like), *evidence])
+        ),
+        "seen": list(map(asdict, seen_rows(scored))),
     }

@@ -24,6 +24,9 @@ from cutline.captions.gather.picture_questions import (
 )
 from cutline.captions.gather.style import HouseStyle, house_style, style_sources
 from cutline.captions.methods.method import Method, MethodOptions, Outcome
+from cutline.captions.see.seen_names import SeenNames
+from cutline.captions.see.sightings import UNREAD, View
+from cutline.captions.see.viewer import Viewer, viewed_leads
 from cutline.captions.text.phrase import Phrase
 from cutline.captions.weigh.action_chances import rival_wordings, with_keywords, with_picture
 from cutline.captions.weigh.calibration import Rankers
@@ -68,23 +71,28 @@ class Captioner(Method):
         vision: Vision | None,
         options: MethodOptions,
         model: TrainedModel | None = None,
+        viewer: Viewer | None = None,
     ) -> None:
         super().__init__(archive, taggers, options)
         self._rankers, self._vision, self._model, self._taggers = rankers, vision, model, taggers
         self._phrasebook = Phrasebook(archive, taggers)
+        self._viewer = viewer
+        self._seen = SeenNames(archive, options.mask, options.boldness, options.roster_only)
 
     def captions(self, photos: Sequence[Record]) -> list[Outcome]:
-        """One frame is drafted for each burst."""
+        """One frame is drafted for each burst, unless the frames' own pictures say who is in them."""
         bursts = alike_bursts(self._vision, photos, [burst_of(self._archive, photo) for photo in photos])
         leads = [lead_of(self._archive, photo, burst) for photo, burst in zip(photos, bursts, strict=True)]
-        jobs = {lead.post.key: (lead, burst) for lead, burst in zip(leads, bursts, strict=True)}
-        contexts = self.gather(list(jobs.values()))
-        weighed = self._held_to_pictures([self.weigh(context) for context in contexts])
-        chosen = self._with_scenes(self._with_seen_subjects(list(map(self._choose, weighed))))
+        leads, views = viewed_leads(self._viewer, photos, leads)
+        jobs = dict(zip(leads, zip(bursts, views, strict=True), strict=True))
+        contexts = self.gather([(lead, burst) for lead, (burst, _) in jobs.items()])
+        weighed = self._held_to_pictures(
+            [self.weigh(context, view) for context, (_, view) in zip(contexts, jobs.values(), strict=True)]
+        )
+        chosen = self._with_seen_subjects(list(map(self._choose, weighed)))
+        chosen = self._with_scenes(chosen, [view for _, view in jobs.values()])
         outcomes = dict(zip(jobs, map(self._write, chosen), strict=True))
-        return [
-            outcomes[lead.post.key].moved_to(photo.post) for photo, lead in zip(photos, leads, strict=True)
-        ]
+        return [outcomes[lead].moved_to(photo.post) for photo, lead in zip(photos, leads, strict=True)]
 
     def gather(self, jobs: Sequence[tuple[Record, list[Record]]]) -> list[Context]:
         archive, weights = self._archive, self._rankers.neighbours
@@ -97,12 +105,15 @@ class Captioner(Method):
         self._phrasebook.load(source.record for context in contexts for source in caption_sources(context))
         return contexts
 
-    def weigh(self, context: Context) -> Weighed:
+    def weigh(self, context: Context, view: View = UNREAD) -> Weighed:
         archive, options, wordnet = self._archive, self._options, self._taggers.wordnet
         words = self._rankers.words_of(context, wordnet)
         names = choose_names(
             archive, words, self._rankers.names, options.mask, options.boldness, options.roster_only
         )
+        rostered = self._viewer.rostered(context.photo) if self._viewer else set()
+        view = self._viewer.with_text(context.photo, view, names) if self._viewer else view
+        names = self._seen.amended(names, view, context, rostered)
         if options.relations:
             names = with_match(archive, context, self._phrasebook, names, options.mask)
         offers = gather_offers(archive, context, self._phrasebook, wordnet)
@@ -153,10 +164,16 @@ class Captioner(Method):
             result.append(one)
         return result
 
-    def _with_scenes(self, chosen: Sequence[Chosen]) -> list[Chosen]:
+    def _with_scenes(self, chosen: Sequence[Chosen], views: Sequence[View]) -> list[Chosen]:
         """Only where the library has no action to give are the models asked for one."""
         images = [one.evidence.photo.post.image if _lacks_action(one) else None for one in chosen]
-        scenes = checked_scenes(self._vision, images, [one.evidence.words.context for one in chosen])
+        # The built-in model takes five times as long as reading the numbers, to say that a runner runs.
+        hurried = not (self._vision and self._vision.has_own_eye)
+        asked = [
+            None if hurried and view.has_entrants and all(each.is_read for each in one.plan.cast) else image
+            for one, view, image in zip(chosen, views, images, strict=True)
+        ]
+        scenes = checked_scenes(self._vision, asked, [one.evidence.words.context for one in chosen])
         if self._model:
             self._model.look_at(images)
         result = []

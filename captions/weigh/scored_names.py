@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from cutline.captions.gather.candidates import Candidate
 from cutline.captions.gather.usage import Usage
+from cutline.captions.see.sightings import SIGNS, Sighting
 from cutline.core.records import Entity
 
 STATED = 0.99  # What the desk states, or a roster derives from a tag, is not estimated.
@@ -24,6 +25,8 @@ class Scored:
     near: bool = True  # False for a name that only other weeks' captions have.
     usage: Usage = field(default_factory=Usage)
     listed: bool = False  # A roster has this person.
+    seen: tuple[Sighting, ...] = ()  # Where the picture shows it.
+    absent: bool = False  # The picture's faces are other people's. The occasion may still name this one.
 
     @property
     def entity(self) -> Entity:
@@ -47,8 +50,14 @@ class Scored:
         """The chance that it belongs to the photo. A keyword often does, though a caption omits it."""
         if self.required:
             return max(self.probability, STATED)
-        wrong = (_UNSAID_PERSON if self.is_person else _UNSAID_OTHER) if self.candidate.own else 1.0
+        own = self.candidate.own and not self.is_read
+        wrong = (_UNSAID_PERSON if self.is_person else _UNSAID_OTHER) if own else 1.0
         return 1 - wrong * (1 - self.probability)
+
+    @property
+    def is_read(self) -> bool:
+        """Whether it is the photo's own by a number, a text or a face alone."""
+        return bool(self.candidate.own) and self.candidate.own <= SIGNS and not self.required
 
     @property
     def is_person(self) -> bool:
@@ -64,6 +73,8 @@ class Names:
     shown_singly: bool = False  # The most alike photo with those tags names only some of them.
     notes: tuple[str, ...] = field(default=())
     sides: tuple[str, ...] = ()  # The two teams, at a match.
+    order: tuple[str, ...] = ()  # In which the picture shows its people.
+    rows: tuple[tuple[str, ...], ...] = ()  # From the front and the left, where every main face is placed.
 
     def admits(self, entity: str) -> bool:
         return entity in self.scored and self.scored[entity].accepted
@@ -75,7 +86,7 @@ class Names:
     @property
     def cast(self) -> list[Scored]:
         """The photo's own people, but for those of a shortlist whom it may not show."""
-        return [
+        people = [
             one
             for one in self.accepted
             if one.is_person
@@ -84,6 +95,8 @@ class Names:
                 or (one.candidate.own and not (self.shown_singly and one.entity.id in self.shortlist))
             )
         ]
+        places = {one: at for at, one in enumerate(self.order)}
+        return sorted(people, key=lambda one: places.get(one.entity.id, len(places)))
 
     @property
     def own_ships(self) -> list[Scored]:

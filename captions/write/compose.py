@@ -20,6 +20,7 @@ from cutline.captions.weigh.phrase_chances import Option
 from cutline.captions.weigh.scene_phrases import SCENE
 from cutline.captions.weigh.scored_names import Scored
 from cutline.captions.write.articles import article_for, as_own_subject, in_running_text
+from cutline.captions.write.from_left import listed
 from cutline.captions.write.introductions import introduce_all
 from cutline.captions.write.name_claims import date_claims, name_claim
 from cutline.captions.write.pronouns import possessive_of
@@ -116,7 +117,8 @@ class Composer:
         if plan.framing:
             yield self._claim(plan.framing, plan.framing.phrase.sentence + " " + self._of(plan.subject))
         if actors:
-            yield name_claim("who", self._people(actors), actors)
+            opens = not (plan.title or plan.framing)
+            yield name_claim("who", listed(actors, self.evidence.names, self.style, opens), actors)
         elif plan.subject:
             phrase = plan.subject.phrase
             words = self._words(as_own_subject(phrase))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from cutline.captions.choose.slots import Chooser
 from cutline.captions.gather.style import Introduction
@@ -14,6 +15,7 @@ from cutline.captions.text.sentence import Edit, Mark, Sentence, series
 from cutline.captions.weigh.name_phrases import lead_of
 from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.captions.write.finishing import undotted
+from cutline.captions.write.from_left import has_positions, in_picture_order, in_rows, with_true_positions
 from cutline.captions.write.introductions import introduce_all
 from cutline.captions.write.pronouns import possessive_of
 from cutline.models.text import lexicon
@@ -41,7 +43,8 @@ def fill(
     names, groups = chooser.names, find_groups(sentence)
     chosen = chooser.choose(sentence, groups)
     edits, empty = [], []
-    for group, people in zip(groups, _casts(groups, chosen, names), strict=True):
+    casts = in_picture_order(_casts(groups, chosen, names), sentence, names)
+    for group, people in zip(groups, casts, strict=True):
         if unnamed and (not people or group.several != (len(people) > 1)):
             edits.append(Edit(group.start, group.end, sentence.text[group.start : group.end]))
         elif [one.entity.id for one in people] != group.entities:
@@ -60,7 +63,7 @@ def fill(
         for mark in sentence.names
         if mark not in chosen and not names.admits(mark.entity or "")
     ]
-    filled = tidy(undotted(sentence.edit(edits)))
+    filled = with_true_positions(tidy(undotted(sentence.edit(edits))), names)
     if empty and not (is_sound(filled) and " " in filled.text):
         raise Unfillable(empty[0])
     return Filled(filled, tuple(dict.fromkeys(empty)))
@@ -119,7 +122,8 @@ def _recast(
         described = re.search(r"\x02(?:['’]s?)? (?:[a-z]+ )?$", before) or re.match(
             r" of (?:the )?\x02", after
         )
-        new = introduce_all(people, names, Introduction("", "") if described else style)
+        introduce = partial(introduce_all, names=names, style=Introduction("", "") if described else style)
+        new = (has_positions(sentence) and in_rows(people, names, introduce)) or introduce(people)
     else:
         mark = group.members[0].mark
         role = next(filter(None, map(lexicon.role_noun, f"{mark.role} {mark.fine}".split())), None)

@@ -22,7 +22,8 @@ def introduce_all(people: Sequence[Scored], names: Names, style: Introduction) -
     for sentence in _captions(people[0], this_week=True) if people[1:] and not people[0].listed else ():
         for group in find_groups(sentence):
             part = sentence.part(group.start, group.end)
-            if set(group.entities) == wanted and all(map(names.admits, part.entities)):
+            ordered = not names.order or group.entities == [one.entity.id for one in people]
+            if set(group.entities) == wanted and ordered and all(map(names.admits, part.entities)):
                 return _closed(part)
     each = [introduce(one, names, style) for one in people]
     if each[2:] and any(one.text.endswith(",") for one in each):

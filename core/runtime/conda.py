@@ -50,8 +50,11 @@ def unpacked(package: Package, mirror: str | None, progress: Progress) -> Path:
     return folder
 
 
-def installed(name: str, mirror: str | None, progress: Progress) -> Path:
-    """The prefix that holds a program for this platform, with its dependencies. Fetched once per user."""
+def installed(name: str, mirror: str | None, progress: Progress, build: str = "") -> Path:
+    """The prefix that holds a program for this platform, with its dependencies. Fetched once per user.
+
+    `build` narrows the choice by version and build, as in ">=20 cpu*".
+    """
     prefix = cache_folder() / name
     complete = prefix / "complete"
     if complete.exists():
@@ -61,7 +64,8 @@ def installed(name: str, mirror: str | None, progress: Progress) -> Path:
     async def install() -> None:
         gateway = rattler.Gateway(cache_dir=cache_folder() / "conda")
         machine = rattler.VirtualPackage.detect()
-        records = await rattler.solve([mirror or CHANNEL], [name], gateway, virtual_packages=machine)
+        wanted = f"{name} {build}".strip()
+        records = await rattler.solve([mirror or CHANNEL], [wanted], gateway, virtual_packages=machine)
         await rattler.install(records, prefix, cache_dir=cache_folder() / "conda", show_progress=False)
 
     with FileLock(f"{prefix}.lock"):

@@ -90,7 +90,17 @@ def finding_aids(source: Source) -> Row:
         else None,
         "shooter": shooter(post),
         "basis": digest(
-            repr((sorted(post.keywords), str(post.taken), post.city, post.lat, post.lon, source.title))
+            repr(
+                (
+                    sorted(post.keywords),
+                    str(post.taken),
+                    post.city,
+                    post.lat,
+                    post.lon,
+                    source.title,
+                    *post.regions,
+                )
+            )
         ),
         "rating": post.rating,
         "picked": post.picked or None,

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from cutline.core.boxes import Sign
 from cutline.core.caption_request import Request
 from cutline.core.records import ReviewLevel
 
@@ -39,6 +40,13 @@ class StoredThing(_StoredPart):
     weight: float
 
 
+class StoredSighting(_StoredPart):
+    kind: Sign
+    text: str
+    box: tuple[float, float, float, float]
+    photos: tuple[str, ...] = ()
+
+
 class WeighedName(_StoredPart):
     """An entity that a draft names or has passed over. `evidence` holds posts' keys."""
 
@@ -49,6 +57,7 @@ class WeighedName(_StoredPart):
     kind: str | None = None
     note: str | None = None
     evidence: tuple[str, ...] = ()
+    seen: tuple[StoredSighting, ...] = ()
 
 
 class StoredDraft(_StoredPart):

@@ -1,7 +1,7 @@
 """What has been made of pictures, kept on disk until the picture's file changes."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +64,18 @@ class PictureCache:
             )
         self._run("INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)", model, path, self._version(path), value)
         return value
+
+    def all(self, model: str) -> list[tuple[str, bytes]]:
+        """Each path with its value, whatever has become of its file since."""
+        return self._run("SELECT path, value FROM seen WHERE model = ?", model)
+
+    def rewrite(self, model: str, values: Mapping[str, bytes]) -> None:
+        """Replace these paths' values, and drop the other models'. No trace of either is left in the file."""
+        self._run("PRAGMA secure_delete = ON")
+        self._run("DELETE FROM seen WHERE model != ?", model)
+        for path, value in values.items():
+            self._run("UPDATE seen SET value = ? WHERE model = ? AND path = ?", value, model, path)
+        self._run("VACUUM")
 
     def _used(self) -> int:
         """SQLite fills its free pages before the file grows."""

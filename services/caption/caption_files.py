@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from cutline.captions.rows import Caption
+from cutline.captions.rows import Caption, Seen
 from cutline.core.errors import CutlineError
 from cutline.graph.analytics.user_cypher import QueryResult
 from cutline.ingest.formats.tables.table_posts import FORMULA
@@ -99,7 +99,8 @@ def _cells(caption: Caption) -> list[str]:
     values = caption.to_dict() | {
         "needs_review": str(caption.needs_review).lower(),
         "names": "; ".join(
-            f"{name.text} ({name.type}, {name.confidence:.2f}, from {' '.join(name.evidence)})"
+            f"{name.text} ({name.type}, {name.confidence:.2f}, from {' '.join(name.evidence)}"
+            f"{''.join(map(_seen, name.seen))})"
             for name in caption.names
         ),
         "shortlist": "; ".join(caption.shortlist),
@@ -111,3 +112,7 @@ def _cells(caption: Caption) -> list[str]:
         "check": check_of(caption.caption, caption.alt_text),
     }
     return [values[column] or "" for column in _COLUMNS]
+
+
+def _seen(seen: Seen) -> str:
+    return f", {' '.join((seen.text, *seen.photos))} [{' '.join(f'{side:.2f}' for side in seen.box)}]"

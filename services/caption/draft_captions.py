@@ -16,6 +16,7 @@ from cutline.captions.methods.masked import MaskedCaptioner, divide
 from cutline.captions.methods.method import Method, MethodOptions, Outcome
 from cutline.captions.methods.paper import PaperCaptioner
 from cutline.captions.rows import Caption
+from cutline.captions.see.viewer import Viewer
 from cutline.captions.weigh.calibration import built_in, library_rankers
 from cutline.core.caption_request import Request
 from cutline.core.errors import CutlineError, Problem
@@ -27,8 +28,10 @@ from cutline.graph.review.edit_history import Review, read_reviews
 from cutline.models.trained_model import TrainedModel
 from cutline.models.training_runs import Family, Runs
 from cutline.models.vision.cached_models import Vision
+from cutline.models.vision.own_eye import OwnEye
 from cutline.models.vision.picture_cache import PictureCache, file_version
 from cutline.services.caption.journal import Drafted, open_journal
+from cutline.services.caption.picture_reading import open_viewer
 from cutline.services.library.workspace import Workspace
 from cutline.services.select_posts import Report, why_not
 
@@ -41,8 +44,10 @@ def open_vision(workspace: Workspace, wanted: bool, report: Report) -> Iterator[
     if not wanted:
         yield None
         return
+    settings = workspace.settings
+    eye = OwnEye(settings, report) if settings.vision_url or settings.vision_model else None
     with _pictures(workspace) as pictures:
-        yield Vision(pictures, workspace.settings.device, workspace.progress, report)
+        yield Vision(pictures, settings.device, workspace.progress, report, eye)
 
 
 def _pictures(workspace: Workspace) -> "closing[PictureCache]":
@@ -63,7 +68,9 @@ def open_captioner(
             model = TrainedModel(
                 Path(request.model), family, pictures, workspace.settings.device, workspace.progress, report
             )
-        yield _captioner(workspace, archive, request, vision, model)
+        reads = request.vision and request.method == "auto"
+        viewer = stack.enter_context(open_viewer(workspace, archive, reads, report))
+        yield _captioner(workspace, archive, request, vision, model, viewer)
 
 
 def _captioner(
@@ -72,6 +79,7 @@ def _captioner(
     request: Request,
     vision: Vision | None,
     model: TrainedModel | None,
+    viewer: Viewer | None,
 ) -> Method:
     settings, taggers = workspace.settings, workspace.taggers
     things = None
@@ -87,7 +95,7 @@ def _captioner(
     rankers = library_rankers(archive, built_in(), taggers.wordnet, workspace.progress)
     if model and things:
         return MaskedCaptioner(archive, rankers, taggers, vision, options, model, things)
-    return Captioner(archive, rankers, taggers, vision, options, model)
+    return Captioner(archive, rankers, taggers, vision, options, model, viewer)
 
 
 def caption_posts(

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cutline.core.errors import CutlineError
+from cutline.core.spelling import squash
 from cutline.graph.analytics.stored_events import delete_events
 from cutline.graph.database import Database
+from cutline.graph.names.entity_lookup import ids_by_alias
 from cutline.graph.names.knowledge_base import read_rosters
 from cutline.graph.names.name_decisions import (
     delete_forgotten,
@@ -21,6 +23,7 @@ from cutline.graph.review.edit_history import Review, write_reviews
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.load import Loader
 from cutline.services.forget.drafted import Drafted
+from cutline.services.forget.face_data import forget_face
 from cutline.services.forget.person_name import PersonName
 from cutline.services.forget.report import ForgetReport, doubtful_mentions, like_names, wordings
 from cutline.services.forget.survey import Survey, survey
@@ -44,7 +47,9 @@ def preview(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
     database = workspace.linked()
     target = find_target(database, name)
     found = _surveyed(database, target, choices)
-    return _report(target.name, found, _sweep(database, found, None), dry_run=True)
+    counts = _sweep(database, found, None)
+    counts["faces"] = forget_face(workspace, _entities(database, target, choices), dry_run=True)
+    return _report(target.name, found, counts, dry_run=True)
 
 
 def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
@@ -53,8 +58,10 @@ def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
     with workspace.writing() as loader:
         target = find_target(database, name)
         found = _surveyed(database, target, choices)
+        faces = forget_face(workspace, _entities(database, target, choices), dry_run=False)
         write_forgotten(database, found.person, target.earlier)
         counts = _sweep(database, found, loader)
+        counts["faces"] = faces
         forgotten = Forgotten.of(database)
         for roster in read_rosters(database):
             store_roster(database, roster, forgotten)
@@ -76,6 +83,10 @@ def remember(workspace: Workspace, name: str) -> None:
         raise CutlineError(f"Nobody named {name!r} has been forgotten.")
     for person in people:
         delete_forgotten(workspace.database, person)
+
+
+def _entities(database: Database, target: Target, choices: Choices) -> set[str]:
+    return set(target.entities).union(*ids_by_alias(database, map(squash, choices.also)).values())
 
 
 def _surveyed(database: Database, target: Target, choices: Choices) -> Survey:
@@ -142,7 +153,10 @@ def _report(name: str, found: Survey, counts: Counter[str], dry_run: bool) -> Fo
     seen = found.sightings
     mentions, names = doubtful_mentions(seen), like_names(seen)
     return ForgetReport(
-        **{one: counts[one] for one in ("posts", "drafts", "accepted", "trimmed", "members", "paths")},
+        **{
+            one: counts[one]
+            for one in ("posts", "drafts", "accepted", "trimmed", "members", "paths", "faces")
+        },
         name=name,
         dry_run=dry_run,
         doubtful=len(mentions) + sum(one.photos for one in names if one.doubtful),

@@ -1,11 +1,12 @@
 """The tags that put one caption in one file, as ExifTool's arguments."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from anyascii import anyascii
 
+from cutline.core.boxes import Box
 from cutline.core.records import Decision
 from cutline.core.spelling import squash
 from cutline.ingest.formats.photos import metadata
@@ -13,6 +14,7 @@ from cutline.ingest.formats.photos.exiftool import escaped
 from cutline.ingest.formats.photos.tagset import ALT_TEXT, WRITTEN, TagSet, Written, fingerprint
 from cutline.services.export.desk_profile import Profile
 from cutline.services.export.outgoing import Gps, blurred
+from cutline.services.export.region_tags import region_arguments
 
 _WRITERS = {"draft": "Cutline (draft)", "accepted": "Cutline", "edited": "Cutline (edited)"}
 _IPTC_CAPTION = 2_000  # Bytes.
@@ -53,7 +55,15 @@ class Assignments:
         self._fill(values)
         return self._arguments()
 
-    def own(self, caption: Decision, values: Profile, over: Sequence[str], overwrite: bool) -> list[str]:
+    def own(
+        self,
+        caption: Decision,
+        values: Profile,
+        over: Sequence[str],
+        overwrite: bool,
+        faces: Mapping[str, Box],
+    ) -> list[str]:
+        """A region from an earlier export stays for as long as the caption has that person."""
         texts = self._describe(caption.text)
         self._fill(values)
         self._values["XMP-photoshop:CaptionWriter"] = [_WRITERS[caption.state]]
@@ -66,9 +76,20 @@ class Assignments:
         if added or earlier:
             self._values["XMP-iptcExt:PersonInImage"] = list(dict.fromkeys([*shown, *added]))
         kept = self.target.written.filled if self.target.written else {}
-        record = Written(caption.state, texts, tuple(sorted(over)), added, kept | self._filled, caption.group)
+        marked = self.target.written.regions if self.target.written else ()
+        staying = [name for name in marked if name in caption.people and name not in faces]
+        record = Written(
+            caption.state,
+            texts,
+            tuple(sorted(over)),
+            added,
+            kept | self._filled,
+            caption.group,
+            (*staying, *faces),
+        )
         self._values["XMP-cutline:Record"] = [WRITTEN.dump_json(record, exclude_defaults=True).decode()]
-        return self._arguments()
+        dropped = [name for name in marked if name not in staying]
+        return [*self._arguments(), *region_arguments(faces, dropped, self.target, self.files)]
 
     def _describe(self, text: str) -> tuple[str, ...]:
         """Exif's description is kept in step only where there is one."""

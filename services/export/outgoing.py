@@ -27,12 +27,15 @@ class ExportOptions:
     gps: Gps = "keep"
     profile: str | None = None
     dry_run: bool = False
+    regions: bool = False
 
     def __post_init__(self) -> None:
         if self.gps not in ("keep", "coarse", "omit") or self.naming not in (None, "stem", "full"):
             raise CutlineError("gps is keep, coarse or omit, and naming is stem or full.")
         if sum(map(bool, (self.output, self.copies, self.embed, self.naming))) > 1:
             raise CutlineError("Give only one of --output, --copies, --embed and --naming.")
+        if self.regions and self.output:
+            raise CutlineError("--regions writes to sidecars, copies and photos, and not to --output.")
         if self.gps != "keep" and not (self.output or self.copies):
             raise CutlineError(
                 "--gps applies to --copies and --output; a photo's own files keep their position."

@@ -21,6 +21,7 @@ from cutline.models.vision.picture_cache import file_version
 from cutline.services.export.assignments import Assignments, gps_arguments, writable
 from cutline.services.export.desk_profile import Profile, dressed, values_for
 from cutline.services.export.outgoing import ExportOptions, Outgoing
+from cutline.services.export.region_tags import recognised
 from cutline.services.export.target_files import Target, Targets
 
 _EMPTY_XMP = (
@@ -111,7 +112,10 @@ class PhotoWriter:
             own = tags[target.start] if target.start else TagSet({})
             writer = Assignments(own, files, with_iptc=bool(options.copies or own.raw("CurrentIPTCDigest")))
             if one.caption:
-                arguments = writer.own(replace(one.caption, text=text), values, over, options.overwrite)
+                faces = recognised(one.stored, one.caption.people) if options.regions else {}
+                arguments = writer.own(
+                    replace(one.caption, text=text), values, over, options.overwrite, faces
+                )
             else:
                 arguments = writer.human(text, values)
             arguments += gps_arguments(post.lat, post.lon, options.gps)

@@ -9,7 +9,7 @@ from cutline.ingest.forgetting.passage import passage
 from cutline.services.forget.survey import Survey
 
 # The fields that hold photos' ids, keys and paths.
-_REFERENCES = frozenset({"id", "key", "image", "evidence", "borrowed", "leans", "rests", "model"})
+_REFERENCES = frozenset({"id", "key", "image", "evidence", "borrowed", "leans", "rests", "model", "photos"})
 
 
 class Drafted:

@@ -50,6 +50,7 @@ class ForgetReport:
     trimmed: int
     members: int
     paths: int
+    faces: int
     name: str
     dry_run: bool
     doubtful: int

@@ -61,7 +61,8 @@ def stop(workspace: Workspace, say: Callable[[str], None]) -> bool:
 
 def fetch_everything(workspace: Workspace, vision: bool) -> None:
     from cutline.ingest.formats.photos.exiftool import exiftool_command
-    from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
+    from cutline.models.hub import LOOK_MODEL, REGION_MODEL, SCENE_MODEL, model_folder
+    from cutline.models.reading.face_finder import face_command
 
     settings, progress = workspace.settings, workspace.progress
     if not outside_address():
@@ -70,5 +71,12 @@ def fetch_everything(workspace: Workspace, vision: bool) -> None:
     workspace.taggers.fetch()
     if not os.environ.get("CELERY_BROKER_URL") and HAS_VALKEY:
         valkey_program(settings.conda_mirror, progress)
-    for name in (LOOK_MODEL, SCENE_MODEL) if vision else ():
+    reads = (
+        settings.faces
+        or settings.read_text
+        or (workspace.has_graph and read_counts(workspace.database).rosters)
+    )
+    for name in (LOOK_MODEL, SCENE_MODEL, *[REGION_MODEL] * bool(reads)) if vision else ():
         model_folder(name, progress)
+    if vision and settings.faces:
+        face_command(settings, progress)

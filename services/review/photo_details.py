@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.bursts import burst_of
 from cutline.captions.gather.roster_members import members_for
+from cutline.captions.rows import Seen
 from cutline.core.errors import NotFound
 from cutline.core.records import Entity
 from cutline.core.spelling import digest, spaced
@@ -33,6 +34,7 @@ class Offer:
     confidence: float | None
     note: str | None
     evidence: list[Card]
+    seen: tuple[Seen, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -151,7 +153,8 @@ def open_frames(archive: Archive, photo: Record) -> list[Record]:
 
 def _offer(one: WeighedName, text: str | None, cards: Mapping[str, Card]) -> Offer:
     evidence = [cards[key] for key in one.evidence if key in cards]
-    return Offer(one.name, text, one.entity, one.kind, one.type, one.confidence, one.note, evidence)
+    seen = tuple(Seen(each.kind, each.text, each.box, each.photos) for each in one.seen)
+    return Offer(one.name, text, one.entity, one.kind, one.type, one.confidence, one.note, evidence, seen)
 
 
 def _drafted(draft: StoredDraft, cards: Mapping[str, Card]) -> list[Offer]:

@@ -28,10 +28,8 @@ VENUES = (
     "LocationCreatedSublocation",
 )
 CITIES = ("LocationShown.City", "LocationShownCity", "City", "LocationCreated.City", "LocationCreatedCity")
-_PEOPLE = (
-    "PersonInImage",
-    "PersonInImageWDetails.PersonName",
-    "PersonInImageName",
+_PEOPLE = ("PersonInImage", "PersonInImageWDetails.PersonName", "PersonInImageName")
+_FACES = (
     "RegionInfo.Name",
     "RegionInfoMP.PersonDisplayName",
     "RegionPersonDisplayName",
@@ -70,7 +68,9 @@ def described(post: Post, files: Sequence[TagSet]) -> Post:
         if tag and not (tag in long and any(one != tag and one.startswith(tag) for one in long))
     ]
     added = {name for tags in files if tags.written for name in tags.written.people}
-    labels = [*every(*_PEOPLE), *_flat_faces(files)]
+    marked = {name for tags in files if tags.written for name in tags.written.regions}
+    labels = [label for label in every(*_PEOPLE) if label not in added]
+    labels += [label for label in (*every(*_FACES), *_flat_faces(files)) if label not in marked]
     titles = [text for tags in files for text in tags.foreign(*TITLES)]
     return replace(
         post,
@@ -78,8 +78,8 @@ def described(post: Post, files: Sequence[TagSet]) -> Post:
         taken=when_shot(files),
         owner=first(*CREATORS),
         license=first(*RIGHTS),
-        people=names_in(label for label in labels if label not in added),
-        regions=face_regions(files),
+        people=names_in(labels),
+        regions=tuple(one for one in face_regions(files) if one.name not in marked),
         event=first("Event"),
         venue=first(*VENUES),
         city=first(*CITIES),

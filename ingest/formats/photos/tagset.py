@@ -63,6 +63,7 @@ class Written:
     people: tuple[str, ...] = ()
     filled: dict[str, str] = field(default_factory=dict)  # Other tags, and their values' fingerprints.
     group: str | None = None
+    regions: tuple[str, ...] = ()  # The names on the faces that it has marked.
 
 
 WRITTEN = TypeAdapter(Written)

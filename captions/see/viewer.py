@@ -1,0 +1,153 @@
+"""Looks closely at a group of photos, as far as a roster or a setting asks for it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.gather.roster_members import members_for
+from cutline.captions.see.face_gallery import FRONTAL, Gallery
+from cutline.captions.see.kits import Kits, learn_kits
+from cutline.captions.see.numbers import number_sightings
+from cutline.captions.see.prominence import faceless, main_faces, owner
+from cutline.captions.see.sightings import UNREAD, Sighting, View
+from cutline.captions.see.signs import text_sightings
+from cutline.captions.see.start_list import StartList
+from cutline.captions.see.worn_numbers import worn_numbers
+from cutline.captions.weigh.scored_names import Names
+from cutline.core.records import Member
+from cutline.core.spelling import squash
+from cutline.models.reading.close_looks import CloseLooks
+from cutline.models.reading.findings import Figure
+
+_KIT_SECONDS = 1_800  # The frames of half an hour learn their colours together.
+_COUNTS = {1: "this photo", 2: "these two photos", 3: "these three photos"}
+_LEAST_MATCH = 0.05
+
+
+class _Entrants:
+    """The members of the rosters that cover a photo."""
+
+    def __init__(self, members: Sequence[Member]) -> None:
+        self.members, self.listed = members, StartList(members)
+        self.teams = {one.team for one in members if one.team}
+        self.names = {squash(one.name) for one in members}
+
+
+class Viewer:
+    """`gallery` is None while faces are off."""
+
+    def __init__(
+        self, archive: Archive, looks: CloseLooks, read_text: bool, gallery: Callable[[], Gallery] | None
+    ) -> None:
+        self._archive, self._looks, self._read_text = archive, looks, read_text
+        self._gallery = cache(gallery) if gallery else None
+        self._entrants: dict[object, _Entrants] = {}
+        self._kits: dict[object, Kits] = {}
+
+    def views(self, photos: Sequence[Record]) -> list[View]:
+        """Each reader takes all the pictures in turn. One that is not read has an empty view."""
+        looks, pictured = self._looks, [(one.post.image, self._of(one)) for one in photos if one.post.image]
+        lines = looks.lines_and_numbers(path for path, entrants in pictured if entrants.listed)
+        numbered = list(lines)
+        lines |= looks.lines(
+            path
+            for path, entrants in pictured
+            if not entrants.listed and (entrants.members or self._read_text or self._gallery)
+        )
+        faces = looks.faces(path for path, _ in pictured) if self._gallery else {}
+        figures = looks.figures(dict.fromkeys([*numbered, *(path for path in faces if faces[path])]))
+        views = []
+        for photo in photos:
+            path = photo.post.image or ""
+            view = View(
+                (), tuple(lines.get(path, ())), tuple(figures.get(path, ())), tuple(faces.get(path, ()))
+            )
+            entered = bool(view.figures and self._of(photo).listed)
+            view = replace(view, sightings=tuple(self._numbers(photo, view)), has_entrants=entered)
+            views.append(self._with_faces(photo, view))
+        return views
+
+    def with_text(self, photo: Record, view: View, names: Names) -> View:
+        """Text counts by what the context makes likely, so it is judged after the names have been weighed."""
+        path = photo.post.image or ""
+
+        def figures() -> tuple[Figure, ...]:
+            return tuple(self._looks.figures([path]).get(path, ()))
+
+        found = tuple(text_sightings(self._archive, view.lines, figures, names, self.rostered(photo)))
+        return replace(
+            view,
+            sightings=(*view.sightings, *found),
+            figures=figures() if any(one.figure for one in found) else view.figures,
+        )
+
+    def rostered(self, photo: Record) -> set[str]:
+        """The keys of the names on its rosters."""
+        return self._of(photo).names
+
+    def _of(self, photo: Record) -> _Entrants:
+        post = photo.post
+        key = (tuple(roster.covers(post) for roster in self._archive.rosters), post.batch.teams)
+        if key not in self._entrants:
+            self._entrants[key] = _Entrants(members_for(self._archive.rosters, post))
+        return self._entrants[key]
+
+    def _numbers(self, photo: Record, view: View) -> Iterator[Sighting]:
+        if view.lines and (entrants := self._of(photo)).listed:
+            year = photo.post.taken.moment.year if photo.post.taken else None
+            worn = worn_numbers(view.lines, view.figures, entrants.listed, year)
+            kits = partial(self._kits_of, photo, entrants)
+            yield from number_sightings(self._archive, photo, worn, entrants.teams, kits)
+
+    def _kits_of(self, photo: Record, entrants: _Entrants) -> Kits:
+        key = (id(entrants), photo.post.collection, photo.post.time // _KIT_SECONDS)
+        if key not in self._kits:
+            middle = (key[-1] + 0.5) * _KIT_SECONDS
+            self._kits[key] = learn_kits(self._archive, self._looks, photo, middle, entrants.listed)
+        return self._kits[key].without(photo)
+
+    def _with_faces(self, photo: Record, view: View) -> View:
+        if not (self._gallery and view.faces):
+            return view
+        gallery, main = self._gallery(), main_faces(view.faces, view.figures)
+        found = []
+        for face in main:
+            match = None if face.vector is None else gallery.match(face.vector, photo, face.turn)
+            if match and match.chance >= _LEAST_MATCH:
+                words, figure = f"face like {_COUNTS[len(match.like)]}", owner(face.box, view.figures)
+                found += [
+                    Sighting(entity, "face", face.box, match.chance, words, figure=figure, like=match.like)
+                    for entity in self._archive.entities([match.person]).values()
+                ]
+        vectors = [one.vector for one in view.faces if one.vector is not None]
+        whole = all(one.vector is not None and one.turn <= FRONTAL for one in main) and not faceless(
+            view.figures, [one.box for one in main]
+        )
+        strangers = gallery.unlike(vectors, photo) if whole and main else frozenset()
+        return replace(view, sightings=(*view.sightings, *found), strangers=strangers)
+
+
+def viewed_leads(
+    viewer: Viewer | None, photos: Sequence[Record], leads: Sequence[Record]
+) -> tuple[list[Record], list[View]]:
+    """The frame to draft for each photo, and its view.
+
+    Two runners can pass one spot within a burst. So where either frame shows somebody, the photo keeps its
+    lead's keywords and is drafted with its own picture.
+    """
+    frames = {one.post.key: one for one in (*photos, *leads)}
+    views = dict(zip(frames, viewer.views(list(frames.values())), strict=True)) if viewer else {}
+    drafted, seen = [], []
+    for photo, lead in zip(photos, leads, strict=True):
+        own, other = (views.get(one.post.key, UNREAD) for one in (photo, lead))
+        apart = own.sightings or other.sightings or photo.post.regions != lead.post.regions
+        if apart and photo.post.key != lead.post.key:
+            post = replace(lead.source.post, image=photo.post.image, regions=photo.post.regions)
+            drafted.append(
+                photo if photo.tags == lead.tags else replace(lead, source=replace(lead.source, post=post))
+            )
+        else:
+            drafted.append(frames[lead.post.key])
+        seen.append(own if apart else other)
+    return drafted, seen

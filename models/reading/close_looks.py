@@ -1,0 +1,140 @@
+"""The three readers behind their caches. Each loads only when a picture is not in its cache."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from PIL import Image
+from pydantic import TypeAdapter
+
+from cutline.core.errors import Problem
+from cutline.core.folders import LibraryFolder
+from cutline.core.progress import Progress
+from cutline.core.settings import Settings
+from cutline.core.spelling import digest
+from cutline.models.hub import REGION_MODEL, model_folder
+from cutline.models.reading.face_finder import MODEL_FILES, FaceFinder, face_command
+from cutline.models.reading.face_store import FaceStore
+from cutline.models.reading.findings import Face, Figure, Line
+from cutline.models.reading.text_reader import TextReader
+from cutline.models.vision.picture_cache import PictureCache
+from cutline.models.vision.picture_files import UnreadablePicture, open_picture
+
+if TYPE_CHECKING:
+    from cutline.models.reading.figure_finder import FigureFinder
+
+_SIDE = 1_400  # A JPEG is decoded with at least this many pixels on its shorter side.
+_KEPT_PICTURES = 16
+_LINES, _FIGURES = TypeAdapter(list[Line]), TypeAdapter(list[Figure])
+_Found = TypeVar("_Found")
+
+_text_reader = cache(TextReader)
+_face_finder = cache(FaceFinder)
+
+
+@cache
+def _figure_finder(folder: str, device: str) -> "FigureFinder":
+    from cutline.models.reading.figure_finder import FigureFinder
+
+    return FigureFinder(folder, device)
+
+
+class CloseLooks:
+    """Each method gives its findings by path. A picture that cannot be read is reported once."""
+
+    def __init__(
+        self, folder: LibraryFolder, settings: Settings, progress: Progress, report: Callable[[Problem], None]
+    ) -> None:
+        self._folder, self._settings, self._progress, self._report = folder, settings, progress, report
+        self._pictures: dict[str, Image.Image] = {}
+        self._unreadable: set[str] = set()
+
+    def close(self) -> None:
+        for opened in ("_cache", "store"):
+            if opened in vars(self):
+                getattr(self, opened).close()
+
+    def lines(self, paths: Iterable[str]) -> dict[str, list[Line]]:
+        return self._cached("lines", _LINES, paths, lambda _, picture: _text_reader().whole(picture))
+
+    def figures(self, paths: Iterable[str]) -> dict[str, list[Figure]]:
+        def find(_: str, picture: Image.Image) -> list[Figure]:
+            return _figure_finder(model_folder(REGION_MODEL, self._progress), self._settings.device).find(
+                picture
+            )
+
+        return self._cached("figures", _FIGURES, paths, find)
+
+    def known_figures(self, path: str) -> list[Figure]:
+        """From the cache alone."""
+        return _FIGURES.validate_json(self._cache.last("figures", path) or b"[]")
+
+    def lines_and_numbers(self, paths: Iterable[str]) -> dict[str, list[Line]]:
+        """With those that a second look at the people has found."""
+        lines = self.lines(paths)
+        figures = self.figures(lines)
+
+        def find(path: str, picture: Image.Image) -> list[Line]:
+            return _text_reader().on_bodies(picture, figures[path], lines[path])
+
+        return {
+            path: lines[path] + more for path, more in self._cached("shirts", _LINES, figures, find).items()
+        }
+
+    def faces(self, paths: Iterable[str]) -> dict[str, list[Face]]:
+        found = {}
+        for path in paths:
+            if (known := self.store.get(path)) is not None:
+                found[path] = known
+            elif picture := self._open(path):
+                found[path] = self.store.put(path, _face_finder(self._face_command).find(picture))
+        return found
+
+    @cached_property
+    def store(self) -> FaceStore:
+        folder = self._settings.face_models
+        files = [folder.expanduser() / name for name in MODEL_FILES] if folder else []
+        sizes = [file.stat().st_size for file in files if file.is_file()]
+        return FaceStore(self._folder.faces, digest(repr((folder, sizes))) if folder else "dlib")
+
+    @cached_property
+    def _face_command(self) -> tuple[str, ...]:
+        return face_command(self._settings, self._progress)
+
+    @cached_property
+    def _cache(self) -> PictureCache:
+        """It lies among the caches of people's words, since a picture's text may be a name."""
+        self._folder.texts.mkdir(exist_ok=True)
+        return PictureCache(self._folder.texts / "readings.sqlite", self._settings.cache_mb)
+
+    def _cached(
+        self,
+        what: str,
+        form: TypeAdapter[_Found],
+        paths: Iterable[str],
+        find: Callable[[str, Image.Image], _Found],
+    ) -> dict[str, _Found]:
+        found = {}
+        for path in paths:
+            if value := self._cache.last(what, path):
+                found[path] = form.validate_json(value)
+            elif picture := self._open(path):
+                found[path] = find(path, picture)
+                self._cache.put(what, path, form.dump_json(found[path]))
+        return found
+
+    def _open(self, path: str) -> Image.Image | None:
+        """The readers take a group of pictures in turn, so the last few are kept."""
+        if path in self._pictures or path in self._unreadable:
+            return self._pictures.get(path)
+        try:
+            picture = open_picture(path, _SIDE)
+        except UnreadablePicture as cause:
+            self._unreadable.add(path)
+            self._report(Problem(path, None, str(cause)))
+            return None
+        if len(self._pictures) >= _KEPT_PICTURES:
+            del self._pictures[next(iter(self._pictures))]
+        return self._pictures.setdefault(
+            path, picture.reduce(max(round(max(picture.size) / (1.6 * _SIDE)), 1))
+        )
