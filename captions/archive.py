@@ -64,7 +64,13 @@ class Record:
 
     @cached_property
     def mentions(self) -> tuple[tuple[str, Mention], ...]:
-        return tuple(zip(self.links, self.source.mentions, strict=True))
+        """Those that have proved to be names."""
+        return tuple(pair for pair in zip(self.links, self.source.mentions, strict=True) if pair[0])
+
+    @cached_property
+    def settled(self) -> frozenset[str]:
+        """The keys of its tags and fields whose meaning the linker has chosen for this post."""
+        return frozenset(one.alias for _, one in self.mentions if one.field not in TEXT_FIELDS)
 
     @cached_property
     def typed_entities(self) -> frozenset[str]:

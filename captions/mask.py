@@ -9,8 +9,8 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash
 from cutline.graph.names.entity_lookup import entity_types, ids_by_surname
-from cutline.ingest.text.keyword_names import upright
-from cutline.ingest.text.name_types import without_suffix
+from cutline.ingest.text.headings import upright
+from cutline.ingest.text.name_types import is_lone_surname, surname_key, without_suffix
 from cutline.models.text import lexicon
 
 _TYPE = re.compile(r"type\s*:(.+)|<(.+)>", re.IGNORECASE)
@@ -86,8 +86,8 @@ def _term(archive: Archive, typed: str) -> Term:
     parts = upright(typed).split()
     proper = without_suffix(parts)
     ids = [one for found in archive.named([typed, upright(typed)]).values() for one in found]
-    bearers = archive.entities(ids_by_surname(archive.database, squash(proper[-1])))
-    if len(proper) == 1:
+    bearers = archive.entities(ids_by_surname(archive.database, surname_key(upright(typed))))
+    if is_lone_surname(parts):
         ids += [*bearers, f"{squash(typed)}?"]
     elif not ids:  # Another middle name or suffix than the library's.
         ids += [one for one, entity in bearers.items() if squash(entity.name.split()[0]) == squash(proper[0])]

@@ -1,5 +1,6 @@
 """What passes between the readers, the graph and the captioner."""
 
+import re
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
@@ -13,9 +14,17 @@ Field = Literal["description", "title", "tag", "field", "gps", "path"]
 State = Literal["draft", "accepted", "edited"]
 ReviewLevel = Literal["ready", "check", "doubtful"]
 
+# Between the parts of a catalogue's heading: "Bridges--Idaho--Boise".
+SUBDIVISION = re.compile(r" ?(?:--|—) ?")
 TEXT_FIELDS: tuple[Field, ...] = ("description", "title")
 # What the desk typed into a field of its own outweighs any guess at a name's type.
 STATED_WEIGHT = 10.0
+# From this weight on, the photo itself shows the type, which then holds whatever other photos say.
+FIRM_WEIGHT = 3.0
+# Everyday words whose capitals prove nothing, as in a headline. Other photos must show them to be a name.
+IDLE_WEIGHT = 0.05
+# The photo shows that these words are no name, as when its caption has them in lower case.
+AGAINST_WEIGHT = -1.0
 
 
 @dataclass(frozen=True)
@@ -107,12 +116,17 @@ class Post:
         return self.decided.text if self.decided else self.description
 
     def completed(self) -> "Post":
-        """The post with its batch's options in place. Tags and date only fill a gap."""
+        """The post with its batch's options in place. Tags and date only fill a gap.
+
+        Each part of a subdivided heading is a tag too.
+        """
         batch = self.batch
+        tags = self.tags or batch.tags
+        parts = [part for tag in tags for part in SUBDIVISION.split(tag) if part and part not in tags]
         sure = self.taken if self.taken and not self.taken.doubt else None
         return replace(
             self,
-            tags=self.tags or batch.tags,
+            tags=(*tags, *dict.fromkeys(parts)),
             taken=sure or batch.taken or self.from_path.taken or self.taken,
             event=batch.event or self.event,
             venue=batch.venue or self.venue,
@@ -143,10 +157,11 @@ class Mention:
     fine: str | None = None
     weight: float = 1.0  # The strength of its vote on the entity's type.
     role: str | None = None  # "starting pitcher"
-    affiliation: str | None = None  # "Boston Red Sox"
+    affiliation: str | None = None  # The alias of a person's team, or of the region that a place lies in.
     frame: str | None = None  # How a sentence holds it: "the {} mission".
     stands_for: str | None = None  # The key of an acronym's long form, or of a linked resource.
     surname_only: bool = False
+    born: int | None = None  # The year that a catalogue's heading gives.
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from cutline.core.errors import CutlineError
 from cutline.graph.database import Database
 from cutline.graph.library_record import claim_database, count_nodes, find_library, write_format
+from cutline.graph.names.alias_merging import mark_all_aliases
 from cutline.graph.posts.sources import all_posts, finding_aids
 from cutline.graph.review.draft_store import write_drafts
 
-FORMAT = 3
+FORMAT = 4
 
 
 def _create_indexes(database: Database) -> None:
@@ -41,9 +42,15 @@ def _add_review_levels(database: Database) -> None:
         )
 
 
+def _add_relations(database: Database) -> None:
+    """The next command that links derives all entities again, and with them the relations."""
+    _create_indexes(database)
+    mark_all_aliases(database)
+
+
 Migration = Callable[[Database], None]
 # MIGRATIONS[n] takes a graph from format n to n + 1. It must be safe to run again after a crash.
-MIGRATIONS: Mapping[int, Migration] = {1: _add_finding_aids, 2: _add_review_levels}
+MIGRATIONS: Mapping[int, Migration] = {1: _add_finding_aids, 2: _add_review_levels, 3: _add_relations}
 
 
 def prepare(

@@ -8,15 +8,19 @@ from cutline.core.spelling import squash
 from cutline.ingest.knowledge.spotlight import Link, Spotlight
 from cutline.ingest.knowledge.taxonomy import Taxonomy
 from cutline.ingest.text.clean import clean, file_names, hashtags_in, sentences
+from cutline.ingest.text.cross_references import cross_referenced
 from cutline.ingest.text.keyword_names import keyword_mentions
-from cutline.ingest.text.mentions import english_mentions, foreign_mentions, with_full_names
+from cutline.ingest.text.mentions import english_mentions, foreign_mentions
 from cutline.ingest.text.placeholders import PLACEHOLDER, REMOVED
 from cutline.models.text.language import language_of
 from cutline.models.text.parse import Parse
 from cutline.models.text.taggers import Taggers
+from cutline.models.text.wordnet import WordNet
 
 # Names are looked for in this many characters of a text. A caption's subject comes long before.
 TAGGED_LENGTH = 3_000
+# Of the way in which names are found. A post that an earlier one read is read again when it is next loaded.
+VERSION = 2
 
 
 class Annotator:
@@ -34,7 +38,7 @@ class Annotator:
             if tagger := self._taggers.for_language(language):
                 parses |= {(language, parse.text): parse for parse in tagger.tag(sorted(texts))}
         links = {text: self._spotlight.annotate(text) for _, text in parses} if self._spotlight else {}
-        return [_with_mentions(source, parses, links) for source in sources]
+        return [_with_mentions(source, parses, links, self._taggers.wordnet) for source in sources]
 
 
 def _cleaned(post: Post) -> Source:
@@ -58,21 +62,23 @@ def _cleaned(post: Post) -> Source:
 
 
 def _with_mentions(
-    source: Source, parses: dict[tuple[str, str], Parse], links: dict[str, list[Link]]
+    source: Source, parses: dict[tuple[str, str], Parse], links: dict[str, list[Link]], wordnet: WordNet
 ) -> Source:
     post = source.post.completed()
-    keywords = [mention for mention in keyword_mentions(post) if mention.alias]
+    keywords = [mention for mention in keyword_mentions(post, wordnet) if mention.alias]
     keys = {squash(tag) for tag in post.keywords} | {mention.alias for mention in keywords}
     found: list[Mention] = []
     for field, text in zip(TEXT_FIELDS, (source.text, source.title), strict=True):
         parse = parses.get((source.language or "", text[:TAGGED_LENGTH]))
         if parse:
             english = source.language == "en"
-            named = english_mentions(parse, field, keys) if english else foreign_mentions(parse, field)
+            named = (
+                english_mentions(parse, field, keys, wordnet) if english else foreign_mentions(parse, field)
+            )
             found += [_linked(mention, links.get(parse.text, [])) for mention in named]
         else:
             found += _spelled_out(text, field, keywords)
-    return replace(source, mentions=tuple(with_full_names([*found, *keywords])))
+    return replace(source, mentions=tuple(cross_referenced([*found, *keywords], source.text)))
 
 
 def _spelled_out(text: str, field: Field, keywords: Sequence[Mention]) -> list[Mention]:

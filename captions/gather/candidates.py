@@ -10,7 +10,7 @@ from cutline.captions.gather.context import Context, Neighbour
 from cutline.captions.text.phrase import stems
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash, words
-from cutline.ingest.text.name_types import is_acronym, without_suffix
+from cutline.ingest.text.name_types import is_acronym, surname_key
 from cutline.models.text import lexicon
 
 _MOST = 80  # From the neighbours; the photo's own names always count.
@@ -33,7 +33,7 @@ def own_names(record: Record, context: Context) -> dict[str, set[str]]:
     for entity, mention in record.mentions:
         if mention.field not in ("description", "title"):
             found.setdefault(entity, set()).add(mention.field)
-    for key in record.tags:
+    for key in record.tags - record.settled:
         if (tag := context.hashtags.get(key)) and tag.entity:
             found.setdefault(tag.entity, set()).add("tag")
     return found
@@ -65,7 +65,11 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
     spelled = [one for one in things if photo.tag_stems.intersection(stems(entities[one].name))]
     kept = {*near, *own, *things[:_MOST_FROM_PEERS], *spelled[:_MOST_FROM_PEERS]}
     entities = {one: entity for one, entity in entities.items() if one in kept}
-    pairs = {(key, tag.entity) for key in photo.tags if (tag := context.hashtags.get(key)) and tag.entity}
+    pairs = {
+        (key, tag.entity)
+        for key in photo.tags - photo.settled
+        if (tag := context.hashtags.get(key)) and tag.entity
+    }
     pairs |= {(m.alias, entity) for entity, m in photo.mentions if m.field == "tag" and m.alias in photo.tags}
     vouched = {entity for key, entity in pairs if key in archive.ruled}
     records = archive.track_records(photo.post, pairs, context.hidden)
@@ -137,7 +141,7 @@ def _by_surname(photo: Record, entities: Mapping[str, Entity], own: Collection[s
 
 
 def surname_of(person: Entity) -> str:
-    return squash(without_suffix(person.name.split())[-1])
+    return surname_key(person.name)
 
 
 def author(record: Record) -> str:

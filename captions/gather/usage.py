@@ -8,7 +8,6 @@ from functools import cache
 
 from cutline.captions.gather.context import Context, overlap
 from cutline.core.records import Entity
-from cutline.ingest.text.name_types import bare
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import place_type
 
@@ -36,8 +35,8 @@ def usage_of(entity: Entity, context: Context | None) -> Usage:
         return Usage(entity.fine)
     if entity.fine in ("Town", "Village", "Settlement"):
         return Usage("City")
-    if entity.kind == "Location" and bare(entity.name) in lexicon.SHORT_REGIONS:
-        return Usage("Region")
+    if entity.fine == "HeavenlyBody":
+        return Usage()
     if entity.kind == "Location" and entity.fine:
         return Usage("Area" if entity.fine == "BodyOfWater" else "venue")
     found = list(_uses(entity, context)) if context else []

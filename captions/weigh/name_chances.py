@@ -16,7 +16,7 @@ from cutline.captions.weigh.stamps_and_paths import apply_path, apply_stamp
 from cutline.captions.weigh.word_chances import Words
 from cutline.core.records import Member
 from cutline.core.spelling import squash
-from cutline.ingest.text.name_types import could_be_person, is_acronym, is_bare_surname
+from cutline.ingest.text.name_types import could_be_person, is_acronym, is_bare_surname, without_suffix
 from cutline.models.logistic import Weights, log_odds, probability
 from cutline.models.text import lexicon
 
@@ -40,7 +40,7 @@ def named_candidates(archive: Archive, context: Context, words: Words) -> list[C
     candidates = []
     for one in find_candidates(archive, context):
         person = one.entity.kind == "Person"
-        parts = stems(surname_of(one.entity) if person else one.entity.name)
+        parts = stems(without_suffix(one.entity.name.split())[-1] if person else one.entity.name)
         signal = log_odds(min(map(words.chance, parts), default=0.5)) / 2
         name = f"{'person' if person else 'other'}.{'own_' * bool(one.own)}words"
         candidates.append(replace(one, features=one.features | {name: signal}))

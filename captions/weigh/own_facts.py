@@ -24,18 +24,15 @@ _NEAR_KM = 10
 _REACH_KM = {"Region": 80, "Country": 300, "BodyOfWater": 300}
 _IN_TITLE = 0.9
 _OWN_SHIP = 0.9
+_USES = {"City": "City", "Facility": "venue", "Event": "event"}
 _LIES_IN = re.compile(r",? in |, ")
 
 
 def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
     post = context.photo.post
-    uses = {
-        squash(name or ""): use
-        for name, use in ((post.city, "City"), (post.venue, "venue"), (post.event, "event"))
-    }
     for identifier, mention in context.photo.mentions:
-        if mention.field == "field" and mention.alias in uses and identifier in scored:
-            scored[identifier] = replace(scored[identifier], usage=Usage(uses[mention.alias]))
+        if mention.field == "field" and mention.fine in _USES and identifier in scored:
+            scored[identifier] = replace(scored[identifier], usage=Usage(_USES[mention.fine]))
         elif mention.field == "title" and identifier in scored and not context.photo.source.text:
             scored[identifier] = replace(
                 scored[identifier], probability=max(scored[identifier].probability, _IN_TITLE)

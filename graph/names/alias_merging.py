@@ -4,12 +4,13 @@ An alias's `reading` is the linker's own account of it, as JSON.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
-from cutline.core.records import Entity, Field, Kind
+from cutline.core.records import FIRM_WEIGHT, Entity, Field, Kind
 from cutline.graph.database import Database, Row
 
 _CHUNK = 2_000
+_WITNESSES = 40
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Vote:
     frame: str | None = None
     stands_for: str | None = None
     surname: str | None = None
+    born: int | None = None
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,34 @@ class UngroupedAlias:
 
 
 @dataclass(frozen=True)
+class Sense:
+    """One of the entities that an alias may mean, and what in a post selects it."""
+
+    entity: str
+    kinds: Sequence[Kind] = ()  # Those of the mentions that show their type.
+    namesake: int | None = None  # A number that an editor's choice of photos gave, or a year of birth.
+    main: bool = True
+
+
+@dataclass(frozen=True)
 class AliasLink:
     """When `linked` changes, the posts that use the alias are linked again."""
 
     key: str
-    entity: str | None
+    senses: Sequence[Sense]
     linked: str | None
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A post that shows which entity it means by a spelling. `company` holds its tags and other aliases."""
+
+    key: str
+    time: float
+    company: list[str]
+    kind: Kind
+    fine: str | None
+    born: int | None
 
 
 def mark_all_aliases(database: Database) -> None:
@@ -110,7 +134,19 @@ def merge_aliases(
         {"id": entity.id, "properties": _properties(entity), "resource": resource}
         for entity, resource in entities
     ]
-    database.write("linking/aliases_merge", entities=rows, changed=list(map(vars, changed)), keys=keys)
+    database.write("linking/aliases_merge", entities=rows, changed=list(map(asdict, changed)), keys=keys)
+
+
+def aliases_of_stem(database: Database, stem: str) -> list[str]:
+    return [row["key"] for row in database.read("senses/stem_aliases", stem=stem)]
+
+
+def read_witnesses(database: Database, aliases: Sequence[str], chosen: Sequence[str]) -> list[Witness]:
+    """The `chosen` posts, and a fixed sample for each type, so that one more post seldom changes them."""
+    rows = database.read(
+        "senses/witnesses", aliases=aliases, chosen=chosen, firm=FIRM_WEIGHT, limit=_WITNESSES
+    )
+    return [Witness(**row) for row in rows]
 
 
 def name_hashtags(database: Database) -> None:

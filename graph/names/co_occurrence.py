@@ -1,32 +1,54 @@
-"""Write each post's MENTIONS edges, and a CO_OCCURS edge for each pair of its entities."""
+"""Write what is derived from each post: its MENTIONS, CO_OCCURS and RELATED edges."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
 
 from cutline.core.dates import HALF_WINDOW
-from cutline.core.records import Mention
+from cutline.core.records import Kind, Source
 from cutline.graph.database import Database
+from cutline.graph.names.alias_merging import Sense
 from cutline.graph.posts.sources import parse_source
+
+Predicate = Literal["role", "member of", "takes part in", "lies in"]
 
 PAIRED = 20  # Entities of one post that get co-occurrence edges.
 _CHUNK = 500
 
 
 @dataclass(frozen=True)
+class Meaning:
+    """An entity that an alias or a lone surname may mean."""
+
+    stem: str
+    kind: Kind
+    sense: Sense
+
+
+@dataclass(frozen=True)
 class UnlinkedPost:
     key: str
-    mentions: tuple[Mention, ...]
-    entities: dict[str, str]  # By alias.
-    people: frozenset[str]  # Those of `entities`.
-    bearers: list[tuple[str, str]]  # A lone surname, and somebody in the window whom it may mean.
+    source: Source
+    meanings: dict[str, list[Meaning]]  # By alias.
+    bearers: dict[str, list[Meaning]]  # For each lone surname, those in the window whom it may mean.
+
+
+@dataclass(frozen=True)
+class Statement:
+    """What a post says of an entity. The `tail` of a role is its words, and that of the others an entity."""
+
+    head: str
+    predicate: Predicate
+    tail: str
 
 
 @dataclass(frozen=True)
 class PostLinks:
     key: str
-    links: Sequence[str]  # The entity of each of its mentions.
+    links: Sequence[str]  # The entity of each of its mentions, or nothing for words that are no name.
     mentioned: Sequence[str]  # The entities in its words. The first are paired.
     cast: str | None
+    relations: Sequence[Statement]
 
 
 def count_unlinked(database: Database) -> int:
@@ -37,19 +59,31 @@ def unlinked_posts(database: Database) -> list[UnlinkedPost]:
     """The next few."""
     return [
         UnlinkedPost(
-            row["key"],
-            parse_source(row["source"]).mentions,
-            {alias: entity for alias, entity, _ in row["aliases"]},
-            frozenset(entity for _, entity, kind in row["aliases"] if kind == "Person"),
-            [(surname, entity) for surname, entity in row["surnames"]],
+            row["key"], parse_source(row["source"]), _meanings(row["aliases"]), _meanings(row["surnames"])
         )
         for row in database.read("linking/posts_unlinked", limit=_CHUNK, half_window=HALF_WINDOW)
     ]
+
+
+def _meanings(rows: Iterable[list[Any]]) -> dict[str, list[Meaning]]:
+    found: dict[str, list[Meaning]] = {}
+    for key, stem, kind, sense in sorted(rows, key=lambda row: row[3]["entity"]):
+        given = {name: value for name, value in sense.items() if value is not None}
+        found.setdefault(key, []).append(Meaning(stem, kind, Sense(**given)))
+    return found
+
+
+def named_with_keyword(database: Database, surnames: Collection[str]) -> dict[str, dict[str, int]]:
+    """For each surname, its bearers, and how many captions with the surname as a keyword name each."""
+    found: dict[str, dict[str, int]] = {surname: {} for surname in surnames}
+    for row in database.read("senses/surname_keywords", surnames=sorted(surnames)) if surnames else ():
+        found[row["surname"]][row["id"]] = row["captions"]
+    return found
 
 
 def write_co_occurrence(database: Database, posts: Iterable[PostLinks], surnames: Mapping[str, str]) -> None:
     """Replace these posts' edges. `surnames` are the people known by no more than that, by id."""
     unknown = [{"id": identifier, "name": name} for identifier, name in sorted(surnames.items())]
     database.write(
-        "linking/co_occurrence_write", posts=list(map(vars, posts)), surnames=unknown, paired=PAIRED
+        "linking/co_occurrence_write", posts=list(map(asdict, posts)), surnames=unknown, paired=PAIRED
     )

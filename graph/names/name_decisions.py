@@ -17,6 +17,9 @@ class Ruling:
     fine: str | None = None
     leads: bool = False
     bare: bool = False  # It also holds where the spelling is a surname that the window cannot explain.
+    was: Kind | None = None  # Where a photo shows another type than this, the decided type does not hold.
+    photos: Sequence[str] = ()  # Where namesakes are parted, the posts that an editor has placed.
+    namesakes: Sequence[int] = ()  # Which of them each of `photos` shows.
 
 
 @dataclass(frozen=True)

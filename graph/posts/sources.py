@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from pydantic import TypeAdapter
 
-from cutline.core.records import Mention, Post, Source
+from cutline.core.records import FIRM_WEIGHT, Mention, Post, Source
 from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database, Row
 from cutline.graph.review.edit_history import Review, parse_review
@@ -163,7 +163,7 @@ def _post_row(fingerprint: str, source: Source) -> Row:
 def alias_uses(mentions: Iterable[Mention]) -> list[Row]:
     """One vote for each distinct way in which a post uses an alias."""
     votes = {
-        (mention.alias, mention.text, mention.surname_only): {
+        (mention.alias, mention.text, mention.surname_only, mention.weight >= FIRM_WEIGHT and mention.kind): {
             "alias": mention.alias,
             "vote": {
                 "text": mention.text,
@@ -173,6 +173,7 @@ def alias_uses(mentions: Iterable[Mention]) -> list[Row]:
                 "weight": mention.weight,
                 "frame": mention.frame,
                 "stands_for": mention.stands_for,
+                "born": mention.born,
                 "surname": mention.alias if mention.surname_only else None,
             },
         }

@@ -2,20 +2,23 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from cutline.core.records import Entity, Kind
+from cutline.core.records import FIRM_WEIGHT, IDLE_WEIGHT, STATED_WEIGHT, Entity, Kind
 from cutline.core.spelling import squash
 from cutline.graph.names.alias_merging import LabelledResource, Vote
 from cutline.graph.names.name_decisions import Ruling
 from cutline.ingest.knowledge.taxonomy import Taxonomy
-from cutline.ingest.text.name_types import is_acronym, without_suffix
+from cutline.ingest.text.name_types import is_acronym, is_initial, surname_key, without_suffix
 
 T = TypeVar("T", bound=Hashable)
 # A knowledge base outvotes guesses from spelling, but not a role in the text or a field of the post.
 _KB_WEIGHT = 2.5
 _RULED = 1e12
+_ON_THE_MAP = ("City", "Region", "Country", "HeavenlyBody")
+_SHOWN = 0.25  # Of a spelling's uses, the share that must show it to be a name.
+_USUAL = 5  # An acronym is the name if it is written so many times as often as its long form.
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,9 @@ class AliasMeaning:
     middle: str = ""
     resource: str | None = None
     leads: bool = False  # An editor has chosen it as the entity's name.
+    # The kinds that some post surely means by it, each with those of the mentions that select it.
+    senses: dict[Kind, list[Kind]] = field(default_factory=dict)
+    births: tuple[int, ...] = ()
 
 
 def winner(counts: Mapping[T, float]) -> T | None:
@@ -45,13 +51,31 @@ def weigh(
     taxonomy: Taxonomy,
     rulings: Mapping[str, Ruling],
 ) -> AliasMeaning | None:
-    """A spelling with no ruling of its own follows that of the spelling which it would join."""
-    if not votes:
+    """A spelling with no ruling of its own follows that of the spelling which it would join.
+
+    None for a spelling that is no name.
+    """
+    ruling = rulings.get(key)
+    if not votes or not (ruling or _is_name(votes)):
         return None
-    reading = _voted(key, votes, resources, taxonomy, ruling := rulings.get(key))
+    reading = _voted(key, votes, resources, taxonomy, ruling)
     if ruling:
         return replace(reading, stem=ruling.stem, middle="", leads=ruling.leads)
     return replace(reading, stem=rulings[reading.stem].stem) if reading.stem in rulings else reading
+
+
+def _is_name(votes: Sequence[Vote]) -> bool:
+    """Capitals alone do not make one. More posts must show that it is than have its words in lower case."""
+    if any(vote.weight >= STATED_WEIGHT for vote in votes):
+        return True
+    shown = sum(
+        vote.count * (1 + (vote.weight >= 1))
+        for vote in votes
+        if vote.weight > IDLE_WEIGHT or not vote.weight
+    )
+    idle = sum(vote.count for vote in votes if vote.weight == IDLE_WEIGHT)
+    against = sum(vote.count * (_USUAL if is_acronym(vote.text) else 1) for vote in votes if vote.weight < 0)
+    return shown > against and shown >= _SHOWN * idle
 
 
 def _voted(
@@ -69,34 +93,73 @@ def _voted(
     for vote in votes:
         count, weight = vote.count, vote.weight
         # A few sure votes outweigh many weak ones.
-        strength = weight**2 * count**0.5
+        strength = max(weight, 0) ** 2 * count**0.5
         _add(kinds, vote.kind, strength)
         _add(fines, vote.fine and f"{vote.kind}:{vote.fine}", strength)
         _add(frames, vote.frame, count)
         _add(meanings, vote.stands_for, count)
         if squash(vote.text) == key:
             typed = {"description": 100, "field": 100, "title": 10}.get(vote.field, 1)
-            _add(spellings, vote.text, count * typed * (0.001 if vote.text.isupper() else 1))
+            shouted = vote.text.isupper() and any(word.isalpha() for word in vote.text.split())
+            _add(spellings, vote.text, count * typed * (0.001 if shouted else 1))
+    senses: dict[Kind, list[Kind]] = {vote.kind: [vote.kind] for vote in votes if _shows_sense(vote)}
     if ruling and ruling.kind:
-        kinds, fines = {ruling.kind: _RULED}, {f"{ruling.kind}:{ruling.fine or ''}": _RULED}
+        _overrule(ruling, ruling.kind, kinds, fines, senses)
     name = winner(spellings) or min(vote.text for vote in votes)
     written = sum(vote.count for vote in votes if vote.field != "tag")
-    reading = AliasMeaning(name, key, kinds, fines, frames, written)
+    births = tuple(sorted({vote.born for vote in votes if vote.born}))
+    reading = AliasMeaning(name, key, kinds, fines, frames, written, senses=senses, births=births)
     meaning = winner(meanings)
     if meaning and meanings[meaning] >= 0.8 * sum(meanings.values()):
         reading = replace(reading, stem=meaning)
     reading = _with_resource(reading, resources, taxonomy)
-    parts = name.split()
-    proper = without_suffix(parts)
-    if winner(kinds) != "Person" or len(proper) < 2:
+    proper = _called(name)
+    if "Person" not in (winner(kinds), *senses) or len(proper) < 2:
         return reading
-    short = squash("".join((proper[0], *parts[len(proper) - 1 :])))
     return replace(
         reading,
-        stem=short if reading.stem == key else reading.stem,
-        surname=squash(proper[-1]),
+        stem=_person_stem(name) if reading.stem == key else reading.stem,
+        surname=surname_key(name),
         middle="".join(squash(word)[:1] for word in proper[1:-1] if not word.islower()),
     )
+
+
+def _shows_sense(vote: Vote) -> bool:
+    mapped = vote.fine in _ON_THE_MAP and vote.weight >= 1.5
+    return vote.weight >= FIRM_WEIGHT or mapped
+
+
+def _overrule(
+    ruling: Ruling,
+    kind: Kind,
+    kinds: dict[Kind, float],
+    fines: dict[str, float],
+    senses: dict[Kind, list[Kind]],
+) -> None:
+    """Put the decided type in place of the one that it corrects. Other senses stay."""
+    spared = {one for one in senses if ruling.was and one not in (ruling.was, kind)}
+    main = ruling.was not in senses or winner(kinds) not in spared
+    strength = _RULED if main else kinds.get(ruling.was or kind, 0.0)
+    selecting = sorted({kind, *(one for one in senses if one not in spared)})
+    for one in set(kinds) - spared:
+        del kinds[one]
+        senses.pop(one, None)
+    kinds[kind], senses[kind], fines[f"{kind}:{ruling.fine or ''}"] = strength, selecting, _RULED
+
+
+def _called(name: str) -> Sequence[str]:
+    """The words of a person's name, from the given name that they go by: "C. Michael Vane" is a Michael."""
+    proper = without_suffix(name.split())
+    return (
+        proper[1:]
+        if len(proper) > 2 and is_initial(proper[0]) and proper[1].istitle() and not is_initial(proper[1])
+        else proper
+    )
+
+
+def _person_stem(name: str) -> str:
+    parts = name.split()
+    return squash("".join((_called(name)[0], *parts[len(without_suffix(parts)) - 1 :])))
 
 
 def _add(counts: dict[T, float], item: T | None, amount: float) -> None:
@@ -126,11 +189,7 @@ def _with_resource(
     _add(reading.fines, known and fine and f"{known}:{fine}", _KB_WEIGHT**2 * (2 if known == "Person" else 1))
     stem = reading.stem
     if rank:  # Another name for the resource: it joins the resource's own.
-        parts = name.split()
-        proper = without_suffix(parts)
-        stem = squash(
-            "".join((proper[0], *parts[len(proper) - 1 :])) if known == "Person" and len(proper) > 1 else name
-        )
+        stem = _person_stem(name) if known == "Person" and len(_called(name)) > 1 else squash(name)
     return replace(reading, stem=stem, resource=identifier)
 
 
@@ -144,18 +203,27 @@ def group(stem: str, readings: Mapping[str, AliasMeaning]) -> dict[str, dict[str
     return groups
 
 
-def describe(identifier: str, readings: Mapping[str, AliasMeaning]) -> Entity:
-    ordered = sorted(
-        readings.values(), key=lambda one: (not one.leads, is_acronym(one.name), -one.written, one.name)
-    )
-    kinds = _total(reading.kinds for reading in ordered)
-    kind = winner(kinds) or "Miscellaneous"
+def total_kinds(readings: Mapping[str, AliasMeaning]) -> dict[Kind, float]:
+    return _total(reading.kinds for reading in readings.values())
+
+
+def describe(identifier: str, readings: Mapping[str, AliasMeaning], kind: Kind) -> Entity:
+    """The entity of this kind that the spellings mean."""
+    ordered = sorted(readings.values(), key=lambda one: (not one.leads, -_standing(one), one.name))
+    kinds = total_kinds(readings)
+    rivals = {one for reading in ordered for one in reading.senses} - {kind}
     fines = _total(reading.fines for reading in ordered)
     best = winner({fine: weight for fine, weight in fines.items() if fine.startswith(f"{kind}:")})
-    borne_out = best and (kind == "Person" or fines[best] > sum(kinds.values()) / 4)
+    borne_out = best and (
+        kind == "Person" or fines[best] > sum(kinds[one] for one in kinds.keys() - rivals) / 4
+    )
     fine = (best.partition(":")[2] if best and borne_out else None) or None
     frame = None if kind == "Person" else winner(ordered[0].frames)
     return Entity(identifier, ordered[0].name, kind, fine, frame, tuple(one.name for one in ordered))
+
+
+def _standing(reading: AliasMeaning) -> float:
+    return (reading.written + 0.5) / (_USUAL if is_acronym(reading.name) else 1)
 
 
 def _total(counts: Iterable[Mapping[T, float]]) -> dict[T, float]:

@@ -1,22 +1,23 @@
-"""Derive entities, links and co-occurrence from the stored sources. No tagger runs here.
+"""Derive entities, links, co-occurrence and relations from the stored sources. No tagger runs here.
 
 Writers leave a label on what they touched, and each step clears one label and sets the next:
 Unweighed → Ungrouped → Unnamed and Unlinked → Loose. An interrupted pass goes on where it stopped.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
+from functools import cache, partial
 
 from pydantic import TypeAdapter
 
 from cutline.core.progress import Progress
-from cutline.core.records import TEXT_FIELDS, Mention
-from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database
 from cutline.graph.library_record import revise
 from cutline.graph.names.alias_merging import (
     AliasLink,
     WeighedAlias,
+    aliases_of_stem,
     merge_aliases,
+    read_witnesses,
     name_hashtags,
     sweep_entities,
     ungrouped_aliases,
@@ -24,8 +25,7 @@ from cutline.graph.names.alias_merging import (
     write_weighed,
 )
 from cutline.graph.names.co_occurrence import (
-    PostLinks,
-    UnlinkedPost,
+    named_with_keyword,
     count_unlinked,
     unlinked_posts,
     write_co_occurrence,
@@ -33,7 +33,9 @@ from cutline.graph.names.co_occurrence import (
 from cutline.graph.names.knowledge_base import class_parents
 from cutline.graph.names.name_decisions import Ruling, read_rulings
 from cutline.ingest.knowledge.taxonomy import Taxonomy
-from cutline.ingest.linking.alias_resolution import AliasMeaning, describe, group, weigh, winner
+from cutline.ingest.linking.alias_resolution import AliasMeaning, group, weigh, winner
+from cutline.ingest.linking.post_links import PostLinker
+from cutline.ingest.linking.senses import SenseChooser, placed_photos, senses_of
 
 _READING = TypeAdapter(AliasMeaning)
 
@@ -43,9 +45,9 @@ def link(database: Database, progress: Progress) -> None:
     rulings = read_rulings(database)
     bare = {alias for alias, ruling in rulings.items() if ruling.bare}
     _weigh_aliases(database, rulings, bare)
-    _group_aliases(database)
+    _group_aliases(database, rulings)
     name_hashtags(database)
-    _link_posts(database, bare, progress)
+    _link_posts(database, rulings, bare, progress)
     sweep_entities(database)
 
 
@@ -63,60 +65,39 @@ def _weighed(key: str, reading: AliasMeaning | None) -> WeighedAlias:
     return WeighedAlias(key, reading.stem, reading.surname, _READING.dump_json(reading).decode())
 
 
-def _group_aliases(database: Database) -> None:
+def _group_aliases(database: Database, rulings: Mapping[str, Ruling]) -> None:
     while stems := ungrouped_aliases(database):
         entities, changed = [], []
         for stem, aliases in stems.items():
             readings = {one.key: _READING.validate_json(one.reading) for one in aliases if one.reading}
-            links = {one.key: AliasLink(one.key, None, None) for one in aliases}
+            links = {one.key: AliasLink(one.key, (), None) for one in aliases}
             for identifier, members in group(stem, readings).items():
-                entity = describe(identifier, members)
+                senses = senses_of(identifier, members, rulings, partial(read_witnesses, database))
                 resource = winner({one.resource: one.written for one in members.values() if one.resource})
-                entities.append((entity, resource))
-                # The kind is part of the link, because it decides which entities are paired.
-                links |= {key: AliasLink(key, identifier, f"{identifier} {entity.kind}") for key in members}
+                entities += [(one, resource if one.id == identifier else None) for one in senses.entities]
+                # The kinds are part of the link, because they decide what is paired and what is related.
+                linked = " ".join((senses.basis, *(f"{one.id}:{one.kind}" for one in senses.entities)))
+                links |= {key: AliasLink(key, found, linked) for key, found in senses.by_alias.items()}
             changed += [links[one.key] for one in aliases if links[one.key].linked != one.linked]
         keys = [one.key for aliases in stems.values() for one in aliases]
         merge_aliases(database, keys, entities, changed)
 
 
-def _link_posts(database: Database, bare: Collection[str], progress: Progress) -> None:
+def _link_posts(
+    database: Database, rulings: Mapping[str, Ruling], bare: Collection[str], progress: Progress
+) -> None:
+    @cache
+    def chooser(stem: str) -> SenseChooser:
+        aliases = aliases_of_stem(database, stem)
+        placed = placed_photos(aliases, rulings)
+        return SenseChooser(frozenset(aliases), read_witnesses(database, aliases, sorted(placed)), placed)
+
     done, total = 0, count_unlinked(database)
+    keyworded: dict[str, dict[str, int]] = {}
     while posts := unlinked_posts(database):
-        surnames: dict[str, str] = {}
-        links = [_link_post(post, surnames, bare) for post in posts]
-        write_co_occurrence(database, links, surnames)
+        surnames = {one.alias for post in posts for one in post.source.mentions if one.surname_only}
+        keyworded |= named_with_keyword(database, surnames - keyworded.keys())
+        linker = PostLinker(bare, keyworded, chooser)
+        write_co_occurrence(database, list(map(linker.link, posts)), linker.strangers)
         done += len(posts)
         progress("Linking names", min(done, total), total)
-
-
-def _link_post(post: UnlinkedPost, surnames: dict[str, str], bare: Collection[str]) -> PostLinks:
-    mentions, people = post.mentions, set(post.people)
-    links = []
-    for mention in mentions:
-        if not mention.surname_only:
-            links.append(post.entities[mention.alias])
-            continue
-        # A surname alone means the one person of that name in the window, or else somebody unknown.
-        meant = {identifier for surname, identifier in post.bearers if surname == mention.alias}
-        if len(meant) != 1 and mention.alias in bare:  # An editor has said what it means.
-            links.append(post.entities[mention.alias])
-            continue
-        identifier = meant.pop() if len(meant) == 1 else f"{mention.alias}?"
-        if identifier.endswith("?"):
-            surnames[identifier] = mention.text.title() if mention.text.isupper() else mention.text
-        people.add(identifier)
-        links.append(identifier)
-    written = dict.fromkeys(
-        one for one, mention in zip(links, mentions, strict=True) if mention.field in TEXT_FIELDS
-    )
-    people_first = sorted(written, key=lambda identifier: identifier not in people)
-    return PostLinks(post.key, links, people_first, _cast(links, mentions, people))
-
-
-def _cast(links: Sequence[str], mentions: Sequence[Mention], people: set[str]) -> str | None:
-    """A key for the set of people that a post is tagged with, where they are several."""
-    tagged = {
-        one for one, mention in zip(links, mentions, strict=True) if mention.field == "tag" and one in people
-    }
-    return digest(squash(" ".join(sorted(tagged)))) if len(tagged) > 1 else None

@@ -5,31 +5,47 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from cutline.core.records import STATED_WEIGHT, Field, Kind, Mention, Post
+from cutline.core.records import FIRM_WEIGHT, STATED_WEIGHT, SUBDIVISION, Field, Kind, Mention, Post
 from cutline.core.spelling import squash
 from cutline.core.spelling import words as words_of
+from cutline.ingest.text.cross_references import short_for
+from cutline.ingest.text.headings import is_person_heading, person_mention, qualified
+from cutline.ingest.text.known_names import (
+    KnownPlace,
+    class_of,
+    guess_known,
+    is_fragment,
+    is_ordinary,
+    region_named,
+    short_key,
+)
 from cutline.ingest.text.name_types import (
+    Guess,
     abbreviates,
     bare,
     could_be_person,
+    end_of_numbered,
     guess_type,
+    head_word,
     is_acronym,
     is_bare_surname,
+    is_lone_surname,
     is_role,
     small_town,
 )
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import place_spelling, place_type, regions_of, town_at
+from cutline.models.text.wordnet import WordNet
 
-_ASIDE = re.compile(r"\s*\(([^()]*)\)")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
 # A machine tag, a file name, an address, or a catalogue number.
 _NOT_A_NAME = re.compile(r"[:=@/_]|\.[a-zA-Z]{2,4}$|\d{5}|^\d|\d-\d+-\d")
+_UNIT_OF_BODY = re.compile(r"(?<=[a-z]{4})\.(?= [A-Z]|$)")  # "United States. Forest Service."
 _MOST_WORDS = 8
 _TOWN = 100_000  # People.
 
 
-def keyword_mentions(post: Post) -> Iterator[Mention]:
+def keyword_mentions(post: Post, wordnet: WordNet) -> Iterator[Mention]:
     """`post` has its batch's options in place."""
     keys = {squash(tag) for tag in post.tags}
     typed = dict(post.typed)
@@ -38,49 +54,90 @@ def keyword_mentions(post: Post) -> Iterator[Mention]:
     for tag in dict.fromkeys(post.tags):
         town = _as_place(tag.strip().lstrip("#")).title()
         if tag in typed:
-            yield _in_branch(tag, typed[tag])
-        elif regions_of(town) & keys and (guess := small_town(town.split())):
-            yield Mention(town, squash(town), guess.kind, "tag", fine=guess.fine, weight=guess.weight)
-        elif tag.istitle() and mostly_lower and not read_tag(tag) and (fine := place_type(tag, _TOWN)):
+            yield from _in_branch(tag, typed[tag], wordnet)
+        elif regions_of(town) & keys and small_town(town.split()):
+            yield Mention(town, squash(town), "Location", "tag", fine="City", weight=FIRM_WEIGHT)
+        elif found := read_tag(tag, wordnet):
+            yield from found
+        elif tag.istitle() and mostly_lower and (fine := place_type(tag, _TOWN)):
             yield Mention(tag, squash(tag), "Location", "tag", fine=fine, weight=0.9)
-        else:
-            yield from read_tag(tag)
     for person in post.people:
-        yield stated(upright(person), "Person", None)
-    fields: list[tuple[str | None, Kind, str]] = [
-        (post.event, "Miscellaneous", "Event"),
-        (post.venue, "Location", "Facility"),
-        (post.city, "Location", "City"),
-    ]
-    yield from (stated(name, kind, fine) for name, kind, fine in fields if name and squash(name))
+        yield person_mention(person, "field", STATED_WEIGHT)
+    if post.event:
+        yield stated(post.event, "Miscellaneous", "Event")
+    for place, fine in ((post.venue, "Facility"), (post.city, "City")):
+        yield from _stated_place(place, fine, wordnet) if place else ()
     yield from (stated(team, "Organization", "SportsTeam") for team in post.batch.teams if squash(team))
     folder = post.from_path
-    for (own, kind, fine), name in zip(fields, (folder.event, folder.venue, folder.city), strict=True):
+    for own, name, fine in (
+        (post.event, folder.event, "Event"),
+        (post.venue, folder.venue, "Facility"),
+        (post.city, folder.city, "City"),
+    ):
         if name and not own:  # Its vote must not turn a person into an event.
-            yield replace(stated(name, kind, fine, "path"), weight=0.9)
+            yield replace(stated(name, lexicon.KIND_OF_FINE[fine], fine, "path"), weight=0.9)
     located = None if post.city or post.lat is None or post.lon is None else town_at(post.lat, post.lon)
     if located:
-        yield replace(stated(located, "Location", "City", "gps"), weight=2)
+        yield replace(stated(located, "Location", "City", "gps"), weight=FIRM_WEIGHT)
 
 
 def stated(name: str, kind: Kind, fine: str | None, field: Field = "field") -> Mention:
     return Mention(name, squash(name), kind, field, fine=fine, weight=STATED_WEIGHT)
 
 
-def _in_branch(tag: str, kind: Kind) -> Mention:
+def _stated_place(text: str, fine: str, wordnet: WordNet) -> list[Mention]:
+    """A field's words stand as they were typed, unless they are a catalogue's heading."""
+    headed = _place_heading(text, wordnet) if "(" in text or SUBDIVISION.search(text) else []
+    if not headed:
+        return [stated(text, "Location", fine)]
+    return [replace(one, field="field", weight=STATED_WEIGHT) for one in headed]
+
+
+def _place_heading(text: str, wordnet: WordNet) -> list[Mention]:
+    """The place and what it lies in, of "Butte (Mont.)", "Butte, Montana" or "Mines--Montana--Butte"."""
+    if len(parts := SUBDIVISION.split(text)) > 1:
+        first = next((at for at, part in enumerate(parts) if region_named(part, wordnet)), len(parts))
+        names = [part for part in reversed(parts[first:]) if not _is_topic(part, wordnet)][:2]
+    else:
+        name, asides = qualified(text)
+        names = [part.strip() for part in ",".join([name, *asides]).split(",")]
+    # A river may run through several states: "Snake River (Wyo.-Wash.)".
+    regions = [region_named(one, wordnet) for one in re.split(r"(?<=\.)-| and ", names[-1])] if names else []
+    if not (1 < len(names) < 4 and regions[0] and all(name[:1].isupper() for name in names)):
+        return []
+    if len(names[0].split()) > 1 and (guess := guess_type(names[0].split())) and guess.kind != "Location":
+        return []
+    found = [] if regions[1:] else [_region(regions[0])]
+    for name in reversed(names[:-1]):
+        town = regions_of(name) & {one.alias for one in found}
+        fine = "City" if town else place_type(name, 10**7) or lexicon.HEADS.get(head_word(name.split()) or "")
+        fine = fine if fine and lexicon.KIND_OF_FINE[fine] == "Location" else "City"
+        place = Mention(name, squash(name), "Location", "tag", fine=fine, weight=FIRM_WEIGHT)
+        found.insert(0, replace(place, affiliation=found[0].alias if found else None))
+    return found
+
+
+def _region(place: KnownPlace) -> Mention:
+    return Mention(place.name, squash(place.name), "Location", "tag", fine=place.fine, weight=FIRM_WEIGHT)
+
+
+def _is_topic(part: str, wordnet: WordNet) -> bool:
+    """A heading's topics have one capital, and its places one for each word."""
+    words = part.split()
+    named = bool(words) and words[-1].istitle() and not re.search(r"\d", part)
+    return not named or (len(words) == 1 and is_ordinary(part, wordnet) and not place_type(part))
+
+
+def _in_branch(tag: str, kind: Kind, wordnet: WordNet) -> list[Mention]:
     """A keyword that its owner has filed under People or Places."""
-    name = _ASIDE.sub("", tag).strip() or tag
+    if kind == "Location" and (headed := _place_heading(tag, wordnet)):
+        return [replace(headed[0], weight=STATED_WEIGHT), *headed[1:]]
+    name = qualified(tag)[0] or tag
     name = " ".join(_titled(name.split())) if name.islower() else name
     if kind == "Person":
-        return stated(upright(name), kind, None, "tag")
+        return [person_mention(name, "tag", STATED_WEIGHT)]
     guess = guess_type(name.split()) or small_town(name.split())
-    return stated(name, kind, guess.fine if guess and guess.kind == kind else None, "tag")
-
-
-def upright(name: str) -> str:
-    """ "Surname, Given" as it is said."""
-    family, comma, given = (part.strip() for part in name.partition(","))
-    return f"{given} {family}" if comma and given and bare(given) not in lexicon.SUFFIXES else name
+    return [stated(name, kind, guess.fine if guess and guess.kind == kind else None, "tag")]
 
 
 def is_equipment(tag: str) -> bool:
@@ -103,45 +160,68 @@ def is_housekeeping(tag: str) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def read_tag(tag: str) -> tuple[Mention, ...]:
-    """The name that a tag spells, if it looks like one. Any tag may still match a name from a caption."""
-    text = re.sub(r"(?<=[a-z]{4})\.$", "", _ASIDE.sub("", tag).strip().lstrip("#"))
-    if not text or _NOT_A_NAME.search(text) or is_equipment(text):
-        return ()
-    if text.count(",") == 1 and (turned := guess_type(upright(text).split() or [text])):
-        text = upright(text) if turned.kind == "Person" and not place_type(text.partition(",")[0]) else text
-    if "," in text or bare(text) in lexicon.SUFFIXES:
+def read_tag(tag: str, wordnet: WordNet) -> tuple[Mention, ...]:
+    """The names that a tag spells, if it looks like any. Any tag may still match a name from a caption."""
+    if places := _place_heading(tag, wordnet):
+        return tuple(places)
+    if SUBDIVISION.search(tag):
+        return ()  # Its parts are tags of their own.
+    if is_person_heading(tag):
+        return (person_mention(tag, "tag"),)
+    if (parts := re.fullmatch(r"(.+\)) ([A-Z].+)", tag)) and tag.isupper():
+        return *read_tag(parts[1], wordnet), *read_tag(parts[2], wordnet)
+    text, asides = qualified(tag)
+    text = _UNIT_OF_BODY.sub("", re.sub(r", \d{4}(?:-\d{4})?$", "", text).lstrip("#"))
+    if not squash(text) or _NOT_A_NAME.search(text) or is_equipment(text) or "," in text:
         return ()
     words = _split(text)
+    if (cut := end_of_numbered(words)) < len(words):
+        return *read_tag(" ".join(words[:cut]), wordnet), *read_tag(" ".join(words[cut:]), wordnet)
+    if len(words) > 2 and is_acronym(words[-1]) and abbreviates(words[-1], words[:-1]):
+        words, asides = words[:-1], [*asides, words[-1]]
+    classes = [class_of(aside.partition(":")[0], wordnet) for aside in asides if not text.islower()]
+    if not (found := _read_name(text, words, next(filter(None, classes), None), wordnet)):
+        return ()
+    shorts = [short for short in asides if abbreviates(short, words)]
+    return found, *(short_for(replace(found, text=short, alias=squash(short)), found) for short in shorts)
+
+
+def _read_name(text: str, words: list[str], stated_class: str | None, wordnet: WordNet) -> Mention | None:
+    """`stated_class` is the type that an aside gives, as in "Alma (Steamship)"."""
     role = None
     while len(words) > 2 and _is_title(words[0]) and could_be_person(words[-2:]):
         role, words = lexicon.role_noun(words[0]) or role, words[1:]
-    if len(words) == 2 and is_role(words[0]) and is_bare_surname(words[1]) and not guess_type(words):
-        surname = words[1].title()
-        return (Mention(surname, squash(surname), "Person", "tag", weight=0.4, surname_only=True),)
-    if len(words) > _MOST_WORDS or all(
-        bare(word) in (*lexicon.CALENDAR_WORDS, "of", "year") or word[0].isdigit() for word in words
-    ):
-        return ()
+    titled = len(words) == 2 and is_role(words[0]) and is_bare_surname(words[1]) and not guess_type(words)
+    if titled or (len(words) > 1 and is_lone_surname(words) and could_be_person(words)):
+        surname = " ".join(_titled(["", *words[titled:]])[1:])
+        return Mention(surname, squash(surname), "Person", "tag", weight=0.4, surname_only=True)
+    dated = all(bare(word) in (*lexicon.CALENDAR_WORDS, "of", "year") or word[0].isdigit() for word in words)
+    if len(words) > _MOST_WORDS or dated or (is_role(words[-1]) and not could_be_person(words[:2])):
+        return None
     cased = not text.islower() and not text.isupper() and words[-1][0] == words[-1][0].upper()
     acronym = len(words) == 1 and is_acronym(text) and not (lexicon.is_common(text) or place_type(text))
-    words = words if cased or acronym else _titled(words)
+    words = words if cased or (acronym and not stated_class) else _titled(words)
     name = " ".join(words)
-    guess = guess_type(words)
-    proper = any(not lexicon.is_common(word) and not word.isdigit() for word in words)
+    if is_fragment(name, wordnet):
+        return None
+    proper = acronym or not is_ordinary(name, wordnet)
     coded = text.isupper() and (acronym or any(map(str.isdigit, text)))
-    if guess and (proper or cased or guess.kind == "Person" or place_type(name, 10**6)):
+    guess = guess_known(words, wordnet)
+    in_sky = guess is not None and guess.fine == "HeavenlyBody" and not text.islower()
+    if stated_class and (stated_class != "Animal" or proper or lexicon.is_given_name(name)):
+        guess = Guess.of(stated_class, FIRM_WEIGHT)
+    elif guess and (proper or cased or in_sky or guess.kind == "Person" or place_type(name, 10**6)):
         fine = role.capitalize() if role and guess.kind == "Person" else guess.fine
-        found = Mention(name, squash(name), guess.kind, "tag", fine=fine, weight=guess.weight * 0.8)
+        guess = replace(guess, fine=fine, weight=guess.weight * 0.8)
     elif proper and cased and 1 < len(words) < 4 and could_be_person(words) and _is_plain(words):
-        found = Mention(name, squash(name), "Person", "tag", weight=0.4)
+        guess = Guess("Person", None, 0.4)
     elif (coded or (cased and (proper or len(words) > 1))) and name[0].isupper():
-        found = Mention(name, squash(name), "Miscellaneous", "tag", weight=0.1)
+        guess = Guess("Miscellaneous", None, 0.1)
     else:
-        return ()
-    shorts = [short for short in _ASIDE.findall(tag) if abbreviates(short, words)]
-    return found, *(
-        replace(found, text=short, alias=squash(short), stands_for=found.alias) for short in shorts
+        return None
+    short = None if guess.kind == "Person" else short_key(words, wordnet)
+    return Mention(
+        name, squash(name), guess.kind, "tag", fine=guess.fine, weight=guess.weight, stands_for=short
     )
 
 

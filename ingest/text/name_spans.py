@@ -175,7 +175,9 @@ def _step(
         return 0
     word = words[end]
     if not word.joined:
-        return int(word.text in ("Jr.", "Sr.", "Jr", "Sr") and word.start - words[end - 1].end == 2)
+        return int(
+            word.text in ("Jr.", "Sr.", "Jr", "Sr", "D.C.", "DC") and word.start - words[end - 1].end == 2
+        )
     if end in inside:
         return 1
     if _NUMBER.fullmatch(words[end - 1].text):
@@ -185,7 +187,8 @@ def _step(
     after = words[end + 1].text if end + 1 < len(words) else ""
     if _NUMBER.fullmatch(word.text):
         dated = bare(after) in lexicon.CALENDAR_WORDS and words[end + 1].joined
-        return int(not dated and not after[:1].isdigit())
+        measured = lexicon.singular(bare(after)) in lexicon.UNITS and after.islower() if after else False
+        return int(not (dated or measured or after[:1].isdigit()))
     link = 1 + (bare(after) == "the" or bare(after) in lexicon.PARTICLES)
     beyond = end + link
     if beyond >= len(words) or not named[beyond] or not all(w.joined for w in words[end : beyond + 1]):
@@ -202,5 +205,7 @@ def _step(
             right += 1
         headed = head_word([other.text for other in words[beyond:right]])
         together = word.span >= 0 and word.span == words[end - 1].span == words[beyond].span
-        return 2 * bool(headed and (together or lexicon.is_common(left[-1])))
+        firm = word.text == "&" and len(left) == right - beyond == 1 and not lexicon.is_given_name(left[0])
+        classed = bare(words[right - 1].text).removesuffix("s") in lexicon.CLASSES and together
+        return 2 * bool(firm or classed or (headed and (together or lexicon.is_common(left[-1]))))
     return 0

@@ -1,14 +1,17 @@
 """What a name's own words say of its type, with no sentence around it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cutline.core.records import Kind
+from cutline.core.spelling import squash
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import place_type
 
 # A town this large outweighs a person or a word of the same name.
 _WELL_KNOWN_TOWN = 200_000
+_NUMERAL = re.compile(r"\d{1,3}[A-Z]?|(?=[IVX]{2})X{0,3}(?:IX|IV|V?I{0,3})")
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,10 @@ class Guess:
     kind: Kind
     fine: str | None = None
     weight: float = 1.0
+
+    @classmethod
+    def of(cls, fine: str, weight: float) -> "Guess":
+        return cls(lexicon.KIND_OF_FINE[fine], fine, weight)
 
 
 def bare(word: str) -> str:
@@ -44,12 +51,65 @@ def without_suffix(words: Sequence[str]) -> Sequence[str]:
     return words[:-1] if len(words) > 1 and bare(words[-1]) in lexicon.SUFFIXES else words
 
 
+def surname_words(words: Sequence[str]) -> Sequence[str]:
+    """With its particles: "von Braun". A first word with a capital is a given name, as in "Van Morrison"."""
+    words = without_suffix(words)
+    first = len(words) - 1
+    while first and bare(words[first - 1]) in lexicon.PARTICLES and (first > 1 or _leads_surname(words[0])):
+        first -= 1
+    return words[first:]
+
+
+def _leads_surname(particle: str) -> bool:
+    return particle.islower() or bare(particle) in ("von", "de")
+
+
+def surname_key(name: str) -> str:
+    return squash("".join(surname_words(name.split())))
+
+
+def is_lone_surname(words: Sequence[str]) -> bool:
+    return len(surname_words(words)) == len(without_suffix(words))
+
+
+def is_numeral(word: str) -> bool:
+    return bool(_NUMERAL.fullmatch(word))
+
+
+def is_model(word: str) -> bool:
+    """As in "MH-60"."""
+    return bool(re.fullmatch(r"[A-Z]{2,3}-\d+[A-Z]?", word))
+
+
+def end_of_numbered(words: Sequence[str]) -> int:
+    """How many of the words make one name. "Apollo 9 Launch" ends at its number, unlike "Pius XI School"."""
+    if lexicon.HEADS.get(head_word(words) or "", "Event") != "Event":
+        return len(words)
+    numbered = (
+        at + 1
+        for at, word in enumerate(words[:-1])
+        if (at and is_numeral(word)) or re.fullmatch(r"[A-Z]{3,}-\d+[A-Z]?", word)
+    )
+    return next(
+        (at for at in numbered if words[at][0].isupper() and words[at].isalpha() and words[at][1:]),
+        len(words),
+    )
+
+
 def head_word(words: Sequence[str]) -> str | None:
     """The word that says what is named: "Hall" in "Albert Hall 2", "Gulf" in "Gulf of Mexico"."""
     lower = [bare(word) for word in words]
-    if "of" in lower[1:]:
-        lower = lower[: lower.index("of", 1)]
-    while len(lower) > 1 and (len(lower[-1]) == 1 or any(map(str.isdigit, lower[-1]))):
+    lower = lower[: next((at for at, word in enumerate(lower) if at and word in ("of", "for")), None)]
+    if lexicon.is_common(lower[0] if lower else "") and (
+        base := {"base", "station"}.intersection(lower[1:-1])
+    ):
+        return min(base)  # "Naval Air Station Lone Island".
+    while len(lower) > 1 and (
+        len(lower[-1]) == 1
+        or is_numeral(lower[-1].upper())
+        or re.match(r"\w{0,2}-?\d", lower[-1])
+        and not is_model(words[len(lower) - 1])
+    ):
         lower.pop()
     return lower[-1] if lower and lower[-1] in lexicon.HEADS else None
 
@@ -96,7 +156,8 @@ def guess_type(words: Sequence[str]) -> Guess | None:
     if fine := place_type(name, _WELL_KNOWN_TOWN):
         return Guess("Location", fine, 2)
     if len(words) > 1 and first in lexicon.PLACE_PREFIXES:
-        return Guess("Location", place_type(name) or lexicon.HEADS.get(head_word(words) or ""), 2)
+        fine = place_type(name) or lexicon.HEADS.get(head_word(words) or "")
+        return Guess.of(fine, 2) if fine else Guess("Location", None, 1.2)
     proper = without_suffix(words)
     if len(proper) > 1 and could_be_person(words):
         if any(map(is_initial, proper[1:-1])):
@@ -109,7 +170,7 @@ def guess_type(words: Sequence[str]) -> Guess | None:
                 return None if place_type(first, _WELL_KNOWN_TOWN) else Guess("Person", None, 1.1)
     if len(words) > 1 and (head := head_word(words)):
         weight = 0.6 if is_person_or_place(words) else 2
-        return Guess(lexicon.KIND_OF_FINE[lexicon.HEADS[head]], lexicon.HEADS[head], weight)
+        return Guess.of(lexicon.HEADS[head], weight)
     return None
 
 
@@ -126,3 +187,11 @@ def abbreviates(short: str, words: Sequence[str]) -> bool:
         "".join(word[0] for word in words).lower(),
         "".join(word[0] for word in words if word[0].isupper()).lower(),
     )
+
+
+def shortens(short: str, words: Sequence[str]) -> bool:
+    """Whether its letters are the first word's initial, and then others in order: "Ofcom", "NASDA"."""
+    letters, rest = squash(short), iter(squash("".join(words)))
+    capitals = sum(map(str.isupper, short))
+    fits = 1 < capitals and len(words) - 1 <= len(letters) <= len(words) + 2 and len(words) > 1
+    return fits and letters[0] == squash(words[0])[:1] and all(letter in rest for letter in letters)

@@ -24,6 +24,10 @@ ROLES = _listed("roles")
 LOOSE_ROLES = _listed("loose_roles")
 TITLES = _listed("titles")
 SUFFIXES = _listed("suffixes")
+LETTERS = _listed("letters")
+COUNTERS = _listed("counters")
+PREFIXES = _listed("prefixes")
+COMPASS = _listed("compass")
 PARTICLES = _listed("particles")
 PLACE_PREFIXES = _listed("place_prefixes")
 SHIP_PREFIXES = _listed("ship_prefixes")
@@ -45,6 +49,7 @@ IMAGING = _listed("imaging")
 PICTURES = _listed("pictures")
 HOUSEKEEPING = _listed("housekeeping")
 HEADS: dict[str, str] = {word: fine for fine, words in _LISTS["heads"].items() for word in words.split()}
+CLASSES: dict[str, str] = {word: fine for fine, words in _LISTS["classes"].items() for word in words.split()}
 TAKES_THE = frozenset(_LISTS["articles"]["the"].split())
 
 # `calendar` speaks English unless a program has set another locale.
@@ -53,7 +58,9 @@ WEEKDAYS = tuple(calendar.day_name)
 SEASONS = frozenset({"spring", "summer", "autumn", "fall", "winter"})
 _SHORT_MONTHS = {month[:3].lower() for month in MONTHS} - {"may"} | {"sept"}
 CALENDAR_WORDS = frozenset(word.lower() for word in MONTHS + WEEKDAYS) | _SHORT_MONTHS
-SHORT_REGIONS = _listed("short_regions")
+REGION_OF_SHORT: dict[str, str] = _LISTS["short_regions"]
+# Those that are no words too, so that a full stop after them need not end a sentence.
+SHORT_REGIONS = frozenset(REGION_OF_SHORT) - {"ark", "del", "ill", "la", "mass", "miss", "ore", "tex", "wash"}
 _SHORT_TITLES = TITLES - {"miss", "sir", "dame", "lord", "lady"}
 ABBREVIATIONS = _listed("abbreviations") | SHORT_REGIONS | _SHORT_TITLES | _SHORT_MONTHS
 
@@ -61,8 +68,10 @@ _PERSON = ("person", "persons", "people")  # The dictionary has them as two noun
 
 KIND_OF_FINE: dict[str, Kind] = {
     **dict.fromkeys(("Facility", "NaturalPlace", "BodyOfWater", "Region", "City", "Country"), "Location"),
-    **dict.fromkeys(("Organization", "SportsTeam"), "Organization"),
-    **dict.fromkeys(("Event", "Ship"), "Miscellaneous"),
+    "HeavenlyBody": "Location",
+    **dict.fromkeys(("Organization", "SportsTeam", "Band"), "Organization"),
+    **dict.fromkeys(("Event", "Mission", "Work", "Animal", "Equipment"), "Miscellaneous"),
+    **dict.fromkeys(("Ship", "Aircraft", "Spacecraft", "Vehicle"), "Miscellaneous"),
 }
 
 

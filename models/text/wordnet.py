@@ -1,7 +1,8 @@
-"""What sort of thing an ordinary noun names, by WordNet 3.1 (Princeton University)."""
+"""What sort of thing a noun or a well-known name stands for, by WordNet 3.1 (Princeton University)."""
 
 import zipfile
 from bisect import bisect_left
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
@@ -71,6 +72,15 @@ _UNCOUNTED = {
     "smoke",
     "atmosphere",
 }
+_NATIONAL = {"inhabitant", "native", "natural_language", "nation"}
+
+
+@dataclass(frozen=True)
+class Bearer:
+    """One thing that has a name. The first of `names` is its usual one."""
+
+    names: tuple[str, ...]
+    classes: frozenset[str]
 
 
 def wordnet_file(mirror: str | None, progress: Progress) -> Path:
@@ -127,6 +137,29 @@ class WordNet:
         """Whether its commonest sense is a proper name, such as "pacific ocean"."""
         senses = self._senses(entry := noun.lower().replace(" ", "_"))
         return bool(senses) and entry.title().encode() in senses[0][4:] and b"@i" in senses[0]
+
+    def bearers(self, name: str) -> list[Bearer]:
+        """The things that have this proper name, the best known first."""
+        entry = name.replace(" ", "_")
+        found = []
+        for sense in self._senses(entry.lower()):
+            spellings = [word.decode() for word in sense[4 : 4 + 2 * int(sense[3], 16) : 2]]
+            classes = [self._synset(sense[at + 1]) for at, field in enumerate(sense) if field == b"@i"]
+            if classes and any(one.lower() == entry.lower() and not one.islower() for one in spellings):
+                names = tuple(one.replace("_", " ") for one in spellings)
+                found.append(Bearer(names, frozenset().union(*map(self._broader, classes))))
+        return found
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether its commonest sense as a noun is written in lower case."""
+        entry = lexicon.singular(word.lower())
+        return any(entry.encode() in sense[4:] for sense in self._senses(entry)[:1])
+
+    def is_nationality(self, word: str) -> bool:
+        """ "Russian", "Texans" and "Dutch" say where somebody is from, and name nobody."""
+        entry = word.removesuffix("s") if word.endswith(("ans", "is")) else word
+        senses = [one for one in self._senses(entry.lower())[:2] if entry.encode() in one[4:]]
+        return any(b"@i" not in one and not _NATIONAL.isdisjoint(self._broader(one)) for one in senses)
 
     def is_counted(self, noun: str) -> bool:
         """Whether it needs an article in the singular: "a dog", but "snow"."""

@@ -11,7 +11,7 @@ from cutline.core.progress import Progress
 from cutline.core.settings import Settings, load_settings
 from cutline.graph.database import Database, outside_address
 from cutline.graph.server.local import LocalServer
-from cutline.ingest.annotate import Annotator
+from cutline.ingest.annotate import VERSION, Annotator
 from cutline.ingest.linking.link import link
 from cutline.ingest.load import Loader
 from cutline.models.text.taggers import Taggers
@@ -86,7 +86,7 @@ class Workspace:
     def chunk_loader(self) -> Loader:
         """For a chunk of a job, whose posts are linked by the job's next step."""
         spotlight = self._connections.spotlight()
-        readers = f"{sorted(self.settings.languages)} {bool(spotlight)}"
+        readers = f"{sorted(self.settings.languages)} {bool(spotlight)} {VERSION}"
         return Loader(self.database, Annotator(self.taggers, spotlight), readers, self.folder.lock("write"))
 
     def recover(self) -> None:

@@ -24,8 +24,9 @@ CALL (a) {
   DELETE of
 }
 CALL (a, row) {
-  MATCH (e:Entity {id: row.entity})
-  CREATE (a)-[:ALIAS_OF]->(e)
+  UNWIND row.senses AS sense
+  MATCH (e:Entity {id: sense.entity})
+  CREATE (a)-[:ALIAS_OF {kinds: sense.kinds, namesake: sense.namesake, main: sense.main}]->(e)
 }
 CALL (a) {
   MATCH (a)<-[:USES]-(p:Post)

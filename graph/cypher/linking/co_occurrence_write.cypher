@@ -4,6 +4,11 @@ MATCH ()-[old:CO_OCCURS {post: row.key}]->()
 DELETE old;
 
 UNWIND $posts AS row
+MATCH ()-[old:RELATED {post: row.key}]->(tail)
+SET tail:Loose
+DELETE old;
+
+UNWIND $posts AS row
 MATCH (:Post {key: row.key})-[old:MENTIONS]->(e)
 SET e:Loose
 DELETE old;
@@ -26,3 +31,18 @@ WITH row, entities[..$paired] AS paired
 UNWIND range(0, size(paired) - 2) AS index
 WITH row, paired[index] AS head, paired[index + 1..] AS tails
 FOREACH (tail IN tails | CREATE (head)-[:CO_OCCURS {post: row.key}]->(tail));
+
+UNWIND $posts AS row
+MATCH (p:Post {key: row.key})
+UNWIND row.relations AS relation
+MATCH (head:Entity {id: relation.head})
+CALL (relation) {
+  MATCH (tail:Entity {id: relation.tail})
+  WHERE relation.predicate <> 'role'
+  RETURN tail
+  UNION ALL
+  WITH relation WHERE relation.predicate = 'role'
+  MERGE (tail:Role {name: relation.tail})
+  RETURN tail
+}
+CREATE (head)-[:RELATED {predicate: relation.predicate, head: head.id, post: p.key, story: p.story, time: p.time}]->(tail);

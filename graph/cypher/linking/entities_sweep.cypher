@@ -3,7 +3,7 @@ WITH e LIMIT $limit
 REMOVE e:Loose
 WITH e
 CALL (e) {
-  WITH e WHERE NOT (e)<-[:ALIAS_OF]-() AND NOT (e)<-[:MENTIONS]-()
+  WITH e WHERE NOT (e)<-[:ALIAS_OF]-() AND NOT (e)<-[:MENTIONS|RELATED]-()
   DETACH DELETE e
 }
 RETURN count(*) AS done;

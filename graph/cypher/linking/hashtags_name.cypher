@@ -7,8 +7,9 @@ CALL (h) {
   DELETE names
 }
 CALL (h) {
-  OPTIONAL MATCH (:Alias {key: h.key})-[:ALIAS_OF]->(spelled)
-  OPTIONAL MATCH (stemmed:Entity {id: h.key})
+  OPTIONAL MATCH (:Alias {key: h.key})-[of:ALIAS_OF]->(spelled)
+  WHERE coalesce(of.main, true)
+  OPTIONAL MATCH (stemmed:Entity {id: h.key, kind: 'Person'})
   WITH coalesce(spelled, stemmed) AS e
   WHERE e IS NOT NULL
   CREATE (h)-[:NAMES]->(e)

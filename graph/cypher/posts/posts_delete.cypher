@@ -4,6 +4,11 @@ MATCH ()-[old:CO_OCCURS {post: key}]->()
 DELETE old;
 
 UNWIND $keys AS key
+MATCH ()-[old:RELATED {post: key}]->(tail)
+SET tail:Loose
+DELETE old;
+
+UNWIND $keys AS key
 MATCH (p:Post {key: key})
 FOREACH (a IN [(p)-[:USES]->(a) | a] | SET a:Unweighed)
 FOREACH (e IN [(p)-[:MENTIONS]->(e) | e] | SET e:Loose)

@@ -30,3 +30,6 @@ CREATE CONSTRAINT worker_name IF NOT EXISTS FOR (n:Worker) REQUIRE n.name IS UNI
 CREATE INDEX chunk_order IF NOT EXISTS FOR (n:Chunk) ON (n.job, n.state, n.queue, n.rank);
 CREATE INDEX chunk_state IF NOT EXISTS FOR (n:Chunk) ON (n.state);
 CREATE INDEX post_usable IF NOT EXISTS FOR (n:Post) ON (n.usable, n.time);
+CREATE CONSTRAINT role_name IF NOT EXISTS FOR (n:Role) REQUIRE n.name IS UNIQUE;
+CREATE INDEX related_post IF NOT EXISTS FOR ()-[r:RELATED]-() ON (r.post);
+CREATE INDEX related_time IF NOT EXISTS FOR ()-[r:RELATED]-() ON (r.head, r.time, r.post);

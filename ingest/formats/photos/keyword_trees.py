@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from cutline.core.records import Kind
 from cutline.core.spelling import squash
 from cutline.ingest.formats.photos.face_labels import name_in, stands_for_nobody
+from cutline.ingest.text.headings import DATED_HEADING, is_person_heading
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import place_type
 
@@ -20,6 +22,8 @@ _BRANCHES: dict[str, Kind] = {
         "Location",
     ),
 }
+# An aside, and the years of a subject: "World War, 1939-1945".
+_KEEPS_COMMAS = re.compile(r"\([^()]{1,80}\)|, \d{4}-\d{4}(?= ?--)|, etc\.")
 _HOUSEKEEPING = frozenset({"darktable", "digikaminternaltags", "digikamroottag"})
 _ROOTS = {*_BRANCHES, *_HOUSEKEEPING, "events", "what", "when", "subjects", "things", "animals", "sports"}
 
@@ -28,11 +32,29 @@ def split_list(text: str) -> list[str]:
     """A cell's items. Beside a stronger separator, a comma or a bar belongs to its item."""
     if re.search(r"[;\n]", text):
         return re.split(r"[;\n]", text)
+    if "," in text and "|" not in text and (items := _split_around_headings(text)):
+        return items
     if "|" in text and not any(squash(item.partition("|")[0]) in _ROOTS for item in text.split(",")):
         return re.split(
             r"[,|]" if "," in text.partition("|")[0] and "," in text.rpartition("|")[2] else r"\|", text
         )
     return re.split(r",|\s(?=#)", text)
+
+
+def _split_around_headings(text: str) -> list[str] | None:
+    """None where the cell holds no catalogue's heading. The commas within one part nothing."""
+    if is_person_heading(text) and len(DATED_HEADING.findall(text)) < 2 and _is_one(text):
+        return [text]
+    kept = [one.span() for one in DATED_HEADING.finditer(text) if is_person_heading(one[0])]
+    kept += [one.span() for one in _KEEPS_COMMAS.finditer(text)]
+    inside = {at for start, end in kept for at in range(start, end) if text[at] == ","}
+    cuts = [-1, *(at for at, letter in enumerate(text) if letter == "," and at not in inside), len(text)]
+    return [text[start + 1 : end] for start, end in pairwise(cuts)] if inside else None
+
+
+def _is_one(heading: str) -> bool:
+    dated = DATED_HEADING.search(heading)
+    return dated is None or (not dated.start() and "," not in heading[dated.end() :].partition("--")[2])
 
 
 def keyword_fields(
