@@ -18,6 +18,7 @@ from cutline.services.analytics.event_reports import ReportOptions, ReportResult
 from cutline.services.analytics.find_events import with_current_events
 from cutline.services.arguments import PathLike, Texts, When
 from cutline.services.caption.draft_captions import caption_posts, explain_post
+from cutline.services.entities import keyword_meanings
 from cutline.services.entities.forget import Choices, forget, preview, remember
 from cutline.services.estimate import announce_drafting
 from cutline.services.evaluate.evaluate_drafts import Evaluation, evaluate
@@ -177,6 +178,23 @@ class Library:
                 return load_profile(self.path, name)
             self._workspace.folder.identity()
             return save_profile(self.path, name, fields)
+
+    def keywords(self, *, limit: int | None = None) -> list[keyword_meanings.Keyword]:
+        """The keywords with their counts and meanings, the commonest first."""
+        with plain_os_errors():
+            return keyword_meanings.list_keywords(self._workspace, limit)
+
+    def set_keywords(self, meanings: Mapping[str, str | None] | PathLike, /) -> int:
+        """Say what keywords mean, by a mapping or an edited table. Returns how many changed."""
+        with plain_os_errors():
+            if isinstance(meanings, Mapping):
+                return keyword_meanings.decide(self._workspace, meanings)
+            changed, problems = keyword_meanings.decide_from_table(
+                self._workspace, Path(meanings).expanduser()
+            )
+        for problem in problems:
+            self._report(problem)
+        return changed
 
     def forget(
         self,

@@ -1,16 +1,18 @@
 """The graph as one run of the captioner reads it. What has been read once is kept for the next photo."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from cutline.captions.text.phrase import stems
 from cutline.core.dates import DAY, FOREVER, UNDATED
-from cutline.core.records import STATED_WEIGHT, TEXT_FIELDS, Entity, Mention, Post, Source
+from cutline.core.records import STATED_WEIGHT, TEXT_FIELDS, Entity, Kind, Mention, Post, Source
 from cutline.core.spelling import squash, words
 from cutline.graph.database import Database
 from cutline.graph.library_record import read_counts
-from cutline.graph.names.entity_lookup import ids_by_alias, read_entities
+from cutline.graph.names.entity_edges import Fact, facts_near
+from cutline.graph.names.entity_lookup import entity_types, ids_by_alias, read_entities
+from cutline.graph.names.keyword_decisions import KeywordDecision, read_keyword_decisions
 from cutline.graph.names.knowledge_base import read_rosters
 from cutline.graph.names.name_decisions import read_rulings
 from cutline.graph.posts.photo_context import (
@@ -34,6 +36,7 @@ _MOST_SHOTS = 2_000
 _PEERS = 10  # Distinct captions for each tag, of those read on either side in time.
 _PEERS_READ = 24
 _HOUSE = 8
+_FACTS = 24
 _READ_LENGTH = 3_000
 _OPENING = 5  # Words. They hold the subject.
 
@@ -47,10 +50,13 @@ class Record:
     lead_key: str  # Posts with one first sentence share it. The graph calls it `story`.
     cast: str | None
     wording: str | None = None  # Posts of one collection with one description share it.
+    meanings: Mapping[str, str] = field(default_factory=dict)  # What people have said keywords mean, by key.
 
     @cached_property
     def post(self) -> Post:
-        return self.source.post.completed()
+        post = self.source.post.completed()
+        kept = tuple(tag for tag in post.tags if self.meanings.get(squash(tag)) != "ignore")
+        return post if kept == post.tags else replace(post, tags=kept)
 
     @cached_property
     def tags(self) -> frozenset[str]:
@@ -88,9 +94,9 @@ class Record:
 
     @cached_property
     def in_lead(self) -> tuple[tuple[str, Mention], ...]:
-        field = "description" if self.source.lead else "title"
+        where = "description" if self.source.lead else "title"
         return tuple(
-            pair for pair in self.mentions if pair[1].field == field and pair[1].end <= len(self.lead)
+            pair for pair in self.mentions if pair[1].field == where and pair[1].end <= len(self.lead)
         )
 
     @cached_property
@@ -129,8 +135,9 @@ class Archive:
         self._records: dict[str, Record] = {}
         self._entities: dict[str, Entity] = {}
         self._hashtags: dict[str, Hashtag] = {}
-        self._named: dict[str, list[str]] = {}
+        self._named: dict[tuple[str, Kind | None], list[str]] = {}
         self._peers: dict[tuple[str, float], list[tuple[str, str]]] = {}
+        self._facts: dict[tuple[str, float], list[Fact]] = {}
         self._house = lru_cache(64)(self._read_house)
         self._stamps = lru_cache(_KEPT_RECORDS)(lambda wording: stamps(database, [wording]))
 
@@ -139,13 +146,27 @@ class Archive:
         """The spellings that an editor has merged, split or retyped."""
         return frozenset(read_rulings(self.database))
 
+    @cached_property
+    def types(self) -> dict[str, Kind]:
+        return entity_types(self.database)
+
+    @cached_property
+    def keyword_decisions(self) -> dict[str, KeywordDecision]:
+        return read_keyword_decisions(self.database)
+
+    @cached_property
+    def _meanings(self) -> dict[str, str]:
+        return {key: one.meaning for key, one in self.keyword_decisions.items()}
+
     def records(self, keys: Collection[str]) -> list[Record]:
         if len(self._records) > _KEPT_RECORDS:
-            for kept in (self._records, self._entities, self._hashtags, self._named, self._peers):
+            for kept in (self._records, self._entities, self._hashtags, self._named, self._peers, self._facts):
                 kept.clear()
         if wanted := [key for key in keys if key not in self._records]:
             for key, one in linked_posts(self.database, wanted).items():
-                self._records[key] = Record(one.source, one.links, one.lead_key, one.cast, one.wording)
+                self._records[key] = Record(
+                    one.source, one.links, one.lead_key, one.cast, one.wording, self._meanings
+                )
         return [self._records[key] for key in keys if key in self._records]
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
@@ -158,12 +179,29 @@ class Archive:
             self._hashtags |= read_hashtags(self.database, wanted)
         return {key: self._hashtags[key] for key in keys if key in self._hashtags}
 
-    def named(self, names: Iterable[str]) -> dict[str, list[str]]:
-        """The ids of the entities that go by each name, under the name's key."""
+    def named(self, names: Iterable[str], kind: Kind | None = None) -> dict[str, list[str]]:
+        """The ids of the entities that go by each name, under the name's key. Those of `kind` oust others."""
         keys = dict.fromkeys(map(squash, names))
-        if wanted := keys.keys() - self._named.keys():  # A long start list is asked for with every photo.
-            self._named |= {key: [] for key in wanted} | ids_by_alias(self.database, wanted)
-        return {key: ids for key in keys if (ids := self._named[key])}
+        # A long start list is asked for with every photo.
+        if wanted := [key for key in keys if (key, kind) not in self._named]:
+            found = ids_by_alias(self.database, wanted, kind)
+            self._named |= {(key, kind): found.get(key, []) for key in wanted}
+        return {key: ids for key in keys if (ids := self._named[key, kind])}
+
+    def facts(self, post: Post, ids: Collection[str], hidden: Collection[str]) -> dict[str, list[Fact]]:
+        """What other photos say of each entity, the nearest in time first. Copies of a caption count once."""
+        at = _noon(post)
+        if wanted := sorted(one for one in ids if (one, at) not in self._facts):
+            found = facts_near(self.database, wanted, at, _FACTS)
+            for one in wanted:
+                distinct = {(f.predicate, f.tail, f.lead_key): f for f in reversed(found.get(one, []))}
+                self._facts[one, at] = list(distinct.values())[::-1]
+        return {
+            one: [
+                fact for fact in self._facts[one, at] if fact.lead_key not in hidden and fact.post != post.key
+            ]
+            for one in ids
+        }
 
     def window(self, post: Post, tags: Collection[str], limit: int = _PER_TAG) -> dict[str, dict[str, float]]:
         """For each tag, the times of the nearest posts with words in the photo's window, by key.

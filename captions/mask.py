@@ -8,7 +8,7 @@ from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash
-from cutline.graph.names.entity_lookup import entity_types, ids_by_surname
+from cutline.graph.names.entity_lookup import ids_by_surname
 from cutline.ingest.text.headings import upright
 from cutline.ingest.text.name_types import is_lone_surname, surname_key, without_suffix
 from cutline.models.text import lexicon
@@ -77,7 +77,7 @@ def _term(archive: Archive, typed: str) -> Term:
     if key in _KINDS:
         return Term(typed, key)
     if explicit:
-        if key not in known | set(map(squash, entity_types(archive.database))):
+        if key not in known | set(map(squash, archive.types)):
             raise CutlineError(
                 f"There is no type {typed!r}; "
                 "the coarse types are Person, Location, Organization and Miscellaneous."

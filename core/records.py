@@ -19,6 +19,10 @@ SUBDIVISION = re.compile(r" ?(?:--|—) ?")
 TEXT_FIELDS: tuple[Field, ...] = ("description", "title")
 # What the desk typed into a field of its own outweighs any guess at a name's type.
 STATED_WEIGHT = 10.0
+# What a person has said of a keyword outweighs even that.
+DECIDED_WEIGHT = 30.0
+# What a keyword can mean, besides a name.
+WORD_MEANINGS = ("action", "subject", "ignore")
 # From this weight on, the photo itself shows the type, which then holds whatever other photos say.
 FIRM_WEIGHT = 3.0
 # Everyday words whose capitals prove nothing, as in a headline. Other photos must show them to be a name.
@@ -162,6 +166,7 @@ class Mention:
     stands_for: str | None = None  # The key of an acronym's long form, or of a linked resource.
     surname_only: bool = False
     born: int | None = None  # The year that a catalogue's heading gives.
+    tag: str | None = None  # The key of the tag that it stood in, where that is not its alias.
 
 
 @dataclass(frozen=True)

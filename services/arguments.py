@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import date, timedelta
 from pathlib import Path
 
-from cutline.captions.write.templates import from_batch
+from cutline.captions.gather.phrasebook import LONGEST
 from cutline.core.dates import DateOrder, Taken, parse_taken
 from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
@@ -76,8 +76,8 @@ def batch(
         len(text or "") > MAX_NAME for text in (*listed, *sides, *stated.values())
     ):
         raise CutlineError(f"A batch may have {MAX_TAGS:,} tags, and a tag or name {MAX_NAME:,} characters.")
-    if template:
-        from_batch(template)
+    if len(template or "") > LONGEST:
+        raise CutlineError(f"A template may have at most {LONGEST} characters.")
     if pattern:
         compiled(pattern)
     return Batch(

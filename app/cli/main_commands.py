@@ -14,6 +14,7 @@ from cutline.cli.evaluate_commands import evaluate
 from cutline.cli.export_commands import accept, backup, export, profile, restore
 from cutline.cli.forget_command import forget, forget_faces
 from cutline.cli.job_commands import jobs, queue_option, show_submitted, worker
+from cutline.cli.keyword_commands import keywords
 from cutline.cli.shared_options import (
     PATH,
     json_option,
@@ -179,6 +180,7 @@ for command in (
     accept,
     export,
     profile,
+    keywords,
     backup,
     restore,
     forget,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from cutline.captions.gather.context import Context
 from cutline.captions.text.phrase import Phrase, Word, plain_words
+from cutline.core.records import WORD_MEANINGS
 from cutline.core.spelling import spaced, squash
 from cutline.ingest.text.keyword_names import is_equipment, is_housekeeping
 from cutline.models.text import lexicon
@@ -17,6 +18,7 @@ _ENOUGH, _MOSTLY = 4, 0.7
 _ON = ("way", "shore", "beach", "island", "platform", "bridge", "natural_elevation", "field", "deck")
 _IN = ("room", "forest", "tract", "municipality", "natural_depression", "body_of_water", "building")
 _FRAMINGS = ("view", "portrait", "panorama", "close-up", "closeup")
+_SEEN = ("person", "animal", "thing", "place", "event", "sport")
 _HOURS = {"dawn", "dusk", "night", "sunrise", "sunset", "twilight"}
 
 
@@ -27,16 +29,37 @@ def subject_words(tag: str) -> str:
 
 def ordinary_keywords(context: Context, wordnet: WordNet) -> dict[str, Sort | None]:
     """Each keyword of everyday words that may tell of the picture, with its sort."""
-    found = {}
+    found: dict[str, Sort | None] = {}
     for tag in context.photo.post.tags:
         text = subject_words(tag)
         parts = text.split()
+        if meaning := context.photo.meanings.get(squash(tag)):
+            if meaning in WORD_MEANINGS and parts:
+                found[text] = "activity" if meaning == "action" else _seen_sort(text, wordnet)
+            continue
         plain = _is_everyday(text, tag.islower(), wordnet)
         if not plain or is_equipment(tag) or is_housekeeping(tag) or _is_name(text, context, wordnet):
             continue
         if lexicon.function_words().isdisjoint((parts[0], parts[-1])) or parts[-1] in lexicon.UNITS:
             found[text] = wordnet.sort(text)
     return found
+
+
+def _seen_sort(text: str, wordnet: WordNet) -> Sort:
+    sort = wordnet.sort(text)
+    return sort if sort in _SEEN else "thing"
+
+
+def guess_meaning(tag: str, wordnet: WordNet) -> str:
+    """Of a keyword that is no name: one of WORD_MEANINGS, or "unknown"."""
+    text = subject_words(tag)
+    if is_equipment(tag) or is_housekeeping(tag):
+        return "ignore"
+    if not _is_everyday(text, True, wordnet):
+        return "unknown"
+    sort = wordnet.sort(text)
+    doing = sort == "activity" or (sort in ("sport", None) and text.endswith("ing") and lexicon.verb_of(text))
+    return "action" if doing else "subject" if sort else "unknown"
 
 
 def _is_everyday(text: str, lower_case: bool, wordnet: WordNet) -> bool:
@@ -74,9 +97,16 @@ def _is_heading(keyword: str, context: Context) -> bool:
 
 def keyword_phrases(keywords: dict[str, Sort | None], wordnet: WordNet, context: Context) -> Iterator[Phrase]:
     sports = [text for text, sort in keywords.items() if sort == "sport" and not text.endswith("ing")]
+    photo = context.photo
+    decided = {subject_words(tag): photo.meanings.get(squash(tag)) for tag in photo.post.tags}
     for text, sort in keywords.items():
-        last = text.rpartition(" ")[2]
-        if text == last and last.endswith("ing") and sort in ("sport", "activity", None):
+        last, meaning = text.rpartition(" ")[2], decided.get(text)
+        if meaning == "action":
+            yield _decided_action(text, wordnet)
+        elif meaning == "subject" and sort == "thing":
+            words = noun_phrase(text, wordnet)
+            yield Phrase("thing", words, len(words) - 1)
+        elif text == last and last.endswith("ing") and sort in ("sport", "activity", None):
             if (verb := lexicon.verb_of(last)) and verb != last:
                 yield Phrase("action", (Word(last, "VBG", verb),), 0)
                 yield Phrase("thing", plain_words(last, "NN"), 0)
@@ -112,6 +142,18 @@ def keyword_phrases(keywords: dict[str, Sort | None], wordnet: WordNet, context:
             ):
                 preposition = "on" if wordnet.is_a(text, *_ON) else "in" if wordnet.is_a(text, *_IN) else "at"
                 yield _after(preposition, "place", words)
+
+
+def _decided_action(text: str, wordnet: WordNet) -> Phrase:
+    """ "Sprint" and "cutting the cake" are verbs. "Free kick" can only be said as an occasion."""
+    first, *rest = text.split()
+    verb = lexicon.verb_of(first)
+    takes_object = not rest or rest[0] in lexicon.function_words()
+    if verb and first.endswith("ing") and first != verb:
+        return Phrase("action", (Word(first, "VBG", verb), *plain_words(" ".join(rest), "NN")), 0)
+    if verb and takes_object:
+        return Phrase("action", (Word(verb, "VBP", verb, agrees=True), *plain_words(" ".join(rest), "NN")), 0)
+    return _after("during", "occasion", noun_phrase(text, wordnet))
 
 
 def noun_phrase(text: str, wordnet: WordNet) -> tuple[Word, ...]:

@@ -59,7 +59,7 @@ def gather_offers(
     tagged = {
         tag.entity for one in records for key in one.tags if (tag := context.hashtags.get(key)) and tag.entity
     }
-    entities = archive.entities(sorted(tagged.union(*(one.links for one in records))))
+    entities = archive.entities(sorted(tagged.union(*(one.links for one in records)) - {""}))
     offers = []
     for source in sources:
         swaps = stand_ins(context, source.record, entities)

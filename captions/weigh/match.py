@@ -23,7 +23,7 @@ def with_match(archive: Archive, context: Context, phrasebook: Phrasebook, names
     rostered = {member.team for member in members_for(archive.rosters, post) if member.team}
     given = [next((one for one in sorted(rostered) if is_team(one, team)), team) for team in post.batch.teams]
     teams = given or sorted(rostered)
-    named = archive.named(teams) if teams else {}
+    named = archive.named(teams, "Organization") if teams else {}
     ids = [one for team in teams for one in named.get(squash(team), ())]
     if not given:
         ids = list(_teams_seen(context, phrasebook, set(ids)))

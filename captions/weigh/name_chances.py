@@ -53,7 +53,8 @@ def choose_names(
     context = words.context
     for_people, for_others = (least_chance(one, boldness) for one in (_LEAST_PERSON, _LEAST_OTHER))
     burst = next((one.record.lead_entities for one in context.neighbours if one.burst), frozenset())
-    typed = context.photo.typed_entities
+    decided = (context.hashtags.get(key) for key in context.photo.tags if key in context.photo.meanings)
+    typed = context.photo.typed_entities | {tag.entity for tag in decided if tag}
     scored: dict[str, Scored] = {}
     for candidate in named_candidates(archive, context, words):
         entity = candidate.entity
@@ -92,7 +93,10 @@ def choose_names(
 def apply_mask(scored: dict[str, Scored], mask: Mask, listed: set[str] | None, threshold: float) -> None:
     """Add the included names to `scored`, and bar the excluded. With `listed`, all other people too."""
     for term in mask.include:
-        for entity in term.entities if len(term.entities) == 1 else ():
+        alike = len({one.name for one in term.entities}) == 1 and not any(
+            one.id in scored for one in term.entities
+        )
+        for entity in term.entities[:1] if alike else ():
             scored.setdefault(entity.id, Scored(Candidate(entity, {}, frozenset(), ()), 0.0, threshold))
     surnames = {surname_of(one.entity) for one in scored.values() if one.is_person}
     for identifier, one in scored.items():
@@ -160,8 +164,14 @@ def _apply_rosters(
     """Update `scored`. Returns who is on a roster, who shares a tagged number, and notes on the latter."""
     if not members:
         return set(), [], []
-    ids = archive.named(name for member in members for name in (member.name, member.team) if name)
-    people = {member: ids[squash(member.name)][0] for member in members if squash(member.name) in ids}
+    ids = archive.named((member.team for member in members if member.team), "Organization")
+    named = archive.named((member.name for member in members), "Person")
+    # Of namesakes, the one whom the photo or its neighbours have.
+    people = {
+        member: max(found, key=lambda one: (one in scored and bool(scored[one].candidate.own), one in scored))
+        for member in members
+        if (found := named.get(squash(member.name)))
+    }
     unsure: list[str] = []
     notes = []
     for tag, meant in tagged_members(members, context.photo.post):

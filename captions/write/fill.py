@@ -24,6 +24,10 @@ _PREPOSITION = (
     r"\b(?:at|in|on|of|for|from|during|near|inside|outside|aboard|against|with|by|beside|vs?\.?|versus)"
 )
 _GENERAL = {"Event": "an event", "Ship": "a ship", "SportsTeam": "a team", "BodyOfWater": "the water"}
+_GENERAL |= {
+    fine: f"{article(fine)} {fine.lower()}"
+    for fine in ("Band", "Animal", "Aircraft", "Spacecraft", "Vehicle")
+}
 
 
 class Unfillable(Exception):

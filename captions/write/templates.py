@@ -1,7 +1,7 @@
 """Whole sentences with slots: the desk's template, a caption to reuse, and a trained model's sentence."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from cutline.captions.archive import Record
 from cutline.captions.gather.phrasebook import LONGEST, marked_lead
@@ -30,6 +30,8 @@ _SLOT_TYPES: dict[str, tuple[Kind, str | None]] = {
     **{kind.lower(): (kind, None) for kind in STAND_INS},
     **dict.fromkeys(("people", "persons"), ("Person", "People")),
     "organisation": ("Organization", None),
+    "name": ("Miscellaneous", None),
+    "town": ("Location", "City"),
     "place": ("Location", None),
     "team": ("Organization", "SportsTeam"),
     "venue": ("Location", "Facility"),
@@ -59,10 +61,21 @@ def _slot(placeholder: str, preposition: str) -> Sentence:
     return preposition + Sentence.name(STAND_INS[kind], kind, None, fine)
 
 
-def from_batch(text: str) -> Sentence:
-    """The desk's own wording, with slots such as <Person>, <Event>, <Venue>, <City> and <Date>."""
-    if len(text) > LONGEST:
-        raise CutlineError(f"A template may have at most {LONGEST} characters.")
+def check_template(text: str, types: Callable[[], Iterable[str]]) -> None:
+    """`types` gives the library's own. It is asked only about a slot that is none of the usual ones."""
+    unusual = [one[0] for one in _SLOT.finditer(text) if squash(one[0]) not in {"date", *_SLOT_TYPES}]
+    known = set(map(squash, types())) if unusual else set()
+    if unknown := next((one for one in unusual if squash(one) not in known), None):
+        raise CutlineError(
+            f"The template has an unknown slot {unknown}; use <Person>, <People>, <Team>, <Band>, <Event>, "
+            "<Venue>, <City>, <Date> or any other type that the library has."
+        )
+
+
+def from_batch(text: str, types: Mapping[str, Kind]) -> Sentence:
+    """The desk's own wording, with slots such as <Person>, <Band> and <Date>. `types` are the library's own."""
+    known: dict[str, tuple[Kind, str | None]] = {squash(fine): (kind, fine) for fine, kind in types.items()}
+    known |= _SLOT_TYPES
     text = " ".join(text.split())
     edits = []
     for slot in _SLOT.finditer(text):
@@ -73,14 +86,9 @@ def from_batch(text: str) -> Sentence:
             edits.append(
                 Edit(start, slot.end(), Sentence.name(text[start : slot.start()] + STAND_IN_DATE, None, None))
             )
-        elif key in _SLOT_TYPES:
-            kind, fine = _SLOT_TYPES[key]
-            edits.append(Edit(*slot.span(), Sentence.name(STAND_INS[kind], kind, None, fine)))
         else:
-            raise CutlineError(
-                f"The template has an unknown slot {slot[0]}; use <Person>, <People>, <Team>, "
-                "<Organization>, <Event>, <Venue>, <City>, <Location> or <Date>."
-            )
+            kind, fine = known.get(key, ("Miscellaneous", slot[0][1:-1]))
+            edits.append(Edit(*slot.span(), Sentence.name(STAND_INS[kind], kind, None, fine)))
     return Sentence(text).edit(edits)
 
 

@@ -35,7 +35,7 @@ class WholeSentences:
         photo = self.context.photo
         if template := photo.post.batch.template:
             try:
-                return self._filled(from_batch(template), "batch", "own", 1.0, None)
+                return self._filled(from_batch(template, self.archive.types), "batch", "own", 1.0, None)
             except Unfillable as cause:
                 note(f"the template was not used, since {_why(str(cause))}")
         for one in self.context.neighbours:

@@ -1,10 +1,14 @@
 """Follow a name's edges: to its posts, to its relations, and to the names that occur with it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cutline.core.dates import UNDATED
 from cutline.core.records import Kind
 from cutline.graph.database import Database
 from cutline.graph.span import TimeSpan
+
+_EVIDENCE = 3
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,33 @@ class Relation:
     outgoing: bool
     name: str
     id: str | None
+
+
+@dataclass(frozen=True)
+class Cited:
+    ref: str
+    id: str
+
+
+@dataclass(frozen=True)
+class LearnedRelation(Relation):
+    """A fact of the library's own `captions`, from the `first` to the `last`. A role has no `id`."""
+
+    captions: int
+    first: str | None
+    last: str | None
+    evidence: list[Cited]
+
+
+@dataclass(frozen=True)
+class Fact:
+    """What one post says of an entity. The `tail` of a role is its words, and that of the others an entity."""
+
+    predicate: str
+    tail: str
+    post: str
+    lead_key: str
+    time: float
 
 
 @dataclass(frozen=True)
@@ -48,6 +79,21 @@ def posts_spelling(database: Database, entity: str, limit: int) -> list[str]:
 
 def relations_of(database: Database, entity: str, limit: int) -> list[Relation]:
     return [Relation(**row) for row in database.read("entities/entity_relations", id=entity, limit=limit)]
+
+
+def learned_relations(database: Database, entity: str, limit: int) -> list[LearnedRelation]:
+    rows = database.read(
+        "entities/entity_learned", id=entity, limit=limit, evidence=_EVIDENCE, undated=UNDATED
+    )
+    for row in rows:
+        row["evidence"] = [Cited(**one) for one in row["evidence"]]
+    return [LearnedRelation(**row) for row in rows]
+
+
+def facts_near(database: Database, ids: Sequence[str], at: float, limit: int) -> dict[str, list[Fact]]:
+    """For each entity, up to `limit` on either side in time, the nearest first."""
+    rows = database.read("entities/relations_near", ids=ids, at=at, limit=limit)
+    return {row["id"]: [Fact(*one) for one in row["facts"]] for row in rows}
 
 
 def sample_mentions(

@@ -42,6 +42,17 @@ class SpelledEntity:
     aliases: list[Alias]
 
 
+@dataclass(frozen=True)
+class Homonym:
+    """An entity that shares a spelling. The namesake 0 stands for the photos that may show any of them."""
+
+    id: str
+    name: str
+    kind: Kind
+    type: str
+    namesake: int | None
+
+
 def read_entities(database: Database, ids: Sequence[str]) -> dict[str, Entity]:
     found = {}
     for row in database.read("entities/entities_load", ids=ids, memberships=_MEMBERSHIPS):
@@ -60,20 +71,31 @@ def find_entity(database: Database, identifier: str) -> SpelledEntity | None:
     return SpelledEntity(**rows[0], aliases=aliases)
 
 
-def ids_by_alias(database: Database, keys: Iterable[str]) -> dict[str, list[str]]:
-    """For each key that is a spelling, an id or a label, the entities that go by it."""
+def ids_by_alias(database: Database, keys: Iterable[str], kind: Kind | None = None) -> dict[str, list[str]]:
+    """For each key that is a spelling, an id or a label, the entities that go by it, the usual one first.
+
+    Where some of them are of `kind`, it gives only those.
+    """
     found: dict[str, list[str]] = {}
-    for row in database.read("entities/entities_by_alias", keys=sorted(set(keys))):
+    rows = database.read("entities/entities_by_alias", keys=sorted(set(keys)))
+    fitting = {row["key"] for row in rows if row["kind"] == kind}
+    for row in (row for row in rows if row["kind"] == kind or row["key"] not in fitting):
         found.setdefault(row["key"], []).append(row["id"])
     return found
+
+
+def senses_beside(database: Database, identifier: str) -> list[Homonym]:
+    """The entity itself is among them."""
+    found = (Homonym(**row) for row in database.read("senses/entity_senses", id=identifier))
+    return sorted(found, key=lambda one: (one.namesake == 0, one.id))
 
 
 def ids_by_surname(database: Database, surname: str) -> list[str]:
     return [row["id"] for row in database.read("entities/entities_by_surname", surname=surname)]
 
 
-def entity_types(database: Database) -> list[str]:
-    return [row["type"] for row in database.read("entities/entity_types")]
+def entity_types(database: Database) -> dict[str, Kind]:
+    return {row["type"]: row["kind"] for row in database.read("entities/entity_types")}
 
 
 def search_entities(database: Database, text: str, kind: Kind | None, skip: int, limit: int) -> list[Listed]:

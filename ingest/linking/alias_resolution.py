@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from cutline.core.records import FIRM_WEIGHT, IDLE_WEIGHT, STATED_WEIGHT, Entity, Kind
+from cutline.core.records import DECIDED_WEIGHT, FIRM_WEIGHT, IDLE_WEIGHT, STATED_WEIGHT, Entity, Kind
 from cutline.core.spelling import squash
 from cutline.graph.names.alias_merging import LabelledResource, Vote
 from cutline.graph.names.name_decisions import Ruling
@@ -56,6 +56,8 @@ def weigh(
     None for a spelling that is no name.
     """
     ruling = rulings.get(key)
+    if any(abs(vote.weight) == DECIDED_WEIGHT for vote in votes):  # Guesses from the keyword no longer count.
+        votes = [vote for vote in votes if vote.field != "tag" or vote.weight == DECIDED_WEIGHT]
     if not votes or not (ruling or _is_name(votes)):
         return None
     reading = _voted(key, votes, resources, taxonomy, ruling)

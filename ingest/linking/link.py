@@ -17,19 +17,20 @@ from cutline.graph.names.alias_merging import (
     WeighedAlias,
     aliases_of_stem,
     merge_aliases,
-    read_witnesses,
     name_hashtags,
+    read_witnesses,
     sweep_entities,
     ungrouped_aliases,
     unweighed_aliases,
     write_weighed,
 )
 from cutline.graph.names.co_occurrence import (
-    named_with_keyword,
     count_unlinked,
+    named_with_keyword,
     unlinked_posts,
     write_co_occurrence,
 )
+from cutline.graph.names.keyword_decisions import read_keyword_decisions
 from cutline.graph.names.knowledge_base import class_parents
 from cutline.graph.names.name_decisions import Ruling, read_rulings
 from cutline.ingest.knowledge.taxonomy import Taxonomy
@@ -93,11 +94,12 @@ def _link_posts(
         return SenseChooser(frozenset(aliases), read_witnesses(database, aliases, sorted(placed)), placed)
 
     done, total = 0, count_unlinked(database)
+    decisions = read_keyword_decisions(database) if total else {}
     keyworded: dict[str, dict[str, int]] = {}
     while posts := unlinked_posts(database):
         surnames = {one.alias for post in posts for one in post.source.mentions if one.surname_only}
         keyworded |= named_with_keyword(database, surnames - keyworded.keys())
-        linker = PostLinker(bare, keyworded, chooser)
+        linker = PostLinker(bare, keyworded, decisions, chooser)
         write_co_occurrence(database, list(map(linker.link, posts)), linker.strangers)
         done += len(posts)
         progress("Linking names", min(done, total), total)

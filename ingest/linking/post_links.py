@@ -1,11 +1,12 @@
 """Which entity each of a post's mentions means."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from cutline.core.records import TEXT_FIELDS, Kind, Mention
+from cutline.core.records import DECIDED_WEIGHT, TEXT_FIELDS, Kind, Mention
 from cutline.core.spelling import digest, squash
 from cutline.graph.names.co_occurrence import Meaning, PostLinks, UnlinkedPost
+from cutline.graph.names.keyword_decisions import KeywordDecision
 from cutline.ingest.linking.relations import relations_in
 from cutline.ingest.linking.senses import NAMESAKE_MARK, SenseChooser, Setting
 
@@ -19,6 +20,7 @@ class PostLinker:
 
     bare: Collection[str]
     keyworded: Mapping[str, Mapping[str, int]]
+    decisions: Mapping[str, KeywordDecision]
     chooser: Callable[[str], SenseChooser]
     strangers: dict[str, str] = field(default_factory=dict)  # The people known by a surname alone, by id.
 
@@ -28,8 +30,10 @@ class PostLinker:
         setting = Setting(post.key, completed.time, frozenset(company))
         kinds: dict[str, Kind] = {}
         links = []
-        for mention in mentions:
-            if meaning := self._meaning(post, setting, mention):
+        for mention in map(self._as_decided, mentions):
+            if mention is None:
+                links.append("")
+            elif meaning := self._meaning(post, setting, mention):
                 kinds[meaning.sense.entity] = meaning.kind
                 links.append(meaning.sense.entity)
             else:
@@ -40,6 +44,15 @@ class PostLinker:
         people_first = sorted(written, key=lambda identifier: identifier not in people)
         relations = relations_in(post.source, linked, kinds)
         return PostLinks(post.key, links, people_first, _cast(linked, people), relations)
+
+    def _as_decided(self, mention: Mention) -> Mention | None:
+        """None for a name that was read out of a keyword which means something else."""
+        decision = self.decisions.get(mention.tag or mention.alias) if mention.field == "tag" else None
+        if decision is None:
+            return mention
+        if decision.name is None or decision.name[0] != mention.alias:
+            return None
+        return replace(mention, kind=decision.name[1], weight=DECIDED_WEIGHT, surname_only=False)
 
     def _meaning(self, post: UnlinkedPost, setting: Setting, mention: Mention) -> Meaning | None:
         meanings = post.meanings.get(mention.alias, [])

@@ -60,7 +60,7 @@ def senses_of(
             by_alias[key].append(Sense(own, reading.senses.get(kind, [kind]), main=first))
     placed = placed_photos(readings, rulings)
     births = sorted({year for reading in readings.values() for year in reading.births})
-    numbers = sorted({*placed.values(), FIRST}) if placed else births if births[1:] else []
+    numbers = sorted(set(placed.values())) if placed else births if births[1:] else []
     if len(entities) == 1 and not numbers:
         return Senses(entities, by_alias, "")
     witnesses = read(sorted(readings), sorted(placed))

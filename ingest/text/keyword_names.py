@@ -1,7 +1,7 @@
 """The names in a post's tags and fields."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ from cutline.core.records import FIRM_WEIGHT, STATED_WEIGHT, SUBDIVISION, Field,
 from cutline.core.spelling import squash
 from cutline.core.spelling import words as words_of
 from cutline.ingest.text.cross_references import short_for
-from cutline.ingest.text.headings import is_person_heading, person_mention, qualified
+from cutline.ingest.text.headings import is_person_heading, person_heading, person_mention, qualified, upright
 from cutline.ingest.text.known_names import (
     KnownPlace,
     class_of,
@@ -54,11 +54,11 @@ def keyword_mentions(post: Post, wordnet: WordNet) -> Iterator[Mention]:
     for tag in dict.fromkeys(post.tags):
         town = _as_place(tag.strip().lstrip("#")).title()
         if tag in typed:
-            yield from _in_branch(tag, typed[tag], wordnet)
+            yield from _of_tag(tag, _in_branch(tag, typed[tag], wordnet))
         elif regions_of(town) & keys and small_town(town.split()):
             yield Mention(town, squash(town), "Location", "tag", fine="City", weight=FIRM_WEIGHT)
         elif found := read_tag(tag, wordnet):
-            yield from found
+            yield from _of_tag(tag, found)
         elif tag.istitle() and mostly_lower and (fine := place_type(tag, _TOWN)):
             yield Mention(tag, squash(tag), "Location", "tag", fine=fine, weight=0.9)
     for person in post.people:
@@ -79,6 +79,20 @@ def keyword_mentions(post: Post, wordnet: WordNet) -> Iterator[Mention]:
     located = None if post.city or post.lat is None or post.lon is None else town_at(post.lat, post.lon)
     if located:
         yield replace(stated(located, "Location", "City", "gps"), weight=FIRM_WEIGHT)
+
+
+def _of_tag(tag: str, mentions: Iterable[Mention]) -> Iterator[Mention]:
+    return (one if one.alias == squash(tag) else replace(one, tag=squash(tag)) for one in mentions)
+
+
+def as_name(tag: str, kind: Kind, wordnet: WordNet) -> str:
+    """A keyword that is known to be a name, as a caption would spell it."""
+    if kind == "Location" and (headed := _place_heading(tag, wordnet)):
+        return headed[0].text
+    name = (qualified(tag)[0] or tag).lstrip("#").replace("_", " ")
+    uncased = name.islower() or (name.isupper() and " " in name)
+    name = " ".join(_titled(_split(name))) if uncased else name
+    return upright(name) if kind == "Person" else name
 
 
 def stated(name: str, kind: Kind, fine: str | None, field: Field = "field") -> Mention:
@@ -132,10 +146,9 @@ def _in_branch(tag: str, kind: Kind, wordnet: WordNet) -> list[Mention]:
     """A keyword that its owner has filed under People or Places."""
     if kind == "Location" and (headed := _place_heading(tag, wordnet)):
         return [replace(headed[0], weight=STATED_WEIGHT), *headed[1:]]
-    name = qualified(tag)[0] or tag
-    name = " ".join(_titled(name.split())) if name.islower() else name
+    name = as_name(tag, kind, wordnet)
     if kind == "Person":
-        return [person_mention(name, "tag", STATED_WEIGHT)]
+        return [replace(stated(name, kind, None, "tag"), born=person_heading(tag).born)]
     guess = guess_type(name.split()) or small_town(name.split())
     return [stated(name, kind, guess.fine if guess and guess.kind == kind else None, "tag")]
 

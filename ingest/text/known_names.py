@@ -59,6 +59,8 @@ def class_of(words: str, wordnet: WordNet) -> str | None:
     noun = lexicon.singular(parts[-1])
     if listed := _PHRASES.get(" ".join([*parts[-2:-1], noun])) or lexicon.CLASSES.get(noun):
         return listed
+    if noun in lexicon.VESSELS:
+        return "Ship"
     if lexicon.role_noun(noun) or noun in lexicon.HEADS or noun in lexicon.HAPPENS_ONCE:
         return None
     return next((fine for term, fine in _BY_CLASS.items() if wordnet.is_a(noun, term)), None)

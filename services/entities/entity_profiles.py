@@ -9,11 +9,26 @@ from cutline.core.errors import CutlineError, NotFound
 from cutline.core.records import Kind
 from cutline.core.spelling import squash
 from cutline.graph.database import Database
-from cutline.graph.names.entity_edges import Relation, posts_naming, relations_of
-from cutline.graph.names.entity_lookup import Alias, SpelledEntity, find_entity, ids_by_alias, search_entities
+from cutline.graph.names.entity_edges import (
+    LearnedRelation,
+    Relation,
+    learned_relations,
+    posts_naming,
+    relations_of,
+)
+from cutline.graph.names.entity_lookup import (
+    Alias,
+    Homonym,
+    SpelledEntity,
+    find_entity,
+    ids_by_alias,
+    search_entities,
+    senses_beside,
+)
 from cutline.graph.names.vectors import Alike, entities_like
 from cutline.graph.review.post_cards import Card, cards
 from cutline.graph.span import moment
+from cutline.ingest.linking.senses import UNDECIDED
 
 _RELATIONS = 40
 _SIMILAR = 8
@@ -39,6 +54,9 @@ class Profile:
     timeline: list[Period]
     total: int
     photos: list[Card]
+    learned: list[LearnedRelation]
+    homonyms: list[Homonym]
+    undecided: bool  # It stands for the photos that may show any of several namesakes.
 
 
 def load_entity(database: Database, identifier: str) -> SpelledEntity:
@@ -63,6 +81,7 @@ def entity_named(database: Database, text: str) -> str:
 def profile_of(database: Database, identifier: str, skip: int, limit: int) -> Profile:
     entity = load_entity(database, identifier)
     times, keys = posts_naming(database, identifier, skip, limit)
+    senses = senses_beside(database, identifier)
     return Profile(
         id=entity.id,
         name=entity.name,
@@ -74,6 +93,9 @@ def profile_of(database: Database, identifier: str, skip: int, limit: int) -> Pr
         timeline=_timeline([time for time in times if time > UNDATED]),
         total=len(times),
         photos=cards(database, keys),
+        learned=learned_relations(database, identifier, _RELATIONS),
+        homonyms=[one for one in senses if one.id != identifier],
+        undecided=any(one.id == identifier and one.namesake == UNDECIDED for one in senses),
     )
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cutline.core.errors import CutlineError
@@ -10,8 +10,10 @@ from cutline.core.spelling import squash
 from cutline.graph.analytics.stored_events import delete_events
 from cutline.graph.database import Database
 from cutline.graph.names.entity_lookup import ids_by_alias
+from cutline.graph.names.keyword_decisions import read_keyword_decisions, replace_keyword_decisions
 from cutline.graph.names.knowledge_base import read_rosters
 from cutline.graph.names.name_decisions import (
+    Ruling,
     delete_forgotten,
     read_rulings,
     replace_rulings,
@@ -71,7 +73,9 @@ def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
             for one in read_rulings(database).values()
             if any(map(forgotten.is_spelling, (one.alias, one.stem)))
         ]
-        replace_rulings(database, [one.alias for one in ruled], [])
+        replace_rulings(database, [one.alias for one in ruled], _of_namesakes(ruled, found))
+        decided = read_keyword_decisions(database).values()
+        replace_keyword_decisions(database, [one.key for one in decided if forgotten.named_in(one.text)], {})
         delete_events(database)
         forget_in_jobs(workspace.folder, forgotten, Drafted(found).tells)
         shutil.rmtree(workspace.folder.texts, ignore_errors=True)
@@ -87,6 +91,15 @@ def remember(workspace: Workspace, name: str) -> None:
 
 def _entities(database: Database, target: Target, choices: Choices) -> set[str]:
     return set(target.entities).union(*ids_by_alias(database, map(squash, choices.also)).values())
+
+
+def _of_namesakes(rulings: Sequence[Ruling], found: Survey) -> Iterator[Ruling]:
+    """Two other people who have the name stay apart."""
+    gone = {one.post.key for one in found.sightings if one.verdict == "goes"}
+    for ruling in rulings:
+        kept = {key: at for key, at in zip(ruling.photos, ruling.namesakes, strict=True) if key not in gone}
+        if len(set(kept.values())) > 1:
+            yield replace(ruling, photos=list(kept), namesakes=list(kept.values()))
 
 
 def _surveyed(database: Database, target: Target, choices: Choices) -> Survey:

@@ -7,9 +7,10 @@ from dataclasses import replace
 from cutline.core.errors import CutlineError
 from cutline.core.records import Kind
 from cutline.graph.database import Database
-from cutline.graph.names.entity_lookup import SpelledEntity
+from cutline.graph.names.entity_lookup import SpelledEntity, find_entity, senses_beside
 from cutline.graph.names.name_decisions import Ruling, read_rulings, replace_rulings
 from cutline.graph.review.stale_drafts import mark_stale_naming
+from cutline.ingest.linking.senses import KIND_MARK, NAMESAKE_MARK
 from cutline.services.entities.entity_profiles import load_entity
 from cutline.services.library.workspace import Workspace
 
@@ -22,19 +23,38 @@ def merge(workspace: Workspace, identifier: str, into: str) -> str:
     if identifier == into:
         raise CutlineError("That is the same entity; choose another to merge it into.")
     source, target = (load_entity(database, one) for one in (identifier, into))
-    kept = _pinned(database, target)
+    if source.kind == target.kind and _stem_of(identifier) == _stem_of(into):
+        raise CutlineError(
+            "These are namesakes. Move the photos of one to the other, or take the parting back."
+        )
+    if identifier != _stem_of(identifier) != _stem_of(into):
+        raise CutlineError(
+            f"Other entities share the spelling {source.name}, so merge the other into this one."
+        )
+    kept = pinned(database, target)
     kind, fine = _typed(target) if source.type != target.type else (kept[0].kind, kept[0].fine)
     named = _leader(target, kept)
     rulings = [replace(one, leads=one.alias == named) for one in kept]
-    rulings += [replace(one, stem=kept[0].stem, leads=False) for one in _pinned(database, source)]
-    return _rule(workspace, [replace(one, kind=kind, fine=fine) for one in rulings], [source, target])
+    rulings += [replace(one, stem=kept[0].stem, leads=False) for one in pinned(database, source)]
+    # Each spelling's own entity takes the type. What else the spelling means stays as it is.
+    moved = {one.key for one in source.aliases}
+    rulings = [
+        replace(
+            one,
+            kind=kind,
+            fine=fine,
+            was=one.was if not kind else source.kind if one.alias in moved else target.kind,
+        )
+        for one in rulings
+    ]
+    return _rule(workspace, rulings, [source, target], into)
 
 
 def split(workspace: Workspace, identifier: str, aliases: Sequence[str]) -> str:
     """These spellings become an entity of their own."""
     entity = load_entity(workspace.database, identifier)
-    pinned = _pinned(workspace.database, entity)
-    leaving, staying = ([one for one in pinned if (one.alias in aliases) == side] for side in (True, False))
+    kept = pinned(workspace.database, entity)
+    leaving, staying = ([one for one in kept if (one.alias in aliases) == side] for side in (True, False))
     if not (leaving and staying):
         raise CutlineError("Choose the spellings that mean something else, and leave at least one.")
     stem = staying[0].alias if staying[0].stem in aliases else staying[0].stem
@@ -47,8 +67,12 @@ def retype(workspace: Workspace, identifier: str, kind: Kind, fine: str) -> str:
     fine = "".join(word[0].upper() + word[1:] for word in fine.split())
     if fine and not _FINE.fullmatch(fine):
         raise CutlineError("A finer type is up to 40 letters from A to Z, such as Astronaut or Sports Team.")
-    pinned = _pinned(workspace.database, entity)
-    return _rule(workspace, [replace(one, kind=kind, fine=fine or None) for one in pinned], [entity])
+    kept = pinned(workspace.database, entity)
+    rulings = [
+        replace(one, kind=kind, fine=fine or None, was=one.was if one.kind == entity.kind else entity.kind)
+        for one in kept
+    ]
+    return _rule(workspace, rulings, [entity], f"{_stem_of(identifier)}{KIND_MARK}{kind.lower()}")
 
 
 def is_ruled(database: Database, aliases: Sequence[str]) -> bool:
@@ -58,17 +82,26 @@ def is_ruled(database: Database, aliases: Sequence[str]) -> bool:
 def unrule(workspace: Workspace, identifier: str) -> None:
     """Leave an entity's spellings to the linker again."""
     entity = load_entity(workspace.database, identifier)
-    _store(workspace, [one.key for one in entity.aliases], [], [entity])
+    store_rulings(
+        workspace,
+        [one.key for one in entity.aliases],
+        [],
+        [one.id for one in senses_beside(workspace.database, identifier)],
+    )
 
 
-def _pinned(database: Database, entity: SpelledEntity) -> list[Ruling]:
+def pinned(database: Database, entity: SpelledEntity) -> list[Ruling]:
     """Rulings that keep the entity as it is. A lone surname has no alias until it is ruled on."""
     identifier, earlier = entity.id, read_rulings(database)
     if identifier.endswith("?"):
         return [Ruling(identifier[:-1], identifier[:-1], "Person", bare=True)]
     keys = [one.key for one in entity.aliases]
-    stem = keys[0] if "~" in identifier else identifier  # Such an id is a part of another stem.
+    stem = keys[0] if "~" in identifier else _stem_of(identifier)  # Such an id is a part of another stem.
     return [replace(earlier.get(key) or Ruling(key, stem), stem=stem) for key in keys]
+
+
+def _stem_of(identifier: str) -> str:
+    return identifier.partition(KIND_MARK)[0].partition(NAMESAKE_MARK)[0]
 
 
 def _typed(entity: SpelledEntity) -> tuple[Kind, str | None]:
@@ -80,19 +113,23 @@ def _leader(entity: SpelledEntity, rulings: Sequence[Ruling]) -> str:
     return next(spelled, rulings[0].alias)
 
 
-def _rule(workspace: Workspace, rulings: Sequence[Ruling], entities: Sequence[SpelledEntity]) -> str:
+def _rule(
+    workspace: Workspace, rulings: Sequence[Ruling], entities: Sequence[SpelledEntity], sense: str = ""
+) -> str:
+    """`sense` is the id of the entity that is left, if the spellings still have several."""
     by_alias = {
         one.alias: replace(one, bare=any(other.bare for other in rulings if other.alias == one.alias))
         for one in reversed(rulings)
     }
-    _store(workspace, list(by_alias), list(by_alias.values()), entities)
-    return rulings[0].stem
+    store_rulings(workspace, list(by_alias), list(by_alias.values()), [one.id for one in entities])
+    return sense if sense and find_entity(workspace.database, sense) else rulings[0].stem
 
 
-def _store(
-    workspace: Workspace, aliases: Sequence[str], rulings: Sequence[Ruling], entities: Sequence[SpelledEntity]
+def store_rulings(
+    workspace: Workspace, aliases: Sequence[str], rulings: Sequence[Ruling], entities: Sequence[str]
 ) -> None:
+    """`entities` are those whose drafts must be made again."""
     database = workspace.database
     with workspace.writing():
         replace_rulings(database, aliases, rulings)
-    mark_stale_naming(database, [one.id for one in entities])
+    mark_stale_naming(database, entities)

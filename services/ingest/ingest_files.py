@@ -9,8 +9,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from cutline.captions.write.templates import check_template
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.records import Post
+from cutline.graph.names.entity_lookup import entity_types
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.formats.choose_reader import check_paths, checked, read_paths, unpacked
 from cutline.ingest.formats.exports.flickr_search import search_flickr
@@ -48,6 +50,11 @@ def ingest(workspace: Workspace, intake: Intake, say: Say) -> tuple[IngestReport
     return IngestReport(len(written), sum(written.values()), tuple(problems)), list(written)
 
 
+def check_slots(workspace: Workspace, intake: Intake) -> None:
+    if template := intake.batch.template:
+        check_template(template, lambda: entity_types(workspace.database) if workspace.has_graph else ())
+
+
 def read_posts(
     workspace: Workspace,
     intake: Intake,
@@ -57,6 +64,7 @@ def read_posts(
 ) -> Iterator[Post]:
     """The paths are checked at once. Rows of Cutline's own spreadsheet are added to `corrections`."""
     check_paths(intake.paths)
+    check_slots(workspace, intake)
     settings, progress = workspace.settings, workspace.progress
     searched = search_flickr(intake.search, settings.flickr_url, _flickr_key()) if intake.search else iter(())
 

@@ -17,6 +17,7 @@ from cutline.models.training_runs import Runs
 from cutline.services import arguments
 from cutline.services.arguments import PathLike
 from cutline.services.caption.caption_files import check_output
+from cutline.services.ingest.ingest_files import check_slots
 from cutline.services.jobs.job_files import JobFiles
 from cutline.services.library.workspace import Workspace
 from cutline.services.orders import Say, drafting_of, intake_of
@@ -54,6 +55,7 @@ def submit_ingest(
     if not (intake.paths or intake.search):
         raise CutlineError("An ingest needs a path or a search of Flickr.")
     check_paths(intake.paths)
+    check_slots(workspace, intake)
     return _submit(workspace, "ingest", order, "read")
 
 
@@ -70,7 +72,10 @@ def submit_caption(
         settings=workspace.settings.model_dump(include=_OWN_SETTINGS),
         output=_full([output])[0] if output else None,
     )
-    if model := drafting_of(workspace.folder.path, order.paths, say, **order.options).request.model:
+    drafting = drafting_of(workspace.folder.path, order.paths, say, **order.options)
+    if drafting.intake:
+        check_slots(workspace, drafting.intake)
+    if model := drafting.request.model:
         order.options["model"] = str(Path(model).absolute())
     check_paths(order.paths)
     if order.output:

@@ -11,6 +11,7 @@ from cutline.graph.review import contact_sheet
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import load_entity, profile_of
 from cutline.services.entities.forget import Choices, forget, preview
+from cutline.services.entities.namesakes import part
 from cutline.services.ingest import upload_orders
 from cutline.services.jobs import job_status
 from cutline.services.review import decide, redraft
@@ -98,6 +99,12 @@ def merge(path: shapes.ById, body: shapes.Merging) -> Response:
 def split(path: shapes.ById, body: shapes.Splitting) -> Response:
     """Split spellings off, and give the new entity."""
     return _entity(merge_and_split.split(admin_state().workspace, path.id, body.aliases))
+
+
+@routes.post("/entities/<id>/part", responses={200: shapes.OneEntity})
+def part_namesakes(path: shapes.ById, body: shapes.Parting) -> Response:
+    """Move some of a person's photos to a namesake, and give that person."""
+    return _entity(part(admin_state().workspace, path.id, body.photos, body.into))
 
 
 @routes.post("/entities/<id>/retype", responses={200: shapes.OneEntity})

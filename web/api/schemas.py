@@ -80,6 +80,11 @@ class Splitting(BaseModel):
     aliases: Texts = Field(description="The keys of the spellings that become an entity of their own.")
 
 
+class Parting(BaseModel):
+    photos: Texts = Field(description="The `ref` of each photo that shows the other person.")
+    into: str | None = Field(None, description="The id of a namesake. By default a new one is made.")
+
+
 class Retyping(BaseModel):
     kind: Kind
     fine: Text = ""

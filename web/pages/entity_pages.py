@@ -15,6 +15,7 @@ from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import entity_named, load_entity, profile_of
 from cutline.services.entities.forget import Choices, forget, preview
 from cutline.services.forget.report import ForgetReport
+from cutline.services.entities.namesakes import part
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
 from cutline.web.pages.template_filters import count, page
@@ -22,6 +23,7 @@ from cutline.web.pages.template_filters import count, page
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _SIZES = ("30", "15", "60")
 _SUGGESTIONS = 8
+_DONE = {"merge": "Merged.", "split": "Split off.", "part": "The photos are moved.", "retype": "The type is changed."}
 
 pages = Blueprint("entities", __name__)
 
@@ -55,7 +57,7 @@ def entity(id: str) -> ResponseReturnValue:
     return page("entity.html", entity=found, photos=paging.of(found.photos), kinds=KINDS, ruled=ruled)
 
 
-@pages.post("/entities/<id>/<any(merge, split, retype, reset):change>")
+@pages.post("/entities/<id>/<any(merge, split, part, retype, reset):change>")
 def change(id: str, change: str) -> ResponseReturnValue:
     workspace = admin_state().workspace
     with query_arguments.noting_problems():
@@ -66,6 +68,10 @@ def change(id: str, change: str) -> ResponseReturnValue:
                 )
             case "split":
                 left = merge_and_split.split(workspace, id, request.form.getlist("alias"))
+            case "part":
+                left = part(
+                    workspace, id, request.form.getlist("photo"), query_arguments.text("into") or None
+                )
             case "retype":
                 if not (kind := query_arguments.choice("kind", KINDS)):
                     raise CutlineError(f"The kinds are {', '.join(KINDS)}.")
@@ -74,7 +80,7 @@ def change(id: str, change: str) -> ResponseReturnValue:
                 merge_and_split.unrule(workspace, id)
                 flash("Its spellings are linked by the usual rules again.")
                 return redirect(url_for("entities.search"), 303)
-        flash({"merge": "Merged.", "split": "Split off.", "retype": "The type is changed."}[change])
+        flash(_DONE[change])
         return redirect(url_for("entities.entity", id=left), 303)
     return entity(id)
 

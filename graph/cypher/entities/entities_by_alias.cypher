@@ -6,5 +6,5 @@ CALL (key) {
   UNION
   MATCH (:Label {key: key})-[:LABELS]->()<-[:SAME_AS]-(e) RETURN e
 }
-RETURN key, e.id AS id
-ORDER BY id;
+RETURN key, e.id AS id, e.kind AS kind
+ORDER BY NOT EXISTS { (:Alias {key: key})-[:ALIAS_OF {main: true}]->(e) }, id;

@@ -1,2 +1,2 @@
 MATCH (e:Entity)
-RETURN DISTINCT e.type AS type;
+RETURN e.type AS type, min(e.kind) AS kind;

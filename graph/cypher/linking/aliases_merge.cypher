@@ -37,7 +37,8 @@ CALL (a) {
   SET p:Unlinked
 }
 CALL (a) {
-  MATCH (h:Hashtag {key: a.key})
+  UNWIND [a.key] + [(a)<-[:USES]-(k:Keyword) | k.key] AS key
+  MATCH (h:Hashtag {key: key})
   SET h:Unnamed
 };
 

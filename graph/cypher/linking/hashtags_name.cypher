@@ -10,7 +10,10 @@ CALL (h) {
   OPTIONAL MATCH (:Alias {key: h.key})-[of:ALIAS_OF]->(spelled)
   WHERE coalesce(of.main, true)
   OPTIONAL MATCH (stemmed:Entity {id: h.key, kind: 'Person'})
-  WITH coalesce(spelled, stemmed) AS e
+  OPTIONAL MATCH (decision:Keyword {key: h.key})
+  OPTIONAL MATCH (decision)-[u:USES]->()-[sense:ALIAS_OF]->(decided)
+  WHERE u.weight > 0 AND u.kind IN sense.kinds AND coalesce(sense.namesake, 0) = 0
+  WITH CASE WHEN decision IS NULL THEN coalesce(spelled, stemmed) ELSE decided END AS e
   WHERE e IS NOT NULL
   CREATE (h)-[:NAMES]->(e)
 }

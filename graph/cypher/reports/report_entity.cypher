@@ -2,7 +2,11 @@ MATCH (n:Entity {id: $entity})
 CALL (n) {
   MATCH (n)<-[:MENTIONS]-(p) RETURN p
   UNION
-  MATCH (n)<-[:ALIAS_OF|NAMES]-()<-[:USES|TAGGED]-(p:Post) RETURN p
+  MATCH (n)<-[:ALIAS_OF]-()<-[:USES]-(p:Post) WHERE n.id IN p.links RETURN p
+  UNION
+  MATCH (n)<-[:NAMES]-(h)<-[:TAGGED]-(p:Post)
+  WHERE NOT EXISTS { (p)-[:USES]->(:Alias {key: h.key}) } OR EXISTS { (:Keyword {key: h.key}) }
+  RETURN p
 }
 WITH p WHERE p.time >= $since AND p.time < $until
 WITH p.event AS id, count(*) AS photos

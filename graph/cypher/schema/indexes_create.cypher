@@ -33,3 +33,4 @@ CREATE INDEX post_usable IF NOT EXISTS FOR (n:Post) ON (n.usable, n.time);
 CREATE CONSTRAINT role_name IF NOT EXISTS FOR (n:Role) REQUIRE n.name IS UNIQUE;
 CREATE INDEX related_post IF NOT EXISTS FOR ()-[r:RELATED]-() ON (r.post);
 CREATE INDEX related_time IF NOT EXISTS FOR ()-[r:RELATED]-() ON (r.head, r.time, r.post);
+CREATE CONSTRAINT keyword_key IF NOT EXISTS FOR (n:Keyword) REQUIRE n.key IS UNIQUE;

@@ -1,7 +1,7 @@
 // The library's entity of this name, or else the knowledge base's resource.
 CALL () {
-  MATCH (:Alias {key: $key})-[:ALIAS_OF]->(n)
-  RETURN n, -1 AS rank
+  MATCH (:Alias {key: $key})-[of:ALIAS_OF]->(n)
+  RETURN n, CASE WHEN of.main THEN -2 ELSE -1 END AS rank
   UNION ALL
   MATCH (:Label {key: $key})-[labels:LABELS]->(r)
   OPTIONAL MATCH (e:Entity)-[:SAME_AS]->(r)

@@ -1,0 +1,62 @@
+"""The command that lists keywords and corrects their meanings."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from cutline.cli.shared_options import PATH, json_option, library_option, running
+
+_SHOWN = 50
+
+
+@click.command()
+@click.option(
+    "--set", "given", multiple=True, metavar="KEYWORD=MEANING", help='As in "Otters=team". Repeatable.'
+)
+@click.option("--load", type=PATH, metavar="FILE", help="Take the corrections from an edited table.")
+@click.option(
+    "--output", type=PATH, metavar="FILE", help="A .csv file to edit [default: a table on the terminal]."
+)
+@click.option(
+    "--limit", type=int, metavar="ROWS", help=f"[default: {_SHOWN}, or all for --output and --json]"
+)
+@json_option
+@library_option
+def keywords(
+    given: tuple[str, ...],
+    load: Path | None,
+    output: Path | None,
+    limit: int | None,
+    as_json: bool,
+    folder: Path | None,
+) -> None:
+    """List the keywords with what each is taken to mean, or correct them."""
+    from cutline.services.caption.caption_files import check_output
+    from cutline.services.entities.keyword_meanings import write_keywords
+
+    if wrong := next((one for one in given if "=" not in one), None):
+        raise click.BadParameter(f'{wrong!r} has no meaning; write it as "Otters=team".', param_hint="--set")
+    with running(folder) as (library, terminal):
+        if output:
+            check_output(output, [load] if load else [], (".csv",))
+        if given or load:
+            changed = library.set_keywords(load) if load else 0
+            changed += library.set_keywords(dict(one.rpartition("=")[::2] for one in given))
+            terminal.clear()
+            terminal.say(f"Keywords changed: {changed}.")
+            if not (output or as_json):
+                return
+        found = library.keywords(limit=_SHOWN if limit is None and not (output or as_json) else limit)
+        terminal.clear()
+        if output:
+            write_keywords(output, found)
+            terminal.say(f"Keywords: {len(found)}. Written to {output}.")
+        elif as_json:
+            click.echo(json.dumps(list(map(asdict, found))))
+        else:
+            rows = (
+                (one.keyword, one.photos, one.meaning, "you" if one.decided else "a guess") for one in found
+            )
+            terminal.table("", ("Keyword", "Photos", "Meaning", "From"), rows)

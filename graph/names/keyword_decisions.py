@@ -1,0 +1,43 @@
+"""What people have said that keywords mean. Each decision votes on the keyword's aliases, as a post does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cutline.core.records import Kind, Mention
+from cutline.graph.database import Database
+from cutline.graph.posts.sources import alias_uses
+
+
+@dataclass(frozen=True)
+class KeywordDecision:
+    key: str
+    text: str
+    meaning: str
+    name: tuple[str, Kind] | None = None  # The alias and the kind, for a keyword that is a name.
+
+
+@dataclass(frozen=True)
+class CountedKeyword:
+    key: str
+    text: str
+    photos: int
+    post: str  # The key of one that has it.
+
+
+def read_keyword_decisions(database: Database) -> dict[str, KeywordDecision]:
+    return {
+        row["key"]: KeywordDecision(row["key"], row["text"], row["meaning"], row["name"] and tuple(row["name"]))
+        for row in database.read("keywords/keywords_load")
+    }
+
+
+def replace_keyword_decisions(
+    database: Database, keys: Sequence[str], decisions: Mapping[KeywordDecision, Sequence[Mention]]
+) -> None:
+    """Drop those on these keywords. Each new one comes with its votes."""
+    rows = [vars(one) | {"uses": alias_uses(votes)} for one, votes in decisions.items()]
+    database.write("keywords/keywords_write", keys=sorted(keys), decisions=rows)
+
+
+def commonest_keywords(database: Database, limit: int) -> list[CountedKeyword]:
+    return [CountedKeyword(**row) for row in database.read("keywords/keywords_list", limit=limit)]

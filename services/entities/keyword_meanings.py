@@ -1,0 +1,180 @@
+"""List the keywords with what each is taken to mean, and store a person's corrections."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cutline.captions.archive import Archive, Record
+from cutline.captions.gather.keywords import guess_meaning
+from cutline.core.errors import CutlineError, Problem
+from cutline.core.records import DECIDED_WEIGHT, WORD_MEANINGS, Entity, Kind, Mention
+from cutline.core.spelling import squash
+from cutline.graph.names.keyword_decisions import (
+    KeywordDecision,
+    commonest_keywords,
+    read_keyword_decisions,
+    replace_keyword_decisions,
+)
+from cutline.graph.names.name_decisions import read_rulings, replace_rulings
+from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.formats.tables.keyword_table import COLUMNS, KeywordRow, keyword_rows
+from cutline.ingest.text.keyword_names import as_name
+from cutline.models.text import lexicon
+from cutline.models.text.wordnet import WordNet
+from cutline.services.caption.caption_files import sheet_writer
+from cutline.services.library.workspace import Workspace
+
+_NAME_MEANINGS: dict[str, tuple[Kind, str | None]] = {
+    "person": ("Person", None),
+    "organization": ("Organization", None),
+    "team": ("Organization", "SportsTeam"),
+    "place": ("Location", None),
+    "venue": ("Location", "Facility"),
+    "town": ("Location", "City"),
+    "name": ("Miscellaneous", None),
+    **{
+        re.sub(r"(?<=[a-z])(?=[A-Z])", " ", fine).lower(): (kind, fine)
+        for fine, kind in lexicon.KIND_OF_FINE.items()
+        if fine not in ("Organization", "SportsTeam", "Facility", "City", "NaturalPlace", "BodyOfWater")
+    },
+}
+_SYNONYMS = {"city": "town", "organisation": "organization", "location": "place", "people": "person"}
+_MEANINGS = {squash(one): one for one in (*_NAME_MEANINGS, *WORD_MEANINGS)} | _SYNONYMS
+_UNDECIDED = ("", "auto", "unknown")
+_LONGEST = 200  # Characters of a keyword.
+_EVERY = 10**9
+
+
+@dataclass(frozen=True)
+class Keyword:
+    """`decided` says that a person has given the meaning. Otherwise it is a guess."""
+
+    keyword: str
+    photos: int
+    meaning: str
+    decided: bool
+
+
+def list_keywords(workspace: Workspace, limit: int | None) -> list[Keyword]:
+    """The commonest first. Those that have been decided and that no photo has yet come last."""
+    if limit is not None and limit < 1:
+        raise CutlineError("The number of keywords to list must be 1 or more.")
+    archive = Archive(workspace.linked())
+    counted, decided = commonest_keywords(archive.database, limit or _EVERY), dict(archive.keyword_decisions)
+    hashtags = archive.hashtags([one.key for one in counted])
+    records = {one.post.key: one for one in archive.records(sorted({one.post for one in counted}))}
+    named = {
+        one.key: _entity_of(one.key, records.get(one.post)) or hashtags[one.key].entity for one in counted
+    }
+    entities = archive.entities(sorted(filter(None, named.values())))
+    found = []
+    for one in counted:
+        if decision := decided.pop(one.key, None):
+            found.append(Keyword(one.text, one.photos, decision.meaning, True))
+        else:
+            guess = _guess(one.text, entities.get(named[one.key] or ""), workspace.taggers.wordnet)
+            found.append(Keyword(one.text, one.photos, guess, False))
+    unused = [Keyword(one.text, 0, one.meaning, True) for _, one in sorted(decided.items())]
+    return [*found, *unused][:limit]
+
+
+def _entity_of(key: str, record: Record | None) -> str | None:
+    mentions = record.mentions if record else ()
+    own = (
+        entity for entity, one in mentions if (one.tag or one.alias) == key and one.field in ("tag", "field")
+    )
+    return next(own, None)
+
+
+def _guess(keyword: str, entity: Entity | None, wordnet: WordNet) -> str:
+    word = guess_meaning(keyword, wordnet)
+    if entity is None or (word == "ignore" and not entity.fine):
+        return word
+    by_type = {value: meaning for meaning, value in _NAME_MEANINGS.items()}
+    return by_type.get((entity.kind, entity.fine)) or by_type[entity.kind, None]
+
+
+def write_keywords(file: Path, keywords: Iterable[Keyword]) -> None:
+    with file.open("w", encoding="utf-8-sig", newline="") as stream:
+        write = sheet_writer(stream)
+        write(COLUMNS)
+        for one in keywords:
+            write((one.keyword, one.photos, one.meaning, one.meaning))
+
+
+def decide_from_table(workspace: Workspace, file: Path) -> tuple[int, list[Problem]]:
+    """Only the rows that a person has changed are decisions. Returns how many, and the rows left out."""
+    rows = list(keyword_rows(file))
+    problems = [one for one in rows if isinstance(one, Problem)]
+    edited = [
+        one for one in rows if isinstance(one, KeywordRow) and squash(one.meaning) != squash(one.listed)
+    ]
+    meanings: dict[str, tuple[str, str | None]] = {}
+    for row in edited:
+        try:
+            checked = row.keyword, _checked(row.keyword, row.meaning)
+            if meanings.setdefault(squash(row.keyword), checked)[1] != checked[1]:
+                raise CutlineError(f"an earlier row gives {row.keyword!r} another meaning")
+        except CutlineError as cause:
+            problems.append(
+                Problem(str(file), row.place, str(cause)[:1].lower() + str(cause)[1:].rstrip("."))
+            )
+    return _store(workspace, dict(meanings.values())), problems
+
+
+def decide(workspace: Workspace, meanings: Mapping[str, str | None]) -> int:
+    """No meaning, or "auto", takes a decision back. Returns how many keywords changed."""
+    return _store(workspace, {keyword: _checked(keyword, one or "") for keyword, one in meanings.items()})
+
+
+def _checked(keyword: str, meaning: str) -> str | None:
+    if not squash(keyword) or len(keyword) > _LONGEST:
+        raise CutlineError(f"A keyword needs a letter or a digit, and may have {_LONGEST} characters.")
+    if squash(meaning) in _UNDECIDED:
+        return None
+    if squash(meaning) not in _MEANINGS:
+        known = ", ".join((*_NAME_MEANINGS, *WORD_MEANINGS))
+        raise CutlineError(f"There is no meaning {meaning[:40]!r}; choose from {known} and auto.")
+    return _MEANINGS[squash(meaning)]
+
+
+def _store(workspace: Workspace, meanings: Mapping[str, str | None]) -> int:
+    database, wordnet = workspace.database, workspace.taggers.wordnet
+    with workspace.writing():
+        earlier, forgotten = read_keyword_decisions(database), Forgotten.of(database)
+        if gone := next(
+            (one for one, meaning in meanings.items() if meaning and forgotten.named_in(one)), None
+        ):
+            raise CutlineError(f"The library was told to forget {gone}.")
+        changed = {
+            keyword: meaning
+            for keyword, meaning in meanings.items()
+            if meaning != (earlier[key].meaning if (key := squash(keyword)) in earlier else None)
+        }
+        decisions = {
+            KeywordDecision(squash(keyword), keyword, meaning): list(_votes(keyword, meaning, wordnet))
+            for keyword, meaning in changed.items()
+            if meaning
+        }
+        replace_keyword_decisions(database, list(map(squash, changed)), decisions)
+        # The later word on a name's type holds.
+        rulings = read_rulings(database)
+        retyped = [
+            replace(rulings[vote.alias], kind=vote.kind, fine=vote.fine)
+            for votes in decisions.values()
+            for vote in votes
+            if vote.weight > 0 and vote.alias in rulings and rulings[vote.alias].kind
+        ]
+        replace_rulings(database, [one.alias for one in retyped], retyped)
+    return len(changed)
+
+
+def _votes(keyword: str, meaning: str, wordnet: WordNet) -> Iterator[Mention]:
+    """For the name that the keyword is, or against the one that it has been taken for."""
+    if meaning in _NAME_MEANINGS:
+        kind, fine = _NAME_MEANINGS[meaning]
+        name = as_name(keyword, kind, wordnet)
+        yield Mention(name, squash(name), kind, "tag", fine=fine, weight=DECIDED_WEIGHT)
+    else:
+        yield Mention(keyword, squash(keyword), "Miscellaneous", "tag", weight=-DECIDED_WEIGHT)
