@@ -43,7 +43,8 @@ class Weighed:
 
     @cached_property
     def nestings(self) -> set[tuple[str, str]]:
-        return nestings(self._sources, self.options)
+        learned = {(one.entity.id, one.within) for one in self.names.scored.values() if one.within}
+        return nestings(self._sources, self.options) | learned
 
     @cached_property
     def _sources(self) -> list[Record]:

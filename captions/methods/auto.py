@@ -109,7 +109,13 @@ class Captioner(Method):
         archive, options, wordnet = self._archive, self._options, self._taggers.wordnet
         words = self._rankers.words_of(context, wordnet)
         names = choose_names(
-            archive, words, self._rankers.names, options.mask, options.boldness, options.roster_only
+            archive,
+            words,
+            self._rankers.names,
+            options.mask,
+            options.boldness,
+            options.roster_only,
+            options.relations,
         )
         rostered = self._viewer.rostered(context.photo) if self._viewer else set()
         view = self._viewer.with_text(context.photo, view, names) if self._viewer else view

@@ -10,12 +10,14 @@ from cutline.captions.gather.roster_members import members_for, number_of, tagge
 from cutline.captions.gather.usage import usage_of
 from cutline.captions.mask import Mask, Term
 from cutline.captions.text.phrase import stems
-from cutline.captions.weigh.own_facts import apply_own_facts
+from cutline.captions.weigh.own_facts import apply_own_facts, rule_out_rivals
+from cutline.captions.weigh.relations import add_surroundings, describe_people
 from cutline.captions.weigh.scored_names import STATED, Names, Scored
 from cutline.captions.weigh.stamps_and_paths import apply_path, apply_stamp
 from cutline.captions.weigh.word_chances import Words
 from cutline.core.records import Member
 from cutline.core.spelling import squash
+from cutline.ingest.linking.senses import NAMESAKE_MARK, UNDECIDED
 from cutline.ingest.text.name_types import could_be_person, is_acronym, is_bare_surname, without_suffix
 from cutline.models.logistic import Weights, log_odds, probability
 from cutline.models.text import lexicon
@@ -48,7 +50,13 @@ def named_candidates(archive: Archive, context: Context, words: Words) -> list[C
 
 
 def choose_names(
-    archive: Archive, words: Words, weights: Weights, mask: Mask, boldness: float, roster_only: bool
+    archive: Archive,
+    words: Words,
+    weights: Weights,
+    mask: Mask,
+    boldness: float,
+    roster_only: bool,
+    relations: bool = True,
 ) -> Names:
     context = words.context
     for_people, for_others = (least_chance(one, boldness) for one in (_LEAST_PERSON, _LEAST_OTHER))
@@ -76,6 +84,15 @@ def choose_names(
     listed, unsure, notes = _apply_rosters(archive, context, members, scored, for_people)
     unsure += apply_stamp(context, scored, burst)
     apply_own_facts(context, scored)
+    if relations:
+        describe_people(archive, context, scored, for_others)
+        add_surroundings(archive, context, scored, for_others)
+    rule_out_rivals(context, scored)
+    notes += [
+        f"several people are named {one.entity.name}, and nothing says which this is"
+        for one in scored.values()
+        if one.accepted and one.entity.id.endswith(f"{NAMESAKE_MARK}{UNDECIDED}")
+    ]
     apply_mask(scored, mask, listed if roster_only else None, for_people)
     shortlist, singly = _shortlist(archive, context, scored) if not burst else ((), False)
     notes += require(scored, mask, (*shortlist, *unsure))

@@ -1,15 +1,12 @@
-"""The photo's own facts come first: they rule out a neighbour's of their kind, and bring their town along."""
+"""The photo's own facts come first, and rule out a neighbour's of their kind."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from cutline.captions.gather.candidates import own_names
 from cutline.captions.gather.context import FEW_TAGS, Context
 from cutline.captions.gather.keywords import subject_words
 from cutline.captions.gather.kinship import are_kin
-from cutline.captions.gather.usage import Usage, usage_of
+from cutline.captions.gather.usage import Usage
 from cutline.captions.text.phrase import stems
 from cutline.captions.weigh.scored_names import Scored
 from cutline.core.spelling import spaced, squash
@@ -17,7 +14,6 @@ from cutline.ingest.text.keyword_names import is_housekeeping
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import kilometres, regions_of
 
-_TOWN_OF_VENUE = 0.97
 _SPELLED = 0.4
 _UNTRIED = 0.65
 _NEAR_KM = 10
@@ -25,7 +21,6 @@ _REACH_KM = {"Region": 80, "Country": 300, "BodyOfWater": 300}
 _IN_TITLE = 0.9
 _OWN_SHIP = 0.9
 _USES = {"City": "City", "Facility": "venue", "Event": "event"}
-_LIES_IN = re.compile(r",? in |, ")
 
 
 def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
@@ -53,13 +48,15 @@ def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
         elif not (one.candidate.own or any(each.closeness for each in witnesses)):
             scored[identifier] = replace(one, near=any(tag and tag <= words for tag in keywords))
     _add_own_town(scored)
+
+
+def rule_out_rivals(context: Context, scored: dict[str, Scored]) -> None:
     own = [one for one in scored.values() if one.candidate.own and not one.is_person]
-    places = [one for one in scored.values() if one.accepted and one.near and not one.is_person]
-    _add_surroundings(
-        scored, [one for one in places if usage_of(one.entity, context).use in ("venue", "City")]
-    )
+    spelled = {one.entity.name for one in scored.values() if one.candidate.own}
     for identifier, one in scored.items():
-        if one.is_person or one.is_stated:
+        if not one.candidate.own and one.entity.name in spelled:
+            scored[identifier] = replace(one, barred="the photo means another of that name")
+        if one.is_person or one.is_stated or scored[identifier].barred:
             continue
         if one.candidate.own and is_housekeeping(one.entity.name) and not one.candidate.witnesses:
             scored[identifier] = replace(one, barred="it is a housekeeping keyword")
@@ -93,20 +90,6 @@ def _add_own_town(scored: dict[str, Scored]) -> None:
     narrowest = sorted(around, key=lambda one: one.entity.fine != "Region")[:1]
     for one in (*towns, *narrowest) if around else ():
         scored[one.entity.id] = replace(one, probability=max(one.probability, _SPELLED))
-
-
-def _add_surroundings(scored: dict[str, Scored], venues: Sequence[Scored]) -> None:
-    """Where every caption that places a venue gives one town, that is its town. A town has its state."""
-    for venue in venues:
-        towns = {
-            town
-            for record in (one.record for one in venue.candidate.witnesses)
-            for (first, before), (town, after) in pairwise(record.in_lead)
-            if first == venue.entity.id and _LIES_IN.fullmatch(record.lead[before.end : after.start])
-        }
-        if len(towns) == 1 and (found := scored.get(towns.pop())) and not found.is_person:
-            chance = max(found.probability, min(_TOWN_OF_VENUE, venue.truth))
-            scored[found.entity.id] = replace(found, probability=chance, near=True)
 
 
 def _is_far(place: Scored, context: Context) -> bool:

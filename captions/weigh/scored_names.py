@@ -27,6 +27,7 @@ class Scored:
     listed: bool = False  # A roster has this person.
     seen: tuple[Sighting, ...] = ()  # Where the picture shows it.
     absent: bool = False  # The picture's faces are other people's. The occasion may still name this one.
+    within: str | None = None  # The place that the captions say it lies in.
 
     @property
     def entity(self) -> Entity:

@@ -26,7 +26,9 @@ class CountedKeyword:
 
 def read_keyword_decisions(database: Database) -> dict[str, KeywordDecision]:
     return {
-        row["key"]: KeywordDecision(row["key"], row["text"], row["meaning"], row["name"] and tuple(row["name"]))
+        row["key"]: KeywordDecision(
+            row["key"], row["text"], row["meaning"], row["name"] and tuple(row["name"])
+        )
         for row in database.read("keywords/keywords_load")
     }
 

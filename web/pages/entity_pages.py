@@ -14,8 +14,8 @@ from cutline.services.analytics.name_network import network
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import entity_named, load_entity, profile_of
 from cutline.services.entities.forget import Choices, forget, preview
-from cutline.services.forget.report import ForgetReport
 from cutline.services.entities.namesakes import part
+from cutline.services.forget.report import ForgetReport
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
 from cutline.web.pages.template_filters import count, page
@@ -23,7 +23,12 @@ from cutline.web.pages.template_filters import count, page
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _SIZES = ("30", "15", "60")
 _SUGGESTIONS = 8
-_DONE = {"merge": "Merged.", "split": "Split off.", "part": "The photos are moved.", "retype": "The type is changed."}
+_DONE = {
+    "merge": "Merged.",
+    "split": "Split off.",
+    "part": "The photos are moved.",
+    "retype": "The type is changed.",
+}
 
 pages = Blueprint("entities", __name__)
 

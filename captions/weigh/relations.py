@@ -1,0 +1,86 @@
+"""What the library's captions say of a photo's names: a person's role and team, and where a place lies."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from cutline.captions.archive import Archive
+from cutline.captions.gather.candidates import Candidate
+from cutline.captions.gather.context import Context, Neighbour
+from cutline.captions.weigh.scored_names import Scored
+from cutline.core.dates import DAY
+from cutline.graph.names.entity_edges import Fact
+from cutline.models.text import lexicon
+
+_AGREED = 0.8  # The share of the captions that must say the same.
+_SURROUNDS = 0.97
+_SEASON = 120 * DAY  # People change their teams and posts, so older captions count for less.
+_TEAM_OF_SEASON = 0.85
+_STEPS = 3  # From a room to its building, its town and its state.
+_EVIDENCE = 5
+
+
+def usual(facts: Sequence[Fact], predicate: str) -> list[Fact]:
+    """Those that agree, if nearly all with this predicate do."""
+    said = [one for one in facts if one.predicate == predicate]
+    tail, count = next(iter(Counter(one.tail for one in said).most_common(1)), ("", 0))
+    return [one for one in said if one.tail == tail] if count >= _AGREED * len(said) else []
+
+
+def add_surroundings(archive: Archive, context: Context, scored: dict[str, Scored], threshold: float) -> None:
+    """Where the captions that place a venue give one town, that is its town. A town has its state."""
+    places = [one for one in scored.values() if one.accepted and one.near and one.entity.kind == "Location"]
+    for _ in range(_STEPS):
+        facts = archive.facts(context.photo.post, [one.entity.id for one in places], context.hidden)
+        outer = []
+        for place in places:
+            agreeing = usual(facts[place.entity.id], "lies in")
+            found = agreeing and _backed(archive, context, scored, agreeing, threshold)
+            if found and not found.barred:
+                chance = max(found.probability, min(_SURROUNDS, place.truth))
+                scored[place.entity.id] = replace(scored[place.entity.id], within=found.entity.id)
+                scored[found.entity.id] = replace(found, probability=chance, near=True)
+                outer.append(scored[found.entity.id])
+        places = outer
+
+
+def describe_people(archive: Archive, context: Context, scored: dict[str, Scored], threshold: float) -> None:
+    """Give each of the photo's people the role and the team that this season's captions agree on.
+
+    What is written that week has come first, and a knowledge base, which may be years old, comes last.
+    """
+    post = context.photo.post
+    people = [one for one in scored.values() if one.is_person and one.candidate.own and not one.listed]
+    facts: Mapping[str, list[Fact]] = archive.facts(post, [one.entity.id for one in people], context.hidden)
+    for person in people:
+        known = facts[person.entity.id]
+        recent = [one for one in known if abs(one.time - post.time) <= _SEASON]
+        roles = [one.tail for one in recent if one.predicate == "role"]
+        role = person.role or _shared_role(roles)
+        teams = person.teams
+        member = usual(recent, "member of")
+        if member and teams in ((), person.entity.teams, (member[0].tail,)):
+            teams = (member[0].tail,)
+            if person.accepted and (team := _backed(archive, context, scored, member, threshold)):
+                scored[team.entity.id] = replace(team, probability=max(team.probability, _TEAM_OF_SEASON))
+        scored[person.entity.id] = replace(person, role=role, teams=teams)
+
+
+def _shared_role(roles: Sequence[str]) -> str | None:
+    """The shortest wording of the role that nearly all of these end in."""
+    nouns = Counter(lexicon.role_noun(role.split()[-1]) for role in roles)
+    noun, count = next(iter(nouns.most_common(1)), (None, 0))
+    fitting = [role for role in roles if noun and role.endswith(noun)]
+    return min(fitting, key=len) if fitting and count >= _AGREED * len(roles) else None
+
+
+def _backed(
+    archive: Archive, context: Context, scored: Mapping[str, Scored], facts: Sequence[Fact], threshold: float
+) -> Scored | None:
+    """The entity that these facts lead to. If it is no candidate yet, their captions are its evidence."""
+    identifier = facts[0].tail
+    if identifier in scored or not (entity := archive.entities([identifier]).get(identifier)):
+        return scored.get(identifier)
+    records = archive.records([one.post for one in facts[:_EVIDENCE]])
+    witnesses = (Neighbour(one, {}, 0.0, context.photo.tags & one.tags, None, False) for one in records)
+    return Scored(Candidate(entity, {}, frozenset(), tuple(witnesses)), 0.0, threshold, near=False)
