@@ -164,7 +164,7 @@ class Mention:
     affiliation: str | None = None  # The alias of a person's team, or of the region that a place lies in.
     frame: str | None = None  # How a sentence holds it: "the {} mission".
     stands_for: str | None = None  # The key of an acronym's long form, or of a linked resource.
-    surname_only: bool = False
+    surname_only: bool = False  # With another kind than Person, it only may be a surname.
     born: int | None = None  # The year that a catalogue's heading gives.
     tag: str | None = None  # The key of the tag that it stood in, where that is not its alias.
 

@@ -96,7 +96,9 @@ def _spelled_out(text: str, field: Field, keywords: Sequence[Mention]) -> list[M
 def _linked(mention: Mention, links: Sequence[Link]) -> Mention:
     """The mention with what Spotlight says of exactly its span. A person stays a person."""
     for link in links:
-        if (link.start, link.end) == (mention.start, mention.end) and not mention.surname_only:
+        if (link.start, link.end) == (mention.start, mention.end) and not (
+            mention.surname_only and mention.kind == "Person"
+        ):
             kind, fine = Taxonomy({}).classify(link.classes)
             if kind and kind != mention.kind and mention.kind == "Person" and mention.weight >= 1:
                 break

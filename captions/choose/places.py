@@ -12,16 +12,22 @@ from cutline.graph.qcv import MAX_CANDIDATES, validate
 from cutline.models.text.gazetteer import regions_of
 
 _COHERENCE = 0.3
+_ONE_AT_A_TIME = ("Ship", "Aircraft", "Band", "Animal", "Work")
 SPOT = -1  # The scale of a place with no name.
 _VESSEL, VENUE, _AREA, _CITY = range(4)
 
 
-def losing_places(evidence: Weighed, database: Database, qcv: bool) -> set[str]:
-    """Of several venues, towns or events that no caption has together, all but the one that fits the rest."""
+def losing_rivals(evidence: Weighed, database: Database, qcv: bool) -> set[str]:
+    """Of several names of a kind that no caption has together, all but the one that fits the rest.
+
+    Venues, towns and events are rivals, and so are the ships or bands that are only the neighbours'.
+    """
     slots: dict[str, list[Scored]] = {}
     for one in sorted(evidence.names.accepted, key=lambda one: not one.is_stated):
         if not one.is_person and (use := one.use) in ("event", "venue", "City", "Region", "Country"):
             slots.setdefault(use, []).append(one)
+        elif not (one.is_person or one.candidate.own or one.required) and one.entity.fine in _ONE_AT_A_TIME:
+            slots.setdefault(one.entity.type, []).append(one)
     if all(_together(*pair, evidence) for found in slots.values() for pair in combinations(found, 2)):
         return set()
     priors = [
@@ -76,7 +82,7 @@ def _together(one: Scored, other: Scored, evidence: Weighed) -> bool:
     pair = one.entity.id, other.entity.id
     if one is other or pair in evidence.nestings or pair[::-1] in evidence.nestings:
         return True
-    return one.use == "event" and any(
+    return one.entity.kind != "Location" and any(
         set(pair) <= each.record.lead_entities for each in one.candidate.witnesses
     )
 

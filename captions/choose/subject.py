@@ -23,6 +23,7 @@ _SHOWN_BUILDING = 0.6
 _CLOSEST = 6
 _LONE_PERSON = 0.75
 _AROUND = ("event", "City", "Region", "Country")
+_STARRING = ("Band", "Animal", "Work", "HeavenlyBody")
 _ENOUGH = 3
 _SELDOM_FIRST = 0.25
 # How much less often such a name is the subject than its words' chance would say.
@@ -69,6 +70,7 @@ def principals(evidence: Weighed) -> list[Scored]:
         if one.required
         or (one.entity.fine == "Ship" and not _is_backdrop(one))
         or (one.entity.id,) in swapped
+        or (few and one.entity.fine in _STARRING)
         or (few and " " in one.entity.name and one.entity.fine != "Organization" and _is_written_alone(one))
     ]
 

@@ -10,12 +10,14 @@ from cutline.captions.gather.context import Context, Neighbour
 from cutline.captions.text.phrase import stems
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash, words
+from cutline.graph.qcv import EXACT_SLOTS, MAX_CANDIDATES, validate
 from cutline.ingest.text.name_types import is_acronym, surname_key
 from cutline.models.text import lexicon
 
 _MOST = 80  # From the neighbours; the photo's own names always count.
 _MOST_FROM_PEERS = 30
 _HABIT = 8  # The neighbours that show how this kind of photo is tagged.
+_LEAST_FIT, _CLEARLY = 0.2, 3.0
 _SHARPNESS = 2  # A neighbour's say grows with this power of its closeness.
 
 
@@ -39,7 +41,7 @@ def own_names(record: Record, context: Context) -> dict[str, set[str]]:
     return found
 
 
-def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
+def find_candidates(archive: Archive, context: Context, qcv: bool) -> list[Candidate]:
     photo = context.photo
     own = own_names(photo, context)
     if not photo.source.text:  # A hidden caption's title is hidden with it.
@@ -58,8 +60,12 @@ def find_candidates(archive: Archive, context: Context) -> list[Candidate]:
     near = {one: entities[one] for one in (*own, *borrowed) if one in entities}
     for identifier in _word_by_word(photo, near):
         own.setdefault(identifier, {"tag"})
-    for identifier in _by_surname(photo, near, own) or _by_surname(photo, entities, own):
-        own[identifier] = {"surname"}
+    for bearers in (_bearers(photo, near, own) or _bearers(photo, entities, own)).values():
+        if meant := bearers[0] if len(bearers) == 1 else qcv and _in_company(archive, context, bearers, own):
+            own[meant] = {"surname"}
+    # The surname is then no other person.
+    for stranger in [f"{surname_of(entities[one])}?" for one, places in own.items() if "surname" in places]:
+        own.pop(stranger, None)
     # Another week's captions may say where a venue is or what a ship is called, but never who is there.
     things = [one for one in peers if one in entities and entities[one].kind != "Person"]
     spelled = [one for one in things if photo.tag_stems.intersection(stems(entities[one].name))]
@@ -127,17 +133,30 @@ def _word_by_word(photo: Record, entities: Mapping[str, Entity]) -> list[str]:
     return [one for one, parts in names.items() if parts[1:] and photo.tags.issuperset(map(squash, parts))]
 
 
-def _by_surname(photo: Record, entities: Mapping[str, Entity], own: Collection[str]) -> list[str]:
-    """The people whose surname is one of the photo's tags, and nobody else's among the candidates."""
+def _bearers(photo: Record, entities: Mapping[str, Entity], own: Collection[str]) -> dict[str, list[str]]:
+    """For each of the photo's tags that is a surname and is not yet explained, the candidates who bear it."""
     bearers: dict[str, list[str]] = {}
     for identifier, entity in entities.items():
-        if entity.kind == "Person" and " " in entity.name:
+        if entity.kind == "Person" and not identifier.endswith("?") and " " in entity.name:
             bearers.setdefault(surname_of(entity), []).append(identifier)
-    return [
-        found[0]
-        for name, found in bearers.items()
-        if name in photo.tags and len(found) == 1 and found[0] not in own
-    ]
+    return {
+        name: found for name, found in bearers.items() if name in photo.tags and set(own).isdisjoint(found)
+    }
+
+
+def _in_company(
+    archive: Archive, context: Context, bearers: Sequence[str], own: Collection[str]
+) -> str | None:
+    """The one whom QCV finds to go with the photo's other names far better than any rival does."""
+    keys = [one.record.post.key for one in context.sources]
+    company = [{one: 1.0} for one in sorted(own)[: EXACT_SLOTS - 1]]
+    alone = validate(archive.database, keys, company).score
+    gains = {
+        one: validate(archive.database, keys, [*company, {one: 1.0}]).score - alone - 1
+        for one in bearers[:MAX_CANDIDATES]
+    }
+    best, second = sorted(gains, key=lambda one: -gains[one])[:2]
+    return best if gains[best] >= max(_LEAST_FIT, _CLEARLY * gains[second]) else None
 
 
 def surname_of(person: Entity) -> str:

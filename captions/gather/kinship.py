@@ -12,6 +12,8 @@ from cutline.ingest.text.name_types import head_word
 
 # Two names of one such type need not be the same sort of thing: a launch pad and a library.
 _LOOSE_TYPES = {"Facility", "NaturalPlace", "Region", "Organization", "Event"}
+# One photo may well show several of these.
+_MANY = {"Spacecraft", "Vehicle", "Equipment", "Mission", "HeavenlyBody"}
 
 
 def are_kin(one: Entity, other: Entity) -> bool:
@@ -21,6 +23,8 @@ def are_kin(one: Entity, other: Entity) -> bool:
     series = {squash(re.sub(r"\d+-?\w?\b|\b[IVX]+$", "0", each.name)) for each in (one, other)}
     if len(series) == 1:
         return True
+    if one.fine in _MANY:
+        return False
     heads = {head_word(each.name.split()) for each in (one, other)}
     return (
         one.fine is not None and one.fine == other.fine and (one.fine not in _LOOSE_TYPES or len(heads) == 1)

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 from cutline.captions.gather.context import Context, overlap
@@ -28,18 +28,27 @@ class Usage:
 
     use: str = "thing"
     word: str = ""
+    undertaking: str = ""  # The noun in "the Alma mission", where some caption also speaks of it so.
 
 
 def usage_of(entity: Entity, context: Context | None) -> Usage:
+    found = (
+        list(_uses(entity, context)) if context and not (entity.kind == "Location" and entity.fine) else []
+    )
+    usage = _usual(entity, context, found)
+    nouns = Counter(one.word for one, _ in found if one.word in lexicon.UNDERTAKINGS)
+    return replace(usage, undertaking=nouns.most_common(1)[0][0]) if nouns else usage
+
+
+def _usual(entity: Entity, context: Context | None, found: Sequence[tuple[Usage, float]]) -> Usage:
     if entity.fine in SCALES:
         return Usage(entity.fine)
     if entity.fine in ("Town", "Village", "Settlement"):
         return Usage("City")
-    if entity.fine == "HeavenlyBody":
+    if entity.fine == "HeavenlyBody":  # It is what a picture shows, and seldom where it was taken.
         return Usage()
     if entity.kind == "Location" and entity.fine:
         return Usage("Area" if entity.fine == "BodyOfWater" else "venue")
-    found = list(_uses(entity, context)) if context else []
     weights: Counter[Usage] = Counter()
     for usage, weight in found:
         weights[usage] += weight  # type: ignore[assignment]
@@ -57,6 +66,8 @@ def usage_of(entity: Entity, context: Context | None) -> Usage:
         return Usage("event" if len(found) < _ENOUGH or shares["event"] or shares["venue"] else "thing")
     if not found and entity.kind == "Miscellaneous" and place_type(entity.name, _TOWN) and not ordinary:
         return Usage("City")
+    if entity.fine in lexicon.CRAFT and "Area" in usual:
+        return Usage("vessel")
     best = max(
         (use for use in usual if use != "Area" or entity.kind == "Location"),
         key=shares.__getitem__,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.choose.places import losing_places
+from cutline.captions.choose.places import is_place, losing_rivals
 from cutline.captions.choose.plan import Plan
 from cutline.captions.choose.planner import choose_plan, completed
 from cutline.captions.choose.slots import Chooser
@@ -116,6 +116,7 @@ class Captioner(Method):
             options.boldness,
             options.roster_only,
             options.relations,
+            options.qcv,
         )
         rostered = self._viewer.rostered(context.photo) if self._viewer else set()
         view = self._viewer.with_text(context.photo, view, names) if self._viewer else view
@@ -148,8 +149,15 @@ class Captioner(Method):
         whole = WholeSentences(
             archive, context, chooser, options.mask, style.introduction, date_chance(context), self._parser
         ).draft(notes.append)
-        evidence = replace(evidence, names=replace(evidence.names, notes=tuple(notes)))
-        losers = losing_places(evidence, archive.database, options.qcv)
+        losers = losing_rivals(evidence, archive.database, options.qcv)
+        scored = {
+            key: replace(one, barred="a rival fits the other names better")
+            if key in losers
+            and not (one.candidate.own or one.required or is_place(one) or one.use == "event")
+            else one
+            for key, one in evidence.names.scored.items()
+        }
+        evidence = replace(evidence, names=replace(evidence.names, scored=scored, notes=tuple(notes)))
         return Chosen(evidence, style, losers, self._plan(evidence, losers), whole)
 
     def _plan(self, evidence: Weighed, losers: set[str]) -> Plan:

@@ -251,7 +251,7 @@ def _setting(
     event = any(mark.fine == "Event" for mark in main.marks) or lexicon.HEADS.get(main.lemma) == "Event"
     if event and opener in ("at", "on", "in", "for"):
         return None if after_verb and opener != "at" else "occasion"
-    located = any(mark.kind == "Location" or mark.fine == "Ship" for mark in names)
+    located = any(mark.kind == "Location" or mark.fine in lexicon.CRAFT for mark in names)
     if opener in _PLACING and (located or (names and (opener in ("aboard", "onboard") or not after_verb))):
         return "place"
     alone = stretch.after_break and len(body) == 1 and not opener

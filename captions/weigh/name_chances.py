@@ -37,10 +37,10 @@ def least_chance(usual: float, boldness: float) -> float:
     return float(odds / (1 + odds))
 
 
-def named_candidates(archive: Archive, context: Context, words: Words) -> list[Candidate]:
+def named_candidates(archive: Archive, context: Context, words: Words, qcv: bool = True) -> list[Candidate]:
     """Each candidate, with the chance of its words as one more signal."""
     candidates = []
-    for one in find_candidates(archive, context):
+    for one in find_candidates(archive, context, qcv):
         person = one.entity.kind == "Person"
         parts = stems(without_suffix(one.entity.name.split())[-1] if person else one.entity.name)
         signal = log_odds(min(map(words.chance, parts), default=0.5)) / 2
@@ -57,6 +57,7 @@ def choose_names(
     boldness: float,
     roster_only: bool,
     relations: bool = True,
+    qcv: bool = True,
 ) -> Names:
     context = words.context
     for_people, for_others = (least_chance(one, boldness) for one in (_LEAST_PERSON, _LEAST_OTHER))
@@ -64,7 +65,7 @@ def choose_names(
     decided = (context.hashtags.get(key) for key in context.photo.tags if key in context.photo.meanings)
     typed = context.photo.typed_entities | {tag.entity for tag in decided if tag}
     scored: dict[str, Scored] = {}
-    for candidate in named_candidates(archive, context, words):
+    for candidate in named_candidates(archive, context, words, qcv):
         entity = candidate.entity
         chance = (
             STATED

@@ -30,6 +30,10 @@ def name_options(names: Names, photo: Record) -> Iterator[Option]:
         words, chance = name_words(one), 1.0 if own else one.probability
         if own:
             yield _option("thing", words, chance, own)
+        if own and one.usage.undertaking and one.use != "event":
+            noun = plain_words(one.usage.undertaking, "NN")
+            during = (*plain_words("during", "IN"), Word("the", "DT"), Word.of(named(entity)), *noun)
+            yield _option("occasion", during, _UNSEEN, own)
         if one.use != "thing" and (own or (one.near and one.use not in ("vessel", "viewpoint"))):
             chance *= _UNSEEN if one.use in ("vessel", "viewpoint") and not one.required else 1
             yield _option(

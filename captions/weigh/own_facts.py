@@ -11,6 +11,7 @@ from cutline.captions.text.phrase import stems
 from cutline.captions.weigh.scored_names import Scored
 from cutline.core.spelling import spaced, squash
 from cutline.ingest.text.keyword_names import is_housekeeping
+from cutline.ingest.text.name_types import is_numeral
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import kilometres, regions_of
 
@@ -32,14 +33,16 @@ def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
             scored[identifier] = replace(
                 scored[identifier], probability=max(scored[identifier].probability, _IN_TITLE)
             )
+    meant = {one.entity.name for one in scored.values() if one.candidate.own}
     keywords = [set(stems(subject_words(tag))) for tag in post.keywords if not _is_ordinary(tag)]
     for identifier, one in scored.items():
         # The keyword "HMS Wren (frigate)" and the captions' "Wren" are two entities.
         words = set(stems(one.entity.name))
         spelled = words in keywords or (
-            one.entity.kind != "Location" and any(tag >= words for tag in keywords)
+            (one.entity.kind != "Location" or one.entity.fine == "HeavenlyBody")
+            and any(tag >= words for tag in keywords)
         )
-        if spelled and one.probability >= _SPELLED and not (one.candidate.own or one.is_person):
+        if spelled and one.probability >= _SPELLED and not (one.entity.name in meant or one.is_person):
             scored[identifier] = replace(one, candidate=replace(one.candidate, own=frozenset({"tag"})))
     for identifier, one in scored.items():
         witnesses, words = one.candidate.witnesses, set(stems(one.entity.name))
@@ -52,10 +55,15 @@ def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
 
 def rule_out_rivals(context: Context, scored: dict[str, Scored]) -> None:
     own = [one for one in scored.values() if one.candidate.own and not one.is_person]
+    # "Regatta" says nothing beside "Regatta 12".
+    numbered = (one.entity.name.rpartition(" ") for one in own if one.accepted)
+    series = {name: f"{name} {number}" for name, _, number in numbered if is_numeral(number)}
     spelled = {one.entity.name for one in scored.values() if one.candidate.own}
     for identifier, one in scored.items():
         if not one.candidate.own and one.entity.name in spelled:
             scored[identifier] = replace(one, barred="the photo means another of that name")
+        elif not one.is_stated and (one_of := series.get(one.entity.name)):
+            scored[identifier] = replace(one, barred=f"the photo has {one_of}")
         if one.is_person or one.is_stated or scored[identifier].barred:
             continue
         if one.candidate.own and is_housekeeping(one.entity.name) and not one.candidate.witnesses:

@@ -29,13 +29,17 @@ def usual(facts: Sequence[Fact], predicate: str) -> list[Fact]:
 
 def add_surroundings(archive: Archive, context: Context, scored: dict[str, Scored], threshold: float) -> None:
     """Where the captions that place a venue give one town, that is its town. A town has its state."""
+    post = context.photo.post
     places = [one for one in scored.values() if one.accepted and one.near and one.entity.kind == "Location"]
     for _ in range(_STEPS):
-        facts = archive.facts(context.photo.post, [one.entity.id for one in places], context.hidden)
+        places = [one for one in places if one.entity.fine not in ("Region", "Country")]
+        facts = archive.facts(post, [one.entity.id for one in places], context.hidden)
         outer = []
         for place in places:
             agreeing = usual(facts[place.entity.id], "lies in")
-            found = agreeing and _backed(archive, context, scored, agreeing, threshold)
+            # Many towns have a Main Street, so one caption of another year is too little.
+            enough = agreeing[1:] or any(abs(one.time - post.time) <= _SEASON for one in agreeing)
+            found = _backed(archive, context, scored, agreeing, threshold) if enough else None
             if found and not found.barred:
                 chance = max(found.probability, min(_SURROUNDS, place.truth))
                 scored[place.entity.id] = replace(scored[place.entity.id], within=found.entity.id)

@@ -14,7 +14,9 @@ from cutline.models.text.wordnet import WordNet
 def in_running_text(phrase: Phrase, wordnet: WordNet) -> Sentence:
     """A phrase that opened its caption loses its capital."""
     first, *rest = _without_stray_capital(_with_article(phrase, wordnet).words)
-    ordinary = not first.marks and first.text.istitle() and lexicon.is_common(first.text)
+    ordinary = (
+        not first.marks and first.text.istitle() and (first.tag == "IN" or lexicon.is_common(first.text))
+    )
     ordinary = ordinary and not wordnet.is_name(first.text)
     headline = first.tag not in ("DT", "IN") and any(not one.marks and one.text.istitle() for one in rest)
     return joined([first.spelled(first.text.lower()) if ordinary and not headline else first, *rest])

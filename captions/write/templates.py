@@ -30,7 +30,6 @@ _SLOT_TYPES: dict[str, tuple[Kind, str | None]] = {
     **{kind.lower(): (kind, None) for kind in STAND_INS},
     **dict.fromkeys(("people", "persons"), ("Person", "People")),
     "organisation": ("Organization", None),
-    "name": ("Miscellaneous", None),
     "town": ("Location", "City"),
     "place": ("Location", None),
     "team": ("Organization", "SportsTeam"),

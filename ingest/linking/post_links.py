@@ -37,7 +37,8 @@ class PostLinker:
                 kinds[meaning.sense.entity] = meaning.kind
                 links.append(meaning.sense.entity)
             else:
-                links.append(self._by_surname(post, mention) if mention.surname_only else "")
+                personal = mention.surname_only and mention.kind == "Person"
+                links.append(self._by_surname(post, mention) if personal else "")
         linked = [pair for pair in zip(links, mentions, strict=True) if pair[0]]
         people = {one for one, _ in linked if kinds.get(one, "Person") == "Person"}
         written = dict.fromkeys(one for one, mention in linked if mention.field in TEXT_FIELDS)

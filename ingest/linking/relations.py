@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from cutline.core.records import TEXT_FIELDS, Kind, Mention, Source
+from cutline.core.spelling import squash
 from cutline.graph.names.co_occurrence import Predicate, Statement
 from cutline.models.text import lexicon
+from cutline.models.text.gazetteer import regions_of
 
 Linked = tuple[str, Mention]
 
@@ -15,6 +17,7 @@ _GROUP_AFTER = re.compile(r" (?:[a-z]++ )?([a-z]++)")
 _ROLE_AFTER = re.compile(r" (?:[a-z]++ ){0,2}?([a-z]++)(?=[,;.]|$)")
 _LIST_ENDS = re.compile(r"[a-z]{2}[.!?] |\n|\b(?:against|at|by|during|greets?|in|meets?|to|versus|with)\b")
 _LIES_IN = re.compile(r"(?:,| \([^()]{1,12}\),?)?(?P<word> in| at)? (?:the )?(?:\S{1,20}['’]s )?")
+_LIST_GOES_ON = re.compile(r"(?:,| and| or) [A-Z]")
 _SCALES = {"City": 1, "Region": 2, "Country": 3}
 _LONGEST_LIST = 400  # Characters.
 
@@ -80,5 +83,15 @@ def _of_places(text: str, linked: Sequence[Linked], kinds: Mapping[str, Kind]) -
             continue
         scales = [_SCALES.get(one.fine or "", 0) for one in (first, second)]
         built = first.fine == second.fine == "Facility" and joint["word"]
-        if built or (scales[0] < scales[1] and (joint["word"] or joint[0].endswith(", "))):
+        # A comma may just list places: "Florida, Cuba and Haiti".
+        listed = first.fine == "Region" or (
+            _is_far_from(first, second) and _LIST_GOES_ON.match(text, second.end)
+        )
+        if built or (scales[0] < scales[1] and (joint["word"] or (joint[0].endswith(", ") and not listed))):
             yield Statement(inner, "lies in", outer)
+
+
+def _is_far_from(town: Mention, region: Mention) -> bool:
+    """By the gazetteer, which lacks most small towns."""
+    regions = regions_of(town.text) if town.fine == "City" else set()
+    return bool(regions) and squash(region.text) not in regions

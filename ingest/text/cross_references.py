@@ -101,7 +101,12 @@ def _is_short_for(short: Mention, long: Mention) -> bool:
     )
     # "Heathrow" of "Heathrow Airport". A town lends its name to much that lies in it.
     venue = long.fine == "Facility" and whole[0] == short.text and short.fine != "City"
-    return proper and short.field in TEXT_FIELDS and venue and (short.frame == "{}" or short.surname_only)
+    return (
+        proper
+        and short.field in TEXT_FIELDS
+        and venue
+        and (short.frame == "{}" or (short.surname_only and short.kind == "Person"))
+    )
 
 
 def _doubted(mention: Mention, text: str) -> Mention:

@@ -30,6 +30,7 @@ from cutline.ingest.text.name_types import (
     is_acronym,
     is_bare_surname,
     is_lone_surname,
+    is_plain_personal,
     is_role,
     small_town,
 )
@@ -212,7 +213,12 @@ def _read_name(text: str, words: list[str], stated_class: str | None, wordnet: W
     if len(words) > _MOST_WORDS or dated or (is_role(words[-1]) and not could_be_person(words[:2])):
         return None
     cased = not text.islower() and not text.isupper() and words[-1][0] == words[-1][0].upper()
-    acronym = len(words) == 1 and is_acronym(text) and not (lexicon.is_common(text) or place_type(text))
+    acronym = (
+        len(words) == 1
+        and is_acronym(text)
+        and not (is_ordinary(text, wordnet) and len(text) > 4)
+        and not (lexicon.is_common(text) or place_type(text))
+    )
     words = words if cased or (acronym and not stated_class) else _titled(words)
     name = " ".join(words)
     if is_fragment(name, wordnet):
@@ -226,7 +232,7 @@ def _read_name(text: str, words: list[str], stated_class: str | None, wordnet: W
     elif guess and (proper or cased or in_sky or guess.kind == "Person" or place_type(name, 10**6)):
         fine = role.capitalize() if role and guess.kind == "Person" else guess.fine
         guess = replace(guess, fine=fine, weight=guess.weight * 0.8)
-    elif proper and cased and 1 < len(words) < 4 and could_be_person(words) and _is_plain(words):
+    elif proper and cased and is_plain_personal(words):
         guess = Guess("Person", None, 0.4)
     elif (coded or (cased and (proper or len(words) > 1))) and name[0].isupper():
         guess = Guess("Miscellaneous", None, 0.1)
@@ -240,15 +246,6 @@ def _read_name(text: str, words: list[str], stated_class: str | None, wordnet: W
 
 def _is_title(word: str) -> bool:
     return is_role(bare(word)) or bare(word) in lexicon.LOOSE_ROLES
-
-
-def _is_plain(words: list[str]) -> bool:
-    """Whether a name that no table knows whole has a person's name at one end."""
-    given = lexicon.is_given_name(words[0]) and not (
-        lexicon.is_common(words[0]) or place_type(words[0], 10**5)
-    )
-    known = given or lexicon.is_surname(words[-1])
-    return known and not any(map(is_acronym, words)) and not all(map(lexicon.is_common, words))
 
 
 def _split(text: str) -> list[str]:

@@ -103,7 +103,12 @@ def guess_known(words: Sequence[str], wordnet: WordNet) -> Guess | None:
     personal = len(words) == 1 and (lexicon.is_surname(name) or lexicon.is_given_name(name))
     if place and (guess or not personal or place.fine == "HeavenlyBody"):
         return Guess.of(place.fine, 2)
-    if len(words) > 1 and (fine := class_of(name, wordnet)) and fine not in ("Animal", "HeavenlyBody"):
+    fine = (
+        class_of(name, wordnet)
+        if words[1:] and lexicon.singular(bare(words[-1])) == bare(words[-1])
+        else None
+    )
+    if fine and fine not in ("Animal", "HeavenlyBody"):
         return Guess.of(fine, 2) if not guess or guess.weight < FIRM_WEIGHT else guess
     if len(words) > 1 and wordnet.is_a(words[-1], "sport") and (guess or not is_ordinary(words[-2], wordnet)):
         return Guess.of("SportsTeam", 1.5)

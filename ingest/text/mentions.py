@@ -23,16 +23,19 @@ from cutline.ingest.text.name_types import (
     is_initial,
     is_lone_surname,
     is_model,
+    is_numeral,
     is_person_or_place,
     is_role,
     shortens,
 )
 from cutline.ingest.text.sentence_types import KINDS, NameInUse, describes_role, is_placed
 from cutline.models.text import lexicon
+from cutline.models.text.gazetteer import place_type
 from cutline.models.text.language import language_of
 from cutline.models.text.parse import Parse
 from cutline.models.text.wordnet import WordNet
 
+_TOWN = 100_000  # People.
 _OTHER_LABELS = {"MISC", "EVENT", "PRODUCT", "WORK_OF_ART"}
 _ROLE_AFTER = re.compile(r", (?:an? |the )?((?:[\w.-]+ ){0,3}?[\w-]+)(?=[,;.]|$| (?:of|for|at|is|and) )")
 _OF_TEAM = re.compile(r"(?: \(?#?\d{1,2}\)?)?,? (?:of|from) (?:the )?")
@@ -91,6 +94,8 @@ def _parts(
     for index in reversed(range(len(texts))):
         rest = texts[index + 1 :]
         loose = bare(texts[index]) in lexicon.LOOSE_ROLES and _is_full_name(rest)
+        if index > 1 and is_initial(texts[index - 1]):
+            continue  # "Ann M. Bishop".
         if not (is_role(texts[index]) or loose) or _is_full_name(texts[max(0, index - 1) :]):
             continue
         personal = _is_full_name(rest) or (is_person_or_place(rest) and not is_placed(words, first))
@@ -111,14 +116,14 @@ def _parts(
             after_code = len(right) == 1 and _is_code(left[-1]) and right[0].istitle()
             after_code = after_code and not lexicon.is_common(right[0]) and not _is_code(right[0])
             after_code = after_code and (lexicon.is_surname(right[0]) or not is_model(left[-1]))
-            owned = is_model(right[0]) and lexicon.HEADS.get(head_word(left) or "") == "Organization"
             if (
                 after_code
-                or owned
+                or _is_owner(left, right)
                 or (_stands_alone(left, tags) and _stands_alone(right, tags))
                 or (
                     after_name
                     and _is_full_name(right)
+                    and not is_lone_surname(right)
                     and not (is_initial(left[-1]) or lexicon.is_given_name(left[-1]) or head_word(right))
                 )
             ):
@@ -127,6 +132,15 @@ def _parts(
                 return
     if not (len(texts) == 1 and (is_initial(texts[0]) and len(texts[0]) < 3)):
         yield first, last
+
+
+def _is_owner(left: Sequence[str], right: Sequence[str]) -> bool:
+    """As in "Navy MH-60" and "ESA Rosetta". "FC Porto" and "UN Women" are whole."""
+    if is_model(right[0]):
+        return lexicon.HEADS.get(head_word(left) or "") == "Organization"
+    short = len(left) == 1 and len(left[0]) > 2 and is_acronym(left[0]) and "." not in left[0]
+    named = right[0].istitle() and not lexicon.is_common(right[0]) and not place_type(right[0], _TOWN)
+    return short and bare(left[0]) not in lexicon.HEADS and (named or is_numeral(right[-1]))
 
 
 def _is_code(word: str) -> bool:
@@ -156,7 +170,10 @@ def _mention(use: NameInUse, field: Field) -> Mention | None:
     mention = Mention(name, squash(name), guess.kind, field, use.start, use.end, guess.fine, guess.weight)
     if guess.kind != "Person":
         frame = _frame(use.words, use.first, use.last)
-        return replace(mention, frame=frame, stands_for=short_key(use.texts, use.wordnet))
+        # No table has every surname, so the linker looks for a bearer of any word that nothing explains.
+        unknown = guess.weight < 1 and name.isalpha() and name.istitle() and not lexicon.is_common(name)
+        lone = unknown and not (frame or "").startswith("the ")
+        return replace(mention, frame=frame, stands_for=short_key(use.texts, use.wordnet), surname_only=lone)
     role = use.role
     nouns = [lexicon.role_noun(word.text) for word in reversed(role)]
     if after := _ROLE_AFTER.match(text, use.end):

@@ -17,6 +17,8 @@ from cutline.models.text.parse import Parse, Token
 
 _NICKNAME = re.compile(r'(?<=[\w.] )["“(][A-Z][a-z]+["”)](?= [A-Z])')
 _WORD = re.compile(r"(?:[A-Z]\.){2,}|(?<=\s)&(?=\s)|[^\W_]+(?:(?:[-&]|['’](?![sS]\b))[^\W_]+)*")
+# What turns a name into a description: "Leeds-based".
+DESCRIBING = re.compile(r"(?<=[a-z]{3})-(?:[a-z]{3,}(?:ed|ing|al)|born|bound|built|made|led)$")
 _NUMBER = re.compile(r"\d{1,3}(?:-?[A-Z])?")
 _ORDINAL = re.compile(r"[\d-]+(?:st|nd|rd|th)")
 _NOT_NAMES = re.compile(r"I|OK|V[Ss]\.?|[AP]\.?M\.?|[A-Z]{1,2}[DS]T|GMT|UTC")
@@ -149,10 +151,12 @@ def _named(words: Sequence[NameWord], tagged: Sequence[tuple[int, int]]) -> list
             verdict = follows_name and text == "I"
         elif is_initial(text):
             verdict = follows_name or len(text) > 1
+        elif lower in ("aboard", "onboard"):
+            verdict = False
         elif not lexicon.is_common(text) or (is_acronym(text) and not shouted and len(text) < 6):
             verdict = True
         elif lower in lexicon.function_words() and not lexicon.is_given_name(text):
-            opens = index == 0 or words[index - 1].text.endswith(".")
+            opens = not word.joined or words[index - 1].text.endswith(".") or word.pos == "DET"
             verdict = not (headline or opens) and (follows_name or before_name) and lower != "the"
         elif headline:
             known = is_role(text) or lexicon.is_given_name(text) or lower in lexicon.PLACE_PREFIXES
@@ -180,6 +184,8 @@ def _step(
         )
     if end in inside:
         return 1
+    if DESCRIBING.search(words[end - 1].text):
+        return 0
     if _NUMBER.fullmatch(words[end - 1].text):
         return 0
     if named[end]:

@@ -52,7 +52,7 @@ def without_suffix(words: Sequence[str]) -> Sequence[str]:
 
 
 def surname_words(words: Sequence[str]) -> Sequence[str]:
-    """With its particles: "von Braun". A first word with a capital is a given name, as in "Van Morrison"."""
+    """With its particles: "von Braun". A first word with a capital is a given name, as in "Al Marsh"."""
     words = without_suffix(words)
     first = len(words) - 1
     while first and bare(words[first - 1]) in lexicon.PARTICLES and (first > 1 or _leads_surname(words[0])):
@@ -61,7 +61,7 @@ def surname_words(words: Sequence[str]) -> Sequence[str]:
 
 
 def _leads_surname(particle: str) -> bool:
-    return particle.islower() or bare(particle) in ("von", "de")
+    return particle.islower() or bare(particle) in ("von", "van", "de", "du")
 
 
 def surname_key(name: str) -> str:
@@ -83,7 +83,7 @@ def is_model(word: str) -> bool:
 
 def end_of_numbered(words: Sequence[str]) -> int:
     """How many of the words make one name. "Apollo 9 Launch" ends at its number, unlike "Pius XI School"."""
-    if lexicon.HEADS.get(head_word(words) or "", "Event") != "Event":
+    if lexicon.HEADS.get(head_word(words) or "", "Event") != "Event" or is_numeral(words[-1]):
         return len(words)
     numbered = (
         at + 1
@@ -147,6 +147,17 @@ def could_be_person(words: Sequence[str]) -> bool:
         or lexicon.is_surname(word)
         for word in words
     ) and not (len(words) > 2 and head_word(words) and not is_initial(words[-2]))
+
+
+def is_plain_personal(words: Sequence[str]) -> bool:
+    """Whether two or three words that no table knows whole have a person's name at one end."""
+    words = without_suffix(words)
+    if not (1 < len(words) < 4 and could_be_person(words)):
+        return False
+    first = words[0]
+    given = lexicon.is_given_name(first) and not (lexicon.is_common(first) or place_type(first, 10**5))
+    known = given or lexicon.is_surname(words[-1])
+    return known and not any(map(is_acronym, words)) and not all(map(lexicon.is_common, words))
 
 
 def guess_type(words: Sequence[str]) -> Guess | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cutline.core.records import AGAINST_WEIGHT, FIRM_WEIGHT, IDLE_WEIGHT, Kind, Mention
+from cutline.core.spelling import squash
 from cutline.ingest.text.known_names import (
     KnownPlace,
     class_of,
@@ -14,13 +15,14 @@ from cutline.ingest.text.known_names import (
     is_ordinary,
     region_named,
 )
-from cutline.ingest.text.name_spans import NameWord, is_headline
+from cutline.ingest.text.name_spans import DESCRIBING, NameWord, is_headline
 from cutline.ingest.text.name_types import (
     Guess,
     bare,
     could_be_person,
     is_acronym,
     is_person_or_place,
+    is_plain_personal,
     is_role,
     shortens,
     small_town,
@@ -37,6 +39,7 @@ KINDS: dict[str, Kind] = {
 }
 _FINES = {"EVENT": "Event"}
 _REGION_AFTER = re.compile(r",? ([A-Z][A-Za-z.]*+)(?: ([A-Z][a-z]++))?(?!['’-]| [A-Z][a-z])")
+_TOWN = 50_000  # People. After "in", so large a town outweighs a word of the same spelling.
 _OPPONENTS = ("vs", "v", "versus")
 
 
@@ -70,7 +73,8 @@ class NameInUse:
 
     @property
     def end(self) -> int:
-        return self.words[self.last - 1].end
+        last = self.words[self.last - 1]
+        return last.start + len(DESCRIBING.sub("", last.text))
 
     @cached_property
     def name(self) -> str:
@@ -78,7 +82,7 @@ class NameInUse:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [word.text for word in self.words[self.first : self.last]]
+        return [DESCRIBING.sub("", word.text) for word in self.words[self.first : self.last]]
 
     @cached_property
     def region(self) -> KnownPlace | None:
@@ -90,8 +94,12 @@ class NameInUse:
         short = follows or (self.name.endswith(".") and bare(self.name) in lexicon.SHORT_REGIONS)
         if not short or place_type(self.name) or self._modifies or len(self.name) > 6:
             return None
-        joined = before is not None and before.end + 1 == self.start and before.kind != "Location"
-        found = None if joined else region_named(self.name, self.wordnet)
+        # Letters after a name are a degree as often as a state.
+        lettered = self.name.isupper() and squash(self.name) in lexicon.LETTERS
+        unsure = (
+            before is not None and before.kind != "Location" and (lettered or before.end + 1 == self.start)
+        )
+        found = None if unsure else region_named(self.name, self.wordnet)
         return found if found and found.fine == "Region" else None
 
     @cached_property
@@ -138,6 +146,10 @@ class NameInUse:
         if self._shortens_a_term():
             return Guess("Miscellaneous", None, AGAINST_WEIGHT)
         return self._by_class(spelled) or self._as_place(spelled) or self._by_tagger(spelled)
+
+    @cached_property
+    def _is_ordinary(self) -> bool:
+        return is_ordinary(self.name, self.wordnet)
 
     @cached_property
     def _before(self) -> str:
@@ -222,18 +234,37 @@ class NameInUse:
         located = self._before in ("in", "near") and not self._modifies
         if region and not (spelled and spelled.fine in ("Region", "Country", "HeavenlyBody")):
             known = any(bare(region.name).replace(" ", "") == one for one in regions_of(self.name))
-            if known or spelled is None or spelled.weight < 1 or (located and spelled.kind == "Person"):
+            if (
+                known
+                or spelled is None
+                or (spelled.weight < 1 and spelled.kind != "Person")
+                or (located and spelled.kind == "Person")
+            ):
                 plain = is_acronym(self.name) or re.search(r"\d", self.name) or len(self.texts) > 3
                 return None if plain else Guess.of("City", FIRM_WEIGHT if known or located else 1.5)
         if spelled and spelled.kind == "Location" and (region or located):
             return replace(spelled, weight=FIRM_WEIGHT) if spelled.weight >= 2 else spelled
         if spelled and spelled.fine == "HeavenlyBody" and self._is_bare:
             return replace(spelled, weight=FIRM_WEIGHT)
-        return small_town(self.texts) if located and not spelled else None
+        if spelled or not located or self._in_headline:
+            return None
+        venue = self.previous if self.previous and self.previous.fine == "Facility" else None
+        holds = (
+            venue
+            and self.parse.text[venue.end : self.start] == " in "
+            and self.name.replace(" ", "").isalpha()
+        )
+        if place_type(self.name, _TOWN) or (holds and not (self._is_ordinary or is_acronym(self.name))):
+            return Guess.of("City", 0.9)
+        return small_town(self.texts)
 
     def _region_after(self) -> KnownPlace | None:
         found = _REGION_AFTER.match(self.parse.text, self.end)
-        if not found or found[0][0] != ",":
+        if (
+            not found
+            or found[0][0] != ","
+            or (found[1].isupper() and squash(found[1]) in lexicon.LETTERS and "." in found[1])
+        ):
             return None
         spellings = (f"{found[1]} {found[2]}",) if found[2] else (found[1], found[1].removesuffix("."))
         return next(filter(None, (region_named(one, self.wordnet) for one in spellings)), None)
@@ -241,11 +272,13 @@ class NameInUse:
     def _by_tagger(self, spelled: Guess | None) -> Guess:
         spans = {word.span for word in self.words[self.first : self.last]}
         label = self.parse.spans[self.words[self.last - 1].span].label if -1 not in spans else ""
-        seen, ordinary = KINDS.get(label, "Miscellaneous"), is_ordinary(self.name, self.wordnet)
+        seen, ordinary = KINDS.get(label, "Miscellaneous"), self._is_ordinary
         if seen == "Person" and (spelled is None or spelled.weight < 1) and self._may_be_person():
             return Guess("Person", None, 0.7)
         if spelled:
             return spelled
+        if seen != "Location" and is_plain_personal(self.texts) and not self._modifies:
+            return Guess("Person", None, 0.6)
         if self._before.lower() in ("aboard", "onboard") and not self._modifies:
             return Guess("Miscellaneous", None, 1.5)
         beside = (self._before, self._after.text if self._after else "")

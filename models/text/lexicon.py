@@ -66,6 +66,8 @@ ABBREVIATIONS = _listed("abbreviations") | SHORT_REGIONS | _SHORT_TITLES | _SHOR
 
 _PERSON = ("person", "persons", "people")  # The dictionary has them as two nouns.
 
+# The types of what people can be aboard.
+CRAFT = ("Ship", "Aircraft", "Spacecraft")
 KIND_OF_FINE: dict[str, Kind] = {
     **dict.fromkeys(("Facility", "NaturalPlace", "BodyOfWater", "Region", "City", "Country"), "Location"),
     "HeavenlyBody": "Location",

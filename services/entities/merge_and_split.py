@@ -43,7 +43,7 @@ def merge(workspace: Workspace, identifier: str, into: str) -> str:
             one,
             kind=kind,
             fine=fine,
-            was=one.was if not kind else source.kind if one.alias in moved else target.kind,
+            was=_was(one, source if one.alias in moved else target),
         )
         for one in rulings
     ]
@@ -68,10 +68,7 @@ def retype(workspace: Workspace, identifier: str, kind: Kind, fine: str) -> str:
     if fine and not _FINE.fullmatch(fine):
         raise CutlineError("A finer type is up to 40 letters from A to Z, such as Astronaut or Sports Team.")
     kept = pinned(workspace.database, entity)
-    rulings = [
-        replace(one, kind=kind, fine=fine or None, was=one.was if one.kind == entity.kind else entity.kind)
-        for one in kept
-    ]
+    rulings = [replace(one, kind=kind, fine=fine or None, was=_was(one, entity)) for one in kept]
     return _rule(workspace, rulings, [entity], f"{_stem_of(identifier)}{KIND_MARK}{kind.lower()}")
 
 
@@ -98,6 +95,11 @@ def pinned(database: Database, entity: SpelledEntity) -> list[Ruling]:
     keys = [one.key for one in entity.aliases]
     stem = keys[0] if "~" in identifier else _stem_of(identifier)  # Such an id is a part of another stem.
     return [replace(earlier.get(key) or Ruling(key, stem), stem=stem) for key in keys]
+
+
+def _was(ruling: Ruling, entity: SpelledEntity) -> Kind | None:
+    """The kind that the entity would have without any ruling."""
+    return ruling.was if ruling.kind == entity.kind else entity.kind
 
 
 def _stem_of(identifier: str) -> str:

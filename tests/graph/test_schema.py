@@ -75,7 +75,11 @@ def opened(desk, database, format, index):
     now = list(dump.dump(database))
     assert len(now) == len(rows)
     for name, properties, *_ in rows:
-        assert any(row[0] == name and all(one in values(row[1]) for one in values(properties)) for row in now)
+        assert any(
+            row[0].replace(":Unweighed", "") == name
+            and all(one in values(row[1]) for one in values(properties))
+            for row in now
+        )
 
 
 def test_a_library_of_format_1_opens_whole(desk, empty_database):
@@ -93,3 +97,6 @@ def test_a_library_of_format_2_opens_whole_and_its_drafts_gain_a_level(desk, emp
     assert [json.loads(draft)["review"] for draft in drafts] == ["ready", "check", "check"]
     assert desk.library.accept() == 1
     assert desk.draft("c").caption == "The Wrenmouth Regatta at Heron Quay, May 17, 2031."
+    assert "lies in" in desk.column("MATCH ()-[r:RELATED]->() RETURN r.predicate") or desk.column(
+        "MATCH ()-[:RELATED]->(r:Role) RETURN r.name"
+    )

@@ -63,8 +63,8 @@ def test_the_sentence_tells_a_person_from_a_place_of_the_same_name(mentions, tex
 
 
 @pytest.mark.parametrize("tag", ["Boston Red Sox", "Art Deco"])
-def test_a_given_name_that_is_a_town_or_a_word_makes_no_person(tag):
-    assert "Person" not in [one.kind for one in read_tag(tag)]
+def test_a_given_name_that_is_a_town_or_a_word_makes_no_person(taggers, tag):
+    assert "Person" not in [one.kind for one in read_tag(tag, taggers.wordnet)]
 
 
 def test_a_surname_means_the_person_whom_the_post_names_in_full(mentions):
@@ -97,13 +97,13 @@ def test_a_language_that_no_model_reads_gives_only_the_posts_own_tags(mentions):
         ("fenway park", "Fenway Park", "Location"),
     ],
 )
-def test_a_tag_is_read_as_a_name(tag, name, kind):
-    assert [(one.text, one.kind) for one in read_tag(tag)] == [(name, kind)]
+def test_a_tag_is_read_as_a_name(taggers, tag, name, kind):
+    assert [(one.text, one.kind) for one in read_tag(tag, taggers.wordnet)] == [(name, kind)]
 
 
 @pytest.mark.parametrize(
     "tag",
     ["sunset", "blackandwhite", "Sony A7", "IMG_0413.jpg", "geo:lat=51.5", "2031", "May 2031", "#", ","],
 )
-def test_other_tags_are_no_names(tag):
-    assert read_tag(tag) == ()
+def test_other_tags_are_no_names(taggers, tag):
+    assert read_tag(tag, taggers.wordnet) == ()

@@ -3,7 +3,7 @@ WITH a LIMIT $limit
 RETURN a.key AS key,
   COLLECT {
     MATCH (a)<-[u:USES]-()
-    WHERE u.surname IS NULL OR a.key IN $bare
+    WHERE u.surname IS NULL OR u.kind <> 'Person' OR a.key IN $bare
     WITH properties(u) AS vote, count(*) AS count
     RETURN vote {.*, count: count}
   } AS votes,
