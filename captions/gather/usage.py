@@ -18,6 +18,7 @@ _ASKED = 40
 _READ_LENGTH = 700
 _TOWN = 100_000  # People. A bare keyword that spells so large a town is taken for it.
 _REACH = 60
+_OFTEN = 0.15
 _ENOUGH = 3  # So many uses outweigh what a name's last word suggests.
 _LEAST_SHARES = {"event": 0.12, "viewpoint": 0.15, "vessel": 0.1, "venue": 0.5, "Area": 0.5}
 
@@ -37,7 +38,11 @@ def usage_of(entity: Entity, context: Context | None) -> Usage:
     )
     usage = _usual(entity, context, found)
     nouns = Counter(one.word for one, _ in found if one.word in lexicon.UNDERTAKINGS)
-    return replace(usage, undertaking=nouns.most_common(1)[0][0]) if nouns else usage
+    return (
+        replace(usage, undertaking=nouns.most_common(1)[0][0])
+        if nouns.total() > _OFTEN * len(found)
+        else usage
+    )
 
 
 def _usual(entity: Entity, context: Context | None, found: Sequence[tuple[Usage, float]]) -> Usage:

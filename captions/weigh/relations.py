@@ -13,6 +13,7 @@ from cutline.graph.names.entity_edges import Fact
 from cutline.models.text import lexicon
 
 _AGREED = 0.8  # The share of the captions that must say the same.
+_CUSTOMARY = 0.5
 _SURROUNDS = 0.97
 _SEASON = 120 * DAY  # People change their teams and posts, so older captions count for less.
 _TEAM_OF_SEASON = 0.85
@@ -41,11 +42,18 @@ def add_surroundings(archive: Archive, context: Context, scored: dict[str, Score
             enough = agreeing[1:] or any(abs(one.time - post.time) <= _SEASON for one in agreeing)
             found = _backed(archive, context, scored, agreeing, threshold) if enough else None
             if found and not found.barred:
-                chance = max(found.probability, min(_SURROUNDS, place.truth))
+                chance = max(found.probability, min(_SURROUNDS, place.truth) * _is_customary(place, found))
                 scored[place.entity.id] = replace(scored[place.entity.id], within=found.entity.id)
                 scored[found.entity.id] = replace(found, probability=chance, near=True)
-                outer.append(scored[found.entity.id])
+                outer += [scored[found.entity.id]] * scored[found.entity.id].accepted
         places = outer
+
+
+def _is_customary(place: Scored, outer: Scored) -> bool:
+    """A desk that seldom says where its own ground lies does not want a draft to say so."""
+    leads = [one.record.lead_entities for one in place.candidate.witnesses]
+    placed = [outer.entity.id in one for one in leads if place.entity.id in one]
+    return place.is_stated or sum(placed) >= _CUSTOMARY * len(placed)
 
 
 def describe_people(archive: Archive, context: Context, scored: dict[str, Scored], threshold: float) -> None:

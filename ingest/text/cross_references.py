@@ -9,6 +9,7 @@ from cutline.core.spelling import squash
 from cutline.ingest.text.name_types import (
     abbreviates,
     guess_type,
+    head_word,
     is_acronym,
     is_lone_surname,
     surname_key,
@@ -73,9 +74,9 @@ def _with_long_form(mention: Mention, others: Sequence[Mention]) -> Mention:
     if len(longer) != 1:
         return mention
     [long] = longer.values()
-    if len(words) > 1 or is_acronym(mention.text):
+    if is_acronym(mention.text) or re.search(r"\d", mention.text):
         return short_for(mention, long)
-    # A word alone may mean something else in another post.
+    # Such words may mean something else in another post.
     return replace(short_for(mention, long), alias=long.alias, stands_for=None, weight=0, surname_only=False)
 
 
@@ -92,8 +93,16 @@ def _is_short_for(short: Mention, long: Mention) -> bool:
     words, whole = short.text.split(), long.text.split()
     if len(words) >= len(whole):
         return False
-    if len(words) > 1:  # "Pier 9" of "Ferry Pier 9".
-        return bool(re.search(r"\d", short.text)) and squash("".join(whole[-len(words) :])) == short.alias
+    if len(words) > 1:
+        ends = squash("".join(whole[-len(words) :])) == short.alias
+        if re.search(r"\d", short.text):  # "Pier 9" of "Ferry Pier 9".
+            return ends
+        # A title and its caption name one place, each in its own way.
+        restated = {short.field, long.field} == set(TEXT_FIELDS) and long.fine == "Facility"
+        general = ends and all(map(lexicon.is_common, words))
+        return restated and (
+            general or (_clips(words, whole) and not head_word(words) and short.fine != "City")
+        )
     if is_acronym(short.text):
         return len(short.alias) > 2 and abbreviates(short.text, whole)
     proper = not (
@@ -107,6 +116,16 @@ def _is_short_for(short: Mention, long: Mention) -> bool:
         and venue
         and (short.frame == "{}" or (short.surname_only and short.kind == "Person"))
     )
+
+
+def _clips(words: Sequence[str], whole: Sequence[str]) -> bool:
+    """Whether they are the first words of the whole name, or short for those: "Mt Tarn" of "Mount Tarn Mine"."""
+
+    def shortens(short: str, word: str) -> bool:
+        rest = iter(word)
+        return short[:1] == word[:1] and all(letter in rest for letter in short)
+
+    return all(shortens(squash(one), squash(other)) for one, other in zip(words, whole, strict=False))
 
 
 def _doubted(mention: Mention, text: str) -> Mention:

@@ -188,7 +188,7 @@ def read_tag(tag: str, wordnet: WordNet) -> tuple[Mention, ...]:
     text = _UNIT_OF_BODY.sub("", re.sub(r", \d{4}(?:-\d{4})?$", "", text).lstrip("#"))
     if not squash(text) or _NOT_A_NAME.search(text) or is_equipment(text) or "," in text:
         return ()
-    words = _split(text)
+    words = [text] if " " not in text and is_ordinary(text, wordnet) else _split(text)
     if (cut := end_of_numbered(words)) < len(words):
         return *read_tag(" ".join(words[:cut]), wordnet), *read_tag(" ".join(words[cut:]), wordnet)
     if len(words) > 2 and is_acronym(words[-1]) and abbreviates(words[-1], words[:-1]):
@@ -206,7 +206,12 @@ def _read_name(text: str, words: list[str], stated_class: str | None, wordnet: W
     while len(words) > 2 and _is_title(words[0]) and could_be_person(words[-2:]):
         role, words = lexicon.role_noun(words[0]) or role, words[1:]
     titled = len(words) == 2 and is_role(words[0]) and is_bare_surname(words[1]) and not guess_type(words)
-    if titled or (len(words) > 1 and is_lone_surname(words) and could_be_person(words)):
+    if titled or (
+        bare(words[0]) in lexicon.PARTICLES
+        and words[1:]
+        and is_lone_surname(words)
+        and could_be_person(words)
+    ):
         surname = " ".join(_titled(["", *words[titled:]])[1:])
         return Mention(surname, squash(surname), "Person", "tag", weight=0.4, surname_only=True)
     dated = all(bare(word) in (*lexicon.CALENDAR_WORDS, "of", "year") or word[0].isdigit() for word in words)
@@ -234,7 +239,7 @@ def _read_name(text: str, words: list[str], stated_class: str | None, wordnet: W
         guess = replace(guess, fine=fine, weight=guess.weight * 0.8)
     elif proper and cased and is_plain_personal(words):
         guess = Guess("Person", None, 0.4)
-    elif (coded or (cased and (proper or len(words) > 1))) and name[0].isupper():
+    elif (coded or (cased and ((proper and len(name) > 2) or len(words) > 1))) and name[0].isupper():
         guess = Guess("Miscellaneous", None, 0.1)
     else:
         return None

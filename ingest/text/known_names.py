@@ -42,6 +42,14 @@ _PHRASES = {
 }
 _NAMED_AFTER = ("Ship", "Aircraft", "Spacecraft", "HeavenlyBody")
 _ROMAN = dict(zip("23456789", ("II", "III", "IV", "V", "VI", "VII", "VIII", "IX"), strict=True))
+_ROADS = {
+    "st": "Street",
+    "streets": "Street",
+    "ave": "Avenue",
+    "rd": "Road",
+    "blvd": "Boulevard",
+    "hwy": "Highway",
+}
 _MYTHS = {"deity", "imaginary_being"}
 
 
@@ -100,7 +108,7 @@ def guess_known(words: Sequence[str], wordnet: WordNet) -> Guess | None:
     if guess and guess.kind == "Person" and guess.weight > 1:
         return guess
     place = known_place(name, wordnet)
-    personal = len(words) == 1 and (lexicon.is_surname(name) or lexicon.is_given_name(name))
+    personal = name.isalpha() and name.istitle() and (lexicon.is_surname(name) or lexicon.is_given_name(name))
     if place and (guess or not personal or place.fine == "HeavenlyBody"):
         return Guess.of(place.fine, 2)
     fine = (
@@ -130,6 +138,8 @@ def split_class(words: Sequence[str], wordnet: WordNet) -> tuple[str, Sequence[s
         plain = all(lexicon.is_common(word) or wordnet.is_nationality(word) for word in before)
         whole = name[0].istitle() and not (head_word(name) or class_of(" ".join(name), wordnet))
         fine = class_of(" ".join(before), wordnet) if plain and whole else None
+        if fine == "Spacecraft" and bare(before[-1]) == "satellite" and known_place(" ".join(name), wordnet):
+            return "HeavenlyBody", name
         if fine in _NAMED_AFTER and not (name[-1].endswith(("ing", "ions", "ion")) or is_role(name[-1])):
             return fine, name
     return None
@@ -147,6 +157,8 @@ def short_key(words: Sequence[str], wordnet: WordNet) -> str | None:
         plain = words[0] if named else name
     else:
         plain = " ".join(_ROMAN.get(word, word) if at else word for at, word in enumerate(words))
+        last = bare(words[-1])
+        plain = " ".join([*words[:-1], _ROADS[last]]) if last in _ROADS and words[1:] else plain
         plain = plain.removeprefix("The ") if len(words) > 2 else plain
         plain = (
             plain.removesuffix("s")

@@ -108,7 +108,8 @@ def _parts(
         if rest:
             yield first + index + 1, last
         return
-    if squash("".join(texts)) not in tags and bare(texts[0]) not in lexicon.SHIP_PREFIXES:
+    known = squash("".join(texts)) in tags or place_type("".join(texts))
+    if not known and bare(texts[0]) not in lexicon.SHIP_PREFIXES:
         for cut in range(1, len(texts)):
             left, right = texts[:cut], texts[cut:]
             after_name = squash("".join(left)) in tags or not lexicon.is_common(left[-1])
@@ -140,7 +141,7 @@ def _is_owner(left: Sequence[str], right: Sequence[str]) -> bool:
         return lexicon.HEADS.get(head_word(left) or "") == "Organization"
     short = len(left) == 1 and len(left[0]) > 2 and is_acronym(left[0]) and "." not in left[0]
     named = right[0].istitle() and not lexicon.is_common(right[0]) and not place_type(right[0], _TOWN)
-    return short and bare(left[0]) not in lexicon.HEADS and (named or is_numeral(right[-1]))
+    return short and bare(left[0]) not in lexicon.HEADS and (named or (len(right) > 1 and is_numeral(right[-1])))
 
 
 def _is_code(word: str) -> bool:
@@ -221,7 +222,8 @@ def _related(text: str, mentions: Sequence[Mention], wordnet: WordNet) -> list[M
     for index, (left, right) in enumerate(pairwise(mentions)):
         between = text[left.end : right.start]
         if between == " (" and text[right.end : right.end + 1] == ")":
-            if abbreviates(right.text, left.text.split()) or shortens(right.text, left.text.split()):
+            hull = left.fine == "Ship" and right.text.isupper()  # "USS Alma (LPD 26)".
+            if hull or abbreviates(right.text, left.text.split()) or shortens(right.text, left.text.split()):
                 result[index + 1] = short_for(right, left)
             elif abbreviates(left.text, right.text.split()):
                 result[index] = short_for(left, right)

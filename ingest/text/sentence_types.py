@@ -279,11 +279,13 @@ class NameInUse:
             return spelled
         if seen != "Location" and is_plain_personal(self.texts) and not self._modifies:
             return Guess("Person", None, 0.6)
-        if self._before.lower() in ("aboard", "onboard") and not self._modifies:
+        owns = self.parse.text.startswith(("'s ", "’s "), self.end)
+        if owns and is_acronym(self.name):
+            return Guess("Organization", None, 0.8)
+        if self._before.lower() in ("aboard", "onboard") and not (self._modifies or owns):
             return Guess("Miscellaneous", None, 1.5)
-        beside = (self._before, self._after.text if self._after else "")
-        if any(bare(word) in _OPPONENTS for word in beside) and not ordinary and not self._in_headline:
-            return Guess.of("SportsTeam", 1)
+        if rival := self._as_opponent():
+            return rival
         if not self._shows_a_name(ordinary):
             return Guess("Miscellaneous", None, IDLE_WEIGHT)
         # The tagger takes most of what it does not know for an organisation.
@@ -295,10 +297,20 @@ class NameInUse:
             return Guess("Miscellaneous", None, 0.3)
         return Guess(seen, _FINES.get(label), 0.5)
 
+    def _as_opponent(self) -> Guess | None:
+        """A person plays a person, and a team a team."""
+        other = self.previous
+        if not other or bare(self.parse.text[other.end : self.start].strip()) not in _OPPONENTS:
+            return None
+        if other.kind == "Person":
+            return Guess("Person", None, 1) if could_be_person(self.texts) or self.texts[1:] else None
+        return Guess.of("SportsTeam", 1) if other.fine == "SportsTeam" or not self._in_headline else None
+
     def _shows_a_name(self, ordinary: bool) -> bool:
         """Whether its capitals are there for a name's sake."""
         if not ordinary:
             alone = self._in_headline or (not self.first and not (self._after and self._after.text.islower()))
+            alone |= len(self.name) < 4 or self.parse.text[self.start - 1] == "("
             return not (alone and self.name.istitle() and self.name.isalpha())
         if (
             self._in_headline
