@@ -160,7 +160,14 @@ class Archive:
 
     def records(self, keys: Collection[str]) -> list[Record]:
         if len(self._records) > _KEPT_RECORDS:
-            for kept in (self._records, self._entities, self._hashtags, self._named, self._peers, self._facts):
+            for kept in (
+                self._records,
+                self._entities,
+                self._hashtags,
+                self._named,
+                self._peers,
+                self._facts,
+            ):
                 kept.clear()
         if wanted := [key for key in keys if key not in self._records]:
             for key, one in linked_posts(self.database, wanted).items():

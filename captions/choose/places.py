@@ -1,11 +1,13 @@
-"""How places lie in one another, and which of two rivals is right. QCV settles that."""
+"""How places lie in one another, and which of two rival names is right. QCV settles that."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from itertools import combinations
 
 from cutline.captions.choose.weighed import Weighed
 from cutline.captions.gather.usage import SCALES
 from cutline.captions.weigh.phrase_chances import Option
-from cutline.captions.weigh.scored_names import Scored
+from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.core.spelling import squash
 from cutline.graph.database import Database
 from cutline.graph.qcv import MAX_CANDIDATES, validate
@@ -45,6 +47,17 @@ def losing_rivals(evidence: Weighed, database: Database, qcv: bool) -> set[str]:
         for one in found
         if winner and not (one.is_stated or _together(one, evidence.names.scored[winner], evidence))
     }
+
+
+def without_losers(names: Names, losers: Collection[str]) -> Names:
+    """A place or an event that has lost may still describe another name. A ship or a band may not."""
+    lost = [names.scored[one] for one in losers]
+    barred = {
+        one.entity.id: replace(one, barred="a rival fits the other names better")
+        for one in lost
+        if one.entity.fine in _ONE_AT_A_TIME and not one.candidate.own
+    }
+    return replace(names, scored=names.scored | barred)
 
 
 def is_place(name: Scored) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.choose.places import is_place, losing_rivals
+from cutline.captions.choose.places import losing_rivals, without_losers
 from cutline.captions.choose.plan import Plan
 from cutline.captions.choose.planner import choose_plan, completed
 from cutline.captions.choose.slots import Chooser
@@ -150,14 +150,8 @@ class Captioner(Method):
             archive, context, chooser, options.mask, style.introduction, date_chance(context), self._parser
         ).draft(notes.append)
         losers = losing_rivals(evidence, archive.database, options.qcv)
-        scored = {
-            key: replace(one, barred="a rival fits the other names better")
-            if key in losers
-            and not (one.candidate.own or one.required or is_place(one) or one.use == "event")
-            else one
-            for key, one in evidence.names.scored.items()
-        }
-        evidence = replace(evidence, names=replace(evidence.names, scored=scored, notes=tuple(notes)))
+        names = replace(without_losers(evidence.names, losers), notes=tuple(notes))
+        evidence = replace(evidence, names=names)
         return Chosen(evidence, style, losers, self._plan(evidence, losers), whole)
 
     def _plan(self, evidence: Weighed, losers: set[str]) -> Plan:

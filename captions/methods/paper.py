@@ -82,7 +82,7 @@ class PaperCaptioner(Method):
         options, listed = self._options, None
         if options.roster_only:
             members = members_for(self._archive.rosters, context.photo.post)
-            listed = {ids[0] for ids in self._archive.named(member.name for member in members).values()}
+            listed = {ids[0] for ids in self._archive.named((one.name for one in members), "Person").values()}
         apply_mask(scored, options.mask, listed, 1.0)
         return Names(scored, notes=tuple(require(scored, options.mask, ())))
 

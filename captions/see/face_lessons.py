@@ -13,7 +13,7 @@ from cutline.captions.text.positions import OTHER_PLACES, direction
 from cutline.core.boxes import Box
 from cutline.core.spelling import squash
 from cutline.graph.posts.pictured_posts import with_people
-from cutline.ingest.text.keyword_names import upright
+from cutline.ingest.text.headings import upright
 from cutline.models.reading.findings import Face, Figure
 
 _PHOTOS = 20  # For each person.

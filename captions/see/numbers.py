@@ -55,7 +55,7 @@ def number_sightings(
 
 
 def _people(archive: Archive, members: Sequence[Member]) -> list[tuple[Member, str]]:
-    ids = archive.named(one.name for one in members)
+    ids = archive.named((one.name for one in members), "Person")
     found = ((one, archive.entities(ids.get(squash(one.name), []))) for one in members)
     return [
         (member, people[0])

@@ -93,7 +93,11 @@ class SeenNames:
     def _enrol(self, scored: dict[str, Scored], identifier: str, member: Member) -> None:
         """With the role, the team and the number that the roster gives."""
         person = scored[identifier]
-        ids = self._archive.named([member.team]).get(squash(member.team), []) if member.team else []
+        ids = (
+            self._archive.named([member.team], "Organization").get(squash(member.team), [])
+            if member.team
+            else []
+        )
         role = member.role and (member.role if member.role.isupper() else member.role.lower())
         scored[identifier] = replace(
             person,

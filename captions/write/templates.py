@@ -72,7 +72,7 @@ def check_template(text: str, types: Callable[[], Iterable[str]]) -> None:
 
 
 def from_batch(text: str, types: Mapping[str, Kind]) -> Sentence:
-    """The desk's own wording, with slots such as <Person>, <Band> and <Date>. `types` are the library's own."""
+    """The desk's own wording, with slots such as <Band> and <Date>. `types` are the library's own."""
     known: dict[str, tuple[Kind, str | None]] = {squash(fine): (kind, fine) for fine, kind in types.items()}
     known |= _SLOT_TYPES
     text = " ".join(text.split())

@@ -39,7 +39,7 @@ class LearnedRelation(Relation):
 
 @dataclass(frozen=True)
 class Fact:
-    """What one post says of an entity. The `tail` of a role is its words, and that of the others an entity."""
+    """What one post says of an entity. The `tail` is an entity's id, or a role's words."""
 
     predicate: str
     tail: str

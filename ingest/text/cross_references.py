@@ -119,7 +119,7 @@ def _is_short_for(short: Mention, long: Mention) -> bool:
 
 
 def _clips(words: Sequence[str], whole: Sequence[str]) -> bool:
-    """Whether they are the first words of the whole name, or short for those: "Mt Tarn" of "Mount Tarn Mine"."""
+    """Whether they begin the whole name, perhaps shortened: "Mt Tarn" of "Mount Tarn Mine"."""
 
     def shortens(short: str, word: str) -> bool:
         rest = iter(word)

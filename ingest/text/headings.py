@@ -1,4 +1,4 @@
-"""Names as catalogues write them: "Vane, Ada M., 1901-1977", "Butte (Mont.)", "Bridges--Idaho--Boise"."""
+"""People as catalogues write them: "Vane, Ada M., 1901-1977--Portraits"."""
 
 import re
 from dataclasses import dataclass

@@ -11,12 +11,10 @@ from cutline.core.spelling import words as words_of
 from cutline.ingest.text.cross_references import short_for
 from cutline.ingest.text.headings import is_person_heading, person_heading, person_mention, qualified, upright
 from cutline.ingest.text.known_names import (
-    KnownPlace,
     class_of,
     guess_known,
     is_fragment,
     is_ordinary,
-    region_named,
     short_key,
 )
 from cutline.ingest.text.name_types import (
@@ -26,7 +24,6 @@ from cutline.ingest.text.name_types import (
     could_be_person,
     end_of_numbered,
     guess_type,
-    head_word,
     is_acronym,
     is_bare_surname,
     is_lone_surname,
@@ -34,6 +31,7 @@ from cutline.ingest.text.name_types import (
     is_role,
     small_town,
 )
+from cutline.ingest.text.place_headings import place_heading
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import place_spelling, place_type, regions_of, town_at
 from cutline.models.text.wordnet import WordNet
@@ -88,7 +86,7 @@ def _of_tag(tag: str, mentions: Iterable[Mention]) -> Iterator[Mention]:
 
 def as_name(tag: str, kind: Kind, wordnet: WordNet) -> str:
     """A keyword that is known to be a name, as a caption would spell it."""
-    if kind == "Location" and (headed := _place_heading(tag, wordnet)):
+    if kind == "Location" and (headed := place_heading(tag, wordnet)):
         return headed[0].text
     name = (qualified(tag)[0] or tag).lstrip("#").replace("_", " ")
     uncased = name.islower() or (name.isupper() and " " in name)
@@ -102,50 +100,15 @@ def stated(name: str, kind: Kind, fine: str | None, field: Field = "field") -> M
 
 def _stated_place(text: str, fine: str, wordnet: WordNet) -> list[Mention]:
     """A field's words stand as they were typed, unless they are a catalogue's heading."""
-    headed = _place_heading(text, wordnet) if "(" in text or SUBDIVISION.search(text) else []
+    headed = place_heading(text, wordnet) if "(" in text or SUBDIVISION.search(text) else []
     if not headed:
         return [stated(text, "Location", fine)]
     return [replace(one, field="field", weight=STATED_WEIGHT) for one in headed]
 
 
-def _place_heading(text: str, wordnet: WordNet) -> list[Mention]:
-    """The place and what it lies in, of "Butte (Mont.)", "Butte, Montana" or "Mines--Montana--Butte"."""
-    if len(parts := SUBDIVISION.split(text)) > 1:
-        first = next((at for at, part in enumerate(parts) if region_named(part, wordnet)), len(parts))
-        names = [part for part in reversed(parts[first:]) if not _is_topic(part, wordnet)][:2]
-    else:
-        name, asides = qualified(text)
-        names = [part.strip() for part in ",".join([name, *asides]).split(",")]
-    # A river may run through several states: "Snake River (Wyo.-Wash.)".
-    regions = [region_named(one, wordnet) for one in re.split(r"(?<=\.)-| and ", names[-1])] if names else []
-    if not (1 < len(names) < 4 and regions[0] and all(name[:1].isupper() for name in names)):
-        return []
-    if len(names[0].split()) > 1 and (guess := guess_type(names[0].split())) and guess.kind != "Location":
-        return []
-    found = [] if regions[1:] else [_region(regions[0])]
-    for name in reversed(names[:-1]):
-        town = regions_of(name) & {one.alias for one in found}
-        fine = "City" if town else place_type(name, 10**7) or lexicon.HEADS.get(head_word(name.split()) or "")
-        fine = fine if fine and lexicon.KIND_OF_FINE[fine] == "Location" else "City"
-        place = Mention(name, squash(name), "Location", "tag", fine=fine, weight=FIRM_WEIGHT)
-        found.insert(0, replace(place, affiliation=found[0].alias if found else None))
-    return found
-
-
-def _region(place: KnownPlace) -> Mention:
-    return Mention(place.name, squash(place.name), "Location", "tag", fine=place.fine, weight=FIRM_WEIGHT)
-
-
-def _is_topic(part: str, wordnet: WordNet) -> bool:
-    """A heading's topics have one capital, and its places one for each word."""
-    words = part.split()
-    named = bool(words) and words[-1].istitle() and not re.search(r"\d", part)
-    return not named or (len(words) == 1 and is_ordinary(part, wordnet) and not place_type(part))
-
-
 def _in_branch(tag: str, kind: Kind, wordnet: WordNet) -> list[Mention]:
     """A keyword that its owner has filed under People or Places."""
-    if kind == "Location" and (headed := _place_heading(tag, wordnet)):
+    if kind == "Location" and (headed := place_heading(tag, wordnet)):
         return [replace(headed[0], weight=STATED_WEIGHT), *headed[1:]]
     name = as_name(tag, kind, wordnet)
     if kind == "Person":
@@ -176,7 +139,7 @@ def is_housekeeping(tag: str) -> bool:
 @lru_cache(maxsize=50_000)
 def read_tag(tag: str, wordnet: WordNet) -> tuple[Mention, ...]:
     """The names that a tag spells, if it looks like any. Any tag may still match a name from a caption."""
-    if places := _place_heading(tag, wordnet):
+    if places := place_heading(tag, wordnet):
         return tuple(places)
     if SUBDIVISION.search(tag):
         return ()  # Its parts are tags of their own.

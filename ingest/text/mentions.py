@@ -141,7 +141,9 @@ def _is_owner(left: Sequence[str], right: Sequence[str]) -> bool:
         return lexicon.HEADS.get(head_word(left) or "") == "Organization"
     short = len(left) == 1 and len(left[0]) > 2 and is_acronym(left[0]) and "." not in left[0]
     named = right[0].istitle() and not lexicon.is_common(right[0]) and not place_type(right[0], _TOWN)
-    return short and bare(left[0]) not in lexicon.HEADS and (named or (len(right) > 1 and is_numeral(right[-1])))
+    return (
+        short and bare(left[0]) not in lexicon.HEADS and (named or (len(right) > 1 and is_numeral(right[-1])))
+    )
 
 
 def _is_code(word: str) -> bool:

@@ -107,8 +107,7 @@ def head_word(words: Sequence[str]) -> str | None:
     while len(lower) > 1 and (
         len(lower[-1]) == 1
         or is_numeral(lower[-1].upper())
-        or re.match(r"\w{0,2}-?\d", lower[-1])
-        and not is_model(words[len(lower) - 1])
+        or (re.match(r"\w{0,2}-?\d", lower[-1]) and not is_model(words[len(lower) - 1]))
     ):
         lower.pop()
     return lower[-1] if lower and lower[-1] in lexicon.HEADS else None
@@ -204,5 +203,5 @@ def shortens(short: str, words: Sequence[str]) -> bool:
     """Whether its letters are the first word's initial, and then others in order: "Ofcom", "NASDA"."""
     letters, rest = squash(short), iter(squash("".join(words)))
     capitals = sum(map(str.isupper, short))
-    fits = 1 < capitals and len(words) - 1 <= len(letters) <= len(words) + 2 and len(words) > 1
+    fits = capitals > 1 and len(words) - 1 <= len(letters) <= len(words) + 2 and len(words) > 1
     return fits and letters[0] == squash(words[0])[:1] and all(letter in rest for letter in letters)

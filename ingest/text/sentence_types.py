@@ -138,9 +138,12 @@ class NameInUse:
         if spelled and is_person_or_place(self.texts) and is_placed(self.words, self.first):
             spelled = replace(spelled, weight=2)
         sure = spelled is not None and spelled.kind != "Person" and spelled.weight >= 2
-        if self.role and not is_acronym(self.name) and not (sure and self.texts[1:]):
-            if not sure or self._before.istitle() or lexicon.is_given_name(self.name):
-                return Guess("Person", None, FIRM_WEIGHT)
+        # "Mayor Jordan" is a person, and "rower Canada" and "coach Heron Park" are not.
+        outweighed = sure and bool(
+            self.texts[1:] or not (self._before.istitle() or lexicon.is_given_name(self.name))
+        )
+        if self.role and not (outweighed or is_acronym(self.name)):
+            return Guess("Person", None, FIRM_WEIGHT)
         if self.is_fragment:
             return Guess("Miscellaneous", None, IDLE_WEIGHT)
         if self._shortens_a_term():

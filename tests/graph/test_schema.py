@@ -97,6 +97,4 @@ def test_a_library_of_format_2_opens_whole_and_its_drafts_gain_a_level(desk, emp
     assert [json.loads(draft)["review"] for draft in drafts] == ["ready", "check", "check"]
     assert desk.library.accept() == 1
     assert desk.draft("c").caption == "The Wrenmouth Regatta at Heron Quay, May 17, 2031."
-    assert "lies in" in desk.column("MATCH ()-[r:RELATED]->() RETURN r.predicate") or desk.column(
-        "MATCH ()-[:RELATED]->(r:Role) RETURN r.name"
-    )
+    assert "rower" in desk.column("MATCH ()-[:RELATED]->(r:Role) RETURN r.name")

@@ -16,4 +16,9 @@ CALL (e) {
   WITH other, count(*) AS posts
   RETURN other ORDER BY posts DESC, other.id LIMIT $partners
 }
-RETURN head, $together AS relation, coalesce(head([(other)-[:SAME_AS]->(r) | 'r ' + r.id]), 'e ' + other.id) AS tail;
+RETURN head, $together AS relation, coalesce(head([(other)-[:SAME_AS]->(r) | 'r ' + r.id]), 'e ' + other.id) AS tail
+UNION ALL
+MATCH (e:Entity)-[r:RELATED]->(other)
+WITH DISTINCT e, r.predicate AS relation, other
+RETURN coalesce(head([(e)-[:SAME_AS]->(r) | 'r ' + r.id]), 'e ' + e.id) AS head, relation,
+  coalesce(head([(other)-[:SAME_AS]->(r) | 'r ' + r.id]), 'e ' + other.id, 'c ' + other.name) AS tail;
