@@ -57,7 +57,7 @@ def _failed(error: Exception) -> Response:
         response = make_response(jsonify(error=message), status)
     else:
         title = _TITLES.get(status, "That did not work")
-        response = make_response(render_template("error.html", title=title, message=message), status)
+        response = make_response(render_template("layout/error.html", title=title, message=message), status)
     if isinstance(error, HTTPException):
         response.headers.extend(
             (name, value) for name, value in error.get_headers() if name != "Content-Type"

@@ -46,7 +46,7 @@ def login() -> ResponseReturnValue:
     if request.method == "POST" and _verified(user := query_arguments.text("user"), "password"):
         _log_in(user)
     elif not g.user or request.method == "POST":
-        return page("login.html")
+        return page("account/login.html")
     target = request.args.get("next", "")
     return redirect(
         target if re.fullmatch(r"/(?![/\\])[^\x00-\x20]*", target) else url_for("review.events"), 303
@@ -67,7 +67,7 @@ def account(token: str | None = None) -> ResponseReturnValue:
         for mark, one in admin_state().access.tokens(g.user).items()
     ]
     return page(
-        "account.html",
+        "account/account.html",
         tokens=tokens,
         new_token=token,
         least=LEAST_PASSWORD,

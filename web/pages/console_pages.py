@@ -45,7 +45,7 @@ def console() -> ResponseReturnValue:
                     return csv_file(_run(query, admin_state().settings.query_rows, None), "query")
             result = _run(query, min(_ROWS, admin_state().settings.query_rows), drawing)
     return page(
-        "console.html",
+        "reports/console.html",
         query=query,
         saved=saved,
         opened=opened,

@@ -42,7 +42,7 @@ def search() -> ResponseReturnValue:
         query_arguments.choice("kind", KINDS),
         *paging.window,
     )
-    return page("entities.html", found=paging.of(found), kinds=KINDS)
+    return page("entities/entities.html", found=paging.of(found), kinds=KINDS)
 
 
 @pages.get("/names")
@@ -59,7 +59,9 @@ def entity(id: str) -> ResponseReturnValue:
     database, paging = admin_state().database, query_arguments.Paging(12)
     found = profile_of(database, id, *paging.window)
     ruled = merge_and_split.is_ruled(database, [one.key for one in found.aliases])
-    return page("entity.html", entity=found, photos=paging.of(found.photos), kinds=KINDS, ruled=ruled)
+    return page(
+        "entities/entity.html", entity=found, photos=paging.of(found.photos), kinds=KINDS, ruled=ruled
+    )
 
 
 @pages.post("/entities/<id>/<any(merge, split, part, retype, reset):change>")
@@ -117,7 +119,7 @@ def forget_person(id: str) -> ResponseReturnValue:
 
 
 def _forget_page(id: str, report: ForgetReport) -> ResponseReturnValue:
-    return page("forget.html", id=id, report=report, changes=_changes(report))
+    return page("entities/forget.html", id=id, report=report, changes=_changes(report))
 
 
 def _changes(report: ForgetReport) -> str:
@@ -134,4 +136,4 @@ def graph() -> ResponseReturnValue:
         entity, type, tag = map(query_arguments.text, ("entity", "type", "tag"))
         size = int(query_arguments.choice("size", _SIZES) or _SIZES[0])
         found = asdict(network(admin_state().database, entity, type, tag, span, size))
-    return page("graph.html", network=found, kinds=KINDS, sizes=sorted(_SIZES), usual=_SIZES[0])
+    return page("entities/graph.html", network=found, kinds=KINDS, sizes=sorted(_SIZES), usual=_SIZES[0])

@@ -23,7 +23,7 @@ pages = Blueprint("jobs", __name__)
 def listing() -> ResponseReturnValue:
     workspace = admin_state().workspace
     return page(
-        "jobs.html",
+        "jobs/jobs.html",
         jobs=job_status.all_jobs(workspace)[::-1][:_SHOWN],
         methods=upload_orders.methods(workspace),
         limits=(MAX_FILES, admin_state().settings.upload_mb),
@@ -35,7 +35,7 @@ def listing() -> ResponseReturnValue:
 def job(number: int) -> ResponseReturnValue:
     workspace = admin_state().workspace
     return page(
-        "job.html",
+        "jobs/job.html",
         job=job_status.one_job(workspace, number),
         messages=job_status.messages_of(workspace, number),
         failures=job_status.failures_of(workspace, number)[: 10 * _SHOWN],

@@ -32,7 +32,7 @@ def report(name: str = "events") -> ResponseReturnValue:
             if identifier := found.parameters.get("entity"):
                 entity = load_entity(admin_state().database, identifier).name
     return page(
-        "report.html",
+        "reports/report.html",
         name=name,
         reports=REPORTS,
         takes=[option for option in ("event", "entity") if takes(name, option)],

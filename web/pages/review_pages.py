@@ -34,7 +34,9 @@ def events() -> ResponseReturnValue:
     posts, pending = totals(database)
     waiting = bool(pending) and query_arguments.text("show") != "all"
     found = paging.of(standings(database, query_arguments.text("q"), waiting, *paging.window))
-    return page("events.html", found=found, posts=posts, pending=pending, waiting=waiting, settled=settled)
+    return page(
+        "review/events.html", found=found, posts=posts, pending=pending, waiting=waiting, settled=settled
+    )
 
 
 @pages.get("/photos")
@@ -43,7 +45,7 @@ def contact_sheet(event: str | None = None) -> ResponseReturnValue:
     database, paging = admin_state().database, query_arguments.Paging(48)
     show: Show = query_arguments.choice("show", get_args(Show)) or "all"
     return page(
-        "sheet.html",
+        "review/sheet.html",
         event=event and event_with(database, event),
         show=show,
         found=paging.of(sheet(database, event, show, *paging.window, query_arguments.text("q"))),
@@ -55,7 +57,7 @@ def contact_sheet(event: str | None = None) -> ResponseReturnValue:
 def photo(ref: str, typed: str | None = None) -> ResponseReturnValue:
     found, database = redraft.fresh_photo(admin_state().workspace, ref), admin_state().database
     return page(
-        "photo.html",
+        "review/photo.html",
         photo=found,
         around=around(database, _scope(locate(database, ref)), ref),
         scope=_whole() if found.card.state == "draft" else None,

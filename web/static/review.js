@@ -1,17 +1,9 @@
-// Keys, quick page swaps, name completion and polling. Users' text is only ever set as text.
+// Keys, quick page swaps and the caption editor.
 "use strict";
 
-const $ = (selector, within = document) => within.querySelector(selector);
-const parsed = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 const editor = () => $("[data-editor] textarea");
 const isEdited = () => Boolean(editor()) && editor().value.trim() !== editor().defaultValue.trim();
 const mayLeave = () => !isEdited() || confirm("Drop the words that you have typed?");
-
-function complain(message) {
-  const note = Object.assign(document.createElement("div"), { className: "note bad", role: "alert", textContent: message });
-  $("main").prepend(note);
-  note.scrollIntoView({ block: "nearest" });
-}
 
 // Puts another page's <main> in place of this one. If that fails, what was typed stays.
 async function swap(url, options) {
@@ -45,9 +37,7 @@ addEventListener("beforeunload", (event) => isEdited() && event.preventDefault()
 
 addEventListener("submit", (event) => {
   const form = event.target;
-  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
-  if (question && !confirm(question)) return event.preventDefault();
-  if (!("swap" in form.dataset)) return;
+  if (event.defaultPrevented || !("swap" in form.dataset)) return;
   event.preventDefault();
   if ("editor" in form.dataset || mayLeave()) {
     swap(form.action, { method: "POST", body: new URLSearchParams(new FormData(form, event.submitter)) });
@@ -97,46 +87,11 @@ addEventListener("keydown", (event) => {
   else control.click();
 });
 
-let completing;
 addEventListener("input", ({ target }) => {
   if (target === editor()) {
     for (const label of document.querySelectorAll("[data-edited]")) {
       label.dataset.plain ??= label.textContent;
       label.textContent = isEdited() ? label.dataset.edited : label.dataset.plain;
     }
-  } else if (target.dataset.mostFiles) {
-    const files = [...target.files];
-    const { mostFiles, mostMb } = target.dataset;
-    const fits = files.length <= mostFiles && files.reduce((sum, file) => sum + file.size, 0) < mostMb * 1e6;
-    target.setCustomValidity(fits ? "" : `An upload may have ${mostFiles} files and ${mostMb} MB.`);
-  } else if (target.dataset.complete && target.value.length > 1) {
-    clearTimeout(completing);
-    completing = setTimeout(() => complete(target), 120);
   }
 });
-
-// The roster's names are in the list already, and stay there.
-async function complete(input) {
-  const response = await fetch(`${input.dataset.complete}?${new URLSearchParams({ q: input.value })}`);
-  if (!response.ok || response.redirected) return;
-  const names = await response.json();
-  const list = $("#names");
-  list.querySelectorAll(".found").forEach((option) => option.remove());
-  const listed = new Set([...list.options].map((option) => option.value));
-  for (const value of names.filter((name) => !listed.has(name))) {
-    list.append(Object.assign(document.createElement("option"), { value, className: "found" }));
-  }
-}
-
-async function poll() {
-  const live = $("[data-poll]");
-  if (!live) return;
-  if (!document.hidden) {
-    const page = await fetch(live.dataset.poll).then(parsed, () => null);
-    const next = page && $("#live", page);
-    if (next && next.textContent !== live.textContent) live.replaceWith(next);
-    if (!next && !$("[role=alert]")) complain((page && $("[role=alert]", page)?.textContent) ?? "Cutline does not answer.");
-  }
-  setTimeout(poll, 1000);
-}
-setTimeout(poll, 1000);
