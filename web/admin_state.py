@@ -28,6 +28,7 @@ class AdminState:
     def __init__(self, folder: LibraryFolder, say: Callable[[str], None]) -> None:
         self._workspace, self._say = Workspace(folder, silent), say
         self.folder, self.settings, self.access = folder, self._workspace.settings, Access(folder)
+        self.worker_news: str | None = None  # What pages say of the admin's own worker while none is at work.
         self._closed = Event()
         self._chores: list[Thread] = []
 

@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from cutline.core.errors import Conflict, CutlineError, NotFound, os_failure
 from cutline.graph.database import Unreachable
-from cutline.web import security
+from cutline.web import resent_forms, security
 from cutline.web.admin_state import AdminState, admin_state
 from cutline.web.api import routes
 from cutline.web.api.schemas import Failure
@@ -39,6 +39,7 @@ def create_app(state: AdminState, https: bool = False) -> OpenAPI:
     app.extensions["cutline"] = state
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     security.install(app, state, https)
+    resent_forms.install(app)
     template_filters.install(app)
     for module in (account_pages, review_pages, entity_pages, job_pages, report_pages, console_pages):
         app.register_blueprint(module.pages)

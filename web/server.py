@@ -1,13 +1,17 @@
 """`cutline serve`: the admin on waitress, with a worker for the queues that have none."""
 
 import ipaddress
+import json
 import logging
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from threading import Event, Thread
+from typing import Any, cast
 
-from waitress.server import create_server
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
+from waitress.task import ErrorTask
 
 from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.folders import LibraryFolder
@@ -24,6 +28,26 @@ _THREADS = 12
 _WATCH_SECONDS = 10
 
 Say = Callable[[str], None]
+
+
+class _Refusal(ErrorTask):
+    """Waitress refuses a body that is far too large before the application sees it."""
+
+    def execute(self) -> None:
+        request = cast(Any, self.request)
+        if request.error.code != 413 or not request.path.startswith("/api/"):
+            return super().execute()
+        limit = self.channel.adj.max_request_body_size // 1_000_000 - 1
+        message = f"An upload may have {limit:,} MB; the setting upload_mb raises the size."
+        body = json.dumps({"error": message}).encode()
+        self.status, self.content_length = "413 Request Entity Too Large", len(body)
+        self.response_headers = [("Content-Type", "application/json"), ("Connection", "close")]
+        self.close_on_finish = True
+        return self.write(body)
+
+
+class _Channel(HTTPChannel):
+    error_task_class = _Refusal
 
 
 def serve(
@@ -43,9 +67,10 @@ def serve(
             asyncore_use_poll=True,
             max_request_body_size=(state.settings.upload_mb + 1) * 1_000_000,
         )
+        cast(BaseWSGIServer, server).channel_class = _Channel
         state.open()
         if worker:
-            working = Thread(target=_work, args=(folder, stop := Event(), say), daemon=True)
+            working = Thread(target=_work, args=(state, stop := Event(), say), daemon=True)
             working.start()
             stack.callback(working.join, _WATCH_SECONDS)
             stack.callback(stop.set)
@@ -71,9 +96,10 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _work(folder: LibraryFolder, stop: Event, say: Say) -> None:
+def _work(state: AdminState, stop: Event, say: Say) -> None:
     """It keeps looking, since another worker may end, or may have died a moment ago."""
-    workspace, said = Workspace(folder, silent), None
+    workspace, said = Workspace(state.folder, silent), None
+    state.worker_news = "Cutline is getting ready to work. Jobs will start in a moment."
     while not stop.is_set():
         try:
             with plain_os_errors():
@@ -83,6 +109,7 @@ def _work(folder: LibraryFolder, stop: Event, say: Say) -> None:
         except CutlineError as error:
             workspace.close()
             if said != (said := str(error)):
-                say(f"The admin's worker cannot start: {error}")
+                state.worker_news = f"The admin's worker cannot start: {error}"
+                say(state.worker_news)
         stop.wait(_WATCH_SECONDS)
     workspace.close()

@@ -58,6 +58,11 @@ def all_posts(database: Database) -> Iterator[list[Stored]]:
         after = rows[-1]["key"]
 
 
+def ref_of(key: str) -> str:
+    """What names a post in addresses."""
+    return digest(key)
+
+
 def shooter(post: Post) -> str | None:
     """A key for the camera, where the post could be a frame of a burst."""
     timed = post.taken is not None and post.taken.precision == "second" and not post.taken.doubt
@@ -82,7 +87,7 @@ def finding_aids(source: Source) -> Row:
         *(one.name for one in folders),
     )
     return {
-        "ref": digest(post.key),
+        "ref": ref_of(post.key),
         "wording": UNFILLED
         if source.unfilled
         else digest(f"{post.collection} {squash(human)}")

@@ -77,8 +77,13 @@ def test_a_token_opens_the_api_and_no_page_until_it_is_revoked(gate):
 def test_a_login_ends_with_logout_a_new_password_or_time(gate, monkeypatch):
     editor, elsewhere = gate.editor("day desk"), Editor(gate)
     elsewhere.log_in(" Day Desk", editor.password)
-    assert "from 12" in said(editor.post("/account/password", current=editor.password, new="short"))
-    editor.post("/account/password", current=editor.password, new="a longer password")
+
+    def change(new, again):
+        return said(editor.post("/account/password", current=editor.password, new=new, again=again))
+
+    assert "from 12" in change("short", "short")
+    assert "differ" in change("a longer password", "a longer passwrod")
+    assert "is changed" in change("a longer password", "a longer password")
     assert (editor.get("/account").status_code, elsewhere.get("/account").status_code) == (200, 302)
 
     elsewhere.log_in("day desk", "a longer password")
@@ -142,6 +147,7 @@ def test_a_job_waits_and_its_page_says_that_no_worker_or_broker_is_there(editor,
     assert 'id="state">Queued' in editor.post("/jobs/1/retry").text
     work_off(desk.library)
     [row] = editor.api("GET", "jobs/1/captions")["captions"]
+    assert row.pop("ref") == editor.ref("a")
     assert json.loads(editor.get("/jobs/1/captions.jsonl").data) == row and row["id"] == "a"
 
 

@@ -7,6 +7,7 @@ from flask_openapi3 import APIBlueprint
 from pydantic import BaseModel
 
 from cutline.graph.names.entity_lookup import search_entities
+from cutline.graph.posts.sources import ref_of
 from cutline.graph.review import contact_sheet
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import load_entity, profile_of
@@ -163,7 +164,7 @@ def job_captions(path: shapes.ByNumber, query: shapes.Window) -> Response:
     rows = islice(
         job_status.captions_of(admin_state().workspace, path.number), query.skip, query.skip + query.limit
     )
-    return _json(shapes.Rows(captions=list(rows)))
+    return _json(shapes.Rows(captions=[shapes.Row(**vars(row), ref=ref_of(row.key)) for row in rows]))
 
 
 @routes.post("/jobs/<int:number>/cancel", responses={200: shapes.OneJob})

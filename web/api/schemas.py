@@ -1,7 +1,11 @@
 """What the API takes and gives. The OpenAPI document is made from these."""
 
+from dataclasses import dataclass
+from typing import Any, get_origin
+
+from flask import request
 from flask_openapi3 import FileStorage
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from cutline.captions.rows import Caption
 from cutline.captions.write.finishing import ALT_TEXT_LENGTH
@@ -101,8 +105,22 @@ class ForgetOrder(ForgetOptions):
     also: Texts = Field([], description="Other names of the same person.")
 
 
-class Uploading(UploadOrder):
+class WithFiles(BaseModel):
     files: list[FileStorage]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """flask-openapi3 has read each value as JSON, which makes a number of the keyword 7."""
+        return fields | {
+            name: values if get_origin(cls.model_fields[name].annotation) is list else values[0]
+            for name, values in request.form.lists()
+            if name in cls.model_fields
+        }
+
+
+class Uploading(UploadOrder, WithFiles):
+    pass
 
 
 class Cards(BaseModel):
@@ -143,5 +161,10 @@ class OneJob(BaseModel):
     failures: list[Problem]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Row(Caption):
+    ref: str
+
+
 class Rows(BaseModel):
-    captions: list[Caption]
+    captions: list[Row]

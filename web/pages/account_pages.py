@@ -61,7 +61,7 @@ def logout() -> ResponseReturnValue:
 
 
 @pages.get("/account")
-def account(token: str | None = None) -> ResponseReturnValue:
+def account() -> ResponseReturnValue:
     tokens = [
         (mark, one.label, datetime.fromtimestamp(one.made).date().isoformat())
         for mark, one in admin_state().access.tokens(g.user).items()
@@ -69,7 +69,7 @@ def account(token: str | None = None) -> ResponseReturnValue:
     return page(
         "account/account.html",
         tokens=tokens,
-        new_token=token,
+        new_token=session.pop("new_token", None),
         least=LEAST_PASSWORD,
         users=admin_state().access.users(),
     )
@@ -79,6 +79,8 @@ def account(token: str | None = None) -> ResponseReturnValue:
 def password() -> ResponseReturnValue:
     with query_arguments.noting_problems():
         if _verified(g.user, "current"):
+            if request.form.get("new") != request.form.get("again"):
+                raise CutlineError("The two new passwords differ, so nothing was changed. Type them again.")
             admin_state().access.set_password(g.user, request.form.get("new", ""))
             _log_in(g.user)
             flash("Your password is changed, and your other logins have ended.")
@@ -88,7 +90,9 @@ def password() -> ResponseReturnValue:
 
 @pages.post("/account/tokens")
 def add_token() -> ResponseReturnValue:
-    return account(admin_state().access.issue(g.user, query_arguments.text("label")[:_LABEL] or "Token"))
+    label = query_arguments.text("label")[:_LABEL] or "Token"
+    session["new_token"] = admin_state().access.issue(g.user, label)
+    return redirect(url_for("account.account"), 303)
 
 
 @pages.post("/account/tokens/revoke")

@@ -1,5 +1,7 @@
 """The pages for jobs: submit, watch, cancel, retry and download."""
 
+from collections.abc import Sequence
+
 from flask import Blueprint, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
@@ -27,19 +29,20 @@ def listing() -> ResponseReturnValue:
         jobs=job_status.all_jobs(workspace)[::-1][:_SHOWN],
         methods=upload_orders.methods(workspace),
         limits=(MAX_FILES, admin_state().settings.upload_mb),
-        **_staff(),
+        staff=_staff(QUEUES),
     )
 
 
 @pages.get("/jobs/<int:number>")
 def job(number: int) -> ResponseReturnValue:
     workspace = admin_state().workspace
+    found = job_status.one_job(workspace, number)
     return page(
         "jobs/job.html",
-        job=job_status.one_job(workspace, number),
+        job=found,
         messages=job_status.messages_of(workspace, number),
         failures=job_status.failures_of(workspace, number)[: 10 * _SHOWN],
-        **_staff(),
+        staff=_staff(found.unserved),
     )
 
 
@@ -99,10 +102,11 @@ def _sent(number: int) -> ResponseReturnValue:
     return redirect(url_for("jobs.job", number=number), 303)
 
 
-def _staff() -> dict[str, object]:
+def _staff(wanted: Sequence[str]) -> dict[str, object]:
     workers = live_workers(admin_state().database)
     return {
         "workers": len(workers),
-        "unserved": [queue for queue in QUEUES if not any(queue in one.queues for one in workers)],
+        "unserved": [queue for queue in wanted if not any(queue in one.queues for one in workers)],
+        "own": admin_state().worker_news,
         "broker": broker_trouble(admin_state().folder, bool(workers)),
     }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, get_origin
 
 from flask import g, request
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from cutline.core.errors import CutlineError
 from cutline.graph.database import Unreachable
@@ -58,7 +58,13 @@ def form_as(model: type[M]) -> M:
             fields[name] = name in request.form
         elif given := text(name):
             fields[name] = given.split(";") if get_origin(field.annotation) is list else given
-    return model.model_validate(fields)
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        label = model.model_fields[name].title or name.replace("_", " ").capitalize()
+        raise CutlineError(f"{label}: {fault['msg']}.") from error
 
 
 @contextmanager

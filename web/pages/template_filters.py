@@ -14,6 +14,7 @@ from cutline.core.errors import Conflict
 from cutline.graph.analytics.user_cypher import QueryResult
 from cutline.services.caption.caption_files import write_rows
 from cutline.services.review.photo_details import Offer
+from cutline.web.plain_words import plain
 
 _CELL = 400
 _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d):\d\d)?")
@@ -23,6 +24,7 @@ def install(app: Flask) -> None:
     app.jinja_env.filters.update(
         cell=cell, day=day, count=count, marked=marked, web_address=web_address, spaced=spaced
     )
+    app.jinja_env.filters["plain"] = plain
     app.jinja_env.globals["here"] = here
 
 

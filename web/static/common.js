@@ -8,4 +8,5 @@ function complain(message) {
   const note = Object.assign(document.createElement("div"), { className: "note bad", role: "alert", textContent: message });
   $("main").prepend(note);
   note.scrollIntoView({ block: "nearest" });
+  return note;
 }

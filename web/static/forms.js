@@ -31,3 +31,32 @@ async function complete(input) {
     list.append(Object.assign(document.createElement("option"), { value, className: "found" }));
   }
 }
+
+// A form that was refused gets back all that was chosen in it.
+function restore(form, sent) {
+  for (const control of form.elements) {
+    if (!control.name || control.matches("button, [type=hidden], [type=file], [type=password]")) continue;
+    if (control.matches("[type=checkbox], [type=radio]")) control.checked = (sent[control.name] ?? []).includes(control.value);
+    else if (sent[control.name]?.length) control.value = sent[control.name].shift();
+    if (control.matches("input:not([type=checkbox], [type=radio]), textarea") && control.value) unfold(control);
+  }
+  unfold(form);
+}
+
+function unfold(part) {
+  for (let fold = part.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}
+
+if ($("#refused")) {
+  const sent = JSON.parse($("#refused").textContent);
+  const fits = (form) => [...form.querySelectorAll("[type=hidden]")].every(({ name, value }) => sent[name]?.includes(value) ?? true);
+  const sentHere = (form) => new URL(form.getAttribute("action") ?? "", location.href).pathname === location.pathname;
+  const form = [...document.querySelectorAll("main form[method=post]")].find((one) => sentHere(one) && fits(one));
+  if (form) restore(form, sent);
+}
+
+addEventListener("click", (event) => {
+  if (!event.target.matches("[data-back]") || history.length < 2) return;
+  event.preventDefault();
+  history.back();
+});

@@ -14,7 +14,7 @@ async function swap(url, options) {
     const response = await fetch(url, options);
     const page = await parsed(response);
     if (!$("header.top", page) || (!response.ok && !$("[data-editor]", page))) {
-      return complain($("[role=alert]", page)?.textContent ?? "Your login has ended. Log in again in another tab.");
+      return $("header.top", page) ? complain($("[role=alert]", page)?.textContent) : lostTouch(LOGGED_OUT);
     }
     const focused = document.activeElement.ariaLabel;
     main.replaceWith($("main", page));
@@ -26,7 +26,7 @@ async function swap(url, options) {
     const same = [...document.querySelectorAll("main [role=switch]")].find((one) => one.ariaLabel === focused);
     (same ?? $("main")).focus({ preventScroll: true });
   } catch {
-    complain("Cutline does not answer. Try again once it runs.");
+    lostTouch(UNANSWERED);
   } finally {
     main.ariaBusy = null;
   }

@@ -1,0 +1,79 @@
+"""A form that arrives twice, as after a double click, is carried out once and answered twice.
+
+Every form that has done its work answers with a redirect, so a reload never sends it again.
+"""
+
+import secrets
+import time
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any
+
+from flask import Flask, Response, g, redirect, request, session
+from flask.typing import ResponseReturnValue
+
+from cutline.core.spelling import digest
+
+_KEPT_SECONDS = 10  # After that, whoever sends the same form again means it.
+_SECRET = {"csrf_token", "showing", "password", "current", "new", "again"}
+
+
+@dataclass
+class _Sending:
+    turn: Lock = field(default_factory=Lock)
+    ended: float | None = None
+    location: str | None = None
+    session: dict[str, Any] = field(default_factory=dict)
+
+
+def install(app: Flask) -> None:
+    """It must come after the checks of the login."""
+    sendings: dict[str, _Sending] = {}
+    guard = Lock()
+
+    @app.before_request
+    def wait_for_the_first() -> ResponseReturnValue | None:
+        if request.method != "POST" or not g.user or "showing" not in request.form:
+            return None
+        with guard:
+            past = time.monotonic() - _KEPT_SECONDS
+            for key in [key for key, one in sendings.items() if one.ended and one.ended < past]:
+                del sendings[key]
+            sending = sendings.setdefault(_fingerprint(), _Sending())
+        sending.turn.acquire()
+        g.sending = sending
+        if not sending.location:
+            return None
+        session.update(sending.session)  # The browser has dropped the first answer, with its messages.
+        return redirect(sending.location, 303)
+
+    @app.after_request
+    def keep_the_answer(response: Response) -> Response:
+        if (sending := g.get("sending")) and response.status_code == 303:
+            sending.location, sending.session = response.location, dict(session)
+        return response
+
+    @app.teardown_request
+    def let_the_next_in(_: BaseException | None) -> None:
+        if sending := g.pop("sending", None):
+            sending.ended = time.monotonic()
+            sending.turn.release()
+
+    app.jinja_env.globals.update(showing=_showing, refused_form=_refused_form)
+
+
+def _showing() -> str:
+    """It tells this showing of a page from any other."""
+    return str(g.setdefault("showing", secrets.token_hex(16)))
+
+
+def _fingerprint() -> str:
+    files = [file.filename for _, file in request.files.items(multi=True)]
+    return digest(repr((g.user, request.full_path, list(request.form.items(multi=True)), files)))
+
+
+def _refused_form() -> dict[str, list[str]] | None:
+    """What was chosen in it, for the page to put back."""
+    if request.method != "POST" or not g.get("problem"):
+        return None
+    return {name: values for name, values in request.form.lists() if name not in _SECRET}
