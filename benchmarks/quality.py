@@ -158,6 +158,7 @@ def ablations(sets: Sequence[Collection]) -> None:
     for one in sets:
         parts = ("qcv", "relations", "vision")
         one.score(*(one.variant(f"no-{part}", **{part: False}) for part in parts))  # type: ignore[arg-type]
+        one.score(one.variant("no-graph", qcv=False, relations=False))
         one.score(one.variant("open", template=OPEN), one.variant("open-no-qcv", template=OPEN, qcv=False))
 
 

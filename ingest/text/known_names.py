@@ -212,5 +212,6 @@ def is_fragment(name: str, wordnet: WordNet) -> bool:
         or lexicon.CLASSES.get(words[0], "HeavenlyBody") != "HeavenlyBody"
         or squash(name) in lexicon.LETTERS
         or bool(re.fullmatch(r"I['’][a-z]+|[A-Z][-/][A-Z]", name))
+        or (name.istitle() and words[0] in lexicon.PARTICLES and not lexicon.is_given_name(name))
         or wordnet.is_nationality(name)
     )

@@ -225,7 +225,7 @@ def _related(text: str, mentions: Sequence[Mention], wordnet: WordNet) -> list[M
         between = text[left.end : right.start]
         if between == " (" and text[right.end : right.end + 1] == ")":
             hull = left.fine == "Ship" and right.text.isupper()  # "USS Alma (LPD 26)".
-            if hull or abbreviates(right.text, left.text.split()) or shortens(right.text, left.text.split()):
+            if hull or _is_short_form(right.text, left.text):
                 result[index + 1] = short_for(right, left)
             elif abbreviates(left.text, right.text.split()):
                 result[index] = short_for(left, right)
@@ -237,6 +237,13 @@ def _related(text: str, mentions: Sequence[Mention], wordnet: WordNet) -> list[M
         elif left.kind == "Person" and right.kind != "Person" and _OF_TEAM.fullmatch(between):
             result[index] = replace(result[index], affiliation=right.alias)
     return result
+
+
+def _is_short_form(short: str, long: str) -> bool:
+    """With a number that the long form lacks, it is one of a series: "Polar Survey Flight (PSF-2)"."""
+    words = long.split()
+    alike = re.findall(r"\d+", short) == re.findall(r"\d+", long) or not re.search(r"[ -]\d", short)
+    return alike and (abbreviates(short, words) or shortens(short, words))
 
 
 def _as_side(name: Mention, member: Mention, wordnet: WordNet) -> Mention:

@@ -148,14 +148,16 @@ def could_be_person(words: Sequence[str]) -> bool:
     ) and not (len(words) > 2 and head_word(words) and not is_initial(words[-2]))
 
 
+def is_plain_given(word: str) -> bool:
+    return lexicon.is_given_name(word) and not (lexicon.is_common(word) or place_type(word, 10**5))
+
+
 def is_plain_personal(words: Sequence[str]) -> bool:
     """Whether two or three words that no table knows whole have a person's name at one end."""
     words = without_suffix(words)
     if not (1 < len(words) < 4 and could_be_person(words)):
         return False
-    first = words[0]
-    given = lexicon.is_given_name(first) and not (lexicon.is_common(first) or place_type(first, 10**5))
-    known = given or lexicon.is_surname(words[-1])
+    known = is_plain_given(words[0]) or lexicon.is_surname(words[-1])
     return known and not any(map(is_acronym, words)) and not all(map(lexicon.is_common, words))
 
 
@@ -170,7 +172,7 @@ def guess_type(words: Sequence[str]) -> Guess | None:
         return Guess.of(fine, 2) if fine else Guess("Location", None, 1.2)
     proper = without_suffix(words)
     if len(proper) > 1 and could_be_person(words):
-        if any(map(is_initial, proper[1:-1])):
+        if any(map(is_initial, proper[1:-1])) or bare(words[-1]) in ("jr", "sr"):
             return Guess("Person", None, 3)
         if lexicon.is_given_name(first) and not (place_type(name) or head_word(words)):
             if lexicon.is_surname(proper[-1]):

@@ -22,6 +22,7 @@ from cutline.ingest.text.name_types import (
     could_be_person,
     is_acronym,
     is_person_or_place,
+    is_plain_given,
     is_plain_personal,
     is_role,
     shortens,
@@ -164,7 +165,9 @@ class NameInUse:
 
     @property
     def _modifies(self) -> bool:
-        return self._after is not None and self._after.pos == "NOUN"
+        """Whether it only says which: "the Ayr ferry", "the Ayr 10k race"."""
+        after = self._after
+        return after is not None and (after.pos == "NOUN" or bool(re.match(r"\d+[a-z-]", after.text)))
 
     @cached_property
     def _is_owned(self) -> bool:
@@ -329,4 +332,5 @@ class NameInUse:
 
     def _may_be_person(self) -> bool:
         known = self.texts[1:] or lexicon.is_surname(self.name) or lexicon.is_given_name(self.name)
-        return bool(known) and could_be_person(self.texts) and not (is_acronym(self.name) or self._modifies)
+        modifies = self._modifies and not (self.texts[1:] and is_plain_given(self.texts[0]))
+        return bool(known) and could_be_person(self.texts) and not (is_acronym(self.name) or modifies)

@@ -34,6 +34,7 @@ def names(taggers):
         ("Clouds drift past the Moon above the town.", "Moon", "HeavenlyBody"),
         ("A bright dot beside the tower is Jupiter.", "Jupiter", "HeavenlyBody"),
         ("Engineers test the Tarnis spacecraft in a chamber.", "Tarnis", "Spacecraft"),
+        ("Guests and the Tom Quarry Jr. family watch.", "Tom Quarry Jr.", "Person"),
         ("Men wait outside a shop in Wrenmouth, Idaho.", "Wrenmouth", "City"),
         ("Sailors queue at Naval Air Station Tarn Island.", "Naval Air Station Tarn Island", "Facility"),
     ],
@@ -105,3 +106,12 @@ def test_a_heading_is_read_in_a_field_and_in_a_caption(names):
 )
 def test_the_commas_of_a_heading_do_not_part_a_cell(cell, items):
     assert [item.strip() for item in split_list(cell)] == items
+
+
+def test_one_of_a_numbered_series_is_not_short_for_the_series(taggers):
+    text = "The Polar Survey Flight (PSF-2) and the Coastal Radar Mast (CRM) are ready."
+    [source] = Annotator(taggers).annotate([Post("key", "", "1", description=text)])
+    assert {one.text: one.stands_for for one in source.mentions if one.text.isupper()} == {
+        "PSF-2": None,
+        "CRM": "coastalradarmast",
+    }
