@@ -69,6 +69,7 @@ class AdminState:
         return events_are_current(self.database)
 
     def _place(self) -> bool:
+        redraft.link_waiting(self.workspace)
         if events_are_due(self.database):
             refresh_events(self.workspace)
         return False

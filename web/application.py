@@ -16,6 +16,7 @@ from cutline.web.api.schemas import Failure
 from cutline.web.pages import (
     account_pages,
     console_pages,
+    decision_pages,
     entity_pages,
     job_pages,
     report_pages,
@@ -41,7 +42,15 @@ def create_app(state: AdminState, https: bool = False) -> OpenAPI:
     security.install(app, state, https)
     resent_forms.install(app)
     template_filters.install(app)
-    for module in (account_pages, review_pages, entity_pages, job_pages, report_pages, console_pages):
+    for module in (
+        account_pages,
+        review_pages,
+        decision_pages,
+        entity_pages,
+        job_pages,
+        report_pages,
+        console_pages,
+    ):
         app.register_blueprint(module.pages)
     account_pages.limit_guesses(app)
     app.register_api(routes.routes)

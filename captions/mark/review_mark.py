@@ -78,7 +78,7 @@ def _name(archive: Archive, photo: Record, scored: Scored, text: str) -> Name:
     records = witnesses(archive, photo, scored)
     sources = tuple(Evidence(one.post.id, one.post.owner, one.post.url) for one in records[:_SOURCES])
     authors = len({author(one) for one in records})
-    confidence = round(scored.probability, 2)
+    confidence = round(scored.confidence, 2)
     return Name(
         text,
         scored.entity.type,

@@ -58,6 +58,7 @@ def stored_evidence(archive: Archive, outcome: Outcome) -> dict[str, Any]:
     ]
     return {
         "people": outcome.people,
+        "wordings": outcome.wordings,
         "cast": [_described(one, [each.post.key for each in found[:_WITNESSES]]) for one, found in cast],
         "rivals": rivals,
         "borrowed": borrowed,
@@ -77,7 +78,7 @@ def _described(scored: Scored, evidence: list[str]) -> dict[str, Any]:
         "name": entity.name,
         "kind": entity.kind,
         "type": entity.type,
-        "confidence": round(scored.probability, 2),
+        "confidence": round(scored.confidence, 2),
         "evidence": list(
             dict.fromkeys([*(record.post.key for one in scored.seen for record in one.like), *evidence])
         ),

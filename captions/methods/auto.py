@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cutline.captions.archive import Archive, Record
+from cutline.captions.choose.action import Action
+from cutline.captions.choose.kept_wording import WHOLE_SENTENCE, is_offered, with_wording, wording_of
 from cutline.captions.choose.places import losing_rivals, without_losers
 from cutline.captions.choose.plan import Plan
 from cutline.captions.choose.planner import choose_plan, completed
@@ -174,7 +176,13 @@ class Captioner(Method):
 
     def _with_scenes(self, chosen: Sequence[Chosen], views: Sequence[View]) -> list[Chosen]:
         """Only where the library has no action to give are the models asked for one."""
-        images = [one.evidence.photo.post.image if _lacks_action(one) else None for one in chosen]
+        kept = self._options.wording
+        images = [
+            one.evidence.photo.post.image
+            if _lacks_action(one) or (kept and not is_offered(kept, one.evidence))
+            else None
+            for one in chosen
+        ]
         # The built-in model takes five times as long as reading the numbers, to say that a runner runs.
         hurried = not (self._vision and self._vision.has_own_eye)
         asked = [
@@ -198,25 +206,42 @@ class Captioner(Method):
         return result
 
     def _write(self, chosen: Chosen) -> Outcome:
-        evidence, plan = chosen.evidence, chosen.plan
-        context, names = evidence.words.context, evidence.names
-        composer = Composer(evidence, chosen.style, date_chance(context))
-        actions = [one for one in plan.others if one != plan.action][:_ALTERNATIVES]
-        plans = [plan, *(completed(replace(plan, action=one), evidence, chosen.losers) for one in actions)]
-        if (
-            plan.action
-            and (plan.cast or plan.action.option.offer.origin != "caption")
-            and len(plans) <= _ALTERNATIVES
-        ):
-            plans.append(completed(replace(plan, action=None), evidence, chosen.losers))
-        drafts = [one for one in (chosen.whole, *map(composer.compose, plans)) if one]
-        if not drafts:
+        context, names = chosen.evidence.words.context, chosen.evidence.names
+        if not (drafts := self._wordings(chosen)):
             return self._empty_outcome(context, names, _what_would_help(context.photo, self._vision))
-        drafts = list({draft.sentence.text: draft for draft in reversed(drafts)}.values())[::-1][
-            : 1 + _ALTERNATIVES
-        ]
         background = background_of(context, names, self._options.mask)
-        return self._outcome(context, drafts, names, background)
+        outcome = self._outcome(context, list(drafts.values()), names, background)
+        return replace(outcome, wordings=tuple(drafts))
+
+    def _wordings(self, chosen: Chosen) -> dict[str, Draft]:
+        """The best first. After the one that an editor has picked come the others in turn, as on a wheel."""
+        evidence, kept = chosen.evidence, self._options.wording
+        composer = Composer(evidence, chosen.style, date_chance(evidence.words.context))
+        composed = [(wording_of(plan), composer.compose(plan)) for plan in _plans(chosen)]
+        drafts = _distinct([(WHOLE_SENTENCE, chosen.whole), *composed])
+        if kept in drafts:
+            pairs, at = list(drafts.items()), list(drafts).index(kept)
+            return dict(pairs[at:] + pairs[:at])
+        if kept and (plan := with_wording(chosen.plan, kept, evidence, chosen.losers)):
+            return _distinct([(wording_of(plan), composer.compose(plan)), *drafts.items()])
+        return drafts
+
+
+def _plans(chosen: Chosen) -> list[Plan]:
+    """The plan, the same with each likeliest other action, and with none."""
+    plan = chosen.plan
+    actions: list[Action | None] = [*[one for one in plan.others if one != plan.action][:_ALTERNATIVES]]
+    if plan.action and (plan.cast or plan.action.option.offer.origin != "caption"):
+        actions = [*actions[: _ALTERNATIVES - 1], None]
+    return [plan, *(completed(replace(plan, action=one), chosen.evidence, chosen.losers) for one in actions)]
+
+
+def _distinct(drafts: Sequence[tuple[str, Draft | None]]) -> dict[str, Draft]:
+    found: dict[str, Draft] = {}
+    for wording, draft in drafts:
+        if draft and all(draft.sentence.text != one.sentence.text for one in found.values()):
+            found.setdefault(wording, draft)
+    return dict(list(found.items())[: 1 + _ALTERNATIVES])
 
 
 def _doubted_subject(chosen: Chosen) -> Phrase | None:

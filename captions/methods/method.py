@@ -32,6 +32,7 @@ class MethodOptions:
     background: bool = False
     qcv: bool = True
     relations: bool = True
+    wording: str | None = None  # The key of the action that an editor wants kept.
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Outcome:
     names: Names
     drafts: tuple[Draft, ...]
     reasons: tuple[str, ...]  # The row's `reason` joins them.
+    wordings: tuple[str, ...] = ()  # The key of each draft's action.
 
     @property
     def people(self) -> list[str]:

@@ -47,10 +47,15 @@ class Scored:
         return self.accepted and (self.required or bool(self.candidate.own & {"field", "path"}))
 
     @property
+    def confidence(self) -> float:
+        """A name that somebody has asked for is stated, however unlikely the captions make it."""
+        return max(self.probability, STATED) if self.required else self.probability
+
+    @property
     def truth(self) -> float:
         """The chance that it belongs to the photo. A keyword often does, though a caption omits it."""
         if self.required:
-            return max(self.probability, STATED)
+            return self.confidence
         own = self.candidate.own and not self.is_read
         wrong = (_UNSAID_PERSON if self.is_person else _UNSAID_OTHER) if own else 1.0
         return 1 - wrong * (1 - self.probability)

@@ -4,13 +4,29 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cutline.core.errors import NotFound
+from cutline.core.records import ReviewLevel
 from cutline.core.spelling import squash
 from cutline.graph.analytics.stored_events import Event
-from cutline.graph.database import Database
+from cutline.graph.database import Database, Row
 from cutline.graph.review.post_cards import Card, cards
-from cutline.graph.review.stored_draft import CONFIDENT
+from cutline.graph.review.stored_draft import CONFIDENT, SURENESS
 
 Show = Literal["all", "drafts", "captioned", "uncaptioned"]
+Order = Literal["doubtful", "ready", "time"]
+_SIGNS = {"doubtful": 1, "ready": -1, "time": None}
+_ALL = 10**9
+
+
+@dataclass(frozen=True)
+class View:
+    """Which posts a sheet shows: an event's, a shoot's or the library's. `order` says which come first."""
+
+    event: str | None = None
+    shoot: str | None = None  # Its collection.
+    show: Show = "all"
+    level: ReviewLevel | None = None
+    order: Order = "doubtful"
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,26 +82,55 @@ def standings(database: Database, text: str, pending: bool, skip: int, limit: in
     return [Standing(Event.of(row.pop("event")), **row) for row in rows]
 
 
-def sheet(
-    database: Database, event: str | None, show: Show, skip: int, limit: int, text: str = ""
-) -> list[Card]:
-    """With no event, the whole library's. The least sure drafts come first."""
+def sheet(database: Database, view: View, skip: int, limit: int) -> list[Card]:
+    return cards(database, sheet_keys(database, view, skip, limit))
+
+
+def sheet_keys(database: Database, view: View, skip: int, limit: int) -> list[str]:
+    show = "drafts" if view.level else view.show
     drafted = show in ("all", "drafts")
     captioned = {"all": [True, False], "drafts": [], "captioned": [True], "uncaptioned": [False]}[show]
-    reach = 0 if event or text else skip + limit
+    reach = 0 if view.event or view.shoot or view.text else skip + limit
     rows = database.read(
         "review/sheet",
-        event=event or None,
-        text=text.lower(),
+        **_bounds(view),
+        text=view.text.lower(),
         drafted=drafted,
         captioned=captioned,
-        drafts=reach * drafted,
+        drafts=(reach if view.order == "doubtful" else reach and _ALL) * drafted,
         others=reach * bool(captioned),
         skip=skip,
         limit=limit,
     )
-    return cards(database, [row["key"] for row in rows])
+    return [row["key"] for row in rows]
 
 
-def around(database: Database, event: str | None, ref: str) -> Around:
-    return Around(**database.read("review/sheet_around", event=event, ref=ref)[0])
+def around(database: Database, view: View, ref: str) -> Around:
+    [row] = database.read("review/sheet_around", **_bounds(view), levelled=bool(view.level), ref=ref)
+    return Around(**row)
+
+
+def next_draft(database: Database, view: View, ref: str) -> str | None:
+    return next((row["ref"] for row in database.read("review/sheet_next", **_bounds(view), ref=ref)), None)
+
+
+def levels(database: Database, view: View) -> dict[ReviewLevel, int]:
+    """How many of the sheet's drafts are at each level."""
+    least = {str(level): bounds[0] for level, bounds in SURENESS.items()}
+    [row] = database.read("review/sheet_levels", event=view.event, shoot=view.shoot, **least)
+    return {level: row[level] for level in SURENESS}
+
+
+def accepted_together(database: Database, group: str) -> list[str]:
+    return [row["key"] for row in database.read("review/posts_accepted", group=group)]
+
+
+def _bounds(view: View) -> Row:
+    least, below = SURENESS[view.level] if view.level else (SURENESS["doubtful"][0], SURENESS["ready"][1])
+    return {
+        "event": view.event,
+        "shoot": view.shoot,
+        "least": least,
+        "below": below,
+        "sign": _SIGNS[view.order],
+    }

@@ -1,12 +1,16 @@
-"""What editors have done with a post: its own mask, and its steps for undoing."""
+"""What editors have done with a post: their choices, its steps for undoing, and its history."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import TypeAdapter
 
+from cutline.core.boxes import Sign
 from cutline.core.records import Decision
 from cutline.graph.database import Database
+
+Change = Literal["original", "drafted", "accepted", "edited", "restored", "undone", "retracted"]
 
 
 @dataclass(frozen=True)
@@ -20,12 +24,42 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Entry:
+    """One line of a post's history, with the caption that it left. `when` is in UTC."""
+
+    change: Change
+    caption: Decision | None
+    editor: str | None = None
+    when: str | None = None
+
+
+@dataclass(frozen=True)
+class Naming:
+    """An editor's word on whose face or number a box of the picture holds."""
+
+    name: str
+    kind: Sign
+    box: tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
 class Review:
-    """The post's own mask, which every later draft obeys, and its steps for undoing."""
+    """Every later draft obeys `include`, `exclude` and `wording`.
+
+    `listed` is the order in which the names stood when one was first switched.
+    """
 
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
+    history: tuple[Entry, ...] = ()
+    wording: str | None = None
+    listed: tuple[str, ...] = ()
+    namings: tuple[Naming, ...] = ()
+
+    @property
+    def steers(self) -> bool:
+        return bool(self.include or self.exclude or self.wording)
 
 
 _REVIEW = TypeAdapter(Review)
@@ -41,9 +75,14 @@ def read_reviews(database: Database, keys: Sequence[str]) -> dict[str, Review]:
     }
 
 
+def decisions_are_unlinked(database: Database) -> bool:
+    return bool(database.read("review/posts_decided_unlinked"))
+
+
 def write_reviews(database: Database, reviews: Mapping[str, Review]) -> None:
     stored = {
-        key: _REVIEW.dump_json(one).decode() if one != Review() else None for key, one in reviews.items()
+        key: _REVIEW.dump_json(one, exclude_defaults=True).decode() if one != Review() else None
+        for key, one in reviews.items()
     }
     database.write(
         "posts/posts_amend",

@@ -14,6 +14,12 @@ from cutline.core.records import ReviewLevel
 
 CONFIDENT = 2  # A draft that needs no review is at least this sure.
 _FLOORS: dict[ReviewLevel, int] = {"doubtful": -1, "check": 0, "ready": CONFIDENT}
+# The `sureness` of each level is from the first number up to the second.
+SURENESS: dict[ReviewLevel, tuple[float, float]] = {
+    "doubtful": (-2, -0.1),
+    "check": (-0.1, 1.5),
+    "ready": (1.5, 4),
+}
 _COUNTED_REASONS = 9  # Each is a thousandth, so that together they never outweigh a step of confidence.
 
 
@@ -74,6 +80,7 @@ class StoredDraft(_StoredPart):
     alt_text: str | None = None
     background: str | None = None
     alternatives: tuple[str, ...] = ()
+    wordings: tuple[str, ...] = ()  # A key for the caption's action, and for each alternative's.
     names: tuple[StoredName, ...] = ()
     shortlist: tuple[str, ...] = ()
     entities: tuple[StoredThing, ...] = ()

@@ -56,7 +56,7 @@ def _pictures(workspace: Workspace) -> "closing[PictureCache]":
 
 @contextmanager
 def open_captioner(
-    workspace: Workspace, archive: Archive, request: Request, report: Report
+    workspace: Workspace, archive: Archive, request: Request, report: Report, wording: str | None = None
 ) -> Iterator[Method]:
     report = cache(report)  # Two models may stumble on one picture.
     with ExitStack() as stack:
@@ -70,7 +70,7 @@ def open_captioner(
             )
         reads = request.vision and request.method == "auto"
         viewer = stack.enter_context(open_viewer(workspace, archive, reads, report))
-        yield _captioner(workspace, archive, request, vision, model, viewer)
+        yield _captioner(workspace, archive, request, vision, model, viewer, wording)
 
 
 def _captioner(
@@ -80,6 +80,7 @@ def _captioner(
     vision: Vision | None,
     model: TrainedModel | None,
     viewer: Viewer | None,
+    wording: str | None,
 ) -> Method:
     settings, taggers = workspace.settings, workspace.taggers
     things = None
@@ -88,7 +89,12 @@ def _captioner(
     else:
         mask = Mask.resolve(archive, request.include, request.exclude)
     options = MethodOptions(
-        mask, request.style or settings.style, settings.boldness, settings.roster_only, settings.background
+        mask,
+        request.style or settings.style,
+        settings.boldness,
+        settings.roster_only,
+        settings.background,
+        wording=wording,
     )
     if model and request.method == "paper":
         return PaperCaptioner(archive, taggers, options, model)
@@ -145,7 +151,7 @@ def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report:
             for key in sorted(set(group) - {photo.post.key for photo in photos}):
                 report(Problem("the library", key, "the photo has been replaced since it was selected"))
             reviews = read_reviews(workspace.database, group)
-            steered = {key: one for key, one in reviews.items() if one.include or one.exclude}
+            steered = {key: one for key, one in reviews.items() if one.steers}
             plain = iter(captioner.captions([one for one in photos if one.post.key not in steered]))
             drafts = [
                 steered_draft(workspace, archive, one, request, steered[one.post.key], report)
@@ -162,7 +168,7 @@ def steered_draft(
     workspace: Workspace, archive: Archive, photo: Record, request: Request, review: Review, report: Report
 ) -> Drafted:
     """Under the photo's own mask as well as the run's."""
-    with open_captioner(workspace, archive, _steered(request, review), report) as captioner:
+    with open_captioner(workspace, archive, _steered(request, review), report, review.wording) as captioner:
         return _drafted(workspace, archive, captioner.caption(photo), request)
 
 
@@ -188,6 +194,6 @@ def explain_post(workspace: Workspace, identifier: str, request: Request, report
     if len(matches) != 1:
         raise CutlineError(f"Cannot explain {identifier}: {why_not(matches)}.")
     archive = Archive(workspace.database)
-    request = _steered(request, read_reviews(workspace.database, matches).get(matches[0], Review()))
-    with open_captioner(workspace, archive, request, report) as captioner:
+    review = read_reviews(workspace.database, matches).get(matches[0], Review())
+    with open_captioner(workspace, archive, _steered(request, review), report, review.wording) as captioner:
         return explanation(captioner, archive.records(matches)[0])

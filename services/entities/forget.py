@@ -2,10 +2,11 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cutline.core.errors import CutlineError
+from cutline.core.records import Decision
 from cutline.core.spelling import squash
 from cutline.graph.analytics.stored_events import delete_events
 from cutline.graph.database import Database
@@ -147,19 +148,28 @@ def _sweep(database: Database, found: Survey, loader: Loader | None) -> Counter[
 
 
 def _review(stored: Stored, forgotten: Forgotten, drafted: Drafted) -> Review:
-    """Steps go together, since each undoes to the one before."""
+    """Steps go together, since each undoes to the one before. Of the history, only that line goes."""
     review, post = stored.review, stored.post
-    include, exclude = (
-        tuple(term for term in terms if not drafted.tells({"key": post.key, "text": term}))
-        for terms in (review.include, review.exclude)
+
+    def tells(caption: Decision | None) -> bool:
+        return caption is not None and (
+            drafted.tells({"key": post.key, **vars(caption)})
+            or forgotten.without(replace(post, decision=caption)).decision != caption
+        )
+
+    def kept(terms: Iterable[str]) -> tuple[str, ...]:
+        return tuple(term for term in terms if not drafted.tells({"key": post.key, "text": term}))
+
+    spoilt = any(tells(one) for step in review.steps for one in (step.before, step.after))
+    return replace(
+        review,
+        include=kept(review.include),
+        exclude=kept(review.exclude),
+        listed=kept(review.listed),
+        namings=tuple(one for one in review.namings if kept([one.name])),
+        steps=() if spoilt else review.steps,
+        history=tuple(one for one in review.history if not tells(one.caption)),
     )
-    earlier = (one for step in review.steps for one in (step.before, step.after) if one)
-    tells = any(
-        drafted.tells({"key": post.key, **vars(one)})
-        or forgotten.without(replace(post, decision=one)).decision != one
-        for one in earlier
-    )
-    return Review(include, exclude, () if tells else review.steps)
 
 
 def _report(name: str, found: Survey, counts: Counter[str], dry_run: bool) -> ForgetReport:

@@ -91,6 +91,20 @@ class Assignments:
         dropped = [name for name in marked if name not in staying]
         return [*self._arguments(), *region_arguments(faces, dropped, self.target, self.files)]
 
+    def withdrawn(self, original: str, written: Written) -> list[str]:
+        """The file as it was before Cutline's caption, but for the fields of a desk profile."""
+        self._describe(original)
+        self._iptc("Writer-Editor", "", 32)
+        shown = [name for name in self.target.every("PersonInImage") if name not in written.people]
+        self._values |= {
+            "XMP-photoshop:CaptionWriter": [],
+            "XMP-cutline:Record": [],
+            "XMP-iptcExt:PersonInImage": shown,
+        }
+        if not self.target.foreign(ALT_TEXT):
+            self._values[f"XMP-iptcCore:{ALT_TEXT}-x-default"] = []
+        return [*self._arguments(), *region_arguments({}, written.regions, self.target, self.files)]
+
     def _describe(self, text: str) -> tuple[str, ...]:
         """Exif's description is kept in step only where there is one."""
         self._values["XMP-dc:Description-x-default"] = [text]

@@ -1,6 +1,7 @@
 """Captions, the graph and a job's results as files to download."""
 
 import shutil
+import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from cutline.core.errors import CutlineError, NotFound
 from cutline.core.progress import unsaid
 from cutline.graph.analytics.stored_events import posts_of
 from cutline.graph.posts.selection import EVERYTHING, select
+from cutline.graph.review.contact_sheet import View, sheet_keys
 from cutline.services.caption.caption_files import write_captions
 from cutline.services.export.outgoing import ExportOptions, Gps
 from cutline.services.export.run_export import ExportReport, export
@@ -23,9 +25,11 @@ FORMATS = {"csv": "captions.csv", "json": "captions.json", "graphml": "graph.gra
 MAX_PHOTOS = 2_000
 
 
-def export_file(workspace: Workspace, event: str | None, format: str, drafts: bool, gps: Gps) -> IO[bytes]:
-    """A temporary file, which is gone once it is closed."""
-    keys = _keys(workspace, event, format == "copies")
+def export_file(
+    workspace: Workspace, view: View, format: str, drafts: bool, gps: Gps, decided: bool
+) -> IO[bytes]:
+    """A temporary file, which is gone once it is closed. `decided` leaves out the photos' own captions."""
+    keys = _keys(workspace, view, format == "copies", decided and format == "copies")
     with _scratch() as (folder, out):
         if format == "copies":
             report = export(workspace, keys, ExportOptions(copies=folder, drafts=drafts, gps=gps), unsaid)
@@ -45,8 +49,8 @@ def export_file(workspace: Workspace, event: str | None, format: str, drafts: bo
     return out
 
 
-def export_sidecars(workspace: Workspace, event: str | None, drafts: bool) -> ExportReport:
-    return export(workspace, _keys(workspace, event, True), ExportOptions(drafts=drafts), unsaid)
+def export_sidecars(workspace: Workspace, view: View, drafts: bool) -> ExportReport:
+    return export(workspace, _keys(workspace, view, True), ExportOptions(drafts=drafts), unsaid)
 
 
 def job_file(workspace: Workspace, number: int, format: str) -> IO[bytes]:
@@ -58,9 +62,14 @@ def job_file(workspace: Workspace, number: int, format: str) -> IO[bytes]:
     return out
 
 
-def _keys(workspace: Workspace, event: str | None, with_photos: bool) -> list[str]:
+def _keys(workspace: Workspace, view: View, with_photos: bool, decided: bool = False) -> list[str]:
     database = workspace.database
-    keys = posts_of(database, event_with(database, event)) if event else list(select(database, EVERYTHING))
+    keys = posts_of(database, event_with(database, view.event)) if view.event else None
+    if view.shoot and not view.event:
+        keys = sheet_keys(database, View(shoot=view.shoot), 0, sys.maxsize)
+    keys = [
+        key for key, state in select(database, EVERYTHING, keys).items() if not (decided and state == "human")
+    ]
     if with_photos and len(keys) > MAX_PHOTOS:
         raise CutlineError(f"For the files of more than {MAX_PHOTOS:,} photos, use `cutline export`.")
     return keys

@@ -7,7 +7,8 @@ from typing import Literal
 from cutline.core.errors import CutlineError
 from cutline.core.records import Decision, Post
 from cutline.graph.posts.sources import Stored
-from cutline.services.review.accept_drafts import draft_of, edit_of
+from cutline.services.review.accept_drafts import edit_of
+from cutline.services.review.history import draft_of
 
 Gps = Literal["keep", "coarse", "omit"]
 Naming = Literal["stem", "full"]
@@ -53,6 +54,11 @@ class Outgoing:
     @property
     def post(self) -> Post:
         return self.stored.post
+
+    @property
+    def is_undone(self) -> bool:
+        """Whether an editor has taken back a caption, which an earlier export may have written."""
+        return not self.post.decided and any(one.editor for one in self.stored.review.history)
 
 
 def caption_of(stored: Stored, drafts: bool) -> Decision | None:

@@ -10,11 +10,13 @@ from cutline.core.folders import replacing
 from cutline.graph.database import Database
 from cutline.graph.posts.selection import stamps
 from cutline.graph.posts.sources import in_chunks
+from cutline.graph.review.edit_history import read_reviews
 from cutline.ingest.formats.photos.exiftool import exiftool_command
 from cutline.services.caption.caption_files import check_output
 from cutline.services.export import listings
 from cutline.services.export.desk_profile import Profile, dressed, load_profile, values_for
 from cutline.services.export.outgoing import ExportOptions, Outgoing, caption_of
+from cutline.services.export.people_shown import with_people
 from cutline.services.export.target_files import Targets
 from cutline.services.export.write_photos import PhotoWriter
 from cutline.services.library.workspace import Workspace
@@ -24,12 +26,16 @@ _BATCH = 25  # Each has a hidden copy on disk until the batch is checked.
 
 @dataclass(frozen=True)
 class ExportReport:
-    """The posts selected and written, the files written, and what was left out. A dry run writes none."""
+    """The posts selected and written, the files written, and what was left out. A dry run writes none.
+
+    `withdrawn` counts the posts whose undone caption was taken out of their files.
+    """
 
     selected: int
     written: int
     files: tuple[Path, ...]
     problems: tuple[Problem, ...]
+    withdrawn: int = 0
 
 
 def export(
@@ -55,7 +61,7 @@ def export(
         f"Selected: {len(keys)}. With a caption to export: {len(images)}."
         + f" --drafts adds {drafted}." * bool(drafted)
     )
-    outgoing = _outgoing(database, keys, options)
+    outgoing = with_people(database, _outgoing(database, keys, options))
     if output:
         if not options.dry_run:
             _list(output, outgoing, options, profile)
@@ -67,9 +73,16 @@ def export(
         while batch := list(islice(outgoing, _BATCH)):
             results += writer.write(batch)
             workspace.progress("Exporting", len(results), len(images))
+        undone = _undone(database, keys, options)
+        withdrawn = [
+            one for batch in iter(lambda: list(islice(undone, _BATCH)), []) for one in writer.withdraw(batch)
+        ]
     problems = tuple(one for one in results if isinstance(one, Problem))
     files = tuple(file for one in results if isinstance(one, list) for file in one)
-    return ExportReport(len(keys), len(results) - len(problems), files, problems)
+    failed = tuple(one for one in withdrawn if isinstance(one, Problem))
+    if taken := len(withdrawn) - len(failed):
+        say(f"Undone captions {'to be ' * options.dry_run}taken out of their files: {taken}.")
+    return ExportReport(len(keys), len(results) - len(problems), files, (*problems, *failed), taken)
 
 
 def _outgoing(database: Database, keys: Sequence[str], options: ExportOptions) -> Iterator[Outgoing]:
@@ -82,6 +95,14 @@ def _outgoing(database: Database, keys: Sequence[str], options: ExportOptions) -
             caption = caption_of(stored, options.drafts and (options.overwrite or not human))
             if caption or human:
                 yield Outgoing(stored, caption, is_stamped)
+
+
+def _undone(database: Database, keys: Sequence[str], options: ExportOptions) -> Iterator[Outgoing]:
+    """Those whose caption was taken back, and that have no other to go in its place."""
+    reviewed = sorted(read_reviews(database, keys))
+    replaced = {one.post.key for one in _outgoing(database, reviewed, options)}
+    for chunk in in_chunks(database, [key for key in reviewed if key not in replaced]):
+        yield from (one for stored in chunk if (one := Outgoing(stored, None, False)).is_undone)
 
 
 def _list(

@@ -6,6 +6,7 @@ import shutil
 import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -75,6 +76,36 @@ class PhotoWriter:
                 planned.append((one, self._jobs(one, frame, targets, printed, seen)))
             except ValueError as cause:
                 yield _problem(one, cause)
+        yield from self._carried_out(planned)
+
+    def withdraw(self, batch: Sequence[Outgoing]) -> Iterator[list[Path] | Problem]:
+        """The files that still held each post's undone caption, or the cause why it stays in one."""
+        placed = []
+        for one in batch:
+            with suppress(ValueError):  # A file that cannot be written now was not written by this export.
+                targets = self._targets.of(one.post, self._targets.frame(one.post))
+                placed += [
+                    (one, target.file, file_version(target.file))
+                    for target in targets
+                    if target.file.exists()
+                ]
+        printed = self._read([file for _, file, _ in placed])
+        planned: dict[str, tuple[Outgoing, list[_Job]]] = {}
+        for one, file, seen in placed:
+            tags, text = TagSet(printed[file]), writable(one.post.description or "")
+            if (
+                (written := tags.written)
+                and written.state != "draft"
+                and fingerprint(tags.first("Description") or "") in written.texts
+            ):
+                arguments = Assignments(tags, [tags], bool(tags.raw("CurrentIPTCDigest"))).withdrawn(
+                    text, written
+                )
+                job = _Job(Target(file, file), seen, text, arguments, tags.first("ImageDataHash"))
+                planned.setdefault(one.post.key, (one, []))[1].append(job)
+        yield from self._carried_out(list(planned.values()))
+
+    def _carried_out(self, planned: Sequence[tuple[Outgoing, list[_Job]]]) -> Iterator[list[Path] | Problem]:
         faults = {} if self._options.dry_run else self._apply([job for _, jobs in planned for job in jobs])
         for one, jobs in planned:
             fault = next((faults[job.partial] for job in jobs if job.partial in faults), None)
@@ -149,7 +180,7 @@ class PhotoWriter:
             human |= {
                 mark
                 for tags in files
-                if tags.written and tags.written.state != "draft"
+                if tags.written and tags.written.state != "draft" and not one.is_undone
                 for mark in tags.written.texts
             }
         human -= {fingerprint(text), fingerprint(one.caption.text if one.caption else "")}

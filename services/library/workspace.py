@@ -83,6 +83,13 @@ class Workspace:
         with self.loading() as loader, loader.lock:
             yield loader
 
+    @contextmanager
+    def deciding(self) -> Iterator[Loader]:
+        """Like `writing`, but an editor does not wait for the linker. The admin runs it between requests."""
+        loader = self.chunk_loader()
+        with loader.lock:
+            yield loader
+
     def chunk_loader(self) -> Loader:
         """For a chunk of a job, whose posts are linked by the job's next step."""
         spotlight = self._connections.spotlight()

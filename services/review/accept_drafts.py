@@ -15,20 +15,15 @@ from cutline.ingest.formats.photos.tagset import fingerprint
 from cutline.ingest.formats.read_options import Correction, Entry
 from cutline.ingest.load import Loader
 from cutline.services.library.workspace import Workspace
+from cutline.services.review.history import Changing, change_captions, draft_of
 
 _PART = 10
+_BY_COMMAND, _BY_TABLE = "the command line", "a spreadsheet"
 
 
 def check_of(text: str | None, alt_text: str | None) -> str:
     """Shows whether a row has been changed. The letter keeps a spreadsheet from making it a number."""
     return "c" + "".join(fingerprint(one or "")[:_PART] for one in (text, alt_text))
-
-
-def draft_of(stored: Stored) -> Decision | None:
-    """The library's last draft, or else one that was read back from the photo."""
-    if (draft := stored.draft) and draft.caption:
-        return Decision(draft.caption, "draft", draft.alt_text, draft.people)
-    return None if stored.post.decided else stored.post.decision
 
 
 def edit_of(text: str, before: Decision | None, alt_text: str | None = None) -> Decision:
@@ -57,12 +52,11 @@ def accept(
                 for one, draft in drafts
                 if doubtful or (one.draft and not one.draft.needs_review)
             ]
-            loader.write(
-                [
-                    replace(one.post, decision=replace(draft, state="accepted", group=group))
-                    for one, draft in sure
-                ]
-            )
+            changes = [
+                Changing(one, replace(draft, state="accepted", group=group), one.review.steps)
+                for one, draft in sure
+            ]
+            change_captions(workspace.database, loader, changes, _BY_COMMAND)
             accepted, left = accepted + len(sure), left + len(drafts) - len(sure)
     if left:
         say(f"Drafts that need review, and were left: {left}. --doubtful accepts them too.")
@@ -86,10 +80,10 @@ def apply_corrections(
                 try:
                     post = _corrected(stored, row, group)
                     written[post.key] = post != stored.post
-                    changed += [post] * written[post.key]
+                    changed += [Changing(stored, post.decision, stored.review.steps)] * written[post.key]
                 except ValueError as cause:
                     report(Problem(entry.file, entry.place, str(cause)))
-            loader.write(changed)
+            change_captions(database, loader, changed, _BY_TABLE)
     for entry, _ in rows.values():
         report(Problem(entry.file, entry.place, "the library has no photo with this key"))
     return written

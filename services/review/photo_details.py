@@ -1,40 +1,27 @@
 """One photo for an editor: its caption, each name with its evidence, and what could be said instead."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.bursts import burst_of
 from cutline.captions.gather.roster_members import members_for
-from cutline.captions.rows import Seen
-from cutline.core.errors import NotFound
-from cutline.core.records import Entity
-from cutline.core.spelling import digest, spaced
+from cutline.core.spelling import spaced
 from cutline.graph.analytics.stored_events import Event
-from cutline.graph.database import Database
-from cutline.graph.posts.sources import Stored, stored_posts
 from cutline.graph.review.contact_sheet import Located
-from cutline.graph.review.edit_history import Step
 from cutline.graph.review.post_cards import Card, cards_by_key
-from cutline.graph.review.stored_draft import StoredDraft, WeighedName
 from cutline.models.text.lexicon import noun_forms
-
-_PART = 12
-
-
-@dataclass(frozen=True)
-class Offer:
-    """A name. `text` is its spelling in the caption, if any. A person's own words have no confidence."""
-
-    name: str
-    text: str | None
-    entity: str | None
-    kind: str | None
-    type: str
-    confidence: float | None
-    note: str | None
-    evidence: list[Card]
-    seen: tuple[Seen, ...] = ()
+from cutline.services.library.workspace import Workspace
+from cutline.services.review.history import Version, versions_of
+from cutline.services.review.name_list import (
+    Offer,
+    Shown,
+    boxes_of,
+    drafted_names,
+    offer_of,
+    switches,
+    written_names,
+)
+from cutline.services.review.versions import current_version, last_step, stored_post
 
 
 @dataclass(frozen=True)
@@ -78,31 +65,20 @@ class Photo:
     exclude: tuple[str, ...]
     roster: list[str]
     burst: list[Frame]
+    switches: list[Offer]  # The names, the shortlist and what is switched off, in the order of their keys.
+    alternatives: tuple[str, ...]
+    history: list[Version]
+    boxes: list[Shown]
+    steered: bool  # An editor has made choices for its drafts.
 
 
-def stored_post(database: Database, key: str) -> Stored:
-    if not (stored := stored_posts(database, [key]).get(key)):
-        raise NotFound("The library has no such photo.")
-    return stored
-
-
-def version_of(stored: Stored, draft: str | None) -> str:
-    """One part for what people have done, and one for the draft, which may change by itself."""
-    post = stored.post
-    standing = digest(repr((post.decided, post.description, stored.review)))
-    return f"{standing[:_PART]}.{digest(draft or '')[:_PART]}"
-
-
-def last_step(stored: Stored) -> Step | None:
-    """None if the caption has been decided elsewhere since, as in a spreadsheet."""
-    return next((step for step in stored.review.steps[-1:] if step.after == stored.post.decided), None)
-
-
-def photo_of(database: Database, found: Located) -> Photo:
+def photo_of(workspace: Workspace, found: Located) -> Photo:
+    database = workspace.database
     stored, archive = stored_post(database, found.key), Archive(database)
-    post, record = stored.post.completed(), next(iter(archive.records([found.key])), None)
+    post, review = stored.post.completed(), stored.review
     draft, decided = stored.draft, post.decided
     shown = draft if draft and (found.pending or (decided and decided.text == draft.caption)) else None
+    record = None if shown and decided else next(iter(workspace.linked_records(archive, [found.key])), None)
     pending = shown if found.pending else None
     caption = decided.text if decided else shown.caption if shown else stored.source.text or None
     offered = pending.rivals if pending else ()
@@ -112,12 +88,13 @@ def photo_of(database: Database, found: Located) -> Photo:
     cards = cards_by_key(
         database, [found.key, *evidence, *filter(None, [borrowed]), *(one.post.key for one in frames)]
     )
-    rivals = [_offer(one, None, cards) for one in offered]
-    listed = shown.shortlist if shown else ()
+    rivals = [offer_of(one, None, review, cards) for one in offered]
+    names = drafted_names(shown, review, cards) if shown else written_names(archive, record)
+    shortlist = [one for one in rivals if shown and one.name in shown.shortlist]
     step = last_step(stored)
     return Photo(
         card=cards[found.key],
-        version=version_of(stored, draft.caption if draft else None),
+        version=current_version(stored),
         caption=caption,
         alt_text=decided.alt_text if decided else shown.alt_text if shown else None,
         original=(stored.source.replaced if decided else stored.source.text if shown else None) or None,
@@ -128,17 +105,22 @@ def photo_of(database: Database, found: Located) -> Photo:
         template=shown.template if shown else None,
         method=shown.method if shown else None,
         borrowed=cards.get(borrowed or ""),
-        names=_drafted(shown, cards) if shown else _written(archive, record),
-        shortlist=[one for one in rivals if one.name in listed],
-        rivals=[one for one in rivals if one.name not in listed],
+        names=names,
+        shortlist=shortlist,
+        rivals=[one for one in rivals if one not in shortlist],
         things=[
             Thing(one.text, round(one.weight, 2), _says(caption or "", one.text))
             for one in (pending.entities if pending else ())
         ],
-        include=stored.review.include,
-        exclude=stored.review.exclude,
+        include=review.include,
+        exclude=review.exclude,
         roster=sorted({member.name for member in members_for(archive.rosters, post)}),
         burst=[Frame(cards[one.post.key], record is not None and one.tags == record.tags) for one in frames],
+        switches=switches(names, shortlist, review) if pending else names,
+        alternatives=pending.alternatives if pending else (),
+        history=versions_of(stored),
+        boxes=boxes_of([*names, *rivals], review) if pending else [],
+        steered=review.steers or bool(review.namings),
     )
 
 
@@ -148,32 +130,6 @@ def open_frames(archive: Archive, photo: Record) -> list[Record]:
         one
         for one in burst_of(archive, photo)
         if one.post.key != photo.post.key and (not one.source.text or archive.is_stamped(one))
-    ]
-
-
-def _offer(one: WeighedName, text: str | None, cards: Mapping[str, Card]) -> Offer:
-    evidence = [cards[key] for key in one.evidence if key in cards]
-    seen = tuple(Seen(each.kind, each.text, each.box, each.photos) for each in one.seen)
-    return Offer(one.name, text, one.entity, one.kind, one.type, one.confidence, one.note, evidence, seen)
-
-
-def _drafted(draft: StoredDraft, cards: Mapping[str, Card]) -> list[Offer]:
-    """A draft of format 1 has its row alone."""
-    cast = draft.cast or [
-        WeighedName(name=one.text, type=one.type, confidence=one.confidence) for one in draft.names
-    ]
-    return [_offer(one, name.text, cards) for name, one in zip(draft.names, cast, strict=True)]
-
-
-def _written(archive: Archive, record: Record | None) -> list[Offer]:
-    mentions = [pair for pair in (record.mentions if record else ()) if pair[1].field == "description"]
-    entities = archive.entities([identifier for identifier, _ in mentions])
-    spelled: dict[Entity, str] = {}
-    for identifier, mention in mentions:
-        if identifier in entities:
-            spelled.setdefault(entities[identifier], mention.text)
-    return [
-        Offer(one.name, text, one.id, one.kind, one.type, None, None, []) for one, text in spelled.items()
     ]
 
 

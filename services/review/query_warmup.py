@@ -2,7 +2,7 @@
 
 from cutline.graph.names.entity_lookup import search_entities
 from cutline.graph.review import contact_sheet
-from cutline.graph.review.contact_sheet import locate
+from cutline.graph.review.contact_sheet import View, locate
 from cutline.graph.span import TimeSpan
 from cutline.services.analytics.event_reports import REPORTS, run_report
 from cutline.services.analytics.name_network import network
@@ -18,9 +18,12 @@ def warm_up_queries(workspace: Workspace) -> None:
     if contact_sheet.totals(database)[0] > _LARGE:
         return
     for event in (None, *(one.event.id for one in contact_sheet.standings(database, "", False, 0, 1))):
-        for card in contact_sheet.sheet(database, event, "all", 0, 1):
-            photo_of(database, locate(database, card.ref))
-            contact_sheet.around(database, event, card.ref)
+        view = View(event)
+        contact_sheet.levels(database, view)
+        for card in contact_sheet.sheet(database, view, 0, 1):
+            photo_of(workspace, locate(database, card.ref))
+            contact_sheet.around(database, view, card.ref)
+            contact_sheet.next_draft(database, view, card.ref)
     for hub in search_entities(database, "", None, 0, 1):
         profile_of(database, hub.id, 0, 1)
         for centre in ("", hub.id):

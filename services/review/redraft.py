@@ -2,28 +2,25 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from threading import Lock
 
 from cutline.captions.archive import Archive
 from cutline.core.caption_request import MethodName, Request
 from cutline.core.errors import Conflict, CutlineError, Problem
-from cutline.core.spelling import squash
 from cutline.graph.database import Unreachable
 from cutline.graph.review.contact_sheet import locate
 from cutline.graph.review.draft_store import write_drafts
-from cutline.graph.review.edit_history import Review, write_reviews
+from cutline.graph.review.edit_history import Naming, Review, decisions_are_unlinked, write_reviews
 from cutline.graph.review.stale_drafts import clear_stale, next_stale
 from cutline.graph.review.stored_draft import StoredDraft
-from cutline.ingest.forgotten_names import Forgotten
-from cutline.ingest.formats.choose_reader import MAX_NAME
 from cutline.services import arguments
 from cutline.services.caption.draft_captions import steered_draft
 from cutline.services.library.workspace import Workspace
 from cutline.services.orders import with_checkpoint
-from cutline.services.review.photo_details import Photo, photo_of, stored_post
+from cutline.services.review import choices
+from cutline.services.review.photo_details import Photo, photo_of
+from cutline.services.review.versions import stored_post
 
-MAX_TERMS = 50
 _LOG = logging.getLogger("cutline")
 _MODELS = Lock()  # They are shared by the process's threads.
 
@@ -36,24 +33,32 @@ def steer(
     reset: bool = False,
     method: MethodName | None = None,
     vision: bool | None = None,
+    alternative: int | None = None,
+    naming: Naming | None = None,
 ) -> None:
-    """Switch names and things on or off for this photo, and draft it with the options of its last draft."""
+    """Draft this photo with the options of its last draft, and with an editor's new choices.
+
+    `alternative` counts the draft's other wordings from 1. `naming` says who is in a box of the picture.
+    """
     database = workspace.database
     stored = stored_post(database, key := locate(database, ref).key)
     if stored.post.decided:
         raise Conflict("This caption has been decided; undo that to draft it again.")
-    on, off = arguments.texts(on), arguments.texts(off)
-    review = _switched(Review(steps=stored.review.steps) if reset else stored.review, on, off)
-    terms = (*review.include, *review.exclude)
-    if len(terms) > MAX_TERMS or any(len(term) > MAX_NAME for term in terms):
-        raise CutlineError(f"A photo may have {MAX_TERMS} names switched, of {MAX_NAME:,} characters each.")
-    if any(map(Forgotten.of(database).named_in, (*on, *off))):
-        raise CutlineError("This library has been told to forget that person.")
     request = stored.draft.request if stored.draft else Request(vision=False)
     if method and method != request.method:
         request = request.model_copy(update={"method": method, "model": None, "vision": True})
     if vision is not None:
         request = request.model_copy(update={"vision": vision})
+    review, last = stored.review, stored.draft
+    if reset:
+        review, last = Review(steps=review.steps, history=review.history), None
+    if alternative:
+        last = last if last and last.wordings else _draft(workspace, key, request, review)
+        review = choices.with_alternative(review, last, alternative)
+    if naming:
+        review = choices.with_naming(review, last, naming)
+    review = choices.switched(review, last, arguments.texts(on), arguments.texts(off))
+    choices.check(database, review)
     draft = _draft(workspace, key, request, review)
     with workspace.folder.lock("write"):
         now = stored_post(database, key)
@@ -67,7 +72,7 @@ def fresh_photo(workspace: Workspace, ref: str) -> Photo:
     """A stale draft is made again before it is shown."""
     if (found := locate(workspace.database, ref)).stale:
         refresh(workspace, found.key, found.stale)
-    return photo_of(workspace.database, found)
+    return photo_of(workspace, found)
 
 
 def refresh(workspace: Workspace, key: str, stale: str) -> None:
@@ -94,19 +99,16 @@ def refresh_next(workspace: Workspace) -> bool:
     return bool(found)
 
 
+def link_waiting(workspace: Workspace) -> None:
+    """Link the captions that editors have decided. An ingest's posts are left to the ingest."""
+    if decisions_are_unlinked(workspace.database):
+        workspace.linked()
+
+
 def warm_up(workspace: Workspace) -> None:
     """Load what the first rewrite would wait for."""
     with _MODELS:
         workspace.taggers.english.parse(["A photo."])
-
-
-def _switched(review: Review, on: Sequence[str], off: Sequence[str]) -> Review:
-    changed = set(map(squash, (*on, *off)))
-    include, exclude = (
-        (*(term for term in terms if squash(term) not in changed), *dict.fromkeys(added))
-        for terms, added in ((review.include, on), (review.exclude, off))
-    )
-    return replace(review, include=include, exclude=exclude)
 
 
 def _draft(workspace: Workspace, key: str, request: Request, review: Review) -> StoredDraft:
@@ -114,6 +116,7 @@ def _draft(workspace: Workspace, key: str, request: Request, review: Review) -> 
         _LOG.warning("%s", problem)
 
     request, archive = with_checkpoint(workspace.folder.path, request), Archive(workspace.database)
+    link_waiting(workspace)
     photo = workspace.linked_records(archive, [key])[0]
     with _MODELS:
         return steered_draft(workspace, archive, photo, request, review, note).stored()

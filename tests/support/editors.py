@@ -30,6 +30,7 @@ class Admin:
         return editor
 
     def settle(self):
+        redraft.link_waiting(self.state.workspace)
         refresh_events(self.state.workspace)
         while redraft.refresh_next(self.state.workspace):
             pass

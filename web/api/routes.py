@@ -5,6 +5,7 @@ from itertools import islice
 from flask import Response, g
 from flask_openapi3 import APIBlueprint
 from pydantic import BaseModel
+from werkzeug.exceptions import UnprocessableEntity
 
 from cutline.graph.names.entity_lookup import search_entities
 from cutline.graph.posts.sources import ref_of
@@ -16,6 +17,7 @@ from cutline.services.entities.namesakes import part
 from cutline.services.ingest import upload_orders
 from cutline.services.jobs import job_status
 from cutline.services.review import decide, redraft
+from cutline.services.review import undo as undoing
 from cutline.web.admin_state import admin_state
 from cutline.web.api import schemas as shapes
 from cutline.web.pages.job_pages import uploaded
@@ -34,9 +36,8 @@ routes = APIBlueprint(
 @routes.get("/captions", responses={200: shapes.Cards})
 def captions(query: shapes.CaptionQuery) -> Response:
     """List photos with their captions, the least sure drafts first."""
-    found = contact_sheet.sheet(
-        admin_state().database, query.event, query.show, query.skip, query.limit, query.q
-    )
+    view = contact_sheet.View(query.event, query.shoot, query.show, query.level, query.order, query.q)
+    found = contact_sheet.sheet(admin_state().database, view, query.skip, query.limit)
     return _json(shapes.Cards(captions=found))
 
 
@@ -49,6 +50,8 @@ def caption(path: shapes.ByRef) -> Response:
 @routes.put("/captions/<ref>", responses={200: shapes.OnePhoto})
 def decide_caption(path: shapes.ByRef, body: shapes.Deciding) -> Response:
     """Accept the draft, or write the caption."""
+    if body.model_extra and (name := body.losing(redraft.fresh_photo(admin_state().workspace, path.ref))):
+        raise UnprocessableEntity(f"{name}: its words would be lost; send them as text or alt_text.")
     decide.decide(
         admin_state().workspace, path.ref, body.version, g.user, body.text, body.alt_text, body.frames
     )
@@ -58,14 +61,28 @@ def decide_caption(path: shapes.ByRef, body: shapes.Deciding) -> Response:
 @routes.post("/captions/<ref>/undo", responses={200: shapes.Undoing})
 def undo(path: shapes.ByRef, body: shapes.Seen) -> Response:
     """Take back the last decision, and what rested on it."""
-    undone = decide.undo(admin_state().workspace, path.ref, body.version)
+    undone = undoing.undo(admin_state().workspace, path.ref, body.version, g.user)
     return _json(shapes.Undoing(photo=redraft.fresh_photo(admin_state().workspace, path.ref), undone=undone))
+
+
+@routes.post("/captions/<ref>/restore", responses={200: shapes.OnePhoto})
+def restore(path: shapes.ByRef, body: shapes.Restoring) -> Response:
+    """Bring back a caption of the photo's history."""
+    decide.restore(admin_state().workspace, path.ref, body.version, body.number, g.user)
+    return _json(shapes.OnePhoto(photo=redraft.fresh_photo(admin_state().workspace, path.ref)))
 
 
 @routes.post("/captions/<ref>/draft", responses={200: shapes.OnePhoto})
 def draft(path: shapes.ByRef, body: shapes.Steering) -> Response:
     """Draft it now, with names switched on or off for this photo."""
-    redraft.steer(admin_state().workspace, path.ref, body.include, body.exclude, body.reset)
+    redraft.steer(
+        admin_state().workspace,
+        path.ref,
+        body.include,
+        body.exclude,
+        body.reset,
+        alternative=body.alternative,
+    )
     return _json(shapes.OnePhoto(photo=redraft.fresh_photo(admin_state().workspace, path.ref)))
 
 

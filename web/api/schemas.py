@@ -1,26 +1,30 @@
 """What the API takes and gives. The OpenAPI document is made from these."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, get_origin
 
 from flask import request
 from flask_openapi3 import FileStorage
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from cutline.captions.rows import Caption
 from cutline.captions.write.finishing import ALT_TEXT_LENGTH
 from cutline.core.errors import Problem
-from cutline.core.records import Kind
+from cutline.core.records import Kind, ReviewLevel
+from cutline.core.spelling import squash
 from cutline.graph.names.entity_lookup import Listed
-from cutline.graph.review.contact_sheet import Show, Standing
+from cutline.graph.review.contact_sheet import Order, Show, Standing
 from cutline.graph.review.post_cards import Card
 from cutline.ingest.formats.choose_reader import MAX_TEXT
 from cutline.services.entities.entity_profiles import Profile
 from cutline.services.forget.report import ForgetReport
 from cutline.services.ingest.upload_orders import Text, Texts, UploadOrder
 from cutline.services.jobs.job_status import Job
-from cutline.services.review.decide import Undone
 from cutline.services.review.photo_details import Photo
+from cutline.services.review.undo import Undone
+
+_WORDS = re.compile(r"caption|cutline|description|text|word|^alt$")
 
 
 class Failure(BaseModel):
@@ -48,6 +52,11 @@ class CaptionQuery(Window):
     event: Text | None = Field(None, description="An event's id.")
     q: Text = Field("", description="A part of a photo's id, title or caption.")
     show: Show = "all"
+    shoot: Text | None = Field(None, description="A shoot's collection.")
+    level: ReviewLevel | None = Field(None, description="Only the drafts of this review level.")
+    order: Order = Field(
+        "doubtful", description="Which come first: doubtful drafts, ready ones, or the earliest."
+    )
 
 
 class EventQuery(Window):
@@ -64,16 +73,35 @@ class Seen(BaseModel):
     version: Text = Field(description="As it was read. If the caption has changed since, the answer is 409.")
 
 
+class Restoring(Seen):
+    number: int = Field(description="The `number` of a line of the photo's `history`.")
+
+
 class Deciding(Seen):
+    model_config = ConfigDict(extra="allow")
+
     text: str | None = Field(None, max_length=MAX_TEXT, description="Leave it out to accept the draft.")
     alt_text: str | None = Field(None, max_length=ALT_TEXT_LENGTH)
     frames: Texts = Field([], description="The refs of frames of its burst that get the same caption.")
+
+    def losing(self, photo: Photo) -> str | None:
+        """An unknown field that holds new words for the caption. A photo sent back as it came has none."""
+        known = (self.text, self.alt_text, photo.caption, photo.alt_text)
+        return next(
+            (
+                name
+                for name, value in (self.model_extra or {}).items()
+                if _WORDS.search(squash(name)) and value and value not in known
+            ),
+            None,
+        )
 
 
 class Steering(BaseModel):
     include: Texts = []
     exclude: Texts = []
     reset: bool = Field(False, description="First drop what was included and excluded before.")
+    alternative: int | None = Field(None, ge=1, description="Take this one of its `alternatives`, from 1.")
 
 
 class Merging(BaseModel):

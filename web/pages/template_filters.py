@@ -13,7 +13,7 @@ from flask import Flask, Response, g, render_template, request, send_file
 from cutline.core.errors import Conflict
 from cutline.graph.analytics.user_cypher import QueryResult
 from cutline.services.caption.caption_files import write_rows
-from cutline.services.review.photo_details import Offer
+from cutline.services.review.name_list import Offer
 from cutline.web.plain_words import plain
 
 _CELL = 400

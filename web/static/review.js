@@ -1,12 +1,11 @@
-// Keys, quick page swaps and the caption editor.
+// Quick page swaps, and the keys of the review pages.
 "use strict";
 
-const editor = () => $("[data-editor] textarea");
-const isEdited = () => Boolean(editor()) && editor().value.trim() !== editor().defaultValue.trim();
-const mayLeave = () => !isEdited() || confirm("Drop the words that you have typed?");
+const FIELDS = "textarea, select, input:not([type=checkbox])";
+const waiting = []; // The keys that were pressed while a page was on its way.
 
 // Puts another page's <main> in place of this one. If that fails, what was typed stays.
-async function swap(url, options) {
+async function swap(url, options, done) {
   const main = $("main");
   if (main.ariaBusy) return;
   main.ariaBusy = "true";
@@ -16,6 +15,7 @@ async function swap(url, options) {
     if (!$("header.top", page) || (!response.ok && !$("[data-editor]", page))) {
       return $("header.top", page) ? complain($("[role=alert]", page)?.textContent) : lostTouch(LOGGED_OUT);
     }
+    if (response.ok) done?.();
     const focused = document.activeElement.ariaLabel;
     main.replaceWith($("main", page));
     document.title = page.title;
@@ -25,23 +25,56 @@ async function swap(url, options) {
     }
     const same = [...document.querySelectorAll("main [role=switch]")].find((one) => one.ariaLabel === focused);
     (same ?? $("main")).focus({ preventScroll: true });
+    showPage();
   } catch {
     lostTouch(UNANSWERED);
   } finally {
     main.ariaBusy = null;
+    while (waiting.length && !$("main").ariaBusy) replay(waiting.shift());
+  }
+}
+
+function showPage() {
+  bringBackWords();
+  for (const time of document.querySelectorAll("time[datetime]")) {
+    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  }
+}
+
+function controlFor(key) {
+  const wanted = key.length === 1 ? key.toLowerCase() : key;
+  return [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key.split(" ").includes(wanted));
+}
+
+function work(control) {
+  if (control.matches("input")) control.focus();
+  else control.click();
+}
+
+// A key that was pressed ahead may type and turn pages. It never decides on a caption that nobody has seen.
+function replay(key) {
+  const field = document.activeElement;
+  if (!field.matches(FIELDS)) {
+    const control = controlFor(key);
+    if (control && !("decides" in control.dataset)) work(control);
+  } else if (key === "Escape") {
+    field.blur();
+  } else if (key.length === 1 || key === "Backspace") {
+    const { selectionStart: start, selectionEnd: end } = field;
+    if (key.length === 1) field.setRangeText(key, start, end, "end");
+    else field.setRangeText("", Math.max(start - (start === end), 0), end, "end");
+    field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
 
 addEventListener("popstate", () => location.reload());
-addEventListener("beforeunload", (event) => isEdited() && event.preventDefault());
 
 addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || !("swap" in form.dataset)) return;
   event.preventDefault();
-  if ("editor" in form.dataset || mayLeave()) {
-    swap(form.action, { method: "POST", body: new URLSearchParams(new FormData(form, event.submitter)) });
-  }
+  const body = new URLSearchParams(new FormData(form, event.submitter));
+  swap(form.getAttribute("action"), { method: "POST", body }, "editor" in form.dataset ? forgetWords : null);
 });
 
 addEventListener("click", (event) => {
@@ -57,41 +90,33 @@ addEventListener("click", (event) => {
     const details = $(target.hash);
     details.open = true;
     $("summary", details).focus();
-  } else if ("edits" in target.dataset) {
-    for (const part of document.querySelectorAll("#editor, [data-with-editor]")) part.hidden = false;
-    editor().focus();
-    editor().form.scrollIntoView({ block: "nearest" });
-    editor().selectionStart = editor().value.length;
+  } else if ("asks" in target.dataset) {
+    event.preventDefault();
+    $(target.getAttribute("href")).showPopover();
   }
 });
 
 addEventListener("keydown", (event) => {
   const { key, target } = event;
   const command = event.ctrlKey || event.metaKey;
+  const plain = (!command && !event.altKey) || event.getModifierState("AltGraph");
   if (event.isComposing) return;
-  if (target.matches("textarea, select, input:not([type=checkbox])")) {
+  if ($("main").ariaBusy && plain && (key.length === 1 || /^(Backspace|Escape|Enter|Arrow(Left|Right))$/.test(key))) {
+    event.preventDefault();
+    if (!event.repeat) waiting.push(key);
+  } else if (target.matches(FIELDS)) {
     if (key === "Escape") target.blur();
-    if (key === "Enter" && target.matches("textarea") && (command || target === editor())) {
+    if (key === "Enter" && target.matches("textarea") && (command || target.closest("[data-editor]"))) {
       event.preventDefault();
       target.form.requestSubmit();
     }
-    return;
+  } else if (plain && !$(":popover-open")) {
+    const control = controlFor(key);
+    // A key that is held down may turn pages, but must not accept captions unread.
+    if (!control || (event.repeat && !control.matches("a"))) return;
+    event.preventDefault();
+    work(control);
   }
-  if (command || event.altKey) return;
-  const wanted = key.length === 1 ? key.toLowerCase() : key;
-  const control = [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key.split(" ").includes(wanted));
-  // A key that is held down may turn pages, but must not accept captions unread.
-  if (!control || (event.repeat && !control.matches("a"))) return;
-  event.preventDefault();
-  if (control.matches("input")) control.focus();
-  else control.click();
 });
 
-addEventListener("input", ({ target }) => {
-  if (target === editor()) {
-    for (const label of document.querySelectorAll("[data-edited]")) {
-      label.dataset.plain ??= label.textContent;
-      label.textContent = isEdited() ? label.dataset.edited : label.dataset.plain;
-    }
-  }
-});
+showPage();

@@ -1,0 +1,5 @@
+// One post that an editor has worked on, and that waits for the linker.
+MATCH (p:Unlinked)
+WHERE p.review IS NOT NULL
+RETURN p.key AS key
+LIMIT 1;

@@ -1,0 +1,73 @@
+"""An editor's choices for one photo's drafts: its names, its wording, and who is in a box of its picture."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cutline.captions.choose.kept_wording import NO_ACTION, WHOLE_SENTENCE
+from cutline.core.errors import Conflict, CutlineError
+from cutline.core.spelling import squash
+from cutline.graph.database import Database
+from cutline.graph.review.edit_history import Naming, Review
+from cutline.graph.review.stored_draft import StoredDraft
+from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.formats.choose_reader import MAX_NAME
+from cutline.services.review.name_list import drafted_names, is_same_box, offer_of, switches
+
+MAX_TERMS = 50
+
+
+def switched(review: Review, draft: StoredDraft | None, on: Sequence[str], off: Sequence[str]) -> Review:
+    """The action that the editor has read stays, and so does each name's place in the list."""
+    if not (changed := set(map(squash, (*on, *off)))):
+        return review
+    include, exclude = (
+        (*(term for term in terms if squash(term) not in changed), *dict.fromkeys(added))
+        for terms, added in ((review.include, on), (review.exclude, off))
+    )
+    read = (
+        next((one for one in draft.wordings[:1] if one not in (NO_ACTION, WHOLE_SENTENCE)), None)
+        if draft
+        else None
+    )
+    listed = _listed(draft, review) if draft else review.listed
+    return replace(review, include=include, exclude=exclude, wording=review.wording or read, listed=listed)
+
+
+def with_alternative(review: Review, draft: StoredDraft, number: int) -> Review:
+    if not 0 < number < len(draft.wordings):
+        raise Conflict("The draft has no such other wording. Read it again.")
+    return replace(review, wording=draft.wordings[number])
+
+
+def with_naming(review: Review, draft: StoredDraft | None, naming: Naming) -> Review:
+    """Whoever was taken to be in that box is switched off, unless they are elsewhere in the picture too.
+
+    An empty name says that it is nobody who should be named.
+    """
+    if not all(0 <= side <= 1 for side in naming.box):
+        raise CutlineError("Each side of a box is a share of the picture, from 0 to 1.")
+    naming = replace(naming, name=" ".join(naming.name.split()))
+    offers = [offer_of(one, None, review, {}) for one in ((*draft.cast, *draft.rivals) if draft else ())]
+    wrong = [
+        one.name
+        for one in offers
+        if one.seen
+        and all(is_same_box(seen.box, naming.box) for seen in one.seen)
+        and squash(one.name) != squash(naming.name)
+    ]
+    review = switched(review, draft, [naming.name] * bool(naming.name), wrong)
+    others = (one for one in review.namings if not is_same_box(one.box, naming.box))
+    return replace(review, namings=(*others, naming))
+
+
+def check(database: Database, review: Review) -> None:
+    terms = (*review.include, *review.exclude)
+    if max(len(terms), len(review.namings)) > MAX_TERMS or any(len(term) > MAX_NAME for term in terms):
+        raise CutlineError(f"A photo may have {MAX_TERMS} names switched, of {MAX_NAME:,} characters each.")
+    if any(map(Forgotten.of(database).named_in, terms)):
+        raise CutlineError("This library has been told to forget that person.")
+
+
+def _listed(draft: StoredDraft, review: Review) -> tuple[str, ...]:
+    shortlist = [offer_of(one, None, review, {}) for one in draft.rivals if one.name in draft.shortlist]
+    return tuple(one.name for one in switches(drafted_names(draft, review, {}), shortlist, review))

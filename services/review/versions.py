@@ -1,0 +1,41 @@
+"""A decision names the version that its editor saw, so that none overwrites another."""
+
+from cutline.core.errors import Conflict, NotFound
+from cutline.core.spelling import digest
+from cutline.graph.database import Database
+from cutline.graph.posts.sources import Stored, stored_posts
+from cutline.graph.review.edit_history import Step
+
+_PART = 12
+
+
+def stored_post(database: Database, key: str) -> Stored:
+    if not (stored := stored_posts(database, [key]).get(key)):
+        raise NotFound("The library has no such photo.")
+    return stored
+
+
+def version_of(stored: Stored, draft: str | None) -> str:
+    """One part for what people have done, and one for the draft, which may change by itself."""
+    post = stored.post
+    standing = digest(repr((post.decided, post.description, stored.review)))
+    return f"{standing[:_PART]}.{digest(draft or '')[:_PART]}"
+
+
+def current_version(stored: Stored) -> str:
+    return version_of(stored, stored.draft.caption if stored.draft else None)
+
+
+def last_step(stored: Stored) -> Step | None:
+    """None if the caption has been decided elsewhere since, as in a spreadsheet."""
+    return next((step for step in stored.review.steps[-1:] if step.after == stored.post.decided), None)
+
+
+def check_version(stored: Stored, version: str, text: str | None) -> None:
+    """A new draft is no conflict for an editor who has written words of their own."""
+    now = current_version(stored)
+    if version.partition(".")[0] != now.partition(".")[0]:
+        who = step.editor if (step := last_step(stored)) else "Somebody"
+        raise Conflict(f"{who} has changed this caption since you opened it, so nothing was saved.")
+    if version != now and text != "" and (text is None or version == version_of(stored, text)):
+        raise Conflict("The draft has changed since you opened it, so nothing was saved. Read it again.")

@@ -1,0 +1,128 @@
+"""What an editor does on a photo's page or a contact sheet."""
+
+from typing import get_args
+
+from flask import Blueprint, flash, g, redirect, request, session, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import TypeAdapter
+
+from cutline.core.caption_request import MethodName
+from cutline.graph.review.contact_sheet import locate, next_draft
+from cutline.graph.review.edit_history import Naming
+from cutline.services.review import accept_ready, decide, redraft, undo
+from cutline.services.review.versions import current_version, stored_post
+from cutline.web.admin_state import admin_state
+from cutline.web.pages import query_arguments, review_pages
+from cutline.web.pages.sheet_views import asked_view, carried, sheet_address, view_around
+from cutline.web.pages.template_filters import count
+
+_SHORT = 80  # Of users' text in a message, which travels in the cookie.
+_NAMING = TypeAdapter(Naming)
+
+pages = Blueprint("decisions", __name__)
+
+
+@pages.post("/photos/<ref>/decide")
+def decision(ref: str) -> ResponseReturnValue:
+    database, form = admin_state().database, request.form
+    before = locate(database, ref)
+    view = view_around(before)
+    following = next_draft(database, view, ref) if before.pending else None
+    frames = form.getlist("frame") if "burst" in form else []
+    alt_text = form.get("alt_text") if form.get("alt_text") != form.get("alt_text_shown") else None
+    with query_arguments.noting_problems():
+        version = query_arguments.text("version")
+        if made := decide.decide(
+            admin_state().workspace, ref, version, g.user, form.get("text"), alt_text, frames
+        ):
+            stored = stored_post(database, before.key)
+            others = f" and {count(len(frames), 'more frame')}" * bool(frames)
+            _offer_undo(
+                f"{made.state.capitalize()}: {stored.post.id[:_SHORT]}{others}.",
+                url_for(".undo_decision", ref=ref, **carried()),
+                current_version(stored),
+            )
+        if not before.pending:  # It was no draft, so the editor has come to it on purpose.
+            return _to_photo(ref)
+        if following and not locate(database, following).pending:
+            following = next_draft(database, view, following)
+        if following:
+            return _to_photo(following)
+        flash("No draft is left to review here.")
+        return redirect(sheet_address(view), 303)
+    return review_pages.photo(ref, form.get("text"), alt_text)
+
+
+@pages.post("/photos/<ref>/undo")
+def undo_decision(ref: str) -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        _say_undone(undo.undo(admin_state().workspace, ref, query_arguments.text("version"), g.user))
+        return _to_photo(ref)
+    return review_pages.photo(ref)
+
+
+@pages.post("/photos/<ref>/restore")
+def restore(ref: str) -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        version, number = query_arguments.text("version"), request.form.get("number", 0, type=int)
+        decide.restore(admin_state().workspace, ref, version, number, g.user)
+        flash("The earlier caption is back.")
+        return _to_photo(ref)
+    return review_pages.photo(ref)
+
+
+@pages.post("/photos/<ref>/draft")
+def draft(ref: str) -> ResponseReturnValue:
+    form = request.form
+    naming = {"name": form.get("name", ""), "kind": form.get("kind"), "box": form.getlist("box")}
+    with query_arguments.noting_problems():
+        redraft.steer(
+            admin_state().workspace,
+            ref,
+            form.getlist("on"),
+            form.getlist("off"),
+            "reset" in form,
+            query_arguments.choice("method", get_args(MethodName)),
+            True if "vision" in form else None,
+            form.get("alternative", type=int),
+            _NAMING.validate_python(naming) if "box" in form else None,
+        )
+        return _to_photo(ref)
+    return review_pages.photo(ref)
+
+
+@pages.post("/drafts/accept")
+def accept_all() -> ResponseReturnValue:
+    view, version = asked_view(query_arguments.text("event")), query_arguments.text("version")
+    with query_arguments.noting_problems():
+        accepted = accept_ready.accept_ready(admin_state().workspace, view, version, g.user)
+        address = url_for(".undo_all", event=view.event, **carried())
+        _offer_undo(f"Accepted: {count(accepted, 'ready draft')}.", address, version)
+        return redirect(sheet_address(view), 303)
+    return review_pages.contact_sheet(view.event)
+
+
+@pages.post("/drafts/undo")
+def undo_all() -> ResponseReturnValue:
+    _say_undone(accept_ready.undo_accepted(admin_state().workspace, query_arguments.text("version"), g.user))
+    return redirect(sheet_address(asked_view(query_arguments.text("event"))), 303)
+
+
+def _offer_undo(message: str, address: str, version: str) -> None:
+    flash(message, "undo")
+    session["undo"] = {"address": address, "version": version}
+
+
+def _say_undone(undone: undo.Undone) -> None:
+    session.pop("undo", None)
+    flash(f"Undone: {_listed(undone.posts)}.")
+    if undone.retracted:
+        flash(f"Accepted on the strength of it, and now to be reviewed again: {_listed(undone.retracted)}.")
+
+
+def _to_photo(ref: str) -> ResponseReturnValue:
+    return redirect(url_for("review.photo", ref=ref, **carried()), 303)
+
+
+def _listed(ids: list[str]) -> str:
+    return ", ".join(one[:_SHORT] for one in ids[:5]) + f" and {len(ids) - 5} more" * (len(ids) > 5)
