@@ -34,6 +34,11 @@ def pytest_configure():
     os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
+def pytest_collection_modifyitems(items):
+    """The slow folders go first, so that neither core is left to finish one alone."""
+    items.sort(key=lambda item: item.path.parent.name not in ("workers", "e2e", "services"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_personal_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

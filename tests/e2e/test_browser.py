@@ -1,8 +1,6 @@
 """An evening at the desk, in Chromium, against `cutline serve` with its own worker and broker."""
 
 import csv
-import os
-import shutil
 import sys
 
 import pytest
@@ -10,10 +8,8 @@ from axe_playwright_python.sync_playwright import Axe
 from cameras import photo
 from desk import post, save
 from editors import served
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 MARKUP = "<img src=x onerror=alert(1)>"
 TAGS = ["Heron Regatta", "rowing"]
 POSTS = (
@@ -24,17 +20,6 @@ POSTS = (
 )
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Valkey")
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def page():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        yield browser.new_page()
-        browser.close()
 
 
 def check(page):

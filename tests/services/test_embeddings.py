@@ -35,7 +35,7 @@ def test_vectors_find_an_entitys_own_crew_and_beat_frequency(desk):
     with pytest.raises(CutlineError, match="run `cutline train embeddings`"):
         desk.library.similar("Ada Vane")
     report = desk.library.train_embeddings(dimensions=16)
-    assert (report.entities, report.tested) == (14, 7)
+    assert (report.entities, report.tested) == (14, 8)
     assert report.ranks.mrr > report.frequency.mrr
     nearest = desk.library.similar("ada vane", limit=4)
     assert len(nearest) == 4 and {one.name for one in nearest} < {"Heron Park", *CREWS["Heron Park"][1:]}

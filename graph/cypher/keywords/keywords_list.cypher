@@ -6,7 +6,7 @@ CALL (h) {
   MATCH (h)<-[t:TAGGED]-(p)
   WITH t, p LIMIT 20
   WITH t.text AS text, count(*) AS uses, min(p.key) AS post
-  RETURN text, post ORDER BY uses DESC, text LIMIT 1
+  RETURN text, post ORDER BY uses DESC, text STARTS WITH '#', text LIMIT 1
 }
 RETURN h.key AS key, text, photos, post
 ORDER BY photos DESC, key;
