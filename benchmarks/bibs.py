@@ -2,10 +2,11 @@
 
     python benchmarks/bibs.py COCO_FOLDER WORK [--seed 0]
 
-COCO_FOLDER has `images/`, and COCO's instance files in `original/`. Their outlines say where the people are.
-Each photo gets a clear bib on its largest person, and a listed number on a sign. Some get a bib on a smaller
-person who is then blurred. A fifth have their bib's end covered. They are counted apart, with those that the
-frame cuts.
+COCO_FOLDER has `images/`, and COCO's instance files in `original/`. Their outlines say where the people
+are. Each photo with people gets a creased bib on the largest ones, and a listed number on a sign. The
+upright people are also cut out, and put in packs of up to five. Some shirts have a number printed above the
+bib. Half of the frames are blurred behind their subject, bibs and all. A tenth of the bibs have an end
+covered. They are counted apart, with those that the frame or another person cuts.
 """
 
 import argparse
@@ -17,15 +18,19 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 from faker import Faker
 from matplotlib import get_data_path
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from scipy.ndimage import map_coordinates
 
 from cutline import Library
 
 SIDE = 1_024
 ENTRANTS = 30_000
+PACKS = 50
 FONTS = ("DejaVuSans-Bold", "DejaVuSansMono-Bold", "DejaVuSans", "DejaVuSerif-Bold", "STIXGeneralBol")
+PRINTS = ("23", "10", "361", "42", "2029", "100")
 
 
 def start_list(draw):
@@ -49,10 +54,13 @@ def people(folder):
             ]
             found.sort(key=lambda one: -one["bbox"][3])
             path = folder / "images" / f"{image['id']:012}.jpg"
-            if found and path.exists():
-                _, _, width, height = found[0]["bbox"]
-                if height >= 0.35 * image["height"] and height >= 1.25 * width:
-                    yield path, (image["width"], image["height"]), found
+            if found and path.exists() and stands(found[0], 0.35 * image["height"]):
+                yield path, (image["width"], image["height"]), found
+
+
+def stands(person, least):
+    _, _, width, height = person["bbox"]
+    return height >= max(least, 1.25 * width)
 
 
 def card(text, width, draw, sponsor=True):
@@ -77,26 +85,51 @@ def outline(person, scale, size):
     return mask
 
 
-def pin(picture, person, scale, code, draw, covered=False):
-    """At the middle of the body's outline, a little above the waist. Returns whether it is whole."""
-    _, top, width, height = (scale * one for one in person["bbox"])
+def creased(bib, draw):
+    """Bent, shaded and turned, as paper is on a moving body."""
+    pixels = np.pad(np.asarray(bib, float), ((6, 6), (0, 0), (0, 0)))
+    down, across = np.indices(pixels.shape[:2])
+    wave = np.sin(across / bib.width * draw.uniform(3, 9) + draw.uniform(0, 6))
+    places = [down + 0.04 * bib.height * wave, across]
+    pixels = np.dstack([map_coordinates(pixels[..., at], places, order=1) for at in range(4)])
+    pixels[..., :3] *= (draw.uniform(0.6, 0.85) + 0.15 * wave)[..., None]
+    return Image.fromarray(pixels.astype("uint8")).rotate(
+        draw.uniform(-15, 15), Image.Resampling.BICUBIC, expand=True
+    )
+
+
+def pin(picture, body, code, draw):
+    """At the middle of the body's outline, a little above the waist. Returns its box if it is whole."""
+    left, top, right, bottom = body.getbbox()
+    height = bottom - top
     y = round(top + height * draw.uniform(0.36, 0.5))
-    left, _, right, _ = outline(person, scale, picture.size).crop((0, y - 9, picture.width, y + 9)).getbbox()
-    bib = card(code, max(min(0.6 * width, height * draw.uniform(0.16, 0.22)), 56), draw)
-    if covered:
+    if not (waist := body.crop((0, y - 9, picture.width, y + 9)).getbbox()):
+        return None
+    x = (waist[0] + waist[2]) // 2
+    bib = card(code, max(min(0.6 * (right - left), height * draw.uniform(0.12, 0.2)), 48), draw)
+    if draw.random() < 0.3:
+        font = ImageFont.load_default(0.6 * bib.width)
+        ImageDraw.Draw(picture).text(
+            (x, y - bib.height), draw.choice(PRINTS), "white", font, "mm", stroke_width=1
+        )
+    if covered := draw.random() < 0.1:
         start = draw.choice([-0.1, 0.75]) * bib.width
         ImageDraw.Draw(bib).ellipse((start, 0, start + 0.35 * bib.width, bib.height), "#c58c6b")
-    bib = bib.rotate(draw.uniform(-12, 12), Image.Resampling.BICUBIC, expand=True)
-    picture.paste(bib, (round((left + right - bib.width) / 2), y - bib.height // 2), bib)
-    return not covered and bib.width <= left + right <= 2 * picture.width - bib.width
+    inside = all(
+        body.crop((x + side, y, x + side + 1, y + 1)).getbbox() for side in (-bib.width // 3, bib.width // 3)
+    )
+    bib = creased(bib, draw)
+    picture.paste(bib, (x - bib.width // 2, y - bib.height // 2), bib)
+    whole = inside and not covered and bib.width <= 2 * x <= 2 * picture.width - bib.width
+    return (x - bib.width // 2, y - 4, x + bib.width // 2, y + 4) if whole else None
 
 
-def draw_photo(path, size, found, codes, draw, covered):
+def draw_photo(path, size, found, codes, draw):
     scale = SIDE / max(size)
     picture = (
         Image.open(path).convert("RGB").resize([round(scale * one) for one in size], Image.Resampling.LANCZOS)
     )
-    own, sign, behind = draw.sample(codes, 3)
+    own, sign, *others = draw.sample(codes, 4)
     bodies = [outline(one, scale, picture.size) for one in found]
     for _ in range(50):
         board = card(sign, draw.uniform(90, 200), draw, sponsor=False)
@@ -106,13 +139,59 @@ def draw_photo(path, size, found, codes, draw, covered):
             break
     else:
         sign = None
-    smaller = [one for one in found[1:] if 0.35 <= one["bbox"][3] / found[0]["bbox"][3] <= 0.75]
-    if smaller:
-        pin(picture, smaller[0], scale, behind, draw)
+    truth, shallow = {sign: "sign"}, draw.random() < 0.5
+    for code, person, body in zip(others, found[1:], bodies[1:], strict=False):
+        share = person["bbox"][3] / found[0]["bbox"][3]
+        if stands(person, 0) and share >= (0.35 if shallow else 0.55):
+            whole = pin(picture, body, code, draw)
+            truth[code] = "background" if shallow else "clear" if whole else "covered"
+    if shallow:
         picture = Image.composite(picture, picture.filter(ImageFilter.GaussianBlur(2.2)), bodies[0])
-    whole = pin(picture, found[0], scale, own, draw, covered)
-    truth = {own: "clear" if whole else "covered", sign: "sign", behind if smaller else None: "background"}
+    truth[own] = "clear" if pin(picture, bodies[0], own, draw) else "covered"
     return picture.filter(ImageFilter.GaussianBlur(0.6)), {code: part for code, part in truth.items() if code}
+
+
+def cut_outs(photos):
+    """Each photo's largest person, if they are whole and in one piece."""
+    for path, size, (one, *_) in photos:
+        left, top, width, height = one["bbox"]
+        inside = min(left, top, size[0] - left - width, size[1] - top - height) > 1
+        if inside and height >= 1.5 * width and len(one["segmentation"]) == 1:
+            picture = Image.open(path).convert("RGBA").resize(size)
+            picture.putalpha(body := outline(one, 1, size))
+            yield picture.crop(body.getbbox())
+
+
+def draw_pack(path, runners, codes, draw):
+    """The runners overlap, and those at the back are half as tall as the leader."""
+    picture = Image.open(path).convert("RGB").resize((SIDE, 683)).filter(ImageFilter.GaussianBlur(40))
+    tallest, shallow, count = draw.uniform(400, 760), draw.random() < 0.5, draw.randint(2, 5)
+    shares = [*sorted(draw.uniform(0.5, 0.8 if shallow else 1) for _ in range(count - 1)), 1]
+    places = [*draw.sample([-2, -1, 1, 2], count - 1), 0]
+    truth, bibs = {}, {}
+    for share, place, code in zip(shares, places, draw.sample(codes, count), strict=True):
+        runner = draw.choice(runners)
+        runner = runner.resize([round(one * share * tallest / runner.height) for one in runner.size])
+        body = Image.new("L", picture.size)
+        x = SIDE / 2 + (place + draw.uniform(-0.25, 0.25)) * 0.24 * tallest - runner.width / 2
+        corner = (round(x), round(200 - 0.24 * runner.height))
+        body.paste(runner.getchannel("A"), corner)
+        if shallow and not place:
+            picture = picture.filter(ImageFilter.GaussianBlur(2.2))
+        picture.paste(runner, corner, runner)
+        truth |= {one: "covered" for one in truth if truth[one] == "clear" and body.crop(bibs[one]).getbbox()}
+        bibs[code] = pin(picture, body, code, draw)
+        truth[code] = "background" if shallow and place else "clear" if bibs[code] else "covered"
+    return picture.filter(ImageFilter.GaussianBlur(0.6)), truth
+
+
+def frames(coco, codes, draw):
+    photos = list({one[0]: one for one in people(coco)}.values())
+    runners = list(cut_outs(photos))
+    for path, size, found in photos:
+        yield path.stem, *draw_photo(path, size, found, codes, draw)
+    for at in range(PACKS):
+        yield f"pack-{at}", *draw_pack(draw.choice(photos)[0], runners, codes, draw)
 
 
 def main():
@@ -127,9 +206,9 @@ def main():
     with (given.work / "entrants.csv").open("w", newline="") as stream:
         csv.writer(stream).writerows([("No", "Name"), *entrants.items()])
     truths = {}
-    for at, (path, size, found) in enumerate({one[0]: one for one in people(given.coco)}.values()):
-        picture, truths[path.stem] = draw_photo(path, size, found, list(entrants), draw, at % 5 == 4)
-        if not (file := folder / path.name).exists():
+    for name, picture, truth in frames(given.coco, list(entrants), draw):
+        truths[name] = truth
+        if not (file := folder / f"{name}.jpg").exists():
             picture.save(file, quality=82)
     with Library(given.work / "library") as library:
         if not library.status().get("rosters"):
@@ -143,7 +222,7 @@ def main():
         parts = {entrants[code]: part for code, part in truths[row.id].items()}
         said = [parts.get(name.text, "wrong") for name in row.names if name.text in set(entrants.values())]
         named.update(said)
-        if said != ["clear"] and (said or "clear" in parts.values()):
+        if said.count("clear") < [*parts.values()].count("clear") or {*said} - {"clear", "covered"}:
             print(row.id, truths[row.id], said, row.caption, row.reason, sep=" | ")
     print(*(f"{part}: {named[part]} named of {count}" for part, count in drawn.items()), sep="\n")
     print(f"right: {named['clear'] + named['covered']} of {named.total()} names")

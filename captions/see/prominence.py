@@ -32,11 +32,10 @@ def main_figures(figures: Sequence[Figure]) -> list[Figure]:
     return [one for one, share in ranked(figures).items() if share >= _MAIN]
 
 
-def is_background(figure: Figure, figures: Sequence[Figure], blur: float = 0) -> bool:
-    """`blur` is that of something on the person, such as their number."""
+def _is_background(figure: Figure, figures: Sequence[Figure]) -> bool:
     shares = ranked(figures)
     subject = next(iter(shares))
-    return figure != subject and (shares[figure] < _BACKGROUND or is_softer(blur, subject.blur))
+    return figure != subject and (shares[figure] < _BACKGROUND or is_softer(figure.blur, subject.blur))
 
 
 def is_softer(blur: float, other: float) -> bool:
@@ -65,7 +64,7 @@ def main_faces(faces: Sequence[Face], figures: Sequence[Figure]) -> list[Face]:
         near = face.box.width >= 0.75 * widest and any(
             owner(one.box, figures) in main_figures(figures) for one in faces
         )
-        behind = body is not None and is_background(body, figures, body.blur)
+        behind = body is not None and _is_background(body, figures)
         return face.box.width >= _MAIN_FACE * widest and (
             not behind or (near and body is not None and body.blur <= _SOFT)
         )

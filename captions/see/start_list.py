@@ -8,22 +8,29 @@ from dataclasses import dataclass
 from cutline.core.records import Member
 
 _CODE = re.compile(r"([A-Z]{0,3})0*(\d{1,6})([A-Z]?)")
+_WITHIN = re.compile(r"(?<![A-Z])[A-Z]{1,3}\d{4,6}(?!\d)")  # A bib that is read in one with its neighbours.
 _LABEL = re.compile(r"^(?:#|NO\.?|NR\.?)\s*(?=\d)")
 _LOOKALIKES = str.maketrans("OQDILZSB", "00011258")
 # How often a hand or a fold hides one, two or more characters at one end, for each time that it hides none.
 _HIDDEN = (0.012, 0.002, 0.0004)
 _PRINTED = 0.00005
 _INEXACT = 0.85
+_DISTINCT = 4  # Characters.
+_LEAST_CROWDING = 0.3
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`chance` is that the text is the whole of their number. `is_part` says that a longer one holds it."""
-
     code: str
     members: tuple[Member, ...]
-    chance: float
-    is_part: bool
+    chance: float  # That the text is the whole of their number.
+    is_part: bool  # A longer number holds it.
+    crowding: float  # The chance that a misread digit would give a listed number too.
+
+    @property
+    def is_distinct(self) -> bool:
+        """Shirts and signs seldom have so long a number by chance."""
+        return len(self.code) >= _DISTINCT
 
 
 def plain_code(text: str) -> str | None:
@@ -56,7 +63,8 @@ class StartList:
         if not (code := plain_code(text)) and len(re.findall(r"\d", text)) >= 3:
             code = plain_code(text[0] + text[1:].translate(_LOOKALIKES))
         if not code:
-            return None
+            within = [one for one in _WITHIN.findall(text) if plain_code(one) in self._wearers]
+            return self.read(within[0]) if len(within) == 1 else None
         padded = bool(re.match(r"\D*0\d", text))  # Nothing is hidden before a leading zero.
         if code in self._wearers:
             return self._reading([code], 1.0, padded)
@@ -76,7 +84,15 @@ class StartList:
         prints = _PRINTED * len(self._wearers) * (len(codes[0]) <= 2 and not whole)
         members = {one.name: one for code in codes for one in self._wearers[code]}
         shown = next(iter(members.values())).codes[0] if len(codes) == 1 else _digits(codes[0])
-        return Reading(shown, tuple(members.values()), chance / (1 + rivals + prints), rivals > 0)
+        chance /= 1 + rivals + prints
+        return Reading(shown, tuple(members.values()), chance, rivals > 0, self._crowding(codes[0]))
+
+    def _crowding(self, code: str) -> float:
+        """On a short list of long numbers, a misreading is seldom anybody's. A match then proves itself."""
+        if len(code) < _DISTINCT:
+            return 1.0
+        near = {code[:at] + one + code[at + 1 :] for at in range(len(code)) for one in "0123456789"} - {code}
+        return min(_LEAST_CROWDING + len(near & self._wearers.keys()) / 10, 1.0)
 
 
 def _digits(code: str) -> str:

@@ -14,7 +14,7 @@ from cutline.models.reading.pixels import blur, cut_out, shirt_colours
 
 _AREA = 320 * 448  # Pixels. It finds whoever is large enough to be a photo's subject.
 _IMAGENET = ([0.485, 0.456, 0.406], [0.229, 0.224, 0.225])
-_LEAST_CHANCE = 0.7
+_LEAST_CHANCE = 0.5
 _SAME = 0.75  # The overlap from which two boxes are of one person.
 _MOST = 24
 

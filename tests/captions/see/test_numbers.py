@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 from desk import post
@@ -20,22 +21,22 @@ def listing(*codes):
     return StartList([Member(f"Wearer of {code}", (code,)) for code in codes])
 
 
-def line(text, x=0.5, y=0.45, height=0.05, blur=0.9):
-    return Line(text, Box.around(x, y, 0.08, height), 0.99, blur)
+def line(text, x=0.5, y=0.45, height=0.05, blur=0.9, sureness=0.99):
+    return Line(text, Box.around(x, y, 0.08, height), sureness, blur)
 
 
-def named(lines, listed, figures=(RUNNER,)):
-    return [one.reading.code for one in worn_numbers(lines, figures, listed, 2031) if one.chance >= 0.5]
+def named(lines, listed, figures=(RUNNER,), year=2031):
+    return [one.reading.code for one in worn_numbers(lines, figures, listed, year) if one.chance >= 0.5]
 
 
 @pytest.mark.parametrize(
     ("text", "codes"),
     [
-        *((text, ["M10380"]) for text in ("M10380", "m 10380", "M-10380", "M1O38O")),
+        *((text, ["M10380"]) for text in ("M10380", "m 10380", "M-10380", "M1O38O", "M10380 21K")),
         ("10380", ["M10380", "F10380"]),
         ("#07", ["7"]),
         ("00", ["00"]),
-        *((text, []) for text in ("M10381", "W10380", "7K", "7.5", "KM 7", "0", "Since 10380")),
+        *((text, []) for text in ("M10381", "W10380", "7K", "7.5", "KM 7", "0", "Since 10380", "AM10380 K")),
     ],
 )
 def test_only_a_listed_number_counts(text, codes):
@@ -64,6 +65,32 @@ def test_a_long_start_list_does_not_take_the_end_of_a_bib_for_a_short_number():
 def test_a_number_that_is_not_a_persons_own_names_nobody(lines):
     assert named(lines, listing("412", "413", "2031")) == []
     assert named([line("412"), line("2031", y=0.3, height=0.07)], listing("412", "2031")) == ["412"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "codes"),
+    [
+        ([line("M10380"), line("361", y=0.3, height=0.12)], ["M10380"]),
+        ([line("M10380"), line("23", y=0.3, height=0.12)], ["M10380"]),
+        ([line("M10380", x=0.455), line("F10381", x=0.545, height=0.03)], ["M10380", "F10381"]),
+        ([line("M10380"), line("F10381", y=0.6)], []),
+        ([line("M10380", height=0.03), line("M77777", y=0.6)], []),
+    ],
+    ids=["under a print", "under a listed print", "side by side", "one above the other", "a small one"],
+)
+def test_a_long_bib_is_told_from_the_other_numbers_on_a_runner(lines, codes):
+    assert named(lines, listing("M10380", "F10381", "23")) == codes
+
+
+def test_a_faint_number_counts_only_where_a_misreading_would_be_nobodys():
+    faint = [line("10380", sureness=0.7)]
+    assert named(faint, listing("10380", "20417")) == ["10380"]
+    assert named(faint, listing(*map(str, range(10_000, 11_000)))) == []
+
+
+def test_a_year_on_a_shirt_names_nobody_in_a_photo_without_a_date():
+    year = str(date.today().year - 5)
+    assert named([line(year)], listing(year), year=None) == []
 
 
 @pytest.mark.parametrize(
