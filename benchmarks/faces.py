@@ -1,13 +1,15 @@
 """What faces add on a set with pictures, once every person keyword is removed.
 
-    python benchmarks/faces.py SET_FOLDER WORK [--hide NAME]
+    python benchmarks/faces.py SET_FOLDER WORK [--hide NAME [--keep-captions]]
 
 It writes WORK/off.jsonl and WORK/on.jsonl for the scorers, and lists each name that rests on a face.
 With --hide, the captions that name that person are hidden too. That face must then get no name.
+--keep-captions takes only the name out of them, which is harder, since the face stays among other names.
 """
 
 import argparse
 import json
+import re
 import time
 from pathlib import Path
 
@@ -18,13 +20,15 @@ def read(file):
     return [json.loads(line) for line in file.read_text("utf-8").splitlines() if line.strip()]
 
 
-def without_people(folder, people, hidden):
+def without_people(folder, people, hidden, keep_captions):
     posts = read(folder / "posts.jsonl")
     for post in posts:
         post["tags"] = [tag for tag in post["tags"] if tag not in people]
         post["image"] = str((folder / post["image"]).resolve())
-        if hidden and hidden.split()[-1] in f"{post['title']} {post['description']}":
-            post["title"] = post["description"] = None
+        for field in ("title", "description") if hidden else ():
+            name = rf"(?:{hidden.split()[0]} )?{hidden.split()[-1]}"
+            text, count = re.subn(name, "a colleague", post[field] or "")
+            post[field] = post[field] if not count else text if keep_captions else None
     return posts
 
 
@@ -46,12 +50,13 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--hide")
+    parser.add_argument("--keep-captions", action="store_true")
     parser.add_argument("--runs", nargs="+", default=["off", "on"], choices=["off", "on"])
     given = parser.parse_args()
     (home := given.work / "library").mkdir(parents=True, exist_ok=True)
     people = people_of(given.folder, given.work)
     print("Keywords removed:", ", ".join(people))
-    posts = without_people(given.folder, people, given.hide)
+    posts = without_people(given.folder, people, given.hide, given.keep_captions)
     (file := given.work / "posts.jsonl").write_text("".join(json.dumps(one) + "\n" for one in posts), "utf-8")
     references = {one["id"]: one["caption"] for one in read(given.folder / "references.jsonl")}
     for run in given.runs:
