@@ -138,7 +138,7 @@ def test_bibs_name_the_runners_and_a_sign_does_not(desk, admin, editor):
     assert "Vane" not in desk.draft("alone").caption
 
 
-def test_colours_from_tagged_frames_decide_a_shared_number(desk):
+def test_colours_from_tagged_frames_decide_a_shared_number(quick_eye, desk):
     desk.roster(
         "Nora Quill,9,forward,Ashby Otters",
         "Ola Denn,4,,Ashby Otters",
