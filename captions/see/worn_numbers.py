@@ -90,7 +90,7 @@ def _worn(figure: Figure, lines: Sequence[Line], listed: StartList, years: set[s
     bibs = [line for line in read if read[line].is_distinct and line.text not in years]
     central = [one for one in lines if not _is_aside(one.box, figure.box)]
     repeated = len({one.text for one in lines}) < len(lines)  # As on both sleeves.
-    for column in _columns(bibs) or [central or lines]:
+    for column in _columns(bibs) or [central or list(lines)]:
         rivals = [one for one in lines if _is_over(one, column[0])] if bibs else column
         own = [one for one in column if one in read and not _is_outdone(one, rivals, years)]
         own.sort(key=lambda one: (one.text in years, -one.box.height))
