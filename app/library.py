@@ -13,6 +13,7 @@ from cutline.core.progress import Progress, silent
 from cutline.core.training_examples import Split
 from cutline.graph.analytics.user_cypher import QueryResult, run_query
 from cutline.graph.names.vectors import Similar, similar
+from cutline.library_shoots import LibraryShoots
 from cutline.services import arguments
 from cutline.services.analytics.event_reports import ReportOptions, ReportResult, run_report, statement
 from cutline.services.analytics.find_events import with_current_events
@@ -101,6 +102,11 @@ class Library:
 
         return LibraryJobs(self._workspace, self._report, self._say)
 
+    @property
+    def shoots(self) -> LibraryShoots:
+        """The collections of photos, each with its details."""
+        return LibraryShoots(self._workspace, self._report, self._say)
+
     def ingest(self, *paths: PathLike, **options: Unpack[IngestOptions]) -> IngestReport:
         """Read photos, folders, tables, .jsonl files and services' exports, or search Flickr for tags."""
         with plain_os_errors():
@@ -158,11 +164,14 @@ class Library:
         label: Texts = (),
         output: PathLike | None = None,
         copies: PathLike | None = None,
+        spreadsheet: PathLike | None = None,
         **options: Any,
     ) -> ExportReport:
         """Write the selected posts' captions to sidecars, or elsewhere. The options are the command's."""
-        file, folder = (Path(one).expanduser() if one else None for one in (output, copies))
-        chosen = ExportOptions(file, folder, **options)
+        file, folder, table = (
+            Path(one).expanduser() if one else None for one in (output, copies, spreadsheet)
+        )
+        chosen = ExportOptions(file, folder, spreadsheet=table, **options)
         with plain_os_errors():
             report = export(
                 self._workspace, list(self._select(paths, only, batch, rating, label)), chosen, self._say

@@ -75,6 +75,10 @@ class LibraryFolder:
         return self.path / "cache"
 
     @property
+    def tags(self) -> Path:
+        return self.texts / "tags.sqlite"
+
+    @property
     def unpacked(self) -> Path:
         """Where the photos of zips are kept."""
         return self.path / "unpacked"

@@ -48,7 +48,7 @@ def write_format(database: Database, format: int) -> None:
     database.write("schema/library_update", properties={"format": format})
 
 
-def write_weights(database: Database, weights: str) -> None:
+def write_weights(database: Database, weights: str | None) -> None:
     database.write("schema/library_update", properties={"weights": weights})
 
 

@@ -25,6 +25,7 @@ PathLike = str | os.PathLike[str]
 Texts = str | Iterable[str]
 When = str | date | None
 
+_USUAL = ReadOptions()
 _VERSUS = re.compile(r"\s(?:vs?\.?|versus)\s", re.IGNORECASE)
 
 
@@ -43,9 +44,10 @@ def training_file(given: PathLike | None, library: Path) -> Path | None:
     return None if path.resolve() == library else captions_file(path)
 
 
-def when(given: When, option: str) -> Taken | None:
+def when(given: When, option: str, reading: ReadOptions = _USUAL) -> Taken | None:
     try:
-        return parse_taken(given if isinstance(given, str) else given.isoformat()) if given else None
+        text = given.isoformat() if isinstance(given, date) else given
+        return parse_taken(text, reading.date_order, reading.century) if text else None
     except ValueError as cause:
         raise CutlineError(f"{option}: {cause}.") from cause
 
@@ -59,7 +61,7 @@ def span(since: When, until: When) -> TimeSpan:
 
 def batch(
     tags: Texts,
-    taken: When,
+    taken: Taken | None,
     template: str | None,
     pattern: str | None,
     teams: Texts = (),
@@ -82,7 +84,7 @@ def batch(
         compiled(pattern)
     return Batch(
         listed,
-        when(taken, "taken"),
+        taken,
         template=template or None,
         pattern=pattern or None,
         teams=sides,

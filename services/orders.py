@@ -10,6 +10,7 @@ from cutline.core.dates import DateOrder
 from cutline.core.errors import CutlineError
 from cutline.core.records import Batch
 from cutline.core.settings import Style
+from cutline.core.shoot_record import ShootRecord
 from cutline.graph.posts.selection import Selection
 from cutline.ingest.formats.exports.flickr_search import Search
 from cutline.ingest.formats.read_options import ReadOptions
@@ -67,6 +68,8 @@ class Intake:
     collection: str | None
     reading: ReadOptions
     search: Search | None = None
+    shoot: ShootRecord | None = None  # Where the paths are the folders of its uploads.
+    whole: bool = False  # They are all of its uploads, and its photos are to follow its record.
 
 
 @dataclass(frozen=True)
@@ -103,15 +106,16 @@ def drafting_of(
         "city": options.get("city"),
         "credit": options.get("credit"),
     }
+    reading = _reading(options, say)
     batch = arguments.batch(
         options.get("tags", ()),
-        options.get("taken"),
+        arguments.when(options.get("taken"), "The date", reading),
         options.get("template"),
         options.get("pattern"),
         options.get("teams", ()),
         **stated,
     )
-    intake = Intake(arguments.as_paths(paths), batch, options.get("collection"), _reading(options, say))
+    intake = Intake(arguments.as_paths(paths), batch, options.get("collection"), reading)
     selection = arguments.selection(
         (), library, options.get("batch", ()), options.get("rating"), options.get("label", ())
     )

@@ -11,6 +11,7 @@ from flask import current_app
 from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
+from cutline.core.settings import Settings
 from cutline.graph.analytics.stored_events import events_are_current, events_are_due
 from cutline.graph.database import Database, Unreachable
 from cutline.services.analytics.find_events import refresh_events
@@ -27,10 +28,14 @@ _EVENTS_SECONDS = 2  # A page waits this long for new posts to be placed.
 class AdminState:
     def __init__(self, folder: LibraryFolder, say: Callable[[str], None]) -> None:
         self._workspace, self._say = Workspace(folder, silent), say
-        self.folder, self.settings, self.access = folder, self._workspace.settings, Access(folder)
+        self.folder, self.access = folder, Access(folder)
         self.worker_news: str | None = None  # What pages say of the admin's own worker while none is at work.
         self._closed = Event()
         self._chores: list[Thread] = []
+
+    @property
+    def settings(self) -> Settings:
+        return self._workspace.settings
 
     @property
     def workspace(self) -> Workspace:

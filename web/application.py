@@ -11,7 +11,7 @@ from cutline.core.errors import Conflict, CutlineError, NotFound, os_failure
 from cutline.graph.database import Unreachable
 from cutline.web import resent_forms, security
 from cutline.web.admin_state import AdminState, admin_state
-from cutline.web.api import routes
+from cutline.web.api import routes, shoot_routes
 from cutline.web.api.schemas import Failure
 from cutline.web.pages import (
     account_pages,
@@ -21,6 +21,9 @@ from cutline.web.pages import (
     job_pages,
     report_pages,
     review_pages,
+    roster_pages,
+    setup_pages,
+    shoot_pages,
     template_filters,
 )
 
@@ -52,8 +55,11 @@ def create_app(state: AdminState, https: bool = False) -> OpenAPI:
         console_pages,
     ):
         app.register_blueprint(module.pages)
+    for module in (shoot_pages, roster_pages, setup_pages):
+        app.register_blueprint(module.pages)
     account_pages.limit_guesses(app)
     app.register_api(routes.routes)
+    app.register_api(shoot_routes.routes)
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)
     for kind in (CutlineError, ValidationError, OSError, HTTPException):

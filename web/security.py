@@ -9,13 +9,21 @@ from flask_wtf import CSRFProtect
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from cutline.services.ingest.uploads import MAX_FILES
 from cutline.services.library.access import LOGIN_SECONDS
+from cutline.services.shoots.arrivals import MAX_FILES
 from cutline.web.admin_state import AdminState, admin_state
 
 OPEN = ("health", "account.login")
 MAX_BODY = 2_000_000
-_UPLOADS = ("jobs.upload", "api.upload")
+_UPLOADS = (
+    "shoots.create",
+    "shoots.add",
+    "shoots.arrive",
+    "rosters.add",
+    "api.upload",
+    "api_shoots.create_shoot",
+    "api_shoots.add_to_shoot",
+)
 _FOR_TOKENS = ("openapi", "review.picture")
 _FIELDS = 50
 _POLICY = (

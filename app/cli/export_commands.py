@@ -5,7 +5,14 @@ from typing import Any
 
 import click
 
-from cutline.cli.shared_options import PATH, library_option, only_option, running, selection_options
+from cutline.cli.shared_options import (
+    PATH,
+    encoding_option,
+    library_option,
+    only_option,
+    running,
+    selection_options,
+)
 
 
 @click.command()
@@ -42,6 +49,13 @@ def accept(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **op
     metavar="FILE",
     help="A .csv to edit, COCO results (.json), or the graph (.graphml).",
 )
+@click.option(
+    "--spreadsheet",
+    type=PATH,
+    metavar="FILE",
+    help="Your own table, with each row's caption and review level added.",
+)
+@encoding_option
 @click.option("--regions", is_flag=True, help="Also mark the faces that Cutline has recognised.")
 @click.option("--profile", metavar="NAME", help="A saved desk profile.")
 @click.option(

@@ -17,6 +17,7 @@ from cutline.cli.job_commands import jobs, queue_option, show_submitted, worker
 from cutline.cli.keyword_commands import keywords
 from cutline.cli.shared_options import (
     PATH,
+    batch_options,
     json_option,
     library_option,
     only_option,
@@ -26,6 +27,7 @@ from cutline.cli.shared_options import (
     vision_option,
     wording_options,
 )
+from cutline.cli.shoot_commands import shoots
 from cutline.cli.train_commands import models, similar, train
 
 
@@ -44,18 +46,7 @@ def main() -> None:
 )
 @only_option
 @selection_options
-@click.option(
-    "--tag", "tags", multiple=True, metavar="TAG", help="A tag for photos that carry none. Repeatable."
-)
-@click.option("--taken", metavar="DATE", help="The date of photos that carry none.")
-@click.option("--event", metavar="NAME", help="The batch's event.")
-@click.option("--venue", metavar="NAME", help="The batch's venue.")
-@click.option("--city", metavar="NAME", help="The batch's town or city.")
-@click.option(
-    "--team", "teams", multiple=True, metavar="NAME", help="One of a match's two teams. Give it twice."
-)
-@click.option("--credit", metavar="TEXT", help="The batch's credit, for --style ap.")
-@click.option("--template", metavar="TEXT", help='The batch\'s wording, as "<Person> competes at <Venue>".')
+@batch_options
 @wording_options
 @reading_options
 @queue_option
@@ -181,6 +172,7 @@ for command in (
     export,
     profile,
     keywords,
+    shoots,
     backup,
     restore,
     forget,

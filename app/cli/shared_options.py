@@ -44,7 +44,7 @@ only_option = click.option(
 )
 
 
-def _stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
@@ -56,7 +56,7 @@ def _pairs(context: click.Context, option: click.Parameter, given: Sequence[str]
     return {field: column for field, _, column in pairs}
 
 
-selection_options = _stacked(
+selection_options = stacked(
     click.option(
         "--batch",
         multiple=True,
@@ -70,9 +70,26 @@ selection_options = _stacked(
         "--label", multiple=True, metavar="COLOUR", help="Only photos with this colour label. Repeatable."
     ),
 )
-reading_options = _stacked(
-    collection_option,
-    click.option("--pattern", metavar="TEXT", help='How folders or albums are named, as "{date} {event}".'),
+batch_options = stacked(
+    click.option(
+        "--tag", "tags", multiple=True, metavar="TAG", help="A tag for photos that carry none. Repeatable."
+    ),
+    click.option("--taken", metavar="DATE", help="The date of photos that carry none."),
+    click.option("--event", metavar="NAME", help="The batch's event."),
+    click.option("--venue", metavar="NAME", help="The batch's venue."),
+    click.option("--city", metavar="NAME", help="The batch's town or city."),
+    click.option(
+        "--team", "teams", multiple=True, metavar="NAME", help="One of a match's two teams. Give it twice."
+    ),
+    click.option("--credit", metavar="TEXT", help="The batch's credit, for --style ap."),
+    click.option(
+        "--template", metavar="TEXT", help='The batch\'s wording, as "<Person> competes at <Venue>".'
+    ),
+)
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Of a table that is not UTF-8, UTF-16 or Windows-1252."
+)
+table_options = stacked(
     click.option(
         "--map",
         "columns",
@@ -81,6 +98,9 @@ reading_options = _stacked(
         metavar="FIELD=COLUMN",
         help="The column that holds a field. Repeatable.",
     ),
+    encoding_option,
+)
+date_options = stacked(
     click.option(
         "--date-order",
         type=click.Choice(["dmy", "mdy"], case_sensitive=False),
@@ -89,11 +109,14 @@ reading_options = _stacked(
     click.option(
         "--century", type=click.IntRange(18, 20), metavar="NN", help="19 or 20, for years of two digits."
     ),
-    click.option("--encoding", metavar="NAME", help="Of a table that is not UTF-8, UTF-16 or Windows-1252."),
 )
-
-
-wording_options = _stacked(
+reading_options = stacked(
+    collection_option,
+    click.option("--pattern", metavar="TEXT", help='How folders or albums are named, as "{date} {event}".'),
+    table_options,
+    date_options,
+)
+mask_options = stacked(
     click.option(
         "--include",
         multiple=True,
@@ -109,6 +132,9 @@ wording_options = _stacked(
     click.option(
         "--style", type=click.Choice(["plain", "ap"], case_sensitive=False), help="[default: the setting]"
     ),
+)
+wording_options = stacked(
+    mask_options,
     click.option(
         "--method", type=click.Choice(["auto", "paper", "masked"]), default="auto", show_default=True
     ),

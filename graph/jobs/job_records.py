@@ -36,18 +36,21 @@ class JobRecord:
     ended: int | None
     failed: int
     chunks: list[ChunkTotals]
+    shoot: str | None
 
 
-def create_job(database: Database, kind: str, order: str, about: str, first: NewChunk) -> int:
-    properties = {"kind": kind, "order": order, "about": about}
+def create_job(
+    database: Database, kind: str, order: str, about: str, first: NewChunk, shoot: str | None = None
+) -> int:
+    properties = {"kind": kind, "order": order, "about": about, "shoot": shoot}
     return int(database.write("jobs/job_submit", properties=properties, first=first.row())[0]["number"])
 
 
-def read_jobs(database: Database, number: int | None = None) -> list[JobRecord]:
-    """This one, or all, the oldest first."""
+def read_jobs(database: Database, number: int | None = None, shoot: str | None = None) -> list[JobRecord]:
+    """This one, this shoot's, or all, the oldest first."""
     return [
         JobRecord(**row["job"], failed=row["failed"], chunks=[ChunkTotals(**one) for one in row["chunks"]])
-        for row in database.read("jobs/jobs_load", number=number)
+        for row in database.read("jobs/jobs_load", number=number, shoot=shoot)
     ]
 
 
@@ -76,6 +79,11 @@ def retry_job(database: Database, job: int) -> bool:
     if reopened := bool(database.write("jobs/job_retry", job=job)):
         settle_job(database, job)
     return reopened
+
+
+def delete_jobs(database: Database, shoot: str) -> list[int]:
+    """Returns their numbers."""
+    return [row["number"] for row in database.write("jobs/shoot_jobs_delete", shoot=shoot)]
 
 
 def prune_jobs(database: Database, days: int) -> list[int]:

@@ -41,5 +41,5 @@ def replace_keyword_decisions(
     database.write("keywords/keywords_write", keys=sorted(keys), decisions=rows)
 
 
-def commonest_keywords(database: Database, limit: int) -> list[CountedKeyword]:
-    return [CountedKeyword(**row) for row in database.read("keywords/keywords_list", limit=limit)]
+def commonest_keywords(database: Database, limit: int, part: str) -> list[CountedKeyword]:
+    return [CountedKeyword(**row) for row in database.read("keywords/keywords_list", limit=limit, part=part)]

@@ -51,12 +51,23 @@ def delete_resources(database: Database, ids: Sequence[str]) -> None:
     database.write("kb/resources_delete", ids=ids)
 
 
+def roster_key(roster: Roster) -> str:
+    return digest(repr((roster.name, roster.collection, roster.since, roster.until)))
+
+
 def write_roster(database: Database, roster: Roster, mentions: Iterable[Mention]) -> None:
     """Write a roster in place of the one with the same name and scope."""
-    key = digest(repr((roster.name, roster.collection, roster.since, roster.until)))
-    source = _ROSTER.dump_json(roster).decode()
+    key, source = roster_key(roster), _ROSTER.dump_json(roster).decode()
     database.write("kb/roster_write", key=key, name=roster.name, source=source, uses=alias_uses(mentions))
 
 
+def delete_roster(database: Database, key: str) -> None:
+    database.write("kb/roster_delete", key=key)
+
+
+def keyed_rosters(database: Database) -> dict[str, Roster]:
+    return {row["key"]: _ROSTER.validate_json(row["source"]) for row in database.read("kb/rosters_load")}
+
+
 def read_rosters(database: Database) -> list[Roster]:
-    return [_ROSTER.validate_json(row["source"]) for row in database.read("kb/rosters_load")]
+    return list(keyed_rosters(database).values())

@@ -6,21 +6,21 @@ from pathlib import Path
 
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.records import Post
+from cutline.core.shoot_record import MAX_NAME as MAX_NAME
 from cutline.ingest.formats import zips
 from cutline.ingest.formats.exports.yfcc import is_yfcc, read_yfcc
 from cutline.ingest.formats.photos.file_groups import folders_under, frames_in, is_photo
 from cutline.ingest.formats.photos.photo_files import Exiftool
-from cutline.ingest.formats.photos.photo_folders import Shoots
-from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, while_useful
+from cutline.ingest.formats.photos.photo_folders import PhotoFolders
+from cutline.ingest.formats.read_options import Found, ReadOptions, while_useful
 from cutline.ingest.formats.tables import table_posts
 from cutline.ingest.formats.tables.jsonl import is_array, read_jsonl
 
 MAX_TEXT = 100_000
 MAX_TAGS = 1_000
-MAX_NAME = 1_000
 
-_JSONL = (".jsonl", ".ndjson")
-_KNOWN = (*_JSONL, *table_posts.SUFFIXES, ".json", ".xmp", ".zip")
+JSONL = (".jsonl", ".ndjson")
+_KNOWN = (*JSONL, *table_posts.SUFFIXES, ".json", ".xmp", ".zip")
 _USUAL = ReadOptions()
 
 
@@ -51,7 +51,7 @@ def estimate_posts(paths: Sequence[Path]) -> int:
     for path in paths:
         if path.is_dir():
             total += sum(len(frames_in(files)) for files in folders_under(path) if isinstance(files, list))
-        elif path.suffix.lower() in (*_JSONL, ".csv", ".tsv"):
+        elif path.suffix.lower() in (*JSONL, ".csv", ".tsv"):
             with path.open("rb") as file:
                 total += sum(chunk.count(b"\n") for chunk in iter(lambda: file.read(1 << 20), b""))
         else:
@@ -78,22 +78,22 @@ def read_paths(
     paths: Sequence[Path], collection: str | None, exiftool: Exiftool, reading: ReadOptions = _USUAL
 ) -> Iterator[Found]:
     named = cache(partial(_collection, collection))
-    shoots = Shoots(named, reading)
+    folders = PhotoFolders(named, reading)
     for path in paths:
         suffix = path.suffix.lower()
         if path.is_dir():
-            yield from shoots.add_folder(path)
+            yield from folders.add_folder(path)
         elif is_photo(path) or suffix == ".xmp":
-            yield from shoots.add_photo(path)
-        elif suffix == ".json" or (suffix in _JSONL and is_array(path)):
-            yield from shoots.add_document(path, path)
-        elif suffix in _JSONL:
+            yield from folders.add_photo(path)
+        elif suffix == ".json" or (suffix in JSONL and is_array(path)):
+            yield from folders.add_document(path, path)
+        elif suffix in JSONL:
             yield from while_useful(read_jsonl(path, named(path), reading))
         elif is_yfcc(path):
             yield from while_useful(read_yfcc(path, reading))
         else:
             yield from while_useful(table_posts.read_table(path, named(path), reading))
-    yield from shoots.read(exiftool)
+    yield from folders.read(exiftool)
 
 
 def _collection(given: str | None, path: Path) -> str:
@@ -119,7 +119,7 @@ def checked(entries: Iterable[Found]) -> Iterator[Found]:
             yield Problem(file, place, cause)
         else:
             seen |= dict.fromkeys(() if post.partial else (post.key, *post.twins), (file, place))
-            yield Entry(file, place, post)
+            yield found
 
 
 def _over_limit(post: Post) -> str | None:

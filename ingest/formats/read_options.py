@@ -29,6 +29,7 @@ class ReadOptions:
     century: int | None = None
     encoding: str | None = None
     say: Callable[[str], None] = logging.getLogger("cutline").info
+    passed_over: frozenset[Path] = frozenset()  # Files in a folder that are not to be read.
 
     def ordered_by(self, dates: Iterable[str], file: Path) -> "ReadOptions":
         """With the order of day and month that a file's own dates show."""
@@ -55,6 +56,7 @@ class Entry(NamedTuple):
     place: str | None
     content: Post | Correction
     repeats: bool = False  # Its source lists a photo more than once, so a copy is no fault.
+    numbered: bool = False  # Its id may be no more than its row's number.
 
 
 Found = Entry | Problem

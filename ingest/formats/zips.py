@@ -4,17 +4,18 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 
 from cutline.core.errors import Problem
 from cutline.core.folders import replacing
 from cutline.core.spelling import digest
-from cutline.ingest.formats.photos.file_groups import SUFFIXES
+from cutline.ingest.formats.photos.file_groups import SUFFIXES, is_hidden
 
 MAX_EXPANSION = 100  # Times the zip's own size, past `ALWAYS` bytes.
 ALWAYS = 50_000_000
 MAX_MEMBERS = 500_000
+UNKNOWN_KIND = "it is not a photo, a sidecar, a table or a list of records"
 _USEFUL = (*SUFFIXES, ".xmp", ".json")
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
@@ -33,7 +34,8 @@ def home_of(file: Path, store: Path) -> Path:
     return store / digest(str(file.resolve().parent))[:8] / name.strip(".")
 
 
-def unpack(file: Path, home: Path) -> Iterator[Problem]:
+def unpack(file: Path, home: Path, wanted: Sequence[str] | None = None) -> Iterator[Problem]:
+    """Where the `wanted` endings are given, a member with another is reported."""
     try:
         with zipfile.ZipFile(file) as archive:
             check_expansion(archive, file.stat().st_size)
@@ -41,11 +43,13 @@ def unpack(file: Path, home: Path) -> Iterator[Problem]:
                 name = PureWindowsPath(member.filename)  # It knows both separators, and drives.
                 if name.anchor or ".." in name.parts:
                     yield Problem(str(file), member.filename, "the member's path leads out of the zip")
-                elif name.suffix.lower() in _USEFUL and not member.is_dir():
+                elif name.suffix.lower() in (wanted or _USEFUL) and not member.is_dir():
                     try:
                         _extract(archive, member, home.joinpath(*name.parts), file)
                     except (*_DAMAGED, NotADirectoryError, IsADirectoryError, FileExistsError) as cause:
                         yield Problem(str(file), member.filename, f"cannot unpack it ({cause})")
+                elif wanted and not (member.is_dir() or is_hidden(name.parts)):
+                    yield Problem(str(file), member.filename, UNKNOWN_KIND)
     except _DAMAGED as cause:
         yield Problem(str(file), None, f"not a readable zip ({cause})")
     except ValueError as cause:

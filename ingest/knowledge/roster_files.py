@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 from cutline.core.errors import CutlineError, Problem, plain_os_errors
 from cutline.core.records import Member
 from cutline.core.spelling import squash
+from cutline.ingest.formats.read_options import ReadOptions, whole_text
+from cutline.ingest.formats.tables.spreadsheet_rows import WORKBOOKS, workbook_sheets
 from cutline.ingest.knowledge.code_replacements import Layout, infer_layout, names_a_person
 from cutline.ingest.knowledge.roster_rows import member
 
@@ -91,12 +94,27 @@ def _text(file: Path) -> str:
         if file.stat().st_size > MAX_BYTES:
             raise CutlineError(f"{file}: a roster may have at most {MAX_BYTES // 1_000_000} MB; split it.")
         try:
-            text = file.read_text("utf-8-sig")
-        except UnicodeDecodeError:
-            text = "\0"
-    if "\0" in text:
-        raise CutlineError(f"{file}: the file is not UTF-8 text; save it as CSV UTF-8.")
-    return text
+            return _sheet(file) if file.suffix.lower() in WORKBOOKS else _lines(file)
+        except ValueError as cause:
+            raise CutlineError(f"{file}: {cause}.") from None
+
+
+def _lines(file: Path) -> str:
+    return re.sub(r"\r\n?", "\n", whole_text(file, ReadOptions()))
+
+
+def _sheet(file: Path) -> str:
+    """The only sheet that has a list of people, with each row on the line of its number."""
+    sheets = [rows for _, rows in workbook_sheets(file) if rows]
+    listing = [rows for rows in sheets if any(count_headings(row.cells) for row in rows[:_HEADER_WITHIN])]
+    if len(listing) > 1:
+        raise ValueError("several sheets have a list of people; put them on one, with a column Team")
+    cells = {row.end: row.cells for rows in (listing or sheets)[:1] for row in rows}
+    csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(
+        [" ".join(cell.split()) for cell in cells.get(line, ())]
+        for line in range(1, max(cells, default=0) + 1)
+    )
+    return text.getvalue()
 
 
 def _rows(text: str, separator: str, check: bool = True) -> Rows:

@@ -1,7 +1,8 @@
 """What has been made of pictures, kept on disk until the picture's file changes."""
 
+import json
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +77,11 @@ class PictureCache:
         for path, value in values.items():
             self._run("UPDATE seen SET value = ? WHERE model = ? AND path = ?", value, model, path)
         self._run("VACUUM")
+
+    def drop(self, paths: Sequence[str]) -> None:
+        """All values of these pictures. No trace of them is left in the file."""
+        self._run("PRAGMA secure_delete = ON")
+        self._run("DELETE FROM seen WHERE path IN (SELECT value FROM json_each(?))", json.dumps(paths))
 
     def _used(self) -> int:
         """SQLite fills its free pages before the file grows."""

@@ -23,6 +23,7 @@ from cutline.core.errors import CutlineError, Problem
 from cutline.core.spelling import digest, squash
 from cutline.graph.library_record import read_library
 from cutline.graph.posts.post_lookup import keys_by_id
+from cutline.graph.posts.shoot_records import shoot_wordings
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.edit_history import Review, read_reviews
 from cutline.models.trained_model import TrainedModel
@@ -143,7 +144,12 @@ def draft_posts(workspace: Workspace, keys: Sequence[str], request: Request, rep
 def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> Iterator[Drafted]:
     """A post that has a human caption is drafted as if it had none."""
     archive = Archive(workspace.database)
-    with open_captioner(workspace, archive, request, report) as captioner:
+    with ExitStack() as stack:
+
+        @cache
+        def captioner(worded: Request) -> Method:
+            return stack.enter_context(open_captioner(workspace, archive, worded, report))
+
         workspace.progress("Captioning", 0, len(keys))
         for start in range(0, len(keys), GROUP):
             group = keys[start : start + GROUP]
@@ -152,11 +158,18 @@ def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report:
                 report(Problem("the library", key, "the photo has been replaced since it was selected"))
             reviews = read_reviews(workspace.database, group)
             steered = {key: one for key, one in reviews.items() if one.steers}
-            plain = iter(captioner.captions([one for one in photos if one.post.key not in steered]))
+            wordings = shoot_wordings(workspace.database, group)
+            asked = {key: _worded(request, wordings.get(key)) for key in group if key not in steered}
+            plain = {
+                worded: iter(
+                    captioner(worded).captions([one for one in photos if asked.get(one.post.key) == worded])
+                )
+                for worded in dict.fromkeys(asked.values())
+            }
             drafts = [
                 steered_draft(workspace, archive, one, request, steered[one.post.key], report)
                 if one.post.key in steered
-                else _drafted(workspace, archive, next(plain), request)
+                else _drafted(workspace, archive, next(plain[asked[one.post.key]]), request)
                 for one in photos
             ]
             _store(workspace, drafts)
@@ -167,9 +180,19 @@ def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report:
 def steered_draft(
     workspace: Workspace, archive: Archive, photo: Record, request: Request, review: Review, report: Report
 ) -> Drafted:
-    """Under the photo's own mask as well as the run's."""
-    with open_captioner(workspace, archive, _steered(request, review), report, review.wording) as captioner:
+    """Under the photo's own mask and its shoot's, as well as the run's."""
+    worded = _worded(request, shoot_wordings(workspace.database, [photo.post.key]).get(photo.post.key))
+    with open_captioner(workspace, archive, _steered(worded, review), report, review.wording) as captioner:
         return _drafted(workspace, archive, captioner.caption(photo), request)
+
+
+def _worded(request: Request, shoot: Request | None) -> Request:
+    """The run's style comes before the shoot's."""
+    shoot = shoot or Request()
+    off = set(map(squash, request.exclude))
+    include = (*request.include, *(term for term in shoot.include if squash(term) not in off))
+    lists = {"include": include, "exclude": (*request.exclude, *shoot.exclude)}
+    return request.model_copy(update=lists | {"style": request.style or shoot.style})
 
 
 def _steered(request: Request, review: Review) -> Request:
@@ -194,6 +217,7 @@ def explain_post(workspace: Workspace, identifier: str, request: Request, report
     if len(matches) != 1:
         raise CutlineError(f"Cannot explain {identifier}: {why_not(matches)}.")
     archive = Archive(workspace.database)
+    request = _worded(request, shoot_wordings(workspace.database, matches).get(matches[0]))
     review = read_reviews(workspace.database, matches).get(matches[0], Review())
     with open_captioner(workspace, archive, _steered(request, review), report, review.wording) as captioner:
         return explanation(captioner, archive.records(matches)[0])

@@ -34,6 +34,7 @@ from cutline.services.forget.target import Target, find_target, stored_as
 from cutline.services.ingest.load_knowledge import drop_resources, store_roster
 from cutline.services.jobs.job_files import forget_in_jobs
 from cutline.services.library.workspace import Workspace
+from cutline.services.shoots.change_shoots import forget_in_shoots
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
         replace_rulings(database, [one.alias for one in ruled], _of_namesakes(ruled, found))
         decided = read_keyword_decisions(database).values()
         replace_keyword_decisions(database, [one.key for one in decided if forgotten.named_in(one.text)], {})
+        forget_in_shoots(database, forgotten)
         delete_events(database)
         forget_in_jobs(workspace.folder, forgotten, Drafted(found).tells)
         shutil.rmtree(workspace.folder.texts, ignore_errors=True)

@@ -41,6 +41,7 @@ _NAME_MEANINGS: dict[str, tuple[Kind, str | None]] = {
 }
 _SYNONYMS = {"city": "town", "organisation": "organization", "location": "place", "people": "person"}
 _MEANINGS = {squash(one): one for one in (*_NAME_MEANINGS, *WORD_MEANINGS)} | _SYNONYMS
+NAME_MEANINGS = tuple(_NAME_MEANINGS)
 _UNDECIDED = ("", "auto", "unknown")
 _LONGEST = 200  # Characters of a keyword.
 _EVERY = 10**9
@@ -56,12 +57,21 @@ class Keyword:
     decided: bool
 
 
-def list_keywords(workspace: Workspace, limit: int | None) -> list[Keyword]:
-    """The commonest first. Those that have been decided and that no photo has yet come last."""
+def list_keywords(workspace: Workspace, limit: int | None, part: str = "", skip: int = 0) -> list[Keyword]:
+    """Those that have this part, the commonest first.
+
+    Those that have been decided and that no photo has yet come last.
+    """
     if limit is not None and limit < 1:
         raise CutlineError("The number of keywords to list must be 1 or more.")
     archive = Archive(workspace.linked())
-    counted, decided = commonest_keywords(archive.database, limit or _EVERY), dict(archive.keyword_decisions)
+    reached = commonest_keywords(archive.database, skip + (limit or _EVERY), squash(part))
+    counted, passed = reached[skip:], {one.key for one in reached[:skip]}
+    decided = {
+        key: one
+        for key, one in archive.keyword_decisions.items()
+        if squash(part) in key and key not in passed
+    }
     hashtags = archive.hashtags([one.key for one in counted])
     records = {one.post.key: one for one in archive.records(sorted({one.post for one in counted}))}
     named = {
@@ -73,10 +83,10 @@ def list_keywords(workspace: Workspace, limit: int | None) -> list[Keyword]:
         if decision := decided.pop(one.key, None):
             found.append(Keyword(one.text, one.photos, decision.meaning, True))
         else:
-            guess = _guess(one.text, entities.get(named[one.key] or ""), workspace.taggers.wordnet)
+            guess = guessed_meaning(one.text, entities.get(named[one.key] or ""), workspace.taggers.wordnet)
             found.append(Keyword(one.text, one.photos, guess, False))
     unused = [Keyword(one.text, 0, one.meaning, True) for _, one in sorted(decided.items())]
-    return [*found, *unused][:limit]
+    return [*found, *unused[max(skip - len(reached), 0) :]][:limit]
 
 
 def _entity_of(key: str, record: Record | None) -> str | None:
@@ -87,7 +97,7 @@ def _entity_of(key: str, record: Record | None) -> str | None:
     return next(own, None)
 
 
-def _guess(keyword: str, entity: Entity | None, wordnet: WordNet) -> str:
+def guessed_meaning(keyword: str, entity: Entity | None, wordnet: WordNet) -> str:
     word = guess_meaning(keyword, wordnet)
     if entity is None or (word == "ignore" and not entity.fine):
         return word

@@ -25,10 +25,18 @@ def _file(library: Path, name: str) -> Path:
     return library / "profiles" / f"{name}.toml"
 
 
+def profile_names(library: Path) -> list[str]:
+    return sorted(one.stem for one in (library / "profiles").glob("*.toml"))
+
+
+def delete_profile(library: Path, name: str) -> None:
+    _file(library, name).unlink(missing_ok=True)
+
+
 def load_profile(library: Path, name: str) -> dict[str, str]:
     file = _file(library, name)
     if not file.exists():
-        saved = ", ".join(sorted(one.stem for one in file.parent.glob("*.toml"))) or "none"
+        saved = ", ".join(profile_names(library)) or "none"
         raise CutlineError(
             f"There is no profile {name!r}; the library has {saved}. `cutline profile` saves one."
         )

@@ -16,7 +16,7 @@ Naming = Literal["stem", "full"]
 
 @dataclass(frozen=True)
 class ExportOptions:
-    """With none of `output`, `copies` and `embed`, captions go to sidecars."""
+    """With none of `output`, `spreadsheet`, `copies` and `embed`, captions go to sidecars."""
 
     output: Path | None = None
     copies: Path | None = None
@@ -29,12 +29,19 @@ class ExportOptions:
     profile: str | None = None
     dry_run: bool = False
     regions: bool = False
+    spreadsheet: Path | None = None
+    encoding: str | None = None  # Of the table that `spreadsheet` gives back.
 
     def __post_init__(self) -> None:
         if self.gps not in ("keep", "coarse", "omit") or self.naming not in (None, "stem", "full"):
             raise CutlineError("gps is keep, coarse or omit, and naming is stem or full.")
         if sum(map(bool, (self.output, self.copies, self.embed, self.naming))) > 1:
             raise CutlineError("Give only one of --output, --copies, --embed and --naming.")
+        others = (self.output, self.copies, self.embed, self.naming, self.regions, self.profile)
+        if self.spreadsheet and (any(others) or self.gps != "keep"):
+            raise CutlineError(
+                "--spreadsheet gives a table back as it was, and goes with no other kind of export."
+            )
         if self.regions and self.output:
             raise CutlineError("--regions writes to sidecars, copies and photos, and not to --output.")
         if self.gps != "keep" and not (self.output or self.copies):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -12,8 +13,9 @@ from cutline.graph.posts.selection import stamps
 from cutline.graph.posts.sources import in_chunks
 from cutline.graph.review.edit_history import read_reviews
 from cutline.ingest.formats.photos.exiftool import exiftool_command
+from cutline.services import arguments
 from cutline.services.caption.caption_files import check_output
-from cutline.services.export import listings
+from cutline.services.export import listings, own_spreadsheet
 from cutline.services.export.desk_profile import Profile, dressed, load_profile, values_for
 from cutline.services.export.outgoing import ExportOptions, Outgoing, caption_of
 from cutline.services.export.people_shown import with_people
@@ -43,12 +45,11 @@ def export(
 ) -> ExportReport:
     profile = load_profile(workspace.folder.path, options.profile) if options.profile else None
     database, output = workspace.linked(), options.output
+    if options.spreadsheet:
+        return _give_back(database, keys, options.spreadsheet, options, say)
     if output:
         check_output(output, [], (".csv", ".json", ".graphml"))
-        if output.exists() and not options.overwrite:
-            raise CutlineError(
-                f"{output} exists, and may hold edits; choose another name, or give --overwrite."
-            )
+        _check_free(output, options)
     if output and output.suffix.lower() == ".graphml":
         say(f"Selected: {len(keys)}.")
         if not options.dry_run:
@@ -83,6 +84,22 @@ def export(
     if taken := len(withdrawn) - len(failed):
         say(f"Undone captions {'to be ' * options.dry_run}taken out of their files: {taken}.")
     return ExportReport(len(keys), len(results) - len(problems), files, (*problems, *failed), taken)
+
+
+def _check_free(output: Path, options: ExportOptions) -> None:
+    if output.exists() and not options.overwrite:
+        raise CutlineError(f"{output} exists, and may hold edits; choose another name, or give --overwrite.")
+
+
+def _give_back(
+    database: Database, keys: Sequence[str], output: Path, options: ExportOptions, say: Callable[[str], None]
+) -> ExportReport:
+    table = own_spreadsheet.table_of(database, keys)
+    own_spreadsheet.check_target(table, output)
+    _check_free(output, options)
+    reading = arguments.reading(None, None, None, options.encoding, cache(say))
+    written = own_spreadsheet.write_back(database, table, keys, reading, None if options.dry_run else output)
+    return ExportReport(len(keys), written, (output,), ())
 
 
 def _outgoing(database: Database, keys: Sequence[str], options: ExportOptions) -> Iterator[Outgoing]:

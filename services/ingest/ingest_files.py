@@ -19,8 +19,8 @@ from cutline.ingest.formats.exports.flickr_search import search_flickr
 from cutline.ingest.formats.photos.exiftool import exiftool_command
 from cutline.ingest.formats.photos.tag_cache import TagReader
 from cutline.ingest.formats.read_options import Entry
-from cutline.ingest.upload_paths import confined
 from cutline.services.estimate import announce_reading
+from cutline.services.ingest.read_uploads import read_uploads, reader_of
 from cutline.services.library.workspace import Workspace
 from cutline.services.orders import Intake, Say
 from cutline.services.review.accept_drafts import apply_corrections
@@ -69,12 +69,14 @@ def read_posts(
     searched = search_flickr(intake.search, settings.flickr_url, _flickr_key()) if intake.search else iter(())
 
     def posts() -> Iterator[Post]:
-        private = Forgotten.of(workspace.database).may_be_in
         with workspace.folder.lock("unpack"):
             paths, problems = unpacked(intake.paths, workspace.folder.unpacked)
         for problem in problems:
             report(problem)
-        total, done, looked = announce_reading(workspace, paths, say), 0, 0
+        uploaded = any(path.resolve().is_relative_to(workspace.folder.uploads.resolve()) for path in paths)
+        uploads = reader_of(intake, paths) if uploaded else None
+        tables = [one.path for one in uploads.files if one.role == "table"] if uploads else []
+        total, done, looked = announce_reading(workspace, tables or paths, say), 0, 0
         progress(_STAGE, 0, total)
 
         def tags_of(files: Sequence[Path]) -> list[dict[str, Any]]:
@@ -84,15 +86,11 @@ def read_posts(
             looked += len(files)
             return reader(files)
 
-        command = partial(exiftool_command, settings.conda_mirror, progress)
-        with closing(
-            TagReader(workspace.folder.texts / "tags.sqlite", settings.cache_mb, command, private)
-        ) as reader:
-            read = read_paths(paths, intake.collection, tags_of, intake.reading)
-            if any(
-                path.resolve().is_relative_to(workspace.folder.uploads.resolve()) for path in intake.paths
-            ):
-                read = confined(read, paths, say)
+        with closing(tag_reader(workspace)) as reader:
+            if uploads:
+                read = read_uploads(workspace.database, intake, uploads, tags_of)
+            else:
+                read = read_paths(paths, intake.collection, tags_of, intake.reading)
             for found in checked(chain(read, searched)):
                 if isinstance(found, Problem):
                     report(found)
@@ -105,6 +103,12 @@ def read_posts(
         progress(_STAGE, done, done)
 
     return posts()
+
+
+def tag_reader(workspace: Workspace) -> TagReader:
+    command = partial(exiftool_command, workspace.settings.conda_mirror, workspace.progress)
+    private = Forgotten.of(workspace.database).may_be_in
+    return TagReader(workspace.folder.tags, workspace.settings.cache_mb, command, private)
 
 
 def _flickr_key() -> str:

@@ -68,7 +68,7 @@ def load_knowledge(workspace: Workspace, paths: Sequence[Path], scope: Scope) ->
 
 def store_roster(database: Database, roster: Roster, forgotten: Forgotten) -> None:
     members = tuple(member for member in roster.members if not forgotten.named_in(member.name))
-    write_roster(database, replace(roster, members=members), _mentions(members))
+    write_roster(database, replace(roster, members=members), roster_mentions(members))
 
 
 def drop_resources(database: Database, forgotten: Forgotten) -> None:
@@ -103,7 +103,7 @@ def _roster(file: Path, scope: Scope, problems: list[Problem]) -> Roster:
     return Roster(file.resolve().as_posix(), members, collection, since, until)
 
 
-def _mentions(members: Sequence[Member]) -> Iterator[Mention]:
+def roster_mentions(members: Sequence[Member]) -> Iterator[Mention]:
     for member in members:
         noun = lexicon.role_noun(member.role.split()[-1]) if member.role else None
         yield stated(member.name, "Person", noun.capitalize() if noun else None)

@@ -1,7 +1,8 @@
 """The jobs that the admin and its API may submit. None of their options is a path."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from pathlib import Path
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -9,18 +10,26 @@ from cutline.core.caption_request import Request
 from cutline.core.dates import DateOrder
 from cutline.core.errors import CutlineError
 from cutline.core.progress import unsaid
+from cutline.core.shoot_record import ShootRecord, Upload
+from cutline.core.shoot_record import Text as Text
+from cutline.core.shoot_record import Texts as Texts
 from cutline.graph.analytics.stored_events import posts_of
+from cutline.graph.database import Database
 from cutline.graph.posts.selection import EVERYTHING, LACKING, select
-from cutline.ingest.formats.choose_reader import MAX_NAME
 from cutline.models.training_runs import Runs
-from cutline.services.ingest.uploads import Upload, submit_upload
-from cutline.services.jobs.submit import submit_caption, submit_training
+from cutline.services.ingest.ingest_files import check_slots
+from cutline.services.jobs.submit import submit_caption, submit_shoot, submit_training
 from cutline.services.library.workspace import Workspace
+from cutline.services.orders import drafting_of
 from cutline.services.review.sheet_navigation import event_with
+from cutline.services.shoots import change_shoots
+from cutline.services.shoots.arrivals import SentFile, received
+from cutline.services.shoots.draft_shoot import as_read
+from cutline.services.shoots.find_shoots import all_records, blank_record
+from cutline.services.shoots.shoot_options import folders_of, options_of
 
-Text = Annotated[str, Field(max_length=MAX_NAME)]
-Texts = Annotated[list[Text], Field(max_length=100)]
-_READING = {"collection", "date_order", "century"}
+_WORDING = ("include", "exclude", "style")
+_KEPT = ("include", "style", "vision", "date_order", "century")  # By the shoot that an upload makes.
 
 
 class Wording(Request):
@@ -36,8 +45,8 @@ class CaptionOrder(Wording):
 
 
 class UploadOrder(Wording):
-    caption: bool = Field(True, description="Draft captions too. The batch's facts apply only then.")
-    collection: Text | None = None
+    caption: bool = Field(True, description="Draft captions too.")
+    collection: Text | None = Field(None, description="The shoot to add to. It is made if there is none.")
     date_order: DateOrder | None = None
     century: int | None = None
     tags: Texts = Field([])
@@ -54,14 +63,44 @@ class TrainingOrder(BaseModel):
     """It trains on the library's own captions and graph."""
 
     kind: Literal["embeddings", "template", "masked"]
-    epochs: int | None = None
+    epochs: int | None = Field(None, title="Rounds of training")
     name: Text | None = None
 
 
-def order_upload(workspace: Workspace, files: Sequence[Upload], order: UploadOrder) -> int:
-    options = _options(workspace, order, "caption")
-    wanted = {name: value for name, value in options.items() if order.caption or name in _READING}
-    return submit_upload(workspace, files, order.caption, wanted)
+def order_upload(workspace: Workspace, files: Sequence[SentFile], order: UploadOrder) -> int:
+    """The job reads these files alone, and their facts hold for no other photo of the shoot."""
+    given = _options(workspace, order, "caption")
+    with (
+        received(workspace, files) as arrival,
+        arrival.unpacked() as (folder, upload, suggested),
+        workspace.folder.lock("upload"),
+    ):
+        shoot = _shoot_for(workspace.database, order, folder, upload, suggested)
+        kept = {"exclude": list(dict.fromkeys((*shoot.details.exclude, *order.exclude)))}
+        kept |= {name: given[name] for name in _KEPT if name in given and not shoot.touched}
+        shoot = change_shoots.changed(workspace, shoot, kept)
+        options: dict[str, Any] = options_of(shoot) | given | {"collection": shoot.collection}
+        options = {name: value for name, value in options.items() if name not in kept.keys() & _WORDING}
+        if intake := drafting_of(workspace.folder.path, [folder], unsaid, **options).intake:
+            check_slots(workspace, intake)
+        waiting, shoot = shoot.changed, change_shoots.keep_upload(workspace, shoot, folder, upload)
+        alone = shoot.but(uploads=shoot.uploads[-1:])
+        number = submit_shoot(workspace, alone, folders_of(workspace, alone), options, False, order.caption)
+        uploads = (*shoot.uploads[:-1], *as_read(alone).uploads)
+        change_shoots.save(workspace.database, shoot.but(uploads=uploads, changed=waiting))
+    return number
+
+
+def _shoot_for(
+    database: Database, order: UploadOrder, folder: Path, upload: Upload, suggested: str | None
+) -> ShootRecord:
+    if name := order.collection:
+        found = sorted(all_records(database), key=lambda one: one.collection != name)
+        return next((one for one in found if name in (one.collection, one.name)), blank_record(name))
+    name = change_shoots.free_name(database, order.event or suggested or "Uploaded photos")
+    return change_shoots.earlier_shoot(database, folder, upload) or change_shoots.unsaved_shoot(
+        database, name
+    )
 
 
 def order_captions(workspace: Workspace, order: CaptionOrder) -> int:

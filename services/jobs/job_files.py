@@ -1,7 +1,7 @@
 """What passes between a job's chunks, in the library's folder. Each file is replaced whole."""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -82,3 +82,13 @@ def forget_in_jobs(
             files.edits.put(name, [one for one in files.edits.get(name) if not tells(vars(one.row))])
         for name in files.captions.names():
             files.captions.put(name, [row for row in files.captions.get(name) if not tells(row.to_dict())])
+
+
+def drop_from_jobs(library: LibraryFolder, keys: Container[str]) -> None:
+    """The drafts of these posts are no longer among any job's results."""
+    for folder in (library.path / "jobs").glob("[0-9]*"):
+        shelf = JobFiles(library, int(folder.name)).captions
+        for name in shelf.names():
+            rows = list(shelf.get(name))
+            if len(kept := [row for row in rows if row.key not in keys]) < len(rows):
+                shelf.put(name, kept)

@@ -26,7 +26,8 @@ class Job:
     """`state` is queued, running, done, failed or cancelled.
 
     `failed` counts the items that were left out, and `error` is what stopped a job that has failed.
-    `unserved` names the queues where it has work that no worker is there to take.
+    `unserved` names the queues where it has work that no worker is there to take. `shoot` is the id of
+    the shoot that it reads or drafts.
     """
 
     number: int
@@ -42,13 +43,14 @@ class Job:
     submitted: datetime
     started: datetime | None
     ended: datetime | None
+    shoot: str | None = None
 
 
-def all_jobs(workspace: Workspace, number: int | None = None) -> list[Job]:
+def all_jobs(workspace: Workspace, number: int | None = None, shoot: str | None = None) -> list[Job]:
     if not workspace.has_graph:
         return []
     served = served_queues(workspace.database)
-    return [_job(record, served) for record in read_jobs(workspace.database, number)]
+    return [_job(record, served) for record in read_jobs(workspace.database, number, shoot)]
 
 
 def one_job(workspace: Workspace, number: int) -> Job:
@@ -138,6 +140,7 @@ def _job(job: JobRecord, served: set[str]) -> Job:
         submitted=_moment(job.submitted),
         started=_moment(job.started) if job.started else None,
         ended=_moment(job.ended) if job.ended else None,
+        shoot=job.shoot,
     )
 
 

@@ -26,6 +26,7 @@ from cutline.services.library.workspace import Workspace
 from cutline.services.orders import Drafting, Intake, Say, drafting_of, intake_of
 from cutline.services.review.accept_drafts import apply_corrections
 from cutline.services.select_posts import wanted_keys
+from cutline.services.shoots.settle_shoot import settle_photos, settle_rosters
 from cutline.services.train.training_options import EmbeddingOptions, MaskedOptions, TemplateOptions
 
 _LATE = "late"
@@ -77,6 +78,13 @@ class Work:
             ingested = (
                 self._finish_loading(loader) if self._order.paths or self.held.kind == "ingest" else None
             )
+            if shoot := self._order.shoot:
+                settle_rosters(self.workspace, loader, shoot, self.report, self.say)
+            if shoot and self._order.whole:
+                complete = all(one.state == "done" for one in self._chunks("load"))
+                ingested = settle_photos(
+                    self.workspace, loader, shoot, ingested if complete else None, self.say
+                )
         if self.held.kind == "caption":
             self._cut(
                 wanted_keys(
@@ -168,8 +176,8 @@ class Work:
 
     @cached_property
     def _intake(self) -> Intake:
-        if self.held.kind == "caption" and self._drafting.intake:
-            return self._drafting.intake
+        if (self.held.kind == "caption" or self._order.shoot) and self._drafting.intake:
+            return replace(self._drafting.intake, shoot=self._order.shoot, whole=self._order.whole)
         return intake_of(self._order.paths, self.say, **self._order.options)
 
     def _add(self, *chunks: NewChunk) -> None:

@@ -10,6 +10,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from cutline.core.errors import CutlineError
+from cutline.core.progress import unsaid
+from cutline.core.shoot_record import ShootRecord
 from cutline.graph.jobs.chunks import NewChunk, Step
 from cutline.graph.jobs.job_records import create_job, prune_jobs
 from cutline.ingest.formats.choose_reader import check_paths
@@ -35,7 +37,7 @@ TRAINERS: dict[str, type[EmbeddingOptions | NetworkOptions]] = {
     "template": TemplateOptions,
     "masked": MaskedOptions,
 }
-_OWN_SETTINGS = {"background", "boldness", "roster_only", "style"}
+_OWN_SETTINGS = {"background", "boldness", "faces", "read_text", "roster_only", "style"}
 
 
 class Order(BaseModel):
@@ -45,6 +47,8 @@ class Order(BaseModel):
     options: dict[str, Any] = {}
     settings: dict[str, Any] = {}
     output: Path | None = None
+    shoot: ShootRecord | None = None  # As `Intake` has these two.
+    whole: bool = False
 
 
 def submit_ingest(
@@ -66,6 +70,30 @@ def submit_caption(
     options: Mapping[str, Any],
     say: Say,
 ) -> int:
+    order = _caption_order(workspace, paths, output, options, say)
+    return _submit(workspace, "caption", order, "read" if paths else "link")
+
+
+def submit_shoot(
+    workspace: Workspace,
+    shoot: ShootRecord,
+    folders: Sequence[Path],
+    options: Mapping[str, Any],
+    whole: bool,
+    draft: bool = True,
+) -> int:
+    order = _caption_order(workspace, folders, None, options, unsaid)
+    order.shoot, order.whole = shoot, whole
+    return _submit(workspace, "caption" if draft else "ingest", order, "read" if folders else "link")
+
+
+def _caption_order(
+    workspace: Workspace,
+    paths: Sequence[PathLike],
+    output: PathLike | None,
+    options: Mapping[str, Any],
+    say: Say,
+) -> Order:
     order = Order(
         paths=_full(paths),
         options=_plain(options),
@@ -80,7 +108,7 @@ def submit_caption(
     check_paths(order.paths)
     if order.output:
         check_output(order.output, order.paths)
-    return _submit(workspace, "caption", order, "read" if paths else "link")
+    return order
 
 
 def submit_training(
@@ -105,14 +133,12 @@ def _submit(workspace: Workspace, kind: str, order: Order, step: Step) -> int:
     database = workspace.database
     for number in prune_jobs(database, KEPT_DAYS):
         JobFiles(workspace.folder, number).remove()
-    uploads = workspace.folder.uploads
-    named = (
-        str(path) if not path.is_relative_to(uploads) else "uploaded photos" if path.is_dir() else path.name
-        for path in order.paths[:3]
-    )
-    about = ", ".join(named) + ", …" * (len(order.paths) > 3)
+    shoot = order.shoot
+    about = shoot.name if shoot else ", ".join(map(str, order.paths[:3])) + ", …" * (len(order.paths) > 3)
     about = about or ("Flickr" if kind == "ingest" else "the library")
-    return create_job(database, kind, order.model_dump_json(), about, NewChunk(step))
+    return create_job(
+        database, kind, order.model_dump_json(), about, NewChunk(step), shoot.id if shoot else None
+    )
 
 
 def _full(paths: Sequence[PathLike]) -> list[Path]:

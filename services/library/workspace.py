@@ -35,6 +35,10 @@ class Workspace:
     def settings(self) -> Settings:
         return self._settings
 
+    def reload_settings(self) -> None:
+        """The taggers and the connections keep those that they began with."""
+        self._settings = load_settings(self.folder.path)
+
     def with_settings(self, changes: Mapping[str, object]) -> "Workspace":
         """The same library under other settings of wording. The two share their connections and taggers."""
         other = copy(self)

@@ -1,5 +1,6 @@
 from itertools import permutations
 
+import openpyxl
 import pytest
 
 from cutline.core.errors import CutlineError
@@ -128,10 +129,20 @@ def test_unusable_or_ambiguous_files_are_refused(read, text, cause):
         read(text)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
-def test_other_encodings_are_refused(read, encoding):
-    with pytest.raises(CutlineError, match="not UTF-8"):
-        read("name\nZoë Vane\n", encoding)
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_the_encodings_of_spreadsheets_are_read(read, encoding):
+    assert read("name\r\nZoë Vane\r\n", encoding) == ((Member("Zoë Vane"),), [])
+
+
+def test_a_workbook_is_read_from_its_sheet_of_people(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Fixtures"])
+    sheet = book.create_sheet()
+    for row in ([], ["No", "Name", "Position", "Team"], [12, "Tom Baker", "catcher", "Harbour Owls"], [4]):
+        sheet.append(row)
+    book.save(file := tmp_path / "owls.xlsx")
+    members, [problem] = read_roster(file)
+    assert members == (TOM,) and problem.place == "line 4"
 
 
 def test_a_huge_file_is_refused(read):

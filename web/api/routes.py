@@ -1,6 +1,7 @@
 """The JSON API. Each route is one service, and its docstring is its summary in the OpenAPI document."""
 
 from itertools import islice
+from typing import Any
 
 from flask import Response, g
 from flask_openapi3 import APIBlueprint
@@ -23,14 +24,13 @@ from cutline.web.api import schemas as shapes
 from cutline.web.pages.job_pages import uploaded
 from cutline.workers.celery_app import send_on
 
-routes = APIBlueprint(
-    "api",
-    __name__,
-    url_prefix="/api/v1",
-    abp_security=[{"token": []}],
-    abp_responses=dict.fromkeys((400, 401, 404, 409, 413, 422, 503), shapes.Failure),
-    operation_id_callback=lambda *, name, **_: name,
-)
+BLUEPRINT: dict[str, Any] = {
+    "url_prefix": "/api/v1",
+    "abp_security": [{"token": []}],
+    "abp_responses": dict.fromkeys((400, 401, 404, 409, 413, 422, 503), shapes.Failure),
+    "operation_id_callback": lambda *, name, **_: name,
+}
+routes = APIBlueprint("api", __name__, **BLUEPRINT)
 
 
 @routes.get("/captions", responses={200: shapes.Cards})

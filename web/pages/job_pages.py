@@ -9,8 +9,8 @@ from cutline.graph.jobs.chunks import QUEUES
 from cutline.graph.jobs.heartbeats import live_workers
 from cutline.services.export import download_files
 from cutline.services.ingest import upload_orders
-from cutline.services.ingest.uploads import MAX_FILES, Upload
 from cutline.services.jobs import job_status
+from cutline.services.shoots.arrivals import SentFile
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
 from cutline.web.pages.template_filters import page
@@ -21,6 +21,12 @@ _SHOWN = 50
 pages = Blueprint("jobs", __name__)
 
 
+@pages.app_template_filter()
+def method_labels(methods: Sequence[str]) -> list[tuple[str, str]]:
+    labels = {"auto": "The usual method", "paper": "The sentence model", "masked": "The picture model"}
+    return [(one, labels[one]) for one in methods]
+
+
 @pages.get("/jobs")
 def listing() -> ResponseReturnValue:
     workspace = admin_state().workspace
@@ -28,33 +34,23 @@ def listing() -> ResponseReturnValue:
         "jobs/jobs.html",
         jobs=job_status.all_jobs(workspace)[::-1][:_SHOWN],
         methods=upload_orders.methods(workspace),
-        limits=(MAX_FILES, admin_state().settings.upload_mb),
         staff=_staff(QUEUES),
     )
 
 
 @pages.get("/jobs/<int:number>")
 def job(number: int) -> ResponseReturnValue:
+    return page("jobs/job.html", **job_news(job_status.one_job(admin_state().workspace, number)))
+
+
+def job_news(found: job_status.Job) -> dict[str, object]:
     workspace = admin_state().workspace
-    found = job_status.one_job(workspace, number)
-    return page(
-        "jobs/job.html",
-        job=found,
-        messages=job_status.messages_of(workspace, number),
-        failures=job_status.failures_of(workspace, number)[: 10 * _SHOWN],
-        staff=_staff(found.unserved),
-    )
-
-
-@pages.post("/jobs/upload")
-def upload() -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        return _sent(
-            upload_orders.order_upload(
-                admin_state().workspace, uploaded(), query_arguments.form_as(upload_orders.UploadOrder)
-            )
-        )
-    return listing()
+    return {
+        "job": found,
+        "messages": job_status.messages_of(workspace, found.number),
+        "failures": job_status.failures_of(workspace, found.number)[: 10 * _SHOWN],
+        "staff": _staff(found.unserved) if found.state in job_status.ACTIVE else None,
+    }
 
 
 @pages.post("/jobs/caption")
@@ -93,8 +89,8 @@ def results(number: int, format: str) -> ResponseReturnValue:
     return send_file(file, as_attachment=True, download_name=f"captions-{number}.{format}")
 
 
-def uploaded() -> list[Upload]:
-    return [(file.filename, file.stream) for file in request.files.getlist("files") if file.filename]
+def uploaded(field: str = "files") -> list[SentFile]:
+    return [(file.filename, file.stream) for file in request.files.getlist(field) if file.filename]
 
 
 def _sent(number: int) -> ResponseReturnValue:

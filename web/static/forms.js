@@ -1,4 +1,4 @@
-// What every form does: questions before it is sent, limits on files, and name completion.
+// What every form does: questions before it is sent, name completion, and its choices after a refusal.
 "use strict";
 
 addEventListener("submit", (event) => {
@@ -8,12 +8,7 @@ addEventListener("submit", (event) => {
 
 let completing;
 addEventListener("input", ({ target }) => {
-  if (target.dataset.mostFiles) {
-    const files = [...target.files];
-    const { mostFiles, mostMb } = target.dataset;
-    const fits = files.length <= mostFiles && files.reduce((sum, file) => sum + file.size, 0) < mostMb * 1e6;
-    target.setCustomValidity(fits ? "" : `An upload may have ${mostFiles} files and ${mostMb} MB.`);
-  } else if (target.dataset.complete && target.value.length > 1) {
+  if (target.dataset.complete && target.value.length > 1) {
     clearTimeout(completing);
     completing = setTimeout(() => complete(target), 120);
   }

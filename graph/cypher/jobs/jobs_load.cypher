@@ -1,11 +1,11 @@
 MATCH (j:Job)
-WHERE $number IS NULL OR j.number = $number
+WHERE ($number IS NULL OR j.number = $number) AND ($shoot IS NULL OR j.shoot = $shoot)
 WITH j, COLLECT {
   MATCH (c:Chunk {job: j.number})
   WHERE c.state IS NOT NULL AND c.queue IS NOT NULL AND c.rank IS NOT NULL
   RETURN c
 } AS chunks
-RETURN j {.number, .kind, .about, .state, .error, .submitted, .started, .ended} AS job,
+RETURN j {.number, .kind, .about, .state, .error, .submitted, .started, .ended, .shoot} AS job,
   COUNT { UNWIND chunks AS c UNWIND c.problems AS problem RETURN DISTINCT problem } AS failed,
   COLLECT {
     UNWIND chunks AS c

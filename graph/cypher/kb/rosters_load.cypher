@@ -1,3 +1,3 @@
 MATCH (r:Roster)
-RETURN r.source AS source
+RETURN r.key AS key, r.source AS source
 ORDER BY r.key;

@@ -1,5 +1,6 @@
 // The commonest keywords, each with its usual spelling and the entity of each mention in one post that has it.
 MATCH (h:Hashtag)
+WHERE h.key CONTAINS $part
 WITH h, COUNT { (h)<-[:TAGGED]-() } AS photos
 ORDER BY photos DESC, h.key LIMIT $limit
 CALL (h) {

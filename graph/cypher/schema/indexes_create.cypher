@@ -34,3 +34,5 @@ CREATE CONSTRAINT role_name IF NOT EXISTS FOR (n:Role) REQUIRE n.name IS UNIQUE;
 CREATE INDEX related_post IF NOT EXISTS FOR ()-[r:RELATED]-() ON (r.post);
 CREATE INDEX related_time IF NOT EXISTS FOR ()-[r:RELATED]-() ON (r.head, r.time, r.post);
 CREATE CONSTRAINT keyword_key IF NOT EXISTS FOR (n:Keyword) REQUIRE n.key IS UNIQUE;
+CREATE INDEX post_collection IF NOT EXISTS FOR (n:Post) ON (n.collection);
+CREATE CONSTRAINT shoot_key IF NOT EXISTS FOR (n:Shoot) REQUIRE n.key IS UNIQUE;

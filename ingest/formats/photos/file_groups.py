@@ -32,6 +32,11 @@ def is_raw(file: Path) -> bool:
     return file.suffix.lower() in RAW_SUFFIXES
 
 
+def is_hidden(parts: Sequence[str]) -> bool:
+    """Whether a path leads through what systems keep for themselves. A NAS has thumbnails in "@eaDir"."""
+    return any(part.startswith((".", "@eaDir", "__MACOSX")) for part in parts)
+
+
 def listed(folder: Path) -> list[Path]:
     """Hidden files hold thumbnails and resource forks."""
     return sorted(
@@ -40,10 +45,10 @@ def listed(folder: Path) -> list[Path]:
 
 
 def folders_under(root: Path) -> Iterator[list[Path] | Problem]:
-    """The files of each folder, in a fixed order. A NAS keeps its thumbnails in "@eaDir"."""
+    """The files of each folder, in a fixed order."""
     failures: list[OSError] = []
     for parent, folders, _ in os.walk(root, onerror=failures.append):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "@eaDir", "__MACOSX")))
+        folders[:] = sorted(name for name in folders if not is_hidden([name]))
         yield listed(Path(parent))
     yield from (
         Problem(error.filename, None, f"cannot list the folder: {error.strerror}") for error in failures

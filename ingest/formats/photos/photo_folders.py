@@ -24,7 +24,7 @@ class _Folder:
     albums: list[str] = field(default_factory=list)
 
 
-class Shoots:
+class PhotoFolders:
     """Gathers a run's photos and JSON files first, since a record and its photo may come in any order."""
 
     def __init__(self, collection: Callable[[Path], str], reading: ReadOptions) -> None:
@@ -38,15 +38,16 @@ class Shoots:
         )
 
     def add_folder(self, root: Path) -> Iterator[Problem]:
-        before, framed = len(self._records), False
+        before, framed, unwanted = len(self._records), False, self._reading.passed_over
         for files in folders_under(root):
             if isinstance(files, Problem):
                 yield files
             elif files:
                 folder = self._folder(root, files)
-                folder.frames = frames_in(files)
-                framed |= bool(folder.frames)
-                for file in folder.documents.values():
+                frames = frames_in(files)
+                folder.frames = [one for one in frames if unwanted.isdisjoint(one.pictures or one.sidecars)]
+                framed |= bool(frames)
+                for file in (one for one in folder.documents.values() if one not in unwanted):
                     yield from self.add_document(file, root, folder)
         if not framed and len(self._records) == before:
             yield Problem(
@@ -87,7 +88,7 @@ class Shoots:
         """Albums come first: Takeout has each of their photos once more, in a folder for its year."""
         records = {
             name: post
-            for _, _, post, _ in self._records
+            for post in (one.content for one in self._records)
             if isinstance(post, Post)
             for name in (post.key, post.image)
             if name

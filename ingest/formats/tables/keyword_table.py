@@ -7,8 +7,13 @@ from pathlib import Path
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.spelling import squash
 from cutline.ingest.formats.read_options import ReadOptions
-from cutline.ingest.formats.tables.spreadsheet_rows import HEADER_WITHIN, text_rows, workbook_sheets
-from cutline.ingest.formats.tables.table_posts import FORMULA, WORKBOOKS
+from cutline.ingest.formats.tables.spreadsheet_rows import (
+    HEADER_WITHIN,
+    WORKBOOKS,
+    text_table,
+    workbook_sheets,
+)
+from cutline.ingest.formats.tables.table_posts import FORMULA
 
 COLUMNS = ("keyword", "photos", "meaning", "listed as")
 _HEADINGS = {"keyword": 0, "keywords": 0, "tag": 0, "meaning": 1, "type": 1, "listedas": 2}
@@ -28,7 +33,7 @@ def keyword_rows(file: Path) -> Iterator[KeywordRow | Problem]:
         sheets = (
             [rows for _, rows in workbook_sheets(file)]
             if workbook
-            else [text_rows(file, ReadOptions(), _score)]
+            else [text_table(file, ReadOptions(), _score).rows]
         )
     except ValueError as error:
         raise CutlineError(f"{file}: {error}.") from None

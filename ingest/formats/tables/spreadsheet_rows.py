@@ -15,6 +15,7 @@ from cutline.ingest.formats.zips import check_expansion
 
 HEADER_WITHIN = 30
 MAX_COLUMNS = 1_000
+WORKBOOKS = (".xlsx", ".xlsm")
 _SEPARATORS = "\t,;|"
 
 
@@ -22,9 +23,16 @@ class Row(NamedTuple):
     place: str
     cells: list[str]
     fault: str | None = None
+    end: int = 0  # The number of its last line, or of its row in a sheet.
 
 
-def text_rows(file: Path, reading: ReadOptions, score: Callable[[Sequence[str]], int]) -> list[Row]:
+class TextTable(NamedTuple):
+    lines: list[str]
+    separator: str
+    rows: list[Row]
+
+
+def text_table(file: Path, reading: ReadOptions, score: Callable[[Sequence[str]], int]) -> TextTable:
     """The rows that are not empty, under the separator that gives the best header by `score`."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     lines = re.findall(r"[^\r\n]*+(?:\r\n?|\n|$)", whole_text(file, reading))
@@ -35,7 +43,8 @@ def text_rows(file: Path, reading: ReadOptions, score: Callable[[Sequence[str]],
             default=(0, 0),
         )
 
-    return list(_rows(lines, max(_SEPARATORS, key=best)))
+    separator = max(_SEPARATORS, key=best)
+    return TextTable(lines, separator, list(_rows(lines, separator)))
 
 
 def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
@@ -45,7 +54,7 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
         place, fault = f"line {at + 1}", None
         if len(lines[at]) > MAX_LINE:
             at += 1
-            yield Row(place, [], f"the line is longer than {MAX_LINE:,} characters")
+            yield Row(place, [], f"the line is longer than {MAX_LINE:,} characters", at)
             continue
         reader = csv.reader(
             (lines[one] for one in range(at, len(lines))),
@@ -62,7 +71,7 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
             cells = [cell[1:-1] if re.fullmatch(r'"[^"]*"', cell) else cell for cell in map(str.strip, cells)]
         at += used
         if any(cells := [cell.strip() for cell in cells]):
-            yield Row(place, cells, fault)
+            yield Row(place, cells, fault, at)
 
 
 def workbook_sheets(file: Path) -> Iterator[tuple[str, list[Row]]]:
@@ -79,6 +88,7 @@ def workbook_sheets(file: Path) -> Iterator[tuple[str, list[Row]]]:
                         Row(
                             f"sheet {sheet.title!r}, row {number}",
                             _texts(cells[:MAX_COLUMNS]),
+                            end=number,
                         )
                         for number, cells in enumerate(sheet.iter_rows(), 1)
                     )

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from cutline.core.errors import Problem
@@ -12,12 +14,12 @@ from cutline.ingest.formats.tables.fields import post_from
 from cutline.ingest.formats.tables.spreadsheet_rows import (
     HEADER_WITHIN,
     MAX_COLUMNS,
+    WORKBOOKS,
     Row,
-    text_rows,
+    text_table,
     workbook_sheets,
 )
 
-WORKBOOKS = (".xlsx", ".xlsm")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _BLANKS = frozenset(
@@ -42,38 +44,78 @@ _ACCEPTING = frozenset({"accepted", "accept", "approved", "ok", "yes", "y", "x",
 _CONTENT = frozenset({"title", "description", "tags", "people", "image"})
 
 
-def read_table(file: Path, collection: str, reading: ReadOptions) -> Iterator[Found]:
-    def score(cells: Sequence[str]) -> int:
-        columns = find_columns(cells[:MAX_COLUMNS], reading.columns)
-        return len(columns) + len(columns.keys() & reading.columns.keys()) if _CONTENT & columns.keys() else 0
+@dataclass(frozen=True)
+class Sheet:
+    """Where no header is known, the fullest of the first rows stands for it."""
 
+    title: str
+    header: Row
+    rows: list[Row]
+    is_known: bool
+
+    @property
+    def is_own(self) -> bool:
+        """Whether Cutline has written it."""
+        return {"caption", "check", "key"} <= set(map(squash, self.header.cells))
+
+
+def header_score(mapped: Mapping[str, str], cells: Sequence[str]) -> int:
+    columns = find_columns(cells[:MAX_COLUMNS], mapped)
+    return len(columns) + len(columns.keys() & mapped.keys()) if _CONTENT & columns.keys() else 0
+
+
+def sheets_of(file: Path, reading: ReadOptions) -> list[Sheet]:
+    """Those that are not empty. Raises ValueError with the cause."""
+    if file.suffix.lower() in WORKBOOKS:
+        return [headed(title, rows, reading) for title, rows in workbook_sheets(file) if rows]
+    rows = text_table(file, reading, partial(header_score, reading.columns)).rows
+    return [headed("", rows, reading)] if rows else []
+
+
+def headed(title: str, rows: Sequence[Row], reading: ReadOptions) -> Sheet:
+    scores = [header_score(reading.columns, row.cells) for row in rows[:HEADER_WITHIN]]
+    ranks = scores if any(scores) else [sum(map(bool, row.cells)) for row in rows[:HEADER_WITHIN]]
+    at = ranks.index(max(ranks))
+    # A long table repeats its header on each page.
+    return Sheet(title, rows[at], [row for row in rows[at + 1 :] if row.cells != rows[at].cells], any(scores))
+
+
+def read_table(file: Path, collection: str, reading: ReadOptions) -> Iterator[Found]:
     try:
-        workbook = file.suffix.lower() in WORKBOOKS
-        sheets = list(workbook_sheets(file)) if workbook else [("", text_rows(file, reading, score))]
+        sheets = sheets_of(file, reading)
     except ValueError as cause:
         yield Problem(str(file), None, str(cause))
         return
-    headed = {title: rows for title, rows in sheets if any(score(row.cells) for row in rows[:HEADER_WITHIN])}
-    if not headed:
+    known = [sheet for sheet in sheets if sheet.is_known]
+    if not known:
         cause_text = "no header names a column of captions, keywords or files; name them with --map"
-        yield Problem(
-            str(file), None, cause_text if any(rows for _, rows in sheets) else "the table is empty"
-        )
-    for title, rows in sheets:
-        if title in headed:
-            at = max(range(min(len(rows), HEADER_WITHIN)), key=lambda at: score(rows[at].cells))
-            yield from _table(
-                file, rows[at], rows[at + 1 :], collection, reading, title if len(headed) > 1 else ""
+        yield Problem(str(file), None, cause_text if sheets else "the table is empty")
+    headings = {squash(cell) for sheet in known for cell in sheet.header.cells}
+    for sheet in sheets:
+        if sheet.is_known:
+            elsewhere = headings - set(map(squash, sheet.header.cells))
+            mapped = {field: name for field, name in reading.columns.items() if squash(name) not in elsewhere}
+            titled = replace(sheet, title=sheet.title if len(known) > 1 else "")
+            yield from _table(file, titled, collection, replace(reading, columns=mapped))
+        elif known:
+            reading.say(
+                f"{file}: the sheet {sheet.title!r} has no header that Cutline knows, and is passed over."
             )
-        elif headed and rows:
-            reading.say(f"{file}: the sheet {title!r} has no header that Cutline knows, and is passed over.")
 
 
-def _table(
-    file: Path, header: Row, rows: Sequence[Row], collection: str, reading: ReadOptions, sheet: str
-) -> Iterator[Found]:
+def cells_of(row: Row, columns: Mapping[str, int], sheet: str, number: int) -> dict[str, str]:
+    """By field. With no column of ids, the id is the picture's name, or else the row's number."""
+    cells = {field: row.cells[at] for field, at in columns.items() if at < len(row.cells)}
+    cells = {field: _unguarded(cell) for field, cell in cells.items() if cell.lower() not in _BLANKS}
+    if "id" not in columns:
+        named = PureWindowsPath(cells.get("image", "")).as_posix().rsplit(".", 1)[0]
+        cells["id"] = named or f"{sheet} {number}".strip()
+    return cells
+
+
+def _table(file: Path, sheet: Sheet, collection: str, reading: ReadOptions) -> Iterator[Found]:
+    header, own = sheet.header, sheet.is_own
     headings = [squash(cell) for cell in header.cells]
-    own = {"caption", "check", "key"} <= set(headings)
     columns = (
         {name: at for at, name in enumerate(headings)} if own else find_columns(header.cells, reading.columns)
     )
@@ -82,14 +124,11 @@ def _table(
         lost = "these are Cutline's drafts without their columns key and check; export them again"
         yield Problem(str(file), header.place, f"the header has no column {absent[0]!r}" if absent else lost)
         return
-    # A long table repeats its header on each page.
-    rows = [row for row in rows if row.cells != header.cells]
     if not own:
-        reading = _told(file, header, rows, columns, reading)
-    full = file.resolve()
-    for number, row in enumerate(rows, 1):
-        cells = {field: row.cells[at] for field, at in columns.items() if at < len(row.cells)}
-        cells = {field: _unguarded(cell) for field, cell in cells.items() if cell.lower() not in _BLANKS}
+        reading = _told(file, header, sheet.rows, columns, reading)
+    full, numbered = file.resolve(), "id" not in columns
+    for number, row in enumerate(sheet.rows, 1):
+        cells = cells_of(row, columns, sheet.title, number)
         try:
             if row.fault or (any(row.cells[len(headings) :]) and file.suffix.lower() not in WORKBOOKS):
                 raise ValueError(
@@ -99,20 +138,19 @@ def _table(
             if own:
                 yield Entry(str(file), row.place, _correction(cells))
                 continue
-            if "id" not in columns:
-                named = PureWindowsPath(cells.get("image", "")).as_posix().rsplit(".", 1)[0]
-                cells["id"] = named or f"{sheet} {number}".strip()
-            elif (
-                len(columns) > 2
-                and sum(map(bool, row.cells)) == 1
-                and not re.fullmatch(r"\S*\d\S*", cells.get("id", "0"))
-            ):
-                raise ValueError("one cell alone in its row reads as a heading or a note, not a photo")
-            elif squash(cells.get("id", "")) in ("total", "totals"):
-                raise ValueError("the row is a total, not a photo")
-            yield Entry(str(file), row.place, post_from(cells, collection, full, reading))
+            if not numbered:
+                _check_is_photo(row, cells, columns)
+            yield Entry(str(file), row.place, post_from(cells, collection, full, reading), numbered=numbered)
         except ValueError as cause:
             yield Problem(str(file), row.place, str(cause))
+
+
+def _check_is_photo(row: Row, cells: Mapping[str, str], columns: Mapping[str, int]) -> None:
+    alone = len(columns) > 2 and sum(map(bool, row.cells)) == 1
+    if alone and not re.fullmatch(r"\S*\d\S*", cells.get("id", "0")):
+        raise ValueError("one cell alone in its row reads as a heading or a note, not a photo")
+    if squash(cells.get("id", "")) in ("total", "totals"):
+        raise ValueError("the row is a total, not a photo")
 
 
 def _told(

@@ -1,0 +1,131 @@
+"""The commands that list, add to, correct, draft and delete shoots."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cutline.cli.shared_options import (
+    PATH,
+    batch_options,
+    date_options,
+    json_option,
+    library_option,
+    mask_options,
+    running,
+    stacked,
+    table_options,
+)
+
+if TYPE_CHECKING:
+    from cutline.captions.rows import Caption
+    from cutline.cli.terminal import Terminal
+
+_details: Callable[[Any], Any] = stacked(
+    batch_options,
+    mask_options,
+    date_options,
+    click.option("--vision/--no-vision", default=None, help="Whether the shoot's pictures are looked at."),
+)
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@library_option
+@click.pass_context
+def shoots(context: click.Context, as_json: bool, folder: Path | None) -> None:
+    """List the shoots, or add to, correct, draft or delete one."""
+    if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"folder": folder}}
+        return
+    with running(folder) as (library, terminal):
+        found = library.shoots.all()
+        terminal.clear()
+        if as_json:
+            click.echo(json.dumps(list(map(asdict, found))))
+        else:
+            rows = ((one.name, one.photos, one.drafts, one.captioned, one.id) for one in found)
+            terminal.table("", ("Shoot", "Photos", "Drafts to review", "Captioned", "Id"), rows)
+
+
+@shoots.command()
+@click.argument("shoot")
+@json_option
+@library_option
+def show(shoot: str, as_json: bool, folder: Path | None) -> None:
+    """Show a shoot's counts and details."""
+    from cutline.cli.terminal import plain
+
+    with running(folder) as (library, terminal):
+        found = asdict(library.shoots.get(shoot)) | library.shoots.details(shoot)
+        terminal.clear()
+        if as_json:
+            click.echo(json.dumps(found))
+            return
+        for name, value in found.items():
+            if name != "covers":
+                click.echo(f"{name}: {plain('; '.join(value) if isinstance(value, list) else value)}")
+
+
+@shoots.command()
+@click.argument("shoot")
+@click.argument("paths", nargs=-1, type=PATH)
+@click.option("--roster", type=PATH, metavar="FILE", help="A roster for this shoot alone.")
+@_details
+@table_options
+@library_option
+def add(shoot: str, paths: tuple[Path, ...], folder: Path | None, **options: Any) -> None:
+    """Read PATHS into SHOOT, which is made if there is none, and draft it."""
+    with running(folder) as (library, terminal):
+        _drafted(terminal, library.shoots.add(shoot, *paths, **_given(options)))
+
+
+@shoots.command()
+@click.argument("shoot")
+@click.option("--name", metavar="NAME", help="The shoot's new name.")
+@_details
+@library_option
+def correct(shoot: str, folder: Path | None, **options: Any) -> None:
+    """Change a shoot's details and draft it again. An empty value removes a detail."""
+    with running(folder) as (library, terminal):
+        _drafted(terminal, library.shoots.correct(shoot, **_given(options)))
+
+
+@shoots.command()
+@click.argument("shoot")
+@library_option
+def draft(shoot: str, folder: Path | None) -> None:
+    """Draft a shoot again. Accepted and edited captions stay."""
+    with running(folder) as (library, terminal):
+        _drafted(terminal, library.shoots.draft(shoot))
+
+
+@shoots.command()
+@click.argument("shoot")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@library_option
+def delete(shoot: str, yes: bool, folder: Path | None) -> None:
+    """Remove a shoot's photos and captions from the library. Your own files stay."""
+    from cutline.cli.terminal import plain
+
+    with running(folder) as (library, terminal):
+        found = library.shoots.get(shoot)
+        terminal.clear()
+        counts = f"Photos: {found.photos}. Accepted or edited captions: {found.decided}."
+        if not yes:
+            click.confirm(f"{counts} Delete {plain(found.name)} for good?", abort=True, err=True)
+        deleted = library.shoots.delete(found.id)
+        terminal.clear()
+        click.echo(f"Deleted. Photos: {deleted.photos}. Other drafts made again: {deleted.withdrawn}.")
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value not in (None, ())}
+
+
+def _drafted(terminal: "Terminal", rows: "Sequence[Caption]") -> None:
+    terminal.clear()
+    click.echo(f"Drafted: {len(rows)}. To review: {sum(row.needs_review for row in rows)}.")

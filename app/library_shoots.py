@@ -1,0 +1,104 @@
+"""A library's shoots as Python sees them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from cutline.captions.rows import Caption
+from cutline.core.errors import CutlineError, NotFound, Problem, plain_os_errors
+from cutline.core.shoot_record import Details, ShootRecord
+from cutline.ingest.formats.choose_reader import check_paths
+from cutline.services import arguments
+from cutline.services.arguments import PathLike
+from cutline.services.ingest.load_knowledge import Scope, load_knowledge
+from cutline.services.library.workspace import Workspace
+from cutline.services.review.redraft import refresh_next
+from cutline.services.shoots import change_shoots
+from cutline.services.shoots.delete_shoot import Deleted, delete_shoot
+from cutline.services.shoots.draft_shoot import draft_here
+from cutline.services.shoots.find_shoots import Shoot, all_records, counted, record_named, with_facts
+
+_LISTS = ("teams", "tags", "include", "exclude")
+
+
+class LibraryShoots:
+    """A shoot is given by its name, its collection or its id."""
+
+    def __init__(
+        self, workspace: Workspace, report: Callable[[Problem], None], say: Callable[[str], None]
+    ) -> None:
+        self._workspace, self._report, self._say = workspace, report, say
+
+    def all(self) -> list[Shoot]:
+        with plain_os_errors():
+            if not self._workspace.has_graph:
+                return []
+            return counted(self._workspace.database, all_records(self._workspace.database))
+
+    def get(self, shoot: str, /) -> Shoot:
+        with plain_os_errors():
+            return counted(self._workspace.database, [self._record(shoot)])[0]
+
+    def details(self, shoot: str, /) -> dict[str, Any]:
+        """Those that it has."""
+        with plain_os_errors():
+            details = with_facts(self._workspace.database, self._record(shoot)).details
+        return {name: value for name, value in details if value not in (None, "", [])}
+
+    def add(
+        self,
+        shoot: str,
+        /,
+        *paths: PathLike,
+        roster: PathLike | None = None,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        **details: Any,
+    ) -> list[Caption]:
+        """Read the paths into the shoot, which is made if there is none, and draft it."""
+        workspace, files = self._workspace, arguments.as_paths(paths)
+        reading = arguments.reading(columns, None, None, encoding, self._say)
+        if not (files or roster):
+            raise CutlineError("Give the photos, the table or the roster to add.")
+        with plain_os_errors():
+            check_paths([*files, *arguments.as_paths(filter(None, [roster]))])
+            found = change_shoots.open_shoot(workspace, shoot, _changes(details))
+            if roster:
+                loaded = load_knowledge(workspace, arguments.as_paths([roster]), Scope(found.collection))
+                for problem in loaded.problems:
+                    self._report(problem)
+            return list(draft_here(workspace, found.id, files, reading, self._report, self._say))
+
+    def correct(self, shoot: str, /, *, name: str | None = None, **details: Any) -> list[Caption]:
+        """Change its name or its details, and draft it again if the details have changed."""
+        with plain_os_errors():
+            found = change_shoots.correct(self._workspace, self._record(shoot).id, name, _changes(details))
+        return self.draft(found.id) if found.changed else []
+
+    def draft(self, shoot: str, /) -> list[Caption]:
+        """Draft again all its photos that have no caption of their own."""
+        with plain_os_errors():
+            return list(
+                draft_here(self._workspace, self._record(shoot).id, (), None, self._report, self._say)
+            )
+
+    def delete(self, shoot: str, /) -> Deleted:
+        """Remove its photos from the library, and make again the other drafts that drew on them."""
+        with plain_os_errors():
+            deleted = delete_shoot(self._workspace, self._record(shoot).id)
+            while deleted.withdrawn and refresh_next(self._workspace):
+                pass
+        return deleted
+
+    def _record(self, name: str) -> ShootRecord:
+        if not (self._workspace.has_graph and (found := record_named(self._workspace.database, name))):
+            raise NotFound(f"There is no shoot {name!r}; `cutline shoots` lists them.")
+        return found
+
+
+def _changes(details: Mapping[str, Any]) -> dict[str, Any]:
+    """None leaves a detail as it is."""
+    if unknown := sorted(details.keys() - Details.model_fields.keys()):
+        raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
+    given = {name: value for name, value in details.items() if value is not None}
+    lists = {name: list(arguments.texts(given[name])) for name in _LISTS if name in given}
+    return given | lists | ({"taken": str(given["taken"])} if "taken" in given else {})

@@ -1,0 +1,3 @@
+MATCH (r:Roster {key: $key})
+FOREACH (a IN [(r)-[:USES]->(a) | a] | SET a:Unweighed)
+DETACH DELETE r;

@@ -1,0 +1,2 @@
+MATCH (s:Shoot {key: $key})
+DELETE s;

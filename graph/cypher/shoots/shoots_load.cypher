@@ -1,0 +1,2 @@
+MATCH (s:Shoot)
+RETURN s.source AS source;

@@ -1,0 +1,92 @@
+"""Shoots: the collections that posts belong to, and the records that some of them have."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cutline.core.caption_request import Request
+from cutline.core.records import Post
+from cutline.core.shoot_record import ShootRecord
+from cutline.core.spelling import squash
+from cutline.graph.database import Database
+from cutline.graph.posts.sources import parse_source
+from cutline.graph.review.stored_draft import CONFIDENT, StoredDraft
+
+_PAGE = 1_000
+
+
+@dataclass(frozen=True)
+class ShootPost:
+    """`paths` are those of its files and of the table that it stood in."""
+
+    key: str
+    id: str
+    image: str | None
+    paths: list[str]
+    state: str | None
+
+
+@dataclass(frozen=True)
+class ShootTotals:
+    """`drafts` wait for review, and `ready` counts the surest of them.
+
+    `captioned` counts the other photos that have a caption, and `decided` those of them that are accepted or
+    edited. `covers` holds the refs of a few pictures.
+    """
+
+    photos: int
+    drafts: int
+    ready: int
+    captioned: int
+    decided: int
+    covers: list[str]
+
+
+def collections(database: Database) -> list[str]:
+    return [row["collection"] for row in database.read("shoots/collections")]
+
+
+def read_records(database: Database) -> list[ShootRecord]:
+    return [ShootRecord.model_validate_json(row["source"]) for row in database.read("shoots/shoots_load")]
+
+
+def write_record(database: Database, shoot: ShootRecord) -> None:
+    wording = shoot.details.model_dump_json(include={"include", "exclude", "style"}, exclude_defaults=True)
+    database.write(
+        "shoots/shoot_write",
+        key=shoot.collection,
+        name=shoot.name,
+        label=squash(shoot.name),
+        source=shoot.model_dump_json(exclude_defaults=True),
+        wording=None if wording == "{}" else wording,
+    )
+
+
+def delete_record(database: Database, collection: str) -> None:
+    database.write("shoots/shoot_delete", key=collection)
+
+
+def shoot_posts(database: Database, collection: str) -> list[ShootPost]:
+    return [ShootPost(**row) for row in database.read("shoots/shoot_posts", collection=collection)]
+
+
+def sample_posts(database: Database, collection: str, limit: int) -> list[Post]:
+    rows = database.read("shoots/shoot_sample", collection=collection, limit=limit)
+    return [parse_source(row["source"]).post for row in rows]
+
+
+def shoot_totals(database: Database, collections: Sequence[str]) -> dict[str, ShootTotals]:
+    rows = database.read("shoots/shoot_totals", collections=collections, ready=CONFIDENT)
+    return {row.pop("collection"): ShootTotals(**row) for row in rows}
+
+
+def shoot_wordings(database: Database, keys: Sequence[str]) -> dict[str, Request]:
+    """For those of the posts whose shoot has them: what to say and not to say, and the style."""
+    rows = database.read("shoots/shoot_wordings", keys=keys)
+    return {row["key"]: Request.model_validate_json(row["wording"]) for row in rows}
+
+
+def pending_drafts(database: Database) -> Iterator[tuple[str, StoredDraft]]:
+    after = ""
+    while rows := database.read("shoots/drafts_pending", after=after, limit=_PAGE):
+        yield from ((row["key"], StoredDraft.parse(row["draft"])) for row in rows)
+        after = rows[-1]["key"]

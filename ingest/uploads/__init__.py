@@ -1,0 +1,1 @@
+"""Read the files that have been uploaded to a shoot."""

@@ -1,0 +1,148 @@
+"""Add, change and delete rosters, as the admin does."""
+
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from cutline.core.errors import Conflict, CutlineError, NotFound, Problem
+from cutline.core.records import Member, Roster
+from cutline.core.shoot_record import MAX_NAME, FileChoice
+from cutline.graph.library_record import revise
+from cutline.graph.names.knowledge_base import delete_roster, keyed_rosters, roster_key
+from cutline.graph.span import moment
+from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.knowledge.roster_files import read_roster
+from cutline.ingest.knowledge.roster_rows import member
+from cutline.services import arguments
+from cutline.services.ingest.load_knowledge import store_roster
+from cutline.services.library.workspace import Workspace
+from cutline.services.shoots.arrivals import SentFile
+from cutline.services.shoots.change_shoots import save
+from cutline.services.shoots.find_shoots import all_records, record_of
+
+
+@dataclass(frozen=True)
+class Reach:
+    """Which photos a roster is for: those of a shoot, by its id, and of these days."""
+
+    shoot: str | None = None
+    since: str | None = None
+    until: str | None = None
+
+
+@dataclass(frozen=True)
+class ListedRoster:
+    key: str
+    name: str
+    members: Sequence[Member]
+    reach: Reach
+    shoot: str | None  # Its name.
+
+    @property
+    def teams(self) -> list[str]:
+        return sorted({one.team for one in self.members if one.team})
+
+
+def list_rosters(workspace: Workspace) -> list[ListedRoster]:
+    shoots = {one.collection: one for one in all_records(workspace.database)}
+    found = []
+    for key, one in keyed_rosters(workspace.database).items():
+        shoot = shoots.get(one.collection or "")
+        reach = Reach(shoot.id if shoot else None, _day(one.since, 0), _day(one.until, 1))
+        whose = shoot.name if shoot else one.collection and PurePosixPath(one.collection).name
+        found.append(ListedRoster(key, PurePosixPath(one.name).name, one.members, reach, whose))
+    return sorted(found, key=lambda one: (one.shoot or "", one.name.casefold()))
+
+
+def roster_with(workspace: Workspace, key: str) -> ListedRoster:
+    if not (found := next((one for one in list_rosters(workspace) if one.key == key), None)):
+        raise NotFound("The library has no such roster. It may have been changed or deleted.")
+    return found
+
+
+def add_roster(
+    workspace: Workspace, sent: SentFile, team: str | None, reach: Reach
+) -> tuple[str, list[Problem]]:
+    """It replaces one with the same name and reach. Returns its key, and the rows that were left out."""
+    name = PureWindowsPath(sent[0]).name[-100:]
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "roster.xlsx" if name.lower().endswith((".xlsx", ".xlsm")) else "roster.txt")
+        with file.open("wb") as out:
+            shutil.copyfileobj(sent[1], out)
+        try:
+            members, problems = read_roster(file)
+        except CutlineError as error:
+            raise CutlineError(str(error).replace(str(file), name)) from error
+    members = tuple(replace(one, team=one.team or (team and team[:MAX_NAME])) for one in members)
+    key = _replace(workspace, None, _reaching(workspace, Roster(name, members), reach))
+    return key, [replace(one, file=name) for one in problems]
+
+
+def change_roster(
+    workspace: Workspace, key: str, reach: Reach, places: slice, rows: Sequence[Mapping[str, str]]
+) -> str:
+    """The rows take the place of these members. A row with no name is dropped. Returns the new key."""
+    listed = roster_with(workspace, key)
+    members = list(listed.members)
+    members[places] = [_member(at, row) for at, row in enumerate(rows, places.start + 1) if row.get("name")]
+    if not members:
+        raise CutlineError("A roster needs at least one name. To be rid of it, delete it.")
+    if any(Forgotten.of(workspace.database).named_in(row.get("name")) for row in rows):
+        raise CutlineError("The roster names a person whom this library has been told to forget.")
+    roster = replace(keyed_rosters(workspace.database)[key], members=tuple(dict.fromkeys(members)))
+    return _replace(workspace, key, roster if reach == listed.reach else _reaching(workspace, roster, reach))
+
+
+def remove_roster(workspace: Workspace, key: str) -> None:
+    roster_with(workspace, key)
+    _replace(workspace, key, None)
+
+
+def _member(number: int, row: Mapping[str, str]) -> Member:
+    try:
+        if any(len(cell) > MAX_NAME for cell in row.values()):
+            raise ValueError(f"a cell is longer than {MAX_NAME:,} characters")
+        return member(row)
+    except ValueError as cause:
+        raise CutlineError(f"Row {number}: {cause}.") from None
+
+
+def _reaching(workspace: Workspace, roster: Roster, reach: Reach) -> Roster:
+    span = arguments.span(reach.since, reach.until)
+    return replace(
+        roster,
+        collection=record_of(workspace.database, reach.shoot).collection if reach.shoot else None,
+        since=span.since if reach.since else None,
+        until=span.until if reach.until else None,
+    )
+
+
+def _replace(workspace: Workspace, key: str | None, roster: Roster | None) -> str:
+    """A roster that was uploaded with a shoot no longer follows its file, once it has been changed here."""
+    database = workspace.database
+    with workspace.folder.lock("upload"), workspace.writing():
+        stored = keyed_rosters(database)
+        earlier = stored.get(key or "")
+        touched = []
+        for shoot in all_records(database):
+            if earlier and any(earlier.name.startswith(f"{one.folder}/") for one in shoot.uploads):
+                shoot = shoot.but(choices=shoot.choices | {earlier.name: FileChoice(role="unread")})
+                roster = roster and replace(roster, name=PurePosixPath(earlier.name).name)
+            if any(one and one.collection == shoot.collection for one in (earlier, roster)):
+                touched.append(shoot.but(changed=True))
+        if key and roster and roster_key(roster) in stored.keys() - {key}:
+            raise Conflict("Another roster has the same name, and is for the same photos.")
+        for shoot in touched:
+            save(database, shoot)
+        if key:
+            delete_roster(database, key)
+        if roster:
+            store_roster(database, roster, Forgotten.of(database))
+        revise(database, always=True)
+    return roster_key(roster) if roster else ""
+
+
+def _day(seconds: float | None, before: int) -> str | None:
+    return None if seconds is None else moment(seconds - before).date().isoformat()

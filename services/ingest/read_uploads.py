@@ -1,0 +1,69 @@
+"""Read a shoot's uploads, and set them against what the library has already."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from cutline.core.errors import Problem
+from cutline.core.records import Post
+from cutline.core.shoot_record import Upload
+from cutline.graph.database import Database
+from cutline.graph.posts.shoot_records import shoot_posts
+from cutline.graph.posts.sources import stored_posts
+from cutline.ingest.formats.choose_reader import default_collection
+from cutline.ingest.formats.photos.photo_files import Exiftool
+from cutline.ingest.formats.read_options import Entry, Found
+from cutline.ingest.load import CHUNK
+from cutline.ingest.uploads.file_roles import UploadedFile, sort_files
+from cutline.ingest.uploads.upload_reader import UploadReader
+from cutline.services.orders import Intake
+from cutline.services.shoots.find_shoots import all_records
+
+_PHOTO = "photo#"
+
+
+def reader_of(intake: Intake, paths: Sequence[Path]) -> UploadReader:
+    """With no shoot, somebody has given paths among the uploads."""
+    folders = list(
+        dict.fromkeys(path.resolve() if path.is_dir() else path.resolve().parent for path in paths)
+    )
+    shoot = intake.shoot
+    uploads = shoot.uploads if shoot else [Upload(folder=folder.name) for folder in folders]
+    files: list[UploadedFile] = sort_files(folders, shoot.choices if shoot else {})
+    collection = intake.collection or default_collection(paths[0])
+    return UploadReader(files, {one.folder for one in uploads if one.is_new}, collection, intake.reading)
+
+
+def read_uploads(database: Database, intake: Intake, reader: UploadReader, tags: Exiftool) -> Iterator[Found]:
+    for upload in intake.shoot.uploads if intake.shoot else ():
+        yield from upload.left_out if upload.is_new else ()
+    found = reader.read(tags)
+    if not (intake.shoot and intake.whole):
+        yield from found
+        return
+    own = shoot_posts(database, intake.shoot.collection)
+    loose = {one.image: one.key for one in own if one.key.startswith(_PHOTO)}
+    for one in unless_elsewhere(database, found):
+        # A photo that was read by itself, and that a row now names, hands its caption on to the row.
+        if isinstance(one, Entry) and isinstance(post := one.content, Post) and not post.files:
+            earlier = loose.pop(post.image, None)
+            yield one._replace(content=replace(post, replaces=(*post.replaces, earlier))) if earlier else one
+        else:
+            yield one
+
+
+def unless_elsewhere(database: Database, found: Iterable[Found]) -> Iterator[Found]:
+    """A photo is in one shoot only. It stays in its first, so that deleting the second takes nothing away."""
+    stream, names = iter(found), {one.collection: one.name for one in all_records(database)}
+    while chunk := list(islice(stream, CHUNK)):
+        posts = [one.content if isinstance(one, Entry) else None for one in chunk]
+        stored = stored_posts(database, [post.key for post in posts if isinstance(post, Post)])
+        for one, post in zip(chunk, posts, strict=True):
+            known = stored.get(post.key) if isinstance(post, Post) else None
+            if known and isinstance(post, Post) and known.post.collection != post.collection:
+                other = names.get(known.post.collection, known.post.collection)
+                cause = f"this photo is in the shoot {other} already; add it there to update it"
+                yield Problem(one.file, one.place, cause)
+            else:
+                yield one

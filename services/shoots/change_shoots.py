@@ -1,0 +1,205 @@
+"""Make a shoot, add files to it and correct it. Its photos follow when it is next drafted."""
+
+import itertools
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from cutline.core.errors import Conflict, CutlineError
+from cutline.core.shoot_record import MAX_NAME, Details, FileChoice, ShootRecord, Upload
+from cutline.core.spelling import squash
+from cutline.graph.database import Database
+from cutline.graph.library_record import revise
+from cutline.graph.posts.shoot_records import read_records, write_record
+from cutline.graph.posts.sources import stored_posts
+from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.formats.read_options import Entry
+from cutline.ingest.formats.tables.columns import FIELDS
+from cutline.ingest.formats.tables.table_posts import read_table, sheets_of
+from cutline.ingest.uploads.file_roles import UploadedFile, sort_files
+from cutline.ingest.uploads.table_sketches import is_version
+from cutline.services.library.workspace import Workspace
+from cutline.services.shoots.arrivals import Arrival
+from cutline.services.shoots.find_shoots import all_records, blank_record, record_named, record_of
+from cutline.services.shoots.shoot_options import check_details
+
+Changes = Mapping[str, Any]  # Some of the fields of `Details`.
+
+
+def new_shoot(
+    workspace: Workspace, arrival: Arrival, name: str | None, changes: Changes, rosters: Sequence[str] = ()
+) -> ShootRecord:
+    """Files that a shoot has had in an earlier version go to that shoot, unless another name is given.
+
+    `rosters` are the names of the files that were given as such.
+    """
+    database = workspace.database
+    with arrival.unpacked() as (folder, upload, suggested), workspace.folder.lock("upload"):
+        shoot = earlier_shoot(database, folder, upload)
+        if not shoot or (name and name.casefold() != shoot.name.casefold()):
+            today = date.today()
+            suggested = changes.get("event") or suggested or f"Photos of {today.day} {today:%B %Y}"
+            shoot = unsaved_shoot(database, name or free_name(database, suggested))
+        return keep_upload(workspace, changed(workspace, shoot, changes), folder, upload, rosters)
+
+
+def open_shoot(workspace: Workspace, name: str, changes: Changes) -> ShootRecord:
+    """The shoot of this name, or else a new one, with the changes."""
+    database = workspace.database
+    with workspace.folder.lock("upload"):
+        shoot = record_named(database, name) or unsaved_shoot(database, name)
+        return save(database, changed(workspace, shoot, changes))
+
+
+def add_files(
+    workspace: Workspace, identifier: str, arrival: Arrival, rosters: Sequence[str] = ()
+) -> ShootRecord:
+    record_of(workspace.database, identifier)
+    with arrival.unpacked() as (folder, upload, _), workspace.folder.lock("upload"):
+        return keep_upload(workspace, record_of(workspace.database, identifier), folder, upload, rosters)
+
+
+def correct(
+    workspace: Workspace,
+    identifier: str,
+    name: str | None,
+    changes: Changes,
+    choices: Mapping[str, FileChoice] | None = None,
+) -> ShootRecord:
+    database = workspace.database
+    with workspace.folder.lock("upload"):
+        before = record_of(database, identifier)
+        shoot = changed(workspace, before, changes)
+        if choices:
+            _check_choices(workspace, shoot, choices)
+            merged = shoot.choices | dict(choices)
+            shoot = shoot.but(choices={key: one for key, one in merged.items() if one != FileChoice()})
+        shoot = shoot.but(changed=before.changed or shoot != before)
+        if name and name != shoot.name:
+            shoot = shoot.but(name=_checked_name(database, name, shoot.id))
+        return save(database, shoot)
+
+
+def changed(workspace: Workspace, shoot: ShootRecord, changes: Changes) -> ShootRecord:
+    try:
+        details = Details.model_validate(shoot.details.model_dump() | dict(changes))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise CutlineError(f"The shoot's {fault['loc'][0]}: {fault['msg']}.") from error
+    check_details(workspace, details)
+    return shoot.but(details=_without(details, Forgotten.of(workspace.database)))
+
+
+def save(database: Database, shoot: ShootRecord) -> ShootRecord:
+    write_record(database, shoot := shoot.but(touched=time.time()))
+    revise(database, always=True)
+    return shoot
+
+
+def unsaved_shoot(database: Database, name: str) -> ShootRecord:
+    """Its collection has its name, unless a shoot that has been renamed holds that."""
+    name = _checked_name(database, name, None)
+    taken = {one.collection for one in all_records(database)}
+    return blank_record(next(one for one in _numbered(name) if one not in taken)).but(name=name)
+
+
+def free_name(database: Database, wanted: str) -> str:
+    taken = {one.name.casefold() for one in all_records(database)}
+    return next(one for one in _numbered(wanted[:100].strip() or "Photos") if one.casefold() not in taken)
+
+
+def earlier_shoot(database: Database, folder: Path, upload: Upload) -> ShootRecord | None:
+    """The one that has had the same files or a version of the same table, or whose drafts these correct."""
+    for shoot in (records := all_records(database)):
+        if any(one.folder.endswith(upload.folder) or shares_table(one, upload) for one in shoot.uploads):
+            return shoot
+    sheets = (one for one in sort_files([folder], {}) if one.role == "corrections")
+    rows = (row for one in sheets for row in read_table(one.path, "", one.reading()))
+    keys = [row.content.key for row in itertools.islice(rows, 100) if isinstance(row, Entry)]
+    corrected = {one.post.collection for one in stored_posts(database, keys).values()}
+    return next((one for one in records if one.collection in corrected), None)
+
+
+def shares_table(one: Upload, other: Upload) -> bool:
+    pairs = itertools.product(one.sketches.items(), other.sketches.items())
+    return any(is_version(rows, others, name == other_name) for (name, rows), (other_name, others) in pairs)
+
+
+def keep_upload(
+    workspace: Workspace, shoot: ShootRecord, folder: Path, upload: Upload, rosters: Sequence[str] = ()
+) -> ShootRecord:
+    """The caller holds the lock on uploads. Files that the shoot has already become its newest."""
+    upload = upload.model_copy(update={"folder": f"{shoot.id}-{upload.folder}"})
+    home = workspace.folder.uploads / upload.folder
+    if not home.exists():
+        home.parent.mkdir(parents=True, exist_ok=True)
+        folder.rename(home)
+    inherited = {
+        one.key: choice
+        for one in sort_files([home], {})
+        if (
+            choice := FileChoice(role="roster")
+            if one.name in rosters and one.is_sheet
+            else _inherited(one, shoot.choices)
+        )
+    }
+    earlier = (one for one in shoot.uploads if one.folder != upload.folder)
+    shoot = shoot.but(uploads=(*earlier, upload), choices=inherited | shoot.choices, changed=True)
+    return save(workspace.database, shoot)
+
+
+def forget_in_shoots(database: Database, forgotten: Forgotten) -> None:
+    for shoot in read_records(database):
+        name = f"Shoot {shoot.id}" if forgotten.named_in(shoot.name) else shoot.name
+        if (kept := shoot.but(name=name, details=_without(shoot.details, forgotten))) != shoot:
+            write_record(database, kept)
+
+
+def _without(details: Details, forgotten: Forgotten) -> Details:
+    kept = {
+        name: [one for one in value if not forgotten.named_in(one)] if isinstance(value, list) else None
+        for name, value in details
+        if isinstance(value, list) or (isinstance(value, str) and forgotten.named_in(value))
+    }
+    return details.model_copy(update=kept)
+
+
+def _inherited(file: UploadedFile, choices: Mapping[str, FileChoice]) -> FileChoice | None:
+    """A table's columns are matched as those of an earlier one with the same headings were."""
+    if not (file.role == "table" and file.is_sheet):
+        return None
+    headings = {squash(cell) for sheet in sheets_of(file.path, file.reading()) for cell in sheet.header.cells}
+    fitting = (
+        FileChoice(columns=one.columns)
+        for one in reversed(list(choices.values()))
+        if one.columns and headings >= set(map(squash, filter(None, one.columns.values())))
+    )
+    return next(fitting, None)
+
+
+def _check_choices(workspace: Workspace, shoot: ShootRecord, choices: Mapping[str, FileChoice]) -> None:
+    home = workspace.folder.uploads
+    files = {
+        file.relative_to(home).as_posix() for one in shoot.uploads for file in (home / one.folder).rglob("*")
+    }
+    for key, choice in choices.items():
+        if key not in files:
+            raise CutlineError(f"The shoot has no file {key[:200]!r}.")
+        if unknown := choice.columns.keys() - set(FIELDS):
+            raise CutlineError(f"There is no field {min(unknown)!r} for a column; use {', '.join(FIELDS)}.")
+
+
+def _checked_name(database: Database, name: str, own: str | None) -> str:
+    if not (name := " ".join(name.split())) or len(name) > MAX_NAME:
+        raise CutlineError(f"A shoot's name has from 1 to {MAX_NAME:,} characters.")
+    if any(one.name.casefold() == name.casefold() and one.id != own for one in all_records(database)):
+        raise Conflict(f"There is a shoot named {name} already. Choose another name, or add to that shoot.")
+    return name
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))

@@ -1,0 +1,61 @@
+"""Delete a shoot: its photos, its rosters, its jobs and the library's copies of its files."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cutline.core.errors import Conflict
+from cutline.graph.jobs.job_records import delete_jobs, read_jobs
+from cutline.graph.names.knowledge_base import delete_roster, keyed_rosters
+from cutline.graph.posts.selection import Selection, select
+from cutline.graph.posts.shoot_records import ShootPost, delete_record, shoot_posts
+from cutline.services.analytics.find_events import refresh_events
+from cutline.services.jobs.job_files import JobFiles
+from cutline.services.jobs.job_status import ACTIVE
+from cutline.services.library.workspace import Workspace
+from cutline.services.shoots.find_shoots import record_of
+from cutline.services.shoots.remove_photos import remove_photos
+from cutline.services.shoots.shoot_options import folders_of
+
+
+@dataclass(frozen=True)
+class Deleted:
+    """`withdrawn` counts the drafts of other shoots that drew on it, and are made again."""
+
+    name: str
+    photos: int
+    rosters: int
+    withdrawn: int
+
+
+def delete_shoot(workspace: Workspace, identifier: str) -> Deleted:
+    """No file outside the library is touched."""
+    database, folder = workspace.database, workspace.folder
+    with folder.lock("upload"), workspace.writing():
+        shoot = record_of(database, identifier)
+        for job in read_jobs(database, shoot=shoot.id):
+            if job.state in ACTIVE or any(one.state == "running" for one in job.chunks):
+                raise Conflict(
+                    f"{shoot.name} is being drafted. Cancel that or let it end, and then delete it."
+                )
+        for number in delete_jobs(database, shoot.id):
+            JobFiles(folder, number).remove()
+        posts = shoot_posts(database, shoot.collection)
+        withdrawn = remove_photos(workspace, posts)
+        rosters = [key for key, one in keyed_rosters(database).items() if one.collection == shoot.collection]
+        for key in rosters:
+            delete_roster(database, key)
+        for home in {*folders_of(workspace, shoot), *_homes(posts, folder.unpacked)}:
+            if not select(database, Selection([home])):
+                shutil.rmtree(home, ignore_errors=True)
+        delete_record(database, shoot.collection)
+    refresh_events(workspace)
+    return Deleted(shoot.name, len(posts), len(rosters), withdrawn)
+
+
+def _homes(posts: Sequence[ShootPost], unpacked: Path) -> Iterator[Path]:
+    """The folders of the uploads and zips that the posts came from."""
+    for parent in {Path(path).parent for one in posts for path in one.paths}:
+        if parent.is_relative_to(unpacked) and len(parts := parent.relative_to(unpacked).parts) > 1:
+            yield unpacked.joinpath(*parts[:2])

@@ -1,0 +1,88 @@
+"""The library's shoots. Every collection is one, whether or not anybody has said anything of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath, PureWindowsPath
+
+from cutline.core.errors import CutlineError, NotFound
+from cutline.core.shoot_record import FACTS, ShootRecord
+from cutline.core.spelling import digest
+from cutline.graph.database import Database
+from cutline.graph.posts.shoot_records import (
+    ShootTotals,
+    collections,
+    read_records,
+    sample_posts,
+    shoot_totals,
+)
+
+_SAMPLE = 200  # Photos that are asked for the facts that they share.
+
+
+@dataclass(frozen=True)
+class Shoot(ShootTotals):
+    """`changed` says that files or corrections wait for it to be drafted."""
+
+    id: str
+    name: str
+    collection: str
+    changed: bool
+
+
+def blank_record(collection: str) -> ShootRecord:
+    """A collection that is named after a path goes by the path's last part."""
+    is_path = collection.startswith("/") or PureWindowsPath(collection).is_absolute()
+    name = PurePosixPath(collection).name if is_path else collection
+    return ShootRecord(id=digest(collection)[:12], collection=collection, name=name or collection)
+
+
+def all_records(database: Database) -> list[ShootRecord]:
+    """Those that were touched last come first."""
+    found = {one: blank_record(one) for one in collections(database)}
+    found |= {one.collection: one for one in read_records(database)}
+    return sorted(found.values(), key=lambda one: (-one.touched, one.name.casefold(), one.collection))
+
+
+def counted(database: Database, records: Sequence[ShootRecord]) -> list[Shoot]:
+    totals = shoot_totals(database, [one.collection for one in records])
+    return [
+        Shoot(
+            **vars(totals[one.collection]),
+            id=one.id,
+            name=one.name,
+            collection=one.collection,
+            changed=one.changed,
+        )
+        for one in records
+    ]
+
+
+def record_of(database: Database, identifier: str) -> ShootRecord:
+    if not (found := next((one for one in all_records(database) if one.id == identifier), None)):
+        raise NotFound("The library has no such shoot. It may have been deleted.")
+    return found
+
+
+def record_named(database: Database, name: str) -> ShootRecord | None:
+    """By its id, its name in any letter case, or its collection."""
+    records = all_records(database)
+    found = (
+        [one for one in records if one.id == name]
+        or [one for one in records if one.name.casefold() == name.strip().casefold()]
+        or [one for one in records if one.collection == name]
+    )
+    if len(found) > 1:
+        listed = "; ".join(f"{one.id} ({one.collection})" for one in found[:5])
+        raise CutlineError(f"Several shoots are named {name!r}; give the id of one: {listed}.")
+    return next(iter(found), None)
+
+
+def with_facts(database: Database, shoot: ShootRecord) -> ShootRecord:
+    """Where nobody has given the shoot a fact, it has the one that its photos were all read with."""
+    batches = [post.batch for post in sample_posts(database, shoot.collection, _SAMPLE)]
+    shared: dict[str, object] = {}
+    for name in FACTS:
+        values = {getattr(batch, name) for batch in batches}
+        if getattr(shoot.details, name) is None and len(values) == 1 and (value := values.pop()):
+            shared[name] = list(value) if isinstance(value, tuple) else str(value)
+    return shoot.but(details=shoot.details.model_copy(update=shared))

@@ -1,0 +1,182 @@
+"""What a shoot's files are taken for, before anything is stored."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+
+from cutline.core.errors import CutlineError, Problem
+from cutline.core.records import Member, Post
+from cutline.core.shoot_record import FileChoice, Role, ShootRecord
+from cutline.core.spelling import squash
+from cutline.graph.names.knowledge_base import read_rosters
+from cutline.graph.posts.shoot_records import sample_posts
+from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.formats.read_options import Found
+from cutline.ingest.formats.tables.columns import find_columns
+from cutline.ingest.formats.tables.table_posts import sheets_of
+from cutline.ingest.uploads.file_roles import UploadedFile
+from cutline.ingest.uploads.upload_reader import UploadReader
+from cutline.services.ingest.ingest_files import tag_reader
+from cutline.services.ingest.read_uploads import reader_of, unless_elsewhere
+from cutline.services.library.workspace import Workspace
+from cutline.services.shoots.change_shoots import shares_table
+from cutline.services.shoots.find_shoots import all_records
+from cutline.services.shoots.guess_keywords import GuessedKeyword, guess_keywords
+from cutline.services.shoots.settle_shoot import members_of, roster_files
+from cutline.services.shoots.shoot_options import intake_for
+
+ROWS = 20_000  # So many rows and photos are looked at.
+PHOTOS = 100
+_EXAMPLES = 3
+_PROBLEMS = 50
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    field: str | None
+    examples: list[str]
+
+
+@dataclass(frozen=True)
+class FilePreview:
+    """`photos` counts the records that a table gives, and `superseded` those that a later upload replaces.
+
+    `row` is the id of the row that a picture belongs to.
+    """
+
+    key: str
+    name: str
+    role: Role
+    choice: FileChoice
+    is_sheet: bool
+    why: str | None = None
+    photos: int = 0
+    superseded: int = 0
+    row: str | None = None
+    columns: Sequence[Column] = ()
+    members: Sequence[Member] = ()
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`photos` counts what the files give, and `captioned` those of the `looked_at` that have a caption.
+
+    `problems` are the first of `left_out`.
+    """
+
+    files: list[FilePreview]
+    photos: int
+    looked_at: int
+    captioned: int
+    left_out: int
+    problems: list[Problem]
+    notes: list[str]
+    keywords: list[GuessedKeyword]
+
+
+def preview(workspace: Workspace, shoot: ShootRecord) -> Preview:
+    database, intake = workspace.database, intake_for(workspace, shoot)
+    notes = list(_likenesses(workspace, shoot))
+    intake = replace(intake, reading=replace(intake.reading, say=notes.append))
+    reader = reader_of(intake, intake.paths)
+    with closing(tag_reader(workspace)) as tags:
+        rows = list(islice(reader.read_tables(), ROWS))
+        frames = islice(reader.read_photos(tags, PHOTOS), ROWS) if len(rows) < ROWS else ()
+        found: list[Found] = list(unless_elsewhere(database, chain(rows, frames)))
+    rosters = {one.key: members_of(one) for one in roster_files(reader.files)}
+    problems = [
+        *(Problem(str(one.path), None, one.why) for one in reader.files if one.why),
+        *(problem for upload in shoot.uploads for problem in upload.left_out),
+        *(problem for _, faults in rosters.values() for problem in faults),
+        *(one for one in found if isinstance(one, Problem)),
+    ]
+    read = [one.content for one in found if not isinstance(one, Problem) and isinstance(one.content, Post)]
+    forgotten = Forgotten.of(database)
+    posts = [replace(post, batch=intake.batch) for post in read] or sample_posts(
+        database, shoot.collection, PHOTOS
+    )
+    members = [
+        *(member for listed, _ in rosters.values() for member in listed),
+        *(member for one in read_rosters(database) if any(map(one.covers, posts)) for member in one.members),
+    ]
+    if reader.lacking:
+        notes.append(f"Rows whose picture has not been uploaded: {reader.lacking:,}. You can add it later.")
+    if len(rows) == ROWS:
+        notes.append(f"This preview shows the first {ROWS:,} rows. All will be read.")
+    unseen = sum(one.role == "photo" and one.path not in reader.named for one in reader.files) - PHOTOS
+    return Preview(
+        [_file(one, reader, rosters.get(one.key, ((), []))[0], forgotten) for one in reader.files],
+        len(read) + max(unseen, 0) * (len(rows) < ROWS),
+        len(read),
+        sum(bool(post.caption) for post in read),
+        len(problems),
+        [_named(one, workspace.folder.uploads) for one in problems[:_PROBLEMS]],
+        list(dict.fromkeys(notes)),
+        guess_keywords(workspace, posts, members),
+    )
+
+
+def columns_chosen(file: UploadedFile, fields: Mapping[str, str]) -> dict[str, str]:
+    """From a field for each heading to where those differ from Cutline's own match."""
+    chosen: dict[str, str] = {}
+    for heading, field in fields.items():
+        if field and chosen.setdefault(field, heading) != heading:
+            raise CutlineError(
+                f"In {file.name}, the columns {chosen[field]} and {heading} are given the same meaning. "
+                "Choose it for only one of them."
+            )
+    headings = list(fields)
+    usual = {field: headings[at] for field, at in find_columns(headings, {}).items()}
+    return {field: chosen.get(field, "") for field in usual | chosen if usual.get(field) != chosen.get(field)}
+
+
+def _file(
+    file: UploadedFile, reader: UploadReader, members: Sequence[Member], forgotten: Forgotten
+) -> FilePreview:
+    return FilePreview(
+        file.key,
+        file.name,
+        file.role,
+        file.choice,
+        file.is_sheet,
+        file.why,
+        reader.rows[file.path],
+        reader.superseded[file.path],
+        reader.named.get(file.path),
+        _columns(file, forgotten) if file.role == "table" and file.is_sheet else (),
+        [one for one in members if not forgotten.named_in(one.name)],
+    )
+
+
+def _columns(file: UploadedFile, forgotten: Forgotten) -> list[Column]:
+    sheets = sheets_of(file.path, file.reading())
+    columns: dict[str, Column] = {}
+    for sheet in [one for one in sheets if one.is_known] or sheets[:1]:
+        fields = {at: field for field, at in find_columns(sheet.header.cells, file.choice.columns).items()}
+        for at, heading in enumerate(sheet.header.cells):
+            if squash(heading) and squash(heading) not in columns:
+                cells = (row.cells[at] for row in sheet.rows[:ROWS] if at < len(row.cells))
+                shown = (cell[:200] for cell in cells if cell and not forgotten.may_be_in(cell))
+                columns[squash(heading)] = Column(heading, fields.get(at), list(islice(shown, _EXAMPLES)))
+    return list(columns.values())
+
+
+def _likenesses(workspace: Workspace, shoot: ShootRecord) -> Iterator[str]:
+    new = [one for one in shoot.uploads if one.is_new]
+    others: Iterable[ShootRecord] = (one for one in all_records(workspace.database) if one.id != shoot.id)
+    for other in others:
+        if any(shares_table(one, earlier) for one in new for earlier in other.uploads):
+            yield (
+                f"The shoot {other.name} has some of the same rows, so the library would have them twice. "
+                "To correct them, delete this shoot and add the file to that one."
+            )
+
+
+def _named(problem: Problem, uploads: Path) -> Problem:
+    """By the name that its file came with."""
+    file = Path(problem.file)
+    within = file.relative_to(uploads).parts[1:] if file.is_relative_to(uploads) else file.parts
+    return replace(problem, file="/".join(within))

@@ -1,0 +1,39 @@
+"""The spreadsheets that have been uploaded to a shoot, to be given back with their captions."""
+
+import tempfile
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from cutline.core.errors import NotFound
+from cutline.core.progress import unsaid
+from cutline.core.shoot_record import FileChoice, ShootRecord
+from cutline.graph.posts.shoot_records import shoot_posts
+from cutline.ingest.formats.read_options import ReadOptions
+from cutline.ingest.formats.tables.table_posts import SUFFIXES
+from cutline.services.export.own_spreadsheet import write_back
+from cutline.services.library.workspace import Workspace
+
+
+def spreadsheets(workspace: Workspace, shoot: ShootRecord) -> dict[str, str]:
+    """Each one's name by its key, of those that its photos now come from."""
+    home = workspace.folder.uploads
+    paths = {Path(path) for one in shoot_posts(workspace.database, shoot.collection) for path in one.paths}
+    tables = (path for path in paths if path.suffix.lower() in SUFFIXES and path.is_relative_to(home))
+    return {path.relative_to(home).as_posix(): path.name for path in sorted(tables)}
+
+
+def given_back(workspace: Workspace, shoot: ShootRecord, key: str | None) -> tuple[IO[bytes], str]:
+    """The file and its name. With no key, that of the shoot's newest upload."""
+    tables, order = spreadsheets(workspace, shoot), {one.folder: at for at, one in enumerate(shoot.uploads)}
+    key = key or max(tables, key=lambda one: order.get(one.partition("/")[0], -1), default=None)
+    if key is None or key not in tables:
+        raise NotFound(f"No such spreadsheet has been uploaded to {shoot.name}.")
+    reading = ReadOptions(shoot.choices.get(key, FileChoice()).columns, say=unsaid)
+    keys = [one.key for one in shoot_posts(workspace.database, shoot.collection)]
+    name = PurePosixPath(key)
+    with tempfile.TemporaryDirectory() as folder:
+        write_back(
+            workspace.database, workspace.folder.uploads / key, keys, reading, file := Path(folder, "out")
+        )
+        return BytesIO(file.read_bytes()), f"{name.stem} with captions{name.suffix}"

@@ -1,0 +1,37 @@
+"""A shoot's details as the options of a captioning."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+from cutline.core.progress import unsaid
+from cutline.core.shoot_record import FACTS, Details, ShootRecord
+from cutline.services.ingest.ingest_files import check_slots
+from cutline.services.library.workspace import Workspace
+from cutline.services.orders import Intake, drafting_of
+
+
+def options_of(shoot: ShootRecord, reads: bool = True) -> dict[str, Any]:
+    """Its wording is not among them, since every draft takes that from the shoot itself."""
+    details = shoot.details
+    reading = {name: value for name in (*FACTS, "date_order", "century") if (value := getattr(details, name))}
+    options = {"method": details.method, "vision": details.vision}
+    return options | (reading | {"collection": shoot.collection} if reads else {})
+
+
+def intake_for(workspace: Workspace, shoot: ShootRecord) -> Intake:
+    """With the folders of its uploads as the paths."""
+    return replace(_intake(workspace, shoot), paths=folders_of(workspace, shoot), shoot=shoot, whole=True)
+
+
+def folders_of(workspace: Workspace, shoot: ShootRecord) -> list[Path]:
+    return [folder for one in shoot.uploads if (folder := workspace.folder.uploads / one.folder).is_dir()]
+
+
+def check_details(workspace: Workspace, details: Details) -> None:
+    check_slots(workspace, _intake(workspace, ShootRecord(id="", collection="", name="", details=details)))
+
+
+def _intake(workspace: Workspace, shoot: ShootRecord) -> Intake:
+    folder = workspace.folder
+    return cast(Intake, drafting_of(folder.path, [folder.uploads], unsaid, **options_of(shoot)).intake)

@@ -1,0 +1,129 @@
+"""The API's routes for shoots."""
+
+from flask import Response, send_file
+from flask_openapi3 import APIBlueprint
+from pydantic import BaseModel, ConfigDict, Field
+
+from cutline.core.shoot_record import Details, FileChoice, ShootRecord, Text
+from cutline.services.shoots import change_shoots, find_shoots, shoot_files
+from cutline.services.shoots.arrivals import received
+from cutline.services.shoots.delete_shoot import Deleted, delete_shoot
+from cutline.services.shoots.draft_shoot import submit_drafting
+from cutline.services.shoots.preview import Preview, preview
+from cutline.web.admin_state import admin_state
+from cutline.web.api import schemas as shapes
+from cutline.web.api.routes import BLUEPRINT, _json, _sent
+from cutline.web.pages.job_pages import uploaded
+
+routes = APIBlueprint("api_shoots", __name__, **BLUEPRINT)
+
+
+class Naming(Details):
+    name: Text | None = None
+
+
+class NewShoot(Naming, shapes.WithFiles):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Correcting(Naming):
+    files: dict[Text, FileChoice] = Field({}, description="By each file's `key` in the preview.")
+
+
+class WhichTable(BaseModel):
+    file: Text | None = Field(None, description="Its `key` in the preview. By default it is the newest.")
+
+
+class Shoots(BaseModel):
+    shoots: list[find_shoots.Shoot]
+
+
+class OneShoot(BaseModel):
+    shoot: find_shoots.Shoot
+    details: Details
+
+
+class Previewing(BaseModel):
+    preview: Preview
+
+
+class Deleting(BaseModel):
+    deleted: Deleted
+
+
+@routes.get("/shoots", responses={200: Shoots})
+def shoots(query: shapes.Window) -> Response:
+    """List the shoots, those that were touched last first."""
+    database = admin_state().database
+    records = find_shoots.all_records(database)[query.skip :][: query.limit]
+    return _json(Shoots(shoots=find_shoots.counted(database, records)))
+
+
+@routes.post("/shoots", responses={201: OneShoot})
+def create_shoot(form: NewShoot) -> Response:
+    """Make a shoot of some files. They are read when it is drafted."""
+    with received(admin_state().workspace, uploaded()) as arrival:
+        return _shoot(change_shoots.new_shoot(admin_state().workspace, arrival, form.name, _given(form)), 201)
+
+
+@routes.get("/shoots/<id>", responses={200: OneShoot})
+def shoot(path: shapes.ById) -> Response:
+    """One shoot with its details."""
+    return _shoot(_record(path))
+
+
+@routes.patch("/shoots/<id>", responses={200: OneShoot})
+def correct_shoot(path: shapes.ById, body: Correcting) -> Response:
+    """Change its name, its details or how a file is read. Its photos follow when it is drafted."""
+    return _shoot(
+        change_shoots.correct(admin_state().workspace, path.id, body.name, _given(body), body.files)
+    )
+
+
+@routes.delete("/shoots/<id>", responses={200: Deleting})
+def remove_shoot(path: shapes.ById) -> Response:
+    """Delete it for good, with its photos, captions, rosters and uploads."""
+    return _json(Deleting(deleted=delete_shoot(admin_state().workspace, path.id)))
+
+
+@routes.post("/shoots/<id>/files", responses={200: OneShoot})
+def add_to_shoot(path: shapes.ById, form: shapes.WithFiles) -> Response:
+    """Add files. A row or a photo that the shoot has already is updated."""
+    with received(admin_state().workspace, uploaded()) as arrival:
+        return _shoot(change_shoots.add_files(admin_state().workspace, path.id, arrival))
+
+
+@routes.get("/shoots/<id>/preview", responses={200: Previewing})
+def preview_shoot(path: shapes.ById) -> Response:
+    """What each file is taken for, how the columns are matched, and what the keywords are taken to mean."""
+    record = find_shoots.with_facts(admin_state().database, _record(path))
+    return _json(Previewing(preview=preview(admin_state().workspace, record)))
+
+
+@routes.post("/shoots/<id>/draft", responses={202: shapes.OneJob})
+def draft_shoot(path: shapes.ById) -> Response:
+    """Read its files, apply its corrections and draft its photos that have no caption."""
+    return _sent(submit_drafting(admin_state().workspace, path.id))
+
+
+@routes.post(
+    "/shoots/<id>/spreadsheet", responses={200: {"description": "The file.", "content": {"*/*": {}}}}
+)
+def shoot_spreadsheet(path: shapes.ById, query: WhichTable) -> Response:
+    """An uploaded spreadsheet, with each row's caption and review level added."""
+    file, name = shoot_files.given_back(admin_state().workspace, _record(path), query.file)
+    return send_file(file, as_attachment=True, download_name=name)
+
+
+def _record(path: shapes.ById) -> ShootRecord:
+    return find_shoots.record_of(admin_state().database, path.id)
+
+
+def _given(details: Details) -> dict[str, object]:
+    return details.model_dump(include=details.model_fields_set & Details.model_fields.keys())
+
+
+def _shoot(record: ShootRecord, status: int = 200) -> Response:
+    database = admin_state().database
+    details = find_shoots.with_facts(database, record).details
+    return _json(OneShoot(shoot=find_shoots.counted(database, [record])[0], details=details), status)

@@ -1,0 +1,76 @@
+"""The pages for rosters."""
+
+from itertools import zip_longest
+
+from flask import Blueprint, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from cutline.core.errors import CutlineError
+from cutline.services.ingest import edit_rosters
+from cutline.services.shoots.find_shoots import all_records
+from cutline.web.admin_state import admin_state
+from cutline.web.pages import query_arguments
+from cutline.web.pages.job_pages import uploaded
+from cutline.web.pages.template_filters import page
+
+_FIELDS = ("number", "name", "role", "team", "code")
+_PAGING = query_arguments.Paging(100)
+_AGAIN = "Draft a shoot again to bring this into its captions."
+
+pages = Blueprint("rosters", __name__)
+
+
+@pages.get("/rosters")
+def listing() -> ResponseReturnValue:
+    rosters = edit_rosters.list_rosters(admin_state().workspace)
+    return page("setup/rosters.html", rosters=rosters, shoots=all_records(admin_state().database))
+
+
+@pages.post("/rosters")
+def add() -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        if not (files := uploaded()):
+            raise CutlineError("Choose the roster's file.")
+        team = query_arguments.text("team") or None
+        key, problems = edit_rosters.add_roster(admin_state().workspace, files[0], team, _reach())
+        flash(f"The roster is saved. {_AGAIN}")
+        for problem in problems[:3]:
+            flash(f"Left out: {str(problem)[:300]}.")
+        if problems[3:]:
+            flash(f"More rows that were left out: {len(problems) - 3}.")
+        return redirect(url_for("rosters.roster", key=key), 303)
+    return listing()
+
+
+@pages.get("/rosters/<key>")
+def roster(key: str) -> ResponseReturnValue:
+    found, (skip, limit) = edit_rosters.roster_with(admin_state().workspace, key), _PAGING.window
+    members = _PAGING.of(found.members[skip:][:limit])
+    return page(
+        "setup/roster.html", roster=found, members=members, shoots=all_records(admin_state().database)
+    )
+
+
+@pages.post("/rosters/<key>")
+def change(key: str) -> ResponseReturnValue:
+    columns = (map(str.strip, request.form.getlist(field)) for field in _FIELDS)
+    rows = [dict(zip(_FIELDS, cells, strict=True)) for cells in zip_longest(*columns, fillvalue="")]
+    skip = _PAGING.window[0]
+    with query_arguments.noting_problems():
+        saved = edit_rosters.change_roster(
+            admin_state().workspace, key, _reach(), slice(skip, skip + _PAGING.size), rows
+        )
+        flash(f"The roster is saved. {_AGAIN}")
+        return redirect(url_for("rosters.roster", key=saved, page=request.args.get("page")), 303)
+    return roster(key)
+
+
+@pages.post("/rosters/<key>/delete")
+def delete(key: str) -> ResponseReturnValue:
+    edit_rosters.remove_roster(admin_state().workspace, key)
+    flash(f"The roster is deleted. {_AGAIN}")
+    return redirect(url_for("rosters.listing"), 303)
+
+
+def _reach() -> edit_rosters.Reach:
+    return edit_rosters.Reach(*(query_arguments.text(name) or None for name in ("shoot", "since", "until")))

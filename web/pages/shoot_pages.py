@@ -1,0 +1,212 @@
+"""The pages for shoots: make one, look at its files, correct it, draft it again and delete it."""
+
+from typing import Any
+
+from flask import Blueprint, flash, g, redirect, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from cutline.core.shoot_record import FACTS, Details, FileChoice, ShootRecord
+from cutline.graph.posts.shoot_records import shoot_posts
+from cutline.graph.review.post_cards import cards
+from cutline.ingest.uploads.file_roles import sort_files
+from cutline.services.entities import keyword_meanings
+from cutline.services.ingest.edit_rosters import list_rosters
+from cutline.services.ingest.upload_orders import methods
+from cutline.services.jobs import job_status
+from cutline.services.shoots import change_shoots, find_shoots, shoot_files
+from cutline.services.shoots.arrivals import ENDINGS, Arrival
+from cutline.services.shoots.delete_shoot import delete_shoot
+from cutline.services.shoots.draft_shoot import submit_drafting
+from cutline.services.shoots.preview import columns_chosen, preview
+from cutline.services.shoots.shoot_options import folders_of
+from cutline.web.admin_state import admin_state
+from cutline.web.pages import query_arguments
+from cutline.web.pages.job_pages import job_news, uploaded
+from cutline.web.pages.setup_pages import changed_meanings
+from cutline.web.pages.template_filters import count, page
+from cutline.workers.celery_app import send_on
+
+_CARDS = 8
+_SHORT = 80  # Of a name in a message, which travels in the cookie.
+
+pages = Blueprint("shoots", __name__)
+
+
+@pages.get("/shoots")
+def listing() -> ResponseReturnValue:
+    database, paging, wanted = admin_state().database, query_arguments.Paging(24), query_arguments.text("q")
+    records = [one for one in find_shoots.all_records(database) if wanted.casefold() in one.name.casefold()]
+    skip, limit = paging.window
+    return page("shoots/shoots.html", found=paging.of(find_shoots.counted(database, records[skip:][:limit])))
+
+
+@pages.get("/shoots/new")
+def new() -> ResponseReturnValue:
+    workspace = admin_state().workspace
+    usual = [one for one in list_rosters(workspace) if not one.shoot]
+    return page(
+        "shoots/new.html", details=Details(), rosters=usual, methods=methods(workspace), **_dropping()
+    )
+
+
+@pages.post("/shoots/new")
+def create() -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        arrival, name = _arrived(), query_arguments.text("name") or None
+        changes = _details(Details())
+        shoot = change_shoots.new_shoot(admin_state().workspace, arrival, name, changes, _rosters())
+        if len(shoot.uploads) > 1 or shoot_posts(admin_state().database, shoot.collection):
+            flash(f"These files belong to {shoot.name[:_SHORT]}, so they update that shoot.")
+        return redirect(url_for("shoots.files", id=shoot.id), 303)
+    return new()
+
+
+@pages.post("/arrivals")
+def arrive() -> ResponseReturnValue:
+    """The page's script sends a form's files ahead, a few at a time."""
+    Arrival(admin_state().workspace, query_arguments.text("arrival")).add(uploaded())
+    return "", 204
+
+
+@pages.get("/shoots/<id>")
+def shoot(id: str) -> ResponseReturnValue:
+    workspace = admin_state().workspace
+    record = _record(id)
+    job = next(reversed(job_status.all_jobs(workspace, shoot=id)), None)
+    busy = bool(job and job.state in job_status.ACTIVE)
+    first = [] if busy else shoot_posts(workspace.database, record.collection)[:_CARDS]
+    return page(
+        "shoots/shoot.html",
+        shoot=find_shoots.counted(workspace.database, [record])[0],
+        details=record.details,
+        busy=busy,
+        cards=cards(workspace.database, [one.key for one in first]),
+        rosters=[one for one in list_rosters(workspace) if one.reach.shoot == id],
+        spreadsheets={} if busy else shoot_files.spreadsheets(workspace, record),
+        **(job_news(job) if job else {"job": None}),
+    )
+
+
+@pages.get("/shoots/<id>/add")
+def adding(id: str) -> ResponseReturnValue:
+    return page("shoots/add.html", shoot=find_shoots.record_of(admin_state().database, id), **_dropping())
+
+
+@pages.post("/shoots/<id>/add")
+def add(id: str) -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        change_shoots.add_files(admin_state().workspace, id, _arrived(), _rosters())
+        return redirect(url_for("shoots.files", id=id), 303)
+    return adding(id)
+
+
+@pages.get("/shoots/<id>/files")
+def files(id: str) -> ResponseReturnValue:
+    workspace, record = admin_state().workspace, _record(id)
+    return page(
+        "shoots/preview.html",
+        shoot=record,
+        details=record.details,
+        preview=preview(workspace, record),
+        methods=methods(workspace),
+    )
+
+
+@pages.post("/shoots/<id>/files")
+def correct(id: str) -> ResponseReturnValue:
+    workspace, record = admin_state().workspace, _record(id)
+    with query_arguments.noting_problems():
+        shown = {name: value for name in FACTS if (value := getattr(record.details, name))}
+        changes = shown | _details(record.details)
+        change_shoots.correct(workspace, id, query_arguments.text("name"), changes, _choices(record))
+        if meanings := changed_meanings():
+            keyword_meanings.decide(workspace, meanings)
+        if "draft" in request.form:
+            return _drafting(id)
+        flash("Your choices are saved.")
+        return redirect(url_for("shoots.files", id=id), 303)
+    return files(id)
+
+
+@pages.post("/shoots/<id>/draft")
+def draft(id: str) -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        return _drafting(id)
+    return shoot(id)
+
+
+@pages.post("/shoots/<id>/spreadsheet")
+def spreadsheet(id: str) -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        file, name = shoot_files.given_back(admin_state().workspace, _record(id), request.form.get("file"))
+        return send_file(file, as_attachment=True, download_name=name)
+    return shoot(id)
+
+
+@pages.post("/shoots/<id>/delete")
+def delete(id: str) -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        deleted = delete_shoot(admin_state().workspace, id)
+        flash(f"{deleted.name[:_SHORT]} is deleted, with {count(deleted.photos, 'photo')}.")
+        if deleted.withdrawn:
+            flash(f"Drafts of other shoots that drew on it, and are being made again: {deleted.withdrawn:,}.")
+        return redirect(url_for("shoots.listing"), 303)
+    return shoot(id)
+
+
+def _record(identifier: str) -> ShootRecord:
+    database = admin_state().database
+    return find_shoots.with_facts(database, find_shoots.record_of(database, identifier))
+
+
+def _drafting(identifier: str) -> ResponseReturnValue:
+    submit_drafting(admin_state().workspace, identifier)
+    send_on(admin_state().folder, admin_state().database)
+    return redirect(url_for("shoots.shoot", id=identifier), 303)
+
+
+def _arrived() -> Arrival:
+    g.arrival = arrival = Arrival(admin_state().workspace, query_arguments.text("arrival"))
+    arrival.add([*uploaded(), *uploaded("roster")])
+    return arrival
+
+
+def _rosters() -> list[str]:
+    """The names of the files that were chosen as rosters."""
+    return [name for name, _ in uploaded("roster")]
+
+
+def _dropping() -> dict[str, Any]:
+    arrival = g.get("arrival") or Arrival(admin_state().workspace)
+    return {"arrival": arrival.token, "arrived": len(arrival.files()), "endings": ENDINGS}
+
+
+def _details(shown: Details) -> dict[str, Any]:
+    """Those that differ from what the form showed."""
+    form, text = request.form, query_arguments.text
+    typed: dict[str, Any] = {
+        name: text(name) for name in ("event", "venue", "city", "credit", "taken", "template")
+    }
+    for name in ("teams", "tags", "include", "exclude"):
+        typed[name] = [part.strip() for one in form.getlist(name) for part in one.split(";") if part.strip()]
+    typed |= {name: text(name) or None for name in ("style", "date_order")}
+    typed |= {"century": form.get("century", type=int), "vision": "vision" in form}
+    typed["method"] = text("method") or shown.method
+    return {name: value for name, value in typed.items() if (value or None) != (getattr(shown, name) or None)}
+
+
+def _choices(record: ShootRecord) -> dict[str, FileChoice]:
+    """A file's fields are named after its key. One that is not on the page keeps its choice."""
+    form, choices = request.form, {}
+    for file in sort_files(folders_of(admin_state().workspace, record), record.choices):
+        changes: dict[str, Any] = {}
+        if (role := form.get(f"role {file.key}", file.role)) != file.role:
+            changes["role"] = role if role in ("table", "roster", "unread") else None
+        if headings := form.getlist(f"heading {file.key}"):
+            fields = dict(zip(headings, form.getlist(f"field {file.key}"), strict=False))
+            changes["columns"] = columns_chosen(file, fields)
+        if f"team {file.key}" in form:
+            changes["team"] = query_arguments.text(f"team {file.key}") or None
+        if changes:
+            choices[file.key] = FileChoice.model_validate(file.choice.model_dump() | changes)
+    return choices
