@@ -36,4 +36,4 @@ def test_no_request_causes_a_server_error_or_an_undocumented_answer(desk, editor
         send(operation.as_strategy())
         if operation.body or operation.query:
             send(operation.as_strategy(generation_mode=GenerationMode.NEGATIVE))
-    assert len(operations) > 20 and answers >= {200, 202, 400, 404, 422}
+    assert len(operations) == len([one for one in admin.app.url_map.iter_rules() if '/v1/' in one.rule]) and answers >= {200, 202, 400, 404, 422}

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, get_origin
+from typing import Any, get_args, get_origin
 
 from flask import request
 from flask_openapi3 import FileStorage
@@ -133,6 +133,10 @@ class ForgetOrder(ForgetOptions):
     also: Texts = Field([], description="Other names of the same person.")
 
 
+def _is_list(annotation: object) -> bool:
+    return get_origin(annotation) is list or any(map(_is_list, get_args(annotation)))
+
+
 class WithFiles(BaseModel):
     files: list[FileStorage]
 
@@ -141,7 +145,7 @@ class WithFiles(BaseModel):
     def _as_typed(cls, fields: dict[str, Any]) -> dict[str, Any]:
         """flask-openapi3 has read each value as JSON, which makes a number of the keyword 7."""
         return fields | {
-            name: values if get_origin(cls.model_fields[name].annotation) is list else values[0]
+            name: values if _is_list(cls.model_fields[name].annotation) else values[0]
             for name, values in request.form.lists()
             if name in cls.model_fields
         }
