@@ -71,9 +71,7 @@ def batch(
     stated = {name: " ".join(value.split()) or None for name, value in fields.items() if value}
     sides = texts(" ".join(part.split()) for team in texts(teams) for part in _VERSUS.split(team))
     if len(sides) not in (0, 2) or len(set(map(squash, sides)) - {""}) < len(sides):
-        raise CutlineError(
-            'A match has two different teams; give --team twice or once as "Otters v Rovers".'
-        )
+        raise CutlineError('A match has two different teams; give --team twice or once as "Otters v Rovers".')
     if len(listed) > MAX_TAGS or any(
         len(text or "") > MAX_NAME for text in (*listed, *sides, *stated.values())
     ):

@@ -54,18 +54,23 @@ def test_from_login_to_export(page, outside_server, tmp_path):
         page.get_by_label("User").fill("admin")
         page.get_by_label("Password").fill(password)
         press("Log in")
-        press("Upload photos", "link")
+        press("New shoot", "link")
         check(page)
-        page.get_by_label("Photos, or a table of them").set_input_files(files)
+        page.get_by_label("Choose files").set_input_files(files)
         page.get_by_label("Look at the pictures").uncheck()
-        press("Upload and run")
+        page.get_by_role("button", name="Upload and preview").dblclick()
+        expect(page.locator("#found")).to_contain_text("They give 4 photos")
+        check(page)
+        page.get_by_role("button", name="Draft the captions").dblclick()
         expect(page.locator("#state")).to_have_text("Done", timeout=240_000)
         check(page)
+        press("Jobs", "link")
+        page.get_by_role("link", name="Drafting").click()  # There is only one.
         with page.expect_download() as download:
             press("Download CSV", "link")
         assert download.value.path().read_text("utf-8-sig").count("Ada Vane during the Heron Regatta") >= 2
 
-        press("Review the photos", "link")
+        press("Review", "link")
         check(page)
         page.get_by_role("link", name="2 of 4 captioned").click()
         check(page)
@@ -106,7 +111,15 @@ def test_from_login_to_export(page, outside_server, tmp_path):
         expect(page.locator("section", has_text="Aliases")).to_contain_text("Addie Vane")
         check(page)
 
-        for path in ("entities", "account", "reports/coverage", "reports/pairs"):
+        for path in (
+            "entities",
+            "account",
+            "shoots",
+            "keywords",
+            "settings",
+            "reports/coverage",
+            "reports/pairs",
+        ):
             page.goto(address + path)
             check(page)
         press("Open in the console")
@@ -151,3 +164,34 @@ def test_forgetting_shows_a_preview_and_says_what_is_left(page, desk):
         page.get_by_role("button", name="Forget", exact=True).click()
         expect(page.get_by_role("status")).to_contain_text("Forgotten in 1 photo and 0 drafts.")
     assert desk.column("MATCH (p:Post) WHERE p.source CONTAINS 'Vane' RETURN p.id") == ["hall"]
+
+
+def test_a_refused_form_keeps_its_choices_and_notices_come_and_go(page, in_browser, tmp_path):
+    photo(tmp_path / "final" / "day 1" / "one.jpg")
+    in_browser("/shoots/new")
+    page.get_by_label("Choose a folder").set_input_files(tmp_path / "final")
+    page.get_by_label("Look at the pictures").uncheck()
+    page.get_by_text("Dates, names to leave out").click()
+    page.get_by_label("Date, for photos").fill("3/4/2031")
+    page.get_by_label("Style").select_option("AP")
+    page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_role("alert")).to_contain_text("whether the day or the month comes first")
+    expect(page.get_by_label("Look at the pictures")).not_to_be_checked()
+    expect(page.get_by_label("Style")).to_have_value("ap")
+    page.get_by_label("A date such as").select_option("The day first")
+    page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_text("day 1/one.jpg", exact=True)).to_be_visible()
+    expect(page.get_by_label("Name of the shoot")).to_have_value("final")
+    page.get_by_role("button", name="Draft the captions").click()
+    expect(page.locator("#state")).to_have_text("Queued")
+
+    notice = page.get_by_role("alert")
+    page.context.set_offline(True)
+    expect(notice).to_contain_text("Cutline does not answer")
+    page.context.set_offline(False)
+    expect(notice).to_have_count(0)
+    cookies = page.context.cookies()
+    page.context.clear_cookies()
+    expect(notice).to_contain_text("Your login has ended")
+    page.context.add_cookies(cookies)
+    expect(notice).to_have_count(0)

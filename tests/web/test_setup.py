@@ -1,0 +1,70 @@
+"""The pages for rosters, keywords, desk profiles and settings."""
+
+import io
+
+from desk import post
+from editors import said
+from shoots import ROSTER, Photographer, sent, submit, text_of
+
+from cutline.core.settings import load_settings
+
+
+def test_a_roster_is_added_changed_and_deleted(editor, desk):
+    desk.load(post("a", ["1"]), post("late", ["1"], taken="2031-05-18"))
+    listing = editor.get("/rosters")
+    assert said(submit(editor, listing, "Add", files=sent({"owls.csv": b"Rain."}))).startswith("owls.csv: ")
+    page = submit(editor, listing, "Add", files=sent({"owls.csv": ROSTER + b"5,,,\n"}), until="2031-05-17")
+    assert "owls.csv, line 6: the row has no name" in said(page)
+    assert "Nora Quill" in desk.draft("a").caption and "Quill" not in (desk.draft("late").caption or "")
+    assert "Row 1: 'N0ra' is not a name" in said(submit(editor, page, "Save", {"Row 1, name": "N0ra"}))
+    page = submit(
+        editor, page, "Save", {"Row 1, name": "", "Row 5, name": "Vane, Ada", "Row 5, number": "#1"}
+    )
+    assert "Ada Vane" in desk.draft("a").caption and "up to 17 May 2031" in text_of(editor.get("/rosters"))
+    submit(editor, page, "Delete")
+    assert desk.column("MATCH (n:Roster|Entity) RETURN n") == []
+
+
+def test_a_change_to_a_shoots_roster_outlasts_drafting_it_again(editor, desk):
+    user, table = Photographer(editor, desk), b"id,keywords,date\na,1,2031-05-17\n"
+    home = user.draft(user.upload({"a.csv": table}, roster=[(io.BytesIO(ROSTER), "team.txt")])).request.path
+    [key] = desk.column("MATCH (r:Roster) RETURN r.key")
+    submit(editor, editor.get(f"/rosters/{key}"), "Save", {"Row 1, name": "Ada Vane"})
+    assert "has changed since it was drafted" in text_of(editor.get(home))
+    user.draft(editor.get(home))
+    assert "Ada Vane" in user.captions()["a"] and len(desk.column("MATCH (r:Roster) RETURN r")) == 1
+
+
+def test_only_the_meanings_that_a_person_changes_become_decisions(editor, desk):
+    desk.load(post("a", ["Herons", "rowing", "boats"]))
+    submit(editor, editor.get("/keywords"), "Save", {"What Herons means": "team"})
+    assert [(one.keyword, one.meaning) for one in desk.library.keywords() if one.decided] == [
+        ("Herons", "team")
+    ]
+    found = editor.get("/keywords", q="HERON")
+    assert "your choice" in text_of(found) and "rowing" not in text_of(found)
+    submit(editor, found, "Save", {"What Herons means": "auto"})
+    assert not any(one.decided for one in desk.library.keywords())
+
+
+def test_a_desk_profile_is_saved_changed_and_deleted(editor, desk):
+    blank = editor.get("/profiles")
+    assert "no variable {photog}" in said(submit(editor, blank, "Save", title="wire", credit="{photog}"))
+    page = submit(editor, blank, "Save", title="night wire", credit="({creator})", city="Ashby")
+    assert "already" in said(submit(editor, blank, "Save", title="night wire"))
+    page = submit(editor, page, "Save", city="")
+    assert desk.library.profile("night-wire") == {"credit": "({creator})"}
+    submit(editor, page, "Delete")
+    assert list((desk.library.path / "profiles").iterdir()) == []
+
+
+def test_settings_hold_at_once_and_the_page_sets_no_address(editor, desk, admin, monkeypatch):
+    (desk.library.path / "settings.toml").write_text("heap_mb = 512\nbackground = true\n")
+    monkeypatch.setenv("CUTLINE_ROSTER_ONLY", "true")
+    page = editor.get("/settings")
+    assert said(submit(editor, page, "Save", boldness="2")).startswith("Boldness: ")
+    submit(editor, page, "Save", style="ap", faces="on", background=[], vision_url="http://127.0.0.1:1/")
+    assert (admin.state.settings.style, admin.state.settings.roster_only) == ("ap", True)
+    monkeypatch.delenv("CUTLINE_ROSTER_ONLY")
+    written = load_settings(desk.library.path).model_dump(exclude_defaults=True)
+    assert written == {"heap_mb": 512, "style": "ap", "faces": True}
