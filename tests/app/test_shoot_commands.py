@@ -70,13 +70,13 @@ def test_a_spreadsheet_is_given_back_even_when_its_rows_have_moved(run, desk):
             return {row["Plate"]: row["Cutline caption"].split(",")[0] for row in csv.DictReader(stream)}
 
     table = desk.folder / "list.csv"
-    table.write_text("No,Plate,Subjects,Date\n1,2,boats,1931\n2,1,nets,1932\n")
+    table.write_text("No,Plate,Subjects,Date\n1,2,boats,1931\n2,1,lighthouses,1932\n")
     run("caption", "list.csv", "--map", "id=Plate", "--no-vision")
-    assert given_back() == {"2": "Boats", "1": "Nets"}
+    assert given_back() == {"2": "Boats", "1": "Lighthouses"}
     assert "exists" in run("export", "--spreadsheet", "back.csv", status=1).stderr
     assert "also an input" in run("export", "--spreadsheet", "list.csv", "--overwrite", status=1).stderr
-    table.write_text("No,Plate,Subjects,Date\n1,3,gulls,1930\n2,1,nets,1932\n3,2,boats,1931\n")
-    assert given_back("--overwrite") == {"3": "", "1": "Nets", "2": "Boats"}
+    table.write_text("No,Plate,Subjects,Date\n1,3,gulls,1930\n2,1,lighthouses,1932\n3,2,boats,1931\n")
+    assert given_back("--overwrite") == {"3": "", "1": "Lighthouses", "2": "Boats"}
 
     (desk.folder / "catalogue.csv").write_text(CATALOGUE, "utf-8")
     run("ingest", "catalogue.csv", status=3)

@@ -62,8 +62,8 @@ def test_photos_with_a_roster_become_named_drafts_that_follow_the_shoots_correct
     assert str(user.desk.folder) not in shown + text_of(page)
 
     editor.admin.settle()
-    [event] = editor.api("GET", "events")["events"]
-    editor.api("POST", "jobs/caption", 202, json={"event_id": event["event"]["id"], "vision": False})
+    event = editor.photo("IMG_9")["event"]["id"]
+    editor.api("POST", "jobs/caption", 202, json={"event_id": event, "vision": False})
     work_off(user.desk.library)
     assert user.captions() == captions
     assert "Denn" not in editor.steer("IMG_9", exclude=["Mill Lane"])["caption"]
@@ -138,7 +138,7 @@ def test_the_api_makes_previews_corrects_drafts_and_gives_back_a_workbook(editor
         ["Box 7"],
         ["Plate", "What", "When", "Sum"],
         [2, "boats", "1/2/36", "=A3+1"],
-        [1, "nets", None, 5],
+        [1, "lighthouses", None, 5],
     ):
         book.active.append(row)
     book.create_sheet("About").append(["Given in 1950"])
@@ -173,7 +173,9 @@ def test_the_api_makes_previews_corrects_drafts_and_gives_back_a_workbook(editor
     rows = list(back.active.iter_rows(values_only=True))
     assert back.sheetnames == book.sheetnames
     assert [row[:4] for row in rows] == list(book.active.iter_rows(values_only=True))
-    assert re.fullmatch(r"Boats.*Feb.*1936\.", rows[2][4]) and re.fullmatch(r"Nets.*Apr.*1937\.", rows[3][4])
+    assert re.fullmatch(r"Boats.*Feb.*1936\.", rows[2][4]) and re.fullmatch(
+        r"Lighthouses.*Apr.*1937\.", rows[3][4]
+    )
 
     editor.decide("2")
     editor.api("PATCH", home, json={"files": {file["key"]: {"role": "unread"}}})
