@@ -1,5 +1,6 @@
 """What each uploaded file is taken for."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -45,6 +46,11 @@ class UploadedFile:
 
     def reading(self, usual: ReadOptions = _QUIETLY) -> ReadOptions:
         return replace(usual, columns=self.choice.columns)
+
+
+def own_name(name: str) -> str:
+    """A path within an upload, without the zip that it came in."""
+    return re.sub(r"^.*?\.zip/", "", name, flags=re.IGNORECASE)
 
 
 def sort_files(uploads: Sequence[Path], choices: Mapping[str, FileChoice]) -> list[UploadedFile]:

@@ -1,6 +1,5 @@
 """Posts from a shoot's uploads. Each file is read or reported, and a later record replaces an earlier one."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,10 +10,8 @@ from cutline.core.records import Post
 from cutline.ingest.formats.choose_reader import checked, read_paths
 from cutline.ingest.formats.photos.photo_files import Exiftool
 from cutline.ingest.formats.read_options import Entry, Found, ReadOptions
-from cutline.ingest.uploads.file_roles import UploadedFile
+from cutline.ingest.uploads.file_roles import UploadedFile, own_name
 from cutline.ingest.uploads.pictures import Pictures
-
-_ZIP = re.compile(r"^.*?\.zip/", re.IGNORECASE)
 
 
 class UploadReader:
@@ -73,7 +70,7 @@ class UploadReader:
                 read_paths([upload], self._collection, exiftool, reading), upload, upload
             ):
                 if isinstance(one, Entry) and isinstance(post := one.content, Post) and post.files:
-                    yield one._replace(content=replace(post, id=_ZIP.sub("", post.id)))
+                    yield one._replace(content=replace(post, id=own_name(post.id)))
                 else:
                     yield one if isinstance(one, Problem) else self._with_picture(one, upload, by_id=False)
 

@@ -26,13 +26,15 @@ MAX_PHOTOS = 2_000
 
 
 def export_file(
-    workspace: Workspace, view: View, format: str, drafts: bool, gps: Gps, decided: bool
+    workspace: Workspace, view: View, format: str, drafts: bool, gps: Gps, decided: bool, profile: str | None
 ) -> IO[bytes]:
     """A temporary file, which is gone once it is closed. `decided` leaves out the photos' own captions."""
     keys = _keys(workspace, view, format == "copies", decided and format == "copies")
     with _scratch() as (folder, out):
         if format == "copies":
-            report = export(workspace, keys, ExportOptions(copies=folder, drafts=drafts, gps=gps), unsaid)
+            report = export(
+                workspace, keys, ExportOptions(copies=folder, drafts=drafts, gps=gps, profile=profile), unsaid
+            )
             with zipfile.ZipFile(out, "w", strict_timestamps=False) as archive:
                 for file in report.files:
                     archive.write(file, file.name)
@@ -40,7 +42,10 @@ def export_file(
                     archive.writestr("left-out.txt", "".join(f"{one}\n" for one in report.problems))
         else:
             report = export(
-                workspace, keys, ExportOptions(folder / FORMATS[format], drafts=drafts, gps=gps), unsaid
+                workspace,
+                keys,
+                ExportOptions(folder / FORMATS[format], drafts=drafts, gps=gps, profile=profile),
+                unsaid,
             )
             _copy(report.files[0], out)
         if not report.written:
@@ -49,8 +54,10 @@ def export_file(
     return out
 
 
-def export_sidecars(workspace: Workspace, view: View, drafts: bool) -> ExportReport:
-    return export(workspace, _keys(workspace, view, True), ExportOptions(drafts=drafts), unsaid)
+def export_sidecars(workspace: Workspace, view: View, drafts: bool, profile: str | None) -> ExportReport:
+    return export(
+        workspace, _keys(workspace, view, True), ExportOptions(drafts=drafts, profile=profile), unsaid
+    )
 
 
 def job_file(workspace: Workspace, number: int, format: str) -> IO[bytes]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cutline.captions.rows import Caption
 from cutline.captions.text.phrase import stems
 from cutline.core.errors import CutlineError
-from cutline.core.records import Decision
+from cutline.core.records import Decision, Post
 from cutline.graph.database import Database
 from cutline.graph.posts.selection import stamps
 from cutline.graph.posts.sources import Stored, stored_posts
@@ -70,11 +70,14 @@ def withdraw_drafts(database: Database, keys: Sequence[str]) -> None:
     emptied = {}
     for one in _leaning(database, keys):
         if one.draft and not one.post.decided:
-            post = one.post
-            row = Caption(post.id, post.image, None, None, one.draft.method, True, _WITHDRAWN, key=post.key)
-            emptied[post.key] = StoredDraft(**row.to_dict(), reasons=(_WITHDRAWN,), request=one.draft.request)
+            emptied[one.post.key] = emptied_draft(one.post, one.draft, _WITHDRAWN)
     write_drafts(database, emptied)
     mark_stale(database, emptied)
+
+
+def emptied_draft(post: Post, draft: StoredDraft, reason: str) -> StoredDraft:
+    row = Caption(post.id, post.image, None, None, draft.method, True, reason, key=post.key)
+    return StoredDraft(**row.to_dict(), reasons=(reason,), request=draft.request)
 
 
 def _stepped_back(stored: Stored) -> Changing:

@@ -63,6 +63,12 @@ def record_of(database: Database, identifier: str) -> ShootRecord:
     return found
 
 
+def record_for(database: Database, collection: str) -> ShootRecord:
+    return next(
+        (one for one in read_records(database) if one.collection == collection), blank_record(collection)
+    )
+
+
 def record_named(database: Database, name: str) -> ShootRecord | None:
     """By its id, its name in any letter case, or its collection."""
     records = all_records(database)

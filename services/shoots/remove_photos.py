@@ -4,12 +4,11 @@ from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from cutline.captions.rows import Caption
 from cutline.graph.database import Database
 from cutline.graph.library_record import write_weights
 from cutline.graph.names.name_decisions import read_rulings, replace_rulings
 from cutline.graph.posts.shoot_records import ShootPost, pending_drafts
-from cutline.graph.posts.sources import delete_posts
+from cutline.graph.posts.sources import delete_posts, in_chunks
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.stale_drafts import mark_stale
 from cutline.graph.review.stored_draft import StoredDraft
@@ -17,6 +16,7 @@ from cutline.ingest.load import CHUNK
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.services.jobs.job_files import drop_from_jobs
 from cutline.services.library.workspace import Workspace
+from cutline.services.review.undo import emptied_draft
 
 _WITHDRAWN = "a photo that it drew on has been deleted, so it is being drafted again"
 
@@ -45,18 +45,25 @@ def remove_photos(workspace: Workspace, posts: Sequence[ShootPost]) -> int:
 
 def _withdraw_drafts(database: Database, keys: Collection[str], ids: Collection[str]) -> int:
     """They are emptied at once, so that no export carries what only a deleted photo bore out."""
-    emptied = {}
-    for key, draft in pending_drafts(database):
-        row = draft.model_dump()
-        named = (one for name in (*draft.cast, *draft.rivals) for one in name.evidence)
-        claimed = (one for claim in row.get("claims") or () for one in claim["evidence"])
-        cites = any(one in keys for one in (*named, *draft.leans, draft.borrowed))
-        if key not in keys and (cites or any(one in ids for one in claimed)):
-            blank = Caption(row["id"], row["image"], None, None, draft.method, True, _WITHDRAWN, key=key)
-            emptied[key] = StoredDraft(**blank.to_dict(), reasons=(_WITHDRAWN,), request=draft.request)
+    citing = [key for key, draft in pending_drafts(database) if key not in keys and _cites(draft, keys, ids)]
+    emptied = {
+        one.post.key: emptied_draft(one.post, one.draft, _WITHDRAWN)
+        for chunk in in_chunks(database, citing)
+        for one in chunk
+        if one.draft
+    }
     write_drafts(database, emptied)
     mark_stale(database, emptied)
     return len(emptied)
+
+
+def _cites(draft: StoredDraft, keys: Collection[str], ids: Collection[str]) -> bool:
+    """Names give their evidence by key, and claims by id."""
+    named = (one for name in (*draft.cast, *draft.rivals) for one in name.evidence)
+    claimed = (one for claim in draft.model_dump().get("claims") or () for one in claim["evidence"])
+    return any(one in keys for one in (*named, *draft.leans, draft.borrowed)) or any(
+        one in ids for one in claimed
+    )
 
 
 def _unplace(database: Database, keys: Collection[str]) -> None:

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import zipfile
 
 import openpyxl
 import pytest
@@ -74,6 +75,18 @@ def test_photos_with_a_roster_become_named_drafts_that_follow_the_shoots_correct
     assert captions.pop("IMG_1") == "Nora Quill dives at Mill Lane." and "Ola Denn" in captions["IMG_9"]
     assert all("County Cup" in one and "Mill Lane" not in one for one in captions.values())
     assert user.desk.library.accept(batch="the final", doubtful=True) == 3
+
+    user.desk.library.profile("wire", closing="Editorial use only.")
+    sheet = editor.get("/photos", shoot="Cup Final")
+    assert "<h1>The Final</h1>" in sheet.text
+    for answer, name in (
+        (submit(editor, editor.get(home), "Download the sidecars", profile="wire"), "IMG_1.xmp"),
+        (submit(editor, sheet, "Export", format="copies", profile="wire"), "IMG_1.jpg"),
+    ):
+        archive = zipfile.ZipFile(io.BytesIO(answer.data))
+        assert len(archive.namelist()) == 4 and b"dives at Mill Lane. Editorial use only." in archive.read(
+            name
+        )
 
     again = user.upload({"other.jpg": frames["IMG_1.jpg"]}, name="Another")
     assert "other.jpg: this photo is in the shoot The Final already" in text_of(again)

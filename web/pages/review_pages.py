@@ -83,15 +83,15 @@ def picture(ref: str, size: str) -> Response:
 @pages.post("/export")
 def export() -> ResponseReturnValue:
     workspace, view = admin_state().workspace, asked_view(query_arguments.text("event"))
-    drafts = "drafts" in request.form
+    drafts, profile = "drafts" in request.form, query_arguments.text("profile") or None
     gps: Gps = query_arguments.choice("gps", get_args(Gps)) or "keep"
     if format := query_arguments.choice("format", list(download_files.FORMATS)):
         decided = query_arguments.text("photos") == "decided"
-        file = download_files.export_file(workspace, view, format, drafts, gps, decided)
+        file = download_files.export_file(workspace, view, format, drafts, gps, decided, profile)
         return send_file(file, as_attachment=True, download_name=download_files.FORMATS[format])
     if query_arguments.text("format") != "sidecars":
         raise CutlineError("Choose a format to export.")
-    report = download_files.export_sidecars(workspace, view, drafts)
+    report = download_files.export_sidecars(workspace, view, drafts, profile)
     flash(f"Captions written to sidecars: {report.written}.")
     if report.withdrawn:
         flash(f"Undone captions taken out of their sidecars: {report.withdrawn}.")

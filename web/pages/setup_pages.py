@@ -16,6 +16,7 @@ _SWITCHES = ("roster_only", "background", "read_text", "faces")
 
 pages = Blueprint("setup", __name__)
 pages.add_app_template_global(lambda: keyword_meanings.NAME_MEANINGS, "name_meanings")
+pages.add_app_template_global(lambda: desk_profile.profile_names(admin_state().folder.path), "profile_names")
 
 
 @pages.get("/keywords")

@@ -32,6 +32,11 @@ _SHORT = 80  # Of a name in a message, which travels in the cookie.
 pages = Blueprint("shoots", __name__)
 
 
+@pages.app_template_global()
+def shoot_of(collection: str) -> ShootRecord:
+    return find_shoots.record_for(admin_state().database, collection)
+
+
 @pages.get("/shoots")
 def listing() -> ResponseReturnValue:
     database, paging, wanted = admin_state().database, query_arguments.Paging(24), query_arguments.text("q")
@@ -80,6 +85,7 @@ def shoot(id: str) -> ResponseReturnValue:
         shoot=find_shoots.counted(workspace.database, [record])[0],
         details=record.details,
         busy=busy,
+        uploaded=bool(record.uploads),
         cards=cards(workspace.database, [one.key for one in first]),
         rosters=[one for one in list_rosters(workspace) if one.reach.shoot == id],
         spreadsheets={} if busy else shoot_files.spreadsheets(workspace, record),
@@ -140,6 +146,15 @@ def spreadsheet(id: str) -> ResponseReturnValue:
     with query_arguments.noting_problems():
         file, name = shoot_files.given_back(admin_state().workspace, _record(id), request.form.get("file"))
         return send_file(file, as_attachment=True, download_name=name)
+    return shoot(id)
+
+
+@pages.post("/shoots/<id>/sidecars")
+def sidecars(id: str) -> ResponseReturnValue:
+    drafts, profile = "drafts" in request.form, query_arguments.text("profile") or None
+    with query_arguments.noting_problems():
+        file = shoot_files.sidecars(admin_state().workspace, _record(id), drafts, profile)
+        return send_file(file, as_attachment=True, download_name="sidecars.zip")
     return shoot(id)
 
 
