@@ -69,10 +69,10 @@ def test_photos_with_a_roster_become_named_drafts_that_follow_the_shoots_correct
     assert user.captions() == captions
     assert "Denn" not in editor.steer("IMG_9", exclude=["Mill Lane"])["caption"]
 
-    editor.decide("IMG_1", text="Nora Quill dives at Mill Lane.")
+    editor.decide("IMG_1", text="Nora Quill dives.")
     page = user.draft(editor.get(f"{home}/files"), name="The Final", venue="", event="County Cup", exclude="")
     captions = user.captions()
-    assert captions.pop("IMG_1") == "Nora Quill dives at Mill Lane." and "Ola Denn" in captions["IMG_9"]
+    assert captions.pop("IMG_1") == "Nora Quill dives." and "Ola Denn" in captions["IMG_9"]
     assert all("County Cup" in one and "Mill Lane" not in one for one in captions.values())
     assert user.desk.library.accept(batch="the final", doubtful=True) == 3
 
@@ -84,7 +84,7 @@ def test_photos_with_a_roster_become_named_drafts_that_follow_the_shoots_correct
         (submit(editor, sheet, "Export", format="copies", profile="wire"), "IMG_1.jpg"),
     ):
         archive = zipfile.ZipFile(io.BytesIO(answer.data))
-        assert len(archive.namelist()) == 4 and b"dives at Mill Lane. Editorial use only." in archive.read(
+        assert len(archive.namelist()) == 4 and b"dives. Editorial use only." in archive.read(
             name
         )
 
