@@ -84,9 +84,7 @@ def test_photos_with_a_roster_become_named_drafts_that_follow_the_shoots_correct
         (submit(editor, sheet, "Export", format="copies", profile="wire"), "IMG_1.jpg"),
     ):
         archive = zipfile.ZipFile(io.BytesIO(answer.data))
-        assert len(archive.namelist()) == 4 and b"dives. Editorial use only." in archive.read(
-            name
-        )
+        assert len(archive.namelist()) == 4 and b"dives. Editorial use only." in archive.read(name)
 
     again = user.upload({"other.jpg": frames["IMG_1.jpg"]}, name="Another")
     assert "other.jpg: this photo is in the shoot The Final already" in text_of(again)
