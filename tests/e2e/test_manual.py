@@ -131,8 +131,8 @@ class Reader:
         assert program == "cutline"
         result = CliRunner().invoke(main, arguments, catch_exceptions=False)
         assert result.exit_code == 0, result.output
-        if "--output" in arguments:
-            self.output = Path(arguments[arguments.index("--output") + 1])
+        for option in {"--output", "--spreadsheet"}.intersection(arguments):
+            self.output = Path(arguments[arguments.index(option) + 1])
 
     def act_on(self, rows):
         if "File" in rows[0]:
@@ -143,7 +143,7 @@ class Reader:
             edit_cells(self.output, rows)
         else:
             written = [{column: row[column] for column in rows[0]} for row in read_csv(self.output)]
-            assert sorted(written, key=lambda row: row["id"]) == rows
+            assert sorted(written, key=lambda row: list(row.values())) == rows
             self.checked += 1
 
 
@@ -162,4 +162,4 @@ def test_the_match_guide_gives_the_captions_that_it_shows(reader, exiftool):
 
 def test_the_spreadsheet_guide_gives_the_captions_that_it_shows(reader):
     reader.follow("caption-a-spreadsheet.md")
-    assert reader.checked == 2
+    assert reader.checked == 3
