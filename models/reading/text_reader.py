@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,11 +25,11 @@ _LEAST_SURENESS = 0.5
 class TextReader:
     def __init__(self) -> None:
         import onnxruntime
-        from rapidocr import RapidOCR
+        import rapidocr
+        from omegaconf import flag_override
 
         onnxruntime.disable_telemetry_events()
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        self._engine: Any = RapidOCR(
+        self._engine: Any = rapidocr.RapidOCR(
             params={
                 "Global.log_level": "critical",
                 "Global.use_preprocess_img": False,
@@ -38,10 +39,19 @@ class TextReader:
                 # By default each line is padded to the width of a sentence, which takes five times as long.
                 "Rec.rec_img_shape": [3, _LINE_HEIGHT, _LINE_HEIGHT],
                 "Rec.rec_batch_num": 1,
-                "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
-                "EngineConfig.onnxruntime.intra_op_num_threads": int(threads) if threads.isdecimal() else -1,
             }
         )
+        threads, options = os.environ.get("OMP_NUM_THREADS", ""), onnxruntime.SessionOptions()
+        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
+        options.log_severity_level = 4
+        # Each model's threads would spin while the other model works, and take the cores from it.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        with flag_override(self._engine.cfg, "allow_objects", True):
+            for part in ("Det", "Rec"):
+                [file] = Path(rapidocr.__file__).with_name("models").glob(f"*_{part.lower()}_*.onnx")
+                self._engine.cfg[part].session = onnxruntime.InferenceSession(
+                    file, options, ["CPUExecutionProvider"]
+                )
 
     def whole(self, picture: Image.Image) -> list[Line]:
         return list(self._lines(picture, Box(0, 0, 1, 1), _WHOLE_SIDE))
