@@ -28,7 +28,7 @@ from cutline.web.pages import (
 )
 
 _STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409, Unreachable: 503}
-_TITLES = {404: "Not found", 409: "Changed meanwhile", 429: "Too many tries", 503: "Neo4j is not answering"}
+_TITLES = {403: "Not for your role", 404: "Not found", 409: "Changed meanwhile", 429: "Too many tries", 503: "Neo4j is not answering"}
 
 
 def create_app(state: AdminState, https: bool = False) -> OpenAPI:

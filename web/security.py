@@ -1,4 +1,4 @@
-"""What every request passes: a login or token, limits, the CSRF check, and the browser's own guards."""
+"""What every request passes: a login or token, its role, limits, the CSRF check, and the browser's own guards."""
 
 import secrets
 from datetime import timedelta
@@ -11,6 +11,7 @@ from werkzeug.exceptions import Unauthorized
 
 from cutline.services.library.access import LOGIN_SECONDS
 from cutline.services.shoots.arrivals import MAX_FILES
+from cutline.web import roles
 from cutline.web.admin_state import AdminState, admin_state
 
 OPEN = ("health", "account.login")
@@ -44,6 +45,7 @@ def install(app: Flask, state: AdminState, https: bool) -> None:
         MAX_FORM_MEMORY_SIZE=MAX_BODY,
         MAX_FORM_PARTS=MAX_FILES + _FIELDS,
         WTF_CSRF_CHECK_DEFAULT=False,
+        WTF_CSRF_SSL_STRICT=False,  # It compares the referrer with Host, which a proxy may rewrite.
         WTF_CSRF_TIME_LIMIT=None,
     )
     csrf = CSRFProtect(app)
@@ -53,12 +55,15 @@ def install(app: Flask, state: AdminState, https: bool) -> None:
         api, token = request.path.startswith("/api/"), _token()
         holder = state.access.holder(token or session.get("login", ""))
         g.user = holder.user if holder and bool(holder.label) == bool(token) else None
+        g.role = holder.role if holder and g.user else None
         if not (g.user or request.endpoint in OPEN):
             if api or token or request.method != "GET" or request.endpoint in ("static", *_FOR_TOKENS):
                 raise Unauthorized(
                     "Log in, or send an API token.", www_authenticate=WWWAuthenticate("Bearer")
                 )
             return redirect(url_for("account.login", next=request.full_path.rstrip("?")))
+        if request.endpoint not in OPEN:
+            roles.check_route()
         if request.endpoint in _UPLOADS:
             request.max_content_length = state.settings.upload_mb * 1_000_000
         if not token:
@@ -66,7 +71,7 @@ def install(app: Flask, state: AdminState, https: bool) -> None:
         return None
 
     app.after_request(_hardened)
-    app.jinja_env.globals["nonce"] = _nonce
+    app.jinja_env.globals.update(nonce=_nonce, may=roles.may)
 
 
 def too_large() -> str:

@@ -62,11 +62,12 @@ def users(context: click.Context, folder: Path | None) -> None:
 
 @users.command()
 @name_argument
+@click.option("--role", type=_ROLE, help="[default: administrator, or the role that the user has]")
 @library_option
-def add(name: str, folder: Path | None) -> None:
+def add(name: str, role: "Role | None", folder: Path | None) -> None:
     """Print a new password for a new user, or for one who has lost theirs."""
     with running(folder) as (library, _):
-        click.echo(_access(library).add_user(name))
+        click.echo(_access(library).add_user(name, role))
 
 
 @users.command()
@@ -81,11 +82,23 @@ def remove(name: str, folder: Path | None) -> None:
 
 @users.command()
 @name_argument
+@click.option("--role", type=_ROLE, default="administrator", help="Allow no more than this role does.")
 @library_option
-def token(name: str, folder: Path | None) -> None:
+def token(name: str, role: "Role", folder: Path | None) -> None:
     """Print a new API token for a user."""
     with running(folder) as (library, _):
-        click.echo(_access(library).issue(name, "Command line"))
+        click.echo(_access(library).issue(name, "Command line", role))
+
+
+@users.command("role")
+@name_argument
+@click.argument("role", type=_ROLE)
+@library_option
+def set_role(name: str, role: "Role", folder: Path | None) -> None:
+    """Make a user a viewer, an editor or an administrator."""
+    with running(folder) as (library, _):
+        _access(library).set_role(name, role)
+        click.echo(f"The role of {name} is now {role}.")
 
 
 @click.command()
@@ -108,6 +121,8 @@ def report(name: str, output: Path | None, as_json: bool, folder: Path | None, *
         found = library.report(name.lower(), **options)
         terminal.clear()
         terminal.say(f"{found.cypher}\nParameters: {json.dumps(found.parameters)}")
+        if found.truncated:
+            terminal.say(f"These are the first {len(found.rows):,} rows, and there are more; raise --limit.")
         if output:
             with output.open("w", encoding="utf-8-sig", newline="") as stream:
                 write_rows(stream, found)

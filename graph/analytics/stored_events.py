@@ -63,6 +63,10 @@ def replace_events(database: Database, groups: Sequence[EventGroup]) -> None:
     database.write("events/events_sweep", all=False, placed=len(members))
 
 
+def write_event_name(database: Database, identifier: str, name: str) -> None:
+    database.write("events/event_rename", event=identifier, name=name, key=squash(name))
+
+
 def delete_events(database: Database) -> None:
     database.write("events/events_sweep", all=True, placed=None)
 

@@ -96,6 +96,15 @@ def facts_near(database: Database, ids: Sequence[str], at: float, limit: int) ->
     return {row["id"]: [Fact(*one) for one in row["facts"]] for row in rows}
 
 
+def posts_shared(
+    database: Database, entities: Sequence[str], tag: str | None, span: TimeSpan, skip: int, limit: int
+) -> tuple[int, list[str]]:
+    """How many posts in the span name them all and carry `tag`, and the keys of a page of those."""
+    bounds = {"since": span.since, "until": span.until, "skip": skip, "limit": limit}
+    [row] = database.read("entities/posts_shared", entities=entities, tag=tag, **bounds)
+    return row["total"], row["keys"]
+
+
 def sample_mentions(
     database: Database,
     entity: str | None,

@@ -14,7 +14,7 @@ _MEMBERSHIPS = ["team", "currentTeam", "club", "currentclub", "nationalTeam"]
 
 @dataclass(frozen=True)
 class Listed:
-    """`mentions` counts the posts whose words name it, and `tagged` the tags that do."""
+    """`mentions` counts the posts whose words name it, and `tagged` those whose tags do."""
 
     id: str
     name: str
@@ -26,9 +26,12 @@ class Listed:
 
 @dataclass(frozen=True)
 class Alias:
+    """`merged` is the name of the entity that an editor's merge has brought this spelling from."""
+
     key: str
     text: str
     uses: int
+    merged: str | None = None
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ def find_entity(database: Database, identifier: str) -> SpelledEntity | None:
     if not (rows := database.read("entities/entity_with_aliases", id=identifier)):
         return None
     aliases = [
-        Alias(one["key"], json.loads(one["reading"] or "{}").get("name", one["key"]), one["uses"])
+        Alias(one["key"], json.loads(one["reading"] or "{}").get("name", one["key"]), one["uses"], one["merged"])
         for one in rows[0].pop("aliases")
     ]
     return SpelledEntity(**rows[0], aliases=aliases)
@@ -99,5 +102,7 @@ def entity_types(database: Database) -> dict[str, Kind]:
 
 
 def search_entities(database: Database, text: str, kind: Kind | None, skip: int, limit: int) -> list[Listed]:
-    rows = database.read("entities/entities_search", key=squash(text), kind=kind, skip=skip, limit=limit)
+    parts = list(filter(None, map(squash, text.replace(",", " ").split())))
+    keys = {"key": squash(text), "words": parts, "longest": max(parts, key=len, default="")}
+    rows = database.read("entities/entities_search", **keys, kind=kind, skip=skip, limit=limit)
     return [Listed(**row) for row in rows]

@@ -20,6 +20,7 @@ class Ruling:
     was: Kind | None = None  # Where a photo shows another type than this, the decided type does not hold.
     photos: Sequence[str] = ()  # Where namesakes are parted, the posts that an editor has placed.
     namesakes: Sequence[int] = ()  # Which of them each of `photos` shows.
+    merged: str | None = None  # The name of the entity that a merge has brought it from.
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,8 @@ class Naming:
 class Review:
     """Every later draft obeys `include`, `exclude` and `wording`.
 
-    `listed` is the order in which the names stood when one was first switched.
+    `listed` is the order in which the names stood when one was first switched. `event_name` is what an
+    editor calls the post's event.
     """
 
     include: tuple[str, ...] = ()
@@ -56,6 +57,7 @@ class Review:
     wording: str | None = None
     listed: tuple[str, ...] = ()
     namings: tuple[Naming, ...] = ()
+    event_name: str | None = None
 
     @property
     def steers(self) -> bool:

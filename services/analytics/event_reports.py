@@ -19,11 +19,11 @@ REPORTS = {
     "events": "Events",
     "who": "Who and what was there",
     "pairs": "Strongest pairs",
-    "entity": "One entity across events",
-    "rising": "Rising entities",
+    "entity": "One name across events",
+    "rising": "Rising names",
     "coverage": "Caption coverage",
 }
-MAX_ROWS = 1_000
+_MOST_ROWS = 1_000  # Or the setting `query_rows`, if that is more.
 _ROWS = 25
 _PERIODS = 100
 _RISING_SHARE = (
@@ -64,10 +64,10 @@ def run_report(workspace: Workspace, name: str, **options: Unpack[ReportOptions]
         raise CutlineError(f"The report {name} takes no {unfit[0]}.")
     if (limit := options.get("limit")) is None:
         limit = _PERIODS if name == "coverage" else _ROWS
-    if not 0 < limit <= MAX_ROWS:
-        raise CutlineError(f"A report has from 1 to {MAX_ROWS:,} rows.")
+    if not 0 < limit <= (most := most_rows(workspace)):
+        raise CutlineError(f"A report has from 1 to {most:,} rows.")
     if name == "entity" and not options.get("entity"):
-        raise CutlineError("Name the entity to follow across events.")
+        raise CutlineError("Give the name to follow across events.")
     span = arguments.span(options.get("since"), options.get("until"))
     event = event_named(database, text) if (text := options.get("event")) else None
     known = _within_library(database, span)
@@ -84,8 +84,15 @@ def run_report(workspace: Workspace, name: str, **options: Unpack[ReportOptions]
         "digits": 10 if days <= 62 else 7 if days <= 5 * 366 else 4,
     }
     parameters = {option: value for option, value in values.items() if takes(name, option)}
-    found = run_query(database, cypher, parameters, settings.query_seconds, MAX_ROWS)
-    return ReportResult(found.columns, found.rows, found.truncated, cypher, parameters)
+    found = run_query(database, cypher, parameters, settings.query_seconds, most)
+    more = len(found.rows) == limit and run_query(
+        database, cypher, parameters | {"limit": limit + 1}, settings.query_seconds, limit
+    ).truncated
+    return ReportResult(found.columns, found.rows, more, cypher, parameters)
+
+
+def most_rows(workspace: Workspace) -> int:
+    return max(_MOST_ROWS, workspace.settings.query_rows)
 
 
 def _within_library(database: Database, span: TimeSpan) -> TimeSpan:

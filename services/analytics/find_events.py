@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sys import intern
 
 from cutline.core.dates import FOREVER, UNDATED, Taken
@@ -15,18 +15,20 @@ from cutline.graph.analytics.stored_events import (
     begin_placing,
     events_are_current,
     matching_events,
+    posts_of,
     replace_events,
+    write_event_name,
 )
 from cutline.graph.database import Database
-from cutline.graph.posts.sources import all_posts
+from cutline.graph.posts.sources import Stored, all_posts
+from cutline.graph.review.edit_history import Review, read_reviews, write_reviews
+from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.text.keyword_names import is_equipment
 from cutline.models.event_clustering import Sighting, find_events, rarities
 from cutline.models.text.gazetteer import town_at
 from cutline.services.library.workspace import Workspace
-
-_NAME_TAGS = 3
-_MENTIONS = 6
-_NAME_LENGTH = 80
+from cutline.services.analytics.event_names import NAME_LENGTH, Clues, commonest, event_name
+from cutline.services.review.sheet_navigation import event_with
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +36,8 @@ class _Member:
     key: str
     sighting: Sighting
     date: str | None
-    stated: str | None  # The event that a field, an option or its folder gives.
-    title: str
-    tags: tuple[str, ...]  # To name its event by. With none, the first names in its caption.
+    clues: Clues
     city: str | None
-
-    @property
-    def labels(self) -> frozenset[str]:
-        return frozenset(map(squash, self.tags))
 
 
 def refresh_events(workspace: Workspace) -> None:
@@ -53,10 +49,10 @@ def refresh_events(workspace: Workspace) -> None:
         begin_placing(database)
         posts: list[_Member] = []
         for chunk in all_posts(database):
-            posts += (_member(one.source) for one in chunk)
+            posts += (_member(one) for one in chunk)
             workspace.progress("Finding events", len(posts), None)
         groups = [[posts[at] for at in found] for found in find_events([one.sighting for one in posts])]
-        rarity = rarities(frozenset().union(*(one.labels for one in group)) for group in groups)
+        rarity = rarities(frozenset().union(*(one.clues.topics for one in group)) for group in groups)
         replace_events(database, [_described(group, rarity) for group in groups])
 
 
@@ -78,22 +74,32 @@ def event_named(database: Database, text: str) -> Event:
     return best[0]
 
 
-def _member(source: Source) -> _Member:
-    post = source.post.completed()
-    tags = tuple(intern(tag) for tag in post.keywords if squash(tag) and not is_equipment(tag))
-    terms = frozenset(map(squash, tags)) or frozenset(filter(str.isalpha, words(source.title)))
+def rename_event(workspace: Workspace, identifier: str, name: str) -> None:
+    """The name is kept with the event's first post, so it lasts when events are found again. An empty one goes."""
+    database, name = workspace.database, " ".join(name.split())
+    if len(name) > NAME_LENGTH or (name and not squash(name)):
+        raise CutlineError(f"An event's name has letters or digits, and up to {NAME_LENGTH} characters.")
+    if Forgotten.of(database).named_in(name):
+        raise CutlineError("This library has been told to forget that person.")
+    with workspace.folder.lock("events"), workspace.folder.lock("write"):
+        keys = posts_of(database, event_with(database, identifier))
+        reviews = dict.fromkeys(keys[:1], Review()) | read_reviews(database, keys)
+        names = {key: (name or None) if key == keys[0] else None for key in reviews}
+        write_reviews(database, {key: replace(one, event_name=names[key]) for key, one in reviews.items()})
+        if name:
+            write_event_name(database, identifier, name)
+        else:
+            begin_placing(database)
+
+
+def _member(stored: Stored) -> _Member:
+    source, post = stored.source, stored.post.completed()
+    clues = Clues.of(source, stored.review.event_name)
+    terms = frozenset(map(squash, clues.tags)) or frozenset(filter(str.isalpha, words(source.title)))
     place = None if post.lat is None or post.lon is None else (post.lat, post.lon)
     taken = post.taken
     date = None if not taken or taken.doubt else str(taken) if taken.is_vague else str(taken)[:10]
-    return _Member(
-        post.key,
-        Sighting(terms, post.time, _span(taken), place),
-        date,
-        post.event or post.from_path.event,
-        source.title[: 2 * _NAME_LENGTH],
-        tags or tuple(intern(one.text) for one in source.mentions[:_MENTIONS] if squash(one.text)),
-        post.city,
-    )
+    return _Member(post.key, Sighting(terms, post.time, _span(taken), place), date, clues, post.city)
 
 
 def _span(taken: Taken | None) -> tuple[float, float] | None:
@@ -110,34 +116,8 @@ def _described(posts: Sequence[_Member], rarity: Mapping[str, float]) -> EventGr
     dated = sorted(
         [one for one in posts if not one.sighting.span] or posts, key=lambda one: one.sighting.time
     )
-    name = _name(posts, rarity)
-    name = name if len(name) <= _NAME_LENGTH else name[:_NAME_LENGTH].rsplit(" ", 1)[0].rstrip(",") + "…"
+    name = event_name([one.clues for one in posts], rarity)
     position = next((one.sighting.place for one in dated if one.sighting.place), None)
-    place = _commonest([one.city for one in posts], 1) or (position and town_at(*position))
+    place = commonest([one.city for one in posts], 1) or (position and town_at(*position))
     event = Event(digest(dated[0].key)[:12], name, len(posts), dated[0].date, dated[-1].date, place)
     return EventGroup(event, dated[0].sighting.time, dated[-1].sighting.time, [one.key for one in posts])
-
-
-def _name(posts: Sequence[_Member], rarity: Mapping[str, float]) -> str:
-    """What most of its posts call it, or else the tags that set it apart."""
-    most = len(posts) // 2 + 1
-    if name := _commonest([one.stated for one in posts], most) or _commonest(
-        [one.title for one in posts], most
-    ):
-        return name
-    spellings = {squash(tag): tag.lstrip("#") for one in reversed(posts) for tag in one.tags}
-    counts = Counter(term for one in posts for term in one.labels)
-    chosen: list[str] = []
-    for term in sorted(counts, key=lambda term: (-(counts[term] ** 2) * rarity[term], -len(term), term)):
-        typical = not chosen or 2 * counts[term] > counts[chosen[0]]
-        if (
-            typical
-            and len(chosen) < _NAME_TAGS
-            and not any(term in other or other in term for other in chosen)
-        ):
-            chosen.append(term)
-    return ", ".join(spellings[term] for term in chosen) or posts[0].title or "Untagged photos"
-
-
-def _commonest(texts: Sequence[str | None], least: int) -> str | None:
-    return next((text for text, count in Counter(filter(None, texts)).most_common(1) if count >= least), None)

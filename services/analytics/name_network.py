@@ -5,12 +5,14 @@ from itertools import combinations
 
 from cutline.core.spelling import squash
 from cutline.graph.database import Database, Row
-from cutline.graph.names.entity_edges import sample_mentions
+from cutline.graph.names.entity_edges import posts_shared, sample_mentions
+from cutline.graph.review.post_cards import Card, cards
 from cutline.graph.span import TimeSpan
 from cutline.services.entities.entity_profiles import entity_named
 
 SAMPLE = 2_000
 _PARTNERS = 3
+_COMPANIONS = 6
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,10 @@ class Network:
 
 
 def network(database: Database, entity: str, type: str, tag: str, span: TimeSpan, size: int) -> Network:
-    """Each entity keeps its strongest few edges by H, or a hub would be tied to everything."""
+    """Each entity keeps its strongest few edges by H, or a hub would be tied to everything.
+
+    The centre also keeps those to the names, and to the people, that it is most often named with.
+    """
     from scipy.cluster.hierarchy import DisjointSet  # Slow to import.
 
     centre = entity_named(database, entity) if entity else None
@@ -36,6 +41,10 @@ def network(database: Database, entity: str, type: str, tag: str, span: TimeSpan
     together = {(a, b): count for a, b in combinations(members, 2) if (count := len(members[a] & members[b]))}
     ranked = sorted(together, key=lambda pair: -together[pair] / max(len(members[one]) for one in pair))
     kept = {pair for one in members for pair in [pair for pair in ranked if one in pair][:_PARTNERS]}
+    companions = [one for one in found.entities if one.id != centre]
+    people = [one for one in companions if one.kind == "Person"]
+    closest = {one.id for one in (*companions[:_COMPANIONS], *people[:_COMPANIONS])}
+    kept |= {pair for pair in ranked if centre in pair and closest.intersection(pair)}
     parts = DisjointSet(members)
     kept |= {pair for pair in ranked if parts.merge(*pair)}  # The strongest that hold it together.
     return Network(
@@ -54,3 +63,12 @@ def network(database: Database, entity: str, type: str, tag: str, span: TimeSpan
         ],
         [{"source": a, "target": b, "posts": together[a, b]} for a, b in ranked if (a, b) in kept],
     )
+
+
+def shared_photos(
+    database: Database, pair: tuple[str, str], entity: str, tag: str, span: TimeSpan, window: tuple[int, int]
+) -> tuple[int, list[Card]]:
+    """The photos behind one edge of the network that has these filters: how many, and a page of them."""
+    entities = [*pair, *([entity_named(database, entity)] if entity else [])]
+    total, keys = posts_shared(database, entities, squash(tag) if tag else None, span, *window)
+    return total, cards(database, keys)

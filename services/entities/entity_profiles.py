@@ -61,7 +61,7 @@ class Profile:
 
 def load_entity(database: Database, identifier: str) -> SpelledEntity:
     if not (entity := find_entity(database, identifier)):
-        raise NotFound("The library has no such entity. It may have been merged or forgotten.")
+        raise NotFound("The library has no such name. It may have been merged or forgotten.")
     return entity
 
 
@@ -69,13 +69,14 @@ def entity_named(database: Database, text: str) -> str:
     """The id of the entity with this name, or with this id."""
     if text == text.lower() and find_entity(database, text):
         return text
-    key = squash(text)
-    if found := ids_by_alias(database, [key]).get(key):
-        return key if key in found else min(found)
+    key, (surname, _, given) = squash(text), text.partition(",")
+    for spelling in (key, squash(f"{given} {surname}")):
+        if found := ids_by_alias(database, [spelling]).get(spelling):
+            return spelling if spelling in found else min(found)
     if find_entity(database, f"{key}?"):
         return f"{key}?"
     near = ", ".join(one.name for one in search_entities(database, text, None, 0, 3)) if key else ""
-    raise CutlineError(f"The library has no entity named {text!r}{f'; it has {near}' if near else ''}.")
+    raise CutlineError(f"The library has no name like {text!r}{f'; it has {near}' if near else ''}.")
 
 
 def profile_of(database: Database, identifier: str, skip: int, limit: int) -> Profile:

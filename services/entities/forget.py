@@ -73,7 +73,7 @@ def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
         ruled = [
             one
             for one in read_rulings(database).values()
-            if any(map(forgotten.is_spelling, (one.alias, one.stem)))
+            if any(map(forgotten.is_spelling, (one.alias, one.stem, squash(one.merged or ""))))
         ]
         replace_rulings(database, [one.alias for one in ruled], _of_namesakes(ruled, found))
         decided = read_keyword_decisions(database).values()
@@ -169,6 +169,7 @@ def _review(stored: Stored, forgotten: Forgotten, drafted: Drafted) -> Review:
         exclude=kept(review.exclude),
         listed=kept(review.listed),
         namings=tuple(one for one in review.namings if kept([one.name])),
+        event_name=next(iter(kept(filter(None, [review.event_name]))), None),
         steps=() if spoilt else review.steps,
         history=tuple(one for one in review.history if not tells(one.caption)),
     )

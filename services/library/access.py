@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import Literal, get_args
 
 from pydantic import BaseModel, Field, ValidationError
 from werkzeug.security import check_password_hash, generate_password_hash
@@ -17,7 +18,10 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from cutline.core.errors import CutlineError, one_line
 from cutline.core.folders import LibraryFolder, write_private
 
-FORMAT = 1
+Role = Literal["viewer", "editor", "administrator"]
+
+ROLES: tuple[Role, ...] = get_args(Role)  # Each may do all that those before it may.
+FORMAT = 2
 LOGIN_SECONDS = 14 * 86_400
 LEAST_PASSWORD = 12
 MAX_PASSWORD = 200
@@ -26,10 +30,14 @@ _MAX_PASSES = 100  # Of one user. The oldest logins make room.
 
 
 class Pass(BaseModel):
-    """An API token, which has a label and lasts; or a browser's login, which expires."""
+    """An API token, which has a label and lasts; or a browser's login, which expires.
+
+    It never allows more than its user's role does at the time.
+    """
 
     user: str
     label: str | None = None
+    role: Role = "administrator"
     made: float = Field(default_factory=time.time)
 
     @property
@@ -41,7 +49,12 @@ class _Book(BaseModel):
     format: int = FORMAT
     secret: str = Field(default_factory=secrets.token_hex)
     users: dict[str, str] = {}
+    roles: dict[str, Role] = {}
     passes: dict[str, Pass] = {}
+
+    def role(self, user: str) -> Role:
+        """Format 1 had no roles, and its users could do everything."""
+        return self.roles.get(user, "administrator")
 
 
 class Access:
@@ -56,31 +69,42 @@ class Access:
     def users(self) -> list[str]:
         return sorted(self._read().users)
 
-    def add_user(self, name: str) -> str:
-        """Returns a new password. It replaces that of a user who exists."""
+    def roles(self) -> dict[str, Role]:
+        book = self._read()
+        return {user: book.role(user) for user in sorted(book.users)}
+
+    def add_user(self, name: str, role: Role | None = None) -> str:
+        """Returns a new password. It replaces that of a user who exists, whose role stays unless one is given."""
         if not _NAME.fullmatch(_user(name)):
             raise CutlineError(f"{name!r} is no user name; use up to 64 letters, digits, spaces and . _ - @")
-        self.set_password(name, password := secrets.token_urlsafe(15))
+        self.set_password(name, password := secrets.token_urlsafe(15), role)
         return password
 
-    def set_password(self, name: str, password: str) -> None:
+    def set_role(self, name: str, role: Role) -> None:
+        with self._changing() as book:
+            _give_role(book, _known(book, name), role)
+
+    def set_password(self, name: str, password: str, role: Role | None = None) -> None:
         """The user's logins end; their tokens stay."""
         if not LEAST_PASSWORD <= len(password) <= MAX_PASSWORD:
             raise CutlineError(f"A password has from {LEAST_PASSWORD} to {MAX_PASSWORD} characters.")
         with self._changing() as book:
+            if role:
+                _give_role(book, _user(name), role)
             book.users[user := _user(name)] = generate_password_hash(password)
             book.passes = {mark: one for mark, one in book.passes.items() if one.user != user or one.label}
 
     def remove_user(self, name: str) -> None:
         with self._changing() as book:
             del book.users[user := _known(book, name)]
+            book.roles.pop(user, None)
             book.passes = {mark: one for mark, one in book.passes.items() if one.user != user}
 
     def verify(self, name: str, password: str) -> bool:
         """An unknown name takes as long as a wrong password."""
         return check_password_hash(self._read().users.get(_user(name)) or _decoy(), password)
 
-    def issue(self, name: str, label: str | None = None) -> str:
+    def issue(self, name: str, label: str | None = None, role: Role = "administrator") -> str:
         """A new login, or with a label a token. It cannot be read again."""
         with self._changing() as book:
             user = _known(book, name)
@@ -92,15 +116,17 @@ class Access:
             }
             if label and len(self.tokens(user)) >= _MAX_PASSES:
                 raise CutlineError(f"A user may have {_MAX_PASSES} tokens; revoke one.")
-            book.passes[mark_of(key := secrets.token_urlsafe(32))] = Pass(user=user, label=label)
+            book.passes[mark_of(key := secrets.token_urlsafe(32))] = Pass(user=user, label=label, role=role)
         return key
 
     def holder(self, key: str) -> Pass | None:
-        found = self._read().passes.get(mark_of(key))
-        return found if found and found.is_valid else None
+        book = self._read()
+        found = book.passes.get(mark_of(key))
+        return _capped(found, book) if found and found.is_valid else None
 
     def tokens(self, user: str) -> dict[str, Pass]:
-        return {mark: one for mark, one in self._read().passes.items() if one.user == user and one.label}
+        book = self._read()
+        return {mark: _capped(one, book) for mark, one in book.passes.items() if one.user == user and one.label}
 
     def revoke(self, user: str, mark: str) -> None:
         with self._changing() as book:
@@ -123,11 +149,23 @@ class Access:
         self._library.identity()
         with self._library.lock("access"):
             yield (book := self._read())
+            book.format = FORMAT
             write_private(self._file, book.model_dump_json())
 
 
 def mark_of(key: str) -> str:
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+
+
+def _capped(found: Pass, book: _Book) -> Pass:
+    return found.model_copy(update={"role": min(found.role, book.role(found.user), key=ROLES.index)})
+
+
+def _give_role(book: _Book, user: str, role: Role) -> None:
+    administrators = [one for one in book.users if book.role(one) == "administrator"]
+    if administrators == [user] and role != "administrator":
+        raise CutlineError(f"{user} is the only administrator; make another one first.")
+    book.roles[user] = role
 
 
 def _user(name: str) -> str:

@@ -60,6 +60,10 @@ def with_naming(review: Review, draft: StoredDraft | None, naming: Naming) -> Re
     return replace(review, namings=(*others, naming))
 
 
+def dropped(review: Review) -> Review:
+    return replace(review, include=(), exclude=(), wording=None, listed=(), namings=())
+
+
 def check(database: Database, review: Review) -> None:
     terms = (*review.include, *review.exclude)
     if max(len(terms), len(review.namings)) > MAX_TERMS or any(len(term) > MAX_NAME for term in terms):

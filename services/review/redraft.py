@@ -51,7 +51,7 @@ def steer(
         request = request.model_copy(update={"vision": vision})
     review, last = stored.review, stored.draft
     if reset:
-        review, last = Review(steps=review.steps, history=review.history), None
+        review, last = choices.dropped(review), None
     if alternative:
         last = last if last and last.wordings else _draft(workspace, key, request, review)
         review = choices.with_alternative(review, last, alternative)

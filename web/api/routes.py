@@ -22,12 +22,13 @@ from cutline.services.review import undo as undoing
 from cutline.web.admin_state import admin_state
 from cutline.web.api import schemas as shapes
 from cutline.web.pages.job_pages import uploaded
+from cutline.web.roles import needs
 from cutline.workers.celery_app import send_on
 
 BLUEPRINT: dict[str, Any] = {
     "url_prefix": "/api/v1",
     "abp_security": [{"token": []}],
-    "abp_responses": dict.fromkeys((400, 401, 404, 409, 413, 422, 503), shapes.Failure),
+    "abp_responses": dict.fromkeys((400, 401, 403, 404, 409, 413, 422, 503), shapes.Failure),
     "operation_id_callback": lambda *, name, **_: name,
 }
 routes = APIBlueprint("api", __name__, **BLUEPRINT)
@@ -132,6 +133,7 @@ def retype(path: shapes.ById, body: shapes.Retyping) -> Response:
 
 
 @routes.post("/entities/<id>/forget", responses={200: shapes.Forgetting})
+@needs("administrator")
 def forget_person(path: shapes.ById, query: shapes.ForgetOptions) -> Response:
     """Remove a person for good. The answer lists the doubtful mentions that are left."""
     load_entity(admin_state().database, path.id)
@@ -139,6 +141,7 @@ def forget_person(path: shapes.ById, query: shapes.ForgetOptions) -> Response:
 
 
 @routes.post("/forget", responses={200: shapes.Forgetting})
+@needs("administrator")
 def forget_name(body: shapes.ForgetOrder) -> Response:
     """Remove a person by name, with the doubtful mentions that you pick. It can finish an earlier removal."""
     return _forgetting(body)

@@ -1,4 +1,4 @@
-"""Logging in and out, the password, and API tokens."""
+"""Logging in and out, the password, API tokens, and the other users."""
 
 import re
 from datetime import datetime
@@ -10,10 +10,11 @@ from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 
 from cutline.core.errors import CutlineError
-from cutline.services.library.access import LEAST_PASSWORD, mark_of
+from cutline.services.library.access import LEAST_PASSWORD, ROLES, Role, mark_of
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
 from cutline.web.pages.template_filters import page
+from cutline.web.roles import may, needs
 
 _LABEL = 60
 
@@ -54,6 +55,7 @@ def login() -> ResponseReturnValue:
 
 
 @pages.post("/logout")
+@needs("viewer")
 def logout() -> ResponseReturnValue:
     admin_state().access.revoke(g.user, mark_of(session["login"]))
     session.clear()
@@ -63,7 +65,7 @@ def logout() -> ResponseReturnValue:
 @pages.get("/account")
 def account() -> ResponseReturnValue:
     tokens = [
-        (mark, one.label, datetime.fromtimestamp(one.made).date().isoformat())
+        (mark, one.label, one.role, datetime.fromtimestamp(one.made).date().isoformat())
         for mark, one in admin_state().access.tokens(g.user).items()
     ]
     return page(
@@ -71,11 +73,12 @@ def account() -> ResponseReturnValue:
         tokens=tokens,
         new_token=session.pop("new_token", None),
         least=LEAST_PASSWORD,
-        users=admin_state().access.users(),
+        roles=[one for one in reversed(ROLES) if may(one)],
     )
 
 
 @pages.post("/account/password")
+@needs("viewer")
 def password() -> ResponseReturnValue:
     with query_arguments.noting_problems():
         if _verified(g.user, "current"):
@@ -89,17 +92,64 @@ def password() -> ResponseReturnValue:
 
 
 @pages.post("/account/tokens")
+@needs("viewer")
 def add_token() -> ResponseReturnValue:
     label = query_arguments.text("label")[:_LABEL] or "Token"
-    session["new_token"] = admin_state().access.issue(g.user, label)
+    session["new_token"] = admin_state().access.issue(g.user, label, _role(g.role))
     return redirect(url_for("account.account"), 303)
 
 
 @pages.post("/account/tokens/revoke")
+@needs("viewer")
 def revoke_token() -> ResponseReturnValue:
     admin_state().access.revoke(g.user, query_arguments.text("mark"))
     flash("The token is revoked.")
     return redirect(url_for("account.account"), 303)
+
+
+@pages.get("/users")
+@needs("administrator")
+def users() -> ResponseReturnValue:
+    found, fresh = admin_state().access.roles(), session.pop("new_password", None)
+    return page("account/users.html", users=found, roles=ROLES, fresh=fresh)
+
+
+@pages.post("/users")
+@needs("administrator")
+def add_user() -> ResponseReturnValue:
+    access, user = admin_state().access, query_arguments.text("user").casefold()
+    with query_arguments.noting_problems():
+        if user in access.users():
+            raise CutlineError(f"There is a user {user} already.")
+        session["new_password"] = {"user": user, "password": access.add_user(user, _role("editor"))}
+        return redirect(url_for("account.users"), 303)
+    return users()
+
+
+@pages.post("/users/change")
+@needs("administrator")
+def change_user() -> ResponseReturnValue:
+    access, user = admin_state().access, query_arguments.text("user")
+    with query_arguments.noting_problems():
+        if (role := access.roles().get(user)) is None:
+            raise CutlineError("There is no such user any more.")
+        match query_arguments.text("action"):
+            case "role":
+                access.set_role(user, role := _role(role))
+                flash(f"The role of {user} is now {role}.")
+            case _ if user == g.user:
+                raise CutlineError("Change your own password on your own page. Only another administrator can remove you.")
+            case "password":
+                session["new_password"] = {"user": user, "password": access.add_user(user)}
+            case "remove":
+                access.remove_user(user)
+                flash(f"{user} is removed.")
+        return redirect(url_for("account.account" if user == g.user else "account.users"), 303)
+    return users()
+
+
+def _role(usual: Role) -> Role:
+    return next((one for one in ROLES if one == query_arguments.text("role").lower()), usual)
 
 
 def _verified(user: str, field: str) -> bool:

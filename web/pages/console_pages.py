@@ -10,6 +10,7 @@ from cutline.services.analytics.saved_queries import parse_parameters, save_quer
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
 from cutline.web.pages.template_filters import csv_file, page
+from cutline.web.roles import needs
 
 _ROWS = 500
 _EXAMPLE = SavedQuery(
@@ -23,6 +24,7 @@ pages = Blueprint("console", __name__)
 
 
 @pages.route("/console", methods=["GET", "POST"])
+@needs("administrator")
 def console() -> ResponseReturnValue:
     database, result, drawing = admin_state().database, None, Drawing()
     saved, opened = saved_queries(database), query_arguments.text("saved")

@@ -10,7 +10,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Kind
 from cutline.graph.names.entity_lookup import find_entity, search_entities
 from cutline.services import arguments
-from cutline.services.analytics.name_network import network
+from cutline.services.analytics.name_network import network, shared_photos
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import entity_named, load_entity, profile_of
 from cutline.services.entities.forget import Choices, forget, preview
@@ -18,7 +18,7 @@ from cutline.services.entities.namesakes import part
 from cutline.services.forget.report import ForgetReport
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
-from cutline.web.pages.template_filters import count, page
+from cutline.web.pages.template_filters import count, page, spaced
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _SIZES = ("30", "15", "60")
@@ -134,6 +134,17 @@ def graph() -> ResponseReturnValue:
     with query_arguments.noting_problems():
         span = arguments.span(query_arguments.text("since"), query_arguments.text("until"))
         entity, type, tag = map(query_arguments.text, ("entity", "type", "tag"))
+        type = "Miscellaneous" if type.lower() == spaced("Miscellaneous").lower() else type
         size = int(query_arguments.choice("size", _SIZES) or _SIZES[0])
         found = asdict(network(admin_state().database, entity, type, tag, span, size))
     return page("entities/graph.html", network=found, kinds=KINDS, sizes=sorted(_SIZES), usual=_SIZES[0])
+
+
+@pages.get("/graph/photos")
+def shared() -> ResponseReturnValue:
+    database, paging = admin_state().database, query_arguments.Paging(48)
+    one, other, entity, tag, since, until = map(query_arguments.text, ("one", "other", "entity", "tag", "since", "until"))
+    names = [load_entity(database, id).name for id in (one, other)]
+    total, found = shared_photos(database, (one, other), entity, tag, arguments.span(since, until), paging.window)
+    filtered = tag or since or until or entity not in ("", one, other)
+    return page("entities/shared.html", names=names, total=total, photos=paging.of(found), filtered=filtered)

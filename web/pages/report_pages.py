@@ -6,7 +6,7 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from cutline.graph.span import moment
-from cutline.services.analytics.event_reports import REPORTS, ReportResult, run_report, takes
+from cutline.services.analytics.event_reports import REPORTS, ReportResult, most_rows, run_report, takes
 from cutline.services.entities.entity_profiles import load_entity
 from cutline.services.review.sheet_navigation import event_with
 from cutline.web.admin_state import admin_state
@@ -14,6 +14,28 @@ from cutline.web.pages import query_arguments
 from cutline.web.pages.template_filters import csv_file, page
 
 _BARS = {"events": "photos", "who": "photos", "pairs": "strength", "entity": "photos", "rising": "rise"}
+_HEADINGS = {
+    "first": "From",
+    "last": "To",
+    "partner": "With",
+    "together": "Captions with both",
+    "h": "Share of the commoner name's captions",
+    "of": "Photos in the whole event",
+    "before": "Photos before",
+    "now": "Photos now",
+    "rise": "More than expected",
+    "human": "Came with a caption",
+    "edited": "Edited",
+    "accepted": "Accepted",
+    "draft": "Drafted",
+    "none": "No caption",
+    "percent": "Percent captioned",
+}
+_OWN_HEADINGS = {
+    "events": {"photos": "Photos in the whole event", "captioned": "Of those, captioned"},
+    "who": {"photos": "Photos with the name", "first": "Event began"},
+    "entity": {"photos": "Photos with the name", "first": "Event began"},
+}
 
 pages = Blueprint("reports", __name__)
 
@@ -26,7 +48,7 @@ def report(name: str = "events") -> ResponseReturnValue:
     settled, found, event, entity = admin_state().events_settled(), None, None, None
     with query_arguments.noting_problems():
         if name != "entity" or query_arguments.text("entity"):
-            found = _run(name)
+            found = _run(name, request.args.get("limit", type=int))
             if identifier := found.parameters.get("event"):
                 event = event_with(admin_state().database, identifier)
             if identifier := found.parameters.get("entity"):
@@ -42,13 +64,14 @@ def report(name: str = "events") -> ResponseReturnValue:
         entity=entity,
         period=_period(found) if found and found.rows and name == "rising" else None,
         bar=_BARS.get(name),
+        headings=_HEADINGS | _OWN_HEADINGS.get(name, {}),
         settled=settled,
     )
 
 
 @pages.get("/reports/<name>.csv")
 def download(name: str) -> ResponseReturnValue:
-    return csv_file(_run(name), name)
+    return csv_file(_run(name, most_rows(admin_state().workspace)), name)
 
 
 def _period(found: ReportResult) -> list[str]:
@@ -57,7 +80,7 @@ def _period(found: ReportResult) -> list[str]:
     ]
 
 
-def _run(name: str) -> ReportResult:
+def _run(name: str, limit: int | None) -> ReportResult:
     event, entity = (
         query_arguments.text(option) if takes(name, option) else None for option in ("event", "entity")
     )
@@ -68,5 +91,5 @@ def _run(name: str) -> ReportResult:
         entity=entity,
         since=query_arguments.text("since"),
         until=query_arguments.text("until"),
-        limit=request.args.get("limit", type=int),
+        limit=limit,
     )

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import get_args
 
-from flask import Blueprint, Response, flash, redirect, request, send_file
+from flask import Blueprint, Response, flash, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from cutline.core.errors import CutlineError
 from cutline.graph.review.contact_sheet import around, levels, locate, sheet, standings, totals
+from cutline.services.analytics.find_events import rename_event
 from cutline.services.export import download_files
 from cutline.services.export.outgoing import Gps
 from cutline.services.ingest.upload_orders import methods
@@ -54,6 +55,15 @@ def contact_sheet(event: str | None = None) -> ResponseReturnValue:
         levels=levels(database, view),
         ready=ready_drafts(database, view) if view.level == "ready" else None,
     )
+
+
+@pages.post("/events/<event>/name")
+def rename(event: str) -> ResponseReturnValue:
+    with query_arguments.noting_problems():
+        rename_event(admin_state().workspace, event, query_arguments.text("name"))
+        admin_state().events_settled()
+        return redirect(url_for("review.contact_sheet", event=event), 303)
+    return contact_sheet(event)
 
 
 @pages.get("/photos/<ref>")

@@ -22,7 +22,7 @@ _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d):\d\d)?")
 
 def install(app: Flask) -> None:
     app.jinja_env.filters.update(
-        cell=cell, day=day, count=count, marked=marked, web_address=web_address, spaced=spaced
+        cell=cell, day=day, count=count, marked=marked, web_address=web_address, spaced=spaced, labelled=labelled
     )
     app.jinja_env.filters["plain"] = plain
     app.jinja_env.globals["here"] = here
@@ -36,6 +36,8 @@ def page(template: str, **values: Any) -> tuple[str, int]:
 
 
 def csv_file(result: QueryResult, name: str) -> Response:
+    """Its name says if rows are missing."""
+    name += f"-first-{len(result.rows)}-rows" * result.truncated
     write_rows(text := io.StringIO(newline=""), result)
     return send_file(io.BytesIO(text.getvalue().encode("utf-8-sig")), "text/csv", True, f"{name}.csv")
 
@@ -66,7 +68,13 @@ def cell(value: object) -> str:
 
 def spaced(name: str) -> str:
     """SportsTeam as "Sports team"."""
+    if name == "Miscellaneous":
+        return "Other"
     return re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", name)
+
+
+def labelled(kinds: Sequence[str]) -> list[tuple[str, str]]:
+    return [(kind, spaced(kind)) for kind in kinds]
 
 
 def web_address(url: str | None) -> str | None:

@@ -94,6 +94,18 @@ function spread(spots, width, height) {
     graph.elements().not(target.closedNeighborhood().addClass("near")).addClass("faded");
     rowOf(target)?.classList.add("picked");
   });
+  if (container.dataset.shared) {
+    graph.on("tap", "edge", ({ target }) => {
+      const address = new URL(container.dataset.shared, location.href);
+      address.searchParams.set("one", target.source().id());
+      address.searchParams.set("other", target.target().id());
+      location.assign(address);
+    });
+    graph.on("mouseover mouseout", "edge", ({ type, target }) => {
+      target.toggleClass("near", type === "mouseover");
+      container.style.cursor = type === "mouseover" ? "pointer" : "";
+    });
+  }
   graph.on("dbltap", "node", ({ target }) => rowOf(target)?.querySelector("[data-centre]").click());
   container.graph = graph;
 })();

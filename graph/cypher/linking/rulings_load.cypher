@@ -1,3 +1,3 @@
 MATCH (r:Ruling)
 RETURN r.alias AS alias, r.stem AS stem, r.kind AS kind, r.fine AS fine, r.leads AS leads, r.bare AS bare,
-  r.was AS was, coalesce(r.photos, []) AS photos, coalesce(r.namesakes, []) AS namesakes;
+  r.was AS was, r.merged AS merged, coalesce(r.photos, []) AS photos, coalesce(r.namesakes, []) AS namesakes;

@@ -4,6 +4,7 @@ WHERE e.end >= $since AND e.start < $until AND ($event IS NULL OR e.id = $event)
 WITH e ORDER BY e.size DESC, e.id LIMIT $limit
 CALL (e) {
   MATCH (p:Post {event: e.id})
+  WHERE p.time >= $since AND p.time < $until
   UNWIND p.links AS id
   WITH id, count(DISTINCT p) AS photos
   MATCH (n:Entity {id: id})

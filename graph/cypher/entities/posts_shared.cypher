@@ -1,0 +1,7 @@
+// The posts whose words name all of these entities: how many, and a page of them, the latest first.
+MATCH (:Entity {id: $entities[0]})<-[:MENTIONS]-(p)
+WHERE p.time >= $since AND p.time < $until AND ($tag IS NULL OR $tag IN p.tags)
+  AND all(id IN $entities WHERE EXISTS { (p)-[:MENTIONS]->(:Entity {id: id}) })
+WITH p ORDER BY p.time DESC, p.key
+WITH collect(p.key) AS keys
+RETURN size(keys) AS total, keys[$skip..$skip + $limit] AS keys;

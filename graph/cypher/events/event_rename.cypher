@@ -1,0 +1,2 @@
+MATCH (e:Event {id: $event})
+SET e.name = $name, e.key = $key;
