@@ -12,9 +12,10 @@ from cutline.cli.shared_options import PATH, json_option, library_option, runnin
 
 if TYPE_CHECKING:
     from cutline.library import Library
-    from cutline.services.library.access import Access
+    from cutline.services.library.access import Access, Role
 
 name_argument = click.argument("name")
+_ROLE = click.Choice(["viewer", "editor", "administrator"], case_sensitive=False)
 
 
 @click.command()

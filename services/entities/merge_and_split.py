@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from cutline.core.errors import CutlineError
 from cutline.core.records import Kind
@@ -17,11 +17,29 @@ from cutline.services.library.workspace import Workspace
 _FINE = re.compile(r"[A-Z][A-Za-z]{1,39}")
 
 
-def merge(workspace: Workspace, identifier: str, into: str) -> str:
-    """The second entity keeps its name and type. Each function returns the id of the entity that is left."""
+@dataclass(frozen=True)
+class Correction:
+    """Rulings that are stored, and wait for `finish`.
+
+    The drafts that name `entities` must be made again. The first of `left` that exists is the entity left.
+    """
+
+    entities: tuple[str, ...]
+    left: tuple[str, ...]
+
+
+def finish(workspace: Workspace, correction: Correction) -> str | None:
+    """The slow part. Returns the id of the entity that is left."""
+    database = workspace.linked()
+    mark_stale_naming(database, correction.entities)
+    return next((one for one in correction.left if one and find_entity(database, one)), None)
+
+
+def merge(workspace: Workspace, identifier: str, into: str) -> Correction:
+    """The second entity keeps its name and type."""
     database = workspace.database
     if identifier == into:
-        raise CutlineError("That is the same entity; choose another to merge it into.")
+        raise CutlineError("That is the same name; choose another to merge it into.")
     source, target = (load_entity(database, one) for one in (identifier, into))
     if source.kind == target.kind and _stem_of(identifier) == _stem_of(into):
         raise CutlineError(
@@ -29,7 +47,7 @@ def merge(workspace: Workspace, identifier: str, into: str) -> str:
         )
     if identifier != _stem_of(identifier) != _stem_of(into):
         raise CutlineError(
-            f"Other entities share the spelling {source.name}, so merge the other into this one."
+            f"Other people or things share the spelling {source.name}, so merge the other into this one."
         )
     kept = pinned(database, target)
     kind, fine = _typed(target) if source.type != target.type else (kept[0].kind, kept[0].fine)
@@ -50,7 +68,7 @@ def merge(workspace: Workspace, identifier: str, into: str) -> str:
     return _rule(workspace, rulings, [source, target], into)
 
 
-def split(workspace: Workspace, identifier: str, aliases: Sequence[str]) -> str:
+def split(workspace: Workspace, identifier: str, aliases: Sequence[str]) -> Correction:
     """These spellings become an entity of their own."""
     entity = load_entity(workspace.database, identifier)
     kept = pinned(workspace.database, entity)
@@ -62,7 +80,7 @@ def split(workspace: Workspace, identifier: str, aliases: Sequence[str]) -> str:
     return _rule(workspace, rulings + [replace(one, stem=stem) for one in staying], [entity])
 
 
-def retype(workspace: Workspace, identifier: str, kind: Kind, fine: str) -> str:
+def retype(workspace: Workspace, identifier: str, kind: Kind, fine: str) -> Correction:
     entity = load_entity(workspace.database, identifier)
     fine = "".join(word[0].upper() + word[1:] for word in fine.split())
     if fine and not _FINE.fullmatch(fine):
@@ -76,15 +94,12 @@ def is_ruled(database: Database, aliases: Sequence[str]) -> bool:
     return not read_rulings(database).keys().isdisjoint(aliases)
 
 
-def unrule(workspace: Workspace, identifier: str) -> None:
+def unrule(workspace: Workspace, identifier: str) -> Correction:
     """Leave an entity's spellings to the linker again."""
     entity = load_entity(workspace.database, identifier)
-    store_rulings(
-        workspace,
-        [one.key for one in entity.aliases],
-        [],
-        [one.id for one in senses_beside(workspace.database, identifier)],
-    )
+    senses = tuple(one.id for one in senses_beside(workspace.database, identifier))
+    store_rulings(workspace, [one.key for one in entity.aliases], [])
+    return Correction(senses, (identifier, _stem_of(identifier)))
 
 
 def pinned(database: Database, entity: SpelledEntity) -> list[Ruling]:
@@ -117,21 +132,16 @@ def _leader(entity: SpelledEntity, rulings: Sequence[Ruling]) -> str:
 
 def _rule(
     workspace: Workspace, rulings: Sequence[Ruling], entities: Sequence[SpelledEntity], sense: str = ""
-) -> str:
+) -> Correction:
     """`sense` is the id of the entity that is left, if the spellings still have several."""
     by_alias = {
         one.alias: replace(one, bare=any(other.bare for other in rulings if other.alias == one.alias))
         for one in reversed(rulings)
     }
-    store_rulings(workspace, list(by_alias), list(by_alias.values()), [one.id for one in entities])
-    return sense if sense and find_entity(workspace.database, sense) else rulings[0].stem
+    store_rulings(workspace, list(by_alias), list(by_alias.values()))
+    return Correction(tuple(one.id for one in entities), (sense, rulings[0].stem))
 
 
-def store_rulings(
-    workspace: Workspace, aliases: Sequence[str], rulings: Sequence[Ruling], entities: Sequence[str]
-) -> None:
-    """`entities` are those whose drafts must be made again."""
-    database = workspace.database
-    with workspace.writing():
-        replace_rulings(database, aliases, rulings)
-    mark_stale_naming(database, entities)
+def store_rulings(workspace: Workspace, aliases: Sequence[str], rulings: Sequence[Ruling]) -> None:
+    with workspace.folder.lock("write"):
+        replace_rulings(workspace.database, aliases, rulings)

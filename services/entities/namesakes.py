@@ -10,14 +10,14 @@ from cutline.graph.names.entity_lookup import senses_beside
 from cutline.graph.names.name_decisions import read_rulings
 from cutline.ingest.linking.senses import FIRST, NAMESAKE_MARK, UNDECIDED, placed_photos
 from cutline.services.entities.entity_profiles import load_entity
-from cutline.services.entities.merge_and_split import pinned, store_rulings
+from cutline.services.entities.merge_and_split import Correction, pinned, store_rulings
 from cutline.services.library.workspace import Workspace
 
 MOST_PHOTOS = 20_000
 
 
-def part(workspace: Workspace, identifier: str, refs: Sequence[str], into: str | None = None) -> str:
-    """These of the person's photos show a new namesake, or the one that `into` names. Returns its id.
+def part(workspace: Workspace, identifier: str, refs: Sequence[str], into: str | None = None) -> Correction:
+    """These of the person's photos show a new namesake, or the one that `into` names.
 
     The photos that are not chosen stay where they are.
     """
@@ -47,6 +47,7 @@ def part(workspace: Workspace, identifier: str, refs: Sequence[str], into: str |
     rulings = [
         replace(one, photos=keys, namesakes=[placed[key] for key in keys]) for one in pinned(database, entity)
     ]
-    store_rulings(workspace, [one.alias for one in rulings], rulings, [one.id for one in people])
+    store_rulings(workspace, [one.alias for one in rulings], rulings)
     first = known[0].id
-    return first if number == min(placed.values()) else f"{first}{NAMESAKE_MARK}{number}"
+    left = first if number == min(placed.values()) else f"{first}{NAMESAKE_MARK}{number}"
+    return Correction(tuple(one.id for one in people), (left, first))

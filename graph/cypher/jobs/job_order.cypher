@@ -1,0 +1,2 @@
+MATCH (j:Job {number: $job})
+SET j.order = $order;

@@ -1,0 +1,90 @@
+"""Jobs of one step, for what would keep an editor waiting: a correction, a forgetting or a large export."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from cutline.core.errors import Conflict, NotFound, Problem
+from cutline.core.folders import replacing
+from cutline.graph.jobs.chunks import NewChunk
+from cutline.graph.jobs.job_records import create_job, replace_order
+from cutline.services.entities.forget import Choices, forget, preview
+from cutline.services.entities.merge_and_split import Correction, finish
+from cutline.services.export.download_files import Download, write_download
+from cutline.services.forget.report import ForgetReport
+from cutline.services.jobs.job_files import TASKS, JobFiles
+from cutline.services.jobs.job_status import one_job
+from cutline.services.library.workspace import Workspace
+
+_RESULT = "result.json"
+_FIRST = -1  # Its rank among the chunks of other jobs.
+
+
+class Correcting(BaseModel):
+    kind: Literal["correct"] = "correct"
+    correction: Correction
+
+
+class Forgetting(BaseModel):
+    kind: Literal["preview", "forget"]
+    name: str
+    choices: Choices = Choices()
+
+
+class Exporting(BaseModel):
+    kind: Literal["export"] = "export"
+    download: Download
+
+
+class Result(BaseModel):
+    """The entity that a correction has left, the report of a forgetting, or the name of a file to download."""
+
+    entity: str | None = None
+    report: ForgetReport | None = None
+    file: str | None = None
+
+
+Task = Annotated[Correcting | Forgetting | Exporting, Field(discriminator="kind")]
+_TASK: TypeAdapter[Task | None] = TypeAdapter(Task | None)
+
+
+def submit_task(workspace: Workspace, task: Task, about: str) -> int:
+    return create_job(workspace.database, task.kind, task.model_dump_json(), about, NewChunk("task", rank=_FIRST))
+
+
+def run_task(
+    workspace: Workspace, number: int, order: str, report: Callable[[Problem], None], say: Callable[[str], None]
+) -> None:
+    """The order is dropped at the end, since it may name somebody who is to be forgotten."""
+    files, database = JobFiles(workspace.folder, number), workspace.database
+    match _TASK.validate_json(order):
+        case Correcting(correction=correction):
+            result = Result(entity=finish(workspace, correction))
+        case Forgetting(kind="preview", name=name, choices=choices):
+            result = Result(report=preview(workspace, name, choices))
+        case Forgetting(name=name, choices=choices):
+            result = Result(report=(done := forget(workspace, name, choices)))
+            say(f"Forgotten in {done.changes}.")
+            if not done.doubtful:
+                result = Result()
+        case Exporting(download=download):
+            result = Result(file=write_download(workspace, download, files.made(), report, say))
+        case None:
+            return  # It has run before.
+    with replacing(files.made() / _RESULT) as partial:
+        partial.write_text(result.model_dump_json(), "utf-8")
+    replace_order(database, number, "null")
+
+
+def result_of(workspace: Workspace, number: int) -> Result:
+    """The report of a forgetting has the person's name, so it is given only once."""
+    job, file = one_job(workspace, number), JobFiles(workspace.folder, number).made() / _RESULT
+    if job.kind not in TASKS:
+        raise NotFound(f"Job {number} has no such result.")
+    if job.state != "done":
+        raise Conflict(f"Job {number} is not done.")
+    result = Result.model_validate_json(file.read_bytes()) if file.exists() else Result()
+    if job.kind == "forget":
+        file.unlink(missing_ok=True)
+    return result
