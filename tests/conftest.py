@@ -1,6 +1,7 @@
 """One real Neo4j serves the whole run, and is emptied for each test that uses it."""
 
 import os
+from contextlib import closing
 from functools import cache
 
 import pytest
@@ -14,6 +15,7 @@ from vision_server import completion, serving
 from cutline import Library
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
+from cutline.core.runtime.processes import free_port
 from cutline.core.settings import Settings
 from cutline.graph.database import Database
 from cutline.graph.schema import prepare
@@ -93,6 +95,16 @@ def admin(desk):
     admin = Admin(desk.library.path)
     yield admin
     admin.state.close()
+
+
+@pytest.fixture
+def gate(tmp_path, monkeypatch):
+    """An admin whose Neo4j is down."""
+    monkeypatch.setenv("NEO4J_URI", f"bolt://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("NEO4J_PASSWORD", "unused")
+    monkeypatch.setenv("CUTLINE_UPLOAD_MB", "3")
+    with closing((admin := Admin(tmp_path / "library")).state):
+        yield admin
 
 
 @pytest.fixture

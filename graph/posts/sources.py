@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from pydantic import TypeAdapter
 
+from cutline.core.progress import Progress, silent
 from cutline.core.records import FIRM_WEIGHT, Mention, Post, Source
 from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database, Row
@@ -51,11 +52,12 @@ def in_chunks(database: Database, keys: Sequence[str]) -> Iterator[list[Stored]]
         yield list(stored_posts(database, keys[start : start + _CHUNK]).values())
 
 
-def all_posts(database: Database) -> Iterator[list[Stored]]:
-    after = ""
+def all_posts(database: Database, progress: Progress = silent, stage: str = "") -> Iterator[list[Stored]]:
+    after, done, [counts] = "", 0, database.read("review/review_totals")
     while rows := database.read("posts/posts_page", after=after, limit=_CHUNK):
         yield list(map(Stored.of, rows))
-        after = rows[-1]["key"]
+        after, done = rows[-1]["key"], done + len(rows)
+        progress(stage, done, counts["posts"])
 
 
 def ref_of(key: str) -> str:

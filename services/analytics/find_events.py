@@ -48,9 +48,8 @@ def refresh_events(workspace: Workspace) -> None:
             return
         begin_placing(database)
         posts: list[_Member] = []
-        for chunk in all_posts(database):
+        for chunk in all_posts(database, workspace.progress, "Finding events"):
             posts += (_member(one) for one in chunk)
-            workspace.progress("Finding events", len(posts), None)
         groups = [[posts[at] for at in found] for found in find_events([one.sighting for one in posts])]
         rarity = rarities(frozenset().union(*(one.clues.topics for one in group)) for group in groups)
         replace_events(database, [_described(group, rarity) for group in groups])

@@ -57,7 +57,7 @@ def test_a_correction_changes_drafts_and_outlasts_a_new_ingest(desk):
 
 def test_any_type_is_a_template_slot(desk, editor):
     desk.library.set_keywords({"oasis": "band"})
-    editor.post("/entities/heronhall/retype", kind="Location", fine="music club")
+    editor.correct("heronhall/retype", kind="Location", fine="music club")
     file = desk.folder / "posts.jsonl"
     [row] = desk.library.caption(file, only="gig", template="<Band> play at <Music Club>", vision=False)
     assert row.caption.startswith("Oasis play at Heron Hall")

@@ -6,8 +6,9 @@ import re
 import subprocess
 from contextlib import contextmanager
 
-from worker_processes import CUTLINE
+from worker_processes import CUTLINE, work_off
 
+from cutline import Library
 from cutline.core.folders import LibraryFolder
 from cutline.services.analytics.find_events import refresh_events
 from cutline.services.review import redraft
@@ -22,9 +23,9 @@ class Admin:
         self.state = AdminState(LibraryFolder(path), print)
         self.app = create_app(self.state)
 
-    def editor(self, name):
+    def editor(self, name, role=None):
         editor = Editor(self)
-        editor.password = self.state.access.add_user(name)
+        editor.password = self.state.access.add_user(name, role)
         assert editor.log_in(name, editor.password).request.path == "/account"
         editor.token = self.state.access.issue(name, "test")
         return editor
@@ -52,6 +53,16 @@ class Editor:
 
     def post(self, path, **form):
         return self.web.post(path, data=form | {"csrf_token": self.csrf}, follow_redirects=True)
+
+    def finished(self, response):
+        """The result of the job that a page has begun."""
+        assert response.request.path.endswith("/result"), said(response)
+        with Library(self.admin.state.folder.path) as library:
+            work_off(library)
+        return self.web.get(response.request.path, follow_redirects=True)
+
+    def correct(self, path, **form):
+        return self.finished(self.post(f"/entities/{path}", **form))
 
     def api(self, method, path, status=200, **options):
         response = self.admin.app.test_client().open(
@@ -84,6 +95,13 @@ class Editor:
         return self.api("POST", f"captions/{self.ref(id)}/draft", json=body)["photo"]
 
 
+def routes(app):
+    for rule in app.url_map.iter_rules():
+        path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule).replace("<path:filename>", "admin.css")
+        for method in sorted(rule.methods):
+            yield method, re.sub(r"<[^>]*>", "1", path)
+
+
 def field(response, name):
     return html.unescape(re.findall(rf'name="{name}" value="([^"]*)"', response.text)[-1])
 
@@ -95,9 +113,9 @@ def said(response):
 
 
 @contextmanager
-def served(library):
+def served(library, *options):
     """Gives the address and the first password."""
-    command = [CUTLINE, "serve", "--port", "0", "--library", library]
+    command = [CUTLINE, "serve", "--port", "0", "--library", library, *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             user, password, address = (server.stdout.readline().split()[-1] for _ in range(3))

@@ -32,8 +32,8 @@ def again(desk):
 
 def test_a_merge_changes_the_drafts_and_outlasts_an_ingest_and_a_backup(desk, editor, empty_database):
     assert "Addie Vane" in desk.draft("new").caption
-    merged = editor.post("/entities/addievane/merge", into="ada vane")
-    assert merged.request.path == "/entities/adavane" and said(merged) == "Merged."
+    merged = editor.correct("addievane/merge", into="ada vane")
+    assert merged.request.path == "/entities/adavane" and "came with the merge of Addie Vane" in merged.text
     assert "Ada Vane" in editor.photo("new")["caption"]
     found = again(desk)
     assert found["Ada Vane"] == ["a", "b", "later"] and "Addie Vane" not in found
@@ -50,7 +50,7 @@ def test_a_merge_changes_the_drafts_and_outlasts_an_ingest_and_a_backup(desk, ed
 def test_a_merge_can_be_taken_back(desk, editor):
     before = named(desk.library)
     editor.api("POST", "entities/addievane/merge", json={"into": "adavane"})
-    editor.post("/entities/adavane/reset")
+    editor.correct("adavane/reset")
     assert named(desk.library) == before
 
 
@@ -64,7 +64,7 @@ def test_a_split_outlasts_an_ingest(desk, editor):
 
 
 def test_a_retype_outlasts_an_ingest(desk, editor):
-    editor.post("/entities/heronpark/retype", kind="Organization", fine="rowing club")
+    editor.correct("heronpark/retype", kind="Organization", fine="rowing club")
     again(desk)
     found = editor.api("GET", "entities", query_string={"q": "ERON", "kind": "Organization"})["entities"]
     assert [(one["name"], one["type"], one["mentions"]) for one in found] == [("Heron Park", "RowingClub", 4)]
@@ -74,8 +74,10 @@ def test_a_forgotten_person_stays_gone_under_every_merged_spelling(desk, editor)
     desk.draft("new")
     editor.decide("new", text="Ada Vane and Addie Vane are one.")
     editor.decide("new", text="A crew rests.")
-    editor.post("/entities/addievane/merge", into="Ada Vane")
-    assert said(editor.post("/entities/adavane/forget")).startswith("Forgotten in")
+    editor.correct("addievane/merge", into="Ada Vane")
+    assert "Ada Vane" in editor.correct("adavane/forget", preview="yes").text
+    assert said(editor.correct("adavane/forget")).startswith("Forgotten in")
+    assert "vane" not in str([one.read_text("utf-8") for one in desk.library.path.glob("jobs/*/*.json")]).lower()
     again(desk)
     assert "vane" not in str(desk.column("MATCH (n) RETURN properties(n)")).lower()
     assert "told to forget" in editor.decide("new", 400, text="Addie Vane rests.")["error"]
@@ -84,11 +86,11 @@ def test_a_forgotten_person_stays_gone_under_every_merged_spelling(desk, editor)
 
 def test_a_correction_that_cannot_be_made_says_why(editor):
     for path, form, message in (
-        ("adavane/merge", {"into": "Ada Vane"}, "the same entity"),
+        ("adavane/merge", {"into": "Ada Vane"}, "the same name"),
         ("adavane/merge", {"into": "Heron"}, "it has Heron Park"),
         ("adavane/retype", {"kind": "Boat"}, "The kinds are"),
         ("adavane/retype", {"kind": "Person", "fine": "<b>"}, "A finer type is"),
-        ("nobody/merge", {"into": "Ada Vane"}, "no such entity"),
+        ("nobody/merge", {"into": "Ada Vane"}, "no such name"),
     ):
         assert message in said(editor.post(f"/entities/{path}", **form))
 

@@ -24,7 +24,7 @@ def photos(editor, entity):
 @pytest.fixture
 def mayor(desk, editor):
     desk.load(*POSTS)
-    page = editor.post("/entities/tomreed/part", photo=[photos(editor, "tomreed")["mayor"]])
+    page = editor.correct("tomreed/part", photo=[photos(editor, "tomreed")["mayor"]])
     assert said(page) == "The photos are moved."
     desk.load(*POSTS, *LATER)
     return page.request.path.rpartition("/")[2]
@@ -44,7 +44,7 @@ def test_dates_team_and_company_place_new_photos_and_the_rest_wait_for_the_edito
 
 
 def test_a_parting_can_be_taken_back(editor, mayor):
-    editor.post(f"/entities/{mayor}/reset")
+    editor.correct(f"{mayor}/reset")
     assert len(photos(editor, "tomreed")) == len(POSTS + LATER)
 
 

@@ -69,17 +69,17 @@ def test_a_later_post_joins_its_event_which_keeps_its_id(desk):
 def test_an_untagged_event_is_named_from_its_captions(desk):
     texts = ("Crowds fill Otter Stadium.", "Rower Ada Vane leaves Otter Stadium.", None)
     desk.load(*(post(f"u{at}", [], one, taken="2032-01-05") for at, one in enumerate(texts)), file="u.jsonl")
-    assert table(desk, "events", "event", "photos", since="2032") == [("Otter Stadium", 3)]
+    assert table(desk, "events", "event", "photos", since="2032") == [("Ada Vane at Otter Stadium", 3)]
 
 
 def test_a_report_that_cannot_run_says_why(desk):
     for name, options, message in (
         ("best", {}, "use one of events, who"),
-        ("entity", {}, "Name the entity"),
+        ("entity", {}, "Give the name"),
         ("who", {"event": "Fair"}, "no event 'Fair'"),
         ("who", {"event": "r"}, "Several events fit"),
         ("events", {"entity": "Ada Vane"}, "takes no entity"),
-        ("events", {"limit": 0}, "from 1 to 1,000 rows"),
+        ("events", {"limit": 0}, "from 1 to 10,000 rows"),
     ):
         with pytest.raises(CutlineError, match=message):
             desk.library.report(name, **options)
@@ -162,3 +162,49 @@ def test_an_event_comes_as_py2neo_objects_that_py2neo_can_store(desk, address):
 def test_nothing_else_imports_py2neo():
     code = "import sys, cutline.library, cutline.cli, cutline.web.server; sys.exit('py2neo' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_report_says_when_it_has_more_rows_and_its_file_has_them_all(desk, editor):
+    desk.load(*(post(f"y{at}", [f"topic {at}"], taken=f"{1990 + at}-03-03") for at in range(30)), file="y.jsonl")
+    assert desk.library.report("events").truncated and not desk.library.report("events", limit=32).truncated
+    assert "These are the first 25 rows" in said(editor.get("/reports"))
+    assert len(editor.get("/reports/events.csv").text.splitlines()) == 33
+
+
+def test_who_was_there_counts_only_the_days_asked_for(desk):
+    desk.load(post("6", ["Heron Regatta"], taken="2031-05-18T09:00:00", people=["Ada Vane"]), file="more.jsonl")
+    day = {"since": "2031-05-18", "until": "2031-05-18"}
+    assert ("Ada Vane", 1) in table(desk, "who", "name", "photos", **day)
+
+
+def test_a_line_of_the_graph_leads_to_the_shared_photos_within_the_filters(editor):
+    def shared(other, **filters):
+        return re.findall(r'class="id quiet" title="(\w+)"', editor.get("/graph/photos", one="adavane", other=other, **filters).text)
+
+    assert shared("tomreed") == ["2", "1"] and shared("tomreed", entity="Heron Park") == ["1"]
+    assert shared("miaholt", tag="Otter Cup") == ["4"] and shared("miaholt", until="2031-05") == []
+
+
+def test_the_centre_is_joined_to_its_closest_companions(desk, editor):
+    crew = "Rower Ada Vane rows with rower Kit Marsh, rower Joe Birch, rower Lea Stone and rower Max Weber."
+    desk.load(*(post(f"c{at}", [], crew) for at in range(3)), file="more.jsonl")
+    edges = drawn(editor.get("/graph", entity="Vane, Ada"))["edges"]
+    joined = {edge["target"] for edge in edges if edge["source"] == "adavane"}
+    assert joined >= {"kitmarsh", "joebirch", "leastone", "maxweber"}
+
+
+def test_a_name_is_found_with_its_words_in_any_order(editor):
+    found = editor.api("GET", "entities", query_string={"q": "Vane, Ada"})["entities"]
+    assert [one["name"] for one in found] == ["Ada Vane"]
+
+
+def test_an_event_is_named_in_words_and_keeps_the_name_that_an_editor_gives(desk, editor):
+    tags = ["Ada Vane", "Tom Reed", "Otter Stadium", "running"]
+    desk.load(*(post(f"n{at}", tags, taken="2032-01-05T10:00:00") for at in range(2)), file="n.jsonl")
+    [(name, event)] = table(desk, "events", "event", "event_id", since="2032")
+    assert name == "Ada Vane and Tom Reed at Otter Stadium"
+    assert "<h1>Winter trials</h1>" in editor.post(f"/events/{event}/name", name="Winter trials").text
+    desk.load(post("early", tags, taken="2032-01-05T08:00:00"), file="early.jsonl")
+    [(named, event)] = table(desk, "events", "event", "event_id", since="2032")
+    editor.post(f"/events/{event}/name", name="")
+    assert (named, table(desk, "events", "event", since="2032")) == ("Winter trials", [(name,)])

@@ -8,7 +8,7 @@ import pytest
 from cameras import photo
 from click.testing import CliRunner
 from desk import post
-from editors import Admin, Editor, said
+from editors import Admin, Editor, routes, said
 from worker_processes import work_off
 
 from cutline.cli import main
@@ -16,23 +16,6 @@ from cutline.core.runtime.processes import free_port
 from cutline.services.library import access
 
 MARKUP = '<img src=x onerror="alert(1)">'
-
-
-@pytest.fixture
-def gate(tmp_path, monkeypatch):
-    """An admin whose Neo4j is down."""
-    monkeypatch.setenv("NEO4J_URI", f"bolt://127.0.0.1:{free_port()}")
-    monkeypatch.setenv("NEO4J_PASSWORD", "unused")
-    monkeypatch.setenv("CUTLINE_UPLOAD_MB", "3")
-    with closing((admin := Admin(tmp_path / "library")).state):
-        yield admin
-
-
-def routes(app):
-    for rule in app.url_map.iter_rules():
-        path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule).replace("<path:filename>", "admin.css")
-        for method in sorted(rule.methods):
-            yield method, re.sub(r"<[^>]*>", "1", path)
 
 
 def lines(*posts):
