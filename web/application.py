@@ -18,6 +18,7 @@ from cutline.web.pages import (
     console_pages,
     decision_pages,
     entity_pages,
+    export_pages,
     job_pages,
     report_pages,
     review_pages,
@@ -28,7 +29,13 @@ from cutline.web.pages import (
 )
 
 _STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409, Unreachable: 503}
-_TITLES = {403: "Not for your role", 404: "Not found", 409: "Changed meanwhile", 429: "Too many tries", 503: "Neo4j is not answering"}
+_TITLES = {
+    403: "Not for your role",
+    404: "Not found",
+    409: "Changed meanwhile",
+    429: "Too many tries",
+    503: "Neo4j is not answering",
+}
 
 
 def create_app(state: AdminState, https: bool = False) -> OpenAPI:
@@ -50,6 +57,7 @@ def create_app(state: AdminState, https: bool = False) -> OpenAPI:
         review_pages,
         decision_pages,
         entity_pages,
+        export_pages,
         job_pages,
         report_pages,
         console_pages,

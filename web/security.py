@@ -1,4 +1,4 @@
-"""What every request passes: a login or token, its role, limits, the CSRF check, and the browser's own guards."""
+"""What every request passes: a login and its role, limits, the CSRF check, and the browser's own guards."""
 
 import secrets
 from datetime import timedelta

@@ -11,7 +11,7 @@ from cutline.core.spelling import digest
 from cutline.graph.database import Database, Row
 from cutline.graph.jobs.heartbeats import SILENCE_SECONDS
 
-Step = Literal["read", "load", "link", "caption", "write", "train"]
+Step = Literal["read", "load", "link", "caption", "write", "train", "task"]
 
 QUEUES = ("ingest", "caption", "train")
 _QUEUE = {"caption": "caption", "train": "train"}

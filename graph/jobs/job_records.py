@@ -1,5 +1,6 @@
 """A job from its submission to its end."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -84,6 +85,15 @@ def retry_job(database: Database, job: int) -> bool:
 def delete_jobs(database: Database, shoot: str) -> list[int]:
     """Returns their numbers."""
     return [row["number"] for row in database.write("jobs/shoot_jobs_delete", shoot=shoot)]
+
+
+def delete_ended_jobs(database: Database, kinds: Sequence[str]) -> list[int]:
+    """Returns their numbers."""
+    return [row["number"] for row in database.write("jobs/jobs_of_kinds_delete", kinds=kinds)]
+
+
+def replace_order(database: Database, job: int, order: str) -> None:
+    database.write("jobs/job_order", job=job, order=order)
 
 
 def prune_jobs(database: Database, days: int) -> list[int]:

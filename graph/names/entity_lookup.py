@@ -68,7 +68,9 @@ def find_entity(database: Database, identifier: str) -> SpelledEntity | None:
     if not (rows := database.read("entities/entity_with_aliases", id=identifier)):
         return None
     aliases = [
-        Alias(one["key"], json.loads(one["reading"] or "{}").get("name", one["key"]), one["uses"], one["merged"])
+        Alias(
+            one["key"], json.loads(one["reading"] or "{}").get("name", one["key"]), one["uses"], one["merged"]
+        )
         for one in rows[0].pop("aliases")
     ]
     return SpelledEntity(**rows[0], aliases=aliases)

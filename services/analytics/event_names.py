@@ -86,7 +86,9 @@ def _topics(posts: Sequence[Clues], rarity: Mapping[str, float]) -> list[str]:
     counts = Counter(key for one in posts for key in one.topics)
     names = {squash(text) for one in posts for _, text in one.names}
     chosen: list[str] = []
-    for key in sorted(counts, key=lambda key: (-(counts[key] ** 2) * rarity[key] * (1 + (key in names)), key)):
+    for key in sorted(
+        counts, key=lambda key: (-(counts[key] ** 2) * rarity[key] * (1 + (key in names)), key)
+    ):
         typical = not chosen or (2 * counts[key] > len(posts) and (key in names) == (chosen[0] in names))
         if typical and not any(_overlap(key, other) for other in chosen):
             chosen.append(key)

@@ -85,9 +85,12 @@ def run_report(workspace: Workspace, name: str, **options: Unpack[ReportOptions]
     }
     parameters = {option: value for option, value in values.items() if takes(name, option)}
     found = run_query(database, cypher, parameters, settings.query_seconds, most)
-    more = len(found.rows) == limit and run_query(
-        database, cypher, parameters | {"limit": limit + 1}, settings.query_seconds, limit
-    ).truncated
+    more = (
+        len(found.rows) == limit
+        and run_query(
+            database, cypher, parameters | {"limit": limit + 1}, settings.query_seconds, limit
+        ).truncated
+    )
     return ReportResult(found.columns, found.rows, more, cypher, parameters)
 
 

@@ -1,13 +1,10 @@
 """Find the library's events, name them and store them. They are derived, and no draft uses them."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from sys import intern
 
 from cutline.core.dates import FOREVER, UNDATED, Taken
 from cutline.core.errors import CutlineError
-from cutline.core.records import Source
 from cutline.core.spelling import digest, squash, words
 from cutline.graph.analytics.stored_events import (
     Event,
@@ -23,11 +20,10 @@ from cutline.graph.database import Database
 from cutline.graph.posts.sources import Stored, all_posts
 from cutline.graph.review.edit_history import Review, read_reviews, write_reviews
 from cutline.ingest.forgotten_names import Forgotten
-from cutline.ingest.text.keyword_names import is_equipment
 from cutline.models.event_clustering import Sighting, find_events, rarities
 from cutline.models.text.gazetteer import town_at
-from cutline.services.library.workspace import Workspace
 from cutline.services.analytics.event_names import NAME_LENGTH, Clues, commonest, event_name
+from cutline.services.library.workspace import Workspace
 from cutline.services.review.sheet_navigation import event_with
 
 
@@ -74,7 +70,7 @@ def event_named(database: Database, text: str) -> Event:
 
 
 def rename_event(workspace: Workspace, identifier: str, name: str) -> None:
-    """The name is kept with the event's first post, so it lasts when events are found again. An empty one goes."""
+    """The name is kept with the event's first post, and so outlasts a new grouping. An empty one goes."""
     database, name = workspace.database, " ".join(name.split())
     if len(name) > NAME_LENGTH or (name and not squash(name)):
         raise CutlineError(f"An event's name has letters or digits, and up to {NAME_LENGTH} characters.")

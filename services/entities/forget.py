@@ -10,6 +10,7 @@ from cutline.core.records import Decision
 from cutline.core.spelling import squash
 from cutline.graph.analytics.stored_events import delete_events
 from cutline.graph.database import Database
+from cutline.graph.jobs.job_records import delete_ended_jobs
 from cutline.graph.names.entity_lookup import ids_by_alias
 from cutline.graph.names.keyword_decisions import read_keyword_decisions, replace_keyword_decisions
 from cutline.graph.names.knowledge_base import read_rosters
@@ -32,7 +33,7 @@ from cutline.services.forget.report import ForgetReport, doubtful_mentions, like
 from cutline.services.forget.survey import Survey, survey
 from cutline.services.forget.target import Target, find_target, stored_as
 from cutline.services.ingest.load_knowledge import drop_resources, store_roster
-from cutline.services.jobs.job_files import forget_in_jobs
+from cutline.services.jobs.job_files import TASKS, JobFiles, forget_in_jobs
 from cutline.services.library.workspace import Workspace
 from cutline.services.shoots.change_shoots import forget_in_shoots
 
@@ -50,8 +51,8 @@ def preview(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
     """What `forget` would report. Nothing is changed."""
     database = workspace.linked()
     target = find_target(database, name)
-    found = _surveyed(database, target, choices)
-    counts = _sweep(database, found, None)
+    found = _surveyed(workspace, target, choices)
+    counts = _sweep(workspace, found, None)
     counts["faces"] = forget_face(workspace, _entities(database, target, choices), dry_run=True)
     return _report(target.name, found, counts, dry_run=True)
 
@@ -61,10 +62,10 @@ def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
     database = workspace.linked()
     with workspace.writing() as loader:
         target = find_target(database, name)
-        found = _surveyed(database, target, choices)
+        found = _surveyed(workspace, target, choices)
         faces = forget_face(workspace, _entities(database, target, choices), dry_run=False)
         write_forgotten(database, found.person, target.earlier)
-        counts = _sweep(database, found, loader)
+        counts = _sweep(workspace, found, loader)
         counts["faces"] = faces
         forgotten = Forgotten.of(database)
         for roster in read_rosters(database):
@@ -81,6 +82,8 @@ def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
         forget_in_shoots(database, forgotten)
         delete_events(database)
         forget_in_jobs(workspace.folder, forgotten, Drafted(found).tells)
+        for number in delete_ended_jobs(database, TASKS):  # Their orders and files may have the name.
+            JobFiles(workspace.folder, number).remove()
         shutil.rmtree(workspace.folder.texts, ignore_errors=True)
     return _report(target.name, found, counts, dry_run=False)
 
@@ -105,10 +108,12 @@ def _of_namesakes(rulings: Sequence[Ruling], found: Survey) -> Iterator[Ruling]:
             yield replace(ruling, photos=list(kept), namesakes=list(kept.values()))
 
 
-def _surveyed(database: Database, target: Target, choices: Choices) -> Survey:
+def _surveyed(workspace: Workspace, target: Target, choices: Choices) -> Survey:
     if short := next((one for one in choices.also if not PersonName.parse(one).given), None):
         raise CutlineError(f"Give the full name: {short!r} may mean many people.")
-    found = survey(database, target, choices.also, choices.mentions, choices.doubtful)
+    found = survey(
+        workspace.database, target, choices.also, choices.mentions, choices.doubtful, workspace.progress
+    )
     # Another name may settle a mention that the preview had in doubt.
     if not choices.also and (unknown := set(choices.mentions) - {one.id for one in found.sightings}):
         raise CutlineError(
@@ -117,13 +122,14 @@ def _surveyed(database: Database, target: Target, choices: Choices) -> Survey:
     return found
 
 
-def _sweep(database: Database, found: Survey, loader: Loader | None) -> Counter[str]:
+def _sweep(workspace: Workspace, found: Survey, loader: Loader | None) -> Counter[str]:
     """Count what changes in the photos and rosters. With a loader, the photos are written too."""
+    database, stage = workspace.database, "Removing the name" if loader else "Counting what would go"
     forgotten, drafted = Forgotten([found.person]), Drafted(found)
     sighted = {one.post.key for one in found.sightings if one.verdict == "goes"}
     members = (member for roster in read_rosters(database) for member in roster.members)
     counts = Counter(members=sum(forgotten.named_in(member.name) for member in members))
-    for chunk in all_posts(database):
+    for chunk in all_posts(database, workspace.progress, stage):
         changed = [one.post for one in chunk if one.post.key in sighted]
         drafts = {
             one.post.key: kept

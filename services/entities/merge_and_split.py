@@ -53,7 +53,10 @@ def merge(workspace: Workspace, identifier: str, into: str) -> Correction:
     kind, fine = _typed(target) if source.type != target.type else (kept[0].kind, kept[0].fine)
     named = _leader(target, kept)
     rulings = [replace(one, leads=one.alias == named) for one in kept]
-    rulings += [replace(one, stem=kept[0].stem, leads=False, merged=one.merged or source.name) for one in pinned(database, source)]
+    rulings += [
+        replace(one, stem=kept[0].stem, leads=False, merged=one.merged or source.name)
+        for one in pinned(database, source)
+    ]
     # Each spelling's own entity takes the type. What else the spelling means stays as it is.
     moved = {one.key for one in source.aliases}
     rulings = [

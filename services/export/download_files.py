@@ -4,12 +4,14 @@ import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
-from cutline.core.errors import CutlineError, NotFound
+from cutline.core.errors import CutlineError, NotFound, Problem
+from cutline.core.folders import replacing
 from cutline.core.progress import unsaid
 from cutline.graph.analytics.stored_events import posts_of
 from cutline.graph.posts.selection import EVERYTHING, select
@@ -20,44 +22,67 @@ from cutline.services.export.run_export import ExportReport, export
 from cutline.services.jobs.job_status import captions_of
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.sheet_navigation import event_with
+from cutline.services.shoots.shoot_files import sidecar_names, uploaded_keys
 
-FORMATS = {"csv": "captions.csv", "json": "captions.json", "graphml": "graph.graphml", "copies": "photos.zip"}
-MAX_PHOTOS = 2_000
+# `sidecars` are written beside the photos, and `xmp` sends those of uploaded photos in a zip.
+Format = Literal["csv", "json", "graphml", "copies", "xmp", "sidecars"]
+FILES = {
+    "csv": "captions.csv",
+    "json": "captions.json",
+    "graphml": "graph.graphml",
+    "copies": "photos.zip",
+    "xmp": "sidecars.zip",
+}
+_FEW_PHOTOS, _FEW_ROWS = 50, 2_000  # More would take over a few seconds.
+
+Say = Callable[[str], None]
 
 
-def export_file(
-    workspace: Workspace, view: View, format: str, drafts: bool, gps: Gps, decided: bool, profile: str | None
-) -> IO[bytes]:
-    """A temporary file, which is gone once it is closed. `decided` leaves out the photos' own captions."""
-    keys = _keys(workspace, view, format == "copies", decided and format == "copies")
+@dataclass(frozen=True)
+class Download:
+    """`decided` leaves the photos that came with a caption out of a zip."""
+
+    view: View
+    format: Format
+    drafts: bool = False
+    gps: Gps = "keep"
+    decided: bool = False
+    profile: str | None = None
+
+
+def is_large(workspace: Workspace, download: Download) -> bool:
+    rows = download.format in ("csv", "json", "graphml")
+    return len(_keys(workspace, download)) > (_FEW_ROWS if rows else _FEW_PHOTOS)
+
+
+def export_file(workspace: Workspace, download: Download) -> IO[bytes]:
+    """A temporary file, which is gone once it is closed."""
     with _scratch() as (folder, out):
-        if format == "copies":
-            report = export(
-                workspace, keys, ExportOptions(copies=folder, drafts=drafts, gps=gps, profile=profile), unsaid
-            )
-            with zipfile.ZipFile(out, "w", strict_timestamps=False) as archive:
-                for file in report.files:
-                    archive.write(file, file.name)
-                if report.problems:
-                    archive.writestr("left-out.txt", "".join(f"{one}\n" for one in report.problems))
-        else:
-            report = export(
-                workspace,
-                keys,
-                ExportOptions(folder / FORMATS[format], drafts=drafts, gps=gps, profile=profile),
-                unsaid,
-            )
-            _copy(report.files[0], out)
-        if not report.written:
-            cause = report.problems[0].cause if report.problems else "no caption here is accepted or edited"
-            raise CutlineError(f"There is nothing to export: {cause}.")
+        write_download(workspace, download, folder, lambda _: None, unsaid)
+        _copy(folder / FILES[download.format], out)
     return out
 
 
-def export_sidecars(workspace: Workspace, view: View, drafts: bool, profile: str | None) -> ExportReport:
-    return export(
-        workspace, _keys(workspace, view, True), ExportOptions(drafts=drafts, profile=profile), unsaid
-    )
+def write_download(
+    workspace: Workspace, download: Download, folder: Path, report: Callable[[Problem], None], say: Say
+) -> str | None:
+    """Returns the name of the file that it has left in the folder, if the format has one."""
+    keys, name = _keys(workspace, download), FILES.get(download.format)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        done = _exported(workspace, keys, download, Path(scratch))
+        if name and not done.written:
+            cause = done.problems[0].cause if done.problems else "no caption here is accepted or edited"
+            raise CutlineError(f"There is nothing to export: {cause}.")
+        if name and name.endswith(".zip"):
+            _zip(workspace, done, download.format, folder / name)
+        elif name:
+            done.files[0].replace(folder / name)
+    say(f"Captions written to {name or 'sidecars'}: {done.written:,}.")
+    if done.withdrawn:
+        say(f"Undone captions taken out of their sidecars: {done.withdrawn:,}.")
+    for problem in done.problems:
+        report(problem)
+    return name
 
 
 def job_file(workspace: Workspace, number: int, format: str) -> IO[bytes]:
@@ -69,17 +94,37 @@ def job_file(workspace: Workspace, number: int, format: str) -> IO[bytes]:
     return out
 
 
-def _keys(workspace: Workspace, view: View, with_photos: bool, decided: bool = False) -> list[str]:
-    database = workspace.database
+def _exported(workspace: Workspace, keys: Sequence[str], download: Download, scratch: Path) -> ExportReport:
+    beside = download.format in ("xmp", "sidecars")
+    options = ExportOptions(
+        output=None if beside or download.format == "copies" else scratch / FILES[download.format],
+        copies=scratch if download.format == "copies" else None,
+        drafts=download.drafts,
+        gps="keep" if beside else download.gps,
+        profile=download.profile,
+    )
+    return export(workspace, keys, options, unsaid)
+
+
+def _zip(workspace: Workspace, done: ExportReport, format: Format, target: Path) -> None:
+    names = sidecar_names(workspace, done.files) if format == "xmp" else {one: one.name for one in done.files}
+    with replacing(target) as partial, zipfile.ZipFile(partial, "w", strict_timestamps=False) as archive:
+        for file, name in names.items():
+            archive.write(file, name)
+        if done.problems:
+            lines = (f"{replace(one, file=Path(one.file).name)}\n" for one in done.problems)
+            archive.writestr("left-out.txt", "".join(lines))
+
+
+def _keys(workspace: Workspace, download: Download) -> list[str]:
+    database, view = workspace.database, download.view
     keys = posts_of(database, event_with(database, view.event)) if view.event else None
-    if view.shoot and not view.event:
+    if download.format == "xmp":
+        keys = uploaded_keys(workspace, view.shoot or "")
+    elif view.shoot and not view.event:
         keys = sheet_keys(database, View(shoot=view.shoot), 0, sys.maxsize)
-    keys = [
-        key for key, state in select(database, EVERYTHING, keys).items() if not (decided and state == "human")
-    ]
-    if with_photos and len(keys) > MAX_PHOTOS:
-        raise CutlineError(f"For the files of more than {MAX_PHOTOS:,} photos, use `cutline export`.")
-    return keys
+    passed = "human" if download.decided and download.format == "copies" else ""
+    return [key for key, state in select(database, EVERYTHING, keys).items() if state != passed]
 
 
 @contextmanager

@@ -125,3 +125,12 @@ def _sentence(one: Sighting) -> str:
     before = before if len(before) <= _AROUND else "… " + before[-_AROUND:].partition(" ")[2]
     after = after if len(after) <= _AROUND else after[:_AROUND].rpartition(" ")[0] + " …"
     return " ".join((before + passage.text[start:end] + after).split())
+
+
+def changes(report: ForgetReport) -> str:
+    """As in "3 photos, 1 roster row and 2 drafts"."""
+    rarer = {"accepted caption": report.accepted, "roster row": report.members}
+    counts = {"photo": report.posts} | {noun: number for noun, number in rarer.items() if number}
+    counts["draft"] = report.drafts + report.trimmed
+    *parts, last = (f"{number:,} {noun}{'s' * (number != 1)}" for noun, number in counts.items())
+    return f"{', '.join(parts)} and {last}"

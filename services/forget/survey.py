@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cutline.core.dates import HALF_WINDOW
+from cutline.core.progress import Progress
 from cutline.core.records import Post
 from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database
@@ -55,13 +56,18 @@ class _Photo:
 
 
 def survey(
-    database: Database, target: Target, also: Sequence[str], mentions: Collection[str], doubtful: bool
+    database: Database,
+    target: Target,
+    also: Sequence[str],
+    mentions: Collection[str],
+    doubtful: bool,
+    progress: Progress,
 ) -> Survey:
     """With `doubtful`, all that is in doubt goes. Otherwise only the `mentions` with these ids do."""
     added = [PersonName.parse(name) for name in also]
     person = _hashes(target, added)
     lookalikes = Lookalikes(_own_names(target, added))
-    photos = list(_photos(database, person, lookalikes))
+    photos = list(_photos(database, person, lookalikes, progress))
     others = read_entities(
         database, sorted({one for photo in photos for ids in photo.meant.values() for one in ids})
     )
@@ -95,10 +101,12 @@ def _taking(person: ForgottenPerson, sightings: Sequence[Sighting]) -> Forgotten
     return replace(person, taken=sorted(taken.union(person.taken)))
 
 
-def _photos(database: Database, person: ForgottenPerson, lookalikes: Lookalikes) -> Iterator[_Photo]:
+def _photos(
+    database: Database, person: ForgottenPerson, lookalikes: Lookalikes, progress: Progress
+) -> Iterator[_Photo]:
     """Those that have anything like the name."""
     finder = Finder(person)
-    for chunk in all_posts(database):
+    for chunk in all_posts(database, progress, "Looking for the name"):
         sources = [
             one.source
             for one in chunk

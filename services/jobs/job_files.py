@@ -16,6 +16,8 @@ from cutline.ingest.formats.read_options import Correction
 
 T = TypeVar("T")
 
+TASKS = ("correct", "preview", "forget", "export")  # The kinds of job that have one step.
+
 
 @dataclass(frozen=True)
 class SpreadsheetEdit:
@@ -65,6 +67,10 @@ class JobFiles:
         self.edits = Shelf(folder / "edits", _EDIT)
         self.loaded = Shelf(folder / "loaded", _LOADED)  # Each post's key, and whether it was written.
         self.captions = Shelf(folder / "captions", _CAPTION)
+
+    def made(self) -> Path:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        return self._folder
 
     def remove(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)

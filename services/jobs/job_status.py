@@ -149,7 +149,7 @@ def _progress(chunks: Sequence[ChunkTotals]) -> tuple[str | None, int, int | Non
     running: dict[str, ChunkTotals] = {
         one.step: one for one in chunks if one.state == "running" and one.stage
     }
-    if alone := running.get("link") or running.get("train"):
+    if alone := running.get("link") or running.get("train") or running.get("task"):
         return alone.stage, alone.done, alone.total or None
     for step, stage in _COUNTED.items():
         if own := [one for one in chunks if one.step == step]:

@@ -14,6 +14,7 @@ from cutline.graph.jobs.job_records import settle_job
 from cutline.models.vision.picture_files import guarded
 from cutline.services.jobs.faults import blame, packed, picture_guard
 from cutline.services.jobs.steps import Work
+from cutline.services.jobs.tasks import run_task
 from cutline.services.library.workspace import Workspace
 
 T = TypeVar("T")
@@ -57,7 +58,10 @@ class Runner:
         try:
             self._busy = held
             with plain_os_errors(), guarded(picture_guard(self.workspace.folder, held)):
-                Work(self.workspace, held, problems.append, self._messages.append).run()
+                if held.step == "task":
+                    run_task(self.workspace, held.job, held.order, problems.append, self._messages.append)
+                else:
+                    Work(self.workspace, held, problems.append, self._messages.append).run()
         except Unreachable:
             raise
         except _Dropped:

@@ -12,7 +12,7 @@ from cutline.graph.jobs.job_records import create_job, replace_order
 from cutline.services.entities.forget import Choices, forget, preview
 from cutline.services.entities.merge_and_split import Correction, finish
 from cutline.services.export.download_files import Download, write_download
-from cutline.services.forget.report import ForgetReport
+from cutline.services.forget.report import ForgetReport, changes
 from cutline.services.jobs.job_files import TASKS, JobFiles
 from cutline.services.jobs.job_status import one_job
 from cutline.services.library.workspace import Workspace
@@ -38,7 +38,7 @@ class Exporting(BaseModel):
 
 
 class Result(BaseModel):
-    """The entity that a correction has left, the report of a forgetting, or the name of a file to download."""
+    """The entity that a correction has left, the report of a forgetting, or a file to download."""
 
     entity: str | None = None
     report: ForgetReport | None = None
@@ -50,23 +50,32 @@ _TASK: TypeAdapter[Task | None] = TypeAdapter(Task | None)
 
 
 def submit_task(workspace: Workspace, task: Task, about: str) -> int:
-    return create_job(workspace.database, task.kind, task.model_dump_json(), about, NewChunk("task", rank=_FIRST))
+    return create_job(
+        workspace.database, task.kind, task.model_dump_json(), about, NewChunk("task", rank=_FIRST)
+    )
 
 
 def run_task(
-    workspace: Workspace, number: int, order: str, report: Callable[[Problem], None], say: Callable[[str], None]
+    workspace: Workspace,
+    number: int,
+    order: str,
+    report: Callable[[Problem], None],
+    say: Callable[[str], None],
 ) -> None:
     """The order is dropped at the end, since it may name somebody who is to be forgotten."""
     files, database = JobFiles(workspace.folder, number), workspace.database
     match _TASK.validate_json(order):
         case Correcting(correction=correction):
             result = Result(entity=finish(workspace, correction))
+            say("The correction is made.")
         case Forgetting(kind="preview", name=name, choices=choices):
-            result = Result(report=preview(workspace, name, choices))
+            result = Result(entity=name, report=preview(workspace, name, choices))
         case Forgetting(name=name, choices=choices):
             result = Result(report=(done := forget(workspace, name, choices)))
-            say(f"Forgotten in {done.changes}.")
-            if not done.doubtful:
+            say(f"Forgotten in {changes(done)}.")
+            if done.doubtful:
+                say(f"Doubtful mentions left: {done.doubtful:,}.")
+            else:
                 result = Result()
         case Exporting(download=download):
             result = Result(file=write_download(workspace, download, files.made(), report, say))

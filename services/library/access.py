@@ -74,7 +74,7 @@ class Access:
         return {user: book.role(user) for user in sorted(book.users)}
 
     def add_user(self, name: str, role: Role | None = None) -> str:
-        """Returns a new password. It replaces that of a user who exists, whose role stays unless one is given."""
+        """Returns a new password. It replaces that of a user who exists, and any role given does too."""
         if not _NAME.fullmatch(_user(name)):
             raise CutlineError(f"{name!r} is no user name; use up to 64 letters, digits, spaces and . _ - @")
         self.set_password(name, password := secrets.token_urlsafe(15), role)
@@ -126,7 +126,9 @@ class Access:
 
     def tokens(self, user: str) -> dict[str, Pass]:
         book = self._read()
-        return {mark: _capped(one, book) for mark, one in book.passes.items() if one.user == user and one.label}
+        return {
+            mark: _capped(one, book) for mark, one in book.passes.items() if one.user == user and one.label
+        }
 
     def revoke(self, user: str, mark: str) -> None:
         with self._changing() as book:

@@ -1,22 +1,20 @@
 """What goes back to whoever has uploaded a shoot: their spreadsheet, or sidecars for their photos."""
 
 import tempfile
-import zipfile
 from collections import Counter
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from cutline.core.errors import CutlineError, NotFound
+from cutline.core.errors import NotFound
 from cutline.core.progress import unsaid
 from cutline.core.shoot_record import FileChoice, ShootRecord
 from cutline.graph.posts.shoot_records import shoot_posts
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.formats.tables.table_posts import SUFFIXES
 from cutline.ingest.uploads.file_roles import own_name
-from cutline.services.export.outgoing import ExportOptions
 from cutline.services.export.own_spreadsheet import write_back
-from cutline.services.export.run_export import export
 from cutline.services.library.workspace import Workspace
 
 
@@ -44,24 +42,19 @@ def given_back(workspace: Workspace, shoot: ShootRecord, key: str | None) -> tup
         return BytesIO(file.read_bytes()), f"{name.stem} with captions{name.suffix}"
 
 
-def sidecars(workspace: Workspace, shoot: ShootRecord, drafts: bool, profile: str | None) -> IO[bytes]:
-    """A zip of them, named as the photos were. They are first written beside the library's copies."""
-    home = workspace.folder.uploads
-    posts = shoot_posts(workspace.database, shoot.collection)
-    keys = [one.key for one in posts if one.image and Path(one.image).is_relative_to(home)]
-    report = export(workspace, keys, ExportOptions(drafts=drafts, profile=profile), unsaid)
-    if not report.written:
-        cause = report.problems[0].cause if report.problems else "no caption here is accepted or edited"
-        raise CutlineError(f"There is nothing to export: {cause}.")
-    places = {file: file.relative_to(home).parts for file in report.files}
-    names = Counter(own_name("/".join(parts[1:])).casefold() for parts in places.values())
-    with zipfile.ZipFile(out := BytesIO(), "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for file, parts in places.items():
-            name = own_name("/".join(parts[1:]))
-            archive.write(file, name if names[name.casefold()] == 1 else "/".join(parts))
-        if report.problems:
-            archive.writestr(
-                "left-out.txt", "".join(f"{Path(one.file).name}: {one.cause}\n" for one in report.problems)
-            )
-    out.seek(0)
-    return out
+def uploaded_keys(workspace: Workspace, collection: str) -> list[str]:
+    """The posts whose pictures the library keeps."""
+    posts = shoot_posts(workspace.database, collection)
+    return [
+        one.key for one in posts if one.image and Path(one.image).is_relative_to(workspace.folder.uploads)
+    ]
+
+
+def sidecar_names(workspace: Workspace, files: Sequence[Path]) -> dict[Path, str]:
+    """Each is named as its photo was when it came, unless two would then share a name."""
+    places = {file: file.relative_to(workspace.folder.uploads).parts for file in files}
+    own = {file: own_name("/".join(parts[1:])) for file, parts in places.items()}
+    counts = Counter(name.casefold() for name in own.values())
+    return {
+        file: name if counts[name.casefold()] == 1 else "/".join(places[file]) for file, name in own.items()
+    }

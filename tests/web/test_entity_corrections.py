@@ -49,7 +49,9 @@ def test_a_merge_changes_the_drafts_and_outlasts_an_ingest_and_a_backup(desk, ed
 
 def test_a_merge_can_be_taken_back(desk, editor):
     before = named(desk.library)
-    editor.api("POST", "entities/addievane/merge", json={"into": "adavane"})
+    job = editor.api("POST", "entities/addievane/merge?wait=false", 202, json={"into": "adavane"})["job"]
+    assert editor.finished(editor.get(f"/jobs/{job['number']}/result")).request.path == "/entities/adavane"
+    assert "Addie Vane" not in named(desk.library)
     editor.correct("adavane/reset")
     assert named(desk.library) == before
 
@@ -75,9 +77,11 @@ def test_a_forgotten_person_stays_gone_under_every_merged_spelling(desk, editor)
     editor.decide("new", text="Ada Vane and Addie Vane are one.")
     editor.decide("new", text="A crew rests.")
     editor.correct("addievane/merge", into="Ada Vane")
-    assert "Ada Vane" in editor.correct("adavane/forget", preview="yes").text
-    assert said(editor.correct("adavane/forget")).startswith("Forgotten in")
-    assert "vane" not in str([one.read_text("utf-8") for one in desk.library.path.glob("jobs/*/*.json")]).lower()
+    assert "Forget Ada Vane" in editor.correct("adavane/forget").text
+    assert said(editor.finished(editor.post("/forget", id="adavane"))).startswith("Forgotten in")
+    assert (
+        "vane" not in str([one.read_text("utf-8") for one in desk.library.path.glob("jobs/*/*.json")]).lower()
+    )
     again(desk)
     assert "vane" not in str(desk.column("MATCH (n) RETURN properties(n)")).lower()
     assert "told to forget" in editor.decide("new", 400, text="Addie Vane rests.")["error"]

@@ -165,21 +165,28 @@ def test_nothing_else_imports_py2neo():
 
 
 def test_a_report_says_when_it_has_more_rows_and_its_file_has_them_all(desk, editor):
-    desk.load(*(post(f"y{at}", [f"topic {at}"], taken=f"{1990 + at}-03-03") for at in range(30)), file="y.jsonl")
+    desk.load(
+        *(post(f"y{at}", [f"topic {at}"], taken=f"{1990 + at}-03-03") for at in range(30)), file="y.jsonl"
+    )
     assert desk.library.report("events").truncated and not desk.library.report("events", limit=32).truncated
     assert "These are the first 25 rows" in said(editor.get("/reports"))
     assert len(editor.get("/reports/events.csv").text.splitlines()) == 33
 
 
 def test_who_was_there_counts_only_the_days_asked_for(desk):
-    desk.load(post("6", ["Heron Regatta"], taken="2031-05-18T09:00:00", people=["Ada Vane"]), file="more.jsonl")
+    desk.load(
+        post("6", ["Heron Regatta"], taken="2031-05-18T09:00:00", people=["Ada Vane"]), file="more.jsonl"
+    )
     day = {"since": "2031-05-18", "until": "2031-05-18"}
     assert ("Ada Vane", 1) in table(desk, "who", "name", "photos", **day)
 
 
 def test_a_line_of_the_graph_leads_to_the_shared_photos_within_the_filters(editor):
     def shared(other, **filters):
-        return re.findall(r'class="id quiet" title="(\w+)"', editor.get("/graph/photos", one="adavane", other=other, **filters).text)
+        return re.findall(
+            r'class="id quiet" title="(\w+)"',
+            editor.get("/graph/photos", one="adavane", other=other, **filters).text,
+        )
 
     assert shared("tomreed") == ["2", "1"] and shared("tomreed", entity="Heron Park") == ["1"]
     assert shared("miaholt", tag="Otter Cup") == ["4"] and shared("miaholt", until="2031-05") == []

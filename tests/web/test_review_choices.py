@@ -13,6 +13,7 @@ from cutline.graph.posts.sources import stored_posts
 from cutline.graph.review.contact_sheet import locate
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.stored_draft import StoredSighting
+from cutline.services.export import download_files
 
 TAGS = ["Heron Regatta", "rowing"]
 CREW = ["Ada Vane", "Tom Reed", "Mia Holt"]
@@ -191,3 +192,11 @@ def test_an_export_has_the_typed_people_and_takes_an_undone_caption_out_again(de
     left = str(exiftool.tags(shoot / "one.xmp"))
     assert "Ada Vane" in left and "Reed" not in left and "Cutline" not in left
     assert desk.library.export().withdrawn == 0
+
+
+def test_a_large_export_is_a_job_that_leaves_a_file(drafted, editor, monkeypatch):
+    monkeypatch.setattr(download_files, "_FEW_ROWS", 3)
+    begun = editor.post("/export", format="csv", drafts="on")
+    assert "Queued" in begun.text
+    rows = csv.DictReader(io.StringIO(editor.finished(begun).data.decode("utf-8-sig")))
+    assert {"sure", "crew"} <= {row["id"] for row in rows}

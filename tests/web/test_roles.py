@@ -32,7 +32,9 @@ DOWNLOADS = ("/export", "/shoots/1/spreadsheet")
 def refused(editor):
     """A token or a login is checked before anything else is, so the made-up ids do not matter."""
     headers = {"Authorization": f"Bearer {editor.token}", "X-CSRFToken": editor.csrf}
-    asked = [one for one in routes(editor.admin.app) if one[0] not in ("HEAD", "OPTIONS") and one[1] not in OWN]
+    asked = [
+        one for one in routes(editor.admin.app) if one[0] not in ("HEAD", "OPTIONS") and one[1] not in OWN
+    ]
     return asked, {
         (method, path)
         for method, path in asked
@@ -43,7 +45,9 @@ def refused(editor):
 def test_each_role_is_kept_to_its_routes(gate):
     gate.editor("chief")
     asked, for_administrators = refused(gate.editor("day desk", "editor"))
-    assert for_administrators == {one for one in asked if DRASTIC.search(one[1]) or DRASTIC.search(" ".join(one))}
+    assert for_administrators == {
+        one for one in asked if DRASTIC.search(one[1]) or DRASTIC.search(" ".join(one))
+    }
     changes = {one for one in asked if one[0] != "GET" and not one[1].endswith(DOWNLOADS)}
     assert refused(gate.editor("guest", "viewer"))[1] == changes | for_administrators
     assert len(for_administrators) > 10 and not refused(gate.editor("deputy"))[1]
@@ -58,13 +62,17 @@ def test_a_token_allows_no_more_than_it_was_made_for_or_its_user_may(gate):
         return access.holder(re.search(r'id="token">(.*?)<', page.text)[1]).role
 
     assert [role_of(one) for one in ("viewer", "editor", "administrator")] == ["viewer", "editor", "editor"]
-    CliRunner().invoke(main, ["users", "role", "day desk", "viewer", "--library", str(gate.state.folder.path)])
+    CliRunner().invoke(
+        main, ["users", "role", "day desk", "viewer", "--library", str(gate.state.folder.path)]
+    )
     assert "Only an editor" in editor.api("POST", "jobs/caption", 403, json={})["error"]
 
 
 def test_an_administrator_manages_users_and_one_is_always_left(gate):
     chief = gate.editor("chief")
-    assert "only administrator" in said(chief.post("/users/change", user="chief", action="role", role="editor"))
+    assert "only administrator" in said(
+        chief.post("/users/change", user="chief", action="role", role="editor")
+    )
     assert "another administrator" in said(chief.post("/users/change", user="chief", action="remove"))
     password = re.search(r'id="password">(.*?)<', chief.post("/users", user="Guest", role="Viewer").text)[1]
     assert password not in chief.get("/users").text and "already" in said(chief.post("/users", user="guest"))
@@ -74,7 +82,9 @@ def test_an_administrator_manages_users_and_one_is_always_left(gate):
 
 
 def test_the_users_and_tokens_of_the_released_version_are_administrators(gate):
-    shutil.copyfile(Path(__file__).with_name("stored") / "access-1.json", gate.state.folder.path / "access.json")
+    shutil.copyfile(
+        Path(__file__).with_name("stored") / "access-1.json", gate.state.folder.path / "access.json"
+    )
     access = gate.state.access
     access.add_user("guest", "viewer")
     assert access.roles() == {"guest": "viewer", "old desk": "administrator"}
@@ -94,7 +104,10 @@ def test_a_viewer_is_offered_nothing_that_changes_the_library(desk, admin, edito
         page = guest.get(path)
         closed = re.sub(r"<fieldset[^>]* disabled>.*?</fieldset>", "", page.text, flags=re.DOTALL)
         forms = re.findall(r'<form[^>]*method="post"[^>]*action="([^"?]*)', closed)
-        assert page.status_code == 200 and [one for one in forms if not one.endswith(("/export", "/spreadsheet"))] == []
+        assert (
+            page.status_code == 200
+            and [one for one in forms if not one.endswith(("/export", "/spreadsheet"))] == []
+        )
 
 
 def test_a_login_works_behind_nginx_with_its_default_host(outside_server, tmp_path):

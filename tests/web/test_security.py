@@ -2,13 +2,12 @@
 
 import json
 import re
-from contextlib import closing
 
 import pytest
 from cameras import photo
 from click.testing import CliRunner
 from desk import post
-from editors import Admin, Editor, routes, said
+from editors import Editor, routes, said
 from worker_processes import work_off
 
 from cutline.cli import main

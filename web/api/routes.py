@@ -16,7 +16,7 @@ from cutline.services.entities.entity_profiles import load_entity, profile_of
 from cutline.services.entities.forget import Choices, forget, preview
 from cutline.services.entities.namesakes import part
 from cutline.services.ingest import upload_orders
-from cutline.services.jobs import job_status
+from cutline.services.jobs import job_status, tasks
 from cutline.services.review import decide, redraft
 from cutline.services.review import undo as undoing
 from cutline.web.admin_state import admin_state
@@ -108,28 +108,28 @@ def entity(path: shapes.ById, query: shapes.Window) -> Response:
     return _entity(path.id, query)
 
 
-@routes.post("/entities/<id>/merge", responses={200: shapes.OneEntity})
-def merge(path: shapes.ById, body: shapes.Merging) -> Response:
+@routes.post("/entities/<id>/merge", responses={200: shapes.OneEntity, 202: shapes.OneJob})
+def merge(path: shapes.ById, query: shapes.Waiting, body: shapes.Merging) -> Response:
     """Merge it into another."""
-    return _entity(merge_and_split.merge(admin_state().workspace, path.id, body.into))
+    return _corrected(merge_and_split.merge(admin_state().workspace, path.id, body.into), query)
 
 
-@routes.post("/entities/<id>/split", responses={200: shapes.OneEntity})
-def split(path: shapes.ById, body: shapes.Splitting) -> Response:
+@routes.post("/entities/<id>/split", responses={200: shapes.OneEntity, 202: shapes.OneJob})
+def split(path: shapes.ById, query: shapes.Waiting, body: shapes.Splitting) -> Response:
     """Split spellings off, and give the new entity."""
-    return _entity(merge_and_split.split(admin_state().workspace, path.id, body.aliases))
+    return _corrected(merge_and_split.split(admin_state().workspace, path.id, body.aliases), query)
 
 
-@routes.post("/entities/<id>/part", responses={200: shapes.OneEntity})
-def part_namesakes(path: shapes.ById, body: shapes.Parting) -> Response:
+@routes.post("/entities/<id>/part", responses={200: shapes.OneEntity, 202: shapes.OneJob})
+def part_namesakes(path: shapes.ById, query: shapes.Waiting, body: shapes.Parting) -> Response:
     """Move some of a person's photos to a namesake, and give that person."""
-    return _entity(part(admin_state().workspace, path.id, body.photos, body.into))
+    return _corrected(part(admin_state().workspace, path.id, body.photos, body.into), query)
 
 
-@routes.post("/entities/<id>/retype", responses={200: shapes.OneEntity})
-def retype(path: shapes.ById, body: shapes.Retyping) -> Response:
+@routes.post("/entities/<id>/retype", responses={200: shapes.OneEntity, 202: shapes.OneJob})
+def retype(path: shapes.ById, query: shapes.Waiting, body: shapes.Retyping) -> Response:
     """Change its type."""
-    return _entity(merge_and_split.retype(admin_state().workspace, path.id, body.kind, body.fine))
+    return _corrected(merge_and_split.retype(admin_state().workspace, path.id, body.kind, body.fine), query)
 
 
 @routes.post("/entities/<id>/forget", responses={200: shapes.Forgetting})
@@ -140,11 +140,15 @@ def forget_person(path: shapes.ById, query: shapes.ForgetOptions) -> Response:
     return _forgetting(shapes.ForgetOrder.model_construct(name=path.id, **dict(query)))
 
 
-@routes.post("/forget", responses={200: shapes.Forgetting})
+@routes.post("/forget", responses={200: shapes.Forgetting, 202: shapes.OneJob})
 @needs("administrator")
-def forget_name(body: shapes.ForgetOrder) -> Response:
+def forget_name(query: shapes.Waiting, body: shapes.ForgetOrder) -> Response:
     """Remove a person by name, with the doubtful mentions that you pick. It can finish an earlier removal."""
-    return _forgetting(body)
+    if query.wait or body.dry_run:
+        return _forgetting(body)
+    choices = Choices(body.doubtful, body.mentions, body.also)
+    task = tasks.Forgetting(kind="forget", name=body.name, choices=choices)
+    return _sent(tasks.submit_task(admin_state().workspace, task, "One person"))
 
 
 @routes.get("/jobs", responses={200: shapes.Jobs})
@@ -208,6 +212,13 @@ def _forgetting(order: shapes.ForgetOrder) -> Response:
     choices = Choices(order.doubtful, order.mentions, order.also)
     report = (preview if order.dry_run else forget)(admin_state().workspace, order.name, choices)
     return _json(shapes.Forgetting(forgotten=report))
+
+
+def _corrected(correction: merge_and_split.Correction, query: shapes.Waiting) -> Response:
+    workspace = admin_state().workspace
+    if query.wait:
+        return _entity(merge_and_split.finish(workspace, correction) or "")
+    return _sent(tasks.submit_task(workspace, tasks.Correcting(correction=correction), "A name"))
 
 
 def _entity(identifier: str, window: shapes.Window | None = None) -> Response:

@@ -104,6 +104,10 @@ class Steering(BaseModel):
     alternative: int | None = Field(None, ge=1, description="Take this one of its `alternatives`, from 1.")
 
 
+class Waiting(BaseModel):
+    wait: bool = Field(True, description="With false, the work becomes a job, and the answer is that job.")
+
+
 class Merging(BaseModel):
     into: Text = Field(description="The id of the entity that keeps its name and type.")
 

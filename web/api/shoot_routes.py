@@ -14,6 +14,7 @@ from cutline.web.admin_state import admin_state
 from cutline.web.api import schemas as shapes
 from cutline.web.api.routes import BLUEPRINT, _json, _sent
 from cutline.web.pages.job_pages import uploaded
+from cutline.web.roles import needs
 
 routes = APIBlueprint("api_shoots", __name__, **BLUEPRINT)
 
@@ -81,6 +82,7 @@ def correct_shoot(path: shapes.ById, body: Correcting) -> Response:
 
 
 @routes.delete("/shoots/<id>", responses={200: Deleting})
+@needs("administrator")
 def remove_shoot(path: shapes.ById) -> Response:
     """Delete it for good, with its photos, captions, rosters and uploads."""
     return _json(Deleting(deleted=delete_shoot(admin_state().workspace, path.id)))
@@ -109,6 +111,7 @@ def draft_shoot(path: shapes.ById) -> Response:
 @routes.post(
     "/shoots/<id>/spreadsheet", responses={200: {"description": "The file.", "content": {"*/*": {}}}}
 )
+@needs("viewer")
 def shoot_spreadsheet(path: shapes.ById, query: WhichTable) -> Response:
     """An uploaded spreadsheet, with each row's caption and review level added."""
     file, name = shoot_files.given_back(admin_state().workspace, _record(path), query.file)

@@ -138,7 +138,9 @@ def change_user() -> ResponseReturnValue:
                 access.set_role(user, role := _role(role))
                 flash(f"The role of {user} is now {role}.")
             case _ if user == g.user:
-                raise CutlineError("Change your own password on your own page. Only another administrator can remove you.")
+                raise CutlineError(
+                    "Change your own password on your own page. Only another administrator can remove you."
+                )
             case "password":
                 session["new_password"] = {"user": user, "password": access.add_user(user)}
             case "remove":

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import get_args
 
-from flask import Blueprint, flash, redirect, request, url_for
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from cutline.core.errors import CutlineError
@@ -13,21 +13,24 @@ from cutline.services import arguments
 from cutline.services.analytics.name_network import network, shared_photos
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import entity_named, load_entity, profile_of
-from cutline.services.entities.forget import Choices, forget, preview
+from cutline.services.entities.forget import Choices
 from cutline.services.entities.namesakes import part
-from cutline.services.forget.report import ForgetReport
+from cutline.services.jobs.tasks import Correcting, Forgetting
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
-from cutline.web.pages.template_filters import count, page, spaced
+from cutline.web.pages.job_pages import begun
+from cutline.web.pages.template_filters import page, spaced
+from cutline.web.roles import needs
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _SIZES = ("30", "15", "60")
 _SUGGESTIONS = 8
-_DONE = {
-    "merge": "Merged.",
-    "split": "Split off.",
-    "part": "The photos are moved.",
-    "retype": "The type is changed.",
+_BEGUN = {
+    "merge": "Merging {}",
+    "split": "Splitting {}",
+    "part": "Parting {} from a namesake",
+    "retype": "Changing the type of {}",
+    "reset": "Taking back the corrections of {}",
 }
 
 pages = Blueprint("entities", __name__)
@@ -68,64 +71,42 @@ def entity(id: str) -> ResponseReturnValue:
 def change(id: str, change: str) -> ResponseReturnValue:
     workspace = admin_state().workspace
     with query_arguments.noting_problems():
+        about = _BEGUN[change].format(load_entity(workspace.database, id).name)
         match change:
             case "merge":
-                left = merge_and_split.merge(
+                correction = merge_and_split.merge(
                     workspace, id, entity_named(workspace.database, query_arguments.text("into"))
                 )
             case "split":
-                left = merge_and_split.split(workspace, id, request.form.getlist("alias"))
+                correction = merge_and_split.split(workspace, id, request.form.getlist("alias"))
             case "part":
-                left = part(
+                correction = part(
                     workspace, id, request.form.getlist("photo"), query_arguments.text("into") or None
                 )
             case "retype":
                 if not (kind := query_arguments.choice("kind", KINDS)):
                     raise CutlineError(f"The kinds are {', '.join(KINDS)}.")
-                left = merge_and_split.retype(workspace, id, kind, query_arguments.text("fine"))
+                correction = merge_and_split.retype(workspace, id, kind, query_arguments.text("fine"))
             case _:
-                merge_and_split.unrule(workspace, id)
-                flash("Its spellings are linked by the usual rules again.")
-                return redirect(url_for("entities.search"), 303)
-        flash(_DONE[change])
-        return redirect(url_for("entities.entity", id=left), 303)
-    return entity(id)
-
-
-@pages.get("/entities/<id>/forget")
-def forget_preview(id: str) -> ResponseReturnValue:
-    load_entity(admin_state().database, id)
-    with query_arguments.noting_problems():
-        return _forget_page(id, preview(admin_state().workspace, id, Choices()))
+                correction = merge_and_split.unrule(workspace, id)
+        return begun(Correcting(correction=correction), about)
     return entity(id)
 
 
 @pages.post("/entities/<id>/forget")
-def forget_person(id: str) -> ResponseReturnValue:
+@needs("administrator")
+def forget_preview(id: str) -> ResponseReturnValue:
+    return begun(Forgetting(kind="preview", name=id), load_entity(admin_state().database, id).name)
+
+
+@pages.post("/forget")
+@needs("administrator")
+def forget_person() -> ResponseReturnValue:
     """The entity has gone by the time that an editor comes to the mentions that were left."""
-    state, form = admin_state(), request.form
-    name = id if find_entity(state.database, id) else form.get("name") or load_entity(state.database, id).id
-    with query_arguments.noting_problems():
-        report = forget(
-            state.workspace, name, Choices("doubtful" in form, form.getlist("mention"), form.getlist("also"))
-        )
-        if report.doubtful:
-            return _forget_page(id, report)
-        flash(f"Forgotten in {_changes(report)}.")
-        return redirect(url_for("entities.search"), 303)
-    with query_arguments.noting_problems():
-        return _forget_page(id, preview(state.workspace, name, Choices()))
-    return entity(id)
-
-
-def _forget_page(id: str, report: ForgetReport) -> ResponseReturnValue:
-    return page("entities/forget.html", id=id, report=report, changes=_changes(report))
-
-
-def _changes(report: ForgetReport) -> str:
-    rarer = ((report.accepted, "accepted caption"), (report.members, "roster row"))
-    parts = [count(report.posts, "photo"), *(count(number, noun) for number, noun in rarer if number)]
-    return f"{', '.join(parts)} and {count(report.drafts + report.trimmed, 'draft')}"
+    form, id = request.form, query_arguments.text("id")
+    name = id if find_entity(admin_state().database, id) else query_arguments.text("name")
+    choices = Choices("doubtful" in form, form.getlist("mention"), form.getlist("also"))
+    return begun(Forgetting(kind="forget", name=name, choices=choices), "One person")
 
 
 @pages.get("/graph")
@@ -143,8 +124,12 @@ def graph() -> ResponseReturnValue:
 @pages.get("/graph/photos")
 def shared() -> ResponseReturnValue:
     database, paging = admin_state().database, query_arguments.Paging(48)
-    one, other, entity, tag, since, until = map(query_arguments.text, ("one", "other", "entity", "tag", "since", "until"))
+    one, other, entity, tag, since, until = map(
+        query_arguments.text, ("one", "other", "entity", "tag", "since", "until")
+    )
     names = [load_entity(database, id).name for id in (one, other)]
-    total, found = shared_photos(database, (one, other), entity, tag, arguments.span(since, until), paging.window)
+    total, found = shared_photos(
+        database, (one, other), entity, tag, arguments.span(since, until), paging.window
+    )
     filtered = tag or since or until or entity not in ("", one, other)
     return page("entities/shared.html", names=names, total=total, photos=paging.of(found), filtered=filtered)

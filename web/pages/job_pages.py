@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 
-from flask import Blueprint, redirect, request, send_file, url_for
+from flask import Blueprint, flash, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from cutline.graph.jobs.chunks import QUEUES
 from cutline.graph.jobs.heartbeats import live_workers
 from cutline.services.export import download_files
+from cutline.services.forget.report import changes
 from cutline.services.ingest import upload_orders
-from cutline.services.jobs import job_status
+from cutline.services.jobs import job_status, tasks
+from cutline.services.jobs.job_files import JobFiles
 from cutline.services.shoots.arrivals import SentFile
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
 from cutline.web.pages.template_filters import page
+from cutline.web.roles import require
 from cutline.workers.celery_app import broker_trouble, send_on
 
 _SHOWN = 50
@@ -41,6 +44,33 @@ def listing() -> ResponseReturnValue:
 @pages.get("/jobs/<int:number>")
 def job(number: int) -> ResponseReturnValue:
     return page("jobs/job.html", **job_news(job_status.one_job(admin_state().workspace, number)))
+
+
+@pages.get("/jobs/<int:number>/result")
+def result(number: int) -> ResponseReturnValue:
+    """The job's own page, until it has something to show."""
+    workspace = admin_state().workspace
+    if (found := job_status.one_job(workspace, number)).state != "done":
+        return job(number)
+    if found.kind in ("preview", "forget"):
+        require("administrator")
+    left = tasks.result_of(workspace, number)
+    if left.file:
+        return send_file(JobFiles(workspace.folder, number).made() / left.file, as_attachment=True)
+    if left.report:
+        return page("entities/forget.html", id=left.entity, report=left.report, changes=changes(left.report))
+    if found.kind == "export":
+        return job(number)
+    for message in job_status.messages_of(workspace, number):
+        flash(message)
+    address = url_for("entities.entity", id=left.entity) if left.entity else url_for("entities.search")
+    return redirect(address, 303)
+
+
+def begun(task: tasks.Task, about: str) -> ResponseReturnValue:
+    number = tasks.submit_task(admin_state().workspace, task, about)
+    send_on(admin_state().folder, admin_state().database)
+    return redirect(url_for("jobs.result", number=number), 303)
 
 
 def job_news(found: job_status.Job) -> dict[str, object]:

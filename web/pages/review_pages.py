@@ -1,16 +1,12 @@
 """The pages for reviewing: the events, a contact sheet, and one photo."""
 
 from dataclasses import replace
-from typing import get_args
 
-from flask import Blueprint, Response, flash, redirect, request, send_file, url_for
+from flask import Blueprint, Response, redirect, url_for
 from flask.typing import ResponseReturnValue
 
-from cutline.core.errors import CutlineError
 from cutline.graph.review.contact_sheet import around, levels, locate, sheet, standings, totals
 from cutline.services.analytics.find_events import rename_event
-from cutline.services.export import download_files
-from cutline.services.export.outgoing import Gps
 from cutline.services.ingest.upload_orders import methods
 from cutline.services.review import redraft
 from cutline.services.review.accept_ready import ready_drafts
@@ -20,8 +16,6 @@ from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
 from cutline.web.pages.sheet_views import asked_view, carried, sheet_address, view_around
 from cutline.web.pages.template_filters import page
-
-_SHORT = 240  # Of users' text in a message, which travels in the cookie.
 
 pages = Blueprint("review", __name__)
 
@@ -88,23 +82,3 @@ def picture(ref: str, size: str) -> Response:
     response = Response(picture_of(admin_state().workspace, ref, size), mimetype="image/jpeg")
     response.headers["Cache-Control"] = "private, max-age=3600"
     return response
-
-
-@pages.post("/export")
-def export() -> ResponseReturnValue:
-    workspace, view = admin_state().workspace, asked_view(query_arguments.text("event"))
-    drafts, profile = "drafts" in request.form, query_arguments.text("profile") or None
-    gps: Gps = query_arguments.choice("gps", get_args(Gps)) or "keep"
-    if format := query_arguments.choice("format", list(download_files.FORMATS)):
-        decided = query_arguments.text("photos") == "decided"
-        file = download_files.export_file(workspace, view, format, drafts, gps, decided, profile)
-        return send_file(file, as_attachment=True, download_name=download_files.FORMATS[format])
-    if query_arguments.text("format") != "sidecars":
-        raise CutlineError("Choose a format to export.")
-    report = download_files.export_sidecars(workspace, view, drafts, profile)
-    flash(f"Captions written to sidecars: {report.written}.")
-    if report.withdrawn:
-        flash(f"Undone captions taken out of their sidecars: {report.withdrawn}.")
-    if report.problems:
-        flash(f"Left out: {len(report.problems)}, the first since {report.problems[0].cause[:_SHORT]}.")
-    return redirect(sheet_address(view), 303)

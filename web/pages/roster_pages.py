@@ -12,6 +12,7 @@ from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
 from cutline.web.pages.job_pages import uploaded
 from cutline.web.pages.template_filters import page
+from cutline.web.roles import needs
 
 _FIELDS = ("number", "name", "role", "team", "code")
 _PAGING = query_arguments.Paging(100)
@@ -66,6 +67,7 @@ def change(key: str) -> ResponseReturnValue:
 
 
 @pages.post("/rosters/<key>/delete")
+@needs("administrator")
 def delete(key: str) -> ResponseReturnValue:
     edit_rosters.remove_roster(admin_state().workspace, key)
     flash(f"The roster is deleted. {_AGAIN}")

@@ -11,6 +11,7 @@ from cutline.services.library import change_settings
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
 from cutline.web.pages.template_filters import count, here, page
+from cutline.web.roles import needs
 
 _SWITCHES = ("roster_only", "background", "read_text", "faces")
 
@@ -68,6 +69,7 @@ def save_profile(name: str | None = None) -> ResponseReturnValue:
 
 
 @pages.post("/profiles/<name>/delete")
+@needs("administrator")
 def delete_profile(name: str) -> ResponseReturnValue:
     desk_profile.delete_profile(admin_state().folder.path, name)
     flash("The profile is deleted.")
@@ -86,6 +88,7 @@ def settings() -> ResponseReturnValue:
 
 
 @pages.post("/settings")
+@needs("administrator")
 def save_settings() -> ResponseReturnValue:
     given = request.form.to_dict() | {name: name in request.form for name in _SWITCHES}
     with query_arguments.noting_problems():
@@ -98,6 +101,7 @@ def save_settings() -> ResponseReturnValue:
 
 
 @pages.post("/settings/faces/delete")
+@needs("administrator")
 def delete_faces() -> ResponseReturnValue:
     forget_all_faces(admin_state().workspace)
     flash("All face data is deleted.")

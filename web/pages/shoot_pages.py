@@ -24,6 +24,7 @@ from cutline.web.pages import query_arguments
 from cutline.web.pages.job_pages import job_news, uploaded
 from cutline.web.pages.setup_pages import changed_meanings
 from cutline.web.pages.template_filters import count, page
+from cutline.web.roles import needs
 from cutline.workers.celery_app import send_on
 
 _CARDS = 8
@@ -142,6 +143,7 @@ def draft(id: str) -> ResponseReturnValue:
 
 
 @pages.post("/shoots/<id>/spreadsheet")
+@needs("viewer")
 def spreadsheet(id: str) -> ResponseReturnValue:
     with query_arguments.noting_problems():
         file, name = shoot_files.given_back(admin_state().workspace, _record(id), request.form.get("file"))
@@ -149,16 +151,8 @@ def spreadsheet(id: str) -> ResponseReturnValue:
     return shoot(id)
 
 
-@pages.post("/shoots/<id>/sidecars")
-def sidecars(id: str) -> ResponseReturnValue:
-    drafts, profile = "drafts" in request.form, query_arguments.text("profile") or None
-    with query_arguments.noting_problems():
-        file = shoot_files.sidecars(admin_state().workspace, _record(id), drafts, profile)
-        return send_file(file, as_attachment=True, download_name="sidecars.zip")
-    return shoot(id)
-
-
 @pages.post("/shoots/<id>/delete")
+@needs("administrator")
 def delete(id: str) -> ResponseReturnValue:
     with query_arguments.noting_problems():
         deleted = delete_shoot(admin_state().workspace, id)

@@ -22,7 +22,13 @@ _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d):\d\d)?")
 
 def install(app: Flask) -> None:
     app.jinja_env.filters.update(
-        cell=cell, day=day, count=count, marked=marked, web_address=web_address, spaced=spaced, labelled=labelled
+        cell=cell,
+        day=day,
+        count=count,
+        marked=marked,
+        web_address=web_address,
+        spaced=spaced,
+        labelled=labelled,
     )
     app.jinja_env.filters["plain"] = plain
     app.jinja_env.globals["here"] = here

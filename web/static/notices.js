@@ -22,6 +22,7 @@ async function poll() {
       lostTouch();
       const next = live && $("#live", page);
       if (next && (next.textContent !== live.textContent || !next.dataset.poll)) live.replaceWith(next);
+      if (next) $("#live [data-follow]")?.click();
     }
   }
   setTimeout(poll, 1000);
