@@ -2,7 +2,7 @@
 
     python benchmarks/admin.py LIBRARY
 
-LIBRARY has drafts, as after `cutline caption --no-vision`. Some are edited and undone, so use a copy.
+LIBRARY has drafts, as after `cutline caption --no-vision`. Some are accepted or edited, so use a copy.
 """
 
 import random
@@ -80,6 +80,13 @@ class Editor:
         self.visit("", photo)
         self.visit("Undo", f"{photo}/undo", version=self.field("version"))
 
+    def accept(self, ref: str, times: int) -> None:
+        """Each time the draft that the admin leads to, with no pause for reading it."""
+        self.visit("", f"photos/{ref}?scope=all")
+        for _ in range(times):
+            [address] = re.findall(r'action="/(photos/\w+/decide[^"]*)"', self.page)
+            self.visit("Accept, and on to the next", address, version=self.field("version"))
+
 
 def measure(users: int, work: Callable[[Editor, int], None]) -> dict[str, list[float]]:
     editors = [Editor(base, password, seed) for seed in range(users)]
@@ -109,6 +116,10 @@ def reviewing(editor: Editor, user: int) -> None:
         editor.review(ref)
 
 
+def accepting(editor: Editor, user: int) -> None:
+    editor.accept(starts.pop(), ROUNDS)
+
+
 def crowding(editor: Editor, user: int) -> None:
     for ref in drafts[20 + user : 20 + 4 * USERS : USERS]:
         editor.browse()
@@ -119,6 +130,10 @@ if __name__ == "__main__":
     with Library(sys.argv[1]) as library:
         events = [row["event_id"] for row in library.report("events", limit=100).rows]
         drafts = column("MATCH (p:Post) WHERE p.sure IS NOT NULL RETURN p.ref ORDER BY p.ref LIMIT 200")
+        worded = column(
+            "MATCH (p:Post) WHERE p.sure > -0.9 RETURN p.ref ORDER BY p.sure, p.time, p.key LIMIT 2000"
+        )
+        starts = worded[:: 2 * ROUNDS][: USERS + 1]
         entities = column(
             "MATCH (e:Entity) RETURN e.id ORDER BY COUNT { (e)<-[:MENTIONS]-() } DESC LIMIT 200"
         )
@@ -134,6 +149,9 @@ if __name__ == "__main__":
                 print(
                     f"The hub is {entities[0]}. Median and 95th percentile in ms, with first visits counted:"
                 )
+                for users in (1, USERS):
+                    for label, times in measure(users, accepting).items():
+                        show(f"{label}, {users} at once", times)
                 pages = measure(1, browsing)
                 for label, times in (
                     pages | {"All pages": list(chain(*pages.values()))} | measure(1, reviewing)

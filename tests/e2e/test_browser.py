@@ -79,7 +79,7 @@ def test_from_login_to_export(page, outside_server, tmp_path):
         caption, heading = page.locator("#caption"), page.get_by_role("heading", level=1)
         caption.get_by_role("link", name="Ada Vane").click()
         expect(page.locator("details[open] .evidence")).to_contain_text("told")
-        assert page.locator("img.picture").evaluate("image => image.naturalWidth") == 64
+        assert page.locator(".picture img").evaluate("image => image.naturalWidth") == 64
         check(page)
         first = heading.inner_text()
         press("Ada Vane", "switch")
@@ -101,6 +101,11 @@ def test_from_login_to_export(page, outside_server, tmp_path):
         labels = "() => document.getElementById('drawing')?.graph?.nodes().map(node => node.style('label'))"
         assert {"Ada Vane", "Addie Vane"} < set(page.wait_for_function(labels).json_value())
         check(page)
+        line = '() => drawing.graph.$(\'edge[source="addievane"][target="tomreed"]\').renderedMidpoint()'
+        page.reload()
+        page.locator("#drawing").click(position=page.evaluate(line))
+        expect(heading).to_have_text("Addie Vane and Tom Reed")
+        press("Back to the graph", "link")
         press("Addie Vane", "link")
         page.get_by_text("Merge into another").click()
         page.get_by_label("It is the same as").press_sequentially("ada v")
@@ -108,12 +113,13 @@ def test_from_login_to_export(page, outside_server, tmp_path):
         page.get_by_label("It is the same as").fill("Ada Vane")
         press("Merge")
         expect(heading).to_have_text("Ada Vane")
-        expect(page.locator("section", has_text="Aliases")).to_contain_text("Addie Vane")
+        expect(page.locator("section", has_text="Spellings").first).to_contain_text("Addie Vane")
         check(page)
 
         for path in (
             "entities",
             "account",
+            "users",
             "shoots",
             "keywords",
             "settings",
@@ -122,6 +128,7 @@ def test_from_login_to_export(page, outside_server, tmp_path):
         ):
             page.goto(address + path)
             check(page)
+        page.get_by_text("For programmers").click()
         press("Open in the console")
         expect(page.get_by_role("region", name="Rows")).to_contain_text("Ada Vane")
         check(page)
@@ -150,7 +157,7 @@ def test_forgetting_shows_a_preview_and_says_what_is_left(page, desk):
         page.get_by_label("Password").fill(password)
         page.get_by_role("button", name="Log in").click()
         page.get_by_text("Forget this person").click()
-        page.get_by_role("link", name="Preview what goes").click()
+        page.get_by_role("button", name="Preview what goes").click()
         expect(page.get_by_text(f"The crowd cheers as Vane wins {MARKUP}.")).to_be_visible()
         expect(page.get_by_role("listitem").filter(has_text="Ada Vane Hall")).to_be_visible()
         check(page)
@@ -158,11 +165,11 @@ def test_forgetting_shows_a_preview_and_says_what_is_left(page, desk):
         page.get_by_label("Addie Vane").check()
         page.get_by_label("photo farther").check()
         page.get_by_role("button", name="Forget", exact=True).click()
-        expect(page.get_by_role("status")).to_contain_text("Doubtful mentions left: 1.")
+        expect(page.get_by_text("may still be in the library")).to_contain_text("Doubtful mentions left: 1.")
         check(page)
         page.get_by_label("Remove every doubtful").check()
         page.get_by_role("button", name="Forget", exact=True).click()
-        expect(page.get_by_role("status")).to_contain_text("Forgotten in 1 photo and 0 drafts.")
+        expect(page.locator(".news")).to_contain_text("Forgotten in 1 photo and 0 drafts.")
     assert desk.column("MATCH (p:Post) WHERE p.source CONTAINS 'Vane' RETURN p.id") == ["hall"]
 
 
