@@ -188,6 +188,8 @@ def _step(
         return 0
     if _NUMBER.fullmatch(words[end - 1].text):
         return 0
+    if end - 1 > start and words[end - 1].text == "D.C." and bare(word.text) not in lexicon.HEADS:
+        return 0  # Its full stop may end the sentence too.
     if named[end]:
         return 1
     after = words[end + 1].text if end + 1 < len(words) else ""

@@ -51,6 +51,7 @@ def test_the_words_around_a_name_give_its_type(names, text, name, type):
         ("Russian and Dutch rowers rest on Day 2.", set()),
         ("The club's Landing and Recovery team waits.", set()),
         ("Boats wait in Annapolis, Md., for the start.", {"Annapolis", "Maryland"}),
+        ("Crews fly to Washington, D.C. Dr. Ada Vane waves.", {"Washington, D.C.", "Ada Vane"}),
         ("A print shows high dynamic range (HDR) tones.", set()),
         ("Rowers rest in Leeds.\nRejoignez nous pour une belle journée sur la rivière.", {"Leeds"}),
     ],
