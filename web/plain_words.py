@@ -4,7 +4,7 @@ import re
 
 # What takes the place of a clause that names this option. A clause with any other is left out.
 _ADVICE = {
-    "--map": "choose what each column holds, among the shoot's files",
+    "--map": "the shoot's preview lets you say what each column holds",
     "--date-order": "say whether the day or the month comes first",
     "--century": "say which century is meant",
     "--encoding": "if its letters look wrong, save it as CSV UTF-8",
@@ -25,7 +25,13 @@ _JOINT = re.compile(r"(; |: |, or |, so |\. | \(|\)|\.$)")
 _START = r"""(?<![^\s('"])(?:[A-Za-z]:)?"""
 _UPLOAD = re.compile(rf"{_START}[/\\](?:[^/\\:;\n]+[/\\])*?unpacked[/\\]uploads[/\\][^/\\\s]+[/\\]")
 _FOLDERS = re.compile(rf"{_START}[/\\](?:[^/\\:;,\s][^/\\:;,\n]*[/\\])+")
-_WORDS = {"ingest ": "load ", "Ingest ": "Load ", "an ingest": "a load", "An ingest": "A load"}
+_WORDS = {
+    "the setting upload_mb raises": "the settings can raise",
+    "ingest ": "load ",
+    "Ingest ": "Load ",
+    "an ingest": "a load",
+    "An ingest": "A load",
+}
 
 
 def plain(message: object) -> str:

@@ -68,7 +68,7 @@ def export(
             _list(output, outgoing, options, profile)
         return ExportReport(len(keys), len(images), (output,), ())
     exiftool = exiftool_command(workspace.settings.conda_mirror, workspace.progress)
-    writer = PhotoWriter(exiftool, options, profile, Targets(options, images))
+    writer = PhotoWriter(exiftool, options, profile, Targets(options, images, workspace.folder.uploads))
     results: list[list[Path] | Problem] = []
     with workspace.folder.lock("export"):
         while batch := list(islice(outgoing, _BATCH)):

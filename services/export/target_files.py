@@ -24,8 +24,8 @@ class Target:
 class Targets:
     """Each method raises ValueError with the cause where a post can have none."""
 
-    def __init__(self, options: ExportOptions, images: Iterable[str]) -> None:
-        self._options = options
+    def __init__(self, options: ExportOptions, images: Iterable[str], uploads: Path) -> None:
+        self._options, self._uploads = options, uploads
         self._names = Counter(Path(image).name.lower() for image in images)
         self._frames = lru_cache(16)(_frames_by_file)
 
@@ -47,7 +47,9 @@ class Targets:
     def of(self, post: Post, frame: FileGroup) -> list[Target]:
         if self._options.copies:
             return [self._copy(post, frame, self._options.copies)]
-        if post.origin and not frame.files[0].is_relative_to(Path(post.origin).parent):
+        if post.origin and not any(
+            map(frame.files[0].is_relative_to, (Path(post.origin).parent, self._uploads))
+        ):
             raise ValueError(
                 f"the photo lies outside the folder of {post.origin}; use --copies, or ingest it itself"
             )

@@ -42,7 +42,7 @@ def delete_shoot(workspace: Workspace, identifier: str) -> Deleted:
         for number in delete_jobs(database, shoot.id):
             JobFiles(folder, number).remove()
         posts = shoot_posts(database, shoot.collection)
-        withdrawn = remove_photos(workspace, posts)
+        withdrawn = remove_photos(workspace, posts) if posts else 0
         rosters = [key for key, one in keyed_rosters(database).items() if one.collection == shoot.collection]
         for key in rosters:
             delete_roster(database, key)

@@ -43,6 +43,10 @@ def all_records(database: Database) -> list[ShootRecord]:
     return sorted(found.values(), key=lambda one: (-one.touched, one.name.casefold(), one.collection))
 
 
+def latest_records(database: Database, limit: int) -> list[ShootRecord]:
+    return sorted(read_records(database), key=lambda one: -one.touched)[:limit]
+
+
 def counted(database: Database, records: Sequence[ShootRecord]) -> list[Shoot]:
     totals = shoot_totals(database, [one.collection for one in records])
     return [

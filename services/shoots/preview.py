@@ -1,5 +1,6 @@
 """What a shoot's files are taken for, before anything is stored."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -114,7 +115,7 @@ def preview(workspace: Workspace, shoot: ShootRecord) -> Preview:
         sum(bool(post.caption) for post in read),
         len(problems),
         [_named(one, workspace.folder.uploads) for one in problems[:_PROBLEMS]],
-        list(dict.fromkeys(notes)),
+        list(dict.fromkeys(_without_folders(note, intake.paths) for note in notes)),
         guess_keywords(workspace, posts, members),
     )
 
@@ -160,7 +161,9 @@ def _columns(file: UploadedFile, forgotten: Forgotten) -> list[Column]:
             if squash(heading) and squash(heading) not in columns:
                 cells = (row.cells[at] for row in sheet.rows[:ROWS] if at < len(row.cells))
                 shown = (cell[:200] for cell in cells if cell and not forgotten.may_be_in(cell))
-                columns[squash(heading)] = Column(heading, fields.get(at), list(islice(shown, _EXAMPLES)))
+                columns[squash(heading)] = Column(
+                    heading, fields.get(at), list(dict.fromkeys(islice(shown, 5 * _EXAMPLES)))[:_EXAMPLES]
+                )
     return list(columns.values())
 
 
@@ -173,6 +176,10 @@ def _likenesses(workspace: Workspace, shoot: ShootRecord) -> Iterator[str]:
                 f"The shoot {other.name} has some of the same rows, so the library would have them twice. "
                 "To correct them, delete this shoot and add the file to that one."
             )
+
+
+def _without_folders(note: str, folders: Sequence[Path]) -> str:
+    return next((note.replace(f"{one}{os.sep}", "") for one in folders if str(one) in note), note)
 
 
 def _named(problem: Problem, uploads: Path) -> Problem:

@@ -18,6 +18,7 @@ from cutline.services.ingest.load_knowledge import store_roster
 from cutline.services.library.workspace import Workspace
 from cutline.services.orders import Say
 from cutline.services.select_posts import Report
+from cutline.services.shoots.find_shoots import record_for
 from cutline.services.shoots.remove_photos import remove_photos
 from cutline.services.shoots.shoot_options import folders_of, intake_for
 
@@ -73,6 +74,11 @@ def settle_photos(
         if read is not None:
             _prune(workspace, shoot, set(read), say)
         keys = [one.key for one in shoot_posts(database, shoot.collection)]
+        # A job that is tried again must not bring back what has been corrected since.
+        said = record_for(database, shoot.collection).details.model_dump(
+            include=set(FACTS), exclude_none=True
+        )
+        shoot = shoot.but(details=shoot.details.model_copy(update=said))
         batch = intake_for(workspace, shoot).batch
         facts = {name: getattr(batch, name) for name in FACTS if getattr(shoot.details, name) is not None}
     done = 0

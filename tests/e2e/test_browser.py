@@ -185,7 +185,7 @@ def test_a_refused_form_keeps_its_choices_and_notices_come_and_go(page, in_brows
     expect(page.get_by_role("alert")).to_contain_text("whether the day or the month comes first")
     expect(page.get_by_label("Look at the pictures")).not_to_be_checked()
     expect(page.get_by_label("Style")).to_have_value("ap")
-    page.get_by_label("A date such as").select_option("The day first")
+    page.get_by_label("A date such as").select_option("Day first")
     page.get_by_role("button", name="Upload").click()
     expect(page.get_by_text("day 1/one.jpg", exact=True)).to_be_visible()
     expect(page.get_by_label("Name of the shoot")).to_have_value("final")

@@ -34,6 +34,11 @@ pages = Blueprint("shoots", __name__)
 
 
 @pages.app_template_global()
+def latest_shoots() -> list[ShootRecord]:
+    return find_shoots.latest_records(admin_state().database, _CARDS)
+
+
+@pages.app_template_global()
 def shoot_of(collection: str) -> ShootRecord:
     return find_shoots.record_for(admin_state().database, collection)
 
@@ -187,7 +192,12 @@ def _rosters() -> list[str]:
 
 def _dropping() -> dict[str, Any]:
     arrival = g.get("arrival") or Arrival(admin_state().workspace)
-    return {"arrival": arrival.token, "arrived": len(arrival.files()), "endings": ENDINGS}
+    return {
+        "arrival": arrival.token,
+        "arrived": len(arrival.files()),
+        "endings": ENDINGS,
+        "most_mb": admin_state().settings.upload_mb,
+    }
 
 
 def _details(shown: Details) -> dict[str, Any]:

@@ -12,11 +12,13 @@ function choose(path, file) {
   chosen.set(path, known ? file : new File([], file.name));
 }
 
+const megabytes = () => Math.ceil([...chosen.values()].reduce((sum, file) => sum + file.size, 0) / 1e6);
+
 function showChosen() {
   const paths = [...chosen.keys()];
-  const size = [...chosen.values()].reduce((sum, file) => sum + file.size, 0);
-  const more = paths.length > 3 ? ` and ${(paths.length - 3).toLocaleString("en")} more` : "";
-  const text = `Chosen: ${paths.slice(0, 3).join(", ")}${more} (${Math.ceil(size / 1e6).toLocaleString("en")} MB).`;
+  const tops = [...new Set(paths.map((path) => path.split("/")[0]))];
+  const count = `${paths.length.toLocaleString("en")} file${paths.length === 1 ? "" : "s"}`;
+  const text = `${count}, ${megabytes().toLocaleString("en")} MB: ${tops.slice(0, 3).join(", ")}${tops.length > 3 ? ", …" : ""}`;
   $("[data-chosen]").textContent = paths.length ? text : "Nothing is chosen.";
   zone.classList.toggle("filled", paths.length > 0);
 }
@@ -45,6 +47,11 @@ function* batches() {
 
 // What has arrived stays there, so that pressing the button again goes on where it stopped.
 async function sendAhead(form) {
+  if (megabytes() > zone.dataset.mostMb) {
+    complain(`An upload may have ${zone.dataset.mostMb} MB. Choose fewer files and add the rest afterwards, or raise that in the settings.`);
+    chosen.clear();
+    return false;
+  }
   const bar = Object.assign($("progress", zone), { hidden: false, max: chosen.size, value: 0 });
   for (const batch of batches()) {
     const body = new FormData();

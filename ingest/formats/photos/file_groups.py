@@ -10,6 +10,7 @@ from cutline.models.vision.picture_files import RAW_SUFFIXES
 
 _DEVELOPED = (".jpg", ".jpeg", ".heic", ".heif", ".hif")  # What a camera writes beside a raw file.
 SUFFIXES = (*_DEVELOPED, ".png", ".tif", ".tiff", ".webp", *RAW_SUFFIXES)
+_WINDOWS = ("thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def is_raw(file: Path) -> bool:
 
 def is_hidden(parts: Sequence[str]) -> bool:
     """Whether a path leads through what systems keep for themselves. A NAS has thumbnails in "@eaDir"."""
-    return any(part.startswith((".", "@eaDir", "__MACOSX")) for part in parts)
+    return any(part.startswith((".", "@eaDir", "__MACOSX")) or part.lower() in _WINDOWS for part in parts)
 
 
 def listed(folder: Path) -> list[Path]:
