@@ -46,9 +46,15 @@ def plain_os_errors() -> Iterator[None]:
 
 
 def os_failure(error: OSError) -> CutlineError:
-    target = f" {error.filename}" if error.filename else ""
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return CutlineError(
-            f"The disk filled up while writing{target}; free some space and run the command again."
-        )
-    return CutlineError(f"Cannot use{target or ' a file'}: {error.strerror or error}.")
+    if is_full_disk(error):
+        return full_disk(error.filename2 or error.filename)  # A copy has its source first.
+    return CutlineError(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.")
+
+
+def is_full_disk(error: BaseException) -> bool:
+    return getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+
+
+def full_disk(target: object) -> CutlineError:
+    writing = f" while writing {target}" if target else ""
+    return CutlineError(f"The disk filled up{writing}; free some space and run the command again.")

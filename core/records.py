@@ -15,6 +15,8 @@ State = Literal["draft", "accepted", "edited"]
 ReviewLevel = Literal["ready", "check", "doubtful"]
 
 # Between the parts of a catalogue's heading: "Bridges--Idaho--Boise".
+# An account's id or address, such as 12345678@N00, @desk@host or https://host/users/desk.
+_ACCOUNT = re.compile(r"[^\s@]*@\S+|https?://\S+")
 SUBDIVISION = re.compile(r" ?(?:--|—) ?")
 TEXT_FIELDS: tuple[Field, ...] = ("description", "title")
 # What the desk typed into a field of its own outweighs any guess at a name's type.
@@ -118,6 +120,11 @@ class Post:
     def caption(self) -> str | None:
         """What people have written or accepted, before cleaning."""
         return self.decided.text if self.decided else self.description
+
+    @property
+    def creator(self) -> str | None:
+        """The owner, where that is a name which a credit can print."""
+        return None if _ACCOUNT.fullmatch(self.owner or "") else self.owner
 
     def completed(self) -> "Post":
         """The post with its batch's options in place. Tags and date only fill a gap.

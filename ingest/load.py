@@ -122,7 +122,8 @@ def _merged(
 def _filled(post: Post, earlier: Post) -> Post:
     """A listing says less of a photo than its own record, or its file, has said."""
     empty = [one.name for one in fields(post) if getattr(post, one.name) in (None, ())]
-    kept = [*empty, "origin", "collection", *["owner"] * bool(earlier.owner and "@N" in (post.owner or ""))]
+    credited = earlier.creator and (earlier.files or not post.creator)
+    kept = [*empty, "origin", "collection", *["owner"] * bool(credited)]
     post = replace(post, **{name: getattr(earlier, name) for name in kept})
     return replace(post, tags=tuple(dict.fromkeys((*earlier.tags, *post.tags)))) if earlier.files else post
 

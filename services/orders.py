@@ -1,7 +1,7 @@
 """What an ingest or a captioning has been asked to do, checked. A job stores the same options."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
@@ -27,6 +27,7 @@ class ReadingOptions(TypedDict, total=False):
     date_order: DateOrder | None
     century: int | None
     encoding: str | None
+    all_statuses: bool
 
 
 class IngestOptions(ReadingOptions, total=False):
@@ -158,13 +159,14 @@ def with_checkpoint(library: Path, request: Request) -> Request:
 
 
 def _reading(options: ReadingOptions, say: Say) -> ReadOptions:
-    return arguments.reading(
+    reading = arguments.reading(
         options.get("columns"),
         options.get("date_order"),
         options.get("century"),
         options.get("encoding"),
         say,
     )
+    return replace(reading, all_statuses=bool(options.get("all_statuses")))
 
 
 def _check_names(options: Mapping[str, object], known: type) -> None:

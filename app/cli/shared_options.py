@@ -115,6 +115,11 @@ reading_options = stacked(
     click.option("--pattern", metavar="TEXT", help='How folders or albums are named, as "{date} {event}".'),
     table_options,
     date_options,
+    click.option(
+        "--all-statuses",
+        is_flag=True,
+        help="Read Mastodon's private statuses too, and those with no picture.",
+    ),
 )
 mask_options = stacked(
     click.option(

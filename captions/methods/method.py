@@ -73,7 +73,7 @@ class Method(ABC):
 
     def worded(self, draft: Draft, post: Post, background: str | None = None) -> str:
         """The draft as it would be published. Until now its date is only a stand-in."""
-        options, credit = self._options, post.credit or post.owner
+        options, credit = self._options, post.credit or post.creator
         parts = [self._finished(draft, post).text, background if options.background else None]
         if options.style == "ap" and credit and not options.mask.forbids(credit):
             parts.append(f"({credit})")

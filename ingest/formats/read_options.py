@@ -30,6 +30,7 @@ class ReadOptions:
     encoding: str | None = None
     say: Callable[[str], None] = logging.getLogger("cutline").info
     passed_over: frozenset[Path] = frozenset()  # Files in a folder that are not to be read.
+    all_statuses: bool = False  # Mastodon's private ones too, and those with no picture.
 
     def ordered_by(self, dates: Iterable[str], file: Path) -> "ReadOptions":
         """With the order of day and month that a file's own dates show."""

@@ -79,7 +79,7 @@ def values_for(profile: Profile, post: Post) -> dict[str, str]:
         post.taken if post.taken and not (post.taken.doubt or post.taken.until or post.taken.bound) else None
     )
     known = {
-        "creator": post.owner or profile.get("creator"),
+        "creator": post.creator or profile.get("creator"),
         "credit": post.credit,
         "year": str(taken.moment.year) if taken else None,
         "event": post.event,

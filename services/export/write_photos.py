@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from cutline.core.errors import Problem
+from cutline.core.errors import Problem, full_disk, is_full_disk
 from cutline.ingest.formats.photos.exiftool import read_tags, write_tags
 from cutline.ingest.formats.photos.file_groups import FileGroup, is_photo
 from cutline.ingest.formats.photos.metadata import human_captions
@@ -201,6 +201,10 @@ class PhotoWriter:
                     self._begin(job)
                 except PermissionError as error:
                     faults[job.partial] = f"cannot write in {job.partial.parent} ({error.strerror})"
+                except OSError as error:
+                    if is_full_disk(error):  # A copy's error names its source.
+                        raise full_disk(job.target.file) from error
+                    raise
             begun = [job for job in jobs if job.partial not in faults]
             said = (
                 write_tags(self._exiftool, [(job.partial.absolute(), job.arguments) for job in begun])

@@ -113,5 +113,8 @@ def tag_reader(workspace: Workspace) -> TagReader:
 
 def _flickr_key() -> str:
     if not (key := os.environ.get("FLICKR_API_KEY", "").strip()):
-        raise CutlineError("A search of Flickr needs your own key in the variable FLICKR_API_KEY.")
+        raise CutlineError(
+            "A search of Flickr needs your own key in the variable FLICKR_API_KEY; "
+            "Flickr gives new keys only to Pro accounts."
+        )
     return key

@@ -26,6 +26,10 @@ _LICENSES = {
     "8": "United States Government Work",
     "9": "CC0 1.0",
     "10": "Public Domain Mark",
+    **{
+        str(at): f"CC {terms} 4.0"
+        for at, terms in enumerate(("BY", "BY-SA", "BY-ND", "BY-NC", "BY-NC-SA", "BY-NC-ND"), 11)
+    },
 }
 
 

@@ -1,5 +1,7 @@
 """A search of Flickr by tags and dates, with the user's own key."""
 
+import re
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -14,6 +16,10 @@ from cutline.ingest.formats.read_options import Entry, Found
 CAP = 4_000  # Past this many results, Flickr repeats its last page.
 _PER_PAGE = 250
 _RETRIES = 5
+_BACKOFF_SECONDS = 0.5
+# Flickr tells of an outage in the body, in JSON or XML and with any HTTP status.
+_OUTAGE = re.compile(r"(?s)(?=.*\bstat\W+fail\b).*\bcode\W+(?:0|105|201)\b")
+_REFUSAL_BYTES = 1_000
 _TIMEOUT_SECONDS = (15, 60)
 _EXTRAS = "description,license,date_taken,owner_name,geo,tags"
 _NAME = "the Flickr search"
@@ -43,7 +49,7 @@ def search_flickr(search: Search, url: str, key: str) -> Iterator[Found]:
 def _results(search: Search, url: str, key: str) -> Iterator[Found]:
     """A span with more results than the cap is halved until each part has fewer."""
     retries = requests.adapters.Retry(
-        _RETRIES, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504)
+        _RETRIES, backoff_factor=_BACKOFF_SECONDS, status_forcelist=(429, 500, 502, 503, 504)
     )
     with requests.Session() as session:
         session.mount(url, requests.adapters.HTTPAdapter(max_retries=retries))
@@ -92,7 +98,7 @@ def _page(
         "nojsoncallback": "1",
     }
     try:
-        answer = session.get(url, params=query, timeout=_TIMEOUT_SECONDS)
+        answer = _past_outages(session, url, query)
         answer.raise_for_status()
         reply = answer.json()
         return list(photos_in(reply)), int(reply["photos"]["total"]), int(reply["photos"]["pages"])
@@ -105,3 +111,12 @@ def _page(
     except ValueError as error:
         cause = str(error).replace(key, "the key")
     raise _Stopped(cause)
+
+
+def _past_outages(session: requests.Session, url: str, query: dict[str, str]) -> requests.Response:
+    for tries in range(_RETRIES + 1):
+        time.sleep(tries and _BACKOFF_SECONDS * 2**tries)
+        answer = session.get(url, params=query, timeout=_TIMEOUT_SECONDS)
+        if len(answer.content) > _REFUSAL_BYTES or not _OUTAGE.match(answer.text):
+            return answer
+    raise _Stopped(f"Flickr said {_RETRIES + 1} times that it is out of service; search again later")

@@ -10,7 +10,7 @@ from typing import Any
 from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.ingest.formats.exports import flickr, takeout
-from cutline.ingest.formats.exports.mastodon import status_posts
+from cutline.ingest.formats.exports.mastodon import Withheld, status_posts
 from cutline.ingest.formats.photos.photo_files import printed_post
 from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, whole_text
 from cutline.ingest.formats.tables.jsonl import plain_post, read_jsonl
@@ -18,10 +18,12 @@ from cutline.ingest.formats.tables.jsonl import plain_post, read_jsonl
 _DEEPEST = 4  # Replies are often saved in lists, by page.
 _UNKNOWN = "the file holds no records of photos, nor any of ExifTool, Flickr, Google Takeout or Mastodon"
 
-Reader = Callable[[], Iterable[Post]]
+Reader = Callable[[], Iterable[Post | Withheld]]
 
 
-def read_document(file: Path, collection: str, reading: ReadOptions, named: bool) -> Iterator[Found | str]:
+def read_document(
+    file: Path, collection: str, reading: ReadOptions, named: bool
+) -> Iterator[Found | Withheld | str]:
     """A file's posts, or the title of the album that it describes.
 
     One that the user has not `named` is any program's, and is passed over unless it has a known shape.
@@ -53,7 +55,7 @@ def read_document(file: Path, collection: str, reading: ReadOptions, named: bool
         )
         return
     full = file.resolve()
-    readers = list(_readers(document, collection, full, 0))
+    readers = list(_readers(document, collection, full, reading, 0))
     plain = (
         named and not readers and isinstance(document, list) and document and isinstance(document[0], dict)
     )
@@ -65,7 +67,7 @@ def read_document(file: Path, collection: str, reading: ReadOptions, named: bool
     for number, reader in enumerate(chain(readers, posts), 1):
         place = f"record {number}"
         try:
-            yield from (Entry(str(file), place, post) for post in reader())
+            yield from (Entry(str(file), place, one) if isinstance(one, Post) else one for one in reader())
         except ValueError as cause:
             yield Problem(str(file), place, str(cause))
         except KeyError as name:
@@ -78,7 +80,7 @@ def _plain(record: dict[str, Any], collection: str, file: Path, reading: ReadOpt
     return [plain_post(record, collection, file, reading)]
 
 
-def _readers(node: Any, collection: str, file: Path, depth: int) -> Iterator[Reader]:
+def _readers(node: Any, collection: str, file: Path, reading: ReadOptions, depth: int) -> Iterator[Reader]:
     keys = node.keys() if isinstance(node, dict) else set()
     if "SourceFile" in keys:
         yield lambda: [printed_post(node, collection, file)]
@@ -89,8 +91,8 @@ def _readers(node: Any, collection: str, file: Path, depth: int) -> Iterator[Rea
     elif "stat" in keys:
         yield lambda: (flickr.api_post(photo, str(file)) for photo in flickr.photos_in(node))
     elif "media_attachments" in keys or {"attributedTo", "content"} <= keys:
-        yield lambda: status_posts(node, collection, file)
+        yield lambda: status_posts(node, collection, file, reading.all_statuses)
     elif isinstance(node, dict | list) and depth < _DEEPEST:
         for child in node.values() if isinstance(node, dict) else node:
             if child:
-                yield from _readers(child, collection, file, depth + 1)
+                yield from _readers(child, collection, file, reading, depth + 1)

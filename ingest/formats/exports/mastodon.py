@@ -1,8 +1,9 @@
 """Mastodon: statuses from its API, and the outbox of an account's archive. Each picture is a post."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,26 +13,38 @@ from cutline.ingest.formats.read_options import UPLOADED
 from cutline.ingest.formats.tables.fields import image_path, items_of, text_of
 
 _EMOJI = re.compile(r" ?(?<![\w:]):[a-zA-Z_]\w{0,60}:(?![\w:])")
+_EVERYONE = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public")
 
 
-def status_posts(status: Mapping[str, Any], collection: str, file: Path) -> Iterator[Post]:
+@dataclass(frozen=True)
+class Withheld:
+    """A status that is not read. Nor are its pictures, which an archive holds as files."""
+
+    is_private: bool
+    images: tuple[str, ...]
+
+
+def status_posts(
+    status: Mapping[str, Any], collection: str, file: Path, all_statuses: bool
+) -> Iterator[Post | Withheld]:
     """A picture's alt text comes first, since it says what is shown. A boost is its author's status."""
     status = status.get("reblog") or status
-    account = status.get("account") or {}
+    attached = status.get("media_attachments") or status.get("attachment") or ()
+    pictures = [one for one in attached if (one.get("mediaType") or one["type"]).startswith("image")]
+    images = [_stored(picture, file) if "attachment" in status else None for picture in pictures]
+    is_private = not _is_public(status)
+    if not (all_statuses or (pictures and not is_private)):
+        yield Withheld(is_private, tuple(filter(None, images)))
+        return
     tags = [
         tag["name"].lstrip("#")
         for tag in status.get("tags") or status.get("tag") or ()
         if tag.get("type", "Hashtag") == "Hashtag"
     ]
-    attached = status.get("media_attachments") or status.get("attachment") or ()
-    pictures = [one for one in attached if (one.get("mediaType") or one["type"]).startswith("image")]
     name = str(status["id"]).rpartition("/")[2]
     for number, picture in enumerate(pictures or [{}] * (not attached), 1):
         identifier = f"{name}-{number}" if len(pictures) > 1 else name
         texts = (picture.get("description") or picture.get("name"), status.get("content"))
-        stored = (
-            re.search(r"media_attachments/.*", picture.get("url") or "") if "attachment" in status else None
-        )
         yield Post(
             key=f"{collection}#{identifier}",
             collection=collection,
@@ -39,12 +52,43 @@ def status_posts(status: Mapping[str, Any], collection: str, file: Path) -> Iter
             description=_plain("\n\n".join(filter(None, texts))),
             tags=items_of(tags, "tags"),
             taken=replace(parse_taken(status.get("created_at") or status["published"]), doubt=UPLOADED),
-            owner=_plain(account.get("display_name") or "")
-            or text_of(account.get("acct") or status.get("attributedTo"), "account"),
+            owner=_author(status),
             url=text_of(status.get("url"), "url"),
-            image=image_path(file.parent, stored[0]) if stored else None,
+            image=images[number - 1] if images else None,
             origin=str(file),
         )
+
+
+def withheld_message(file: Path, statuses: Sequence[Withheld]) -> str:
+    counts = Counter(one.is_private for one in statuses)
+    return (
+        f"{file}: Mastodon statuses passed over: {counts[True]:,} private, and {counts[False]:,} "
+        "with no picture; --all-statuses reads them too."
+    )
+
+
+def _is_public(status: Mapping[str, Any]) -> bool:
+    """Public or unlisted. The API says so in a word, and an archive by whom the status is addressed to."""
+    if "visibility" in status:
+        return status["visibility"] in ("public", "unlisted")
+    audiences = [status[name] or () for name in ("to", "cc") if name in status]
+    return not audiences or any(
+        one in _EVERYONE
+        for audience in audiences
+        for one in ([audience] if isinstance(audience, str) else audience)
+    )
+
+
+def _stored(picture: Mapping[str, Any], file: Path) -> str | None:
+    found = re.search(r"media_attachments/.*", picture.get("url") or "")
+    return image_path(file.parent, found[0]) if found else None
+
+
+def _author(status: Mapping[str, Any]) -> str | None:
+    """The account's name, or else its address."""
+    account = status.get("account") or {}
+    address = f"@{account['acct']}" if account.get("acct") else status.get("attributedTo")
+    return _plain(account.get("display_name") or "") or text_of(address, "account")
 
 
 def _plain(text: str) -> str | None:

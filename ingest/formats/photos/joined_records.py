@@ -14,9 +14,11 @@ def joined(photo: Post, record: Post) -> Post:
     """A photo with what a service's export says of it, which its owner has typed there later."""
     given = {
         name: getattr(record, name)
-        for name in ("owner", "url", "license", "event", "venue", "city", "credit", "rating", "albums")
+        for name in ("url", "license", "event", "venue", "city", "credit", "rating", "albums")
         if getattr(record, name)
     }
+    # A service knows only who uploaded the photo.
+    given["owner"] = photo.creator or record.owner or photo.owner
     names = file_names(photo)
     if record.lat is not None:
         given |= {"lat": record.lat, "lon": record.lon}

@@ -9,6 +9,7 @@ from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.ingest.formats.exports import flickr, takeout
 from cutline.ingest.formats.exports.json_records import read_document
+from cutline.ingest.formats.exports.mastodon import Withheld, withheld_message
 from cutline.ingest.formats.photos.capture_time import with_checked_clocks
 from cutline.ingest.formats.photos.file_groups import FileGroup, folders_under, frames_in, listed
 from cutline.ingest.formats.photos.joined_records import joined
@@ -32,6 +33,7 @@ class PhotoFolders:
         self._folders: dict[tuple[Path, Path], _Folder] = {}
         self._records: list[Entry] = []
         self._read: set[Path] = set()
+        self._withheld: set[str] = set()  # The pictures of private statuses.
         self._listed = cache(listed)
         self._frames = cache(
             lambda folder: {file: one for one in frames_in(self._listed(folder)) for file in one.files}
@@ -70,6 +72,7 @@ class PhotoFolders:
         if (full := file.resolve()) in self._read:
             return
         self._read.add(full)
+        withheld = []
         for found in while_useful(
             read_document(file, self._collection(owner), self._reading, folder is None)
         ):
@@ -77,12 +80,20 @@ class PhotoFolders:
                 yield found
             elif isinstance(found, Entry):
                 self._records.append(found)
+            elif isinstance(found, Withheld):
+                withheld.append(found)
+                self._withheld.update(found.images)
             elif folder and found:
                 folder.albums.append(found)
+        if withheld:
+            self._reading.say(withheld_message(file, withheld))
 
     def _folder(self, root: Path, files: Sequence[Path]) -> _Folder:
         documents = {file.name.lower(): file for file in files if file.suffix.lower() == ".json"}
         return self._folders.setdefault((root, files[0].parent), _Folder(root, [], documents))
+
+    def _is_withheld(self, frame: FileGroup) -> bool:
+        return bool(self._withheld) and str(frame.files[0].resolve()) in self._withheld
 
     def read(self, exiftool: Exiftool) -> Iterator[Found]:
         """Albums come first: Takeout has each of their photos once more, in a folder for its year."""
@@ -96,7 +107,8 @@ class PhotoFolders:
         used: set[str] = set()
         for folder in sorted(self._folders.values(), key=lambda folder: not folder.albums):
             posts = []
-            for found in read_frames(exiftool, list(dict.fromkeys(folder.frames))):
+            frames = [one for one in dict.fromkeys(folder.frames) if not self._is_withheld(one)]
+            for found in read_frames(exiftool, frames):
                 if isinstance(found, Problem):
                     yield found
                     continue

@@ -11,6 +11,11 @@ from cutline.ingest.formats.exports.flickr_search import CAP, search_flickr
 from cutline.services.arguments import search
 
 KEY = "test-key"
+OUTAGES = [
+    (200, b'{"stat": "fail", "code": 201, "message": "Not available."}'),
+    (200, b'{"code":0,"message":"Not available.","stat":"fail"}'),
+    (400, b'<rsp stat="fail">\n<err code="105" msg="Not available." /></rsp>'),
+]
 
 
 class Flickr(BaseHTTPRequestHandler):
@@ -35,10 +40,12 @@ class Flickr(BaseHTTPRequestHandler):
                 "photo": found[start : start + size],
             },
         }
+        status, outage = status if isinstance(status, tuple) else (status, None)
         self.send_response(status)
         self.end_headers()
         self.wfile.write(
-            json.dumps(
+            outage
+            or json.dumps(
                 reply
                 if query["api_key"] == KEY
                 else {"stat": "fail", "message": f"Invalid API Key {query['api_key']}"}
@@ -50,7 +57,8 @@ class Flickr(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def flickr():
+def flickr(monkeypatch):
+    monkeypatch.setattr("cutline.ingest.formats.exports.flickr_search._BACKOFF_SECONDS", 0.001)
     with HTTPServer(("127.0.0.1", 0), Flickr) as server:
         server.statuses, server.url = [], f"http://127.0.0.1:{server.server_port}/"
         times = (datetime(2024, 5, 31) + timedelta(seconds=9 * number) for number in range(10_000))
@@ -64,9 +72,16 @@ def flickr():
 
 
 def test_every_result_of_the_day_comes_once_despite_the_cap_and_failures(flickr):
-    flickr.statuses = [200, 503, 200, 200, 429]
+    flickr.statuses = [200, 503, 200, *OUTAGES, 200, 429]
     found = search_flickr(search("regatta", "2024-05-31", "2024-05-31"), flickr.url, KEY)
     assert [int(entry.content.id) for entry in found] == list(range(1, 9_601))
+
+
+def test_licences_are_named(flickr):
+    flickr.photos = [flickr.photos[0] | {"id": at, "license": at} for at in (4, 11, 12, 13, 14, 15, 16)]
+    found = search_flickr(search("regatta", "2024", "2024"), flickr.url, KEY)
+    newer = [f"CC BY{terms} 4.0" for terms in ("", "-SA", "-ND", "-NC", "-NC-SA", "-NC-ND")]
+    assert [entry.content.license for entry in found] == ["CC BY 2.0", *newer]
 
 
 def test_a_second_with_more_than_the_cap_is_reported(flickr):
@@ -76,7 +91,12 @@ def test_a_second_with_more_than_the_cap_is_reported(flickr):
 
 
 @pytest.mark.parametrize(
-    ("key", "statuses", "cause"), [("wrong-key", [], "Invalid API Key"), (KEY, [403], "answered 403")]
+    ("key", "statuses", "cause"),
+    [
+        ("wrong-key", [], "Invalid API Key"),
+        (KEY, [403], "answered 403"),
+        (KEY, OUTAGES * 2, "out of service"),
+    ],
 )
 def test_a_refusal_gives_its_cause_and_never_the_key(flickr, key, statuses, cause):
     flickr.statuses = statuses
