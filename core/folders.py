@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 from filelock import FileLock
 
 from cutline.core.errors import CutlineError
+from cutline.core.pulse import unhurried
 
 
 def cache_folder() -> Path:
@@ -37,6 +39,14 @@ def write_private(file: Path, content: str | bytes) -> None:
         open(partial, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as out,
     ):
         out.write(content.encode() if isinstance(content, str) else content)
+
+
+class _Lock(FileLock):
+    """A process that waits for its turn does not hang."""
+
+    def acquire(self, *arguments: Any, **options: Any) -> Any:
+        with unhurried():
+            return super().acquire(*arguments, **options)
 
 
 @dataclass(frozen=True)
@@ -99,7 +109,7 @@ class LibraryFolder:
 
     def lock(self, purpose: str) -> FileLock:
         """A lock between processes. The system releases it when its holder dies."""
-        return FileLock(self.path / "run" / f"{purpose}.lock")
+        return _Lock(self.path / "run" / f"{purpose}.lock")
 
     def identity(self) -> str:
         """The id that the library's database holds too. The first call creates the library."""

@@ -42,6 +42,7 @@ class Settings(BaseModel):
     maven_mirror: str | None = Field(None, pattern=r"^https?://")
     conda_mirror: str | None = Field(None, pattern=r"^https?://")
     idle_minutes: float = Field(20, gt=0)
+    stall_minutes: float = Field(15, gt=0)
     heap_mb: int = Field(1024, ge=256)
     cache_mb: int = Field(2048, ge=1)
     query_seconds: float = Field(30, gt=0)

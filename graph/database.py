@@ -1,26 +1,52 @@
 """The connection to Neo4j, and the statements in `cypher/` by name."""
 
+import errno
 import os
+import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.resources import files
 from typing import Any
 from urllib.parse import urlsplit
 
 import neo4j
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, TransientError
+from neo4j.exceptions import (
+    AuthError,
+    ConfigurationError,
+    DatabaseError,
+    DatabaseUnavailable,
+    DriverError,
+    Neo4jError,
+    TransientError,
+)
 
 from cutline.core.errors import CutlineError, one_line
-from cutline.graph.server.local import Address
+from cutline.core.folders import LibraryFolder
+from cutline.core.pulse import unhurried
+from cutline.graph.server.local import Address, LocalServer
 
 Row = dict[str, Any]
 
 _TERMINATED = "Neo.ClientError.Transaction.Terminated"
+_ROOM = 8_000_000  # Bytes that Neo4j needs to start, and to recover from a failed write.
 
 
 class Unreachable(CutlineError):
     """Neo4j is down or busy, and the same request may succeed later."""
+
+
+class DiskFull(Unreachable):
+    def __init__(self, library: LibraryFolder) -> None:
+        super().__init__(
+            f"The disk that holds the library {library.path} is full; what was saved is safe, "
+            "and Cutline can go on once you have freed some space."
+        )
+
+
+def check_room(library: LibraryFolder) -> None:
+    if shutil.disk_usage(library.path).free < _ROOM:
+        raise DiskFull(library)
 
 
 @cache
@@ -38,8 +64,13 @@ def outside_address(environment: Mapping[str, str] = os.environ) -> Address | No
 
 
 class Database:
-    def __init__(self, address: Address, name: str | None, password_source: str) -> None:
-        self.uri = address.uri
+    """`own` is the library's own server, if it is that one. Once `is_lost`, it must be started anew."""
+
+    def __init__(
+        self, address: Address, name: str | None, password_source: str, own: LocalServer | None = None
+    ) -> None:
+        self.uri, self.is_lost = address.uri, False
+        self._own = own
         self._name = name
         self._password_source = password_source
         try:
@@ -83,7 +114,11 @@ class Database:
 
     @contextmanager
     def session(self, **options: Any) -> Iterator[neo4j.Session]:
-        with self._plain_errors(), self._driver.session(database=self._name, **options) as session:
+        with (
+            unhurried(),
+            self._plain_errors(),
+            self._driver.session(database=self._name, **options) as session,
+        ):
             yield session
 
     @contextmanager
@@ -95,13 +130,38 @@ class Database:
                 f"Neo4j at {self.uri} refused the user name or password; check {self._password_source}."
             ) from error
         except Neo4jError as error:
+            if isinstance(error, DatabaseError | DatabaseUnavailable) and (cause := self._fault()):
+                raise self._broken(cause) from error
             passing = isinstance(error, TransientError) or error.code == _TERMINATED
             kind = Unreachable if passing else CutlineError
             raise kind(f"Neo4j at {self.uri} failed: {one_line(error.message)}.") from error
         except (DriverError, ValueError) as error:
             if isinstance(error, ValueError) and "resolve address" not in str(error):
                 raise
+            if self._own:
+                self.is_lost = True
+                check_room(self._own.library)
             raise Unreachable(
                 f"Neo4j at {self.uri} does not answer; "
                 "what was saved is safe, so run the command again once it does."
             ) from error
+
+    def _fault(self) -> str | None:
+        """After a failed write, Neo4j refuses everything until it is restarted, and says why only here."""
+        with suppress(Neo4jError, DriverError), self._driver.session(database="system") as session:
+            for row in session.run(statements("schema/database_fault")[0], name=self._name):
+                return one_line(row["cause"])
+        return None
+
+    def _broken(self, cause: str) -> Unreachable:
+        if not self._own:
+            return Unreachable(f"Neo4j at {self.uri} has failed: {cause}; mend that, and restart it.")
+        self.is_lost = True
+        self._own.kill(self.uri)
+        if os.strerror(errno.ENOSPC) in cause:
+            return DiskFull(self._own.library)
+        check_room(self._own.library)
+        return Unreachable(
+            f"The library's Neo4j has failed: {cause}; "
+            "what was saved is safe, and it starts anew when it is next needed."
+        )

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from cutline.core.folders import cache_folder
 from cutline.core.progress import Progress
+from cutline.core.pulse import unhurried
 
 os.environ.setdefault("PYKEEN_HOME", str(cache_folder() / "pykeen"))  # It makes folders as it is imported.
 
@@ -129,7 +130,8 @@ def embed(
         counted.register_buffer(
             "anchor", torch.empty(0)
         )  # The evaluator finds a model's device by its tensors.
-        ranks, frequency = (_ranks(one, numbered(test), factory) for one in (network, counted))
+        with unhurried():
+            ranks, frequency = (_ranks(one, numbered(test), factory) for one in (network, counted))
         return Embedded(vectors, epochs, ranks, frequency)
 
 

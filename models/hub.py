@@ -1,12 +1,14 @@
 """Pretrained models from Hugging Face, and the device that they run on."""
 
-import errno
+import logging
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cutline.core.errors import CutlineError
+from cutline.core.errors import CutlineError, is_full_disk, one_line
 from cutline.core.progress import Progress
+from cutline.core.pulse import unhurried
 
 if TYPE_CHECKING:
     import torch
@@ -26,6 +28,7 @@ _FILES = {
 }
 
 
+@unhurried()
 def model_folder(name: str, progress: Progress) -> str:
     """The model's folder in the user's Hugging Face cache. A cached model needs no network."""
     from huggingface_hub import hf_hub_download
@@ -43,7 +46,7 @@ def model_folder(name: str, progress: Progress) -> str:
     try:
         folder = fetch(offline=False)
     except Exception as error:  # The hub client passes on its HTTP library's errors as they are.
-        if getattr(error, "errno", None) == errno.ENOSPC:
+        if is_full_disk(error):
             raise
         way_out = (
             "run `cutline setup`, or caption with --no-vision"
@@ -66,12 +69,34 @@ def choose_device(wanted: str) -> "tuple[torch.device, torch.dtype]":
     name = next(name for name in present if present[name]) if wanted == "auto" else wanted
     if not present.get(name):
         raise CutlineError(f"The setting device is {name}, but PyTorch finds no such device.")
+    if name != "cpu" and (fault := _fault_of(name)):
+        if wanted != "auto":
+            raise CutlineError(f"The setting device is {name}, but PyTorch cannot use that GPU ({fault}).")
+        _warn_once(f"PyTorch cannot use this machine's GPU ({fault}), so Cutline uses the CPU.")
+        name = "cpu"
     narrow = False
     if name == "cuda":
         narrow = torch.cuda.is_bf16_supported(including_emulation=False)
     elif name == "cpu":
         narrow = torch.cpu._is_avx512_bf16_supported()
     return torch.device(name), torch.bfloat16 if narrow else torch.float32
+
+
+def _fault_of(gpu: str) -> str | None:
+    """A GPU is available even if PyTorch has no kernels for it, so only a trial shows that it works."""
+    import torch
+
+    try:
+        square = torch.ones(2, 2, device=gpu)
+        (square @ square + square).sum().item()
+    except (RuntimeError, AssertionError) as error:  # The second is for a build without CUDA.
+        return one_line(str(error).strip().partition("\n")[0])[:200] or type(error).__name__
+    return None
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger("cutline").warning(message)
 
 
 def quieten_transformers() -> None:

@@ -1,6 +1,7 @@
 """The Celery app of one library. A message only names a chunk; the graph says whether it is still to do."""
 
 import os
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 from celery import Celery
 from kombu.connection import Connection
 from kombu.exceptions import KombuError
+from kombu.utils.url import parse_url
 
 from cutline.core.errors import CutlineError, one_line
 from cutline.core.folders import LibraryFolder
@@ -21,6 +23,8 @@ _HEAD = 16  # Chunks of a queue that have a message.
 _LOST_MS = 5_000  # A chunk that still waits this long after, while its queue is empty, is sent again.
 _NEVER_MS = 2**50
 _TIMEOUT_SECONDS = 5
+# Left to itself, kombu trusts any certificate. Options in the address take the place of these.
+_VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 
 
 class BrokerDown(CutlineError):
@@ -35,7 +39,8 @@ def broker_url(library: LibraryFolder) -> str | None:
         parts = urlsplit(url)
         if parts.scheme not in ("redis", "rediss") or parts.port == 0:
             raise ValueError
-    except ValueError:
+        parse_url(url)
+    except (ValueError, KeyError):
         raise CutlineError(f"{VARIABLE} is not an address like redis://:password@host:6379/0.") from None
     return url
 
@@ -50,6 +55,7 @@ def celery_app(url: str, library: LibraryFolder) -> Celery:
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         worker_redirect_stdouts=False,
+        broker_use_ssl=_VERIFIED if urlsplit(url).scheme == "rediss" else False,
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
         broker_transport_options={

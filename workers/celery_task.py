@@ -8,24 +8,31 @@ import logging
 import os
 import sys
 import threading
+import time
 import warnings
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from celery.exceptions import SecurityWarning
 
 from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder
+from cutline.core.pulse import has_moved
+from cutline.core.runtime.processes import is_alive
 from cutline.services.jobs.runner import Runner
 from cutline.workers.celery_app import TASK, VARIABLE, celery_app, dispatch
+from cutline.workers.pulse_file import PulseFile
 
 _LOG = logging.getLogger("cutline.worker")
+_WATCH_SECONDS = 0.5
 
 
-def consume(library: LibraryFolder, name: str, queues: list[str]) -> None:
+def consume(library: LibraryFolder, name: str, queues: list[str], busy: threading.Event) -> None:
     app, runner = celery_app(os.environ[VARIABLE], library), Runner(library, name)
 
     def chunk(key: str) -> None:
+        busy.set()
         try:
             runner.take(key)
         except Exception:  # Its outcome is not recorded, and only this process's end frees the chunk.
@@ -33,23 +40,41 @@ def consume(library: LibraryFolder, name: str, queues: list[str]) -> None:
             os._exit(1)
         with suppress(CutlineError):  # The supervisor sends them otherwise, a little later.
             dispatch(app, runner.workspace.database)
+        busy.clear()
 
     app.task(name=TASK)(chunk)
     quiet = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True, "quiet": True}
     app.Worker(hostname=name, queues=queues, pool="solo", concurrency=1, loglevel="CRITICAL", **quiet).start()
 
 
-def _end_with_supervisor() -> None:
-    """Its end of the pipe closes however it dies."""
-    os.read(sys.stdin.fileno(), 1)
+def _keep_in_touch(supervisor: int, file: PulseFile, busy: threading.Event) -> None:
+    """Show the supervisor that this process gets on, and end when the supervisor does.
+
+    It polls: on Windows, a thread that reads a piped stdin keeps SciPy from loading (numpy issue 24290).
+    """
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(supervisor)
+        while is_alive(process):
+            if has_moved() or not busy.is_set():
+                file.touch()
+            time.sleep(_WATCH_SECONDS)
+    file.remove()
     os._exit(0)
 
 
-if __name__ == "__main__":
-    threading.Thread(target=_end_with_supervisor, daemon=True).start()
+def main(supervisor: str, folder: str, name: str, *queues: str) -> None:
+    library, busy = LibraryFolder(Path(folder)), threading.Event()
+    watched = int(supervisor), PulseFile(library, name), busy
+    threading.Thread(target=_keep_in_touch, args=watched, daemon=True).start()
     faulthandler.enable()
     warnings.simplefilter("ignore", SecurityWarning)
-    _LOG.addHandler(logging.StreamHandler())
     _LOG.setLevel(logging.INFO)
-    _LOG.propagate = False
-    consume(LibraryFolder(Path(sys.argv[1])), sys.argv[2], sys.argv[3:])
+    whole = logging.getLogger("cutline")
+    whole.setLevel(logging.WARNING)
+    whole.addHandler(logging.StreamHandler())
+    whole.propagate = False
+    consume(library, name, list(queues), busy)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,6 +1,7 @@
 """`cutline worker`: keeps its processes and the broker alive, and takes back the chunks of dead workers.
 
-The heartbeat comes from here, since a process deep in a model may not answer for minutes.
+The heartbeat comes from here, since a process deep in a model may not answer for minutes. A process
+that shows no progress for much longer is taken to hang, and is treated as if it had crashed.
 """
 
 import os
@@ -18,15 +19,17 @@ import psutil
 from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.runtime.processes import ending, spawn_attached
 from cutline.core.runtime.valkey import LocalValkey
-from cutline.graph.database import Unreachable
+from cutline.graph.database import Unreachable, check_room
 from cutline.graph.jobs.heartbeats import SILENCE_SECONDS, beat, live_workers
 from cutline.graph.jobs.job_records import active_jobs, settle_job
 from cutline.services.jobs.faults import take_back
 from cutline.services.library.workspace import Workspace
 from cutline.workers.celery_app import VARIABLE, broker_url, celery_app, dispatch
+from cutline.workers.pulse_file import PulseFile
 
 _ROUND_SECONDS = 2
 _CANCEL_SECONDS = 20  # A process that has not dropped a cancelled job by then is killed.
+_KILL_SECONDS = 10  # A process that waits for a lost drive cannot even be killed.
 
 
 class Supervisor:
@@ -45,6 +48,7 @@ class Supervisor:
             max(1, (psutil.cpu_count(logical=False) or 1) // processes) if processes > 1 else None
         )
         self._children: dict[str, subprocess.Popen[bytes]] = {}
+        self._pulses: dict[str, PulseFile] = {}
         self._gone: dict[str, str | None] = {}  # With the cause, if their chunk may be to blame.
         self._url = ""
         self._connected = time.monotonic()
@@ -83,6 +87,7 @@ class Supervisor:
         for job in active_jobs(database):
             settle_job(database, job)
         dispatch(self._app, database)
+        check_room(self._workspace.folder)  # Its processes take no chunk until there is some.
 
     def _broker(self) -> str:
         folder, settings = self._workspace.folder, self._workspace.settings
@@ -91,10 +96,14 @@ class Supervisor:
         )
 
     def _replace_children(self, url: str) -> None:
+        minutes = self._workspace.settings.stall_minutes
         for name, child in list(self._children.items()):
             if (status := child.poll()) is not None:
                 self._say(f"A process {ending(status)}, and is replaced.")
                 self._kill(name, f"its worker {ending(status)}")
+            elif self._pulses[name].still_seconds() > 60 * minutes:
+                self._say(f"A process made no progress for {minutes:g} minutes, and is replaced.")
+                self._kill(name, f"its worker made no progress for {minutes:g} minutes")
             elif url != self._url:
                 self._kill(name)
         if url != self._url:
@@ -108,8 +117,10 @@ class Supervisor:
                 "-P",
                 "-m",
                 "cutline.workers.celery_task",
+                str(os.getpid()),
                 str(self._workspace.folder.path),
             ]
+            self._pulses[name] = PulseFile(self._workspace.folder, name)
             self._children[name] = spawn_attached([*command, name, *self._queues], environment)
 
     def _beat(self) -> list[str]:
@@ -122,8 +133,11 @@ class Supervisor:
         return overdue
 
     def _kill(self, name: str, cause: str | None = None) -> None:
-        with self._children.pop(name) as child:
-            child.kill()
+        child = self._children.pop(name)
+        child.kill()
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(_KILL_SECONDS)
+        self._pulses.pop(name).remove()
         self._gone[name] = cause
 
     def _shut_down(self) -> None:

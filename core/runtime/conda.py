@@ -1,7 +1,10 @@
 """Programs and models that PyPI lacks, from conda-forge, with no conda on the machine."""
 
 import asyncio
+import re
 import shutil
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +13,12 @@ from filelock import FileLock
 from cutline.core.errors import CutlineError, one_line
 from cutline.core.folders import cache_folder
 from cutline.core.progress import Progress
+from cutline.core.pulse import unhurried
 from cutline.core.runtime.download import download, retrying_session
 
 CHANNEL = "conda-forge"
+# Windows refuses these in a name. ExifTool has them in its manual's pages, such as Image::ExifTool.3.
+_UNPORTABLE = re.compile(r'[<>:"|?*]')
 
 
 @dataclass(frozen=True)
@@ -22,13 +28,14 @@ class Package:
     sha256: str
 
 
+@unhurried()
 def unpacked(package: Package, mirror: str | None, progress: Progress) -> Path:
     """The folder that holds one package's files, without its dependencies. Fetched once per user."""
     archive = cache_folder() / Path(package.path).name
     folder = archive.with_suffix("")
     if folder.exists():
         return folder
-    import rattler.package_streaming
+    import rattler
 
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
@@ -39,7 +46,7 @@ def unpacked(package: Package, mirror: str | None, progress: Progress) -> Path:
             partial = Path(f"{folder}.part")
             shutil.rmtree(partial, ignore_errors=True)
             try:
-                rattler.package_streaming.extract(archive, partial)
+                _run(_extract(archive, partial))
             except Exception as error:  # rattler's errors share no base class.
                 raise CutlineError(
                     f"Cannot unpack {package.what} in {partial}: {one_line(error)}."
@@ -50,6 +57,22 @@ def unpacked(package: Package, mirror: str | None, progress: Progress) -> Path:
     return folder
 
 
+def _run(work: Coroutine[None, None, None]) -> None:
+    """In a thread of its own, since the caller's may have an event loop already, as in a notebook."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, work).result()
+
+
+async def _extract(archive: Path, folder: Path) -> None:
+    from rattler.package_streaming import PackageArchive
+
+    async for entry in (await PackageArchive.from_path(archive)).stream("pkg"):
+        if entry.is_file and not _UNPORTABLE.search(entry.name):
+            (folder / entry.name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / entry.name).write_bytes(await entry.read())
+
+
+@unhurried()
 def installed(name: str, mirror: str | None, progress: Progress, build: str = "") -> Path:
     """The prefix that holds a program for this platform, with its dependencies. Fetched once per user.
 
@@ -72,7 +95,7 @@ def installed(name: str, mirror: str | None, progress: Progress, build: str = ""
         if not complete.exists():
             progress(f"Fetching {name}", 0, 1)
             try:
-                asyncio.run(install())
+                _run(install())
             except Exception as error:  # rattler's errors share no base class.
                 raise CutlineError(
                     f"Cannot fetch {name}, which is needed once: {one_line(error)}."

@@ -32,13 +32,13 @@ def spawn_detached(command: Sequence[str], log: Path, env: Mapping[str, str] | N
 
 
 def spawn_attached(command: Sequence[str], env: Mapping[str, str]) -> "subprocess.Popen[bytes]":
-    """Start a program that shares this one's output but not its Ctrl-C. Its input ends with this one."""
+    """Start a program that shares this one's output but not its Ctrl-C."""
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP
     return subprocess.Popen(
         command,
-        stdin=subprocess.PIPE,
+        stdin=subprocess.DEVNULL,
         env=env,
         start_new_session=sys.platform != "win32",
         creationflags=flags,

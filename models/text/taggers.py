@@ -15,8 +15,9 @@ class Taggers:
     def __init__(self, settings: Settings, progress: Progress) -> None:
         self._settings, self._progress = settings, progress
         folder = settings.stanza_dir or cache_folder() / "stanza"
-        device = None if settings.device == "auto" else settings.device
-        self._stanza = {code: StanzaTagger(code, folder.expanduser(), device) for code in settings.languages}
+        self._stanza = {
+            code: StanzaTagger(code, folder.expanduser(), settings.device) for code in settings.languages
+        }
         self._english: SpacyTagger | None = None
         self._wordnet: WordNet | None = None
 
@@ -33,7 +34,10 @@ class Taggers:
         return self._wordnet
 
     def for_language(self, language: str) -> Tagger | None:
-        return self._stanza.get(language) or (self.english if language == "en" else None)
+        """None where no model finds names in it."""
+        if (tagger := self._stanza.get(language)) and tagger.finds_names:
+            return tagger
+        return self.english if language == "en" else None
 
     def fetch(self) -> None:
         locate_model(self._settings.conda_mirror, self._progress)

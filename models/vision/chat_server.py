@@ -12,6 +12,7 @@ from PIL import Image
 from urllib3.exceptions import HTTPError, ReadTimeoutError
 
 from cutline.core.errors import one_line
+from cutline.core.pulse import unhurried
 
 KEY_VARIABLE = "CUTLINE_VISION_KEY"
 _CONNECT_SECONDS = 10
@@ -49,6 +50,7 @@ class ChatServer:
             raise NoAnswer("its answer is empty")
         return text[:500]
 
+    @unhurried()
     def _post(self, asked: dict[str, object]) -> tuple[int, bytes]:
         deadline, late = time.monotonic() + self._seconds, f"it took more than {self._seconds:g} seconds"
         key = os.environ.get(KEY_VARIABLE, "").strip()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from cutline.core.errors import CutlineError
+from cutline.core.errors import CutlineError, full_disk
 
 _TRIMMED = 50  # Rows dropped at a time.
 
@@ -94,6 +94,8 @@ class PictureCache:
         try:
             return self._connection.execute(statement, values).fetchall()
         except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+                raise full_disk(self._file) from error
             raise CutlineError(
                 f"Cannot use the cache {self._file}: {error}; it is safe to delete."
             ) from error

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from cutline.core.errors import CutlineError, Problem, one_line, plain_os_errors
 from cutline.core.folders import LibraryFolder
-from cutline.graph.database import Database, Unreachable
+from cutline.core.pulse import pulse, unhurried
+from cutline.graph.database import Database, DiskFull, Unreachable, check_room
 from cutline.graph.jobs.chunks import RunningChunk, claim, report
 from cutline.graph.jobs.job_records import settle_job
 from cutline.models.vision.picture_files import guarded
@@ -39,17 +40,22 @@ class Runner:
     def take(self, key: str) -> None:
         """A chunk that is not waiting is passed over, so a message may come any number of times."""
         outages = 0
-        while held := self._patiently(partial(claim, key=key, worker=self._name)):
+        while held := self._patiently(partial(self._claim, key)):
             try:
                 record = self._attempt(held)
             except Unreachable as error:
                 self.workspace.close()
-                if (outages := outages + 1) < _OUTAGES:
+                outages += not isinstance(error, DiskFull)
+                if outages < _OUTAGES:
                     continue
                 record = partial(self._blame, held, one_line(error))
             self._patiently(record)
             self._patiently(partial(settle_job, job=held.job))
             return
+
+    def _claim(self, key: str, database: Database) -> RunningChunk | None:
+        check_room(self.workspace.folder)
+        return claim(database, key, self._name)
 
     def _attempt(self, held: RunningChunk) -> Callable[[Database], object]:
         """Do the work, and return what records its outcome."""
@@ -67,9 +73,11 @@ class Runner:
         except _Dropped:
             return lambda database: report(database, held, state="waiting")
         except CutlineError as error:  # No other post would fare better.
+            check_room(self.workspace.folder)
             _LOG.info("Job %d has failed: %s", held.job, error)
             return partial(report, held=held, error=str(error), state="failed")
         except Exception as error:
+            check_room(self.workspace.folder)
             _LOG.exception("Job %d: the step %s has crashed.", held.job, held.step)
             return partial(
                 self._blame, held, f"Cutline failed with {type(error).__name__}: {one_line(error)}"
@@ -85,6 +93,7 @@ class Runner:
         blame(self.workspace, held, cause)
 
     def _progress(self, stage: str, done: int, total: int | None) -> None:
+        pulse()
         if not (held := self._busy) or time.monotonic() < self._due:
             return
         self._busy = None  # Starting Neo4j reports progress too.
@@ -103,6 +112,7 @@ class Runner:
         finally:
             self._busy = held
 
+    @unhurried()
     def _patiently(self, action: Callable[[Database], T]) -> T:
         while True:
             try:

@@ -1,13 +1,14 @@
 """A library's connections to Neo4j and to Spotlight, each opened on first need."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from threading import RLock
 
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress
 from cutline.core.settings import Settings
-from cutline.graph.database import Database, Unreachable, outside_address
+from cutline.graph.database import Database, Unreachable, check_room, outside_address
 from cutline.graph.library_record import find_library
 from cutline.graph.schema import prepare
 from cutline.graph.server.leases import take_lease
@@ -29,6 +30,9 @@ class Connections:
 
     def database(self) -> Database:
         with self._connecting:
+            if self._database and self._database.is_lost:
+                self._database.close()
+                self._database = None
             self._database = self._database or self._connect()
             return self._database
 
@@ -58,14 +62,21 @@ class Connections:
     def _connect(self) -> Database:
         identity = self._folder.identity()
         if address := outside_address():
-            database = Database(
-                address, os.environ.get("NEO4J_DATABASE"), "NEO4J_USERNAME and NEO4J_PASSWORD"
-            )
-        else:
-            server = LocalServer(self._folder)
-            self._lease = self._lease or take_lease(self._folder)
-            address = server.ensure_running(self._settings, self._progress)
-            database = Database(address, None, str(server.password_file))
+            name = os.environ.get("NEO4J_DATABASE")
+            return self._prepared(Database(address, name, "NEO4J_USERNAME and NEO4J_PASSWORD"), identity)
+        with suppress(Unreachable):  # It may have failed since the last command, and has now been ended.
+            return self._prepared(self._own_database(), identity)
+        return self._prepared(self._own_database(), identity)
+
+    def _own_database(self) -> Database:
+        server = LocalServer(self._folder)
+        if not server.process():
+            check_room(self._folder)
+        self._lease = self._lease or take_lease(self._folder)
+        address = server.ensure_running(self._settings, self._progress)
+        return Database(address, None, str(server.password_file), server)
+
+    def _prepared(self, database: Database, identity: str) -> Database:
         try:
             with self._folder.lock("schema"):
                 prepare(database, identity)

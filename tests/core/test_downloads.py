@@ -1,3 +1,4 @@
+import asyncio
 import base64
 import hashlib
 import io
@@ -122,6 +123,23 @@ def test_a_conda_package_is_unpacked_from_the_mirror_once(home):
         assert (unpacked(package, server.url, silent) / "bin" / "tool").exists()
         unpacked(package, server.url, silent)
     assert len(server.requests) == 1
+
+
+def test_exiftool_is_unpacked_without_the_names_that_windows_refuses(home):
+    archive, names = io.BytesIO(), ["bin/tool", "lib/Image/Tool.pm", "man/man3/Image::Tool.3"]
+    with tarfile.open(fileobj=archive, mode="w:bz2") as tar:
+        for name in names:
+            tar.addfile(tarfile.TarInfo(name))
+    package = Package("a test tool", "noarch/tool-1-0.tar.bz2", sha256(archive.getvalue()))
+
+    async def in_a_notebook():
+        return unpacked(package, server.url, silent)
+
+    with serving({f"/{package.path}": archive.getvalue()}) as server:
+        folder = asyncio.run(in_a_notebook())
+    assert (
+        sorted(one.relative_to(folder).as_posix() for one in folder.rglob("*") if one.is_file()) == names[:2]
+    )
 
 
 def test_every_pinned_jar_has_its_own_name_and_a_hash():

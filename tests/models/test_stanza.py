@@ -1,11 +1,16 @@
+import json
 import shutil
 
 import pytest
+import torch
 from tiny_stanza import tiny_stanza_dir
 
 from cutline.core.errors import CutlineError
 from cutline.core.progress import silent
+from cutline.core.records import Post
 from cutline.core.settings import Settings
+from cutline.ingest.annotate import Annotator
+from cutline.ingest.text.mentions import foreign_mentions
 from cutline.models.text.stanza_tagger import StanzaTagger
 from cutline.models.text.taggers import Taggers
 
@@ -66,6 +71,59 @@ def test_a_language_that_the_settings_do_not_name_has_no_tagger(taggers):
 def test_a_language_stored_under_another_code_needs_no_network():
     [parse] = StanzaTagger("spanish", tiny_stanza_dir(), "cpu").tag(TEXTS[:1])
     assert len(parse.spans) == 2
+
+
+def without(processor, tmp_path):
+    folder = shutil.copytree(tiny_stanza_dir(), tmp_path / "stanza")
+    shutil.rmtree(folder / "es" / processor)
+    listed = json.loads((folder / "resources.json").read_text())
+    del listed["es"][processor], listed["es"]["packages"]["default"][processor]
+    (folder / "resources.json").write_text(json.dumps(listed))
+    return Taggers(Settings(languages=("es",), stanza_dir=folder, device="cpu"), silent)
+
+
+def test_a_language_with_no_name_model_gives_its_keywords_and_says_so_once(tmp_path, caplog):
+    annotator = Annotator(without("ner", tmp_path))
+    post = Post(
+        "k", "c", "1", description=TEXTS[0].replace("Prueba Ficticia", "Ana Torres"), tags=("Ana Torres",)
+    )
+    for _ in range(2):
+        [source] = annotator.annotate([post])
+        assert source.language == "es"
+        assert [one.text for one in source.mentions if one.field == "description"] == ["Ana Torres"]
+    assert sum("no model for names in the language 'es'" in one for one in caplog.messages) == 1
+
+
+def test_a_language_with_names_but_no_parts_of_speech_is_read(tmp_path):
+    [parse] = without("pos", tmp_path).for_language("es").tag(TEXTS[:1])
+    assert len(parse.spans) == 2
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "persName placeName orgName",
+        "pers loc org",
+        "NEP NEL NEO",
+        "PERS GPE_LOC ORGANISATION",
+        "PRS geogName ORG",
+    ],
+)
+def test_each_corpus_labels_are_understood(tmp_path, labels):
+    folder = shutil.copytree(tiny_stanza_dir(), tmp_path / "stanza")
+    model = torch.load(file := folder / "es" / "ner" / "tiny.pt", weights_only=True)
+    text = json.dumps(model["vocab"]["tag"])
+    for usual, own in zip(("PER", "LOC", "ORG"), labels.split(), strict=True):
+        assert f'-{usual}"' in text
+        text = text.replace(f'-{usual}"', f'-{own}"')
+    tags = json.loads(text)
+    for name in ("_id2unit", "_unit2id"):  # JSON has made their numbers text.
+        tags[name] = {int(column): one for column, one in tags[name].items()}
+    model["vocab"]["tag"] = tags
+    torch.save(model, file)
+    [parse] = StanzaTagger("es", folder, "cpu").tag(TEXTS[2:])
+    kinds = [one.kind for one in foreign_mentions(parse, "description")]
+    assert kinds == ["Person", "Location", "Organization", "Location"]
 
 
 def test_a_language_that_cannot_be_fetched_gets_one_sentence(tmp_path):

@@ -4,7 +4,9 @@ import os
 import stat
 import subprocess
 import sys
+import threading
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,13 +19,20 @@ from worker_processes import CUTLINE, chunks, clear, cypher, graph_of, regatta, 
 
 from cutline import Library
 from cutline.core.folders import LibraryFolder
+from cutline.core.progress import silent
 from cutline.core.runtime.processes import is_alive
 from cutline.core.runtime.valkey import LocalValkey
+from cutline.graph.jobs.heartbeats import SILENCE_SECONDS
 from cutline.graph.server.local import LocalServer
+from cutline.services.library.workspace import Workspace
 from cutline.workers.celery_app import TASK, celery_app
+from cutline.workers.supervisor import Supervisor
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs Valkey and POSIX signals")
 
+FAULTY = os.pathsep.join(
+    filter(None, [str(Path(__file__).with_name("crashing")), os.environ.get("PYTHONPATH")])
+)
 POSTS = regatta(540)
 OPTIONS = {"only": [str(number) for number in range(1, 540, 40)], "vision": False, "collection": "regatta"}
 
@@ -42,10 +51,8 @@ class Shop:
 
     def staffed(self, count):
         self.workers[:] = [one for one in self.workers if one.poll() is None]
-        folders = [str(Path(__file__).with_name("crashing")), os.environ.get("PYTHONPATH")]
-        path = os.pathsep.join(filter(None, folders))
         self.workers += [
-            start_worker(self.library, PYTHONPATH=path) for _ in range(count - len(self.workers))
+            start_worker(self.library, PYTHONPATH=FAULTY) for _ in range(count - len(self.workers))
         ]
         wait_until(lambda: len(self.library.jobs.workers()) >= count)
 
@@ -100,7 +107,44 @@ def test_a_plain_ingest_is_killed(shop):
     assert LocalValkey(shop.folder).process() is None
 
 
-def test_a_picture_that_crashes_its_worker_fails_alone(shop, tmp_path):
+def test_a_process_that_hangs_is_replaced_and_one_that_waits_is_not(shop, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", FAULTY)
+    said, stop, mark = [], threading.Event(), tmp_path / "hangs"
+    workspace = Workspace(shop.folder, silent)
+
+    def allow(minutes):
+        monkeypatch.setenv("CUTLINE_STALL_MINUTES", str(minutes))
+        workspace.reload_settings()
+
+    def say(message):
+        said.append(message)
+        allow(15)  # The next process needs time to start.
+
+    with closing(workspace):
+        (
+            worker := threading.Thread(target=Supervisor(workspace, ["ingest"], 1, 1, say).run, args=[stop])
+        ).start()
+        try:
+            with shop.folder.lock("unpack"):
+                file = save(tmp_path / "p.jsonl", [post("endless", ["rowing"], title=str(mark))])
+                job = shop.library.jobs.ingest(file)
+                wait_until(lambda: chunks(shop.library, "running"))
+                allow(0.05)
+                time.sleep(7)
+                assert len(said) == 1
+                allow(15)
+            wait_until(mark.exists)
+            allow(0.05)
+            assert shop.library.jobs.follow(job, timeout=240).state == "done"
+        finally:
+            stop.set()
+            worker.join()
+    assert said[1:] == ["A process made no progress for 0.05 minutes, and is replaced."]
+    assert [one["faults"] for one in chunks(shop.library, "done") if one["step"] == "load"] == [1]
+    assert cypher(shop.library, "MATCH (p:Post) RETURN p.id AS id") == [{"id": "endless"}]
+
+
+def test_a_picture_that_crashes_its_worker_fails_alone(shop, tmp_path, quick_eye):
     for number, name in enumerate(("old", "before", "after")):
         drawing("ball", "grass", number).save(tmp_path / f"{name}.jpg")
     (tmp_path / "fatal.jpg").write_text("It is context to the others too.")
@@ -157,6 +201,16 @@ def test_neo4j_is_killed(shop):
     assert shop.is_undisturbed(job)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on another process's files")
+def test_neo4j_fails_to_write(shop):
+    shop.staffed(1)
+    server = LocalServer(shop.folder).process()
+    job = shop.in_mid_chunk(lambda: server.rlimit(psutil.RLIMIT_FSIZE, (1, 1)))
+    assert shop.is_undisturbed(job)
+    assert not is_alive(server)
+    assert {one["faults"] for one in chunks(shop.library, "done")} == {0}
+
+
 def test_two_workers_load_overlapping_posts(shop, tmp_path):
     shop.staffed(2)
     files = save(tmp_path / "a.jsonl", POSTS[:400]), save(tmp_path / "b.jsonl", POSTS[:140:-1])
@@ -197,11 +251,13 @@ def test_a_worker_is_killed_and_another_takes_its_chunk_up(shop):
             if own := [child for child in worker.children() if name in child.cmdline()]:
                 worker.kill()
                 wait_until(lambda: not is_alive(own[0]))
-                killed.append(time.monotonic())
+                killed.append(name)
+                silence = "MATCH (w:Worker {name: $name}) SET w.beat = w.beat - $ms"  # Spares the wait.
+                cypher(shop.library, silence, name=name, ms=1000 * SILENCE_SECONDS)
 
     job = shop.in_mid_chunk(kill_the_busy_one)
     assert shop.is_undisturbed(job)
-    assert time.monotonic() - killed[0] < 120
+    assert killed
 
 
 def test_a_stopped_worker_gives_its_chunk_back_and_the_last_stops_the_broker(shop):

@@ -1,0 +1,30 @@
+"""Whether this process is getting on, so that a worker's supervisor can tell a slow one from a hung one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event
+
+_moved = Event()
+_waits: set[object] = set()
+
+
+def pulse() -> None:
+    _moved.set()
+
+
+@contextmanager
+def unhurried() -> Iterator[None]:
+    """Time in this block counts as progress. It is for waits, and for work that cannot report any."""
+    _waits.add(wait := object())
+    try:
+        yield
+    finally:
+        _waits.remove(wait)
+        pulse()
+
+
+def has_moved() -> bool:
+    """Since the last call."""
+    if moved := _moved.is_set():
+        _moved.clear()
+    return moved or bool(_waits)
