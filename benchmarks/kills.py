@@ -146,10 +146,7 @@ class Run:
             for file in self.folder.glob("*.jsonl")
             for at, line in enumerate(file.read_text("utf-8").splitlines())
         )
-        sidecars = (
-            f"{file} {file.read_text('utf-8')}"
-            for file in self.folder.glob("*/photos/[!.]*.xmp")
-        )
+        sidecars = (f"{file} {file.read_text('utf-8')}" for file in self.folder.glob("*/photos/[!.]*.xmp"))
         return {"nodes and edges": graph, "captions": Counter(captions), "sidecars": Counter(sidecars)}
 
 

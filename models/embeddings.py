@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from cutline.core.folders import cache_folder
 from cutline.core.progress import Progress
-from cutline.core.pulse import unhurried
+from cutline.core.pulse import pulse, unhurried
 
 os.environ.setdefault("PYKEEN_HOME", str(cache_folder() / "pykeen"))  # It makes folders as it is imported.
 
@@ -107,6 +107,9 @@ def embed(
     epochs = epochs or min(max(math.ceil(_SEEN / factory.num_triples), _EPOCHS[0]), _EPOCHS[1])
 
     class Reporter(TrainingCallback):
+        def post_batch(self, epoch: int, batch: Any, **_: Any) -> None:
+            pulse()
+
         def post_epoch(self, epoch: int, epoch_loss: float, **_: Any) -> None:
             progress("Learning vectors", epoch, epochs)
 

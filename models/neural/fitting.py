@@ -12,6 +12,7 @@ from torch import Tensor
 
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
+from cutline.core.pulse import pulse
 from cutline.core.spelling import digest
 from cutline.models.neural.checkpoint import Checkpoint
 from cutline.models.neural.networks.caption_network import CaptionNetwork, TrainingBatch
@@ -157,6 +158,7 @@ class Fitting:
         ) / len(val)
 
     def _loss(self, network: CaptionNetwork, batch: TrainingBatch) -> Tensor:
+        pulse()
         with torch.autocast(self._device.type, enabled=self._scaler.is_enabled()):
             return network.loss(batch.to(self._device))
 

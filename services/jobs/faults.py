@@ -12,7 +12,6 @@ from pathlib import Path
 
 from cutline.core.errors import Problem
 from cutline.core.folders import LibraryFolder
-from cutline.core.pulse import pulse
 from cutline.graph.jobs.chunks import NewChunk, RunningChunk, add_chunks, orphans, report
 from cutline.graph.posts.sources import stored_posts
 from cutline.models.vision.picture_files import Guard, UnreadablePicture
@@ -38,7 +37,6 @@ def picture_guard(library: LibraryFolder, held: RunningChunk) -> Guard:
     def guard(path: str) -> Iterator[None]:
         if crashes[path] >= TRIES:
             raise UnreadablePicture(f"the picture crashed its worker {TRIES} times, so it was not looked at")
-        pulse()
         note.write_text(json.dumps(path), "ascii")
         try:
             yield
