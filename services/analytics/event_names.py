@@ -81,9 +81,11 @@ def _described(posts: Sequence[Clues], rarity: Mapping[str, float]) -> str:
 
 
 def _topics(posts: Sequence[Clues], rarity: Mapping[str, float]) -> list[str]:
-    """The names and keywords that most of its posts have, and few other events."""
+    """What most of its posts have, and few other events. Keywords come before the names in captions."""
     spellings = {key: text for one in reversed(posts) for key, text in one.topics.items()}
     counts = Counter(key for one in posts for key in one.topics)
+    tagged = Counter(key for one in posts for key in set(map(squash, one.tags)) if key in counts)
+    counts = Counter({key: count for key, count in tagged.items() if 2 * count > len(posts)}) or counts
     names = {squash(text) for one in posts for _, text in one.names}
     chosen: list[str] = []
     for key in sorted(

@@ -44,13 +44,15 @@ def decide(
     database = workspace.database
     text, alt_text = (None if one is None else " ".join(one.split()) for one in (text, alt_text))
     _check(database, text, alt_text)
+    if frames:  # A burst is found among linked posts.
+        workspace.linked_records(Archive(database), [locate(database, ref).key])
     with workspace.deciding() as loader:
         found = locate(database, ref)
         stored = stored_post(database, found.key)
         check_version(stored, version, text if found.pending else "")
         if not (decision := _decision(stored, found.pending, text, alt_text)):
             return None
-        others = _frames(workspace, stored, frames)
+        others = _frames(database, stored, frames)
         keys = tuple(one.post.key for one in (stored, *others))
         if decision.state == "accepted":
             decision = replace(decision, group=digest(repr(sorted(keys))))
@@ -119,12 +121,11 @@ def _decision(stored: Stored, pending: bool, text: str | None, alt_text: str | N
     return edit_of(text, None, alt_text) if alt_text else None
 
 
-def _frames(workspace: Workspace, stored: Stored, refs: Sequence[str]) -> list[Stored]:
+def _frames(database: Database, stored: Stored, refs: Sequence[str]) -> list[Stored]:
     if not refs:
         return []
-    archive = Archive(database := workspace.database)
-    records = workspace.linked_records(archive, [stored.post.key])
-    free = {one.post.key for record in records for one in open_frames(archive, record)}
+    archive = Archive(database)
+    free = {one.post.key for record in archive.records([stored.post.key]) for one in open_frames(archive, record)}
     keys = list(dict.fromkeys(locate(database, ref).key for ref in refs))
     if not free.issuperset(keys):
         raise Conflict(

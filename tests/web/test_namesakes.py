@@ -25,7 +25,7 @@ def photos(editor, entity):
 def mayor(desk, editor):
     desk.load(*POSTS)
     page = editor.correct("tomreed/part", photo=[photos(editor, "tomreed")["mayor"]])
-    assert said(page) == "The photos are moved."
+    assert said(page) == "The correction is made."
     desk.load(*POSTS, *LATER)
     return page.request.path.rpartition("/")[2]
 

@@ -43,7 +43,7 @@ def drawn(page):
 def test_each_report_counts_rightly(desk):
     desk.draft("3")
     assert table(desk, "events", "event", "first", "photos", "captioned") == [
-        ("Heron Regatta", "2031-05-17", 3, 2),
+        ("Heron Regatta at Heron Park", "2031-05-17", 3, 2),
         ("=Otter Cup", "2031-06-20", 2, 2),
     ]
     assert table(desk, "who", "name", "photos", event="heron")[:2] == [("Ada Vane", 3), ("Heron Regatta", 3)]
@@ -209,7 +209,7 @@ def test_an_event_is_named_in_words_and_keeps_the_name_that_an_editor_gives(desk
     tags = ["Ada Vane", "Tom Reed", "Otter Stadium", "running"]
     desk.load(*(post(f"n{at}", tags, taken="2032-01-05T10:00:00") for at in range(2)), file="n.jsonl")
     [(name, event)] = table(desk, "events", "event", "event_id", since="2032")
-    assert name == "Ada Vane and Tom Reed at Otter Stadium"
+    assert name == "Tom Reed and Ada Vane at Otter Stadium"
     assert "<h1>Winter trials</h1>" in editor.post(f"/events/{event}/name", name="Winter trials").text
     desk.load(post("early", tags, taken="2032-01-05T08:00:00"), file="early.jsonl")
     [(named, event)] = table(desk, "events", "event", "event_id", since="2032")
