@@ -173,9 +173,9 @@ class Library:
         )
         chosen = ExportOptions(file, folder, spreadsheet=table, **options)
         with plain_os_errors():
-            report = export(
-                self._workspace, list(self._select(paths, only, batch, rating, label)), chosen, self._say
-            )
+            keys = list(self._select(paths, only, batch, rating, label))
+            asked = arguments.selection(paths, self._workspace.folder.unpacked, batch, rating, label)
+            report = export(self._workspace, keys, chosen, self._say, asked)
         for problem in report.problems:
             self._report(problem)
         return report
@@ -193,13 +193,17 @@ class Library:
         with plain_os_errors():
             return keyword_meanings.list_keywords(self._workspace, limit)
 
-    def set_keywords(self, meanings: Mapping[str, str | None] | PathLike, /) -> int:
+    def set_keywords(
+        self, meanings: Mapping[str, str | None] | PathLike, /, *, encoding: str | None = None
+    ) -> int:
         """Say what keywords mean, by a mapping or an edited table. Returns how many changed."""
         with plain_os_errors():
             if isinstance(meanings, Mapping):
                 return keyword_meanings.decide(self._workspace, meanings)
             changed, problems = keyword_meanings.decide_from_table(
-                self._workspace, Path(meanings).expanduser()
+                self._workspace,
+                Path(meanings).expanduser(),
+                arguments.reading(None, None, None, encoding, self._say),
             )
         for problem in problems:
             self._report(problem)
@@ -282,11 +286,13 @@ class Library:
         since: When = None,
         until: When = None,
         team: str | None = None,
+        encoding: str | None = None,
     ) -> KnowledgeReport:
         """Load knowledge-base files and rosters. The options say which photos the rosters are for."""
         scope = Scope(collection, arguments.when(since, "since"), arguments.when(until, "until"), team)
         with plain_os_errors():
-            report = load_knowledge(self._workspace, arguments.as_paths(paths), scope)
+            reading = arguments.reading(None, None, None, encoding, self._say)
+            report = load_knowledge(self._workspace, arguments.as_paths(paths), scope, reading)
         for problem in report.problems:
             self._report(problem)
         return report

@@ -63,7 +63,9 @@ class LibraryShoots:
             check_paths([*files, *arguments.as_paths(filter(None, [roster]))])
             found = change_shoots.open_shoot(workspace, shoot, _changes(details))
             if roster:
-                loaded = load_knowledge(workspace, arguments.as_paths([roster]), Scope(found.collection))
+                loaded = load_knowledge(
+                    workspace, arguments.as_paths([roster]), Scope(found.collection), reading
+                )
                 for problem in loaded.problems:
                     self._report(problem)
             return list(draft_here(workspace, found.id, files, reading, self._report, self._say))

@@ -1,7 +1,7 @@
 """When a photo was taken: local wall-clock time, how exactly it is known, and its window."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, time
@@ -10,8 +10,9 @@ from typing import Literal
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
+from cutline.core.date_notation import BOUNDS, Bound, period_in, range_ends, unpadded
+
 Precision = Literal["second", "day", "month", "year"]
-Bound = Literal["circa", "before", "after"]
 DateOrder = Literal["dmy", "mdy"]
 
 DAY = 86_400.0
@@ -19,41 +20,25 @@ HALF_WINDOW = 3.5 * DAY
 # Undated posts share one instant far before any real date, so that they are indexed like the rest.
 UNDATED = -1e15
 FOREVER = 1e15
+OPEN_ENDS: dict[Bound | None, str] = {"by": " or earlier", "since": " or later"}
 
 _EPOCH = datetime(1970, 1, 1)
 _EXIF_DATE = re.compile(r"^(\d{4}):(\d\d)(?::(\d\d))?")
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)|^\d{8}(?:T|\d{6}$|$)")
-_ZEROS = re.compile(r"^(\d{4}(?:-(?!00)\d\d)?)(?:-00){1,2}(?:[T ]00:00:00)?$")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?")
 _EARLY, _LATE = datetime(2000, 1, 1), datetime(2004, 3, 2, 1)
 _LONGEST = 80
 _NUMERIC = re.compile(r"^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _SHORT_YEAR = re.compile(r"^((?:\d\d?([-/. ])(?:\d\d?|[^\W\d]+)\2|[^\W\d]+ \d\d?, ))(\d\d)(?![\d:])")
-_NO_DATE = re.compile(
-    r"n\.? ?d\.?|s\.? ?d\.?|undated|(?:date )?unknown|no date|n/a|\?+|-+|0000[0:\-T ]*", re.I
-)
-_BOUNDS: dict[Bound, re.Pattern[str]] = {
-    "circa": re.compile(
-        r"^(?:circa|ca?\.?|about|around|approx\w*\.?|probably|~)(?![a-z]) ?|(?: ?\(?\?\)?|~| ca?\.)$", re.I
-    ),
-    "before": re.compile(r"^(?:before |pre[- ])", re.I),
-    "after": re.compile(r"^(?:after |post[- ])", re.I),
-}
-_DECADE = re.compile(r"(?:the )?(?:(?:early|mid|late)[- ])?([12]\d\d)(?:0['’]?s|[-xu?]\??)", re.I)
-_CENTURY = re.compile(r"(?:(?:early|mid|late)[- ])?(1[89]|2[01])(?:th|st) century", re.I)
-_RANGE = re.compile(r" ?[-–—/] ?| (?:to|and|or) ", re.I)
-_DAYS = re.compile(r"(?<![\d:/.-])(\d\d?) ?[-–] ?(\d\d?)(?= [^\W\d]|, \d{4})")
 # How far a window reaches back and forth from a date that is only a bound, in years.
 _REACH: dict[Bound | None, tuple[int, int]] = {
     None: (0, 0),
     "circa": (2, 2),
+    "by": (10, 0),
+    "since": (0, 10),
     "before": (10, 0),
     "after": (0, 10),
 }
-
-
-class UnclearOrder(ValueError):
-    """Day and month could be swapped."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +49,7 @@ class Taken:
     until: "Taken | None" = None  # The last day, month or year of a range.
     bound: Bound | None = None
     doubt: str | None = None  # Why it may not be the day of the shot. Such a date is never printed.
+    period: str | None = None  # The words for its years: "the summer of 1944", "the late 20th century".
 
     @property
     def time(self) -> float:
@@ -73,6 +59,11 @@ class Taken:
     @property
     def is_vague(self) -> bool:
         return self.precision in ("month", "year") or bool(self.until or self.bound)
+
+    @property
+    def is_range(self) -> bool:
+        """Whether it has two ends, and no name of its own."""
+        return bool(self.until) and not (self.period or self.is_decade)
 
     @property
     def is_decade(self) -> bool:
@@ -96,12 +87,10 @@ class Taken:
     def __str__(self) -> str:
         text = self.moment.isoformat()[: {"second": 19, "day": 10, "month": 7, "year": 4}[self.precision]]
         text += "s" if self.is_decade else f"/{self.until}" if self.until else ""
+        text = self.period or text
+        if self.bound in OPEN_ENDS:
+            return text + OPEN_ENDS[self.bound]
         return f"{self.bound} {text}" if self.bound else text
-
-
-def says_undated(text: str) -> bool:
-    """Whether a catalogue says in so many words that it has no date."""
-    return bool(_NO_DATE.fullmatch(text.strip(" []")))
 
 
 def _order_shown(text: str) -> DateOrder | None:
@@ -123,49 +112,44 @@ def parse_taken(text: str, order: DateOrder | None = None, century: int | None =
     `century` is the first two digits of a year that lacks them. Raises ValueError with the cause for
     anything else, or where day and month could be swapped.
     """
-    typed = " ".join(text[: 2 * _LONGEST].replace("[", "").replace("]", "").split())
+    typed = unpadded(" ".join(re.sub(r"[][{}]", "", text[: 2 * _LONGEST]).split()))
     if _ISO.fullmatch(typed):
         return _single(typed, order, century)
-    for bound, words in _BOUNDS.items():
-        if (bare := words.sub("", typed)) != typed and bare and not _DECADE.fullmatch(typed):
-            return replace(parse_taken(bare, order, century), bound=bound)
-    for first, last in _ends(re.sub(r"^(?:between|from) ", "", typed, flags=re.I)):
+    if period := _period(typed):
+        return period
+    for bound, words in BOUNDS.items():
+        if (bare := words.sub("", typed)) != typed and bare:
+            return _bounded(parse_taken(bare, order, century), bound)
+    for ends in range_ends(typed):
         with suppress(ValueError):
+            bare_ends = [one if _period(one) else BOUNDS["circa"].sub("", unpadded(one)) for one in ends]
             start, end = (
-                _period(one) or _single(_BOUNDS["circa"].sub("", one), order, None) for one in (first, last)
+                replace(_period(one) or _single(one, order, None), period=None) for one in bare_ends
             )
             if start.time <= end.time and "second" not in (start.precision, end.precision):
-                return start if start == end else replace(start, until=end.until or end)
-    return _period(typed) or _single(typed, order, century)
+                whole = start if start == end else replace(start, until=end.until or end)
+                return whole if bare_ends == list(map(unpadded, ends)) else replace(whole, bound="circa")
+    return _single(typed, order, century)
+
+
+def _bounded(taken: Taken, bound: Bound) -> Taken:
+    """What lies before or after a range is told by one of its ends."""
+    if bound == "circa":
+        return replace(taken, bound=taken.bound or bound)
+    if taken.until and taken.is_range:
+        taken = taken.until if bound in ("by", "after") else replace(taken, until=None)
+    return replace(taken, bound=bound)
 
 
 def _period(typed: str) -> Taken | None:
-    if found := _DECADE.fullmatch(typed):
-        return replace(_year(int(found[1]) * 10), until=_year(int(found[1]) * 10 + 9))
-    if found := _CENTURY.fullmatch(typed):
-        return replace(_year(int(found[1]) * 100 - 100), until=_year(int(found[1]) * 100 - 1))
-    return None
+    if not (found := period_in(typed)):
+        return None
+    until = _year(found.last) if found.last > found.first else None
+    return replace(_year(found.first), until=until, period=found.words)
 
 
 def _year(year: int) -> Taken:
     return Taken(datetime(year, 1, 1), "year")
-
-
-def _ends(typed: str) -> Iterator[tuple[str, str]]:
-    """The ways to read a text as a range, each end with a year of its own."""
-    if _DAYS.search(typed) and re.search(r"[^\W\d]{3}", typed):  # "6-8 June 1944"
-        yield _DAYS.sub(r"\1", typed, count=1), _DAYS.sub(r"\2", typed, count=1)
-    for dash in _RANGE.finditer(typed):
-        first, last = typed[: dash.start()], typed[dash.end() :]
-        years = [re.findall(r"(?<!\d)\d{4}(?!\d)", one) for one in (first, last)]
-        if len(years[0]) == len(years[1]) == 1:
-            yield first, last
-        elif re.fullmatch(r"\d{4}", first) and re.fullmatch(r"\d\d", last) and int(last) > 12:
-            yield first, first[:2] + last
-        elif len(years[1]) == 1 and all(
-            re.match(r"(?:\d\d? )?[^\W\d]{3,}(?: |$)", one) for one in (first, last)
-        ):
-            yield from [] if years[0] else [(f"{first} {years[1][0]}", last)]  # "June-July 1944"
 
 
 def _single(text: str, order: DateOrder | None, century: int | None) -> Taken:
@@ -176,8 +160,6 @@ def _single(text: str, order: DateOrder | None, century: int | None) -> Taken:
             )
         text = f"{short[1]}{century}{text[short.start(3) :]}"
     typed = _EXIF_DATE.sub(lambda date: "-".join(filter(None, date.groups())), text.strip())
-    # Catalogues pad what they do not know with zeros.
-    typed = _ZEROS.sub(r"\1", typed)
     shown = repr(text[:_LONGEST])
     if re.fullmatch(r"[1-6]\d{4}(?:[.,]\d+)?", typed):
         raise ValueError(f"{shown} may be a spreadsheet's number for a date; format its column as dates")
@@ -194,7 +176,7 @@ def _single(text: str, order: DateOrder | None, century: int | None) -> Taken:
     if first.year != second.year or not 1000 <= first.year < 9000:
         raise ValueError(f"{shown} has no plausible year; write it as 2024-05-31")
     if swapped != first:
-        raise UnclearOrder(
+        raise ValueError(
             f"day and month cannot be told apart in {shown}; write it as 2024-05-31, or give --date-order"
         )
     if order and _order_shown(typed) not in (None, order):

@@ -103,6 +103,11 @@ class LibraryFolder:
         return self.path / "previews.sqlite"
 
     @property
+    def picture_caches(self) -> tuple[Path, ...]:
+        """All that keep something under a picture's path."""
+        return self.picture_cache, self.faces, self.previews, self.training_features, self.tags
+
+    @property
     def restoring(self) -> Path:
         """It exists from the start of a restore to its end."""
         return self.path / "restoring"

@@ -111,6 +111,9 @@ class Post:
     decision: Decision | None = None
     from_path: Batch = Batch()  # What the batch's pattern finds in its folder's or album's name.
     regions: tuple[Region, ...] = ()
+    sidecars: tuple[str, ...] = ()  # Those that were read with `files`.
+    copies: tuple[tuple[str, ...], ...] = ()  # Its `files` in each other place where it has been read.
+    unread: tuple[str, ...] = ()  # Why a field could not be read. It is reported, and not stored.
 
     @property
     def decided(self) -> Decision | None:

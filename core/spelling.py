@@ -8,6 +8,18 @@ from anyascii import anyascii
 
 _ACCENTED_LATIN = re.compile(r"[\u00c0-\u024f\u0300-\u036f\u1e00-\u1eff]+")
 _WORD = re.compile(r"[^\W_]+")
+# Controls but for white space, and the invisible marks that no script needs in order to spell a word.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffc\ufffe\uffff]"
+)
+_ESCAPE = re.compile(r"\x1b\[[\d;]{0,20}[A-Za-z]")  # A terminal's colours.
+
+
+def printable(text: str) -> str:
+    """Without the control characters that come with pasted text. One that ends a line becomes a line end."""
+    if text.isprintable():
+        return text
+    return re.sub("[\x0b\x0c\x1c-\x1f\x85]", "\n", _UNPRINTABLE.sub("", _ESCAPE.sub("", text)))
 
 
 def words(text: str) -> list[str]:

@@ -13,6 +13,7 @@ class LibraryRecord:
     weights: str | None  # The rankers that it has learned, as JSON.
     revision: str | None  # It changes with anything that could change a draft.
     jobs: int | None  # The number of the last one.
+    home: str | None  # The folder in which it last had its own photos.
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,10 @@ def claim_database(database: Database, library: str, format: int) -> LibraryReco
 
 def write_format(database: Database, format: int) -> None:
     database.write("schema/library_update", properties={"format": format})
+
+
+def write_home(database: Database, home: str) -> None:
+    database.write("schema/library_update", properties={"home": home})
 
 
 def write_weights(database: Database, weights: str | None) -> None:

@@ -20,7 +20,7 @@ from cutline.models.text.wordnet import WordNet
 # Names are looked for in this many characters of a text. A caption's subject comes long before.
 TAGGED_LENGTH = 3_000
 # Of the way in which names are found. A post that an earlier one read is read again when it is next loaded.
-VERSION = 2
+VERSION = 3
 
 
 class Annotator:

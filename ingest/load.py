@@ -20,6 +20,7 @@ from cutline.ingest.annotate import Annotator
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.formats.photos.capture_time import clock_doubt
 from cutline.ingest.formats.photos.folder_patterns import with_path
+from cutline.ingest.formats.photos.places import placed
 from cutline.ingest.formats.photos.tagset import fingerprint
 
 CHUNK = 500
@@ -109,9 +110,13 @@ def _merged(
         others = selves + [stored[key] for key in post.replaces if key in stored]
         key = selves[0].post.key if selves else post.key
         superseded |= {one.post.key for one in others} - {key}
-        if post.partial and (earlier := merged.get(key) or next((one.post for one in selves), None)):
+        earlier = merged.get(key) or next((one.post for one in selves), None)
+        own = (post.key, *post.twins)
+        if earlier and earlier.files and post.files:
+            post = placed(post, earlier)
+        elif earlier and post.partial:
             post = _filled(post, earlier)
-        twins = {post.key, *post.twins, *(twin for one in selves for twin in (one.post.key, *one.post.twins))}
+        twins = {*own, *post.twins, *(twin for one in selves for twin in (one.post.key, *one.post.twins))}
         post = replace(post, key=key, twins=tuple(sorted(twins - {key})), replaces=())
         if others:
             post = _carried(post, next((one for one in others if one.post.decided), others[0]))

@@ -16,6 +16,7 @@ _SHOWN = 50
     "--set", "given", multiple=True, metavar="KEYWORD=MEANING", help='As in "Otters=team". Repeatable.'
 )
 @click.option("--load", type=PATH, metavar="FILE", help="Take the corrections from an edited table.")
+@click.option("--encoding", metavar="NAME", help="That table's encoding, such as windows-1250.")
 @click.option(
     "--output", type=PATH, metavar="FILE", help="A .csv file to edit [default: a table on the terminal]."
 )
@@ -27,6 +28,7 @@ _SHOWN = 50
 def keywords(
     given: tuple[str, ...],
     load: Path | None,
+    encoding: str | None,
     output: Path | None,
     limit: int | None,
     as_json: bool,
@@ -42,7 +44,7 @@ def keywords(
         if output:
             check_output(output, [load] if load else [], (".csv",))
         if given or load:
-            changed = library.set_keywords(load) if load else 0
+            changed = library.set_keywords(load, encoding=encoding) if load else 0
             changed += library.set_keywords(dict(one.rpartition("=")[::2] for one in given))
             terminal.clear()
             terminal.say(f"Keywords changed: {changed}.")

@@ -158,6 +158,7 @@ def kb() -> None:
 @click.option("--since", metavar="DATE", help="The rosters are for photos from this date.")
 @click.option("--until", metavar="DATE", help="The rosters are for photos up to and including this date.")
 @click.option("--team", metavar="NAME", help="The team of roster rows that name none.")
+@click.option("--encoding", metavar="NAME", help="The rosters' encoding, such as windows-1250.")
 @library_option
 def kb_load(paths: tuple[Path, ...], folder: Path | None, **scope: Any) -> None:
     """Load DBpedia files, triple files, the ontology and rosters, and link names again."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from cutline.core.dates import Taken
+from cutline.core.dates import OPEN_ENDS, Taken
 from cutline.models.text.lexicon import MONTHS, SEASONS, WEEKDAYS
 
 STAND_IN_DATE = "May 1, 2000"  # Holds a date's place in a sentence until the photo's own is written.
@@ -83,6 +83,10 @@ AP = DateStyle(weekday=True, short_month=True)
 
 def write_date(taken: Taken, style: DateStyle) -> str:
     """The date to its known precision, and no further."""
+    if taken.bound in OPEN_ENDS:
+        return write_date(replace(taken, bound=None), style) + OPEN_ENDS[taken.bound]
+    if taken.period:
+        return taken.period
     if taken.is_decade:
         return f"the {taken.moment.year}s"
     if taken.until:
@@ -102,7 +106,9 @@ def write_date(taken: Taken, style: DateStyle) -> str:
 
 def lead_in(taken: Taken) -> str:
     """The preposition before a date."""
-    if taken.until and not taken.is_decade:
+    if taken.bound in OPEN_ENDS:
+        return lead_in(replace(taken, bound=None))
+    if taken.is_range:
         return "between about " if taken.bound else "between "
     if taken.bound:
         return "around " if taken.bound == "circa" else f"{taken.bound} "

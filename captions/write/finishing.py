@@ -39,7 +39,8 @@ def _dated(sentence: Sentence, taken: Taken | None, style: Style) -> Sentence:
     written = sentence.spelling(mark) if mark else ""
     date = write_date(taken, AP if style == "ap" else DateStyle.of(written))
     preposition = lead_in(taken)
-    estimated = bool(taken.bound or taken.until)  # It means something else without its preposition.
+    # An estimate means something else without its preposition.
+    estimated = bool(taken.bound or taken.until or taken.period)
     if mark is None:
         return sentence + ", " + preposition * estimated + Sentence.name(date, None, None)
     led = written.startswith(("on ", "in ")) or not re.search(r"[,:–—-] $", sentence.text[: mark.start])

@@ -1,8 +1,11 @@
 """Write and read the sources: posts as read, with their raw mentions."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import PurePath
+from typing import TypeVar
 
 from pydantic import TypeAdapter
 
@@ -13,8 +16,11 @@ from cutline.graph.database import Database, Row
 from cutline.graph.review.edit_history import Review, parse_review
 from cutline.graph.review.stored_draft import StoredDraft
 
+T = TypeVar("T")
+
 UNFILLED = "unfilled"  # The wording of every text with a placeholder.
 _CHUNK = 500
+_EDGES = 20_000  # Neo4j holds all that one transaction changes in memory.
 _SOURCE = TypeAdapter(Source)
 # A first sentence shorter than this is a label, and teaches nothing about captions.
 _USABLE_WORDS = 5
@@ -79,7 +85,7 @@ def finding_aids(source: Source) -> Row:
     """The properties by which posts are selected, and stamps, bursts and stale drafts are found."""
     post = source.post.completed()
     human = source.replaced if post.decided else source.text
-    files = [PurePath(file) for file in (*post.files, post.image) if file]
+    files = [PurePath(file) for file in (*post.files, post.image, *chain(*post.copies)) if file]
     folders = [PurePath(post.collection), *(file.parent for file in files)]
     batches = (
         post.collection,
@@ -120,13 +126,34 @@ def finding_aids(source: Source) -> Row:
 
 def write_posts(database: Database, sources: Iterable[tuple[str, Source]]) -> None:
     """Write each (digest, source) in place of any earlier self, and leave it for the linker."""
-    database.write(
-        "posts/posts_write", posts=[_post_row(*pair) for pair in sorted(sources, key=lambda pair: pair[0])]
-    )
+    rows = [_post_row(*pair) for pair in sorted(sources, key=lambda pair: pair[0])]
+    old = _edges(database, [row["key"] for row in rows])
+    for batch in _within_memory((row, len(row["tags"]) + len(row["uses"]) + old[row["key"]]) for row in rows):
+        database.write("posts/posts_write", posts=batch)
 
 
 def delete_posts(database: Database, keys: Iterable[str]) -> None:
-    database.write("posts/posts_delete", keys=sorted(keys))
+    edges = _edges(database, ordered := sorted(keys))
+    for batch in _within_memory((key, edges[key]) for key in ordered):
+        database.write("posts/posts_delete", keys=batch)
+
+
+def _edges(database: Database, keys: Sequence[str]) -> Counter[str]:
+    rows = database.read("posts/posts_degrees", keys=keys) if keys[1:] else []
+    return Counter({row["key"]: row["edges"] for row in rows})
+
+
+def _within_memory(weighed: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
+    """Batches of items, each of which is given with the number of edges that it changes."""
+    batch: list[T] = []
+    total = 0
+    for item, edges in weighed:
+        if batch and total + edges > _EDGES:
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += edges
+    yield from [batch] if batch else []
 
 
 def _post_row(fingerprint: str, source: Source) -> Row:

@@ -1,6 +1,8 @@
 """Choose a reader for each path, and hold every post to the same limits."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -8,11 +10,12 @@ from cutline.core.errors import CutlineError, Problem
 from cutline.core.records import Post
 from cutline.core.shoot_record import MAX_NAME as MAX_NAME
 from cutline.ingest.formats import zips
+from cutline.ingest.formats.exports.json_records import UNKNOWN, is_foreign
 from cutline.ingest.formats.exports.yfcc import is_yfcc, read_yfcc
 from cutline.ingest.formats.photos.file_groups import folders_under, frames_in, is_photo
 from cutline.ingest.formats.photos.photo_files import Exiftool
 from cutline.ingest.formats.photos.photo_folders import PhotoFolders
-from cutline.ingest.formats.read_options import Found, ReadOptions, while_useful
+from cutline.ingest.formats.read_options import MAX_FAULTS, Found, ReadOptions, while_useful
 from cutline.ingest.formats.tables import table_posts
 from cutline.ingest.formats.tables.jsonl import is_array, read_jsonl
 
@@ -24,7 +27,7 @@ _KNOWN = (*JSONL, *table_posts.SUFFIXES, ".json", ".xmp", ".zip")
 _USUAL = ReadOptions()
 
 
-def check_paths(paths: Sequence[Path]) -> None:
+def check_paths(paths: Sequence[Path], reading: ReadOptions = _USUAL) -> None:
     """Refuse a mistyped path before anything is started or stored."""
     for path in paths:
         if not path.exists():
@@ -34,6 +37,8 @@ def check_paths(paths: Sequence[Path]) -> None:
                 f"{path} is not a .jsonl file, a .csv, .tsv or .xlsx table, a .json or .zip export, "
                 "a photo, a sidecar or a folder of photos."
             )
+    if paths and all(path.suffix.lower() == ".json" and is_foreign(path, reading) for path in paths):
+        raise CutlineError(f"{paths[0]}: {UNKNOWN}.")
 
 
 def default_collection(path: Path) -> str:
@@ -100,26 +105,43 @@ def _collection(given: str | None, path: Path) -> str:
     return given or default_collection(path)
 
 
-def checked(entries: Iterable[Found]) -> Iterator[Found]:
-    """Each post once, within the limits. Of two with one key the first counts, unless both are partial."""
+def checked(entries: Iterable[Found], copies: bool = False) -> Iterator[Found]:
+    """Each post once, within the limits. Of two with one key the first counts, unless both are partial.
+
+    With `copies`, a photo that comes again in another place is passed on as partial, for the place's sake.
+    """
     seen: dict[str, tuple[str, str | None]] = {}
+    unread: Counter[str] = Counter()
     for found in entries:
         if isinstance(found, Problem) or not isinstance(post := found.content, Post):
             yield found
             continue
-        file, place = found.file, found.place
+        file, place, causes = found.file, found.place, post.unread
+        if causes:
+            found = found._replace(content=(post := replace(post, unread=())))
         first = next((seen[key] for key in (post.key, *post.twins) if key in seen), None)
         if first and not post.partial:
-            if not found.repeats and (first[1] != place or not Path(first[0]).samefile(file)):
+            if first[1] == place and Path(first[0]).samefile(file):
+                continue
+            if not found.repeats:
                 what = (
                     f"the id {post.id!r} was already used" if place else "the same picture was already read"
                 )
                 yield Problem(file, place, f"{what} in {', '.join(filter(None, first))}")
+            if copies and post.files and not _over_limit(post):
+                yield found._replace(content=replace(post, partial=True))
         elif cause := _over_limit(post):
             yield Problem(file, place, cause)
         else:
             seen |= dict.fromkeys(() if post.partial else (post.key, *post.twins), (file, place))
+            for cause in causes:
+                unread[file] += 1
+                if unread[file] <= MAX_FAULTS:
+                    yield Problem(file, place, cause)
             yield found
+    for file, count in unread.items():
+        if count > MAX_FAULTS:
+            yield Problem(file, None, f"{count - MAX_FAULTS:,} more dates or positions cannot be read either")
 
 
 def _over_limit(post: Post) -> str | None:

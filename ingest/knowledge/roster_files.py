@@ -16,6 +16,7 @@ from cutline.ingest.knowledge.code_replacements import Layout, infer_layout, nam
 from cutline.ingest.knowledge.roster_rows import member
 
 MAX_BYTES = 5_000_000
+_USUAL = ReadOptions()
 _SEPARATORS = "\t,;|"
 _HEADER_WITHIN = 30
 _BLANKS = frozenset({"-", "--", "–", "—", "?", "n/a", "#n/a", "null", "nan", "none", "tba", "tbc", "tbd"})
@@ -48,9 +49,9 @@ _FIELDS = {
 Rows = list[tuple[int, list[str]]]  # Each row that is not empty, with its line.
 
 
-def read_roster(file: Path) -> tuple[tuple[Member, ...], list[Problem]]:
+def read_roster(file: Path, reading: ReadOptions = _USUAL) -> tuple[tuple[Member, ...], list[Problem]]:
     """The members in the file's order, and the rows that were left out."""
-    text = _text(file)
+    text = _text(file, reading)
     try:
         table = _table(text)
         layout, rows = table or _code_replacements(text)
@@ -89,18 +90,18 @@ def _heading(cell: str) -> tuple[str, int] | None:
     return _FIELDS.get(squash(cell) or cell.strip())
 
 
-def _text(file: Path) -> str:
+def _text(file: Path, reading: ReadOptions) -> str:
     with plain_os_errors():
         if file.stat().st_size > MAX_BYTES:
             raise CutlineError(f"{file}: a roster may have at most {MAX_BYTES // 1_000_000} MB; split it.")
         try:
-            return _sheet(file) if file.suffix.lower() in WORKBOOKS else _lines(file)
+            return _sheet(file) if file.suffix.lower() in WORKBOOKS else _lines(file, reading)
         except ValueError as cause:
             raise CutlineError(f"{file}: {cause}.") from None
 
 
-def _lines(file: Path) -> str:
-    return re.sub(r"\r\n?", "\n", whole_text(file, ReadOptions()))
+def _lines(file: Path, reading: ReadOptions) -> str:
+    return re.sub(r"\r\n?", "\n", whole_text(file, reading))
 
 
 def _sheet(file: Path) -> str:

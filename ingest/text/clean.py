@@ -11,7 +11,7 @@ from pathlib import PurePath, PurePosixPath
 import nh3
 
 from cutline.core.records import Post
-from cutline.core.spelling import squash
+from cutline.core.spelling import printable, squash
 from cutline.ingest.text.placeholders import PLACEHOLDER, with_placeholders
 from cutline.models.text import lexicon
 
@@ -57,7 +57,7 @@ _PICTURE = r"(?:photo(?:graph)?s?|photography|fotos?|images?|pictures?)"
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,200}+)[)\]]")
 _BRACKETED_CREDIT = re.compile(
     rf"\b{_PICTURE} ?(?:by\b|[/:])|\b(?:credits?|courtesy)\b|©"
-    r"|(?-i:[A-Z]\S{{0,30}} photo|[A-Z]{{2}} Photo)$|^photographer\b",
+    r"|(?-i:[A-Z]\S{0,30} (?:photo|[A-Z]\S{0,30} Photo)(?:graph)?|[A-Z]\.?[A-Z]\.? Photo)$|^photographer\b",
     re.I,
 )
 _CREDIT = re.compile(
@@ -160,13 +160,13 @@ def sentences(text: str) -> list[str]:
 
 
 def _without_markup(text: str) -> str:
-    text = text.replace("\r\n", "\n")
+    text = printable(text.replace("\r\n", "\n"))
     if "<" in text:
         text = _NOT_A_TAG.sub("&lt;", _BREAK.sub("\n", text))
         # An HTML parser takes quadratic time over deep nesting.
         text = nh3.clean(text, tags=set()) if text.count("<") <= _MAX_PARSED_TAGS else _TAG.sub("", text)
     # Python refuses to convert a character reference of thousands of digits.
-    return html.unescape(re.sub(r"&#\d{20,}+;?", "", text)).replace(_GAP, "")
+    return printable(html.unescape(re.sub(r"&#\d{20,}+;?", "", text)))
 
 
 def _mark_links(text: str) -> str:

@@ -111,7 +111,7 @@ def _sheet(file: UploadedFile) -> UploadedFile:
 
 def _has_members(file: Path) -> bool:
     try:
-        members, problems = read_roster(file)
+        members, problems = read_roster(file, _QUIETLY)
     except CutlineError:
         return False
     return len(members) > len(problems)

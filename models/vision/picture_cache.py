@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from cutline.core.errors import CutlineError, full_disk
+from cutline.models.vision.picture_files import RAW_SUFFIXES
+from cutline.models.vision.sidecar_turns import sidecar_orientation
 
 _TRIMMED = 50  # Rows dropped at a time.
 
@@ -20,11 +22,18 @@ def file_version(path: str | Path) -> str | None:
     return f"{status.st_size}:{status.st_mtime_ns}"
 
 
+def picture_version(path: str) -> str | None:
+    """A picture also changes when its sidecar turns it."""
+    version = file_version(path)
+    turn = version and sidecar_orientation(path, RAW_SUFFIXES)
+    return f"{version}:{turn}" if turn else version
+
+
 class PictureCache:
     """Above `cap_mb`, the oldest values make room."""
 
     def __init__(
-        self, file: Path, cap_mb: float | None = None, version: Callable[[str], str | None] = file_version
+        self, file: Path, cap_mb: float | None = None, version: Callable[[str], str | None] = picture_version
     ) -> None:
         self._file, self._cap_mb, self._version = file, cap_mb, version
         try:
@@ -82,6 +91,14 @@ class PictureCache:
         """All values of these pictures. No trace of them is left in the file."""
         self._run("PRAGMA secure_delete = ON")
         self._run("DELETE FROM seen WHERE path IN (SELECT value FROM json_each(?))", json.dumps(paths))
+
+    def move(self, old: str, new: str) -> None:
+        """The pictures whose paths began with `old` are now under `new`."""
+        self._run(
+            "UPDATE OR REPLACE seen SET path = ?2 || substr(path, length(?1) + 1) WHERE instr(path, ?1) = 1",
+            old,
+            new,
+        )
 
     def _used(self) -> int:
         """SQLite fills its free pages before the file grows."""

@@ -12,6 +12,8 @@ from typing import IO
 import pillow_heif
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from cutline.models.vision.sidecar_turns import sidecar_orientation
+
 MAX_PIXELS = 250_000_000
 RAW_SUFFIXES = (
     ".3fr",
@@ -31,7 +33,7 @@ RAW_SUFFIXES = (
     ".srw",
 )
 _HEIC_HEAD = 1 << 20
-_RAW_TURNS = {3: 180, 5: 90, 6: 270}  # LibRaw's codes, as degrees anticlockwise.
+_RAW_TURNS = {3: 3, 5: 8, 6: 6}  # LibRaw's codes, as Exif's.
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns at this size and refuses at twice it.
@@ -75,7 +77,8 @@ def open_picture(path: str | IO[bytes], side: int) -> Image.Image:
                 picture.draft("RGB", (side, side))
                 if (turn := picture.info.get("original_orientation")) and not _turns_itself(path):
                     picture.getexif()[ExifTags.Base.Orientation] = turn
-                return as_shown(picture)
+                own = turn or picture.getexif().get(ExifTags.Base.Orientation, 1)
+                return _corrected(as_shown(picture), own, path)
     except FileNotFoundError as error:
         raise UnreadablePicture("the picture is missing; its drive may not be connected") from error
     except UnidentifiedImageError as error:
@@ -109,4 +112,17 @@ def _preview(path: str, side: int) -> Image.Image:
     data = preview.data
     picture = Image.open(io.BytesIO(data)) if isinstance(data, bytes) else Image.fromarray(data)
     picture.draft("RGB", (side, side))
-    return picture.convert("RGB").rotate(_RAW_TURNS.get(flip, 0), expand=True)
+    own = _RAW_TURNS.get(flip, 1)
+    return _corrected(_turned(picture.convert("RGB"), own), own, path)
+
+
+def _corrected(shown: Image.Image, own: int, path: str | IO[bytes]) -> Image.Image:
+    """`shown` has been turned by the file's `own` code, which a sidecar's replaces."""
+    stated = sidecar_orientation(path, RAW_SUFFIXES) if isinstance(path, str) else None
+    return _turned(_turned(shown, {6: 8, 8: 6}.get(own, own)), stated) if stated and stated != own else shown
+
+
+def _turned(picture: Image.Image, code: int) -> Image.Image:
+    picture = picture.copy()
+    picture.getexif()[ExifTags.Base.Orientation] = code
+    return ImageOps.exif_transpose(picture)

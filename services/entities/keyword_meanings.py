@@ -18,6 +18,7 @@ from cutline.graph.names.keyword_decisions import (
 )
 from cutline.graph.names.name_decisions import read_rulings, replace_rulings
 from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.formats.tables.keyword_table import COLUMNS, KeywordRow, keyword_rows
 from cutline.ingest.text.keyword_names import as_name
 from cutline.models.text import lexicon
@@ -113,9 +114,9 @@ def write_keywords(file: Path, keywords: Iterable[Keyword]) -> None:
             write((one.keyword, one.photos, one.meaning, one.meaning))
 
 
-def decide_from_table(workspace: Workspace, file: Path) -> tuple[int, list[Problem]]:
+def decide_from_table(workspace: Workspace, file: Path, reading: ReadOptions) -> tuple[int, list[Problem]]:
     """Only the rows that a person has changed are decisions. Returns how many, and the rows left out."""
-    rows = list(keyword_rows(file))
+    rows = list(keyword_rows(file, reading))
     problems = [one for one in rows if isinstance(one, Problem)]
     edited = [
         one for one in rows if isinstance(one, KeywordRow) and squash(one.meaning) != squash(one.listed)

@@ -4,34 +4,29 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from anyascii import anyascii
-
 from cutline.core.boxes import Box
 from cutline.core.records import Decision
 from cutline.core.spelling import squash
-from cutline.ingest.formats.photos import metadata
 from cutline.ingest.formats.photos.exiftool import escaped
-from cutline.ingest.formats.photos.tagset import ALT_TEXT, WRITTEN, TagSet, Written, fingerprint
+from cutline.ingest.formats.photos.tagset import ALT_TEXT, DESCRIPTIONS, WRITTEN, TagSet, Written, fingerprint
+from cutline.services.export import sidecar_fields
 from cutline.services.export.desk_profile import Profile
 from cutline.services.export.outgoing import Gps, blurred
 from cutline.services.export.region_tags import region_arguments
 
 _WRITERS = {"draft": "Cutline (draft)", "accepted": "Cutline", "edited": "Cutline (edited)"}
 _IPTC_CAPTION = 2_000  # Bytes.
-# A profile's field: its tag in XMP, its tag and size in IPTC, and the tags that show it to be filled already.
-_FILLED = {
-    "headline": ("XMP-photoshop:Headline", "Headline", 256, ("Headline",)),
-    "venue": ("XMP-iptcCore:Location", "Sub-location", 32, metadata.VENUES),
-    "city": ("XMP-photoshop:City", "City", 32, metadata.CITIES),
-    "country": (
-        "XMP-photoshop:Country",
-        "Country-PrimaryLocationName",
-        64,
-        ("Country", "Country-PrimaryLocationName"),
-    ),
-    "creator": ("XMP-dc:Creator", "By-line", 32, metadata.CREATORS),
-    "copyright": ("XMP-dc:Rights", "CopyrightNotice", 128, metadata.RIGHTS),
-}
+# Other places in which programs repeat a caption.
+_ECHOES = (
+    "ExifIFD:UserComment",
+    "IFD0:XPComment",
+    "XMP-exif:UserComment",
+    "XMP-acdsee:Notes",
+    "File:Comment",
+)
+_IN_LANGUAGES = (ALT_TEXT, "Description", "Rights", "Title", "Event", "UsageTerms")
+# What writing needs to know of a file, besides what reading does.
+ALSO_READ = ("IPTC:all", f"XMP-iptcCore:{ALT_TEXT}-*", *_ECHOES, *sidecar_fields.TAGS)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -49,6 +44,16 @@ class Assignments:
     _values: dict[str, list[str]] = field(default_factory=dict)
     _filled: dict[str, str] = field(default_factory=dict)
 
+    def carry(self, files: Sequence[TagSet]) -> None:
+        """What the sidecars among these files say goes into the target."""
+        for one, values in sidecar_fields.sidecar_fields(files):
+            self._values[_in_default_language(one.xmp)] = list(values)
+            if one.iptc and self.with_iptc:
+                self._values[f"IPTC:{one.iptc}"] = [_cut(value, one.size) for value in values]
+            if one.exif and self.target.raw(one.exif, "IFD0"):
+                self._values[f"IFD0:{one.exif}"] = ["; ".join(values)]
+        self._values |= {tag: [value] for tag, value in sidecar_fields.sidecar_tags(files).items()}
+
     def human(self, text: str, values: Profile) -> list[str]:
         """A person's caption, which nothing may mark as Cutline's."""
         self._describe(text)
@@ -64,12 +69,13 @@ class Assignments:
         faces: Mapping[str, Box],
     ) -> list[str]:
         """A region from an earlier export stays for as long as the caption has that person."""
-        texts = self._describe(caption.text)
+        texts = self._describe(caption.text, replaces=True)
         self._fill(values)
         self._values["XMP-photoshop:CaptionWriter"] = [_WRITERS[caption.state]]
         self._iptc("Writer-Editor", _WRITERS[caption.state], 32)
         if caption.alt_text and (overwrite or not self._has(ALT_TEXT)):
             self._set(f"XMP-iptcCore:{ALT_TEXT}", caption.alt_text)
+            self._retell(f"XMP-iptcCore:{ALT_TEXT}", self.target.every(ALT_TEXT), caption.alt_text, True)
         earlier = {name for tags in self.files if tags.written for name in tags.written.people}
         shown = [name for tags in self.files for name in tags.every("PersonInImage") if name not in earlier]
         added = tuple(name for name in caption.people if squash(name) not in map(squash, shown))
@@ -103,11 +109,17 @@ class Assignments:
         }
         if not self.target.foreign(ALT_TEXT):
             self._values[f"XMP-iptcCore:{ALT_TEXT}-x-default"] = []
+            self._retell(f"XMP-iptcCore:{ALT_TEXT}", self.target.every(ALT_TEXT), "", False)
         return [*self._arguments(), *region_arguments({}, written.regions, self.target, self.files)]
 
-    def _describe(self, text: str) -> tuple[str, ...]:
+    def _describe(self, text: str, replaces: bool = False) -> tuple[str, ...]:
         """Exif's description is kept in step only where there is one."""
         self._values["XMP-dc:Description-x-default"] = [text]
+        old = self.target.every(*DESCRIPTIONS)
+        self._retell("XMP-dc:Description", old, text, replaces)
+        for group, _, tag in (one.partition(":") for one in _ECHOES):
+            if set(map(fingerprint, self.target.within(group).every(tag))) & set(map(fingerprint, old)):
+                self._values[f"{group}:{tag}"] = [text]
         for group, tag in (
             ("IFD0", "ImageDescription"),
             ("PNG", "Description"),
@@ -118,51 +130,83 @@ class Assignments:
         cut = self._iptc("Caption-Abstract", text, _IPTC_CAPTION)
         return tuple(dict.fromkeys(map(fingerprint, (text, cut or text))))
 
+    def _retell(self, tag: str, old: Sequence[str], text: str, replaces: bool) -> None:
+        """Programs repeat the default text under the user's language. A translation stays."""
+        for language, said in self.target.translations(tag.partition(":")[2]).items():
+            repeats, english = fingerprint(said) in map(fingerprint, old), language.partition("-")[0] == "en"
+            if fingerprint(said) != fingerprint(text) and (repeats or (english and replaces)):
+                self._values[f"{tag}-{language}"] = [text] if english else []
+
     def _fill(self, values: Profile) -> None:
-        for name, (xmp, iptc, size, tags) in _FILLED.items():
-            if name in values and not self._has(*tags):
-                self._set(xmp, values[name])
-                if cut := self._iptc(iptc, values[name], size):
-                    self._filled[iptc] = fingerprint(cut)
+        for name, one in sidecar_fields.FIELDS.items():
+            if name in values and not self._has(*one.names):
+                self._set(one.xmp, values[name])
+                if one.iptc and (cut := self._iptc(one.iptc, values[name], one.size)):
+                    self._filled[one.iptc] = fingerprint(cut)
 
     def _has(self, *tags: str) -> bool:
         return any(one.foreign(*tags) for one in self.files)
 
     def _set(self, tag: str, value: str) -> None:
-        self._values[tag + "-x-default" * tag.endswith((ALT_TEXT, "Rights"))] = [value]
+        self._values[_in_default_language(tag)] = [value]
         self._filled[tag.partition(":")[2]] = fingerprint(writable(value))
 
     def _iptc(self, tag: str, text: str, size: int) -> str | None:
-        """The text as it will stand. A record not marked as UTF-8 stays Latin, for its other texts' sake."""
+        """The text as it will stand."""
         if not self.with_iptc:
             return None
-        text = writable(text)
-        if not self._has_iptc:
-            self._values["IPTC:CodedCharacterSet"] = ["\x1b%G"]
-        elif "%G" not in (self.target.first("CodedCharacterSet") or ""):
-            text = "".join(one if one.encode("cp1252", "ignore") else anyascii(one) for one in text)
-        text = text.encode()[:size].decode(errors="ignore").strip()
-        self._values[f"IPTC:{tag}"] = [text]
-        return text
+        self._values[f"IPTC:{tag}"] = [cut := _cut(text, size)]
+        return cut
 
-    @property
-    def _has_iptc(self) -> bool:
-        return bool(self.target.raw("CurrentIPTCDigest"))
+    def _settle_encoding(self) -> bool:
+        """One record has one encoding. Returns whether its other texts are written again, in UTF-8.
+
+        An unmarked record stays Latin only if it is that throughout, and the new texts fit in.
+        """
+        record = self.target.within("IPTC")
+        if not self.with_iptc or "%G" in (record.first("CodedCharacterSet") or ""):
+            return False
+        latin, unicode = record.encoded_texts()
+        new = "".join(
+            one for tag, values in self._values.items() if tag.startswith("IPTC:") for one in values
+        )
+        fits = new.encode("cp1252", "replace").decode("cp1252") == new
+        if self.target.raw("CurrentIPTCDigest") and fits and not unicode and (latin or new.isascii()):
+            return False
+        self._values["IPTC:CodedCharacterSet"] = ["\x1b%G"]
+        given = {tag.lower() for tag in self._values}
+        self._values |= {
+            f"IPTC:{tag}": list(texts) for tag, texts in latin.items() if f"iptc:{tag}" not in given
+        }
+        return bool(latin)
 
     def _arguments(self) -> list[str]:
+        # A text may outgrow IPTC's limit in UTF-8, and is kept whole all the same.
+        lenient = ["-m"] * self._settle_encoding()
         digest = ["-Photoshop:IPTCDigest=new"] * (self.with_iptc and bool(self.target.raw("IPTCDigest")))
         written = (
             f"-{tag}={value if tag.endswith('Set') else escaped(writable(value))}"
             for tag, values in self._values.items()
             for value in values or [""]
         )
-        return [*written, *digest]
+        return [*lenient, *written, *digest]
 
 
-def gps_arguments(lat: float | None, lon: float | None, gps: Gps) -> Iterator[str]:
+def _cut(text: str, size: int) -> str:
+    return writable(text).encode()[:size].decode(errors="ignore").strip()
+
+
+def _in_default_language(tag: str) -> str:
+    return tag + "-x-default" * tag.endswith(_IN_LANGUAGES)
+
+
+def gps_arguments(place: tuple[float | None, float | None], gps: Gps, is_corrected: bool) -> Iterator[str]:
+    """A position that `is_corrected` in a sidecar replaces the camera's."""
     if gps != "keep":
         yield from ("-GPS:all=", "-XMP:*GPS*=", "-XMP-drone-dji:all=")
-    if gps == "coarse" and (position := blurred(lat, lon, gps)):
+    elif is_corrected:
+        yield from ("-XMP-exif:GPSLatitude=", "-XMP-exif:GPSLongitude=")
+    if (gps == "coarse" or is_corrected) and (position := blurred(*place, gps)):
         for tag, degrees, sides in zip(
             ("GPS:GPSLatitude", "GPS:GPSLongitude"), position, ("NS", "EW"), strict=True
         ):

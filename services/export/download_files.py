@@ -14,7 +14,7 @@ from cutline.core.errors import CutlineError, NotFound, Problem
 from cutline.core.folders import replacing
 from cutline.core.progress import unsaid
 from cutline.graph.analytics.stored_events import posts_of
-from cutline.graph.posts.selection import EVERYTHING, select
+from cutline.graph.posts.selection import EVERYTHING, Selection, select
 from cutline.graph.review.contact_sheet import View, sheet_keys
 from cutline.services.caption.caption_files import write_captions
 from cutline.services.export.outgoing import ExportOptions, Gps
@@ -103,7 +103,7 @@ def _exported(workspace: Workspace, keys: Sequence[str], download: Download, scr
         gps="keep" if beside else download.gps,
         profile=download.profile,
     )
-    return export(workspace, keys, options, unsaid)
+    return export(workspace, keys, options, unsaid, Selection(batches=[download.view.shoot or ""]))
 
 
 def _zip(workspace: Workspace, done: ExportReport, format: Format, target: Path) -> None:

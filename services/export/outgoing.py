@@ -1,6 +1,6 @@
 """Which caption of a post leaves the library, and the options of an export."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -61,6 +61,13 @@ class Outgoing:
     @property
     def post(self) -> Post:
         return self.stored.post
+
+    def at(self, files: tuple[str, ...]) -> "Outgoing":
+        """The same caption for one of the photo's places."""
+        if files == self.post.files:
+            return self
+        source = replace(self.stored.source, post=replace(self.post, files=files, image=files[0]))
+        return replace(self, stored=replace(self.stored, source=source))
 
     @property
     def is_undone(self) -> bool:

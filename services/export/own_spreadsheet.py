@@ -18,6 +18,7 @@ from cutline.graph.posts.sources import Stored, in_chunks
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.formats.tables import table_posts
 from cutline.ingest.formats.tables.columns import find_columns
+from cutline.ingest.formats.tables.fields import whole_number
 from cutline.ingest.formats.tables.spreadsheet_rows import MAX_COLUMNS, WORKBOOKS, Row, text_table
 from cutline.ingest.formats.tables.table_posts import Sheet, cells_of
 from cutline.services.caption.caption_files import check_output, sheet_writer
@@ -80,7 +81,7 @@ def _photos(database: Database, keys: Sequence[str]) -> Iterator[tuple[str, _Pho
     for chunk in in_chunks(database, keys):
         stamped = stamps(database, (one.wording for one in chunk))
         for one in (one for one in chunk if one.post.origin):
-            yield one.post.id, _Photo(one.post, _added(one, one.wording in stamped))
+            yield whole_number(one.post.id), _Photo(one.post, _added(one, one.wording in stamped))
 
 
 def _added(stored: Stored, stamped: bool) -> tuple[str, ...]:
@@ -104,7 +105,7 @@ def _matched(sheet: Sheet, photos: Mapping[str, _Photo], reading: ReadOptions) -
         rows: dict[str, int] = {}
         fitting = set()
         for at, row in enumerate(sheet.rows):
-            identifier = cells_of(row, columns, title, at + 1).get("id", "")
+            identifier = whole_number(cells_of(row, columns, title, at + 1).get("id", ""))
             if (photo := photos.get(identifier)) and identifier not in fitting and not row.fault:
                 if _fits(photo.post, words(at)):
                     rows[identifier] = at

@@ -1,6 +1,6 @@
 """One export: count what is selected, and send it to files."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
@@ -9,18 +9,19 @@ from pathlib import Path
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.folders import replacing
 from cutline.graph.database import Database
-from cutline.graph.posts.selection import stamps
+from cutline.graph.posts.selection import EVERYTHING, Selection, stamps
 from cutline.graph.posts.sources import in_chunks
 from cutline.graph.review.edit_history import read_reviews
 from cutline.ingest.formats.photos.exiftool import exiftool_command
 from cutline.services import arguments
 from cutline.services.caption.caption_files import check_output
 from cutline.services.export import listings, own_spreadsheet
+from cutline.services.export.asked_places import AskedPlaces
 from cutline.services.export.desk_profile import Profile, dressed, load_profile, values_for
 from cutline.services.export.outgoing import ExportOptions, Outgoing, caption_of
 from cutline.services.export.people_shown import with_people
-from cutline.services.export.target_files import Targets
-from cutline.services.export.write_photos import PhotoWriter
+from cutline.services.export.target_files import GONE, Targets
+from cutline.services.export.write_photos import Outcome, PhotoWriter
 from cutline.services.library.workspace import Workspace
 
 _BATCH = 25  # Each has a hidden copy on disk until the batch is checked.
@@ -41,8 +42,13 @@ class ExportReport:
 
 
 def export(
-    workspace: Workspace, keys: Sequence[str], options: ExportOptions, say: Callable[[str], None]
+    workspace: Workspace,
+    keys: Sequence[str],
+    options: ExportOptions,
+    say: Callable[[str], None],
+    asked: Selection = EVERYTHING,
 ) -> ExportReport:
+    """`asked` says where to write, for a photo that is in several places."""
     profile = load_profile(workspace.folder.path, options.profile) if options.profile else None
     database, output = workspace.linked(), options.output
     if options.spreadsheet:
@@ -56,7 +62,15 @@ def export(
             with replacing(output) as partial:
                 listings.write_graphml(partial, database, keys, options.gps)
         return ExportReport(len(keys), len(keys), (output,), ())
-    images = [one.post.image or "" for one in _outgoing(database, keys, options)]
+    places = AskedPlaces(asked, workspace.folder.uploads)
+
+    def placed(batch: Iterable[Outgoing]) -> list[Outgoing]:
+        """One copy is enough for the wire."""
+        return [
+            one.at(files) for one in batch for files in places.of(one.post)[: 1 if options.copies else None]
+        ]
+
+    images = [placed([one])[0].post.image or "" for one in _outgoing(database, keys, options)]
     drafted = sum(1 for _ in _outgoing(database, keys, replace(options, drafts=True))) - len(images)
     say(
         f"Selected: {len(keys)}. With a caption to export: {len(images)}."
@@ -69,21 +83,27 @@ def export(
         return ExportReport(len(keys), len(images), (output,), ())
     exiftool = exiftool_command(workspace.settings.conda_mirror, workspace.progress)
     writer = PhotoWriter(exiftool, options, profile, Targets(options, images, workspace.folder.uploads))
-    results: list[list[Path] | Problem] = []
+    results: list[Outcome] = []
+    done = 0
     with workspace.folder.lock("export"):
         while batch := list(islice(outgoing, _BATCH)):
-            results += writer.write(batch)
-            workspace.progress("Exporting", len(results), len(images))
+            results += writer.write(placed(batch))
+            workspace.progress("Exporting", done := done + len(batch), len(images))
         undone = _undone(database, keys, options)
         withdrawn = [
-            one for batch in iter(lambda: list(islice(undone, _BATCH)), []) for one in writer.withdraw(batch)
+            one
+            for batch in iter(lambda: list(islice(undone, _BATCH)), [])
+            for one in writer.withdraw(placed(batch))
         ]
-    problems = tuple(one for one in results if isinstance(one, Problem))
-    files = tuple(file for one in results if isinstance(one, list) for file in one)
-    failed = tuple(one for one in withdrawn if isinstance(one, Problem))
-    if taken := len(withdrawn) - len(failed):
-        say(f"Undone captions {'to be ' * options.dry_run}taken out of their files: {taken}.")
-    return ExportReport(len(keys), len(results) - len(problems), files, (*problems, *failed), taken)
+    written, taken = ({one.key for one in part if not one.problem} for part in (results, withdrawn))
+    faults = [(one.key, one.problem) for one in (*results, *withdrawn) if one.problem]
+    problems = tuple(problem for key, problem in faults if not (key in written and problem.cause in GONE))
+    if gone := len(faults) - len(problems):
+        say(f"Copies that are no longer where they were read, and got no caption: {gone}.")
+    if taken:
+        say(f"Undone captions {'to be ' * options.dry_run}taken out of their files: {len(taken)}.")
+    files = tuple(file for one in results for file in one.files)
+    return ExportReport(len(keys), len(written), files, problems, len(taken))
 
 
 def _check_free(output: Path, options: ExportOptions) -> None:

@@ -13,6 +13,9 @@ from cutline.ingest.formats.photos.file_groups import FileGroup, frames_in, is_p
 from cutline.services.export.outgoing import ExportOptions
 
 JPEG = (".jpg", ".jpeg")
+MISSING = "the photo is missing; connect its drive, or ingest it where it is now"
+REPLACED = "the file holds another picture now; ingest it again"
+GONE = (MISSING, REPLACED)
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Targets:
             raise ValueError("the record has no picture; export it with --output")
         file = Path(written)
         if not file.is_file():
-            raise ValueError("the photo is missing; connect its drive, or ingest it where it is now")
+            raise ValueError(MISSING)
         if not (is_photo(file) or file.suffix.lower() == ".xmp"):
             raise ValueError("the record's image is not a photo")
         found = self._frames(file.parent)[0].get(file) or FileGroup((file,), ())
@@ -103,9 +106,11 @@ class Targets:
         return [one for one in frame.sidecars if one.stem.lower() != shared]
 
     def _shares_stem(self, frame: FileGroup) -> bool:
-        """Whether x.xmp would be another photo's too."""
+        """Whether x.xmp would be another photo's too, or is a film's."""
         photo = frame.pictures[0]
-        return self._frames(photo.parent)[1][photo.stem.lower()] > len(frame.pictures)
+        frames, stems = self._frames(photo.parent)
+        named = (one for one in frames.get(photo, frame).sidecars if one.stem.lower() == photo.stem.lower())
+        return stems[photo.stem.lower()] > len(frame.pictures) or not set(named) <= set(frame.sidecars)
 
 
 def _frames_by_file(folder: Path) -> tuple[dict[Path, FileGroup], Counter[str]]:

@@ -5,8 +5,7 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,15 +14,16 @@ from cutline.core.errors import Problem, full_disk, is_full_disk
 from cutline.ingest.formats.photos.exiftool import read_tags, write_tags
 from cutline.ingest.formats.photos.file_groups import FileGroup, is_photo
 from cutline.ingest.formats.photos.metadata import human_captions
-from cutline.ingest.formats.photos.photo_files import fault_of
+from cutline.ingest.formats.photos.photo_files import fault_of, with_own_sidecars
 from cutline.ingest.formats.photos.tagset import WANTED, TagSet, fingerprint
 from cutline.ingest.text.clean import file_names
 from cutline.models.vision.picture_cache import file_version
-from cutline.services.export.assignments import Assignments, gps_arguments, writable
+from cutline.services.export.assignments import ALSO_READ, Assignments, gps_arguments, writable
 from cutline.services.export.desk_profile import Profile, dressed, values_for
 from cutline.services.export.outgoing import ExportOptions, Outgoing
 from cutline.services.export.region_tags import recognised
-from cutline.services.export.target_files import Target, Targets
+from cutline.services.export.sidecar_fields import sidecar_position
+from cutline.services.export.target_files import REPLACED, Target, Targets
 
 _EMPTY_XMP = (
     '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
@@ -31,6 +31,15 @@ _EMPTY_XMP = (
 )
 _PARTIAL = ".cutline-"
 _ABANDONED_SECONDS = 3_600
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of a post in one of its places."""
+
+    key: str
+    files: Sequence[Path] = ()
+    problem: Problem | None = None
 
 
 @dataclass
@@ -56,40 +65,34 @@ class PhotoWriter:
         self._claimed: set[Path] = set()
         self._swept: set[Path] = set()
 
-    def write(self, batch: Sequence[Outgoing]) -> Iterator[list[Path] | Problem]:
-        """The files of each post that was written, or the cause."""
+    def write(self, batch: Sequence[Outgoing]) -> Iterator[Outcome]:
+        seen: dict[Path, str | None] = {}
+        printed: dict[Path, dict[str, Any]] = {}
         placed = []
-        for one in batch:
-            try:
-                frame = self._targets.frame(one.post)
-                placed.append((one, frame, self._targets.of(one.post, frame)))
-            except ValueError as cause:
-                yield _problem(one, cause)
-        files = {
-            file for _, frame, targets in placed for file in (*frame.files, *(one.file for one in targets))
-        }
-        seen = {file: file_version(file) for file in sorted(files)}
-        printed = self._read([file for file in seen if seen[file]])
+        for one, found in self._placed(batch, seen, printed):
+            if isinstance(found, ValueError):
+                yield _failed(one, found)
+            else:
+                placed.append((one, *found))
         planned = []
         for one, frame, targets in placed:
             try:
                 planned.append((one, self._jobs(one, frame, targets, printed, seen)))
             except ValueError as cause:
-                yield _problem(one, cause)
+                yield _failed(one, cause)
         yield from self._carried_out(planned)
 
-    def withdraw(self, batch: Sequence[Outgoing]) -> Iterator[list[Path] | Problem]:
+    def withdraw(self, batch: Sequence[Outgoing]) -> Iterator[Outcome]:
         """The files that still held each post's undone caption, or the cause why it stays in one."""
-        placed = []
-        for one in batch:
-            with suppress(ValueError):  # A file that cannot be written now was not written by this export.
-                targets = self._targets.of(one.post, self._targets.frame(one.post))
-                placed += [
-                    (one, target.file, file_version(target.file))
-                    for target in targets
-                    if target.file.exists()
-                ]
-        printed = self._read([file for _, file, _ in placed])
+        versions: dict[Path, str | None] = {}
+        printed: dict[Path, dict[str, Any]] = {}
+        placed = [
+            (one, target.file, versions[target.file])
+            for one, found in self._placed(batch, versions, printed)
+            if not isinstance(found, ValueError)  # A file that cannot be written now was not written before.
+            for target in found[1]
+            if target.file in printed
+        ]
         planned: dict[str, tuple[Outgoing, list[_Job]]] = {}
         for one, file, seen in placed:
             tags, text = TagSet(printed[file]), writable(one.post.description or "")
@@ -105,14 +108,50 @@ class PhotoWriter:
                 planned.setdefault(one.post.key, (one, []))[1].append(job)
         yield from self._carried_out(list(planned.values()))
 
-    def _carried_out(self, planned: Sequence[tuple[Outgoing, list[_Job]]]) -> Iterator[list[Path] | Problem]:
+    def _placed(
+        self, batch: Sequence[Outgoing], seen: dict[Path, str | None], printed: dict[Path, dict[str, Any]]
+    ) -> list[tuple[Outgoing, tuple[FileGroup, list[Target]] | ValueError]]:
+        """Each post's files and targets, whose versions and tags are added to `seen` and `printed`.
+
+        Only its tags tell whose a sidecar is, so the targets are chosen after a first reading.
+        """
+
+        def look_at(files: Iterable[Path]) -> None:
+            new = {file: file_version(file) for file in sorted(set(files) - seen.keys())}
+            seen.update(new)
+            printed.update(self._read([file for file in new if new[file]]))
+
+        frames = []
+        found: list[tuple[Outgoing, tuple[FileGroup, list[Target]] | ValueError]] = []
+        for one in batch:
+            try:
+                frames.append((one, self._targets.frame(one.post)))
+            except ValueError as cause:
+                found.append((one, cause))
+        look_at(file for _, frame in frames for file in frame.files)
+        for one, frame in frames:
+            tags = {file: TagSet(printed[file]) for file in frame.sidecars if file in printed}
+            try:
+                if not (own := with_own_sidecars(frame, tags)).files:
+                    raise ValueError("the sidecar is a film's")
+                found.append((one, (own, self._targets.of(one.post, own))))
+            except ValueError as cause:
+                found.append((one, cause))
+        look_at(target.file for _, pair in found if isinstance(pair, tuple) for target in pair[1])
+        return found
+
+    def _carried_out(self, planned: Sequence[tuple[Outgoing, list[_Job]]]) -> Iterator[Outcome]:
         faults = {} if self._options.dry_run else self._apply([job for _, jobs in planned for job in jobs])
         for one, jobs in planned:
             fault = next((faults[job.partial] for job in jobs if job.partial in faults), None)
-            yield _problem(one, fault) if fault else [job.target.file for job in jobs]
+            yield _failed(one, fault) if fault else Outcome(one.post.key, [job.target.file for job in jobs])
 
     def _read(self, files: Sequence[Path]) -> dict[Path, dict[str, Any]]:
-        rows = read_tags(self._exiftool, [file.absolute() for file in files], WANTED) if files else []
+        rows = (
+            read_tags(self._exiftool, [file.absolute() for file in files], (*WANTED, *ALSO_READ))
+            if files
+            else []
+        )
         return dict(zip(files, rows, strict=True))
 
     def _jobs(
@@ -142,6 +181,8 @@ class PhotoWriter:
         for target in targets:
             own = tags[target.start] if target.start else TagSet({})
             writer = Assignments(own, files, with_iptc=bool(options.copies or own.raw("CurrentIPTCDigest")))
+            if options.copies and frame.sidecars:
+                writer.carry([tags[file] for file in (*frame.sidecars, *frame.pictures) if file in tags])
             if one.caption:
                 faces = recognised(one.stored, one.caption.people) if options.regions else {}
                 arguments = writer.own(
@@ -149,7 +190,10 @@ class PhotoWriter:
                 )
             else:
                 arguments = writer.human(text, values)
-            arguments += gps_arguments(post.lat, post.lon, options.gps)
+            stated = sidecar_position(
+                [tags[file] for file in frame.sidecars if file in tags and options.copies]
+            )
+            arguments += gps_arguments(stated or (post.lat, post.lon), options.gps, is_corrected=bool(stated))
             jobs.append(_Job(target, seen[target.file], text, arguments, own.first("ImageDataHash")))
         self._claimed |= {target.file for target in targets}
         return jobs
@@ -160,7 +204,7 @@ class PhotoWriter:
         """A caption must never land on another picture."""
         keys = {f"photo#{tags[file].first('ImageDataHash')}" for file in frame.pictures}
         if one.post.files and one.post.image and not keys <= {one.post.key, *one.post.twins}:
-            raise ValueError("the file holds another picture now; ingest it again")
+            raise ValueError(REPLACED)
         for target in targets:
             if target.file in self._claimed:
                 raise ValueError(f"another photo's caption goes to {target.file}")
@@ -255,11 +299,8 @@ class PhotoWriter:
         )
 
 
-def _problem(one: Outgoing, cause: object) -> Problem:
+def _failed(one: Outgoing, cause: object) -> Outcome:
     post = one.post
     file = next(iter(post.files), post.image)
-    return (
-        Problem(file, None, str(cause))
-        if file
-        else Problem(post.origin or post.collection, post.id, str(cause))
-    )
+    name, place = (file, None) if file else (post.origin or post.collection, post.id)
+    return Outcome(post.key, problem=Problem(name, place, str(cause)))

@@ -63,7 +63,7 @@ def read_posts(
     say: Say,
 ) -> Iterator[Post]:
     """The paths are checked at once. Rows of Cutline's own spreadsheet are added to `corrections`."""
-    check_paths(intake.paths)
+    check_paths(intake.paths, intake.reading)
     check_slots(workspace, intake)
     settings, progress = workspace.settings, workspace.progress
     searched = search_flickr(intake.search, settings.flickr_url, _flickr_key()) if intake.search else iter(())
@@ -91,7 +91,7 @@ def read_posts(
                 read = read_uploads(workspace.database, intake, uploads, tags_of)
             else:
                 read = read_paths(paths, intake.collection, tags_of, intake.reading)
-            for found in checked(chain(read, searched)):
+            for found in checked(chain(read, searched), copies=True):
                 if isinstance(found, Problem):
                     report(found)
                 elif isinstance(found.content, Post):

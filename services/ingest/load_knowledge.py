@@ -19,6 +19,7 @@ from cutline.graph.names.knowledge_base import (
 )
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.formats.choose_reader import default_collection
+from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.knowledge.kb_loading import is_roster, kb_files, load_kb
 from cutline.ingest.knowledge.roster_files import read_roster
 from cutline.ingest.knowledge.taxonomy import Taxonomy
@@ -46,10 +47,12 @@ class KnowledgeReport:
     problems: tuple[Problem, ...]
 
 
-def load_knowledge(workspace: Workspace, paths: Sequence[Path], scope: Scope) -> KnowledgeReport:
+def load_knowledge(
+    workspace: Workspace, paths: Sequence[Path], scope: Scope, reading: ReadOptions
+) -> KnowledgeReport:
     files = kb_files(paths)
     problems: list[Problem] = []
-    rosters = {file: _roster(file, scope, problems) for file in files if is_roster(file)}
+    rosters = {file: _roster(file, scope, reading, problems) for file in files if is_roster(file)}
     database = workspace.database
     with workspace.writing():
         revise(database, always=True)
@@ -85,8 +88,8 @@ def drop_resources(database: Database, forgotten: Forgotten) -> None:
             delete_resources(database, ids)
 
 
-def _roster(file: Path, scope: Scope, problems: list[Problem]) -> Roster:
-    members, left_out = read_roster(file)
+def _roster(file: Path, scope: Scope, reading: ReadOptions, problems: list[Problem]) -> Roster:
+    members, left_out = read_roster(file, reading)
     problems += left_out
     since = scope.since.time if scope.since else None
     until = Taken(scope.until.end, "second").time if scope.until else None

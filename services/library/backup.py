@@ -14,6 +14,7 @@ from cutline.core.errors import CutlineError, one_line
 from cutline.core.folders import replacing
 from cutline.graph import dump
 from cutline.graph.library_record import count_nodes, read_counts, read_library, restore_record
+from cutline.graph.moved_paths import move_paths
 from cutline.graph.schema import FORMAT, prepare
 from cutline.ingest.formats.zips import check_expansion
 from cutline.services.library.workspace import Workspace
@@ -119,7 +120,7 @@ def _restore(workspace: Workspace, archive: zipfile.ZipFile, manifest: dict[str,
         folder.restoring.touch()
         try:
             dump.clear(database)
-            for done in dump.load(database, _rows(archive, manifest["unpacked"], str(folder.unpacked))):
+            for done in dump.load(database, _rows(archive)):
                 workspace.progress("Restoring the graph", done, manifest["rows"])
             for name in wanted:
                 target = folder.path.joinpath(*PureWindowsPath(name).parts)
@@ -128,26 +129,14 @@ def _restore(workspace: Workspace, archive: zipfile.ZipFile, manifest: dict[str,
                     shutil.copyfileobj(source, out)
             restore_record(database, manifest["format"], manifest.get("weights"), manifest.get("jobs"))
             prepare(database, folder.identity())
+            move_paths(database, manifest["unpacked"], folder.unpacked)
             folder.restoring.unlink()
             return BackupReport(read_counts(database).posts, len(names))
         finally:
             workspace.close()  # The next use looks at the marker again.
 
 
-def _rows(archive: zipfile.ZipFile, old: str, new: str) -> Iterator[list[Any]]:
-    """Unpacked photos move with the library, so their paths change."""
-
-    def moved(name: str, value: Any) -> Any:
-        if isinstance(value, list):
-            return [moved("", item) for item in value]
-        if isinstance(value, dict):
-            return {key: moved(key, item) for key, item in value.items()}
-        if not isinstance(value, str) or "unpacked" not in value:
-            return value
-        if name in ("source", "draft", "review"):  # They hold JSON.
-            return json.dumps(moved("", json.loads(value)))
-        return value.replace(old, new)
-
+def _rows(archive: zipfile.ZipFile) -> Iterator[list[Any]]:
     with io.TextIOWrapper(archive.open(_GRAPH), "utf-8") as stream:
         while line := stream.readline(_LONGEST_ROW):
-            yield moved("", json.loads(line)) if "unpacked" in line else json.loads(line)
+            yield json.loads(line)

@@ -14,6 +14,7 @@ from cutline.graph.schema import prepare
 from cutline.graph.server.leases import take_lease
 from cutline.graph.server.local import LocalServer
 from cutline.ingest.knowledge.spotlight import Spotlight
+from cutline.services.library.moving import follow_move
 
 
 class Connections:
@@ -80,6 +81,7 @@ class Connections:
         try:
             with self._folder.lock("schema"):
                 prepare(database, identity)
+                follow_move(database, self._folder)
         except BaseException:
             database.close()
             raise

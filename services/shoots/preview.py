@@ -87,7 +87,7 @@ def preview(workspace: Workspace, shoot: ShootRecord) -> Preview:
         rows = list(islice(reader.read_tables(), ROWS))
         frames = islice(reader.read_photos(tags, PHOTOS), ROWS) if len(rows) < ROWS else ()
         found: list[Found] = list(unless_elsewhere(database, chain(rows, frames)))
-    rosters = {one.key: members_of(one) for one in roster_files(reader.files)}
+    rosters = {one.key: members_of(one, notes.append) for one in roster_files(reader.files)}
     problems = [
         *(Problem(str(one.path), None, one.why) for one in reader.files if one.why),
         *(problem for upload in shoot.uploads for problem in upload.left_out),

@@ -33,7 +33,7 @@ def remove_photos(workspace: Workspace, posts: Sequence[ShootPost]) -> int:
         write_weights(database, None)
     drop_from_jobs(folder, set(keys))
     paths = sorted({path for one in posts for path in one.paths})
-    for file in (folder.picture_cache, folder.faces, folder.previews, folder.training_features, folder.tags):
+    for file in folder.picture_caches:
         if file.exists():
             with closing(PictureCache(file)) as cache:
                 cache.drop(paths)

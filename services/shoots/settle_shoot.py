@@ -11,6 +11,7 @@ from cutline.graph.names.knowledge_base import delete_roster, keyed_rosters
 from cutline.graph.posts.shoot_records import shoot_posts
 from cutline.graph.posts.sources import stored_posts
 from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.knowledge.roster_files import read_roster
 from cutline.ingest.load import CHUNK, Loader
 from cutline.ingest.uploads.file_roles import UploadedFile, sort_files
@@ -30,7 +31,7 @@ def settle_rosters(
     database, folders = workspace.database, folders_of(workspace, shoot)
     wanted = {}
     for file in roster_files(sort_files(folders, shoot.choices)):
-        members, problems = members_of(file)
+        members, problems = members_of(file, say)
         for problem in problems:
             report(problem)
         if members:
@@ -56,9 +57,9 @@ def roster_files(files: Iterable[UploadedFile]) -> Iterator[UploadedFile]:
         seen.add(file.name)
 
 
-def members_of(file: UploadedFile) -> tuple[tuple[Member, ...], list[Problem]]:
+def members_of(file: UploadedFile, say: Say) -> tuple[tuple[Member, ...], list[Problem]]:
     try:
-        members, problems = read_roster(file.path)
+        members, problems = read_roster(file.path, ReadOptions(say=say))
     except CutlineError as error:
         cause = str(error).removeprefix(str(file.path)).strip(",:. ")
         return (), [Problem(str(file.path), None, cause)]

@@ -86,6 +86,28 @@ def test_the_window_covers_all_that_the_date_may_mean(text, days):
             "between June 6, 1944 and June 8, 1944",
         ),
         (("before 1944", "pre-1944"), "before 1944", "before 1944"),
+        (("[..1944]", "../1944", "/1944", "not after 1944"), "1944 or earlier", "in 1944 or earlier"),
+        (("[1944..]", "1944/..", "1944/", "1944-", "not before 1944"), "1944 or later", "in 1944 or later"),
+        (("[1939..1945]", "{1945,1939}", "1939; 1941; 1945"), "1939/1945", "between 1939 and 1945"),
+        (("1939~/1945", "1939-Circa 1945", "1939?-1945?"), "circa 1939/1945", "between about 1939 and 1945"),
+        (("1944-01~", "?1944-01", "1944?-01", "1944-01%"), "circa 1944-01", "around January 1944"),
+        (("194X", "194X-06"), "1940s", "in the 1940s"),
+        (("Summer 1944", "1944-22", "late summer, 1944"), "the summer of 1944", "in the summer of 1944"),
+        (("Winter 1944-45", "winter 1944/1945"), "the winter of 1944-45", "in the winter of 1944-45"),
+        (("Late 20th century", "late twentieth c."), "the late 20th century", "in the late 20th century"),
+        (("19XX", "[19--]", "20th century"), "the 20th century", "in the 20th century"),
+        (("1920-21",), "1920/1921", "between 1920 and 1921"),
+        (("June 1944 to 1945",), "1944-06/1945", "between June 1944 and 1945"),
+        (
+            ("1944:  :     :  :  ", "1944:00:00 12:00:00", "1944-XX-06", "00/00/1944", "mid-1944"),
+            "1944",
+            "in 1944",
+        ),
+        (
+            ("1944:06:00 12:00:00+02:00", "1944-06-XX", "19440600", "early June 1944"),
+            "1944-06",
+            "in June 1944",
+        ),
     ],
 )
 def test_an_archives_estimate_is_printed_as_an_estimate(texts, written, worded):
@@ -129,9 +151,29 @@ def test_a_printed_date_reads_back_the_same(moment, length):
 
 
 @given(
-    st.lists(st.sampled_from(["2024", "05", "31", "99", "May", "c.", "s", "?", "Z", "pm", *"-:/.+T "])).map(
-        "".join
-    )
+    st.lists(
+        st.sampled_from(
+            [
+                "2024",
+                "05",
+                "31",
+                "99",
+                "May",
+                "c.",
+                "s",
+                "?",
+                "Z",
+                "pm",
+                "XX",
+                "00",
+                "..",
+                "~",
+                "summer",
+                "19th c.",
+                *"-:/.+T ,",
+            ]
+        )
+    ).map("".join)
 )
 def test_any_text_gives_a_date_or_a_value_error(text):
     with suppress(ValueError):

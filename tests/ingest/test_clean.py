@@ -182,3 +182,16 @@ def test_every_line_is_trimmed_and_has_a_letter(posted):
         assert line == " ".join(line.split())
         assert any(map(str.isalpha, line))
         assert "\0" not in line
+
+
+@pytest.mark.parametrize(
+    "posted",
+    [
+        "Boats at the quay. (U.S. Navy photo)",
+        "Boats at the quay. (AP Photo)",
+        "Boats at the quay. [Harbour Board Photograph]",
+        "Bo\x07ats\x7f at \x1b[1mthe\u200b \u202equ\xaday.\x00",
+    ],
+)
+def test_a_bare_credit_and_control_characters_go(posted):
+    assert clean(posted) == "Boats at the quay."

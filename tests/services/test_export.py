@@ -1,8 +1,10 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
+import zipfile
 
 import networkx
 import psutil
@@ -13,6 +15,10 @@ from PIL import Image
 
 from cutline import CutlineError, Library
 from cutline.graph import dump
+from cutline.graph.posts.sources import ref_of
+from cutline.ingest.formats.photos.exiftool import read_tags, write_tags
+from cutline.ingest.formats.photos.tagset import WANTED, TagSet
+from cutline.services.export.assignments import ALSO_READ, Assignments
 
 pytestmark = pytest.mark.filterwarnings("ignore:Left out")
 
@@ -136,7 +142,7 @@ def test_older_copies_of_the_caption_are_kept_in_step(desk, shot, exiftool, empt
     tags = exiftool.tags(file)
     assert (tags["IPTC:City"], tags["IPTC:Caption-Abstract"]) == (
         "Århus",
-        tags["XMP-dc:Description"].replace("Łódź", "Lódz"),
+        tags["XMP-dc:Description"],
     )
     assert (tags["IFD0:ImageDescription"], tags["Photoshop:IPTCDigest"]) == (
         tags["XMP-dc:Description"],
@@ -146,7 +152,9 @@ def test_older_copies_of_the_caption_are_kept_in_step(desk, shot, exiftool, empt
 
 
 @pytest.mark.parametrize("embed", [False, True])
-def test_an_exported_draft_is_no_evidence_until_a_person_changes_it(desk, shot, write, empty_database, embed):
+def test_an_exported_draft_is_no_evidence_until_a_person_changes_it(
+    desk, shot, write, exiftool, empty_database, embed
+):
     file = shot()
     desk.library.profile("desk", city="Leeds", creator="The Desk", headline="Rowing")
     [target] = desk.library.export(drafts=True, embed=embed, profile="desk").files
@@ -163,7 +171,7 @@ def test_an_exported_draft_is_no_evidence_until_a_person_changes_it(desk, shot, 
     ]
     assert desk.library.export(embed=embed).written == 1
     assert b"Stubb rows" not in target.read_bytes()
-    assert b"PersonInImage" not in target.read_bytes()
+    assert exiftool.tags(target)["XMP-iptcExt:PersonInImage"] == "Ada Vane"
 
 
 def test_a_draft_that_comes_back_without_its_record_is_still_a_draft(desk, shot, write):
@@ -172,14 +180,19 @@ def test_a_draft_that_comes_back_without_its_record_is_still_a_draft(desk, shot,
 
 
 def test_a_human_caption_needs_the_flag(desk, shot, exiftool):
-    file = shot("XMP:Description=A sculler passes the mill.", "XMP:AltTextAccessibility=A boat.")
+    old = (
+        f"{tag}=A sculler passes the mill." for tag in ("XMP:Description", "Description-en-US", "UserComment")
+    )
+    file = shot(*old, "Description-de=Ein Ruderer.", "XMP:AltTextAccessibility=A boat.")
     desk.draft("a")
     for options in ({}, {"overwrite_stamped": True}, {"embed": True}):
         [problem] = desk.library.export(drafts=True, **options).problems
         assert problem.cause == "a person has written its caption; --overwrite replaces that"
     assert desk.library.accept(doubtful=True) == 0
     assert desk.library.export(drafts=True, embed=True, overwrite=True).written == 1
-    assert exiftool.tags(file)["XMP-dc:Description"] == DRAFT
+    tags = exiftool.tags(file)
+    assert (tags["XMP-dc:Description"], tags["XMP-dc:Description-de"]) == (DRAFT, "Ein Ruderer.")
+    assert "sculler" not in json.dumps(tags)
 
 
 def test_a_stamp_needs_its_flag_and_outlives_the_export(desk, write):
@@ -334,3 +347,104 @@ def test_a_profile_with_an_unknown_variable_is_not_saved(tmp_path):
     with pytest.raises(CutlineError, match="no variable"):
         Library(tmp_path).profile("desk", credit="{name}")
     assert not (tmp_path / "profiles").exists()
+
+
+@pytest.mark.parametrize(
+    ("city", "text", "encoding"),
+    [
+        ("Århus".encode("cp1252"), "Łukasz rows.", "utf-8"),
+        ("Århus".encode("cp1252"), "René rows.", "cp1252"),
+        ("Århus".encode(), "René rows.", "utf-8"),
+    ],
+)
+def test_an_unmarked_iptc_record_ends_in_one_encoding(tmp_path, exiftool, write, city, text, encoding):
+    file = write(
+        photo(tmp_path / "a.jpg"),
+        "charset\niptc=utf8",
+        *(b"IPTC:%b=%b" % (tag, city) for tag in (b"Keywords", b"Contact", b"Caption-Abstract")),
+        "IPTC:Keywords=rowing",
+    )
+    [tags] = map(TagSet, read_tags(exiftool.command, [file], (*WANTED, *ALSO_READ)))
+    write_tags(exiftool.command, [(file, Assignments(tags, [tags], True).human(text, {}))])
+    found = exiftool.tags(file)
+    assert [found[f"IPTC:{tag}"] for tag in ("Caption-Abstract", "Keywords", "Contact")] == [
+        text,
+        ["Århus", "rowing"],
+        "Århus",
+    ]
+    assert file.read_bytes().count("Århus".encode(encoding)) == 2
+
+
+def test_a_films_sidecar_is_left_alone(desk, shot, write):
+    file = shot()
+    sidecar = write(file.with_suffix(".xmp"), "SidecarForExtension=MOV", "Description=Tom Reed waves.")
+    before = sidecar.read_bytes()
+    assert desk.library.export(drafts=True).files == (file.with_name("a.jpg.xmp"),)
+    assert sidecar.read_bytes() == before
+
+
+def test_a_sidecars_corrections_go_with_a_copy(desk, shot, exiftool, write):
+    file = shot("XMP:City=Leeds", "IPTC:City=Leeds", "XMP:Subject=rowing", *TAGS[3:])
+    corrected = ("City=Ribe", "Creator=Ada Vane", "Subject=mill", "Title=Crews", "Orientation#=6")
+    moved = ("DateTimeOriginal=2031:05:18 09:00:00", "GPSLatitude=55.3", "GPSLongitude=8.7")
+    write(file.with_suffix(".xmp"), *corrected, *moved)
+    desk.library.caption(file, vision=False)
+    [copy] = desk.library.export(drafts=True, copies=desk.folder / "wire").files
+    tags = exiftool.tags(copy)
+    wanted = {
+        "XMP-photoshop:City": "Ribe",
+        "IPTC:City": "Ribe",
+        "IPTC:By-line": "Ada Vane",
+        "XMP-dc:Title": "Crews",
+        "XMP-dc:Subject": ["mill", "rowing"],
+        "IFD0:Orientation": 6,
+        "ExifIFD:DateTimeOriginal": "2031:05:18 09:00:00",
+        "GPS:GPSLatitude": 55.3,
+        "GPS:GPSLatitudeRef": "N",
+    }
+    assert {name: tags.get(name) for name in wanted} == wanted
+    (desk.folder / "bare").mkdir()
+    desk.library.ingest(shutil.copy(file, desk.folder / "bare"))
+    assert desk.column("MATCH (p:Post) RETURN p.taken") == ["2031-05-18T09:00:00"]
+
+
+def test_an_export_writes_to_the_place_asked_for(desk, shot):
+    originals = [shot(), shot(name="b.jpg", shade=99)]
+    desk.library.accept()
+    picks = desk.folder / "picks"
+    picks.mkdir()
+    shutil.copy(originals[0], picks)
+    shutil.copy(originals[0], picks / "again.jpg")
+    for _ in range(2):
+        desk.library.ingest(picks)
+
+    def written(*paths, **options):
+        report = desk.library.export(*paths, dry_run=True, **options)
+        assert not report.problems
+        return report.written, sorted(one.relative_to(desk.folder).as_posix() for one in report.files)
+
+    assert written(originals[0].parent) == written(batch="shoot") == (2, ["shoot/a.xmp", "shoot/b.xmp"])
+    assert written(picks) == (1, ["picks/a.xmp", "picks/again.xmp"])
+    assert desk.column("MATCH (p:Post) RETURN DISTINCT p.collection") == [originals[0].parent.as_posix()]
+    (picks / "a.jpg").unlink()
+    assert written() == (2, ["picks/again.xmp", "shoot/a.xmp", "shoot/b.xmp"])
+
+
+@pytest.mark.parametrize("knows_its_home", [True, False])
+def test_a_moved_library_keeps_its_unpacked_photos(desk, write, empty_database, knows_its_home):
+    with zipfile.ZipFile(desk.folder / "shoot.zip", "w") as archive:
+        archive.write(write(photo(desk.folder / "a.jpg"), *TAGS[:3]), "a.jpg")
+        archive.write(write(desk.folder / "lone.xmp", "Description=Ada Vane rows in Leeds."), "lone.xmp")
+    desk.library.caption(desk.folder / "shoot.zip", vision=False, template=TEMPLATE)
+    desk.library.close()
+    if not knows_its_home:
+        empty_database.write("schema/library_update", properties={"home": None})
+    old = desk.library.path
+    desk.library = Library(old.rename(desk.folder / "bibliothèque"))
+    [sidecar] = desk.library.export(desk.folder / "shoot.zip", drafts=True).files
+    assert sidecar.is_relative_to(desk.library.path)
+    assert str(old) not in json.dumps(list(dump.dump(empty_database)))
+    desk.library.ingest(desk.folder / "shoot.zip")
+    refs = dict(desk.column("MATCH (p:Post) RETURN [p.key, p.ref]"))
+    assert len(refs) == 2
+    assert refs == {key: ref_of(key) for key in refs}

@@ -1,2 +1,2 @@
 MATCH (l:Library)
-RETURN l {.id, .format, .weights, .revision, .jobs} AS library;
+RETURN l {.id, .format, .weights, .revision, .jobs, .home} AS library;

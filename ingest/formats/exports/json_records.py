@@ -1,7 +1,9 @@
 """JSON files, each record known by its shape."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,11 +14,16 @@ from cutline.core.records import Post
 from cutline.ingest.formats.exports import flickr, takeout
 from cutline.ingest.formats.exports.mastodon import Withheld, status_posts
 from cutline.ingest.formats.photos.photo_files import printed_post
-from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, whole_text
-from cutline.ingest.formats.tables.jsonl import plain_post, read_jsonl
+from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, decoded, whole_text
+from cutline.ingest.formats.tables.jsonl import date_in, is_photo_record, plain_post, read_jsonl
 
 _DEEPEST = 4  # Replies are often saved in lists, by page.
-_UNKNOWN = "the file holds no records of photos, nor any of ExifTool, Flickr, Google Takeout or Mastodon"
+UNKNOWN = "the file holds no records of photos, nor any of ExifTool, Flickr, Google Takeout or Mastodon"
+_SMALL = 100_000  # Bytes. A larger file is read only if its beginning shows what it is.
+_BEGINNING = 1_000_000
+_KNOWN_KEY = re.compile(
+    r'"(?:SourceFile|photoTakenTime|photopage|perpage|ispublic|media_attachments|attributedTo|orderedItems)"\s*:'
+)
 
 Reader = Callable[[], Iterable[Post | Withheld]]
 
@@ -28,6 +35,9 @@ def read_document(
 
     One that the user has not `named` is any program's, and is passed over unless it has a known shape.
     """
+    if is_foreign(file, reading, named):
+        yield from [Problem(str(file), None, UNKNOWN)] * named
+        return
     try:
         document = json.loads(whole_text(file, reading), strict=False)
     except json.JSONDecodeError as error:
@@ -60,7 +70,11 @@ def read_document(
         named and not readers and isinstance(document, list) and document and isinstance(document[0], dict)
     )
     if named and not (readers or plain):
-        yield Problem(str(file), None, _UNKNOWN)
+        yield Problem(str(file), None, UNKNOWN)
+    if plain:
+        reading = reading.ordered_by(
+            (date_in(one, reading) for one in document if isinstance(one, dict)), file
+        )
     posts: Iterator[Reader] = (
         partial(_plain, one, collection, full, reading) for one in (document if plain else ())
     )
@@ -74,6 +88,22 @@ def read_document(
             yield Problem(str(file), place, f"the record has no {name}")
         except (TypeError, AttributeError, ArithmeticError, OSError):
             yield Problem(str(file), place, "a field has a value of the wrong kind")
+
+
+def is_foreign(file: Path, reading: ReadOptions, named: bool = True) -> bool:
+    """Whether a large file begins like no export, nor, if it is `named`, like a list of photos."""
+    if not file.is_file() or file.stat().st_size <= _SMALL:
+        return False
+    with file.open("rb") as stream:
+        text = decoded(stream.read(_BEGINNING), reading.encoding).unicode_markup or ""
+    if _KNOWN_KEY.search(text):
+        return False
+    with suppress(ValueError, RecursionError):
+        if named and (start := re.match(r"\s*+\[?\s*+(?=\{)", text)):
+            return not is_photo_record(
+                json.JSONDecoder(strict=False).raw_decode(text, start.end())[0], reading
+            )
+    return True
 
 
 def _plain(record: dict[str, Any], collection: str, file: Path, reading: ReadOptions) -> list[Post]:

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import TextIO
 from urllib.parse import unquote_plus
 
-from cutline.core.dates import parse_taken
+from cutline.core.date_notation import says_undated
+from cutline.core.dates import DAY, Taken, parse_taken
 from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.ingest.formats.exports.flickr import FLICKR
 from cutline.ingest.formats.read_options import MAX_LINE, UPLOADED, Entry, Found, ReadOptions
-from cutline.ingest.formats.tables.fields import items_of, position
+from cutline.ingest.formats.tables.fields import dated, items_of, position
 from cutline.ingest.formats.tables.jsonl import bounded_lines
 
 _COLUMNS = 23  # The later release adds a line number before the id, and a hash after it.
@@ -62,12 +63,6 @@ def _post(cells: list[str], origin: str) -> Post | None:
     if len(cells) != _COLUMNS:
         raise ValueError(f"the line has {len(cells)} columns, and YFCC100M has 23 or 25")
     identifier, user, nickname, written, uploaded, camera, title, description, tags, _, lon, lat = cells[:12]
-    taken = None
-    with suppress(ValueError):
-        taken = parse_taken(written)
-        # Without a date, Flickr takes the upload's in some zone: the minutes and seconds agree.
-        if not camera and abs(gap := taken.time - int(uploaded)) < 86_400 and gap % 1_800 == 0:
-            taken = replace(taken, doubt=UPLOADED)
     post = Post(
         key=f"{FLICKR}#{identifier}",
         collection=FLICKR,
@@ -75,7 +70,6 @@ def _post(cells: list[str], origin: str) -> Post | None:
         title=unquote_plus(title).strip() or None,
         description=unquote_plus(description).strip() or None,
         tags=items_of([unquote_plus(tag) for tag in tags.split(",")], "tags"),
-        taken=taken,
         owner=unquote_plus(nickname) or user,
         url=cells[13] or None,
         license=cells[15] or None,
@@ -84,4 +78,13 @@ def _post(cells: list[str], origin: str) -> Post | None:
         partial=True,
         **position(lat, lon),
     )
-    return None if cells[22] == "1" else post
+    return None if cells[22] == "1" else dated(post, lambda: _taken(written, None if camera else uploaded))
+
+
+def _taken(written: str, uploaded: str | None) -> Taken | None:
+    """Without a date, Flickr takes the upload's in some zone: the minutes and seconds agree."""
+    if written in ("", "null") or says_undated(written):
+        return None
+    taken = parse_taken(written)
+    gap = taken.time - int(uploaded) if uploaded and uploaded.isdecimal() else DAY
+    return replace(taken, doubt=UPLOADED) if abs(gap) < DAY and gap % 1_800 == 0 else taken

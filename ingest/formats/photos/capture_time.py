@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from statistics import median_low
 
+from cutline.core.date_notation import says_undated
 from cutline.core.dates import DAY, HALF_WINDOW, Taken, parse_taken
 from cutline.core.records import Post
 from cutline.ingest.formats.photos.tagset import TagSet
@@ -32,13 +33,37 @@ def when_shot(files: Sequence[TagSet]) -> Taken | None:
     stated = [one for one in created if not any(_near(one, other) for other in (*originals, *stored))]
     estimated = [one for tags in files for one in _dates(tags.every("CircaDateCreated"))]
     given = stated + [replace(one, bound=one.bound or "circa") for one in estimated]
-    if given and (shot is None or given[0].is_vague or given[0].time < shot.time):
+    if shot and stated and _contradicts(stated[0], shot, files):
+        return replace(
+            shot, doubt=f"its IPTC date is {str(stated[0])[:10]}, but the camera's is {str(shot)[:10]}"
+        )
+    if given:
         return given[0]
     taken = shot or next(iter(created + stored), None)
     untouched = taken and taken.moment.year >= _FIRST_SCANS and not taken.is_vague
     if taken and untouched and any(map(_is_scan, files)) and all(_near(taken, one) for one in stored):
         return replace(taken, doubt=f"{taken.moment:%Y-%m-%d} is when it was scanned")
     return taken
+
+
+def unread_date(files: Sequence[TagSet]) -> None:
+    """Raises ValueError with the cause for a date that is written, and cannot be read."""
+    for tags in files:
+        for text in tags.every("DateTimeOriginal", "DateCreated", "CreateDate", "CircaDateCreated"):
+            if not says_undated(text):
+                parse_taken(text)
+
+
+def _contradicts(stated: Taken, shot: Taken, files: Sequence[TagSet]) -> bool:
+    """A desk's template often carries the last job's date.
+
+    A date that only a sidecar has is a correction. That of a scan, or of an old print, is the picture's own.
+    """
+    embedded = any(stated in _created(tags) for tags in files if not tags.is_sidecar)
+    if not embedded or shot.is_vague or stated.moment.year < _FIRST_SCANS or any(map(_is_scan, files)):
+        return False
+    covers = stated.window[0] <= shot.time <= stated.window[1]
+    return not stated.is_vague or (not covers and any(tags.first("Make") for tags in files))
 
 
 def _dates(texts: Sequence[str]) -> Iterator[Taken]:

@@ -10,6 +10,7 @@ from cutline.models.vision.picture_files import RAW_SUFFIXES
 
 _DEVELOPED = (".jpg", ".jpeg", ".heic", ".heif", ".hif")  # What a camera writes beside a raw file.
 SUFFIXES = (*_DEVELOPED, ".png", ".tif", ".tiff", ".webp", *RAW_SUFFIXES)
+FILMS = (".mov", ".mp4", ".m4v", ".avi", ".mts", ".m2ts", ".mpg", ".mkv", ".3gp", ".wmv", ".mxf", ".wav")
 _WINDOWS = ("thumbs.db", "desktop.ini")
 
 
@@ -40,9 +41,14 @@ def is_hidden(parts: Sequence[str]) -> bool:
 
 def listed(folder: Path) -> list[Path]:
     """Hidden files hold thumbnails and resource forks."""
-    return sorted(
-        Path(one.path) for one in os.scandir(folder) if not (one.name.startswith(".") or one.is_dir())
-    )
+    return sorted(Path(one.path) for one in os.scandir(folder) if not (one.name[0] == "." or _is_folder(one)))
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # A link that leads to itself.
+        return False
 
 
 def folders_under(root: Path) -> Iterator[list[Path] | Problem]:
@@ -78,7 +84,9 @@ def frames_in(files: Sequence[Path]) -> list[FileGroup]:
     return frames + [
         FileGroup((), (file,))
         for name, file in sidecars.items()
-        if name not in owned and name.rpartition("_")[0] + Path(name).suffix not in owned
+        if not name.endswith(FILMS)
+        and name not in owned
+        and name.rpartition("_")[0] + Path(name).suffix not in owned
     ]
 
 

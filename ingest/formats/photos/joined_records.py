@@ -39,6 +39,7 @@ def joined(photo: Post, record: Post) -> Post:
         people=tuple(dict.fromkeys((*photo.people, *record.people))),
         twins=photo.twins + (record.key,) * lasting,
         replaces=photo.replaces + (record.key,) * (not lasting),
+        unread=photo.unread + record.unread,
         **given,
     )
 

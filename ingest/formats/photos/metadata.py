@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from cutline.core.records import Decision, Post
-from cutline.ingest.formats.photos.capture_time import when_shot
+from cutline.ingest.formats.photos.boilerplate import is_boilerplate
+from cutline.ingest.formats.photos.capture_time import unread_date, when_shot
 from cutline.ingest.formats.photos.face_labels import names_in
 from cutline.ingest.formats.photos.face_regions import face_regions
 from cutline.ingest.formats.photos.keyword_trees import keyword_fields
 from cutline.ingest.formats.photos.tagset import ALT_TEXT, DESCRIPTIONS, TagSet, fingerprint
-from cutline.ingest.formats.tables.fields import position, stars
+from cutline.ingest.formats.tables.fields import best_position, dated, position, stars
 from cutline.ingest.text.clean import clean, file_names
 
 TITLES = ("Title", "ObjectName", "XPTitle", "Headline")
@@ -72,7 +73,7 @@ def described(post: Post, files: Sequence[TagSet]) -> Post:
     labels = [label for label in every(*_PEOPLE) if label not in added]
     labels += [label for label in (*every(*_FACES), *_flat_faces(files)) if label not in marked]
     titles = [text for tags in files for text in tags.foreign(*TITLES)]
-    return replace(
+    post = replace(
         post,
         title=next((title for title in titles if clean(title, names)), next(iter(titles), None)),
         taken=when_shot(files),
@@ -89,15 +90,16 @@ def described(post: Post, files: Sequence[TagSet]) -> Post:
         picked=any((first(tag) or "").lower() in values for tag, values in _PICKS.items()),
         camera=" ".join(filter(None, map(first, ("Make", "Model", "SerialNumber")))) or None,
         **keyword_fields(flat, every(*_HIERARCHIES), labels),
-        **next(filter(None, map(_position, files)), {}),
+        **best_position(map(position_in, files)),
         **caption_fields(files, names),
     )
+    return post if post.taken else dated(post, partial(unread_date, files))
 
 
 def human_captions(files: Sequence[TagSet], names: Collection[str]) -> list[tuple[str, TagSet]]:
     """Each description that is neither Cutline's nor a camera's, with the file that has it."""
     own = {text for tags in files if tags.written for text in tags.written.texts}
-    texts = ((text, tags) for tags in files for text in tags.descriptions)
+    texts = ((text, tags) for tags in files for text in tags.descriptions if not is_boilerplate(text, files))
     return [(text, tags) for text, tags in texts if fingerprint(text) not in own and clean(text, names)]
 
 
@@ -136,14 +138,13 @@ def _labels(tags: TagSet) -> tuple[str, ...]:
     return tuple(dict.fromkeys(label.lower() for label in (*tags.every("Label"), *coded) if label))
 
 
-def _position(tags: TagSet) -> dict[str, Any]:
+def position_in(tags: TagSet) -> dict[str, Any]:
     """XMP's degrees have their sign. Exif keeps it in a tag of its own."""
 
     def degrees(name: str) -> str | None:
         text, side = tags.first(name), (tags.first(f"{name}Ref") or "")[:1]
+        text = None if text in ("undef", "inf") else text  # A camera with no fix writes 0/0.
         signed = not text or tags.raw(name, "XMP") or text[0] == "-" or text[-1] in "NSEW"
         return text if signed else f"{text} {side}".strip()
 
-    with suppress(ValueError):
-        return position(degrees("GPSLatitude"), degrees("GPSLongitude"))
-    return {}
+    return position(degrees("GPSLatitude"), degrees("GPSLongitude"))

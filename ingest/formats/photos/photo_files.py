@@ -1,5 +1,8 @@
 """Photos with their sidecars, and what ExifTool has printed of photos as JSON."""
 
+import errno
+import os
+import stat
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -10,7 +13,7 @@ from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.ingest.formats.photos.capture_time import when_shot
 from cutline.ingest.formats.photos.exiftool import ERROR
-from cutline.ingest.formats.photos.file_groups import FileGroup, is_photo
+from cutline.ingest.formats.photos.file_groups import SUFFIXES, FileGroup, is_photo
 from cutline.ingest.formats.photos.metadata import described
 from cutline.ingest.formats.photos.tagset import TagSet
 from cutline.ingest.formats.tables.fields import SURROGATE, image_path
@@ -42,14 +45,37 @@ def read_frames(
                     )
                 else:
                     readable[file] = TagSet(printed[file])
-            if frame.files[0] in readable or readable.keys() & set(frame.pictures):
-                yield from _paired(frame, readable)
+            own = with_own_sidecars(frame, readable)
+            if readable.keys() & set(own.pictures or own.sidecars):
+                yield from _paired(own, readable)
+
+
+def with_own_sidecars(frame: FileGroup, tags: Mapping[Path, TagSet]) -> FileGroup:
+    """Without a sidecar that says it is for a film, or for another photo of the same name."""
+
+    def is_anothers(sidecar: Path) -> bool:
+        suffix = f".{tags[sidecar].first('SidecarForExtension') or ''}".lower()
+        if not suffix[1:].isalnum() or suffix in {one.suffix.lower() for one in frame.pictures}:
+            return (tags[sidecar].first("Format") or "").startswith(("video/", "audio/"))
+        beside = (sidecar.with_suffix(one) for one in (suffix, suffix.upper()))
+        return suffix not in SUFFIXES or any(map(os.path.isfile, beside))
+
+    return FileGroup(
+        frame.pictures, tuple(one for one in frame.sidecars if not (one in tags and is_anothers(one)))
+    )
 
 
 def _refusal(file: Path, frame: FileGroup) -> str | None:
-    if SURROGATE.search(f"{file}{file.resolve()}"):
+    if SURROGATE.search(f"{file}{os.path.realpath(file)}"):
         return "the file's name is not valid text; rename it"
-    if file in frame.sidecars and file.exists() and file.stat().st_size > MAX_SIDECAR:
+    try:
+        status = file.stat()
+    except OSError as error:
+        lost = error.errno in (errno.ELOOP, errno.ENOENT) and file.is_symlink()
+        return "it is a link that leads to no file" if lost else f"cannot read it ({error.strerror})"
+    if not stat.S_ISREG(status.st_mode):
+        return "it is not a file"
+    if file in frame.sidecars and status.st_size > MAX_SIDECAR:
         return f"the sidecar is larger than {MAX_SIDECAR // 1_000_000} MB"
     return None
 
@@ -97,6 +123,7 @@ def photo_post(frame: FileGroup, tags: Mapping[Path, TagSet], root: Path, collec
         image=str(frame.pictures[0].resolve()) if frame.pictures else None,
         files=tuple(str(file.parent.resolve() / file.name) for file in frame.pictures or frame.sidecars),
         twins=tuple(twin for twin in twins if twin != key),
+        sidecars=tuple(str(file.parent.resolve() / file.name) for file in frame.sidecars),
         replaces=alone if frame.pictures else (),
     )
     return described(post, [tags[file] for file in (*frame.sidecars, *frame.pictures)])

@@ -1,6 +1,6 @@
 """Folders and single photos, with the records that an export has put beside them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -21,7 +21,7 @@ from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, while
 class _Folder:
     root: Path  # What its photos' ids start from.
     frames: list[FileGroup]
-    documents: dict[str, Path]  # Its JSON files, by lower-case name.
+    documents: dict[str, Path]  # Its JSON files, by `record_name`.
     albums: list[str] = field(default_factory=list)
 
 
@@ -89,7 +89,11 @@ class PhotoFolders:
             self._reading.say(withheld_message(file, withheld))
 
     def _folder(self, root: Path, files: Sequence[Path]) -> _Folder:
-        documents = {file.name.lower(): file for file in files if file.suffix.lower() == ".json"}
+        documents = {
+            takeout.record_name(file): file
+            for file in files
+            if file.suffix.lower() == ".json" and file.is_file()
+        }
         return self._folders.setdefault((root, files[0].parent), _Folder(root, [], documents))
 
     def _is_withheld(self, frame: FileGroup) -> bool:
@@ -117,10 +121,21 @@ class PhotoFolders:
                     post = joined(post, replace(record, albums=record.albums or tuple(folder.albums)))
                     used.add(record.key)
                 posts.append((found[0].files[0], post, record))
+            if self._is_takeout(folder, records) and (
+                lacking := [one for one, _, found in posts if not found]
+            ):
+                self._reading.say(
+                    f"{lacking[0].parent}: photos with no record from Takeout: {len(lacking):,}, such as "
+                    f"{lacking[0].name}. Their records may be in another part of the Takeout."
+                )
             checked = with_checked_clocks([post for _, post, _ in posts])
             for (file, _, record), post in zip(posts, checked, strict=True):
                 yield Entry(str(file), None, post, repeats=record is not None)
         yield from (one for one in self._records if one.content.key not in used)
+
+    @staticmethod
+    def _is_takeout(folder: _Folder, records: Container[str]) -> bool:
+        return any(f"takeout#{one.resolve().as_posix()}" in records for one in folder.documents.values())
 
 
 def _names(photo: Post, folder: _Folder) -> Iterable[str]:

@@ -1,6 +1,7 @@
 """ExifTool's tags of one file, however they were printed, and Cutline's record among them."""
 
 import base64
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from cutline.core.records import State
-from cutline.core.spelling import digest
+from cutline.core.spelling import digest, printable
 from cutline.ingest.formats.read_options import decoded
 from cutline.ingest.formats.tables.fields import SURROGATE
 
@@ -21,7 +22,7 @@ _XMP = """Description Title Headline Subject HierarchicalSubject TagsList LastKe
     LocationCreated Creator Credit Rights Rating Label ColorLabel Colorlabels DateTimeOriginal CreateDate
     DateCreated DateTimeDigitized CircaDateCreated GPSLatitude GPSLongitude Make Model SerialNumber
     CreatorTool DigitalSourceType AltTextAccessibility Country ImageDescription Record
-    Pick PickLabel Tagged RegionInfoACDSee Orientation"""
+    Pick PickLabel Tagged RegionInfoACDSee Orientation SidecarForExtension Format"""
 _IPTC = """Caption-Abstract ObjectName Headline Keywords Sub-location City By-line Credit CopyrightNotice
     DateCreated TimeCreated CodedCharacterSet Country-PrimaryLocationName"""
 _EXIF = """ImageDescription XPTitle XPKeywords Artist Copyright DateTimeOriginal OffsetTimeOriginal
@@ -45,12 +46,13 @@ WANTED = (
         "Warning",
     ),
 )
+_BINARY = re.compile("previewdata|rasterized|icc_profile")  # Among IPTC's tags.
 _DEEPEST = 6
 
 
 def fingerprint(text: str) -> str:
     """The same for a text after another program has wrapped or trimmed it."""
-    return digest(" ".join(text.split()))
+    return digest(" ".join(printable(text).split()))
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,35 @@ class TagSet:
     def first(self, *names: str) -> str | None:
         return next(iter(self.every(*names)), None)
 
+    def within(self, group: str) -> "TagSet":
+        pairs = ((name, one) for name, values in self._tags.items() for one in values)
+        return TagSet({f"{found}:{name}": value for name, (found, value) in pairs if found == group})
+
+    def translations(self, name: str) -> dict[str, str]:
+        """A tag's text in each language that is named."""
+        tags = (one.partition("-") for one in self._tags)
+        return {
+            code: self.first(f"{tag}-{code}") or "" for tag, _, code in tags if code and tag == name.lower()
+        }
+
+    def encoded_texts(self) -> tuple[dict[str, tuple[str, ...]], bool]:
+        """The texts of each tag that is not UTF-8, and whether any other is more than ASCII."""
+        stored = {
+            name: [
+                str(one)
+                for value in self.raw(name)
+                for one in (value if isinstance(value, list) else [value])
+            ]
+            for name in self._tags
+            if not _BINARY.search(name)
+        }
+        latin = {
+            name: self.every(name)
+            for name in stored
+            if any(one.startswith("base64:") for one in stored[name])
+        }
+        return latin, not all(one.isascii() for values in stored.values() for one in values)
+
     def foreign(self, *names: str) -> tuple[str, ...]:
         """The texts that somebody other than Cutline has written."""
         own = self.written.filled.values() if self.written else ()
@@ -107,6 +138,10 @@ class TagSet:
         with suppress(ValueError):
             return WRITTEN.validate_json(self.first("Record") or "")
         return None
+
+    @property
+    def is_sidecar(self) -> bool:
+        return self.first("FileType") == "XMP"
 
     @property
     def descriptions(self) -> tuple[str, ...]:
@@ -131,5 +166,5 @@ def _texts(value: object, wanted: str | None, depth: int = 0) -> Iterator[str]:
         if text.startswith("base64:"):
             with suppress(ValueError):
                 text = decoded(base64.b64decode(text[7:], validate=True)).unicode_markup or ""
-        if text := SURROGATE.sub("\ufffd", text).replace("\0", "").strip():
+        if text := printable(SURROGATE.sub("\ufffd", text)).strip():
             yield text

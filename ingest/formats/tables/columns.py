@@ -37,6 +37,7 @@ _HEADINGS = {
     "album": "album albums folder series",
 }
 FIELDS = tuple(_HEADINGS)
+CONTENT = frozenset({"title", "description", "tags", "people", "image"})  # A list of photos has one of these.
 _RANKED = {
     heading: (field, rank)
     for field, listed in _HEADINGS.items()

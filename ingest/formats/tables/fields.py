@@ -2,20 +2,25 @@
 
 import json
 import math
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cutline.core.dates import Taken, parse_taken, says_undated
+from cutline.core.date_notation import says_undated
+from cutline.core.dates import Taken, parse_taken
 from cutline.core.records import Post
+from cutline.core.spelling import printable
 from cutline.ingest.formats.photos.face_labels import names_in
 from cutline.ingest.formats.photos.keyword_trees import keyword_fields, split_list
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.models.text.lexicon import MONTHS
 
 SURROGATE = re.compile("[\ud800-\udfff]")
+NO_DATE = "only the date is left out"
 _TEXTS = ("title", "description", "owner", "url", "license", "event", "venue", "city", "credit")
 _SEXAGESIMAL = re.compile(
     r"""(?P<before>[NSEW]?)\ ?(?P<degrees>[-+]?[\d.]+(?:E[-+]?\d+)?)\ ?(?:(?:°|DEG)\ ?
@@ -27,18 +32,23 @@ _SEXAGESIMAL = re.compile(
 
 def post_from(record: Mapping[str, Any], collection: str, file: Path, reading: ReadOptions) -> Post:
     """`file` is the data file's full path. Raises ValueError with the cause."""
-    identifier, image = (text_of(record.get(name), name) for name in ("id", "image"))
-    if not identifier:
+    written, image = (text_of(record.get(name), name) for name in ("id", "image"))
+    if "\0" in str(record.get("image")):
+        raise ValueError("image is not a path")
+    if not written:
         raise ValueError("the record has no id")
+    if re.fullmatch(r"\d[.,]\d{1,5}E\+\d\d", written):
+        raise ValueError(f"a spreadsheet has rounded the id to {written}; format its column as text")
+    identifier = whole_number(written)
     texts: dict[str, Any] = {name: text_of(record.get(name), name) for name in _TEXTS}
     if image and re.match(r"https?://", image, re.IGNORECASE):
         texts["url"], image = texts["url"] or image, None
-    return Post(
+    post = Post(
         key=f"{collection}#{identifier}",
         collection=collection,
         id=identifier,
         people=names_in(_people(record.get("people"))),
-        taken=_taken(record, reading),
+        replaces=(f"{collection}#{written}",) * (written != identifier),
         image=image_path(file.parent, image) if image else None,
         rating=stars(record.get("rating")),
         labels=tuple(label.lower() for label in items_of(record.get("label"), "label")),
@@ -50,12 +60,24 @@ def post_from(record: Mapping[str, Any], collection: str, file: Path, reading: R
         **position(record.get("lat"), record.get("lon")),
         **texts,
     )
+    return dated(post, lambda: _taken(record, reading))
+
+
+def dated(post: Post, date: Callable[[], Taken | None]) -> Post:
+    """A date that cannot be read costs the post nothing else."""
+    try:
+        return replace(post, taken=date())
+    except ValueError as cause:
+        return replace(post, unread=(*post.unread, f"{cause} ({NO_DATE})"))
+
+
+def whole_number(text: str) -> str:
+    """A column of numbers with a gap in it is often saved with decimals: "101.0" is 101."""
+    return found[1] if (found := re.fullmatch(r"(\d+)[.,]00?", text)) else text
 
 
 def image_path(folder: Path, written: str) -> str:
-    if "\0" in written:
-        raise ValueError("image is not a path")
-    return str((folder / written.replace("\\", "/")).resolve())
+    return os.path.realpath(folder / written.replace("\\", "/"))
 
 
 def text_of(value: object, name: str) -> str | None:
@@ -66,7 +88,7 @@ def text_of(value: object, name: str) -> str | None:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     # Half an emoji is left when a program cuts text by UTF-16 units.
-    return SURROGATE.sub("\ufffd", str(value)).strip() or None
+    return printable(SURROGATE.sub("\ufffd", str(value))).strip() or None
 
 
 def items_of(value: object, name: str) -> tuple[str, ...]:
@@ -92,8 +114,10 @@ def _people(value: object) -> tuple[str, ...]:
 
 def _taken(record: Mapping[str, Any], reading: ReadOptions) -> Taken | None:
     date, year, month, day, time = (
-        text_of(record.get(name), name) for name in ("taken", "year", "month", "day", "time")
+        whole_number(text_of(record.get(name), name) or "")
+        for name in ("taken", "year", "month", "day", "time")
     )
+    month, day = ("" if says_undated(one) else one for one in (month, day))
     if year and not date:
         month = MONTHS[int(month) - 1] if month and month.isdecimal() and 0 < int(month) <= 12 else month
         date = " ".join(filter(None, (day if month else None, month, year)))
@@ -101,7 +125,8 @@ def _taken(record: Mapping[str, Any], reading: ReadOptions) -> Taken | None:
         return None
     taken = parse_taken(date, reading.date_order, reading.century)
     if time and ":" in time and taken.precision == "day" and not taken.is_vague:
-        return parse_taken(f"{taken} {time}")
+        with suppress(ValueError):  # No caption tells the time, so the day is enough.
+            return parse_taken(f"{taken} {time}")
     return taken
 
 
@@ -115,9 +140,17 @@ def stars(value: object) -> int | None:
 
 
 def position(lat: object, lon: object) -> dict[str, Any]:
-    """A post's `lat` and `lon`. Exports write 0, 0 for "unknown"."""
-    found = {"lat": _degrees(lat, "lat", 90), "lon": _degrees(lon, "lon", 180)}
+    """A post's `lat` and `lon`, or why they are `unread`. Exports write 0, 0 for "unknown"."""
+    try:
+        found = {"lat": _degrees(lat, "lat", 90), "lon": _degrees(lon, "lon", 180)}
+    except ValueError as cause:
+        return {"unread": (f"{cause} (only the position is left out)",)}
     return found if None not in found.values() and any(found.values()) else {}
+
+
+def best_position(found: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """The first of these results of `position` that could be read, or else the first fault."""
+    return max(found, key=lambda one: ("lat" in one, bool(one)), default={})
 
 
 def _degrees(value: object, name: str, limit: int) -> float | None:

@@ -7,11 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
-from cutline.core.dates import UnclearOrder
 from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.ingest.formats.read_options import MAX_LINE, Entry, Found, ReadOptions
-from cutline.ingest.formats.tables.columns import FIELDS, find_columns
+from cutline.ingest.formats.tables.columns import CONTENT, FIELDS, find_columns
 from cutline.ingest.formats.tables.fields import SURROGATE, post_from
 
 T = TypeVar("T")
@@ -27,14 +26,13 @@ def read_jsonl(file: Path, collection: str, reading: ReadOptions) -> Iterator[Fo
 
     @cache
     def ordered() -> ReadOptions:
-        dates = objects(lambda record: str(_fields(record, reading).get("taken")))
+        dates = objects(lambda record: date_in(record, reading))
         return reading.ordered_by((one[1] for one in dates if not isinstance(one, Problem)), file)
 
     def post(record: dict[str, Any]) -> Post:
-        try:
-            return plain_post(record, collection, full, reading)
-        except UnclearOrder:  # Only then is the file read a second time.
-            return plain_post(record, collection, full, ordered())
+        found = plain_post(record, collection, full, reading)
+        # Only a date that cannot be read alone has the file read a second time.
+        return plain_post(record, collection, full, ordered()) if found.unread and not found.taken else found
 
     yield from (found if isinstance(found, Problem) else Entry(str(file), *found) for found in objects(post))
 
@@ -49,6 +47,16 @@ def plain_post(record: dict[str, Any], collection: str, file: Path, reading: Rea
     if {"needs_review", "method"} <= record.keys():
         raise ValueError("this is one of Cutline's drafts; to edit drafts, export them as .csv")
     return post_from(_fields(record, reading), collection, file, reading)
+
+
+def is_photo_record(record: dict[str, Any], reading: ReadOptions) -> bool:
+    """Any program's records may have an id and a date."""
+    fields = _fields(record, reading).keys()
+    return "id" in fields and bool(fields & {*CONTENT, "event", "venue", *reading.columns})
+
+
+def date_in(record: dict[str, Any], reading: ReadOptions) -> str:
+    return str(_fields(record, reading).get("taken"))
 
 
 def _fields(record: dict[str, Any], reading: ReadOptions) -> dict[str, Any]:

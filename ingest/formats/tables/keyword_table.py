@@ -27,13 +27,13 @@ class KeywordRow:
     listed: str  # The meaning that the row had when Cutline wrote it.
 
 
-def keyword_rows(file: Path) -> Iterator[KeywordRow | Problem]:
+def keyword_rows(file: Path, reading: ReadOptions) -> Iterator[KeywordRow | Problem]:
     try:
         workbook = file.suffix.lower() in WORKBOOKS
         sheets = (
             [rows for _, rows in workbook_sheets(file)]
             if workbook
-            else [text_table(file, ReadOptions(), _score).rows]
+            else [text_table(file, reading, _score).rows]
         )
     except ValueError as error:
         raise CutlineError(f"{file}: {error}.") from None

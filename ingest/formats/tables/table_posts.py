@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from cutline.core.errors import Problem
 from cutline.core.spelling import squash
 from cutline.ingest.formats.read_options import Correction, Entry, Found, ReadOptions
-from cutline.ingest.formats.tables.columns import find_columns
+from cutline.ingest.formats.tables.columns import CONTENT, find_columns
 from cutline.ingest.formats.tables.fields import post_from
 from cutline.ingest.formats.tables.spreadsheet_rows import (
     HEADER_WITHIN,
@@ -41,7 +41,6 @@ _BLANKS = frozenset(
     }
 )
 _ACCEPTING = frozenset({"accepted", "accept", "approved", "ok", "yes", "y", "x", "true", "edited"})
-_CONTENT = frozenset({"title", "description", "tags", "people", "image"})
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Sheet:
 
 def header_score(mapped: Mapping[str, str], cells: Sequence[str]) -> int:
     columns = find_columns(cells[:MAX_COLUMNS], mapped)
-    return len(columns) + len(columns.keys() & mapped.keys()) if _CONTENT & columns.keys() else 0
+    return len(columns) + len(columns.keys() & mapped.keys()) if CONTENT & columns.keys() else 0
 
 
 def sheets_of(file: Path, reading: ReadOptions) -> list[Sheet]:

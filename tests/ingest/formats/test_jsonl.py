@@ -74,9 +74,6 @@ BROKEN = {
     "has no id": b'{"title": "Boats"}',
     "id must be text": b'{"id": true}',
     "each of tags must be text": b'{"id": "x", "tags": [{}]}',
-    "cannot be told apart": b'{"id": "x", "taken": "05/06/2024"}',
-    "not between -90 and 90": b'{"id": "x", "lat": 91, "lon": 0}',
-    "lon is not a number": b'{"id": "x", "lon": "east"}',
     "image is not a path": b'{"id": "x", "image": "a\\u0000"}',
     "not UTF-8": b'{"id": "caf\xe9"}',
     "nested too deeply": b"[" * 200_000,
@@ -86,6 +83,21 @@ BROKEN = {
     "name is longer": json.dumps({"id": "x" * (MAX_NAME + 1)}).encode(),
     "the id 'first' was already used": b'{"id": "first"}',
 }
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"taken": "05/06/2024"}, "cannot be told apart"),
+        ({"taken": True}, "taken must be text"),
+        ({"lat": 91, "lon": 0}, "not between -90 and 90"),
+    ],
+)
+def test_a_line_outlasts_its_date_and_position(file, fields, cause):
+    file.write_text(json.dumps({"id": "x", **fields}))
+    problem, post = read(file)
+    assert (post.id, post.taken, post.lat, problem.place) == ("x", None, None, "line 1")
+    assert cause in problem.cause
 
 
 @pytest.mark.parametrize("cause", BROKEN)

@@ -8,7 +8,10 @@ from PIL import Image
 
 from cutline.core.errors import Problem
 from cutline.core.records import Post
+from cutline.ingest.formats.photos.metadata import described
+from cutline.ingest.formats.photos.tagset import TagSet
 from cutline.ingest.text.clean import clean, file_names
+from cutline.models.vision.picture_cache import picture_version
 from cutline.models.vision.picture_files import open_picture
 
 SHOT = "EXIF:DateTimeOriginal=2022:05:31 23:04:00"
@@ -303,3 +306,106 @@ def test_a_picture_with_too_many_pixels_is_refused_unread(tmp_path, read):
 def test_a_caption_in_a_named_language_is_a_caption(tmp_path, write, read):
     [post] = read(write(photo(tmp_path / "a.jpg"), "XMP-dc:Description-de=Boote am Kai."))
     assert post.description == "Boote am Kai."
+
+
+def tagged(*files):
+    """A post from tags as ExifTool prints them, sidecars first."""
+    return described(Post("key", "desk", "a"), [TagSet(one) for one in files])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_caption"),
+    [
+        ("filter: 0; fileterIntensity: 0.0; module: photo;", False),
+        ('{"pictureId":"ab12","ext":"jpg"}', False),
+        ("Maker:L,Date:2017-8-16,Ver:5,Lens:Kan03", False),
+        ("oplus_1048576", False),
+        ("jhdr", False),
+        ("Shot on OnePlus", False),
+        ("Taken with Hipstamatic", False),
+        ("Powered by Triple Camera", False),
+        ("File written by Adobe Photoshop 5.0", False),
+        ("<Digimax S500 / Kenox S500>", False),
+        ("CANON", False),
+        ("Sunset", True),
+        ("F-16", True),
+        ("Taken with Grandma", True),
+        ("Canon Smith at the fete", True),
+        ("Left: Ada, right: Tom", True),
+        ("GRANDMA AT THE LAKE", True),
+        ("Ada with her new camera", True),
+        ("Boote am Kai", True),
+        ("東京タワー", True),
+    ],
+)
+def test_a_devices_boilerplate_is_told_by_its_form(text, is_caption):
+    post = tagged({"IFD0:ImageDescription": text, "IFD0:Make": "Canon"})
+    assert post.description == (text if is_caption else None)
+
+
+@pytest.mark.parametrize(
+    ("sidecar", "embedded", "written", "doubt"),
+    [
+        (
+            None,
+            "2021:05:31",
+            "2022-05-31T23:04:00",
+            "its IPTC date is 2021-05-31, but the camera's is 2022-05-31",
+        ),
+        (
+            None,
+            "2022:06:09",
+            "2022-05-31T23:04:00",
+            "its IPTC date is 2022-06-09, but the camera's is 2022-05-31",
+        ),
+        (None, "2022:06:01", "2022-05-31T23:04:00", None),
+        (None, "1944:06:06", "1944-06-06", None),
+        ("2022:06:09", "2021:05:31", "2022-06-09", None),
+    ],
+)
+def test_an_iptc_date_against_the_cameras_is_doubted_and_a_sidecars_corrects_it(
+    sidecar, embedded, written, doubt
+):
+    picture = {"ExifIFD:DateTimeOriginal": "2022:05:31 23:04:00", "IPTC:DateCreated": embedded}
+    taken = tagged({"File:FileType": "XMP", "XMP-photoshop:DateCreated": sidecar}, picture).taken
+    assert (str(taken), taken.doubt) == (written, doubt)
+
+
+def test_a_photos_unreadable_date_is_reported():
+    assert "'soon' is not a date" in tagged({"ExifIFD:DateTimeOriginal": "soon"}).unread[0]
+    assert tagged({"ExifIFD:DateTimeOriginal": "    :  :     :  :  "}).unread == ()
+
+
+def test_a_sidecar_that_names_another_file_is_not_the_photos(tmp_path, write, read):
+    for shade, name in enumerate(("a.jpg", "b.jpg", "b.tif")):
+        photo(tmp_path / name, 60 * shade)
+    for name, owner in (("a", "MOV"), ("b", "TIF"), ("c", "MP4")):
+        write(tmp_path / f"{name}.xmp", "Subject=rowing", f"SidecarForExtension={owner}")
+    assert [(post.image[-5:], post.tags) for post in read(tmp_path)] == [
+        ("a.jpg", ()),
+        ("b.jpg", ()),
+        ("b.tif", ("rowing",)),
+    ]
+
+
+@pytest.mark.parametrize(("name", "own"), [("a.jpg", 1), ("a.jpg", 8), ("a.heic", 6), ("a.dng", 3)])
+def test_a_sidecar_turns_the_picture(tmp_path, name, own):
+    exif, file = Image.Exif(), tmp_path / name
+    exif[0x0112] = own
+    raw(file, orientation=own) if name == "a.dng" else halves().save(file, exif=exif.tobytes())
+    before = picture_version(str(file))
+    (tmp_path / "a.xmp").write_text('<rdf:Description tiff:Orientation="6"/>')
+    assert is_turned_clockwise(open_picture(str(file), 64))
+    assert picture_version(str(file)) != before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a link needs a privilege there")
+def test_a_link_to_itself_costs_nothing_else(tmp_path, read):
+    photo(tmp_path / "a.jpg")
+    for name in ("loop", "b.jpg", "a.xmp", "a.jpg.json"):
+        (tmp_path / name).symlink_to(name)
+    found = read(tmp_path)
+    assert [one.id for one in found if isinstance(one, Post)] == ["a"]
+    assert [one.cause for one in found if isinstance(one, Problem)] == [
+        "it is a link that leads to no file"
+    ] * 2

@@ -3,12 +3,14 @@
 import bz2
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 from cameras import photo
 from desk import read_files
 
 from cutline.ingest.formats.choose_reader import unpacked
+from cutline.ingest.formats.exports.takeout import companion
 from cutline.ingest.formats.read_options import UPLOADED
 
 EXPORTED = {
@@ -108,7 +110,7 @@ def test_a_listing_takes_nothing_from_a_photos_own_record(desk, tmp_path, order)
         ('{"stat": "fail", "message": "Invalid API Key"}', "Invalid API Key"),
         ('{"stat": "ok", "photo": {"title": "x"}}', "has no 'id'"),
         ('{"stat": "ok", "photos": {"photo": 3}}', "wrong kind"),
-        ('{"photoTakenTime": {"timestamp": "1e99"}}', "1e99"),
+        ('{"photoTakenTime": {}, "title": []}', "title must be text"),
         ('{"id": 1,\n', "not valid JSON"),
         ('{"name": "desk"}', "holds no records of photos"),
         ("[" * 100_000, "nested too deeply"),
@@ -251,3 +253,32 @@ def test_a_zip_that_expands_too_far_or_is_cut_is_refused(tmp_path):
         ["the zip expands ", "not a readable z"],
     )
     assert not (tmp_path / "store").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "record"),
+    [
+        ("B-bearbeitet.jpg", "b.jpg.supplemental-metadata.json"),
+        ("B-modifie\u0301.jpg", "b.jpg.supplemental-metadata.json"),
+        ("B-ha editat.jpg", "b.jpg.supplemental-metadata.json"),
+        ("B-編集済み.jpg", "b.jpg.supplemental-metadata.json"),
+        ("B-edited(1).jpg", "b.jpg.supplemental-metadata(1).json"),
+        ("B(1)-edytowane.jpg", "b.jpg.supplemental-metadata(1).json"),
+        ("C-edited.jpg", "c.heic.json"),
+        ("B-edited(2).jpg", None),
+        ("B-party.jpg", None),
+        ("B-Anna.jpg", None),
+        ("B-2.jpg", None),
+    ],
+)
+def test_an_edited_photo_has_its_originals_record_in_any_language(name, record):
+    names = ("b.jpg.supplemental-metadata.json", "b.jpg.supplemental-metadata(1).json", "c.heic.json")
+    assert companion(Path(name), dict(zip(names, names, strict=True))) == record
+
+
+def test_takeouts_record_outlasts_its_date_and_position(tmp_path):
+    record = takeout("a.jpg", description="Boats.", geoData={"latitude": 99.0, "longitude": 1.0})
+    *problems, post = read_files(
+        [saved(tmp_path / "a.jpg.json", record | {"photoTakenTime": {"timestamp": "1e99"}})]
+    )
+    assert (post.description, post.taken, post.lat, len(problems)) == ("Boats.", None, None, 2)

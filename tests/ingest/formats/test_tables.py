@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cutline import CutlineError, Problem
+from cutline.ingest.formats.choose_reader import check_paths
 from cutline.ingest.formats.read_options import MAX_LINE
 from cutline.services.arguments import reading
 
@@ -123,6 +124,49 @@ def test_a_date_that_nothing_settles_gets_a_message(table, dates):
     text = as_text([["id", "caption", "date"], *([number, "", date] for number, date in enumerate(dates))])
     assert "line 2: day and month cannot be told apart in '05/06/2024'" in str(table(text)[0])
     assert str(table(text, date_order="dmy")[0].taken) == "2024-06-05"
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.jsonl", "t.json"])
+def test_an_unreadable_date_or_position_costs_only_that_field(table, name):
+    records = [
+        {"id": "1", "caption": "Boats.", "date": "the war", "lat": "55.3", "lon": "8.5"},
+        {"id": "2", "caption": "Quay.", "date": "1944.0", "lat": "north", "lon": "8.5"},
+    ]
+    text = {
+        "t.csv": as_text([records[0], *(one.values() for one in records)]),
+        "t.jsonl": "\n".join(map(json.dumps, records)),
+        "t.json": json.dumps(records),
+    }
+    no_date, first, no_position, second = table(text[name], name)
+    assert "'the war' is not a date" in no_date.cause
+    assert no_position.cause == "lat is not a number: 'north' (only the position is left out)"
+    assert fields([first, second]) == [
+        ("1", "Boats.", (), "None", 55.3, 8.5, ()),
+        ("2", "Quay.", (), "1944", None, None, ()),
+    ]
+
+
+def test_a_column_of_unreadable_dates_loses_no_row(table):
+    found = table("id,caption,date\n" + "".join(f"{at},Boats.,soon\n" for at in range(1_200)))
+    assert sum(not isinstance(one, Problem) for one in found) == 1_200
+    assert (len(found), found[-1].cause) == (2_201, "200 more dates or positions cannot be read either")
+
+
+def test_an_id_that_a_spreadsheet_took_for_a_number(table):
+    *posts, rounded = table("id;caption\n101.0;a\n102,00;b\n1998.10;c\n1.23457E+11;d")
+    assert [post.id for post in posts] == ["101", "102", "1998.10"]
+    assert posts[0].replaces == ("desk#101.0",)
+    assert "rounded the id" in rounded.cause
+
+
+def test_a_large_json_file_is_known_by_its_beginning(tmp_path, table):
+    photos = json.dumps([{"id": at, "caption": "Boats at the quay."} for at in range(3_000)])
+    assert len(table(photos, "t.json")) == 3_000
+    # It is cut short, so reading it whole would give another message.
+    [problem] = table(json.dumps([{"id": at, "value": [at] * 20} for at in range(20_000)])[:-9], "t.json")
+    assert "holds no records of photos" in problem.cause
+    with pytest.raises(CutlineError, match="holds no records of photos"):
+        check_paths([tmp_path / "t.json"])
 
 
 def test_what_is_assumed_is_said(table):

@@ -1,0 +1,3 @@
+UNWIND $keys AS key
+MATCH (p:Post {key: key})
+RETURN key, COUNT { (p)--() } AS edges;
