@@ -31,7 +31,10 @@ BOUNDS: dict[Bound, re.Pattern[str]] = {
 _UNKNOWN = r"00?|xx|uu|\?\??|--"
 _NO_DATE = re.compile(
     r"""n\.?\ ?d\.?|s\.?\ ?d\.?|undated|(?:date\ )?unknown|no\ date|not\ dated|n/a|[0?:./\-T\ ]+
-    | (?:xxxx|uuuu)(?:-\w\w){0,2}""",
+    | (?:xxxx|uuuu)(?:-\w\w){0,2}
+    # A spreadsheet shows an empty cell's date as its day zero.
+    | (?:0?1/0?0/1900|0?0[./]0?1[./]1900|1900-01-00|1899-12-30|12/30/1899|30[./]12[./]1899)
+      (?:[T\ ][0:]+)?""",
     re.I | re.X,
 )
 # Exif leaves what it does not know blank, and keeps the colons.

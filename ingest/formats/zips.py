@@ -15,7 +15,6 @@ from cutline.ingest.formats.photos.file_groups import SUFFIXES, is_hidden
 MAX_EXPANSION = 100  # Times the zip's own size, past `ALWAYS` bytes.
 ALWAYS = 50_000_000
 MAX_MEMBERS = 500_000
-UNKNOWN_KIND = "it is not a photo, a sidecar, a table or a list of records"
 _USEFUL = (*SUFFIXES, ".xmp", ".json")
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
@@ -26,6 +25,12 @@ def check_expansion(archive: zipfile.ZipFile, size: int) -> None:
         raise ValueError(f"the zip has more than {MAX_MEMBERS:,} members")
     if sum(member.file_size for member in archive.infolist()) > max(ALWAYS, MAX_EXPANSION * size):
         raise ValueError(f"the zip expands to more than {MAX_EXPANSION} times its size")
+
+
+def why_unknown(suffix: str) -> str:
+    if suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers"):
+        return "Cutline does not read this kind of spreadsheet; save it as .xlsx or .csv"
+    return "it is not a photo, a sidecar, a table or a list of records"
 
 
 def home_of(file: Path, store: Path) -> Path:
@@ -49,7 +54,7 @@ def unpack(file: Path, home: Path, wanted: Sequence[str] | None = None) -> Itera
                     except (*_DAMAGED, NotADirectoryError, IsADirectoryError, FileExistsError) as cause:
                         yield Problem(str(file), member.filename, f"cannot unpack it ({cause})")
                 elif wanted and not (member.is_dir() or is_hidden(name.parts)):
-                    yield Problem(str(file), member.filename, UNKNOWN_KIND)
+                    yield Problem(str(file), member.filename, why_unknown(name.suffix))
     except _DAMAGED as cause:
         yield Problem(str(file), None, f"not a readable zip ({cause})")
     except ValueError as cause:

@@ -11,7 +11,7 @@ from cutline.core.errors import CutlineError, Problem, plain_os_errors
 from cutline.core.records import Member
 from cutline.core.spelling import squash
 from cutline.ingest.formats.read_options import ReadOptions, whole_text
-from cutline.ingest.formats.tables.spreadsheet_rows import WORKBOOKS, workbook_sheets
+from cutline.ingest.formats.tables.spreadsheet_rows import WORKBOOKS, plain_cell, workbook_sheets
 from cutline.ingest.knowledge.code_replacements import Layout, infer_layout, names_a_person
 from cutline.ingest.knowledge.roster_rows import member
 
@@ -68,7 +68,8 @@ def read_roster(file: Path, reading: ReadOptions = _USUAL) -> tuple[tuple[Member
             found = member({field: cells[at] for field, at in layout.columns.items() if at < len(cells)})
             if not table and not names_a_person(found):
                 raise ValueError(f"{found.name!r} has no number or role and does not read as a person's name")
-            if table and len(layout.columns) > 1 and found == Member(found.name.split()[0]):
+            alone = table and len(layout.columns) > 1 and found == Member(found.name)
+            if alone and not (" " in found.name and names_a_person(found)):
                 raise ValueError(f"{found.name!r} alone in its row reads as a heading, not a member")
             members.append(found)
         except ValueError as cause:
@@ -125,7 +126,7 @@ def _rows(text: str, separator: str, check: bool = True) -> Rows:
     for row in reader:
         if check and any(cell.partition("\n")[2].count(separator) >= max(len(row) - 1, 1) for cell in row):
             raise ValueError(f"a quotation mark on line {line} is not closed in its row")
-        cells = ["" if cell.strip().lower() in _BLANKS else " ".join(cell.split()) for cell in row]
+        cells = ["" if cell.lower() in _BLANKS else " ".join(cell.split()) for cell in map(plain_cell, row)]
         if any(cells):
             rows.append((line, cells))
         line = reader.line_num + 1

@@ -9,6 +9,8 @@ from cutline.core.spelling import squash, words
 from cutline.models.text import lexicon
 
 _NUMBER = re.compile(r"'?(?:#|no\.?|nr\.?)?\s*(\d{1,6}(?:[.,]\d*)?(?:e\+?0?\d)?)", re.IGNORECASE)
+# Two numbers, a fraction, or what a spreadsheet has made of "1/7".
+_NOT_ONE_NUMBER = re.compile(r",|^\d+ ?[-/.&; ] ?\d|^\d\d?[-. ]+[A-Z][a-z]{2}\b|^[A-Z][a-z]{2}-\d\d$")
 _INLINE_NUMBER = re.compile(r"\(#?([0-9]{1,3})\)|#([0-9]{1,3})\b")
 _ASIDE = re.compile(r"\([^()]*\)|[*†]")  # "(c)" marks the captain.
 _OF_TEAM = re.compile(r",? of (?:the )?")
@@ -17,6 +19,8 @@ _MAX_WORDS = 8
 
 def shirt_number(cell: str) -> str | None:
     """The number without its dress: "#07" and "7.0" are 7. "00" is a shirt of its own."""
+    if re.fullmatch(r"[1-9]\d{0,2}(?:[\s'’]|\.(?!000))\d{3}", cell):  # A bib, with a mark for its thousands.
+        return re.sub(r"\D", "", cell)
     if not (found := _NUMBER.fullmatch(cell)):
         return None
     if found[1] == "00":
@@ -39,7 +43,7 @@ def member(cells: Mapping[str, str]) -> Member:
     if squash(name) in ("total", "totals"):
         raise ValueError("the row is a total, not a member")
     number, code = fields.get("number", ""), fields.get("code", "")
-    if "," in number and not shirt_number(number):
+    if _NOT_ONE_NUMBER.search(number) and not shirt_number(number):
         raise ValueError(f"{number[:20]!r} is not one shirt number")
     codes = (shirt_number(number) or number or shirt_number(code), code)
     return Member(name, tuple(dict.fromkeys(filter(None, codes))), fields.get("role"), fields.get("team"))

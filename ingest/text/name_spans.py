@@ -15,7 +15,7 @@ from cutline.ingest.text.name_types import abbreviates, bare, head_word, is_acro
 from cutline.models.text import lexicon
 from cutline.models.text.parse import Parse, Token
 
-_NICKNAME = re.compile(r'(?<=[\w.] )["“(][A-Z][a-z]+["”)](?= [A-Z])')
+_NICKNAME = re.compile(r"""(?<=[\w.] )["“'‘(][A-Z][a-z]++(?: [A-Z][a-z]++)?["”'’)](?= [A-Z])""")
 _WORD = re.compile(r"(?:[A-Z]\.){2,}|(?<=\s)&(?=\s)|[^\W_]+(?:(?:[-&]|['’](?![sS]\b))[^\W_]+)*")
 # What turns a name into a description: "Leeds-based".
 DESCRIBING = re.compile(r"(?<=[a-z]{3})-(?:[a-z]{3,}(?:ed|ing|al)|born|bound|built|made|led)$")
@@ -52,12 +52,9 @@ def split_words(parse: Parse, start: int, end: int) -> list[NameWord]:
     skipped = -1
     for found in _WORD.finditer(text, start, end):
         first, last = found.span()
-        if (
-            first in nicknames
-            and words
-            and (is_initial(words[-1].text) or lexicon.is_given_name(words[-1].text))
-        ):
+        if first in nicknames and _begins_name(words, quoted=text[first - 1] != "("):
             skipped = nicknames[first] + 1
+        if first < skipped:
             continue
         token = tokens.get(last) or tokens.get(last + 1)
         short = is_initial(found[0]) or found[0].lower() in lexicon.ABBREVIATIONS
@@ -68,6 +65,12 @@ def split_words(parse: Parse, start: int, end: int) -> list[NameWord]:
         pos, tag = (token.pos, token.tag) if token else ("", "")
         words.append(NameWord(text[first:last], first, last, pos, tag, span, joined))
     return words
+
+
+def _begins_name(words: Sequence[NameWord], quoted: bool) -> bool:
+    """Whether they end in a given name or, before quotation marks, in a middle name after one."""
+    middle = quoted and bool(words) and words[-1].joined and words[-1].text[0].isupper()
+    return any(is_initial(one.text) or lexicon.is_given_name(one.text) for one in words[-1 - middle :])
 
 
 def _within(parse: Parse, start: int, end: int) -> Sequence[Token]:

@@ -138,7 +138,7 @@ def _place(file: Path, name: Path, folder: Path) -> Iterator[Problem]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, folder / name)
     else:
-        yield Problem(name.as_posix(), None, zips.UNKNOWN_KIND)
+        yield Problem(name.as_posix(), None, zips.why_unknown(file.suffix))
 
 
 def _content(names: Mapping[Path, Path]) -> str:

@@ -107,3 +107,10 @@ def test_a_tag_is_read_as_a_name(taggers, tag, name, kind):
 )
 def test_other_tags_are_no_names(taggers, tag):
     assert read_tag(tag, taggers.wordnet) == ()
+
+
+@pytest.mark.parametrize(
+    "name", ['Ann O\'Neil "Red" Smith', "Eva Marsh 'Kit' Holt", "Tom Penn “Big Tom” Tarr"]
+)
+def test_a_nickname_does_not_part_a_name(mentions, name):
+    assert list(mentions(f"{name} rows past the mill.", name)) == [name]

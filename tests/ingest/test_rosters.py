@@ -5,6 +5,7 @@ import pytest
 
 from cutline.core.errors import CutlineError
 from cutline.core.records import Member
+from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.knowledge.roster_files import MAX_BYTES, read_roster
 
 ADA = Member("Ada Vane", ("7",), "pitcher", "Harbour Owls")
@@ -148,3 +149,26 @@ def test_a_workbook_is_read_from_its_sheet_of_people(tmp_path):
 def test_a_huge_file_is_refused(read):
     with pytest.raises(CutlineError, match="at most 5 MB"):
         read("x" * (MAX_BYTES + 1))
+
+
+def test_a_roster_in_another_encoding(tmp_path):
+    (file := tmp_path / "r.csv").write_bytes("No;Name\n1;Jiří Dvořák\n".encode("cp1250"))
+    said = []
+    read_roster(file, ReadOptions(say=said.append))
+    assert "was read as windows-1252" in said[0]
+    assert read_roster(file, ReadOptions(encoding="cp1250"))[0][0].name == "Jiří Dvořák"
+
+
+def test_a_number_or_a_heading_is_not_misread(tmp_path):
+    rows = [
+        "1 204;Ada Vane",
+        "1.205;Tom Reed",
+        ";Ola Denn",
+        "01-Jul;Mira Holt",
+        "7/17;Nora Quill",
+        ";Kelmouth Rovers",
+    ]
+    (file := tmp_path / "r.csv").write_text("\n".join(["No;Name", *rows]))
+    members, problems = read_roster(file)
+    assert [one.codes for one in members] == [("1204",), ("1205",), ()]
+    assert [one.place for one in problems] == ["line 5", "line 6", "line 7"]

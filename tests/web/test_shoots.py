@@ -113,14 +113,14 @@ def test_a_table_finds_its_pictures_and_the_other_photos_are_read_too(user, fram
 def test_a_catalogue_is_corrected_in_the_preview_updated_by_its_next_version_and_given_back(user, editor):
     preview = user.upload({"catalogue.csv": CATALOGUE.encode("cp1252")})
     shown = text_of(preview)
-    assert "They give 2 photos. None has" in shown and "whether the day or the month comes first" in shown
+    assert "They give 4 photos. None has" in shown and "whether the day or the month comes first" in shown
     assert not re.search(r"--[a-z]|/uploads/|\b[Ii]ngest", shown)
     twice = submit(editor, preview, "Save", {"Read Notes as": "tags"})
     assert "Subjects and Notes are given the same meaning" in said(twice)
 
     chosen = {"Read Notes as": "description", "What boats means": "ignore"}
     preview = submit(editor, preview, "Save", {"Read Notes as": "description"}, date_order="dmy")
-    assert "They give 3 photos. 1 has" in text_of(preview)
+    assert "They give 4 photos. 1 has" in text_of(preview)
     page = user.draft(preview, chosen)
     assert user.captions()["P-103"] == "Fishermen mend nets at Heron Quay, 9 May 1934."
     assert "boats" not in user.captions()["P-105"].lower() and "line 9: 'sometime'" in text_of(page)

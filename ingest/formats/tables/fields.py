@@ -117,7 +117,7 @@ def _taken(record: Mapping[str, Any], reading: ReadOptions) -> Taken | None:
         whole_number(text_of(record.get(name), name) or "")
         for name in ("taken", "year", "month", "day", "time")
     )
-    month, day = ("" if says_undated(one) else one for one in (month, day))
+    date, month, day = ("" if says_undated(one) else one for one in (date, month, day))
     if year and not date:
         month = MONTHS[int(month) - 1] if month and month.isdecimal() and 0 < int(month) <= 12 else month
         date = " ".join(filter(None, (day if month else None, month, year)))

@@ -4,18 +4,23 @@ import csv
 import re
 import warnings
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, time
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cutline.core.spelling import printable
 from cutline.ingest.formats.read_options import MAX_LINE, ReadOptions, whole_text
+from cutline.ingest.formats.tables.columns import find_columns
 from cutline.ingest.formats.zips import check_expansion
 
 HEADER_WITHIN = 30
 MAX_COLUMNS = 1_000
 WORKBOOKS = (".xlsx", ".xlsm")
+_KEPT_AS_TEXT = re.compile(r"""="([\w .:/-]+)"|'(\d[\d.:/-]*)""")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)"')
 _SEPARATORS = "\t,;|"
 
 
@@ -70,8 +75,14 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
                 fault = "a quotation mark is not closed in its cell"
             cells = [cell[1:-1] if re.fullmatch(r'"[^"]*"', cell) else cell for cell in map(str.strip, cells)]
         at += used
-        if any(cells := [cell.strip() for cell in cells]):
+        if any(cells := list(map(plain_cell, cells))):
             yield Row(place, cells, fault, at)
+
+
+def plain_cell(cell: str) -> str:
+    """Programs write ="007" or '007 to keep a number's zeros."""
+    cell = printable(cell).strip()
+    return found[1] or found[2] if (found := _KEPT_AS_TEXT.fullmatch(cell)) else cell
 
 
 def workbook_sheets(file: Path) -> Iterator[tuple[str, list[Row]]]:
@@ -92,9 +103,29 @@ def workbook_sheets(file: Path) -> Iterator[tuple[str, list[Row]]]:
                         )
                         for number, cells in enumerate(sheet.iter_rows(), 1)
                     )
-                    yield sheet.title, [row for row in rows if any(row.cells)]
+                    yield sheet.title, _unmerged([row for row in rows if any(row.cells)], sheet)
     except (zipfile.BadZipFile, KeyError, SyntaxError, TypeError, OSError) as error:
         raise ValueError(f"not a readable workbook ({error}); save it as .xlsx with no password") from error
+
+
+def _unmerged(rows: list[Row], sheet: Any) -> list[Row]:
+    """A cell that is merged down several rows belongs to each. openpyxl's quick reader leaves it out."""
+    from openpyxl.utils import column_index_from_string
+
+    with sheet._get_source() as source:
+        merges = _MERGED.findall(source.read())
+    numbers, filled = [row.end for row in rows], dict[int, int]()
+    for letters, top, bottom in sorted(merges, key=lambda merge: int(merge[1])):
+        at, first = column_index_from_string(letters.decode()) - 1, bisect_left(numbers, int(top))
+        text = rows[first].cells[at : at + 1] if numbers[first : first + 1] == [int(top)] else []
+        if (
+            any(text) and not find_columns(text, {}) and filled.get(at, 0) < int(top)
+        ):  # A heading stays in its row.
+            filled[at] = int(bottom)
+            for row in rows[first + 1 : bisect_right(numbers, int(bottom))]:
+                row.cells.extend([""] * (at + 1 - len(row.cells)))
+                row.cells[at] = text[0]
+    return rows
 
 
 def _texts(cells: Sequence[Any]) -> list[str]:
@@ -113,4 +144,6 @@ def _text(cell: Any) -> str:
         return value.isoformat()[:length]
     if isinstance(value, int | float) and value == int(value):
         return str(int(value)).zfill(len(shown) if set(shown) == {"0"} else 0)
-    return str(value).strip()
+    if isinstance(value, float) and re.fullmatch(r"0\.0+", shown):  # "1998.10" is not the number "1998.1".
+        return padded if float(padded := f"{value:.{len(shown) - 2}f}") == value else str(value)
+    return plain_cell(str(value).replace("_x000D_", ""))  # Excel's way to store a carriage return.

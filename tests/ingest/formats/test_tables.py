@@ -258,3 +258,24 @@ def test_a_workbook_that_expands_too_far_is_refused(tmp_path):
 def test_a_file_of_nothing_but_faults_is_given_up(table, name, content):
     *problems, last = table(content, name)
     assert (len(problems), last.cause) == (1_000, "after 1,000 faults in a row, the rest is not read")
+
+
+def test_a_workbooks_merged_cells_and_padded_numbers_read_as_they_show(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["id", "tags", "place"], [1998.1, "a_x000D_\nb", "Ribe"], [1998.2, "a"], [1998.3, "a"]):
+        book.active.append(row)
+    book.active["A2"].number_format = "0.00"
+    book.active.merge_cells("C2:C3")
+    book.save(tmp_path / "t.xlsx")
+    assert [(post.id, post.tags, post.venue) for post in read_files([tmp_path / "t.xlsx"])] == [
+        ("1998.10", ("a", "b"), "Ribe"),
+        ("1998.2", ("a",), "Ribe"),
+        ("1998.3", ("a",), None),
+    ]
+
+
+def test_a_spreadsheets_own_marks_are_no_part_of_a_value(table):
+    posts = table('id,tags,date\n="007",\x1b[32mboats\x1b[0m,1/0/1900\n\'008,boats,1899-12-30\n')
+    assert [(post.id, post.tags, post.taken) for post in posts] == [
+        (id, ("boats",), None) for id in ("007", "008")
+    ]
