@@ -1,6 +1,7 @@
 """The connection to Neo4j, and the statements in `cypher/` by name."""
 
 import errno
+import logging
 import os
 import shutil
 from collections.abc import Iterator, Mapping
@@ -30,6 +31,9 @@ Row = dict[str, Any]
 
 _TERMINATED = "Neo.ClientError.Transaction.Terminated"
 _ROOM = 8_000_000  # Bytes that Neo4j needs to start, and to recover from a failed write.
+
+# Python would print each of the driver's retries. A program that sets up logging still gets them.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Unreachable(CutlineError):
