@@ -31,6 +31,7 @@ _EMPTY_XMP = (
 )
 _PARTIAL = ".cutline-"
 _ABANDONED_SECONDS = 3_600
+_TAG_BYTES = 65_536  # More than a caption adds to a file.
 
 
 @dataclass(frozen=True)
@@ -258,6 +259,9 @@ class PhotoWriter:
             printed = self._read([job.partial for job in begun])
             for job, message in zip(begun, said, strict=True):
                 if fault := self._fault(job, printed[job.partial], message):
+                    # ExifTool writes a second copy, and does not say why it could not.
+                    if shutil.disk_usage(job.partial.parent).free < job.partial.stat().st_size + _TAG_BYTES:
+                        raise full_disk(job.target.file)
                     faults[job.partial] = fault
                     continue
                 with job.partial.open("rb+") as stream:

@@ -125,7 +125,9 @@ def _frames(database: Database, stored: Stored, refs: Sequence[str]) -> list[Sto
     if not refs:
         return []
     archive = Archive(database)
-    free = {one.post.key for record in archive.records([stored.post.key]) for one in open_frames(archive, record)}
+    free = {
+        one.post.key for record in archive.records([stored.post.key]) for one in open_frames(archive, record)
+    }
     keys = list(dict.fromkeys(locate(database, ref).key for ref in refs))
     if not free.issuperset(keys):
         raise Conflict(
