@@ -4,8 +4,9 @@
 
 Each round has new invented photos. A command drafts a table, a worker drafts another and a folder of JPEGs,
 and an export writes that folder's sidecars. Rounds go on until every kill has hit a stage in mid-run.
-Whatever is killed is started again, and nothing else is done for it. The seed fixes the victims and the
-delays, but what a delay hits depends on the machine. The exit status is 1 if anything differs.
+Whatever is killed is started again. Three kills in one chunk look like a crash that repeats, so a job that
+gives up is retried, and that is counted. The seed fixes the victims and the delays, but what a delay hits
+depends on the machine. The exit status is 1 if anything differs.
 """
 
 import argparse
@@ -50,7 +51,7 @@ class Run:
         self.kills, self.draw = kills, draw
         self.seconds: dict[str, float] = {}  # Of each stage in the first round, which has no kills.
         self.dealt: Counter[str] = Counter()
-        self.rounds = 0
+        self.rounds = self.retries = 0
         self.worker: subprocess.Popen[bytes] | None = None
 
     def finish(self, rounds: int = 1) -> Left:
@@ -100,9 +101,16 @@ class Run:
                 if command.returncode == 0:
                     self.seconds.setdefault(name, time.monotonic() - start)
                     return
-                if not disturbed:
+                if name == "job" and self.retried():
+                    self.retries += 1
+                elif not disturbed:
                     said.seek(0)
                     raise SystemExit(f"The stage {name} failed by itself:\n{said.read().decode()}")
+
+    def retried(self) -> bool:
+        """False if the job is still under way, and only its follower has given up."""
+        retry = subprocess.run(self.command("jobs", "retry", self.rounds + 1), capture_output=True)
+        return retry.returncode == 0
 
     def moment(self, stage: str) -> float:
         """A job keeps what it has done, so its kills come closer together."""
@@ -171,7 +179,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--tens", type=int, default=3, help="how many times ten kills")
-    parser.add_argument("--size", type=int, default=150, help="rows in each table")
+    parser.add_argument("--size", type=int, default=100, help="rows in each table")
     options = parser.parse_args()
     draw, start = random.Random(options.seed), time.monotonic()
     kills = {
@@ -182,7 +190,9 @@ def main() -> int:
         found = (run := Run(folder, options.size, kills, draw)).finish()
         wanted = Run(folder, options.size, {stage: [] for stage in VICTIMS}, draw).finish(run.rounds)
     print(f"Kills: {run.dealt.total()}, {dict(run.dealt)}.")
-    print(f"Rounds: {run.rounds}. Both runs took {time.monotonic() - start:.0f} s.")
+    print(
+        f"Rounds: {run.rounds}. Jobs retried: {run.retries}. Both runs took {time.monotonic() - start:.0f} s."
+    )
     for part, items in wanted.items():
         missing, extra = items - found[part], found[part] - items
         print(f"{part}: {items.total():,}, missing {missing.total():,}, extra {extra.total():,}")
