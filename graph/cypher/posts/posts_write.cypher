@@ -1,11 +1,11 @@
 // A changed post replaces its old self. The aliases it used and uses are left for the linker.
-UNWIND $posts AS row
-MATCH (:Post {key: row.key})-[u:USES]->(a:Alias)
+UNWIND [row IN $posts | row.key] AS key
+MATCH (:Post {key: key})-[u:USES]->(a:Alias)
 SET a:Unweighed
 DELETE u;
 
-UNWIND $posts AS row
-MATCH (:Post {key: row.key})-[t:TAGGED]->(h:Hashtag)
+UNWIND [row IN $posts | row.key] AS key
+MATCH (:Post {key: key})-[t:TAGGED]->(h:Hashtag)
 DELETE t
 WITH DISTINCT h
 WHERE NOT (h)<-[:TAGGED]-()
@@ -23,22 +23,20 @@ SET p = row.properties, p += kept, p += drafted, p.key = row.key, p.sure = sure,
 FOREACH (_ IN CASE WHEN same THEN [] ELSE [1] END | SET p:Unplaced REMOVE p:Leaning)
 REMOVE p:Captioned
 FOREACH (_ IN CASE WHEN row.captioned THEN [1] ELSE [] END | SET p:Captioned)
-WITH p, row
-CALL (p, row) {
-  UNWIND row.tags AS tag
-  MERGE (h:Hashtag {key: tag.key})
-  ON CREATE SET h:Unnamed
-  CREATE (p)-[:TAGGED {tag: tag.key, text: tag.text, post: row.key, written: row.written}]->(h)
-}
-CALL (p, row) {
-  UNWIND row.twins AS key
-  MERGE (t:Twin {key: key})
-  MERGE (t)-[:TWIN_OF]->(p)
-}
-CALL (p, row) {
-  UNWIND row.uses AS use
-  MERGE (a:Alias {key: use.alias})
-  SET a:Unweighed
-  CREATE (p)-[u:USES]->(a)
-  SET u = use.vote
-};
+FOREACH (key IN row.twins | MERGE (t:Twin {key: key}) MERGE (t)-[:TWIN_OF]->(p));
+
+// A post is reached by its number: Neo4j would count a variable that held all of it once for each of its tags.
+UNWIND range(0, size($posts) - 1) AS at
+MATCH (p:Post {key: $posts[at].key})
+UNWIND $posts[at].tags AS tag
+MERGE (h:Hashtag {key: tag.key})
+ON CREATE SET h:Unnamed
+CREATE (p)-[:TAGGED {tag: tag.key, text: tag.text, post: $posts[at].key, written: $posts[at].written}]->(h);
+
+UNWIND range(0, size($posts) - 1) AS at
+MATCH (p:Post {key: $posts[at].key})
+UNWIND $posts[at].uses AS use
+MERGE (a:Alias {key: use.alias})
+SET a:Unweighed
+CREATE (p)-[u:USES]->(a)
+SET u = use.vote;

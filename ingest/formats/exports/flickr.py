@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from cutline.core.date_notation import says_undated
 from cutline.core.dates import Taken, parse_taken
 from cutline.core.records import Post
 from cutline.ingest.formats.read_options import UPLOADED
-from cutline.ingest.formats.tables.fields import items_of, position, text_of
+from cutline.ingest.formats.tables.fields import dated, items_of, position, text_of
 
 FLICKR = "flickr"  # Its ids are unique, so every file shares one collection.
 _MILLIONTHS = 1_000_000
@@ -58,18 +58,13 @@ def api_post(photo: Mapping[str, Any], origin: str | None) -> Post:
     tags = photo.get("tags") or ""
     user = owner.get("nsid") or photo.get("owner")
     licence = _text(photo.get("license"))
-    return replace(
+    post = replace(
         _post(photo["id"], origin),
         title=_text(photo.get("title")),
         description=_text(photo.get("description")),
         tags=items_of(
             tags.split() if isinstance(tags, str) else [tag.get("raw") or _text(tag) for tag in tags["tag"]],
             "tags",
-        ),
-        taken=_taken(
-            dates.get("taken") or photo.get("datetaken"),
-            dates.get("takengranularity") or photo.get("datetakengranularity"),
-            str(dates.get("takenunknown") or photo.get("datetakenunknown")) == "1",
         ),
         owner=_text(owner.get("realname") or owner.get("username") or photo.get("ownername") or user),
         url=f"https://www.flickr.com/photos/{user}/{photo['id']}/" if user else None,
@@ -78,25 +73,30 @@ def api_post(photo: Mapping[str, Any], origin: str | None) -> Post:
         albums=items_of([_text(photo.get("album"))], "album"),
         **position((place or photo).get("latitude"), (place or photo).get("longitude")),
     )
+    written, granularity, unknown = (
+        dates.get(f"taken{part}") or photo.get(f"datetaken{part}") for part in ("", "granularity", "unknown")
+    )
+    return dated(post, lambda: _taken(written, granularity, str(unknown) == "1"))
 
 
 def export_post(record: Mapping[str, Any], origin: str) -> Post:
     geo = record.get("geo") or {}
     geo = geo[0] if isinstance(geo, list) else geo
-    degrees = [str(geo.get(name, 0)) for name in ("latitude", "longitude")]
+    degrees = [str(geo.get(name) or 0) for name in ("latitude", "longitude")]
     url = _text(record.get("photopage"))
-    return replace(
+    post = replace(
         _post(record["id"], origin),
         title=_text(record.get("name")),
         description=_text(record.get("description")),
         tags=items_of([tag["tag"] for tag in record.get("tags") or ()], "tags"),
-        taken=_taken(record.get("date_taken"), 0, record.get("date_taken") == record.get("date_imported")),
         owner=found[1] if (found := re.search(r"/photos/([^/]+)/", url or "")) else None,
         url=url,
         license=_text(record.get("license")),
         albums=items_of([album.get("title") for album in record.get("albums") or ()], "albums"),
-        **position(*(one if "." in one else int(one) / _MILLIONTHS for one in degrees)),
+        **position(*(int(one) / _MILLIONTHS if re.fullmatch(r"-?\d{1,12}", one) else one for one in degrees)),
     )
+    written = record.get("date_taken")
+    return dated(post, lambda: _taken(written, 0, written == record.get("date_imported")))
 
 
 def _post(written: object, origin: str | None) -> Post:
@@ -111,10 +111,10 @@ def _text(value: object) -> str | None:
 
 def _taken(written: object, granularity: object, unknown: bool) -> Taken | None:
     """Flickr's granularities are 0 (exact), 4 (a month), 6 (a year) and 8 (circa)."""
-    with suppress(ValueError):
-        taken = parse_taken(str(written))
-        year = Taken(datetime(taken.moment.year, 1, 1), "year")
-        month = Taken(datetime(taken.moment.year, taken.moment.month, 1), "month")
-        taken = {"4": month, "6": year, "8": replace(year, bound="circa")}.get(str(granularity), taken)
-        return replace(taken, doubt=UPLOADED) if unknown else taken
-    return None
+    if not written or says_undated(str(written)):
+        return None
+    taken = parse_taken(str(written))
+    year = Taken(datetime(taken.moment.year, 1, 1), "year")
+    month = Taken(datetime(taken.moment.year, taken.moment.month, 1), "month")
+    taken = {"4": month, "6": year, "8": replace(year, bound="circa")}.get(str(granularity), taken)
+    return replace(taken, doubt=UPLOADED) if unknown else taken

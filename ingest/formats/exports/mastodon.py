@@ -10,7 +10,7 @@ from typing import Any
 from cutline.core.dates import parse_taken
 from cutline.core.records import Post
 from cutline.ingest.formats.read_options import UPLOADED
-from cutline.ingest.formats.tables.fields import image_path, items_of, text_of
+from cutline.ingest.formats.tables.fields import dated, image_path, items_of, text_of
 
 _EMOJI = re.compile(r" ?(?<![\w:]):[a-zA-Z_]\w{0,60}:(?![\w:])")
 _EVERYONE = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public")
@@ -42,21 +42,22 @@ def status_posts(
         if tag.get("type", "Hashtag") == "Hashtag"
     ]
     name = str(status["id"]).rpartition("/")[2]
+    sent = str(status.get("created_at") or status.get("published") or "")
     for number, picture in enumerate(pictures or [{}] * (not attached), 1):
         identifier = f"{name}-{number}" if len(pictures) > 1 else name
         texts = (picture.get("description") or picture.get("name"), status.get("content"))
-        yield Post(
+        post = Post(
             key=f"{collection}#{identifier}",
             collection=collection,
             id=identifier,
             description=_plain("\n\n".join(filter(None, texts))),
             tags=items_of(tags, "tags"),
-            taken=replace(parse_taken(status.get("created_at") or status["published"]), doubt=UPLOADED),
             owner=_author(status),
             url=text_of(status.get("url"), "url"),
             image=images[number - 1] if images else None,
             origin=str(file),
         )
+        yield dated(post, lambda: replace(parse_taken(sent), doubt=UPLOADED))
 
 
 def withheld_message(file: Path, statuses: Sequence[Withheld]) -> str:

@@ -282,3 +282,22 @@ def test_takeouts_record_outlasts_its_date_and_position(tmp_path):
         [saved(tmp_path / "a.jpg.json", record | {"photoTakenTime": {"timestamp": "1e99"}})]
     )
     assert (post.description, post.taken, post.lat, len(problems)) == ("Boats.", None, None, 2)
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"id": "1", "photopage": "", "date_taken": "soon"},
+        {
+            "id": "1",
+            "photopage": "",
+            "date_taken": "2024-05-31",
+            "geo": {"latitude": "north", "longitude": "5"},
+        },
+        {"stat": "ok", "photo": {"id": "1", "datetaken": "soon"}},
+        {"id": "1", "created_at": "soon", "visibility": "public", "media_attachments": [{"type": "image"}]},
+    ],
+)
+def test_a_services_record_outlasts_an_unreadable_field(tmp_path, record):
+    problem, post = read_files([saved(tmp_path / "a.json", record)])
+    assert (post.id, problem.cause.endswith("is left out)")) == ("1", True)
