@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from cutline.graph.database import Database, Row, statements
-from cutline.graph.posts.sources import finding_aids, parse_source
+from cutline.graph.posts.sources import ref_of
 
 _CHUNK = 500
 
@@ -18,7 +18,7 @@ def former_homes(database: Database, home: Path) -> list[str]:
     """For a library that has no record of where it was: the folders whose files are now in `home`."""
     return [
         str(Path(row["above"]))
-        for row in database.read("schema/moved_samples", folder=f"/{home.name}/")
+        for row in database.read("moving/samples", folder=f"/{home.name}/")
         if Path(row["above"]) != home and any((home / one).is_file() for one in row["within"])
     ]
 
@@ -39,19 +39,21 @@ def move_paths(database: Database, old: str, new: Path) -> None:
         with suppress(ValueError):
             if value.startswith(("{", "[")):
                 held = json.loads(value)
-                return value if (now := moved(held)) == held else json.dumps(now, ensure_ascii=False)
+                return (
+                    value
+                    if (now := moved(held)) == held
+                    else json.dumps(now, ensure_ascii=False, separators=(",", ":"))
+                )
         return paths.sub(lambda found: forms[found[0]], value)
 
     def changed(name: str) -> Iterator[Row]:
         with database.session() as session:
-            for row in session.run(statements(f"schema/{name}")[0], mark=new.name):
+            for row in session.run(statements(name)[0], mark=new.name):
                 if (now := moved(row["properties"])) != row["properties"]:
-                    aids = (
-                        finding_aids(parse_source(now["source"])) if {"source", "ref"} <= now.keys() else {}
-                    )
-                    yield {"id": row["id"], "properties": now | aids}
+                    ref = {"ref": ref_of(now["key"])} if "ref" in now else {}
+                    yield {"id": row["id"], "properties": now | ref}
 
-    for name in ("moved_edges", "moved_nodes"):
-        rows = changed(name)
+    for read, write in (("moving/edges", "moving/edges_write"), ("moving/nodes", "moving/nodes_write")):
+        rows = changed(read)
         while chunk := list(islice(rows, _CHUNK)):
-            database.write(f"schema/{name}_write", rows=chunk)
+            database.write(write, rows=chunk)
