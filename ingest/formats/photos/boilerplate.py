@@ -10,8 +10,8 @@ from cutline.models.text import lexicon
 _LONGEST = 2_000  # Characters that are looked at.
 _SHORT = 10  # The words of a label.
 _DESIGNATION = 6  # The characters of a short name such as "SpaceX".
-_MARKUP = re.compile(r"""[\[{]++\s*+(?:["'][^"']*+["']\s*+:|\w++\s*+[:=])|<\?xml|<plist""")
-_SETTING = re.compile(r"(?<![\w.-])[A-Za-z][\w.-]*+ ?[:=] ?([^;,|\n]*+)")
+_MARKUP = re.compile(r"""\[?\s*+\{\s*+(?:["'][^"']*+["']\s*+:|\w++\s*+[:=])|<\?xml|<plist""")
+_SETTING = re.compile(r"\s*+[A-Za-z][\w.-]*+(?: [\w.-]++)? ?[:=](?!//)\s*+(.*)")
 _MADE = re.compile(
     r"""(?:(?:this\ )?(?:file|image|photo|picture)\ (?:was\ )?)?
     (?:shot|taken|made|written|sent|(?:captur|creat|process|edit|generat|optimi[sz]|compress|convert|export|power
@@ -19,7 +19,7 @@ _MADE = re.compile(
     \ (?:(?P<means>with|using|via)|by|on|in|from)\ (?P<tool>.+)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_VERSION = re.compile(r"\b(?:v|version )\d|(?<=[A-Za-z] )\d\d?\.\d|\(R\)|[®™]")
+_VERSION = re.compile(r"\b(?:v|version )\d|(?<=[A-Za-z] )\d\d?\.\d(?!\d?\.\d\d)|\(R\)|[®™]")
 # "G900F", "iPhone": spelt as no word or name is. "1944", "3rd" and "McKay" are words of a caption.
 _CODE = re.compile(r"(?!\d++(?:s|st|nd|rd|th)?$)(?=.*\d)|(?!Ma?c|[DL][aei][A-Z])\w*[a-z][A-Z]")
 _GEAR = frozenset(
@@ -63,12 +63,16 @@ def _spelt(text: str) -> list[str]:
 
 def _is_settings(text: str) -> bool:
     """As in "filter: 0; module: photo". A person's "Left: Ada Vane, right: Tom" has names for its values."""
-    values = [one.strip() for one in _SETTING.findall(text)]
+    parts = [one for one in re.split(r"[;|\n]|,(?! ?[-\d])", text) if one.strip()]
+    values = [found[1].strip() for one in parts if (found := _SETTING.fullmatch(one))]
     coded = sum(
-        bool(_VERSION.search(one)) or not (" " in one or (one.istitle() and one.isalpha())) for one in values
+        bool(_VERSION.search(one)) or not re.search(r"^[A-Z][a-z]+$|[a-z] [A-Za-z]", one) for one in values
     )
-    prose = sum(word in lexicon.function_words() for word in text.split() if word.isalpha())
-    return len(values) > 1 and 2 * coded > len(values) > prose
+    is_prose = any(
+        len(one.split()) > _SHORT or (":" not in one.replace("=", ":") and " " in one.strip())
+        for one in parts
+    )
+    return coded > 1 and 3 * coded > 2 * len(parts) and not is_prose
 
 
 def _names_a_tool(text: str, makers: Collection[str], is_means: bool) -> bool:
