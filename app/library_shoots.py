@@ -1,12 +1,15 @@
 """A library's shoots as Python sees them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
+from pathlib import Path
+from threading import Event
 from typing import Any
 
 from cutline.captions.rows import Caption
 from cutline.core.errors import CutlineError, NotFound, Problem, plain_os_errors
 from cutline.core.shoot_record import Details, ShootRecord
 from cutline.ingest.formats.choose_reader import check_paths
+from cutline.ingest.formats.read_options import ReadOptions
 from cutline.services import arguments
 from cutline.services.arguments import PathLike
 from cutline.services.ingest.load_knowledge import Scope, load_knowledge
@@ -16,6 +19,8 @@ from cutline.services.shoots import change_shoots
 from cutline.services.shoots.delete_shoot import Deleted, delete_shoot
 from cutline.services.shoots.draft_shoot import draft_here
 from cutline.services.shoots.find_shoots import Shoot, all_records, counted, record_named, with_facts
+from cutline.services.watch.watch_files import WatchOrder
+from cutline.services.watch.watch_folder import Watch, checked_order
 
 _LISTS = ("teams", "tags", "include", "exclude")
 
@@ -62,13 +67,33 @@ class LibraryShoots:
         with plain_os_errors():
             check_paths([*files, *arguments.as_paths(filter(None, [roster]))])
             found = change_shoots.open_shoot(workspace, shoot, _changes(details))
-            if roster:
-                loaded = load_knowledge(
-                    workspace, arguments.as_paths([roster]), Scope(found.collection), reading
-                )
-                for problem in loaded.problems:
-                    self._report(problem)
+            self._load_roster(found, roster, reading)
             return list(draft_here(workspace, found.id, files, reading, self._report, self._say))
+
+    def watch(
+        self,
+        folder: PathLike,
+        /,
+        *,
+        shoot: str | None = None,
+        roster: PathLike | None = None,
+        copies: PathLike | None = None,
+        profile: str | None = None,
+        stop: Event | None = None,
+        **details: Any,
+    ) -> Generator[Caption, None, None]:
+        """Draft each photo that lands in the folder, for as long as it is iterated and `stop` is not set."""
+        workspace, changes = self._workspace, _changes(details)
+        with plain_os_errors():
+            check_paths(arguments.as_paths(filter(None, [roster])))
+            wire = Path(copies) if copies else None
+            order = checked_order(workspace, WatchOrder(folder=Path(folder), copies=wire, profile=profile))
+            if shoot:
+                found = change_shoots.open_shoot(workspace, shoot, changes)
+            else:
+                found = change_shoots.folder_shoot(workspace, order.folder, changes)
+            self._load_roster(found, roster, ReadOptions(say=self._say))
+        return Watch(workspace, found, order, self._report, self._say).run(stop or Event())
 
     def correct(self, shoot: str, /, *, name: str | None = None, **details: Any) -> list[Caption]:
         """Change its name or its details, and draft it again if the details have changed."""
@@ -90,6 +115,14 @@ class LibraryShoots:
             while deleted.withdrawn and refresh_next(self._workspace):
                 pass
         return deleted
+
+    def _load_roster(self, shoot: ShootRecord, roster: PathLike | None, reading: ReadOptions) -> None:
+        if roster:
+            loaded = load_knowledge(
+                self._workspace, arguments.as_paths([roster]), Scope(shoot.collection), reading
+            )
+            for problem in loaded.problems:
+                self._report(problem)
 
     def _record(self, name: str) -> ShootRecord:
         if not (self._workspace.has_graph and (found := record_named(self._workspace.database, name))):

@@ -36,7 +36,7 @@ from cutline.ingest.annotate import TAGGED_LENGTH
 from cutline.ingest.text.clean import clean
 from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, choose_device, model_folder
 from cutline.models.text.spacy_tagger import locate_model
-from cutline.models.vision.cached_models import look_model, scene_model
+from cutline.models.vision.loaded_models import look_model, scene_model
 from cutline.services.library.workspace import Workspace
 from cutline.services.select_posts import wanted_keys
 

@@ -41,6 +41,7 @@ class Settings(BaseModel):
     flickr_url: str = Field("https://api.flickr.com/services/rest/", pattern=r"^https?://")
     maven_mirror: str | None = Field(None, pattern=r"^https?://")
     conda_mirror: str | None = Field(None, pattern=r"^https?://")
+    resident: bool = True
     idle_minutes: float = Field(20, gt=0)
     stall_minutes: float = Field(15, gt=0)
     heap_mb: int = Field(1024, ge=256)

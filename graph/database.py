@@ -1,4 +1,4 @@
-"""The connection to Neo4j, and the statements in `cypher/` by name."""
+"""The connection to Neo4j."""
 
 import errno
 import logging
@@ -6,8 +6,6 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cache
-from importlib.resources import files
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -25,7 +23,9 @@ from neo4j.exceptions import (
 from cutline.core.errors import CutlineError, one_line
 from cutline.core.folders import LibraryFolder
 from cutline.core.pulse import unhurried
-from cutline.graph.server.local import Address, LocalServer
+from cutline.graph.server.launch import Address
+from cutline.graph.server.local import LocalServer
+from cutline.graph.statements import statements
 
 Row = dict[str, Any]
 
@@ -51,13 +51,6 @@ class DiskFull(Unreachable):
 def check_room(library: LibraryFolder) -> None:
     if shutil.disk_usage(library.path).free < _ROOM:
         raise DiskFull(library)
-
-
-@cache
-def statements(name: str) -> tuple[str, ...]:
-    """The statements of the file `folder/stem`. Each ends with a semicolon at the end of a line."""
-    text = files(__package__).joinpath(f"cypher/{name}.cypher").read_text("utf-8")
-    return tuple(part.strip() for part in text.split(";\n") if part.strip())
 
 
 def outside_address(environment: Mapping[str, str] = os.environ) -> Address | None:

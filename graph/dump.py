@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from cutline.graph.database import Database, statements
+from cutline.graph.database import Database
+from cutline.graph.statements import statements
 
 _CHUNK = 2_000
 

@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
-from cutline.graph.database import Database, Row, statements
+from cutline.graph.database import Database, Row
 from cutline.graph.posts.sources import ref_of
+from cutline.graph.statements import statements
 
 _CHUNK = 500
 

@@ -31,9 +31,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
-    """Test files run side by side, so each keeps to one core. Java's full compiler only pays in long runs."""
+    """Test files run side by side, so each keeps to one core."""
     os.environ["OMP_NUM_THREADS"] = "1"
-    os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
 def pytest_collection_modifyitems(items):
@@ -47,6 +46,8 @@ def _no_personal_settings(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("NEO4J_", "CUTLINE_")) and not name.endswith(("_CACHE", "_MIRROR")):
                 patch.delenv(name)
+        patch.setenv("CUTLINE_RESIDENT", "false")
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("CUTLINE_LIBRARY", str(tmp_path_factory.mktemp("default-library")))
         yield
 

@@ -15,10 +15,13 @@ from cutline.core.settings import Settings
 from cutline.graph.analytics.stored_events import events_are_current, events_are_due
 from cutline.graph.database import Database, Unreachable
 from cutline.services.analytics.find_events import refresh_events
+from cutline.services.caption.draft_captions import MODELS
+from cutline.services.caption.warm_up import load_text_models
 from cutline.services.library.access import Access
 from cutline.services.library.workspace import Workspace
 from cutline.services.review import redraft
 from cutline.services.review.query_warmup import warm_up_queries
+from cutline.web.watches import Watches
 
 _IDLE_SECONDS = 1
 _BREATH_SECONDS = 0.05  # Between two drafts, so that an editor's own goes first.
@@ -28,7 +31,7 @@ _EVENTS_SECONDS = 2  # A page waits this long for new posts to be placed.
 class AdminState:
     def __init__(self, folder: LibraryFolder, say: Callable[[str], None]) -> None:
         self._workspace, self._say = Workspace(folder, silent), say
-        self.folder, self.access = folder, Access(folder)
+        self.folder, self.access, self.watches = folder, Access(folder), Watches(folder)
         self.worker_news: str | None = None  # What pages say of the admin's own worker while none is at work.
         self._closed = Event()
         self._chores: list[Thread] = []
@@ -56,9 +59,11 @@ class AdminState:
         for first, chore in ((Workspace.linked, self._place), (_prepare, self._redraft)):
             self._chores.append(Thread(target=self._keep_doing, args=(first, chore), daemon=True))
             self._chores[-1].start()
+        self.watches.resume()
 
     def close(self) -> None:
         self._closed.set()
+        self.watches.close()
         for chore in self._chores:
             chore.join(_EVENTS_SECONDS)
         self._workspace.close()
@@ -103,7 +108,8 @@ class AdminState:
 
 def _prepare(workspace: Workspace) -> None:
     warm_up_queries(workspace)
-    redraft.warm_up(workspace)
+    with MODELS:
+        load_text_models(workspace.taggers)
 
 
 def admin_state() -> AdminState:

@@ -26,6 +26,7 @@ from cutline.web.pages import (
     setup_pages,
     shoot_pages,
     template_filters,
+    watch_pages,
 )
 
 _STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409, Unreachable: 503}
@@ -63,7 +64,7 @@ def create_app(state: AdminState, https: bool = False) -> OpenAPI:
         console_pages,
     ):
         app.register_blueprint(module.pages)
-    for module in (shoot_pages, roster_pages, setup_pages):
+    for module in (shoot_pages, watch_pages, roster_pages, setup_pages):
         app.register_blueprint(module.pages)
     account_pages.limit_guesses(app)
     app.register_api(routes.routes)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from cutline.cli.resident.commands import in_resident
 from cutline.cli.shared_options import (
     PATH,
     encoding_option,
@@ -21,6 +22,7 @@ from cutline.cli.shared_options import (
 @only_option
 @click.option("--doubtful", is_flag=True, help="Also the drafts that need review.")
 @library_option
+@in_resident
 def accept(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **options: Any) -> None:
     """Accept the drafts of the photos under PATHS; with no path, the whole library's."""
     from cutline.services.arguments import ids_in
@@ -69,6 +71,7 @@ def accept(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **op
 @click.option("--overwrite-stamped", is_flag=True, help="Replace a description that a whole batch shares.")
 @click.option("--dry-run", is_flag=True, help="List the files, and write none.")
 @library_option
+@in_resident
 def export(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **options: Any) -> None:
     """Write the captions of the photos under PATHS, or of the whole library, to XMP sidecars."""
     from cutline.cli.terminal import plain

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from cutline.cli.resident.commands import in_resident
 from cutline.cli.shared_options import PATH, json_option, library_option, running
 
 _SHOWN = 50
@@ -25,6 +26,7 @@ _SHOWN = 50
 )
 @json_option
 @library_option
+@in_resident
 def keywords(
     given: tuple[str, ...],
     load: Path | None,

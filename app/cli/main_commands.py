@@ -15,6 +15,7 @@ from cutline.cli.export_commands import accept, backup, export, profile, restore
 from cutline.cli.forget_command import forget, forget_faces
 from cutline.cli.job_commands import jobs, queue_option, show_submitted, worker
 from cutline.cli.keyword_commands import keywords
+from cutline.cli.resident.commands import Commands, in_resident
 from cutline.cli.shared_options import (
     PATH,
     batch_options,
@@ -29,9 +30,10 @@ from cutline.cli.shared_options import (
 )
 from cutline.cli.shoot_commands import shoots
 from cutline.cli.train_commands import models, similar, train
+from cutline.cli.watch_command import watch
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="cutline")
 def main() -> None:
     """Draft photo captions from the captions and keywords that you already have."""
@@ -51,6 +53,7 @@ def main() -> None:
 @reading_options
 @queue_option
 @library_option
+@in_resident
 def caption(
     paths: tuple[Path, ...],
     output: Path | None,
@@ -99,6 +102,7 @@ def caption(
 @click.option("--until", metavar="DATE", help="The search's last day.")
 @queue_option
 @library_option
+@in_resident
 def ingest(paths: tuple[Path, ...], queue: bool, folder: Path | None, **options: Any) -> None:
     """Read photos, folders, tables, .jsonl files and services' exports into the library."""
     if not (paths or options["flickr"]):
@@ -118,6 +122,7 @@ def ingest(paths: tuple[Path, ...], queue: bool, folder: Path | None, **options:
 @json_option
 @wording_options
 @library_option
+@in_resident
 def explain(id: str, as_json: bool, no_vision: bool, folder: Path | None, **options: Any) -> None:
     """Show the context, the candidates, their scores and the choice for one photo."""
     with running(folder) as (library, terminal):
@@ -160,6 +165,7 @@ def kb() -> None:
 @click.option("--team", metavar="NAME", help="The team of roster rows that name none.")
 @click.option("--encoding", metavar="NAME", help="The rosters' encoding, such as windows-1250.")
 @library_option
+@in_resident
 def kb_load(paths: tuple[Path, ...], folder: Path | None, **scope: Any) -> None:
     """Load DBpedia files, triple files, the ontology and rosters, and link names again."""
     with running(folder) as (library, terminal):
@@ -174,6 +180,7 @@ for command in (
     profile,
     keywords,
     shoots,
+    watch,
     backup,
     restore,
     forget,
@@ -206,7 +213,10 @@ def status(as_json: bool, folder: Path | None) -> None:
 @main.command()
 @library_option
 def stop(folder: Path | None) -> None:
-    """Stop the library's Neo4j and its broker."""
+    """Stop the library's Neo4j and its broker, and the process that holds the models."""
+    from cutline.cli.resident.client import stop_resident
+
+    stop_resident()
     with running(folder) as (library, _):
         click.echo("Neo4j has stopped." if library.stop() else "The library's own Neo4j was not running.")
 

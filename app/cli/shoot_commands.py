@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cutline.cli.resident.commands import in_resident
 from cutline.cli.shared_options import (
     PATH,
     batch_options,
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from cutline.captions.rows import Caption
     from cutline.cli.terminal import Terminal
 
-_details: Callable[[Any], Any] = stacked(
+details_options: Callable[[Any], Any] = stacked(
     batch_options,
     mask_options,
     date_options,
@@ -74,29 +75,32 @@ def show(shoot: str, as_json: bool, folder: Path | None) -> None:
 @click.argument("shoot")
 @click.argument("paths", nargs=-1, type=PATH)
 @click.option("--roster", type=PATH, metavar="FILE", help="A roster for this shoot alone.")
-@_details
+@details_options
 @table_options
 @library_option
+@in_resident
 def add(shoot: str, paths: tuple[Path, ...], folder: Path | None, **options: Any) -> None:
     """Read PATHS into SHOOT, which is made if there is none, and draft it."""
     with running(folder) as (library, terminal):
-        _drafted(terminal, library.shoots.add(shoot, *paths, **_given(options)))
+        _drafted(terminal, library.shoots.add(shoot, *paths, **given(options)))
 
 
 @shoots.command()
 @click.argument("shoot")
 @click.option("--name", metavar="NAME", help="The shoot's new name.")
-@_details
+@details_options
 @library_option
+@in_resident
 def correct(shoot: str, folder: Path | None, **options: Any) -> None:
     """Change a shoot's details and draft it again. An empty value removes a detail."""
     with running(folder) as (library, terminal):
-        _drafted(terminal, library.shoots.correct(shoot, **_given(options)))
+        _drafted(terminal, library.shoots.correct(shoot, **given(options)))
 
 
 @shoots.command()
 @click.argument("shoot")
 @library_option
+@in_resident
 def draft(shoot: str, folder: Path | None) -> None:
     """Draft a shoot again. Accepted and edited captions stay."""
     with running(folder) as (library, terminal):
@@ -122,7 +126,7 @@ def delete(shoot: str, yes: bool, folder: Path | None) -> None:
         click.echo(f"Deleted. Photos: {deleted.photos}. Other drafts made again: {deleted.withdrawn}.")
 
 
-def _given(options: dict[str, Any]) -> dict[str, Any]:
+def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 

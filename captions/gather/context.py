@@ -24,7 +24,7 @@ _PEER_TAGS = 14
 _SHOOT_SECONDS = 6 * 3_600
 _LOADED = 120
 _NEIGHBOURS = 30
-_LOOKED_AT = 12
+_LOOKED_AT = 6  # The look of a neighbour further down all but never changes a draft.
 _STAMP = 0.9  # The closeness of a photo's own stamped description.
 
 

@@ -1,7 +1,8 @@
 """The reports' statements, which are shown to users and run as their own queries are."""
 
 from cutline.core.dates import UNDATED
-from cutline.graph.database import Database, statements
+from cutline.graph.database import Database
+from cutline.graph.statements import statements
 
 _FILES = {
     "events": "reports/report_events",

@@ -1,7 +1,9 @@
 """Shoots: the collections that posts belong to, and the records that some of them have."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from cutline.core.caption_request import Request
 from cutline.core.records import Post
@@ -67,6 +69,13 @@ def delete_record(database: Database, collection: str) -> None:
 
 def shoot_posts(database: Database, collection: str) -> list[ShootPost]:
     return [ShootPost(**row) for row in database.read("shoots/shoot_posts", collection=collection)]
+
+
+def finished_posts(database: Database, collection: str, folder: Path) -> dict[str, str]:
+    """Those in the folder that are accepted, edited or ready: the digest of each, by its key."""
+    within = str(folder).rstrip(os.sep) + os.sep
+    rows = database.read("shoots/shoot_finished", collection=collection, folder=within, ready=CONFIDENT)
+    return {row["key"]: row["digest"] for row in rows}
 
 
 def sample_posts(database: Database, collection: str, limit: int) -> list[Post]:

@@ -1,6 +1,5 @@
 """The text in a picture, by RapidOCR. Its models come with its package."""
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from cutline.core.boxes import Box
+from cutline.models.onnx_sessions import open_session
 from cutline.models.reading.findings import Figure, Line
 from cutline.models.reading.pixels import blur, cut_out
 
@@ -24,11 +24,9 @@ _LEAST_SURENESS = 0.5
 
 class TextReader:
     def __init__(self) -> None:
-        import onnxruntime
         import rapidocr
         from omegaconf import flag_override
 
-        onnxruntime.disable_telemetry_events()
         self._engine: Any = rapidocr.RapidOCR(
             params={
                 "Global.log_level": "critical",
@@ -41,17 +39,10 @@ class TextReader:
                 "Rec.rec_batch_num": 1,
             }
         )
-        threads, options = os.environ.get("OMP_NUM_THREADS", ""), onnxruntime.SessionOptions()
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-        options.log_severity_level = 4
-        # Each model's threads would spin while the other model works, and take the cores from it.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         with flag_override(self._engine.cfg, "allow_objects", True):
             for part in ("Det", "Rec"):
                 [file] = Path(rapidocr.__file__).with_name("models").glob(f"*_{part.lower()}_*.onnx")
-                self._engine.cfg[part].session = onnxruntime.InferenceSession(
-                    file, options, ["CPUExecutionProvider"]
-                )
+                self._engine.cfg[part].session = open_session(file)
 
     def whole(self, picture: Image.Image) -> list[Line]:
         return list(self._lines(picture, Box(0, 0, 1, 1), _WHOLE_SIDE))

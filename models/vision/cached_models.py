@@ -1,8 +1,6 @@
 """The two vision models behind one cache. Each loads only when a picture is not in the cache."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +10,10 @@ from cutline.core.errors import Problem
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
 from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
+from cutline.models.vision.loaded_models import look_model, meaning_model, scene_model
 from cutline.models.vision.own_eye import OwnEye
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.models.vision.picture_files import UnreadablePicture, open_picture
-
-if TYPE_CHECKING:
-    from cutline.models.vision.siglip import LookModel, MeaningModel
-    from cutline.models.vision.smolvlm import SceneModel
 
 _MEANING = "meaning"
 _GLANCE = "thumbnail"
@@ -26,27 +21,6 @@ _SAME_GLANCE = 0.95
 _SIDES = {_GLANCE: 16, LOOK_MODEL: 224, SCENE_MODEL: 512}
 _OWN_SIDE = 896
 _BATCH = 8
-
-
-@cache
-def look_model(folder: str, device: str) -> "LookModel":
-    from cutline.models.vision.siglip import LookModel
-
-    return LookModel(folder, device)
-
-
-@cache
-def meaning_model(folder: str, device: str) -> "MeaningModel":
-    from cutline.models.vision.siglip import MeaningModel
-
-    return MeaningModel(folder, device)
-
-
-@cache
-def scene_model(folder: str, device: str) -> "SceneModel":
-    from cutline.models.vision.smolvlm import SceneModel
-
-    return SceneModel(folder, device)
 
 
 class Vision:

@@ -1,7 +1,6 @@
 """How a photo looks: SigLIP's embeddings of a picture, and of words to hold against it (Zhai et al. 2023)."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -9,8 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from cutline.models.hub import choose_device, quieten_transformers
-
-_TOKENS = 64  # SigLIP reads a text from its last position, so each is padded as in training.
+from cutline.models.vision.inputs import SiglipTokens
 
 
 class LookModel:
@@ -33,22 +31,17 @@ class LookModel:
 
 class MeaningModel:
     def __init__(self, folder: str, device: str) -> None:
-        from tokenizers import Tokenizer
         from transformers import SiglipTextModel
 
         quieten_transformers()
         self._device, self._dtype = choose_device(device)
-        self._tokenizer = Tokenizer.from_file(str(Path(folder, "tokenizer.json")))
-        self._tokenizer.enable_truncation(_TOKENS)
-        self._tokenizer.enable_padding(length=_TOKENS, pad_id=self._tokenizer.token_to_id("</s>"))
+        self._tokens = SiglipTokens(folder)
         self._model: torch.nn.Module = SiglipTextModel.from_pretrained(folder, dtype=self._dtype)
         self._model.to(self._device).eval()
 
     @torch.inference_mode()
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector for each text."""
-        ids = torch.tensor(
-            [one.ids for one in self._tokenizer.encode_batch([text.lower() for text in texts])]
-        )
+        ids = torch.tensor(list(map(self._tokens.of, texts)))
         vectors = self._model(input_ids=ids.to(self._device)).pooler_output
         return torch.nn.functional.normalize(vectors.float(), dim=-1).cpu().numpy()

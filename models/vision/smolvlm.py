@@ -1,4 +1,4 @@
-"""One plain sentence about a picture, by SmolVLM. It sees no keywords: given them, it invents events."""
+"""One plain sentence about a picture, by SmolVLM."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,9 +9,7 @@ from PIL import Image
 from safetensors import safe_open
 
 from cutline.models.hub import choose_device, quieten_transformers
-
-_ASK = "Describe what is happening in this photo in one short sentence."
-_MAX_TOKENS = 40
+from cutline.models.vision.inputs import ANSWER_TOKENS, QUESTION
 
 
 class SceneModel:
@@ -40,14 +38,14 @@ class SceneModel:
 
     @torch.inference_mode()
     def describe(self, pictures: Sequence[Image.Image]) -> list[str]:
-        chat = [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": _ASK}]}]
+        chat = [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": QUESTION}]}]
         inputs = self._processor(
             text=[self._processor.apply_chat_template(chat, add_generation_prompt=True)] * len(pictures),
             images=[[picture] for picture in pictures],
             do_image_splitting=False,  # Tiling is many times slower and writes no better.
             return_tensors="pt",
         ).to(self._device, self._dtype)
-        tokens = self._model.generate(**inputs, max_new_tokens=_MAX_TOKENS, do_sample=False)
+        tokens = self._model.generate(**inputs, max_new_tokens=ANSWER_TOKENS, do_sample=False)
         texts = self._processor.batch_decode(
             tokens[:, inputs["input_ids"].shape[1] :], skip_special_tokens=True
         )

@@ -64,7 +64,8 @@ def run_report(workspace: Workspace, name: str, **options: Unpack[ReportOptions]
         raise CutlineError(f"The report {name} takes no {unfit[0]}.")
     if (limit := options.get("limit")) is None:
         limit = _PERIODS if name == "coverage" else _ROWS
-    if not 0 < limit <= (most := most_rows(workspace)):
+    most = most_rows(workspace)
+    if not 0 < limit <= most:
         raise CutlineError(f"A report has from 1 to {most:,} rows.")
     if name == "entity" and not options.get("entity"):
         raise CutlineError("Give the name to follow across events.")

@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from cutline.captions.archive import Archive, Record
@@ -37,6 +38,7 @@ from cutline.services.library.workspace import Workspace
 from cutline.services.select_posts import Report, why_not
 
 METHODS: dict[str, Family] = {"auto": "template", "paper": "template", "masked": "masked"}
+MODELS = Lock()  # For a process whose threads share them.
 GROUP = 16  # Photos whose pictures go through a model together.
 
 

@@ -47,8 +47,12 @@ def export(
     options: ExportOptions,
     say: Callable[[str], None],
     asked: Selection = EVERYTHING,
+    taken_names: Sequence[str] = (),
 ) -> ExportReport:
-    """`asked` says where to write, for a photo that is in several places."""
+    """`asked` says where to write, for a photo that is in several places.
+
+    Wire copies avoid `taken_names`, which other photos have had.
+    """
     profile = load_profile(workspace.folder.path, options.profile) if options.profile else None
     database, output = workspace.linked(), options.output
     if options.spreadsheet:
@@ -82,7 +86,9 @@ def export(
             _list(output, outgoing, options, profile)
         return ExportReport(len(keys), len(images), (output,), ())
     exiftool = exiftool_command(workspace.settings.conda_mirror, workspace.progress)
-    writer = PhotoWriter(exiftool, options, profile, Targets(options, images, workspace.folder.uploads))
+    writer = PhotoWriter(
+        exiftool, options, profile, Targets(options, [*images, *taken_names], workspace.folder.uploads)
+    )
     results: list[Outcome] = []
     done = 0
     with workspace.folder.lock("export"):

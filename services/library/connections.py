@@ -75,7 +75,7 @@ class Connections:
             check_room(self._folder)
         self._lease = self._lease or take_lease(self._folder)
         address = server.ensure_running(self._settings, self._progress)
-        return Database(address, None, str(server.password_file), server)
+        return Database(address, None, str(server.neo4j.password_file), server)
 
     def _prepared(self, database: Database, identity: str) -> Database:
         try:

@@ -11,9 +11,11 @@ from cutline.core.runtime.valkey import LocalValkey, valkey_program
 from cutline.graph.database import outside_address
 from cutline.graph.library_record import read_counts, read_library
 from cutline.graph.posts.post_lookup import photos_by_folder
+from cutline.graph.server.head_start import head_start
 from cutline.graph.server.jars import jar_folder
 from cutline.graph.server.local import LocalServer
 from cutline.models.training_runs import Runs
+from cutline.services.caption.warm_up import load_vision_models
 from cutline.services.library.workspace import Workspace
 
 
@@ -61,12 +63,12 @@ def stop(workspace: Workspace, say: Callable[[str], None]) -> bool:
 
 def fetch_everything(workspace: Workspace, vision: bool) -> None:
     from cutline.ingest.formats.photos.exiftool import exiftool_command
-    from cutline.models.hub import LOOK_MODEL, REGION_MODEL, SCENE_MODEL, model_folder
+    from cutline.models.hub import REGION_MODEL, model_folder
     from cutline.models.reading.face_finder import face_command
 
     settings, progress = workspace.settings, workspace.progress
     if not outside_address():
-        jar_folder(settings.maven_mirror, progress)
+        head_start(jar_folder(settings.maven_mirror, progress), progress)
     exiftool_command(settings.conda_mirror, progress)
     workspace.taggers.fetch()
     if not os.environ.get("CELERY_BROKER_URL") and HAS_VALKEY:
@@ -76,7 +78,9 @@ def fetch_everything(workspace: Workspace, vision: bool) -> None:
         or settings.read_text
         or (workspace.has_graph and read_counts(workspace.database).rosters)
     )
-    for name in (LOOK_MODEL, SCENE_MODEL, *[REGION_MODEL] * bool(reads)) if vision else ():
-        model_folder(name, progress)
+    if vision and reads:
+        model_folder(REGION_MODEL, progress)
+    if vision:  # A processor's forms of them are written on their first load.
+        load_vision_models(settings, progress)
     if vision and settings.faces:
         face_command(settings, progress)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from threading import Lock
 
 from cutline.captions.archive import Archive
 from cutline.core.caption_request import MethodName, Request
@@ -14,7 +13,7 @@ from cutline.graph.review.edit_history import Naming, Review, decisions_are_unli
 from cutline.graph.review.stale_drafts import clear_stale, next_stale
 from cutline.graph.review.stored_draft import StoredDraft
 from cutline.services import arguments
-from cutline.services.caption.draft_captions import steered_draft
+from cutline.services.caption.draft_captions import MODELS, steered_draft
 from cutline.services.library.workspace import Workspace
 from cutline.services.orders import with_checkpoint
 from cutline.services.review import choices
@@ -22,7 +21,6 @@ from cutline.services.review.photo_details import Photo, photo_of
 from cutline.services.review.versions import stored_post
 
 _LOG = logging.getLogger("cutline")
-_MODELS = Lock()  # They are shared by the process's threads.
 
 
 def steer(
@@ -105,12 +103,6 @@ def link_waiting(workspace: Workspace) -> None:
         workspace.linked()
 
 
-def warm_up(workspace: Workspace) -> None:
-    """Load what the first rewrite would wait for."""
-    with _MODELS:
-        workspace.taggers.english.parse(["A photo."])
-
-
 def _draft(workspace: Workspace, key: str, request: Request, review: Review) -> StoredDraft:
     def note(problem: Problem) -> None:
         _LOG.warning("%s", problem)
@@ -118,5 +110,5 @@ def _draft(workspace: Workspace, key: str, request: Request, review: Review) -> 
     request, archive = with_checkpoint(workspace.folder.path, request), Archive(workspace.database)
     link_waiting(workspace)
     photo = workspace.linked_records(archive, [key])[0]
-    with _MODELS:
+    with MODELS:
         return steered_draft(workspace, archive, photo, request, review, note).stored()

@@ -17,6 +17,7 @@ from cutline.graph.library_record import revise
 from cutline.graph.posts.shoot_records import read_records, write_record
 from cutline.graph.posts.sources import stored_posts
 from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.formats.choose_reader import default_collection
 from cutline.ingest.formats.read_options import Entry
 from cutline.ingest.formats.tables.columns import FIELDS
 from cutline.ingest.formats.tables.table_posts import read_table, sheets_of
@@ -24,7 +25,7 @@ from cutline.ingest.uploads.file_roles import UploadedFile, sort_files
 from cutline.ingest.uploads.table_sketches import is_version
 from cutline.services.library.workspace import Workspace
 from cutline.services.shoots.arrivals import Arrival
-from cutline.services.shoots.find_shoots import all_records, blank_record, record_named, record_of
+from cutline.services.shoots.find_shoots import all_records, blank_record, record_for, record_named, record_of
 from cutline.services.shoots.shoot_options import check_details
 
 Changes = Mapping[str, Any]  # Some of the fields of `Details`.
@@ -53,6 +54,13 @@ def open_shoot(workspace: Workspace, name: str, changes: Changes) -> ShootRecord
     with workspace.folder.lock("upload"):
         shoot = record_named(database, name) or unsaved_shoot(database, name)
         return save(database, changed(workspace, shoot, changes))
+
+
+def folder_shoot(workspace: Workspace, folder: Path, changes: Changes) -> ShootRecord:
+    """The shoot that a folder's photos belong to by default, with the changes."""
+    database = workspace.database
+    with workspace.folder.lock("upload"):
+        return save(database, changed(workspace, record_for(database, default_collection(folder)), changes))
 
 
 def add_files(

@@ -17,6 +17,7 @@ from cutline.services.library.workspace import Workspace
 from cutline.services.shoots.find_shoots import record_of
 from cutline.services.shoots.remove_photos import remove_photos
 from cutline.services.shoots.shoot_options import folders_of
+from cutline.services.watch.watch_files import WatchFiles
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ def delete_shoot(workspace: Workspace, identifier: str) -> Deleted:
     database, folder = workspace.database, workspace.folder
     with folder.lock("upload"), workspace.writing():
         shoot = record_of(database, identifier)
+        if (watched := WatchFiles(folder, shoot.id)).is_watched:
+            raise Conflict(f"A folder is being watched for {shoot.name}. Stop that, and then delete it.")
         for job in read_jobs(database, shoot=shoot.id):
             if job.state in ACTIVE or any(one.state == "running" for one in job.chunks):
                 raise Conflict(
@@ -49,6 +52,7 @@ def delete_shoot(workspace: Workspace, identifier: str) -> Deleted:
         for home in {*folders_of(workspace, shoot), *_homes(posts, folder.unpacked)}:
             if not select(database, Selection([home])):
                 shutil.rmtree(home, ignore_errors=True)
+        watched.remove()
         delete_record(database, shoot.collection)
     refresh_events(workspace)
     return Deleted(shoot.name, len(posts), len(rosters), withdrawn)

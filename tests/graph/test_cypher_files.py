@@ -37,7 +37,7 @@ def runs_cypher(node):
         "self._database.write(name)",
         "admin_state().database.session()",
         "graph.read('context/window')",
-        "from cutline.graph.database import statements",
+        "from cutline.graph.statements import statements",
         "from neo4j import GraphDatabase",
     ],
 )

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from cutline.graph.database import statements
 from cutline.graph.qcv import Ban, Choice, validate
+from cutline.graph.statements import statements
 
 NAMES = "abcdefg"
 

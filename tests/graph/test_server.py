@@ -19,8 +19,9 @@ from cutline.core.settings import load_settings
 from cutline.graph.database import Database, outside_address
 from cutline.graph.library_record import read_library, write_weights
 from cutline.graph.server.keeper import keep
+from cutline.graph.server.launch import Address
 from cutline.graph.server.leases import last_used, take_lease
-from cutline.graph.server.local import Address, LocalServer
+from cutline.graph.server.local import LocalServer
 
 COMMAND = """
 import sys
@@ -89,10 +90,10 @@ def test_two_commands_at_once_share_one_server(started):
 
 @posix_only
 def test_only_the_owner_can_read_the_password(server):
-    assert stat.S_IMODE(server.password_file.stat().st_mode) == 0o600
+    assert stat.S_IMODE(server.neo4j.password_file.stat().st_mode) == 0o600
     assert stat.S_IMODE(server.home.stat().st_mode) == 0o700
     address = server.address()
-    assert address.password not in f"{address} {server.process().cmdline()} {server.log.read_text()}"
+    assert address.password not in f"{address} {server.process().cmdline()} {server.neo4j.log.read_text()}"
 
 
 def test_the_server_listens_on_one_loopback_port(server):
@@ -138,7 +139,7 @@ def test_a_killed_server_recovers_and_an_idle_one_stops(server):
 
     lease.unlink()
     assert wait_until(lambda: not server.process() and not keeper_of(server))
-    assert "Stopped." in server.log.read_text()
+    assert "Stopped." in server.neo4j.log.read_text()
     assert server.stop() is False
 
 

@@ -3,7 +3,7 @@ import random
 from desk import post
 
 from cutline import Library
-from cutline.graph.database import statements
+from cutline.graph.statements import statements
 from cutline.models.text.spacy_tagger import SpacyTagger
 
 POSTS = [

@@ -3,11 +3,15 @@ from contextlib import closing, contextmanager
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from skimage import data
 
 from cutline.captions.gather.picture_questions import preferences, ruled_out
 from cutline.core.errors import CutlineError
 from cutline.core.progress import silent
+from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
+from cutline.models.vision import siglip, smolvlm
 from cutline.models.vision.cached_models import Vision
+from cutline.models.vision.loaded_models import look_model, meaning_model, scene_model
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.models.vision.picture_files import open_picture
 
@@ -96,3 +100,19 @@ def test_a_picture_is_turned_upright(tmp_path):
 def test_a_sixteen_bit_scan_keeps_its_greys(tmp_path):
     Image.new("I;16", (8, 8), 0x8000).save(tmp_path / "scan.tif")
     assert open_picture(str(tmp_path / "scan.tif"), 224).getpixel((0, 0)) == (128, 128, 128)
+
+
+def test_the_eight_bit_models_agree_with_the_published_ones():
+    pictures = [Image.fromarray(data.astronaut()), Image.fromarray(data.coffee())]
+    texts, folder = ["an astronaut smiles", "a cup of coffee"], model_folder(LOOK_MODEL, silent)
+    for quick, published, given in (
+        (look_model, siglip.LookModel, pictures),
+        (meaning_model, siglip.MeaningModel, texts),
+    ):
+        vectors = quick(folder, "cpu").embed(given)
+        assert (vectors * published(folder, "cpu").embed(given)).sum(axis=1).min() > 0.99
+        assert np.allclose(vectors[1], quick(folder, "cpu").embed(given[1:])[0], atol=1e-5)
+    folder = model_folder(SCENE_MODEL, silent)
+    described = scene_model(folder, "cpu").describe(pictures)
+    assert "woman" in described[0] and "cup" in described[1]
+    assert "cup" in smolvlm.SceneModel(folder, "cpu").describe(pictures[1:])[0]

@@ -49,7 +49,7 @@ def test_each_report_counts_rightly(desk):
     assert table(desk, "who", "name", "photos", event="heron")[:2] == [("Ada Vane", 3), ("Heron Regatta", 3)]
     assert table(desk, "pairs", "name", "partner", "together", "h")[0] == ("Ada Vane", "Tom Reed", 2, 0.67)
     assert table(desk, "entity", "event", "photos", entity="ada vane") == [
-        ("Heron Regatta", 3),
+        ("Heron Regatta at Heron Park", 3),
         ("=Otter Cup", 1),
     ]
     rising = table(desk, "rising", "name", "before", "now", since="2031-06", until="2031-06")

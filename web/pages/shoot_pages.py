@@ -64,7 +64,7 @@ def new() -> ResponseReturnValue:
 def create() -> ResponseReturnValue:
     with query_arguments.noting_problems():
         arrival, name = _arrived(), query_arguments.text("name") or None
-        changes = _details(Details())
+        changes = typed_details(Details())
         shoot = change_shoots.new_shoot(admin_state().workspace, arrival, name, changes, _rosters())
         if len(shoot.uploads) > 1 or shoot_posts(admin_state().database, shoot.collection):
             flash(f"These files belong to {shoot.name[:_SHORT]}, so they update that shoot.")
@@ -85,12 +85,14 @@ def shoot(id: str) -> ResponseReturnValue:
     record = _record(id)
     job = next(reversed(job_status.all_jobs(workspace, shoot=id)), None)
     busy = bool(job and job.state in job_status.ACTIVE)
-    first = [] if busy else shoot_posts(workspace.database, record.collection)[:_CARDS]
+    posts = [] if busy else shoot_posts(workspace.database, record.collection)
+    first = posts[:: -1 if admin_state().watches.is_watched(id) else 1][:_CARDS]
     return page(
         "shoots/shoot.html",
         shoot=find_shoots.counted(workspace.database, [record])[0],
         details=record.details,
         busy=busy,
+        watch=admin_state().watches.of(id),
         uploaded=bool(record.uploads),
         cards=cards(workspace.database, [one.key for one in first]),
         rosters=[one for one in list_rosters(workspace) if one.reach.shoot == id],
@@ -129,7 +131,7 @@ def correct(id: str) -> ResponseReturnValue:
     workspace, record = admin_state().workspace, _record(id)
     with query_arguments.noting_problems():
         shown = {name: value for name in FACTS if (value := getattr(record.details, name))}
-        changes = shown | _details(record.details)
+        changes = shown | typed_details(record.details)
         change_shoots.correct(workspace, id, query_arguments.text("name"), changes, _choices(record))
         if meanings := changed_meanings():
             keyword_meanings.decide(workspace, meanings)
@@ -200,7 +202,7 @@ def _dropping() -> dict[str, Any]:
     }
 
 
-def _details(shown: Details) -> dict[str, Any]:
+def typed_details(shown: Details) -> dict[str, Any]:
     """Those that differ from what the form showed."""
     form, text = request.form, query_arguments.text
     typed: dict[str, Any] = {

@@ -1,0 +1,1 @@
+"""The resident process, which keeps the models loaded from one command to the next."""

@@ -1,0 +1,39 @@
+"""The command that watches a folder."""
+
+import signal
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cutline.cli.shared_options import PATH, library_option, running
+from cutline.cli.shoot_commands import details_options, given
+
+
+@click.command()
+@click.argument("watched", metavar="FOLDER", type=PATH)
+@click.option("--shoot", metavar="NAME", help="The shoot that the photos join [default: the folder's own].")
+@click.option("--roster", type=PATH, metavar="FILE", help="A roster for this shoot alone.")
+@click.option(
+    "--copies", type=PATH, metavar="DIR", help="Send ready drafts and accepted captions here, as JPEGs."
+)
+@click.option("--profile", metavar="NAME", help="The desk profile of those copies.")
+@click.option(
+    "--output", type=PATH, metavar="FILE", help="A .jsonl or .csv file [default: a table on the terminal]."
+)
+@details_options
+@library_option
+def watch(watched: Path, output: Path | None, folder: Path | None, **options: Any) -> None:
+    """Draft each photo that lands in FOLDER, until stopped."""
+    from cutline.services.caption.caption_files import caption_writer, check_output
+
+    with running(folder) as (library, terminal), suppress(KeyboardInterrupt), ExitStack() as stack:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+        if output:
+            check_output(output, list(filter(None, [options["roster"]])))
+        drafts = stack.enter_context(closing(library.shoots.watch(watched, **given(options))))
+        write = stack.enter_context(caption_writer(output)) if output else terminal.caption
+        for row in drafts:
+            write(row)

@@ -1,0 +1,71 @@
+"""Read the frames that have landed into a shoot."""
+
+from collections import deque
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from cutline.core.errors import Problem
+from cutline.core.records import Post
+from cutline.core.shoot_record import ShootRecord
+from cutline.graph.posts.shoot_records import sample_posts, shoot_posts
+from cutline.graph.posts.sources import stored_posts
+from cutline.ingest.formats.choose_reader import checked
+from cutline.ingest.formats.photos.capture_time import with_checked_clocks
+from cutline.ingest.formats.photos.file_groups import FileGroup
+from cutline.ingest.formats.photos.photo_files import photo_post, read_frames
+from cutline.ingest.formats.read_options import Entry, Found
+from cutline.services.ingest.ingest_files import tag_reader
+from cutline.services.library.workspace import Workspace
+from cutline.services.select_posts import Report
+from cutline.services.shoots.remove_photos import remove_photos
+from cutline.services.shoots.shoot_options import intake_for
+
+_CLOCKS = 50  # The photos that a new one's clock is held against.
+
+
+class LandedReader:
+    def __init__(self, workspace: Workspace, collection: str, root: Path, report: Report) -> None:
+        self._workspace, self._root, self._report = workspace, root, report
+        self._earlier = deque(sample_posts(workspace.database, collection, _CLOCKS), _CLOCKS)
+        self.keys = {one.image: one.key for one in shoot_posts(workspace.database, collection) if one.image}
+
+    def read(self, shoot: ShootRecord, frames: Sequence[FileGroup]) -> list[str]:
+        """Returns the keys of their posts."""
+        posts = []
+        for found in checked(self._entries(shoot, frames), copies=True):
+            if isinstance(found, Problem):
+                self._report(found)
+            elif isinstance(found.content, Post):
+                posts.append(found.content)
+        with self._workspace.loading() as loader:
+            keys = [key for key, _ in loader.load(posts, intake_for(self._workspace, shoot).batch)]
+            if cut_short := self._cut_short(posts):
+                with loader.lock:
+                    stored = shoot_posts(self._workspace.database, shoot.collection)
+                    remove_photos(self._workspace, [one for one in stored if one.key in cut_short])
+        self.keys |= {post.image: post.key for post in posts if post.image}
+        self._earlier += posts
+        return keys
+
+    def _entries(self, shoot: ShootRecord, frames: Sequence[FileGroup]) -> list[Found]:
+        with closing(tag_reader(self._workspace)) as tags_of:
+            read = list(read_frames(tags_of, frames))
+        posts = [
+            photo_post(*one, self._root, shoot.collection) for one in read if not isinstance(one, Problem)
+        ]
+        timed = with_checked_clocks([*posts, *self._earlier])[: len(posts)]
+        problems = [one for one in read if isinstance(one, Problem)]
+        return [*problems, *(Entry(post.files[0], None, post) for post in timed)]
+
+    def _cut_short(self, posts: Sequence[Post]) -> set[str]:
+        """The earlier posts of the same files and shots. A raw file whose transfer stalls looks whole."""
+        before = {
+            key: post
+            for post in posts
+            if (key := self.keys.get(post.image or "")) and key not in (post.key, *post.twins)
+        }
+        stored = stored_posts(self._workspace.database, list(before)) if before else {}
+        return {
+            key for key, one in stored.items() if one.post.taken == before[key].taken and not one.post.decided
+        }

@@ -1,0 +1,158 @@
+"""One watch: read what has landed, draft it under the shoot's details, and send what is finished."""
+
+import time
+from collections.abc import Generator
+from contextlib import ExitStack, closing
+from pathlib import Path
+from threading import Event
+
+from filelock import Timeout
+
+from cutline.captions.rows import Caption
+from cutline.core.errors import Conflict, CutlineError, Problem, plain_os_errors
+from cutline.core.shoot_record import ShootRecord
+from cutline.models.vision.picture_cache import PictureCache
+from cutline.services.caption.draft_captions import MODELS, draft_posts
+from cutline.services.caption.warm_up import load_text_models, load_vision_models
+from cutline.services.export.desk_profile import load_profile
+from cutline.services.library.workspace import Workspace
+from cutline.services.orders import Say, request_of
+from cutline.services.select_posts import Report, wanted_keys
+from cutline.services.shoots.find_shoots import record_for, with_facts
+from cutline.services.shoots.shoot_options import options_of
+from cutline.services.watch.landings import Landed, Landings
+from cutline.services.watch.read_landed import LandedReader
+from cutline.services.watch.watch_files import WatchFiles, WatchOrder
+from cutline.services.watch.wire import Wire
+
+_POLL_SECONDS = 0.1
+_RESTS = 10  # Times as long as a look at the folder has taken, so that a large one leaves the cores free.
+_LONGEST_REST_SECONDS = 2
+_WIRE_SECONDS = 1
+_READ_AT_ONCE = 100
+_DRAFTED_AT_ONCE = 4
+_DRAFTED = "drafted"
+
+
+def checked_order(workspace: Workspace, order: WatchOrder) -> WatchOrder:
+    """With whole paths. The wire's folder is made."""
+    folder, copies = (one and one.expanduser().resolve() for one in (order.folder, order.copies))
+    if not (folder and folder.is_dir()):
+        raise CutlineError(f"There is no folder {order.folder} to watch.")
+    if any(one and one.is_relative_to(workspace.folder.path) for one in (folder, copies)):
+        raise CutlineError("Choose folders outside the library's own.")
+    if copies and folder.is_relative_to(copies):
+        raise CutlineError("The wire's folder cannot be the watched one, or hold it.")
+    if order.profile and not copies:
+        raise CutlineError("A desk profile is for wire copies, so give their folder too.")
+    if order.profile:
+        load_profile(workspace.folder.path, order.profile)
+    if copies:
+        copies.mkdir(parents=True, exist_ok=True)
+    return WatchOrder(folder=folder, copies=copies, profile=order.profile)
+
+
+class Watch:
+    """`trouble` is what keeps it from working just now. That is said once, and waited out."""
+
+    def __init__(
+        self, workspace: Workspace, shoot: ShootRecord, order: WatchOrder, report: Report, say: Say
+    ) -> None:
+        self._workspace, self._shoot, self.order = workspace, shoot, order
+        self._report, self._say = report, say
+        self.trouble: str | None = None
+        self._waiting: list[tuple[list[str], list[Landed]]] = []  # Keys to draft, and their frames.
+
+    def run(self, stop: Event) -> Generator[Caption, None, None]:
+        """Each draft as it is made, until `stop` is set."""
+        files = WatchFiles(self._workspace.folder, self._shoot.id)
+        with plain_os_errors(), ExitStack() as stack:
+            try:
+                stack.enter_context(files.lock().acquire(timeout=1))
+            except Timeout:
+                raise Conflict(f"A folder is being watched for {self._shoot.name} already.") from None
+            self._open(stack.enter_context(closing(files.ledger())))
+            self._say(f"Watching {self.order.folder} for the shoot {self._shoot.name}.")
+            rest = 0.0
+            while not stop.wait(rest):
+                start, trouble = time.monotonic(), None
+                try:
+                    with plain_os_errors():
+                        busy, drafts = self._take_in()
+                        yield from drafts
+                        busy |= self._send(bool(drafts))
+                except CutlineError as error:
+                    busy, trouble = False, str(error)
+                    self._workspace.recover()
+                if trouble != self.trouble:
+                    self._say(trouble or "The watch goes on.")
+                self.trouble = trouble
+                pause = min(max(_POLL_SECONDS, _RESTS * (time.monotonic() - start)), _LONGEST_REST_SECONDS)
+                rest = 0 if busy else _LONGEST_REST_SECONDS if trouble else pause
+
+    def _open(self, ledger: PictureCache) -> None:
+        workspace, order, collection = self._workspace, self.order, self._shoot.collection
+        self._ledger, self._reader = ledger, LandedReader(workspace, collection, order.folder, self._left_out)
+        known = {name: value.decode() for name, value in ledger.all(_DRAFTED) if name in self._reader.keys}
+        apart = [workspace.folder.path, *filter(None, [order.copies])]
+        self._landings = Landings(order.folder, apart, known, self._report)
+        self._wire = order.copies and Wire(
+            workspace, collection, order, order.copies, ledger, self._report, self._say
+        )
+        self._wire_due = 0.0
+        with MODELS:
+            load_text_models(workspace.taggers)
+            if self._shoot.details.vision:
+                load_vision_models(workspace.settings, workspace.progress)
+
+    def _take_in(self) -> tuple[bool, list[Caption]]:
+        """All that has landed is read before any is drafted, since its captions are context for the rest."""
+        self._check_folder()
+        if not ((landed := self._landings.new(_READ_AT_ONCE)) or self._waiting):
+            return False, []
+        try:
+            self._workspace.reload_settings()
+            database = self._workspace.database
+            shoot = with_facts(database, record_for(database, self._shoot.collection))
+            if landed:
+                keys = self._reader.read(shoot, [one.frame for one in landed])
+                self._waiting.append((wanted_keys(self._workspace, keys, None, self._report), landed))
+        except CutlineError:
+            self._landings.forget(landed)
+            raise
+        return True, [] if len(landed) == _READ_AT_ONCE else self._draft(shoot)
+
+    def _draft(self, shoot: ShootRecord) -> list[Caption]:
+        """The latest to land go first, so that a full card does not hold up the camera."""
+        keys = self._waiting[-1][0]
+        request = request_of(self._workspace.folder.path, **options_of(shoot, reads=False))
+        lacking = wanted_keys(self._workspace, keys[:_DRAFTED_AT_ONCE], None, self._report)
+        with MODELS:
+            drafts = draft_posts(self._workspace, lacking, request, self._left_out)
+        del keys[:_DRAFTED_AT_ONCE]
+        if not keys:
+            for one in self._waiting.pop()[1]:
+                if one.name in self._reader.keys:
+                    self._ledger.put(_DRAFTED, one.name, one.version.encode())
+        return drafts
+
+    def _send(self, drafted: bool) -> bool:
+        if not self._wire or not (drafted or self.trouble or time.monotonic() >= self._wire_due):
+            return False
+        more = self._wire.send()
+        self._wire_due = 0 if more else time.monotonic() + _WIRE_SECONDS
+        return more
+
+    def _check_folder(self) -> None:
+        if not self.order.folder.is_dir():
+            raise CutlineError(
+                f"The folder {self.order.folder} is not there. The watch goes on once it is back."
+            )
+
+    def _left_out(self, problem: Problem) -> None:
+        """A file that has gone with its drive is no fault of its own, and is read when it is back."""
+        if not Path(problem.file).parent.is_dir():
+            raise CutlineError(
+                f"The folder of {problem.file} is not there. The watch goes on once it is back."
+            )
+        self._report(problem)

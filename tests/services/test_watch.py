@@ -1,0 +1,170 @@
+from contextlib import contextmanager
+from threading import Event, Thread
+
+import pytest
+from cameras import photo, raw
+from worker_processes import wait_until
+
+from cutline import CutlineError, Library
+from cutline.ingest.formats.photos import whole_files
+from cutline.ingest.formats.photos.whole_files import is_whole
+from cutline.services.watch import landings
+from cutline.services.watch.landings import Landings
+
+SIDECAR = (
+    '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+    '<rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:subject><rdf:Bag><rdf:li>{}</rdf:li>'
+    "</rdf:Bag></dc:subject></rdf:Description></rdf:RDF></x:xmpmeta>"
+)
+
+
+def names(landed):
+    return [[file.name for file in one.frame.files] for one in landed]
+
+
+def test_a_jpeg_is_whole_only_with_its_last_byte(tmp_path, write):
+    file = write(photo(tmp_path / "a.jpg"), f"ThumbnailImage<={photo(tmp_path / 'small.jpg', 1)}")
+    data = file.read_bytes()
+    assert data.count(b"\xff\xd9") == 2
+    for size in (*range(0, len(data), 7), len(data) - 1):
+        for content in (data[:size], data[:size].ljust(len(data), b"\0")):
+            file.write_bytes(content)
+            assert not is_whole(file, 0), size
+    file.write_bytes(data + b"a phone's film")
+    assert is_whole(file, 0)
+
+
+def test_files_land_once_when_whole_and_again_when_they_change(tmp_path, monkeypatch):
+    card, problems = tmp_path / "card", []
+    data = photo(tmp_path / "a.jpg").read_bytes()
+    for passed_over in ("wire/sent.jpg", ".trash/old.jpg"):
+        photo(card / passed_over)
+    folder = Landings(card, [card / "wire"], {}, problems.append)
+    (card / "a.xmp").write_text(SIDECAR[:50])
+    (card / "a.jpg.part").write_bytes(data)
+    assert folder.new(9) == []
+    (card / "a.jpg.part").rename(card / "a.jpg")
+    assert folder.new(9) == []
+    (card / "a.xmp").write_text(SIDECAR)
+    raw(card / "a.dng")
+    assert names(folder.new(9)) == [["a.jpg", "a.xmp"]]
+    assert folder.new(9) == []
+
+    monkeypatch.setattr(whole_files, "_REST_SECONDS", 0)
+    monkeypatch.setattr(landings, "_RECHECK_SECONDS", -1)
+    assert names(folder.new(9)) == [["a.jpg", "a.dng", "a.xmp"]]
+    monkeypatch.setattr(landings, "_STALLED_SECONDS", -1)
+    (card / "cut.jpg").write_bytes(data[:-200])
+    assert folder.new(9) == folder.new(9) == []
+    assert [(one.file, "cut short" in one.cause) for one in problems] == [(str(card / "cut.jpg"), True)]
+    (card / "cut.jpg").write_bytes(data)
+    photo(card / "100CAM" / "b.jpg")
+    assert sorted(names(folder.new(1)) + names(folder.new(1))) == [["b.jpg"], ["cut.jpg"]]
+
+
+class Watching:
+    def __init__(self):
+        self.rows, self.said, self.problems = [], [], []
+
+    def draft_of(self, id, saying=""):
+        def found():
+            return [row for row in self.rows if row.id == id and saying in (row.caption or "")]
+
+        wait_until(found)
+        return found()[-1]
+
+    def hears(self, words, times=1):
+        wait_until(lambda: sum(words in line for line in self.said) >= times or self.problems)
+
+
+@contextmanager
+def watching(desk, folder, **options):
+    seen, stop = Watching(), Event()
+    with Library(desk.library.path, on_message=seen.said.append, on_problem=seen.problems.append) as library:
+        drafts = library.shoots.watch(folder, stop=stop, vision=False, **options)
+        (thread := Thread(target=lambda: [seen.rows.append(row) for row in drafts])).start()
+        try:
+            seen.hears("Watching")
+            yield seen
+        finally:
+            stop.set()
+            thread.join()
+    assert seen.problems == []
+
+
+def test_a_match_goes_from_the_card_to_the_wire(desk, editor, exiftool, tmp_path):
+    card, wire = tmp_path / "card", tmp_path / "wire"
+    card.mkdir()
+    (roster := tmp_path / "roster.csv").write_text("Name,Number\nAda Vane,9\nTom Reed,4\n")
+
+    def shot(name, shade, *keywords):
+        tags = [f"DateTimeOriginal=2031:05:17 10:{shade:02}:00", *(f"Subject={one}" for one in keywords)]
+        return exiftool.write(photo(tmp_path / "camera" / name, 40 * shade), *tags).read_bytes()
+
+    def sent(name):
+        caption = exiftool.tags(wire / name)["XMP-dc:Description"]
+        (wire / name).unlink()
+        return caption
+
+    details = {"shoot": "Final", "copies": wire, "template": "<Person> races at <Venue>"}
+    with watching(desk, card, roster=roster, venue="Heron Park", **details) as watch:
+        (card / "A.jpg").write_bytes((data := shot("A.jpg", 1, "9"))[:-100])
+        (card / "B.jpg").write_bytes(shot("B.jpg", 2))
+        assert watch.draft_of("B").review != "ready"
+        (card / "A.jpg").write_bytes(data)
+        ready = watch.draft_of("A", "Ada Vane")
+        assert ready.review == "ready" and "Heron Park" in ready.caption
+        watch.hears("Sent to the wire: A.jpg")
+        assert sent("A.jpg") == ready.caption and not list(wire.iterdir())
+
+        (card / "B.xmp").write_text(SIDECAR.format("4"))
+        watch.hears("Sent to the wire: B.jpg")
+        assert sent("B.jpg") == watch.draft_of("B", "Tom Reed").caption
+        for refused in (
+            lambda: next(desk.library.shoots.watch(card, shoot="final")),
+            lambda: desk.library.shoots.delete("Final"),
+        ):
+            with pytest.raises(CutlineError, match="is being watched"):
+                refused()
+
+        card.rename(tmp_path / "away")
+        watch.hears("is not there")
+        (tmp_path / "away" / "C.jpg").write_bytes(shot("C.jpg", 3))
+        (tmp_path / "away").rename(card)
+        watch.draft_of("C")
+
+    editor.decide("A")
+    editor.decide("C", text="The crowd waits.")
+    (card / "second").mkdir()
+    (card / "second" / "A.jpg").write_bytes(shot("other.jpg", 4, "4"))
+    with watching(desk, card, shoot="Final", copies=wire) as watch:
+        watch.hears("Sent to the wire", 2)
+    assert [row.id for row in watch.rows] == ["second/A"]
+    assert sent("C.jpg") == "The crowd waits."
+    [renamed] = wire.iterdir()
+    assert renamed.name.startswith("A-") and "Tom Reed" in sent(renamed.name)
+    assert desk.library.shoots.get("Final").photos == 4
+
+
+def test_a_raw_file_that_was_read_too_early_leaves_one_photo(desk, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(whole_files, "_REST_SECONDS", 0)
+    data = write(raw(tmp_path / "a.dng"), "DateTimeOriginal=2031:05:17 10:00:00").read_bytes()
+    (card := tmp_path / "card").mkdir()
+    (card / "a.dng").write_bytes(data[:-5_000].ljust(len(data), b"\0"))
+    with watching(desk, card, event="Heron Regatta") as watch:
+        early = watch.draft_of("a")
+        (card / "a.dng").write_bytes(data)
+        wait_until(lambda: watch.rows[1:])
+    assert desk.column("MATCH (p:Post) RETURN p.key") == [watch.rows[1].key] != [early.key]
+
+
+def test_a_watch_that_cannot_work_is_refused(desk, tmp_path):
+    (card := tmp_path / "card").mkdir()
+    for folder, options, message in (
+        (tmp_path / "absent", {}, "no folder"),
+        (card, {"copies": card}, "cannot be the watched one"),
+        (card, {"copies": desk.library.path / "wire"}, "outside the library"),
+        (card, {"profile": "desk"}, "give their folder"),
+    ):
+        with pytest.raises(CutlineError, match=message):
+            desk.library.shoots.watch(folder, **options)
