@@ -98,13 +98,13 @@ class Database:
 
     def read(self, name: str, /, **parameters: object) -> list[Row]:
         with self.session(default_access_mode=neo4j.READ_ACCESS) as session:
-            return session.run(statements(name)[0], parameters).data()
+            return _rows(session.run(statements(name)[0], parameters))
 
     def write(self, name: str, /, **parameters: object) -> list[Row]:
         """Run a file's statements in one transaction, and return the rows of the last."""
 
         def work(transaction: neo4j.ManagedTransaction) -> list[Row]:
-            return [transaction.run(statement, parameters).data() for statement in statements(name)][-1]
+            return [_rows(transaction.run(one, _used(one, parameters))) for one in statements(name)][-1]
 
         with self.session() as session:
             return session.execute_write(work)
@@ -162,3 +162,14 @@ class Database:
             f"The library's Neo4j has failed: {cause}; "
             "what was saved is safe, and it starts anew when it is next needed."
         )
+
+
+def _used(statement: str, parameters: Mapping[str, object]) -> dict[str, object]:
+    """Sending a chunk of posts takes longer than a small statement does."""
+    return {name: value for name, value in parameters.items() if f"${name}" in statement}
+
+
+def _rows(result: neo4j.Result) -> list[Row]:
+    """The driver's own `data` copies every value, in search of nodes. No statement returns one."""
+    columns = result.keys()
+    return [dict(zip(columns, record, strict=True)) for record in result]

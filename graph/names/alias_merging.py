@@ -4,7 +4,7 @@ An alias's `reading` is the linker's own account of it, as JSON.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from cutline.core.records import FIRM_WEIGHT, Entity, Field, Kind
 from cutline.graph.database import Database, Row
@@ -134,7 +134,8 @@ def merge_aliases(
         {"id": entity.id, "properties": _properties(entity), "resource": resource}
         for entity, resource in entities
     ]
-    database.write("linking/aliases_merge", entities=rows, changed=list(map(asdict, changed)), keys=keys)
+    links = [vars(one) | {"senses": list(map(vars, one.senses))} for one in changed]
+    database.write("linking/aliases_merge", entities=rows, changed=links, keys=keys)
 
 
 def aliases_of_stem(database: Database, stem: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Write what is derived from each post: its MENTIONS, CO_OCCURS and RELATED edges."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from cutline.core.dates import HALF_WINDOW
@@ -55,13 +55,18 @@ def count_unlinked(database: Database) -> int:
     return int(database.read("linking/posts_unlinked_count")[0]["count"])
 
 
-def unlinked_posts(database: Database) -> list[UnlinkedPost]:
-    """The next few."""
+def unlinked_keys(database: Database, shares: int) -> list[list[str]]:
+    """The next few, in at most so many shares."""
+    keys = [row["key"] for row in database.read("linking/posts_unlinked_keys", limit=shares * _CHUNK)]
+    return [keys[start : start + _CHUNK] for start in range(0, len(keys), _CHUNK)]
+
+
+def unlinked_posts(database: Database, keys: Sequence[str]) -> list[UnlinkedPost]:
     return [
         UnlinkedPost(
             row["key"], parse_source(row["source"]), _meanings(row["aliases"]), _meanings(row["surnames"])
         )
-        for row in database.read("linking/posts_unlinked", limit=_CHUNK, half_window=HALF_WINDOW)
+        for row in database.read("linking/posts_unlinked", keys=keys, half_window=HALF_WINDOW)
     ]
 
 
@@ -81,9 +86,14 @@ def named_with_keyword(database: Database, surnames: Collection[str]) -> dict[st
     return found
 
 
-def write_co_occurrence(database: Database, posts: Iterable[PostLinks], surnames: Mapping[str, str]) -> None:
+def write_co_occurrence(database: Database, posts: Sequence[PostLinks], surnames: Mapping[str, str]) -> None:
     """Replace these posts' edges. `surnames` are the people known by no more than that, by id."""
     unknown = [{"id": identifier, "name": name} for identifier, name in sorted(surnames.items())]
     database.write(
-        "linking/co_occurrence_write", posts=list(map(asdict, posts)), surnames=unknown, paired=PAIRED
+        "linking/co_occurrence_write",
+        keys=[one.key for one in posts],
+        posts=[vars(one) | {"relations": None} for one in posts],
+        relations=[vars(relation) | {"post": one.key} for one in posts for relation in one.relations],
+        surnames=unknown,
+        paired=PAIRED,
     )

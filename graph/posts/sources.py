@@ -129,7 +129,8 @@ def write_posts(database: Database, sources: Iterable[tuple[str, Source]]) -> No
     rows = [_post_row(*pair) for pair in sorted(sources, key=lambda pair: pair[0])]
     old = _edges(database, [row["key"] for row in rows])
     for batch in _within_memory((row, len(row["tags"]) + len(row["uses"]) + old[row["key"]]) for row in rows):
-        database.write("posts/posts_write", posts=batch)
+        apart = {name: [row.pop(name) for row in batch] for name in ("tags", "uses", "written")}
+        database.write("posts/posts_write", posts=batch, keys=[row["key"] for row in batch], **apart)
 
 
 def delete_posts(database: Database, keys: Iterable[str]) -> None:

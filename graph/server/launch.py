@@ -49,7 +49,12 @@ db.tx_log.rotation.retention_policy=keep_none
 _JAVA_OPTIONS = (
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
+    # Java's full compiler doubles the speed of a long ingest, and would take a core from a short job.
+    # With these thresholds at ten times their defaults, only long work reaches it.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
     *(f"--add-opens=java.base/{part}=ALL-UNNAMED" for part in ("java.nio", "java.io", "sun.nio.ch")),
 )
 

@@ -39,6 +39,8 @@ class LocalServer:
     def ensure_running(self, settings: Settings, progress: Progress) -> Address:
         with self.library.lock("server"):
             running = self.process()
+            if running and not self.neo4j.log.exists():  # It is that of a library which has been deleted.
+                stop_process(running, grace_seconds=0)
             # It may still be starting, if the command that launched it was killed.
             if not (running and self.neo4j.becomes_ready(running)):
                 self._start(settings, progress)

@@ -4,13 +4,15 @@ Writers leave a label on what they touched, and each step clears one label and s
 Unweighed → Ungrouped → Unnamed and Unlinked → Loose. An interrupted pass goes on where it stopped.
 """
 
-from collections.abc import Collection, Mapping
+import os
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 
 from pydantic import TypeAdapter
 
 from cutline.core.progress import Progress
-from cutline.graph.database import Database
+from cutline.graph.database import Database, Unreachable
 from cutline.graph.library_record import revise
 from cutline.graph.names.alias_merging import (
     AliasLink,
@@ -27,6 +29,7 @@ from cutline.graph.names.alias_merging import (
 from cutline.graph.names.co_occurrence import (
     count_unlinked,
     named_with_keyword,
+    unlinked_keys,
     unlinked_posts,
     write_co_occurrence,
 )
@@ -38,6 +41,8 @@ from cutline.ingest.linking.alias_resolution import AliasMeaning, group, weigh, 
 from cutline.ingest.linking.post_links import PostLinker
 from cutline.ingest.linking.senses import SenseChooser, placed_photos, senses_of
 
+_THREADS = min((os.cpu_count() or 1) + 1, 4)
+_ROUNDS = 4
 _READING = TypeAdapter(AliasMeaning)
 
 
@@ -96,10 +101,23 @@ def _link_posts(
     done, total = 0, count_unlinked(database)
     decisions = read_keyword_decisions(database) if total else {}
     keyworded: dict[str, dict[str, int]] = {}
-    while posts := unlinked_posts(database):
+
+    def link_share(keys: Sequence[str]) -> int:
+        posts = unlinked_posts(database, keys)
         surnames = {one.alias for post in posts for one in post.source.mentions if one.surname_only}
-        keyworded |= named_with_keyword(database, surnames - keyworded.keys())
+        keyworded.update(named_with_keyword(database, {one for one in surnames if one not in keyworded}))
         linker = PostLinker(bare, keyworded, decisions, chooser)
         write_co_occurrence(database, list(map(linker.link, posts)), linker.strangers)
-        done += len(posts)
-        progress("Linking names", min(done, total), total)
+        return len(posts)
+
+    # No post's links depend on another's, so Neo4j writes several shares at once.
+    threads = _THREADS
+    while total and (shares := unlinked_keys(database, _ROUNDS * threads)):
+        with ThreadPoolExecutor(threads) as pool:
+            try:
+                for count in pool.map(link_share, shares):
+                    progress("Linking names", min(done := done + count, total), total)
+            except Unreachable:  # The shares may have wanted each other's locks, or all the memory.
+                if threads == 1:
+                    raise
+                threads = 1

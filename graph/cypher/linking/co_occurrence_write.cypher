@@ -1,15 +1,15 @@
 // Edges are replaced, never counted up: one per post and pair, so any window's counts are exact.
-UNWIND $posts AS row
-MATCH ()-[old:CO_OCCURS {post: row.key}]->()
+UNWIND $keys AS key
+MATCH ()-[old:CO_OCCURS {post: key}]->()
 DELETE old;
 
-UNWIND $posts AS row
-MATCH ()-[old:RELATED {post: row.key}]->(tail)
+UNWIND $keys AS key
+MATCH ()-[old:RELATED {post: key}]->(tail)
 SET tail:Loose
 DELETE old;
 
-UNWIND $posts AS row
-MATCH (:Post {key: row.key})-[old:MENTIONS]->(e)
+UNWIND $keys AS key
+MATCH (:Post {key: key})-[old:MENTIONS]->(e)
 SET e:Loose
 DELETE old;
 
@@ -32,9 +32,8 @@ UNWIND range(0, size(paired) - 2) AS index
 WITH row, paired[index] AS head, paired[index + 1..] AS tails
 FOREACH (tail IN tails | CREATE (head)-[:CO_OCCURS {post: row.key}]->(tail));
 
-UNWIND $posts AS row
-MATCH (p:Post {key: row.key})
-UNWIND row.relations AS relation
+UNWIND $relations AS relation
+MATCH (p:Post {key: relation.post})
 MATCH (head:Entity {id: relation.head})
 CALL (relation) {
   MATCH (tail:Entity {id: relation.tail})

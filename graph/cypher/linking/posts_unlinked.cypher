@@ -1,5 +1,5 @@
-MATCH (p:Unlinked)
-WITH p LIMIT $limit
+UNWIND $keys AS key
+MATCH (p:Post {key: key})
 RETURN p.key AS key, p.source AS source,
   COLLECT {
     MATCH (p)-[:USES]->(a:Alias)-[of:ALIAS_OF]->(e)

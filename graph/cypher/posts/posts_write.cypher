@@ -1,10 +1,10 @@
 // A changed post replaces its old self. The aliases it used and uses are left for the linker.
-UNWIND [row IN $posts | row.key] AS key
+UNWIND $keys AS key
 MATCH (:Post {key: key})-[u:USES]->(a:Alias)
 SET a:Unweighed
 DELETE u;
 
-UNWIND [row IN $posts | row.key] AS key
+UNWIND $keys AS key
 MATCH (:Post {key: key})-[t:TAGGED]->(h:Hashtag)
 DELETE t
 WITH DISTINCT h
@@ -26,16 +26,16 @@ FOREACH (_ IN CASE WHEN row.captioned THEN [1] ELSE [] END | SET p:Captioned)
 FOREACH (key IN row.twins | MERGE (t:Twin {key: key}) MERGE (t)-[:TWIN_OF]->(p));
 
 // A post is reached by its number: Neo4j would count a variable that held all of it once for each of its tags.
-UNWIND range(0, size($posts) - 1) AS at
-MATCH (p:Post {key: $posts[at].key})
-UNWIND $posts[at].tags AS tag
+UNWIND range(0, size($keys) - 1) AS at
+MATCH (p:Post {key: $keys[at]})
+UNWIND $tags[at] AS tag
 MERGE (h:Hashtag {key: tag.key})
 ON CREATE SET h:Unnamed
-CREATE (p)-[:TAGGED {tag: tag.key, text: tag.text, post: $posts[at].key, written: $posts[at].written}]->(h);
+CREATE (p)-[:TAGGED {tag: tag.key, text: tag.text, post: $keys[at], written: $written[at]}]->(h);
 
-UNWIND range(0, size($posts) - 1) AS at
-MATCH (p:Post {key: $posts[at].key})
-UNWIND $posts[at].uses AS use
+UNWIND range(0, size($keys) - 1) AS at
+MATCH (p:Post {key: $keys[at]})
+UNWIND $uses[at] AS use
 MERGE (a:Alias {key: use.alias})
 SET a:Unweighed
 CREATE (p)-[u:USES]->(a)

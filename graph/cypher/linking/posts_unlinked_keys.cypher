@@ -1,0 +1,2 @@
+MATCH (p:Unlinked)
+RETURN p.key AS key LIMIT $limit;
