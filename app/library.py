@@ -10,6 +10,7 @@ from cutline.captions.rows import Caption
 from cutline.core.errors import Problem, plain_os_errors
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress, silent
+from cutline.core.records import Post
 from cutline.core.training_examples import Split
 from cutline.graph.analytics.user_cypher import QueryResult, run_query
 from cutline.graph.names.vectors import Similar, similar
@@ -19,6 +20,7 @@ from cutline.services.analytics.event_reports import ReportOptions, ReportResult
 from cutline.services.analytics.find_events import with_current_events
 from cutline.services.arguments import PathLike, Texts, When
 from cutline.services.caption.draft_captions import caption_posts, explain_post
+from cutline.services.caption.look_ahead import looking_ahead
 from cutline.services.entities import keyword_meanings
 from cutline.services.entities.forget import Choices, forget, preview, remember
 from cutline.services.estimate import announce_drafting
@@ -123,8 +125,9 @@ class Library:
         """
         with plain_os_errors():
             order = drafting_of(self.path, paths, self._say, **options)
-            ingested = self._ingest(order.intake)[1] if order.intake else None
-            keys = wanted_keys(self._workspace, ingested, order.only, self._report, order.selection)
+            with looking_ahead(self._workspace, order) as tell:
+                ingested = self._ingest(order.intake, tell)[1] if order.intake else None
+                keys = wanted_keys(self._workspace, ingested, order.only, self._report, order.selection)
             announce_drafting(self._workspace, keys, order.request.vision, self._say)
 
         def drafts() -> Iterator[Caption]:
@@ -369,8 +372,10 @@ class Library:
         with plain_os_errors():
             upkeep.fetch_everything(self._workspace, vision)
 
-    def _ingest(self, intake: Intake) -> tuple[IngestReport, list[str]]:
-        report, keys = ingest(self._workspace, intake, self._say)
+    def _ingest(
+        self, intake: Intake, tell: Callable[[Post], None] = lambda _: None
+    ) -> tuple[IngestReport, list[str]]:
+        report, keys = ingest(self._workspace, intake, self._say, tell)
         for problem in report.problems:
             self._report(problem)
         return report, keys

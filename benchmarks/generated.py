@@ -44,23 +44,36 @@ def games(size: int, week: int = 0) -> Iterator[dict[str, Any]]:
 def card(folder: Path, size: int, picture: Path) -> None:
     """24-megapixel JPEGs with keywords, shot in threes. One in fifteen has a caption."""
     folder.mkdir(parents=True)
+    body = _large(picture)[2:-8]
+    posts = list(games(size))
+    for number in range(size):
+        post = posts[number - number % 3 + 1]
+        shot = START + timedelta(seconds=number // 3 * 15 + number % 3)
+        head = _head(post["tags"], shot, post["description"] if number % 15 == 0 else None)
+        # The last pixels differ, or all would be one photo.
+        (folder / f"IMG_{number:04}.jpg").write_bytes(head + body + b"%06d\xff\xd9" % number)
+
+
+def frame_of(post: dict[str, Any]) -> bytes:
+    """A post's picture as a camera's JPEG, with its keywords and its time."""
+    return _head(post["tags"], datetime.fromisoformat(post["taken"]), None) + _large(Path(post["image"]))[2:]
+
+
+def _large(picture: Path) -> bytes:
     pixels = np.asarray(Image.open(picture).convert("RGB").resize((6000, 4000)), np.int16)
     grain = np.random.default_rng(1).integers(-7, 8, (*pixels.shape[:2], 1), np.int16)
     Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(
         whole := io.BytesIO(), "JPEG", quality=92
     )
-    body = whole.getvalue()[2:-8]
-    posts = list(games(size))
-    for number in range(size):
-        post = posts[number - number % 3 + 1]
-        exif = Image.Exif()
-        exif[ExifTags.Base.Model] = "Invented 1"
-        exif[ExifTags.Base.XPKeywords] = ";".join(post["tags"]).encode("utf-16-le")
-        if number % 15 == 0:
-            exif[ExifTags.Base.ImageDescription] = post["description"]
-        shot = START + timedelta(seconds=number // 3 * 15 + number % 3)
-        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"{shot:%Y:%m:%d %H:%M:%S}"
-        segment = exif.tobytes()
-        head = b"\xff\xd8\xff\xe1" + (len(segment) + 2).to_bytes(2) + segment
-        # The last pixels differ, or all would be one photo.
-        (folder / f"IMG_{number:04}.jpg").write_bytes(head + body + b"%06d\xff\xd9" % number)
+    return whole.getvalue()
+
+
+def _head(tags: list[str], shot: datetime, description: str | None) -> bytes:
+    exif = Image.Exif()
+    exif[ExifTags.Base.Model] = "Invented 1"
+    exif[ExifTags.Base.XPKeywords] = ";".join(tags).encode("utf-16-le")
+    if description:
+        exif[ExifTags.Base.ImageDescription] = description
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"{shot:%Y:%m:%d %H:%M:%S}"
+    segment = exif.tobytes()
+    return b"\xff\xd8\xff\xe1" + (len(segment) + 2).to_bytes(2) + segment

@@ -49,7 +49,8 @@ def read(file: Path) -> list[Row]:
 
 
 def write(file: Path, rows: Iterable[Row]) -> Path:
-    file.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+    with file.open("w", encoding="utf-8") as stream:
+        stream.writelines(json.dumps(row) + "\n" for row in rows)
     return file
 
 

@@ -4,7 +4,7 @@
 
 SETS is as for quality.py, with `artemis`, `nasa` and `flickr`. PROMPTED is a program that captions such a
 folder by prompting a vision-language model, and prints its seconds a photo.
-WORK needs 20 GB. With no PART, all run.
+WORK needs 30 GB. With no PART, all run but `million`.
 """
 
 import argparse
@@ -14,12 +14,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from itertools import chain
+from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
-from generated import card, games
+from generated import card, frame_of, games
 from quality import emptied, read, write
 
 from cutline import Library
@@ -28,21 +29,23 @@ from cutline.captions.gather.context import find_context
 from cutline.captions.mask import Mask
 from cutline.captions.weigh.calibration import built_in, sample
 from cutline.captions.weigh.name_chances import choose_names
+from cutline.cli.resident.client import resident_process, stop_resident
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.graph.qcv import MAX_CANDIDATES, validate
 from cutline.graph.server.local import LocalServer
 from cutline.ingest.annotate import TAGGED_LENGTH
 from cutline.ingest.text.clean import clean
-from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, choose_device, model_folder
+from cutline.models.hub import choose_device
 from cutline.models.text.spacy_tagger import locate_model
-from cutline.models.vision.loaded_models import look_model, scene_model
 from cutline.services.library.workspace import Workspace
 from cutline.services.select_posts import wanted_keys
 
 CUTLINE = Path(sys.executable).with_name("cutline")
 EVENT = 17_000
 QUERIES = 500
+RECORDS = 9
+MILLION = 1_000_000
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -61,18 +64,22 @@ def fresh(name: str) -> Iterator[Library]:
 
 
 def command(library: Library, *arguments: object) -> tuple[float, float, float]:
-    """The seconds, and the peak resident megabytes of the command alone and with Neo4j."""
+    """The seconds, and the peak megabytes of the command and its resident process, alone and with Neo4j."""
     start, own, both = time.perf_counter(), 0.0, 0.0
     process = psutil.Popen(
         [CUTLINE, *map(str, arguments), "--library", library.path], stdout=subprocess.DEVNULL
     )
-    server = None
+    server = resident = None
     while process.poll() is None:
         server = server or LocalServer(LibraryFolder(library.path)).process()
+        resident = resident or resident_process()
         with suppress(psutil.Error):
-            used = sum(one.memory_info().rss for one in (process, *process.children()) if one != server) / 1e6
+            parents = list(filter(None, (process, resident)))
+            running = {*parents, *(child for one in parents for child in one.children())} - {server}
+            used = sum(one.memory_info().rss for one in running) / 1e6
             own, both = max(own, used), max(both, used + (server.memory_info().rss / 1e6 if server else 0))
-        time.sleep(0.2)
+        with suppress(psutil.TimeoutExpired):
+            process.wait(0.2)
     if process.returncode:
         raise SystemExit(f"cutline {arguments[0]} failed")
     return time.perf_counter() - start, own, both
@@ -86,36 +93,81 @@ def megabytes(folder: Path) -> float:
     return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6
 
 
-def vision() -> None:
-    artemis, ids = given.sets / "artemis", hidden("artemis")
-    number_type = str(choose_device("cpu")[1]).removeprefix(
-        "torch."
-    )  # bfloat16 is quicker only where native.
-    printed = subprocess.run(
-        [sys.executable, given.prompted, artemis, given.work / "prompted.jsonl", number_type],
-        check=True, capture_output=True, text=True,
-    ).stdout  # fmt: skip
-    theirs = float(printed.splitlines()[-1].split()[0]) * len(ids)
-    look_model(model_folder(LOOK_MODEL, silent), "auto")
-    scene_model(model_folder(SCENE_MODEL, silent), "auto")
-    with fresh("artemis") as library:
-        library.ingest(artemis / "posts.jsonl")
-        ours = timed(
-            lambda: write(given.work / "artemis.jsonl", (one.to_dict() for one in library.caption(only=ids)))
+@cache
+def prompted() -> float:
+    """Its seconds a photo. bfloat16 is quicker only where it is native."""
+    number_type = str(choose_device("cpu")[1]).removeprefix("torch.")
+    run = [sys.executable, given.prompted, given.sets / "artemis", given.work / "prompted.jsonl", number_type]
+    printed = subprocess.run(run, check=True, capture_output=True, text=True).stdout.splitlines()[-1]
+    print(f"prompted, in {number_type}: {printed}")
+    return float(printed.split()[0])
+
+
+def cold() -> None:
+    """`artemis` with no library and no process. Then again in the running one, with nothing cached."""
+    ids, theirs = hidden("artemis"), prompted() * len(hidden("artemis"))
+    (listed := given.work / "ids.txt").write_text("\n".join(ids), "utf-8")
+    with Library(emptied(given.work / "artemis")) as library:
+        posts = given.sets / "artemis" / "posts.jsonl"
+        seconds, own, both = command(library, "caption", posts, "--only", listed)
+        print(f"artemis from nothing: {seconds:.1f} s, {theirs / seconds:.1f} times faster")
+        print(f"peak memory: {own:.0f} MB, and {both:.0f} MB with Neo4j")
+        (library.path / "vision.sqlite").unlink()
+        seconds, _, _ = command(library, "caption", "--only", listed)
+        print(f"artemis with the models loaded: {seconds:.1f} s, {theirs / seconds:.1f} times faster")
+        library.stop()
+
+
+def record() -> None:
+    """One more record in a running library, by the command, with no vision."""
+    posts, ids, theirs = read(given.sets / "artemis" / "posts.jsonl"), set(hidden("artemis")), prompted()
+    with fresh("record") as library:
+        command(
+            library,
+            "caption",
+            write(given.work / "told.jsonl", (one for one in posts if one["id"] not in ids)),
         )
+        times = [
+            command(library, "caption", write(given.work / f"record-{at}.jsonl", [post]), "--no-vision")[0]
+            for at, post in enumerate([one for one in posts if one["id"] in ids][:RECORDS])
+        ]
     print(
-        f"artemis: {ours:.1f} s; prompted, in {number_type}, {theirs:.0f} s; {theirs / ours:.1f} times faster"
+        f"one more record: {median(times):.2f} s at the median, {median(times) / theirs:.2f} of a prompted photo"
     )
 
 
-def memory() -> None:
-    (ids := given.work / "ids.txt").write_text("\n".join(hidden("artemis")), "utf-8")
-    with Library(emptied(given.work / "artemis")) as library:
-        seconds, own, both = command(
-            library, "caption", given.sets / "artemis" / "posts.jsonl", "--only", ids
+def watch() -> None:
+    """The hidden photos of `artemis` land one by one, at 24 megapixels, in a library that has the others."""
+    artemis, ids, theirs = given.sets / "artemis", set(hidden("artemis")), prompted()
+    posts = [one | {"image": str(artemis / one["image"])} for one in read(artemis / "posts.jsonl")]
+    frames = [frame_of(one) for one in posts if one["id"] in ids]
+    shutil.rmtree(folder := given.work / "incoming", ignore_errors=True)
+    folder.mkdir()
+    output, times = given.work / "watched.jsonl", []
+    with fresh("watch") as library:
+        command(
+            library,
+            "caption",
+            write(given.work / "told.jsonl", (one for one in posts if one["id"] not in ids)),
         )
-        library.stop()
-    print(f"artemis from nothing: {seconds:.0f} s; peak {own:.0f} MB, and {both:.0f} MB with Neo4j")
+        stop_resident()
+        run = [CUTLINE, "watch", folder, "--output", output, "--library", library.path]
+        with subprocess.Popen(run, stderr=subprocess.PIPE, text=True) as watching:
+            try:
+                next(line for line in watching.stderr or () if line.startswith("Watching"))
+                for at, frame in enumerate(frames):
+                    (folder / f"IMG_{at:04}.jpg").write_bytes(frame)
+                    start = time.perf_counter()
+                    while output.read_bytes().count(b"\n") <= at and watching.poll() is None:
+                        time.sleep(0.02)
+                    times.append(time.perf_counter() - start)
+            finally:
+                watching.terminate()
+    slow = quantiles(times, n=20, method="inclusive")[-1]
+    print(
+        f"from landing to draft: median {median(times):.2f} s, 95th percentile {slow:.2f} s; "
+        f"{median(times) / theirs:.2f} and {slow / theirs:.2f} of a prompted photo"
+    )
 
 
 def ingest() -> None:
@@ -199,6 +251,19 @@ def history() -> None:
     print(f"with the history: {medians[1] / medians[0]:.2f} times")
 
 
+def million() -> None:
+    weeks = chain(*(games(EVENT, -week) for week in range(MILLION // EVENT + 1)))
+    file = write(given.work / "million.jsonl", islice(weeks, MILLION))
+    ids = [post["id"] for post in games(EVENT) if not post["description"]][:QUERIES]
+    (listed := given.work / "ids.txt").write_text("\n".join(ids), "utf-8")
+    with fresh("million") as library:
+        seconds, own, both = command(library, "ingest", file)
+        print(f"{library.status()['posts']} posts: {seconds:.0f} s, {megabytes(library.path):.0f} MB of disk")
+        print(f"peak memory: {own:.0f} MB, and {both:.0f} MB with Neo4j", flush=True)
+        latencies(library.path, ids)
+        print(f"drafting {len(ids)}: {command(library, 'caption', '--only', listed)[0]:.0f} s")
+
+
 def photos() -> None:
     shutil.rmtree(folder := given.work / "card", ignore_errors=True)
     card(folder, 1_500, min((given.sets / "artemis").rglob("*.jpg")))
@@ -232,13 +297,17 @@ def workers() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (memory, vision, ingest, context, history, photos, workers)}
+    parts = {
+        part.__name__: part
+        for part in (cold, record, watch, workers, ingest, context, history, photos, million)
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for argument in ("sets", "prompted", "work"):
         parser.add_argument(argument, type=lambda text: Path(text).resolve())
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
-    for name in given.parts or parts:
+    for name in given.parts or list(parts)[:-1]:
+        stop_resident()
         parts[name]()
         sys.stdout.flush()

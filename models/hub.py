@@ -29,6 +29,12 @@ _FILES = {
 
 
 @unhurried()
+def is_fetched(name: str) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    return all(isinstance(try_to_load_from_cache(name, file), str) for file in _FILES[name])
+
+
 def model_folder(name: str, progress: Progress) -> str:
     """The model's folder in the user's Hugging Face cache. A cached model needs no network."""
     from huggingface_hub import hf_hub_download

@@ -49,11 +49,11 @@ def open_vision(workspace: Workspace, wanted: bool, report: Report) -> Iterator[
         return
     settings = workspace.settings
     eye = OwnEye(settings, report) if settings.vision_url or settings.vision_model else None
-    with _pictures(workspace) as pictures:
+    with open_pictures(workspace) as pictures:
         yield Vision(pictures, settings.device, workspace.progress, report, eye)
 
 
-def _pictures(workspace: Workspace) -> "closing[PictureCache]":
+def open_pictures(workspace: Workspace) -> "closing[PictureCache]":
     return closing(PictureCache(workspace.folder.picture_cache, workspace.settings.cache_mb))
 
 
@@ -66,7 +66,7 @@ def open_captioner(
         vision = stack.enter_context(open_vision(workspace, request.vision, report))
         model = None
         if request.model:
-            pictures = stack.enter_context(_pictures(workspace))
+            pictures = stack.enter_context(open_pictures(workspace))
             family = METHODS[request.method]
             model = TrainedModel(
                 Path(request.model), family, pictures, workspace.settings.device, workspace.progress, report

@@ -1,12 +1,15 @@
 """Load the models before the first photo has to wait for them."""
 
-from cutline.core.progress import Progress
+from concurrent.futures import ThreadPoolExecutor
+
+from cutline.core.progress import Progress, silent
 from cutline.core.records import Post
 from cutline.core.settings import Settings
 from cutline.ingest.annotate import Annotator
 from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
 from cutline.models.text.taggers import Taggers
 from cutline.models.vision.loaded_models import look_model, meaning_model, scene_model
+from cutline.services.library.workspace import Workspace
 
 _SAMPLE = Post("", "", "", description="Mayor Ann Lee opens a bridge in Leeds.", tags=("Ann Lee", "Leeds"))
 
@@ -21,3 +24,12 @@ def load_vision_models(settings: Settings, progress: Progress) -> None:
         load(model_folder(LOOK_MODEL, progress), settings.device)
     if not (settings.vision_url or settings.vision_model):
         scene_model(model_folder(SCENE_MODEL, progress), settings.device)
+
+
+def start_side_by_side(workspace: Workspace) -> None:
+    """If Neo4j has yet to start, the tagger loads meanwhile. Its first real use reports any fault."""
+    if not workspace.is_running:
+        english = Taggers(workspace.settings.model_copy(update={"languages": ()}), silent)
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(load_text_models, english)
+            _ = workspace.database

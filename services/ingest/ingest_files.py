@@ -19,6 +19,7 @@ from cutline.ingest.formats.exports.flickr_search import search_flickr
 from cutline.ingest.formats.photos.exiftool import exiftool_command
 from cutline.ingest.formats.photos.tag_cache import TagReader
 from cutline.ingest.formats.read_options import Entry
+from cutline.services.caption.warm_up import start_side_by_side
 from cutline.services.estimate import announce_reading
 from cutline.services.ingest.read_uploads import read_uploads, reader_of
 from cutline.services.library.workspace import Workspace
@@ -37,14 +38,25 @@ class IngestReport:
     problems: tuple[Problem, ...]
 
 
-def ingest(workspace: Workspace, intake: Intake, say: Say) -> tuple[IngestReport, list[str]]:
-    """Returns the report, and the keys of the posts in the order of their files."""
+def ingest(
+    workspace: Workspace, intake: Intake, say: Say, tell: Callable[[Post], None] = lambda _: None
+) -> tuple[IngestReport, list[str]]:
+    """Returns the report, and the keys of the posts in the order of their files.
+
+    `tell` is given each post as soon as it is read.
+    """
     problems: list[Problem] = []
     corrections: list[Entry] = []
     written: dict[str, bool] = {}
     posts = read_posts(workspace, intake, problems.append, corrections, say)
+
+    def told(post: Post) -> Post:
+        tell(post)
+        return post
+
+    start_side_by_side(workspace)
     with workspace.loading() as loader:
-        for key, changed in loader.load(posts, intake.batch):
+        for key, changed in loader.load(map(told, posts), intake.batch):
             written[key] = changed or written.get(key, False)
         written |= apply_corrections(workspace.database, loader, corrections, problems.append)
     return IngestReport(len(written), sum(written.values()), tuple(problems)), list(written)

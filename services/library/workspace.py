@@ -62,6 +62,11 @@ class Workspace:
         """Whether `database` would find one that is there already."""
         return self.folder.exists and bool(outside_address() or LocalServer(self.folder).home.exists())
 
+    @property
+    def is_running(self) -> bool:
+        """Whether `database` would find a server that has started."""
+        return bool(self._connections.is_open or outside_address() or LocalServer(self.folder).process())
+
     def linked(self) -> Database:
         """The database, with nothing left for the linker."""
         database = self.database
