@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py SETS PROMPTED WORK [PART...]
 
-SETS is as for quality.py, with `artemis`, `nasa` and `flickr`. PROMPTED is a program that captions such a
+SETS is as for quality.py, with `artemis` and `nasa`. PROMPTED is a program that captions such a
 folder by prompting a vision-language model, and prints its seconds a photo.
 WORK needs 30 GB. With no PART, all run but `million`.
 """
@@ -14,20 +14,20 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import cache
-from itertools import chain, islice
+from functools import cache, partial
+from itertools import chain, count, islice, pairwise
 from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
 from generated import card, frame_of, games
-from quality import emptied, read, write
+from quality import Row, emptied, read, write
 
 from cutline import Library
 from cutline.captions.archive import Archive
 from cutline.captions.gather.context import find_context
 from cutline.captions.mask import Mask
-from cutline.captions.weigh.calibration import built_in, sample
+from cutline.captions.weigh.calibration import built_in
 from cutline.captions.weigh.name_chances import choose_names
 from cutline.cli.resident.client import resident_process, stop_resident
 from cutline.core.folders import LibraryFolder
@@ -43,7 +43,7 @@ from cutline.services.select_posts import wanted_keys
 
 CUTLINE = Path(sys.executable).with_name("cutline")
 EVENT = 17_000
-QUERIES = 500
+QUERIES = 300
 RECORDS = 9
 MILLION = 1_000_000
 
@@ -59,8 +59,10 @@ def fresh(name: str) -> Iterator[Library]:
     """An empty library whose Neo4j has started."""
     with Library(emptied(given.work / name)) as library:
         library.query("RETURN 1")
-        yield library
-        library.stop()
+        try:
+            yield library
+        finally:
+            library.stop()
 
 
 def command(library: Library, *arguments: object) -> tuple[float, float, float]:
@@ -118,38 +120,34 @@ def cold() -> None:
         library.stop()
 
 
+@contextmanager
+def captioned(name: str) -> Iterator[tuple[Library, list[Row]]]:
+    """A running library with the captioned photos of `artemis`, and the posts of the others."""
+    artemis, ids = given.sets / "artemis", set(hidden("artemis"))
+    posts = [one | {"image": str(artemis / one["image"])} for one in read(artemis / "posts.jsonl")]
+    told, untold = ([one for one in posts if (one["id"] in ids) == side] for side in (False, True))
+    with fresh(name) as library:
+        command(library, "caption", write(given.work / "first.jsonl", [*told, untold[0]]), "--no-vision")
+        yield library, untold[1:]
+
+
 def record() -> None:
     """One more record in a running library, by the command, with no vision."""
-    posts, ids, theirs = read(given.sets / "artemis" / "posts.jsonl"), set(hidden("artemis")), prompted()
-    with fresh("record") as library:
-        command(
-            library,
-            "caption",
-            write(given.work / "told.jsonl", (one for one in posts if one["id"] not in ids)),
-        )
-        times = [
-            command(library, "caption", write(given.work / f"record-{at}.jsonl", [post]), "--no-vision")[0]
-            for at, post in enumerate([one for one in posts if one["id"] in ids][:RECORDS])
-        ]
-    print(
-        f"one more record: {median(times):.2f} s at the median, {median(times) / theirs:.2f} of a prompted photo"
-    )
+    theirs = prompted()
+    with captioned("record") as (library, posts):
+        files = [write(given.work / f"record-{at}.jsonl", [post]) for at, post in enumerate(posts[:RECORDS])]
+        ours = median(command(library, "caption", file, "--no-vision")[0] for file in files)
+    print(f"one more record: {ours:.2f} s at the median, {ours / theirs:.2f} of a prompted photo")
 
 
 def watch() -> None:
     """The hidden photos of `artemis` land one by one, at 24 megapixels, in a library that has the others."""
-    artemis, ids, theirs = given.sets / "artemis", set(hidden("artemis")), prompted()
-    posts = [one | {"image": str(artemis / one["image"])} for one in read(artemis / "posts.jsonl")]
-    frames = [frame_of(one) for one in posts if one["id"] in ids]
+    theirs = prompted()
     shutil.rmtree(folder := given.work / "incoming", ignore_errors=True)
     folder.mkdir()
     output, times = given.work / "watched.jsonl", []
-    with fresh("watch") as library:
-        command(
-            library,
-            "caption",
-            write(given.work / "told.jsonl", (one for one in posts if one["id"] not in ids)),
-        )
+    with captioned("watch") as (library, posts):
+        frames = list(map(frame_of, posts))
         stop_resident()
         run = [CUTLINE, "watch", folder, "--output", output, "--library", library.path]
         with subprocess.Popen(run, stderr=subprocess.PIPE, text=True) as watching:
@@ -188,24 +186,16 @@ def ingest() -> None:
     )
 
 
-def latencies(library: Path, ids: Sequence[str] | None) -> float:
-    """Context, and QCV over four slots of the likeliest names, with no record kept between photos."""
-    with closing(Workspace(LibraryFolder.at(library), silent)) as workspace:
-        database, rankers, times = workspace.database, built_in(), []
-        archive = Archive(database)
-        others = sample(archive, QUERIES)
-        photos = archive.records(wanted_keys(workspace, None, ids, print))
-        for photo in (*others, *photos):  # The others warm Java up.
+def photo_times(library: Library, ids: Sequence[str]) -> Iterator[float]:
+    """Milliseconds for context, and for QCV over four slots. No record is kept between photos."""
+    with closing(Workspace(LibraryFolder.at(library.path), silent)) as workspace:
+        database, rankers, wordnet = workspace.database, built_in(), workspace.taggers.wordnet
+        for photo in Archive(database).records(wanted_keys(workspace, None, ids, print)):
             archive, start = Archive(database), time.perf_counter()
             context = find_context(archive, photo, rankers.neighbours)
-            middle = time.perf_counter()
+            gathering = time.perf_counter() - start
             names = choose_names(
-                archive,
-                rankers.words_of(context, workspace.taggers.wordnet),
-                rankers.names,
-                Mask(),
-                0.5,
-                False,
+                archive, rankers.words_of(context, wordnet), rankers.names, Mask(), 0.5, False
             )
             ranked = sorted(names.scored.values(), key=lambda one: -one.probability)
             slots = [
@@ -217,51 +207,44 @@ def latencies(library: Path, ids: Sequence[str] | None) -> float:
                 for kind in ("Person", "Organization", "Location", "Miscellaneous")
             ]
             posts = [one.record.post.key for one in context.neighbours]
-            times.append(1000 * (middle - start + timed(lambda: validate(database, posts, slots))))  # noqa: B023
-    times = times[len(others) :]
-    print(
-        f"{library.name}: median {median(times):.1f} ms, 99th percentile {quantiles(times, n=100)[-1]:.0f} ms"
-    )
-    return median(times)
+            yield 1000 * (gathering + timed(partial(validate, database, posts, slots)))
 
 
-def context() -> None:
-    for name in ("nasa", "flickr"):
-        with Library(given.work / name) as library:
-            library.ingest(given.sets / name / "posts.jsonl")
-            latencies(library.path, hidden(name))
-            library.stop()
+def latencies(libraries: Sequence[Library], ids: Sequence[str]) -> None:
+    """The libraries take turns, so that the machine's moods fall on all. The first half warms Java up."""
+    turns = list(zip(*(photo_times(one, ids) for one in libraries), strict=True))
+    columns = list(zip(*turns[len(turns) // 2 :], strict=True))
+    for library, times in zip(libraries, columns, strict=True):
+        print(
+            f"{library.status()['posts']} posts: median {median(times):.1f} ms, "
+            f"{median(times) / median(columns[0]):.2f} times the first; "
+            f"99th percentile {quantiles(times, n=100)[-1]:.0f} ms",
+            flush=True,
+        )
+
+
+def grow(sizes: Sequence[int]) -> None:
+    """An event alone, and the same event in a library that grows to these sizes with other weeks."""
+    ids = [post["id"] for post in games(EVENT) if not post["description"]][: 2 * QUERIES]
+    (listed := given.work / "ids.txt").write_text("\n".join(ids[:QUERIES]), "utf-8")
+    posts = chain.from_iterable(games(EVENT, -2 * week) for week in count())
+    with fresh("event") as event, fresh("history") as history:
+        command(event, "ingest", write(given.work / "event.jsonl", games(EVENT)))
+        for before, size in pairwise((0, *sizes)):
+            file = write(given.work / f"to-{size}.jsonl", islice(posts, size - before))
+            seconds, own, both = command(history, "ingest", file)
+            print(f"from {before} to {size} posts: {seconds:.0f} s; {megabytes(history.path):.0f} MB of disk")
+            print(f"peak memory: {own:.0f} MB, and {both:.0f} MB with Neo4j", flush=True)
+            latencies([event, history], ids)
+        print(f"drafting {QUERIES}: {command(history, 'caption', '--only', listed)[0]:.0f} s")
 
 
 def history() -> None:
-    """The event alone, and then with ten times as many posts in other weeks."""
-    ids = [post["id"] for post in games(EVENT) if not post["description"]][:QUERIES]
-    files = {"event": games(EVENT), "history": chain(*(games(EVENT, -2 * week) for week in range(1, 11)))}
-    with fresh("event") as library:
-        medians = []
-        for name, posts in files.items():
-            file = write(given.work / f"{name}.jsonl", posts)
-            seconds, own, _ = command(library, "ingest", file)
-            count = library.status()["posts"]
-            print(
-                f"{name}: {seconds:.0f} s, {own:.0f} MB of memory; "
-                f"now {count} posts in {megabytes(library.path):.0f} MB"
-            )
-            medians.append(latencies(library.path, ids))
-    print(f"with the history: {medians[1] / medians[0]:.2f} times")
+    grow([11 * EVENT])
 
 
 def million() -> None:
-    weeks = chain(*(games(EVENT, -week) for week in range(MILLION // EVENT + 1)))
-    file = write(given.work / "million.jsonl", islice(weeks, MILLION))
-    ids = [post["id"] for post in games(EVENT) if not post["description"]][:QUERIES]
-    (listed := given.work / "ids.txt").write_text("\n".join(ids), "utf-8")
-    with fresh("million") as library:
-        seconds, own, both = command(library, "ingest", file)
-        print(f"{library.status()['posts']} posts: {seconds:.0f} s, {megabytes(library.path):.0f} MB of disk")
-        print(f"peak memory: {own:.0f} MB, and {both:.0f} MB with Neo4j", flush=True)
-        latencies(library.path, ids)
-        print(f"drafting {len(ids)}: {command(library, 'caption', '--only', listed)[0]:.0f} s")
+    grow([11 * EVENT, MILLION])
 
 
 def photos() -> None:
@@ -284,11 +267,11 @@ def workers() -> None:
         start = [CUTLINE, "worker", "--threads", "1", "--library", library.path]
         running = [subprocess.Popen([*start, "--queues", "ingest"])]
         try:
-            for count in (1, 2):
+            for size in (1, 2):
                 running.append(subprocess.Popen([*start, "--queues", "caption"]))
                 for _ in ("warm", "timed"):
                     (library.path / "vision.sqlite").unlink(missing_ok=True)
-                    seconds[count] = timed(lambda: library.jobs.follow(library.jobs.caption(only=ids)))
+                    seconds[size] = timed(lambda: library.jobs.follow(library.jobs.caption(only=ids)))
         finally:
             for worker in running:
                 worker.terminate()
@@ -297,10 +280,7 @@ def workers() -> None:
 
 
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part
-        for part in (cold, record, watch, workers, ingest, context, history, photos, million)
-    }
+    parts = {part.__name__: part for part in (cold, record, watch, workers, ingest, history, photos, million)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for argument in ("sets", "prompted", "work"):
         parser.add_argument(argument, type=lambda text: Path(text).resolve())
