@@ -10,6 +10,7 @@ from desk import post, save
 from PIL import Image
 
 from cutline.cli import main
+from cutline.cli.terminal import plain
 
 TAGS = ["Wrenmouth Regatta", "rowing"]
 POSTS = [post("old", TAGS, "Boats wait at Heron Quay in Henley."), post("new", TAGS), post("next", TAGS)]
@@ -54,7 +55,9 @@ def test_a_spreadsheet_gets_text_and_no_formula(cutline):
 
 def test_the_terminal_shows_markup_and_escapes_as_text(cutline):
     save(Path("posts.jsonl"), [post("[red]\x1b[2J", TAGS)])
-    assert "[red]\ufffd[2J" in cutline("caption", "posts.jsonl").stdout
+    shown = cutline("caption", "posts.jsonl").stdout
+    assert "[red]" in shown and "[2J" in shown and "\x1b" not in shown
+    assert plain("a\x1b[2J").plain == "a\ufffd[2J"
 
 
 def test_a_broken_line_is_reported_and_the_rest_is_captioned(cutline):

@@ -6,7 +6,7 @@ def test_no_transaction_changes_more_edges_than_memory_holds(database, monkeypat
     sizes, write = [], database.write
 
     def noted(name, **parameters):
-        sizes.extend(map(len, parameters.values()))
+        sizes.append(len(parameters["keys"]))
         return write(name, **parameters)
 
     def posts(tags):

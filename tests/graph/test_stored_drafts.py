@@ -6,7 +6,7 @@ from desk import post
 
 from cutline.graph.posts.selection import EVERYTHING, select
 from cutline.graph.posts.sources import stored_posts
-from cutline.graph.review.contact_sheet import sheet
+from cutline.graph.review.contact_sheet import View, sheet
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.stored_draft import StoredDraft
 
@@ -39,7 +39,7 @@ def test_review_goes_by_level_then_confidence_then_the_number_of_reasons(desk, e
     desk.load(*(post(str(at), ["regatta"], at=f"10:0{9 - at}:00") for at in range(len(in_order))))
     keys = reversed(select(empty_database, EVERYTHING))
     write_drafts(empty_database, dict(zip(keys, in_order, strict=True)))
-    cards = sheet(empty_database, None, "drafts", 0, 10)
+    cards = sheet(empty_database, View(show="drafts"), 0, 10)
     assert [card.id for card in cards] == [str(at) for at in range(len(in_order))]
     assert [card.reason for card in cards] == [one.reason for one in in_order]
 

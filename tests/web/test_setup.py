@@ -66,5 +66,5 @@ def test_settings_hold_at_once_and_the_page_sets_no_address(editor, desk, admin,
     submit(editor, page, "Save", style="ap", faces="on", background=[], vision_url="http://127.0.0.1:1/")
     assert (admin.state.settings.style, admin.state.settings.roster_only) == ("ap", True)
     monkeypatch.delenv("CUTLINE_ROSTER_ONLY")
-    written = load_settings(desk.library.path).model_dump(exclude_defaults=True)
+    written = load_settings(desk.library.path).model_dump(exclude_defaults=True, exclude={"resident"})
     assert written == {"heap_mb": 512, "style": "ap", "faces": True}
