@@ -20,12 +20,16 @@ _HOUR = 3_600
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """`terms` are a post's tags. `span` is when it may have been taken, where `time` cannot be trusted."""
+    """`terms` are a post's tags. `span` is when it may have been taken, where `time` cannot be trusted.
+
+    `event` is the key of the event that people have said it is of.
+    """
 
     terms: frozenset[str]
     time: float
     span: tuple[float, float] | None
     place: tuple[float, float] | None
+    event: str = ""
 
 
 def find_events(posts: Sequence[Sighting]) -> list[list[int]]:
@@ -35,8 +39,10 @@ def find_events(posts: Sequence[Sighting]) -> list[list[int]]:
     alike: dict[Sighting, list[int]] = defaultdict(list)
     for at, post in enumerate(posts):
         place = post.place and (round(post.place[0], 3), round(post.place[1], 3))
-        alike[Sighting(post.terms, post.time // _HOUR * _HOUR, post.span, place)].append(at)
-    units = sorted(alike, key=lambda one: (one.time, sorted(one.terms), one.span or (), one.place or ()))
+        alike[Sighting(post.terms, post.time // _HOUR * _HOUR, post.span, place, post.event)].append(at)
+    units = sorted(
+        alike, key=lambda one: (one.time, sorted(one.terms), one.span or (), one.place or (), one.event)
+    )
     events = DisjointSet(range(len(units)))
     spans = [(one.time, one.time) for one in units]
     for _, first, second in sorted(_links(units), reverse=True):
@@ -76,7 +82,11 @@ def _links(units: Sequence[Sighting]) -> Iterator[tuple[float, int, int]]:
     rarity = rarities(one.terms for one in units)
     norms = [math.sqrt(math.fsum(rarity[term] ** 2 for term in one.terms)) for one in units]
     recent: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_RECENT))
+    latest: dict[str, int] = {}
     for at, unit in enumerate(units):
+        if unit.event in latest and unit.time - units[latest[unit.event]].time <= _PAUSE:
+            yield 1.0, latest[unit.event], at
+        latest |= {unit.event: at} if unit.event else {}
         rarest = sorted(unit.terms, key=lambda term: (-rarity[term], term))[:_RAREST]
         for earlier in {*range(max(at - _RECENT, 0), at), *(one for term in rarest for one in recent[term])}:
             other = units[earlier]

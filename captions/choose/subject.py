@@ -122,6 +122,8 @@ def is_topic(option: Option, evidence: Weighed) -> bool:
 def repeats_setting(subject: Option, setting: Sequence[Option], evidence: Weighed) -> bool:
     """As in "Heathrow at Heathrow Airport" and "a town in Leeds"."""
     main, words = subject.phrase.main, set(subject.phrase.main.stems)
+    if any(subject.phrase.stems <= one.phrase.stems for one in setting):
+        return bool(subject.phrase.stems)
     if main.tag == NAME:
         return any(2 * len(words & one.phrase.stems) >= len(words) > 0 for one in setting)
     in_town = any(name.use == "City" for one in setting for name in evidence.named_in(one.phrase))

@@ -8,6 +8,8 @@ from cutline.core.records import Member, Post, Roster
 from cutline.core.spelling import spaced, squash
 
 _NUMBER = re.compile(r"(?:no|nr|number|shirt|jersey|bib)?0*(\d{1,5})")
+_SHIRT = r"(?:#|no\.? ?)?(\d{1,3})"
+_WITH_TEAM = re.compile(rf"(?:(.*?\w)[ ,:-]+)??{_SHIRT}(?:[ ,:-]+(\D+))?", re.IGNORECASE)
 
 
 def members_for(rosters: Sequence[Roster], post: Post) -> list[Member]:
@@ -29,6 +31,7 @@ def tagged_members(members: Sequence[Member], post: Post) -> Iterator[tuple[str,
     """Each tag that is a shirt number or a code, with whom it may mean.
 
     A team's tag tells two apart. So does its place, where each number follows a team: "Otters; 4; Rovers; 4".
+    One tag may hold both, as "Otters 4" does.
     """
     teams = {member.team for member in members if member.team} if post.tags else set()
     named = {tag: _team_of(tag, teams) for tag in (*post.tags, *post.keywords)}
@@ -41,10 +44,38 @@ def tagged_members(members: Sequence[Member], post: Post) -> Iterator[tuple[str,
     paired = all(at and named[post.tags[at - 1]] for at, meant in coded.items() if meant)
     for at, meant in coded.items():
         if not meant:
+            if wearing := _wearing(post.tags[at], members, teams):
+                yield post.tags[at], wearing
             continue
         sides = {named[post.tags[at - 1]]} if paired else tagged
         meant = [member for member in meant if member.team in sides] or meant
         yield post.tags[at], list({squash(member.name): member for member in meant}.values())
+
+
+def _wearing(tag: str, members: Sequence[Member], teams: Collection[str]) -> list[Member]:
+    words, number = team_and_number(tag)
+    if _team_of(tag, teams) or not (words and number and (team := _team_of(words, teams))):
+        return []
+    found = (one for one in members if one.team == team and number in map(_code, one.codes))
+    return list({squash(one.name): one for one in found}.values())
+
+
+def shirt_tags(post: Post, teams: Collection[str]) -> Iterator[str]:
+    """Those that are a number, alone or with one of these teams, whether or not anybody wears it.
+
+    A team's own name may have a number too.
+    """
+    names = set(map(squash, teams))
+    for tag in post.tags if teams else ():
+        words, number = team_and_number(tag)
+        if number and squash(tag) not in names and (not words or any(is_team(words, team) for team in teams)):
+            yield tag
+
+
+def team_and_number(tag: str) -> tuple[str | None, str | None]:
+    """The parts of a tag such as "Otters #4", "4 Otters" or "4"."""
+    found = _WITH_TEAM.fullmatch(tag.strip())
+    return (found[1] or found[3], _code(found[2])) if found and not (found[1] and found[3]) else (None, None)
 
 
 def _team_of(tag: str, teams: Collection[str]) -> str | None:

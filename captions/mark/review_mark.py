@@ -7,11 +7,13 @@ from cutline.captions import rows
 from cutline.captions.archive import Archive, Record
 from cutline.captions.drafts import Draft, DraftClaim
 from cutline.captions.gather.candidates import author
+from cutline.captions.gather.roster_members import shirt_tags
 from cutline.captions.rows import Evidence, Name, Seen
 from cutline.captions.see.sightings import COMPANY
 from cutline.captions.text.grammar import with_articles
 from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.core.records import ReviewLevel
+from cutline.core.spelling import words
 from cutline.graph.names.entity_edges import posts_spelling
 
 _SOURCES = 10
@@ -114,7 +116,7 @@ def _doubt(claim: DraftClaim, names: Names) -> str:
         return _WEAK_GROUNDS[claim.ground].format(text)
     if claim.ground == "own":
         shown = "where the photo was taken" if claim.part == "where" else "what the picture shows"
-        return f"“{text}” rests on the photo's keywords alone, and may not be {shown}"
+        return f"“{text}” rests on the photo's own record alone, and may not be {shown}"
     source = f" from {claim.evidence[0].post.id}" if claim.evidence else " from other photos"
     fault = {"who": "show somebody else", "action": "show another moment", "where": "be of another place"}
     return f"“{text}” comes{source}, which may {fault.get(claim.part, 'show something else')}"
@@ -136,9 +138,15 @@ def _omissions(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
         and not (one.barred or one.is_read)
         and one not in used
         and one.entity.id not in names.shortlist
+        and not _is_photographer(one.entity.name, photo)
     ]
     if left_out:
         yield f"tagged but not named: {', '.join(left_out)}"
+    if not (names.shortlist or any(one.is_person for one in names.scored.values() if one.candidate.own)):
+        yield from (
+            f"the keyword “{tag}” names nobody, since no roster has that number"
+            for tag in shirt_tags(photo.post, photo.post.batch.teams)
+        )
     if company := [one.entity.name for one in used if COMPANY in one.candidate.own]:
         yield f"not recognised, but with the others in nearby photos: {', '.join(company)}"
     if photo.post.taken is None:
@@ -147,3 +155,8 @@ def _omissions(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
         yield f"the date is left out, since {photo.post.taken.doubt}; give --taken"
     elif not draft.is_dated:
         yield "the date is left out, since captions nearby give another than their photo's"
+
+
+def _is_photographer(name: str, photo: Record) -> bool:
+    """A catalogue lists its photographers among its subjects."""
+    return sorted(words(name)) == sorted(words(photo.post.creator or ""))

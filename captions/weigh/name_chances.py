@@ -6,7 +6,7 @@ from dataclasses import replace
 from cutline.captions.archive import Archive
 from cutline.captions.gather.candidates import Candidate, find_candidates, own_names, surname_of
 from cutline.captions.gather.context import Context
-from cutline.captions.gather.roster_members import members_for, number_of, tagged_members
+from cutline.captions.gather.roster_members import members_for, number_of, shirt_tags, tagged_members
 from cutline.captions.gather.usage import usage_of
 from cutline.captions.mask import Mask, Term
 from cutline.captions.text.phrase import stems
@@ -83,6 +83,7 @@ def choose_names(
     apply_path(archive, context, scored)
     members = members_for(archive.rosters, context.photo.post)
     listed, unsure, notes = _apply_rosters(archive, context, members, scored, for_people)
+    _bar_shirts(context, members, scored)
     unsure += apply_stamp(context, scored, burst)
     apply_own_facts(context, scored)
     if relations:
@@ -174,6 +175,15 @@ def _described(scored: Scored, context: Context) -> Scored:
     return replace(
         scored, role=next(iter(roles), None), teams=tuple(dict.fromkeys(teams)) or scored.entity.teams
     )
+
+
+def _bar_shirts(context: Context, members: Sequence[Member], scored: dict[str, Scored]) -> None:
+    post = context.photo.post
+    teams = {*post.batch.teams, *(one.team for one in members if one.team)}
+    shirts = set(map(squash, shirt_tags(post, teams)))
+    for identifier, one in scored.items():
+        if squash(one.entity.name) in shirts:
+            scored[identifier] = replace(one, barred="it is a team with a shirt number")
 
 
 def _apply_rosters(

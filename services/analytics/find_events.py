@@ -94,7 +94,8 @@ def _member(stored: Stored) -> _Member:
     place = None if post.lat is None or post.lon is None else (post.lat, post.lon)
     taken = post.taken
     date = None if not taken or taken.doubt else str(taken) if taken.is_vague else str(taken)[:10]
-    return _Member(post.key, Sighting(terms, post.time, _span(taken), place), date, clues, post.city)
+    sighting = Sighting(terms, post.time, _span(taken), place, squash(post.event or ""))
+    return _Member(post.key, sighting, date, clues, post.city)
 
 
 def _span(taken: Taken | None) -> tuple[float, float] | None:

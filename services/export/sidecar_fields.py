@@ -28,6 +28,7 @@ FIELDS = {
         "XMP-photoshop:Country", ("Country", "Country-PrimaryLocationName"), "Country-PrimaryLocationName", 64
     ),
     "creator": Field("XMP-dc:Creator", metadata.CREATORS, "By-line", exif="Artist"),
+    "credit line": Field("XMP-photoshop:Credit", ("Credit",), "Credit"),
     "copyright": Field("XMP-dc:Rights", metadata.RIGHTS, "CopyrightNotice", 128, "Copyright"),
 }
 _REPLACED = (
@@ -35,7 +36,6 @@ _REPLACED = (
     Field("XMP-dc:Title", ("Title",), "ObjectName", 64),
     Field("XMP-photoshop:State", ("State",), "Province-State"),
     Field("XMP-iptcCore:CountryCode", ("CountryCode",), "Country-PrimaryLocationCode", 3),
-    Field("XMP-photoshop:Credit", ("Credit",), "Credit"),
     Field("XMP-photoshop:Source", ("Source",), "Source"),
     Field("XMP-photoshop:Instructions", ("Instructions",), "SpecialInstructions", 256),
     Field("XMP-photoshop:TransmissionReference", ("TransmissionReference",), "OriginalTransmissionReference"),

@@ -175,6 +175,7 @@ class PhotoWriter:
         tags = {file: TagSet(printed[file]) for file in present}
         self._check_identity(one, frame, targets, tags)
         values = values_for(self._profile, post) if self._profile is not None else {}
+        values |= {"credit line": post.batch.credit} if post.batch.credit else {}
         text = writable(dressed(one.caption.text, values, post) if one.caption else post.description or "")
         files = list(tags.values())
         over = self._replaced(one, text, files)

@@ -6,6 +6,7 @@ import pytest
 from desk import post, save
 
 from cutline import CutlineError
+from cutline.captions.gather.roster_members import team_and_number
 
 SCORE = "The Herons won 21-17."
 ROSTER = (
@@ -221,3 +222,35 @@ def test_a_forgotten_person_leaves_a_drafts_background_too(desk):
     desk.draft("new")
     desk.library.forget("Clara Holt")
     assert "Holt" not in json.dumps(desk.column("MATCH (p:Post) RETURN properties(p)"))
+
+
+@pytest.mark.parametrize(
+    ("tag", "parts"),
+    [
+        ("Darley Otters 4", ("Darley Otters", "4")),
+        ("Otters #04", ("Otters", "4")),
+        ("Otters No. 4", ("Otters", "4")),
+        ("Schalke 04 - 9", ("Schalke 04", "9")),
+        ("4 Otters", ("Otters", "4")),
+        ("#4", (None, "4")),
+        ("No. 4", (None, "4")),
+        ("Final 2031", (None, None)),
+    ],
+)
+def test_a_keyword_may_hold_a_team_and_a_number(tag, parts):
+    assert team_and_number(tag) == parts
+
+
+def test_a_match_frame_names_its_teams_player_or_says_why_not_and_never_repeats_the_event(desk):
+    desk.roster(*ROSTER)
+    frames = [
+        post(str(at), [tag], at=f"15:1{at}:00") for at, tag in enumerate(("Otters 4", "Herons 10", "23"))
+    ]
+    told = "The Valley Shield final draws Leigh Herons and Darley Otters to Heron Park."
+    file = save(desk.folder / "match.jsonl", [*frames, post("told", ["23"], told, at="15:20:00")])
+    details = {"teams": "Leigh Herons v Darley Otters", "event": "Valley Shield final", "venue": "Heron Park"}
+    named, *unnamed = desk.library.caption(file, vision=False, **details)
+    assert named.caption.startswith("Darley Otters prop Mia Stone") and "Otters 4" not in named.caption
+    for row in unnamed:
+        assert row.needs_review and "names nobody" in row.reason and "Weber" not in row.caption
+        assert row.caption.count("Valley Shield") == 1 and "Herons 10" not in row.caption

@@ -61,3 +61,9 @@ def test_each_post_has_one_event_whatever_the_order(posts):
     shuffled = find_events([posts[at] for at in order])
     assert sorted(sorted(order[at] for at in event) for event in shuffled) == events(*posts)
     assert sorted(at for event in shuffled for at in event) == list(range(len(posts)))
+
+
+def test_photos_of_one_stated_event_stay_together_for_a_day():
+    times = {"save": 0, "header": HOUR, "tackle": 3 * DAY}
+    posts = [Sighting(frozenset([tag]), time, None, None, "cupfinal") for tag, time in times.items()]
+    assert sorted(find_events([*posts, seen("fair", 2 * HOUR)])) == [[0, 1], [2], [3]]

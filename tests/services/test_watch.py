@@ -107,7 +107,7 @@ def test_a_match_goes_from_the_card_to_the_wire(desk, editor, exiftool, tmp_path
         return caption
 
     details = {"shoot": "Final", "copies": wire, "template": "<Person> races at <Venue>"}
-    with watching(desk, card, roster=roster, venue="Heron Park", **details) as watch:
+    with watching(desk, card, roster=roster, venue="Heron Park", credit="Heron Press", **details) as watch:
         (card / "A.jpg").write_bytes((data := shot("A.jpg", 1, "9"))[:-100])
         (card / "B.jpg").write_bytes(shot("B.jpg", 2))
         assert watch.draft_of("B").review != "ready"
@@ -115,6 +115,7 @@ def test_a_match_goes_from_the_card_to_the_wire(desk, editor, exiftool, tmp_path
         ready = watch.draft_of("A", "Ada Vane")
         assert ready.review == "ready" and "Heron Park" in ready.caption
         watch.hears("Sent to the wire: A.jpg")
+        assert exiftool.tags(wire / "A.jpg")["IPTC:Credit"] == "Heron Press"
         assert sent("A.jpg") == ready.caption and not list(wire.iterdir())
 
         (card / "B.xmp").write_text(SIDECAR.format("4"))

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from flask import Blueprint, redirect, url_for
+from flask import Blueprint, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.shoot_record import Details, ShootRecord
+from cutline.services.ingest.edit_rosters import Reach, add_roster
 from cutline.services.ingest.upload_orders import methods
 from cutline.services.shoots import change_shoots
 from cutline.services.shoots.find_shoots import record_of
@@ -14,6 +15,7 @@ from cutline.services.watch.watch_files import WatchOrder
 from cutline.services.watch.watch_folder import checked_order
 from cutline.web.admin_state import admin_state
 from cutline.web.pages import query_arguments
+from cutline.web.pages.job_pages import uploaded
 from cutline.web.pages.shoot_pages import shoot as shoot_page
 from cutline.web.pages.shoot_pages import typed_details
 from cutline.web.pages.template_filters import page
@@ -40,7 +42,11 @@ def create() -> ResponseReturnValue:
         workspace, order, changes = admin_state().workspace, _order(), typed_details(Details())
         suggested = changes.get("event") or order.folder.name
         name = query_arguments.text("name") or change_shoots.free_name(workspace.database, suggested)
-        return _started(change_shoots.open_shoot(workspace, name, changes), order)
+        shoot = change_shoots.open_shoot(workspace, name, changes)
+        for roster in uploaded("roster"):
+            if problems := add_roster(workspace, roster, None, Reach(shoot.id, None, None))[1]:
+                flash(f"Rows of the roster that were left out: {len(problems)}. The first: {problems[0]}.")
+        return _started(shoot, order)
     return new()
 
 
