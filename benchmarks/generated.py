@@ -17,8 +17,8 @@ _DEEDS = ("competes", "warms up", "celebrates", "talks to the press", "waits", "
 _ROUNDS = ("heat", "quarter-final", "semi-final", "final")
 
 
-def games(size: int, week: int = 0) -> Iterator[dict[str, Any]]:
-    """One week's posts, two thirds with a caption. Every week has the same tags, people and venues."""
+def games(size: int, week: int = 0, sparse: bool = False) -> Iterator[dict[str, Any]]:
+    """One week's posts, two thirds with a caption, or if `sparse` a tenth. All weeks share their names."""
     fake = Faker("en_GB")
     fake.seed_instance(1)
     people = [f"{fake.first_name()} {fake.last_name()}" for _ in range(400)]
@@ -37,7 +37,7 @@ def games(size: int, week: int = 0) -> Iterator[dict[str, Any]]:
             "tags": ["Wrenmouth Games", "sport", _SPORTS[sport], venues[sport], *shown[: draw.randrange(3)]],
             "taken": (START + timedelta(weeks=week, seconds=draw.randrange(7 * 86_400))).isoformat(),
             "owner": f"desk-{draw.randrange(30)}",
-            "description": text if number % 3 else None,
+            "description": text if (number % 10 == 0 if sparse else number % 3) else None,
         }
 
 

@@ -227,7 +227,7 @@ def grow(sizes: Sequence[int]) -> None:
     """An event alone, and the same event in a library that grows to these sizes with other weeks."""
     ids = [post["id"] for post in games(EVENT) if not post["description"]][: 2 * QUERIES]
     (listed := given.work / "ids.txt").write_text("\n".join(ids[:QUERIES]), "utf-8")
-    posts = chain.from_iterable(games(EVENT, -2 * week) for week in count())
+    posts = chain.from_iterable(games(EVENT, -2 * week, sparse=week > 10) for week in count())
     with fresh("event") as event, fresh("history") as history:
         command(event, "ingest", write(given.work / "event.jsonl", games(EVENT)))
         for before, size in pairwise((0, *sizes)):

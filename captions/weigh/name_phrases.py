@@ -9,6 +9,7 @@ from cutline.captions.text.name_frames import framed, named
 from cutline.captions.text.phrase import Part, Phrase, Word, plain_words
 from cutline.captions.weigh.phrase_chances import Option
 from cutline.captions.weigh.scored_names import Names, Scored
+from cutline.core.records import Entity
 from cutline.core.spelling import squash
 from cutline.ingest.text.keyword_names import is_equipment
 from cutline.ingest.text.name_types import bare, head_word, is_acronym
@@ -34,7 +35,8 @@ def name_options(names: Names, photo: Record) -> Iterator[Option]:
             noun = plain_words(one.usage.undertaking, "NN")
             during = (*plain_words("during", "IN"), Word("the", "DT"), Word.of(named(entity)), *noun)
             yield _option("occasion", during, _UNSEEN, own)
-        if one.use != "thing" and (own or (one.near and one.use not in ("vessel", "viewpoint"))):
+        near = one.near and one.use not in ("vessel", "viewpoint") and not _only_modifies(entity)
+        if one.use != "thing" and (own or near):
             chance *= _UNSEEN if one.use in ("vessel", "viewpoint") and not one.required else 1
             yield _option(
                 _PARTS.get(one.use, "place"), (*plain_words(lead_of(one), "IN"), *words), chance, own
@@ -68,7 +70,15 @@ def name_words(name: Scored) -> tuple[Word, ...]:
         before = ""  # It was "the Apollo 9 crew".
     if after and name.use == "event":  # "The Apollo 9 crew" is no event.
         before = after = ""
+    if _only_modifies(name.entity):
+        takes_the = is_acronym(name.entity.name.replace(".", "")) and name.entity.fine == "Country"
+        before, after = "the " * (takes_the or head_word(name.entity.name.split()) in lexicon.TAKES_THE), ""
     return *plain_words(before, "DT"), Word.of(whole.part(mark.start, mark.end)), *plain_words(after, "NN")
+
+
+def _only_modifies(entity: Entity) -> bool:
+    """Whether captions mostly have a place as in "the U.S. military", which is no place."""
+    return entity.fine in ("Country", "Region", "City") and not (entity.frame or "{}").endswith("{}")
 
 
 def lead_of(name: Scored) -> str:

@@ -1,6 +1,12 @@
 """What a draft says that a photo shows, where no person is named."""
 
+import pytest
 from desk import post
+
+from cutline.captions.gather.candidates import Candidate
+from cutline.captions.weigh.name_phrases import name_words
+from cutline.captions.weigh.scored_names import Scored
+from cutline.core.records import Entity
 
 
 def captions(desk, *ids):
@@ -107,3 +113,12 @@ def test_a_plural_heading_does_not_vouch_for_several_people(desk):
     desk.load(*(post(text, tags, text) for text in texts), post("new", tags, at="11:00:00"))
     row = desk.draft("new")
     assert row.caption.startswith("Divers") and row.needs_review and "divers" in row.reason
+
+
+@pytest.mark.parametrize(
+    ("name", "fine", "words"), [("U.S.", "Country", "the U.S."), ("Leeds", "City", "Leeds")]
+)
+def test_a_place_is_said_without_the_noun_that_it_has_stood_before(name, fine, words):
+    entity = Entity("place", name, "Location", fine, frame="the {} police")
+    scored = Scored(Candidate(entity, {}, frozenset({"tag"}), ()), 1.0, 0.5)
+    assert " ".join(word.sentence.text for word in name_words(scored)) == words
