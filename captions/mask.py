@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.captions.archive import Archive
 from cutline.core.errors import CutlineError
@@ -12,6 +12,8 @@ from cutline.graph.names.entity_lookup import ids_by_surname
 from cutline.ingest.text.headings import upright
 from cutline.ingest.text.name_types import is_lone_surname, surname_key, without_suffix
 from cutline.models.text import lexicon
+from cutline.models.text.things import Thing
+from cutline.models.text.wordnet import WordNet
 
 _TYPE = re.compile(r"type\s*:(.+)|<(.+)>", re.IGNORECASE)
 _SYNONYMS = {"people": "person", "place": "location", "organisation": "organization"}
@@ -20,11 +22,12 @@ _KINDS = {"person", "location", "organization", "miscellaneous"}
 
 @dataclass(frozen=True)
 class Term:
-    """One --include or --exclude: a type, or a name with the entities that it may mean."""
+    """One --include or --exclude: a type, a name with the entities that it may mean, or a thing."""
 
     typed: str
     type: str | None = None
     entities: tuple[Entity, ...] = ()
+    thing: Thing | None = None
 
     def matches(self, entity: Entity) -> bool:
         if self.type:
@@ -38,8 +41,13 @@ class Mask:
     exclude: tuple[Term, ...] = ()
 
     @classmethod
-    def resolve(cls, archive: Archive, include: Sequence[str], exclude: Sequence[str]) -> "Mask":
-        return cls(*(tuple(_term(archive, typed) for typed in terms) for terms in (include, exclude)))
+    def resolve(
+        cls, archive: Archive, wordnet: WordNet, include: Sequence[str], exclude: Sequence[str]
+    ) -> "Mask":
+        return cls(
+            tuple(_term(archive, typed) for typed in include),
+            tuple(_with_thing(_term(archive, typed), wordnet) for typed in exclude),
+        )
 
     @staticmethod
     def is_type(typed: str) -> bool:
@@ -58,7 +66,14 @@ class Mask:
         plain = spaced(text)
         return any(
             spelling in plain for term in self.exclude if not term.type for spelling in _spellings(term)
-        )
+        ) or any(term.thing.is_said_in(text) for term in self.exclude if term.thing)
+
+
+def _with_thing(term: Term, wordnet: WordNet) -> Term:
+    """With a capital, a name that the library has is only that name."""
+    if term.type or (term.entities and not term.typed.islower()):
+        return term
+    return replace(term, thing=Thing.called(term.typed, wordnet))
 
 
 def _spellings(term: Term) -> Iterable[str]:

@@ -1,6 +1,6 @@
 """A trained model over a library's photos. PyTorch loads only when it is first asked something."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,10 +25,12 @@ def _load(file: Path, version: str | None, device: str, progress: Progress) -> "
 
 
 class TrainedModel:
+    """`family` is that which the method needs, or None for a method that can do without the model."""
+
     def __init__(
         self,
         file: Path,
-        family: Family,
+        family: Family | None,
         cache: PictureCache,
         device: str,
         progress: Progress,
@@ -40,6 +42,8 @@ class TrainedModel:
     @cached_property
     def describer(self) -> "Describer":
         describer = _load(self._file, file_version(self._file), self._device, self._progress)
+        if self._family is None:
+            return describer
         if describer.blueprint.family != self._family:
             raise CutlineError(
                 f"{self._file} is a {describer.blueprint.family} model, "
@@ -59,7 +63,7 @@ class TrainedModel:
         return self._store.fill(dict.fromkeys(filter(None, images), ""), self._report, silent)
 
     def describe(
-        self, image: str, include: Sequence[str] = (), exclude: Sequence[str] = ()
+        self, image: str, include: Sequence[str] = (), exclude: Collection[str] = ()
     ) -> list[Description] | None:
         """Sentences with no name or number of the model's own, or None for a picture that cannot be read."""
         if not self.look_at([image]):

@@ -152,7 +152,11 @@ def with_checkpoint(library: Path, request: Request) -> Request:
     if not request.vision and (method != "auto" or model):
         raise CutlineError("A trained model looks at the picture, so leave out --no-vision.")
     if method == "auto" and not model:
-        file = run.model_file if request.vision and (run := runs.latest("template")) else None
+        file = (
+            run.model_file
+            if request.vision and (run := runs.latest("template") or runs.latest("masked"))
+            else None
+        )
     else:
         file = runs.model_file(model, METHODS[method])
     return request.model_copy(update={"model": str(file) if file else None})

@@ -159,6 +159,7 @@ def trained(tmp_path_factory, scenes, news):
     recipes = {
         "template": lambda **more: library.train_template(news, epochs=60, **more),
         "interpret-ic": lambda **more: library.train_masked(scenes, epochs=30, **more),
+        "paper-mask": lambda **more: library.train_masked(scenes, epochs=30, preset="paper", **more),
         "base-ic": lambda **more: library.train_masked(scenes, epochs=30, architecture="base-ic", **more),
         "regions": lambda **more: library.train_masked(
             scenes,

@@ -50,7 +50,7 @@ def network_options(command: Command) -> Command:
         click.option(
             "--encoder",
             metavar="NAME|FILE",
-            help="resnet50 (the default), resnet18, or a file of torchvision's ResNet or VGG-16 weights.",
+            help="siglip (the default), resnet50, resnet18, or a file of ResNet or VGG-16 weights.",
         ),
         click.option(
             "--word-vectors", type=PATH, metavar="FILE", help="GloVe vectors for the words to start from."
@@ -143,7 +143,7 @@ def template(path: Path | None, as_json: bool, queue: bool, folder: Path | None,
     help="Their source.",
 )
 @click.option(
-    "--match-vectors", type=PATH, metavar="FILE", help="fastText vectors for the ground-truth mask."
+    "--match-vectors", type=PATH, metavar="FILE", help="Train the paper's mask, with these fastText vectors."
 )
 @network_options
 def masked(path: Path | None, as_json: bool, queue: bool, folder: Path | None, **options: Any) -> None:

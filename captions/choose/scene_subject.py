@@ -14,9 +14,7 @@ from cutline.models.text import lexicon
 def from_scene(plan: Plan, evidence: Weighed) -> Plan | None:
     """A model's subject and action replace a bare keyword. A ship keeps its name, and gains the action."""
     subjects = [
-        one
-        for one in evidence.options
-        if one.offer.origin in ("scene", "model") and one.phrase.part == "subject"
+        one for one in evidence.options if one.offer.origin == "scene" and one.phrase.part == "subject"
     ]
     subjects = [
         one

@@ -45,7 +45,7 @@ def ranked_subjects(evidence: Weighed) -> list[tuple[float, Option]]:
     scored = [
         (_score(option, evidence, bool(principal & option.phrase.entities)), option)
         for option in evidence.likely("subject", "thing")
-        if option.offer.origin not in ("scene", "model") and _can_lead(option, evidence, teams)
+        if option.offer.origin != "scene" and _can_lead(option, evidence, teams)
     ]
     return sorted(scored, key=lambda pair: -pair[0])
 

@@ -31,6 +31,7 @@ class PhraseOffer:
     source: Neighbour | None = None
     subject: Phrase | None = None
     swapped: bool = False  # One of the photo's own names stands where the source had another.
+    borne_out: bool = False  # A trained model wrote it, in words that the library has for this photo.
 
     @property
     def record(self) -> Record | None:

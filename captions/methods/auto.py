@@ -15,6 +15,7 @@ from cutline.captions.choose.weighed import Weighed
 from cutline.captions.drafts import Draft
 from cutline.captions.gather.bursts import burst_of, captioned_frames, lead_of
 from cutline.captions.gather.context import Context, find_context, with_stamp
+from cutline.captions.gather.model_offers import gives_actions, model_offers
 from cutline.captions.gather.offers import caption_sources, gather_offers
 from cutline.captions.gather.phrasebook import Phrasebook
 from cutline.captions.gather.picture_questions import (
@@ -37,7 +38,7 @@ from cutline.captions.weigh.match import with_match
 from cutline.captions.weigh.name_chances import choose_names
 from cutline.captions.weigh.name_phrases import name_options
 from cutline.captions.weigh.phrase_chances import Scales
-from cutline.captions.weigh.scene_phrases import model_options, scene_options
+from cutline.captions.weigh.scene_phrases import scene_options
 from cutline.captions.write.background import background_of
 from cutline.captions.write.compose import Composer
 from cutline.captions.write.whole_sentences import WholeSentences
@@ -61,7 +62,7 @@ class Chosen:
 
 
 class Captioner(Method):
-    """`model` is a template model, which serves as one more source of actions."""
+    """`model` is a trained model, which serves as one more source of actions."""
 
     name = "auto"
 
@@ -76,7 +77,8 @@ class Captioner(Method):
         viewer: Viewer | None = None,
     ) -> None:
         super().__init__(archive, taggers, options)
-        self._rankers, self._vision, self._model, self._taggers = rankers, vision, model, taggers
+        self._rankers, self._vision, self._taggers = rankers, vision, taggers
+        self._model = model if model and gives_actions(model) else None
         self._phrasebook = Phrasebook(archive, taggers)
         self._viewer = viewer
         self._seen = SeenNames(archive, options.mask, options.boldness, options.roster_only)
@@ -103,6 +105,8 @@ class Captioner(Method):
             for photo, burst in jobs
         ]
         contexts = looked_at(self._vision, contexts, weights)
+        if self._model:
+            self._model.look_at(photo.post.image for photo, _ in jobs)
         contexts = [with_stamp(one) if archive.is_stamped(one.photo) else one for one in contexts]
         self._phrasebook.load(source.record for context in contexts for source in caption_sources(context))
         return contexts
@@ -126,6 +130,8 @@ class Captioner(Method):
         if options.relations:
             names = with_match(archive, context, self._phrasebook, names, options.mask)
         offers = gather_offers(archive, context, self._phrasebook, wordnet)
+        if self._model:
+            offers += model_offers(self._model, context, self._phrasebook)
         found = Scales(words, names, options.mask, self._rankers.phrases).weigh(offers)
         found = [*with_keywords(found, offers, context, wordnet), *name_options(names, context.photo)]
         return Weighed(words, names, tuple(found), wordnet, options.boldness)
@@ -175,7 +181,7 @@ class Captioner(Method):
         return result
 
     def _with_scenes(self, chosen: Sequence[Chosen], views: Sequence[View]) -> list[Chosen]:
-        """Only where the library has no action to give are the models asked for one."""
+        """Only where the library has no action to give is a vision model asked for one."""
         kept = self._options.wording
         images = [
             one.evidence.photo.post.image
@@ -190,15 +196,11 @@ class Captioner(Method):
             for one, view, image in zip(chosen, views, images, strict=True)
         ]
         scenes = checked_scenes(self._vision, asked, [one.evidence.words.context for one in chosen])
-        if self._model:
-            self._model.look_at(images)
         result = []
-        for one, image, scene in zip(chosen, images, scenes, strict=True):
+        for one, scene in zip(chosen, scenes, strict=True):
             evidence = one.evidence
             scales = Scales(evidence.words, evidence.names, self._options.mask, self._rankers.phrases)
             seen = scene_options(scene, self._phrasebook, scales, evidence.wordnet)
-            if self._model and image:
-                seen += model_options(self._model, image, scene, self._phrasebook, scales)
             evidence = replace(evidence, options=(*evidence.options, *seen))
             result.append(
                 replace(one, evidence=evidence, plan=self._plan(evidence, one.losers)) if seen else one

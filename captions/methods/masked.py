@@ -28,6 +28,8 @@ from cutline.ingest.text.name_types import head_word
 from cutline.models.descriptions import Description
 from cutline.models.text import lexicon
 from cutline.models.text.taggers import Taggers
+from cutline.models.text.things import Thing
+from cutline.models.text.wordnet import WordNet
 from cutline.models.trained_model import TrainedModel
 from cutline.models.vision.cached_models import Vision
 
@@ -39,20 +41,21 @@ class Things:
     """The includes and excludes that the model is steered by. The mask over names keeps the rest."""
 
     include: tuple[str, ...]
-    exclude: tuple[str, ...]
+    exclude: Thing
 
     def obeyed_by(self, text: str) -> bool:
         return all(_says(text, term) for term in self.include) and not self.forbid(text)
 
     def forbid(self, text: str) -> bool:
-        return any(_says(text, term) for term in self.exclude)
+        return self.exclude.is_said_in(text)
 
 
 def divide(
-    archive: Archive, model: TrainedModel, include: Sequence[str], exclude: Sequence[str]
+    archive: Archive, wordnet: WordNet, model: TrainedModel, include: Sequence[str], exclude: Sequence[str]
 ) -> tuple[Mask, Things]:
     """An include is a thing if the model has the word, unless it is capitalised and a name in the library."""
-    banned = tuple(term for term in exclude if words(term) and not Mask.is_type(term))
+    banned = [term for term in exclude if words(term) and not Mask.is_type(term)]
+    unwanted = Thing(frozenset(banned).union(*(Thing.called(term, wordnet).terms for term in banned)))
     names = [
         term
         for term in include
@@ -60,9 +63,9 @@ def divide(
         or not model.describer.can_say(term)
         or (not term.islower() and archive.named([term]))
     ]
-    wanted = (term for term in include if term not in names and not Things((), banned).forbid(term))
+    wanted = (term for term in include if term not in names and not unwanted.is_said_in(term.lower()))
     spellings = [*exclude, *(form for term in banned for form in _forms(term))]
-    return Mask.resolve(archive, names, spellings), Things(tuple(wanted), banned)
+    return Mask.resolve(archive, wordnet, names, spellings), Things(tuple(wanted), unwanted)
 
 
 class MaskedCaptioner(Method):
@@ -87,7 +90,7 @@ class MaskedCaptioner(Method):
         # An empty slot would bring an excluded word back: "a person".
         slots = [f"<{name}>" for name in self._kinds]
         self._banned = [
-            *things.exclude,
+            *things.exclude.terms,
             *(one for one in slots if things.forbid(in_general_words(one, self._kinds))),
         ]
 

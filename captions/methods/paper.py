@@ -96,7 +96,12 @@ class PaperCaptioner(Method):
             for one in names.accepted
             if one.required
         ]
-        banned = [term.typed for term in self._options.mask.exclude if not term.type]
+        banned = {
+            text
+            for term in self._options.mask.exclude
+            if not term.type
+            for text in (term.typed, *(term.thing.terms if term.thing else ()))
+        }
         return self._model.describe(image, list(dict.fromkeys(filter(None, slots))), banned)
 
     def _filled(self, description: Description, context: Context, names: Names) -> Draft:

@@ -76,7 +76,7 @@ def rival_wordings(options: Sequence[Option]) -> dict[str, list[Option]]:
         return {}
     shortest: dict[int, Option] = {}
     for option in options:
-        if option.phrase.part == "action" and option.offer.source and option.offer.subject:
+        if option.phrase.part == "action" and option.offer.subject:
             shortest.setdefault(id(option.offer), option)
     rivals: dict[tuple[str, ...], list[Option]] = {}
     for option in sorted(shortest.values(), key=lambda one: not _looks_alike(one)):
@@ -107,8 +107,9 @@ def with_picture(
 
 
 def _looks_alike(option: Option) -> bool:
-    source = option.offer.source
-    return source is not None and (source.look or 0) >= _ALIKE and source.closeness >= _CLOSE
+    if (source := option.offer.source) is None:
+        return option.offer.borne_out
+    return (source.look or 0) >= _ALIKE and source.closeness >= _CLOSE
 
 
 def _shown(option: Option) -> str:
@@ -173,7 +174,7 @@ def _as_activity(phrase: Phrase, context: Context) -> float:
 def _vetoed(option: Option, context: Context) -> Option:
     photo, source, phrase = context.photo, option.offer.record, option.phrase
     if source is None:
-        return option
+        return _capped(option) if phrase.main.lemma in lexicon.HAPPENS_ONCE else option
     theirs = bool(phrase.stems & source.tag_stems - photo.tag_stems)
     once = phrase.main.lemma in lexicon.HAPPENS_ONCE and not _same_moment(photo, source)
     if theirs or once:

@@ -81,7 +81,7 @@ class Scales:
     def forms(self, offer: PhraseOffer) -> Iterator[Phrase]:
         phrase, sure = (
             offer.phrase,
-            bool(offer.source and offer.source.burst) or offer.origin in ("scene", "model"),
+            bool(offer.source and offer.source.burst) or offer.origin == "scene",
         )
         acts = phrase.part == "action"
 
@@ -147,10 +147,11 @@ class Scales:
             found.pop(phrase.main.stems[0], None)
         for stem in found.keys() & self._naming(phrase):
             found[stem] = (1 + found[stem]) / 2
-        if not found or offer.source is None:
+        if not found or (offer.source is None and offer.origin != "model"):
             return Option(offer, phrase, 1.0, "own", witnesses=tuple(witnesses))
         least, *rest = sorted(found.values())
         source, side = offer.source, "action" if phrase.part == "action" else "phrase"
+        closeness, look = (source.closeness, source.features.get("look", 0.0)) if source else (0.0, 0.0)
         signals = {
             "bias": 1.0,
             "least": log_odds(least) / 2,
@@ -158,9 +159,9 @@ class Scales:
             "length": math.log(len(found)),
             "agreement": agreement,
             "captions": math.log(len(witnesses) or 1) / 2,
-            "closeness": source.closeness,
-            "other_week": float(not source.closeness),
-            "look": source.features.get("look", 0.0),
+            "closeness": closeness,
+            "other_week": float(not closeness),
+            "look": look,
             "swapped": float(offer.swapped),
             "setting": float(phrase.part in _SETTINGS),
         }
@@ -168,6 +169,8 @@ class Scales:
         option = Option(
             offer, phrase, probability(self.weights, features), "captions", features, tuple(witnesses)
         )
+        if source is None:
+            return replace(option, ground="model")
         if source.burst:
             return replace(option, chance=max(option.chance, _BURST), ground="burst")
         if (

@@ -1,4 +1,4 @@
-"""The subjects and actions that a model sees in the picture. No model supplies a name or a number."""
+"""The subjects and actions that a vision model sees in the picture. No model supplies a name or a number."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,20 +9,15 @@ from cutline.captions.gather.offers import PhraseOffer, sentence_offers
 from cutline.captions.gather.phrasebook import Phrasebook
 from cutline.captions.gather.scene_sentence import scene_sentence
 from cutline.captions.text.name_frames import named
-from cutline.captions.text.phrase import Phrase, Word, stems
+from cutline.captions.text.phrase import Phrase, Word
 from cutline.captions.text.tagging import in_noun_phrase
 from cutline.captions.weigh.phrase_chances import Option, Scales
 from cutline.captions.weigh.scored_names import Names
 from cutline.captions.weigh.word_chances import Words
-from cutline.captions.write.general_words import with_marks
 from cutline.models.text import lexicon
 from cutline.models.text.wordnet import WordNet
-from cutline.models.trained_model import TrainedModel
 
 SCENE = 0.75
-_MODEL = 0.78  # It has been checked against other evidence, which a scene has not.
-_WITNESSED = 0.4
-_ALIKE = 0.6
 _TOLD = 3  # Captions in the window.
 _SAME_SCENE = 0.7
 _POSTURES = ("be", "lie", "sit", "stand")
@@ -38,7 +33,7 @@ def scene_options(description: str, phrasebook: Phrasebook, scales: Scales, word
         return []
     if context.sources and not scales.names.cast:
         phrases = tuple(filter(None, (as_far_as_known(one, is_known) for one in phrases)))
-    return _options(sentence_offers(phrases, "scene"), scales, SCENE)
+    return _options(sentence_offers(phrases, "scene"), scales)
 
 
 def _with_own_ship(phrase: Phrase, names: Names, wordnet: WordNet) -> Phrase:
@@ -88,39 +83,14 @@ def as_far_as_known(phrase: Phrase, is_known: Callable[[Word], bool]) -> Phrase 
     return None if bare and phrase.main.lemma in _POSTURES else phrase.upto(end)
 
 
-def model_options(
-    model: TrainedModel, image: str, scene: str, phrasebook: Phrasebook, scales: Scales
-) -> list[Option]:
-    """A trained model writes its training captions as surely for a photo like none of them.
-
-    So enough of its words must be in the keywords, the scene, or the captions of photos that look alike.
-    """
-    blueprint, context = model.describer.blueprint, scales.words.context
-    if not (blueprint.saw_photos and blueprint.target in ("coarse", "fine")):
-        return []
-    alike = (one.record.lead_stems for one in context.neighbours if (one.look or 0) >= _ALIKE)
-    known = scales.words.own.union(stems(scene), *alike)
-    for description in model.describe(image) or ():
-        sentence = with_marks(description.text, blueprint.slots)
-        said = stems(sentence.masked)
-        if len(known.intersection(said)) >= _WITNESSED * len(said):
-            return _options(sentence_offers(phrasebook.split(sentence), "model"), scales, _MODEL)
-    return []
-
-
-def _options(offers: Sequence[PhraseOffer], scales: Scales, chance: float) -> list[Option]:
+def _options(offers: Sequence[PhraseOffer], scales: Scales) -> list[Option]:
     """The sentence is one guess, so its subject and its action share the doubt.
 
     The further it runs, the more it invents, so only its first phrase or two are kept.
     """
     acts = any(one.phrase.part == "action" for one in offers)
     return [
-        Option(
-            offer,
-            phrase,
-            chance**0.5 if acts else chance,
-            "scene" if offer.origin == "scene" else "model",
-        )
+        Option(offer, phrase, SCENE**0.5 if acts else SCENE, "scene")
         for offer in offers
-        for phrase in list(scales.forms(offer))[: 2 if offer.origin == "model" or not acts else 1]
+        for phrase in list(scales.forms(offer))[: 1 if acts else 2]
     ]

@@ -125,7 +125,7 @@ class Composer:
             if plan.names_the_picture:
                 words = words.sub(r"^([\w ]+?) of (?!.*\x02)", rf"\1 {self._of(plan.subject)} ")
             claim = self._claim(plan.subject, words + "," * ("," in words.masked and bool(plan.action)))
-            if plan.subject.offer.origin in ("scene", "model"):
+            if plan.subject.offer.origin == "scene":
                 claim = claim if plan.action else replace(claim, chance=min(claim.chance, SCENE))
             elif plan.subject.ground != "burst":
                 claim = replace(claim, chance=claim.chance * self._is_shown(plan))

@@ -17,14 +17,16 @@ from cutline.core.folders import write_private
 from cutline.models.neural.networks.blueprint import Blueprint
 from cutline.models.neural.networks.caption_network import CaptionNetwork
 from cutline.models.neural.networks.masked_net import BaseIC, InterpretIC
+from cutline.models.neural.networks.steered_net import SteeredIC
 from cutline.models.neural.networks.template_net import TemplateNet
 
-FORMAT = 1
+FORMAT = 2  # It adds an encoder and an architecture to format 1, and changes nothing.
 _FORMAT_KEY = "cutline_format"
 _NETWORKS: dict[str, type[CaptionNetwork]] = {
     "cnn-lstm": TemplateNet,
     "base-ic": BaseIC,
     "interpret-ic": InterpretIC,
+    "steered-ic": SteeredIC,
 }
 
 Tensors = Mapping[str, Tensor]

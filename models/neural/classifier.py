@@ -49,11 +49,15 @@ class Classifier(nn.Module):
         logits: Tensor = self.layers(picture).float().unflatten(1, (_FOLDS, self._concepts))
         return logits
 
-    def top(self, picture: Tensor, folds: Tensor | None, include: Sequence[int]) -> tuple[Tensor, Tensor]:
-        """Each photo's top entities and their logits. An included one takes a place whatever its logit."""
+    def marked(self, concepts: Sequence[int]) -> Tensor:
+        every = torch.arange(self._concepts, device=self.layers.weight.device)
+        return torch.isin(every, every.new_tensor(concepts))
+
+    def top(self, picture: Tensor, folds: Tensor | None, wanted: Tensor) -> tuple[Tensor, Tensor]:
+        """Each photo's top entities and their logits. A wanted one takes a place whatever its logit."""
         answers = self(picture)
         logits = answers.mean(1) if folds is None else answers[range(len(folds)), folds]
-        ranking = logits.index_fill(1, picture.new_tensor(include, dtype=torch.long), torch.inf)
+        ranking = logits.masked_fill(wanted, torch.inf)
         entities = ranking.topk(min(TOP_ENTITIES, self._concepts)).indices
         return entities, logits.gather(1, entities)
 
@@ -89,7 +93,7 @@ class Classifier(nn.Module):
         self.requires_grad_(False).load_state_dict(best)
         self.zero_grad()
         found = sum(
-            truth.gather(1, self.top(one, None, ())[0]).sum().item()
+            truth.gather(1, self.top(one, None, self.marked(()))[0]).sum().item()
             for one, truth, _ in self._batches(store, val)
         )
         return found / max(sum(len(labels) for _, labels in val), 1)

@@ -1,33 +1,34 @@
 """Concepts: the things that training captions mention. They are the second paper's visual entities."""
 
-import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Collection, Sequence
 
 import torch
 from torch import Tensor
 
+from cutline.models.neural.vocabulary import PAD, Vocabulary
 from cutline.models.neural.word_vectors import Vectors, unit_rows, width_of
 from cutline.models.text import lexicon
-from cutline.models.text.parse import Parse
+from cutline.models.text.parse import Parse, Token
 
 PAPER_CONCEPTS = 812
-CO_OCCURS = "co-occurs with"
-_PARTNERS = 10
+
+
+def noun_of(token: Token) -> str | None:
+    """A common noun in the singular."""
+    if not (token.pos == "NOUN" and (word := token.text.lower()).isalpha() and len(word) > 1):
+        return None
+    return lexicon.singular(word) if token.tag == "NNS" else word
 
 
 def nouns_of(parse: Parse) -> list[str]:
-    """Common nouns in the singular, without those that only make a preposition: "in front of"."""
+    """Without those that only make a preposition: "in front of"."""
     words = ["", *(token.text.lower() for token in parse.tokens), ""]
     return list(
         dict.fromkeys(
-            lexicon.singular(word) if token.tag == "NNS" else word
-            for token, before, word, after in zip(parse.tokens, words, words[1:], words[2:], strict=False)
-            if token.pos == "NOUN"
-            and word.isalpha()
-            and len(word) > 1
-            and not (before in ("in", "on") and after == "of")
+            noun
+            for token, before, after in zip(parse.tokens, words, words[2:], strict=False)
+            if (noun := noun_of(token)) and not (before in ("in", "on") and after == "of")
         )
     )
 
@@ -39,21 +40,12 @@ def choose_concepts(photos: Sequence[Collection[str]], least: int) -> tuple[str,
     return tuple(noun for noun in ranked[:PAPER_CONCEPTS] if counts[noun] >= least)
 
 
-def co_occurrences(
-    photos: Sequence[Collection[str]], concepts: Sequence[str]
-) -> Iterator[tuple[str, str, str]]:
-    """Each concept with the ten that it is seen with most beyond chance, by local mutual information."""
-    known = set(concepts)
-    counts = Counter(noun for nouns in photos for noun in nouns)
-    pairs = Counter(pair for nouns in photos for pair in combinations(sorted(known.intersection(nouns)), 2))
-    partners: dict[str, list[tuple[float, str]]] = {concept: [] for concept in concepts}
-    for (one, other), together in pairs.items():
-        strength = together * math.log(together * len(photos) / (counts[one] * counts[other]))
-        partners[one].append((-strength, other))
-        partners[other].append((-strength, one))
-    for concept, ranked in partners.items():
-        yield concept, "is a", "<Concept>"  # So that one with no partner gets a vector too.
-        yield from ((concept, CO_OCCURS, other) for _, other in sorted(ranked)[:_PARTNERS])
+def concept_words(concepts: Sequence[str], vocabulary: Vocabulary) -> Tensor:
+    """Concepts × 2: each one's own word and its plural. A word that is missing, or is another's, is PAD."""
+    free = dict(vocabulary.ids)
+    own = [free.pop(concept, PAD) for concept in concepts]
+    others = (sorted(lexicon.noun_forms(concept) & free.keys()) for concept in concepts)
+    return torch.tensor([own, [free.pop(forms[0]) if forms else PAD for forms in others]]).T
 
 
 def nearness_table(nouns: Sequence[str], concepts: Sequence[str], vectors: Vectors) -> Tensor:

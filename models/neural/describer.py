@@ -1,7 +1,7 @@
 """A trained network, ready to put a photo into words."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import torch
@@ -47,7 +47,7 @@ class Describer:
         self,
         sight: Sight,
         include: Sequence[str] = (),
-        exclude: Sequence[str] = (),
+        exclude: Collection[str] = (),
         *,
         facts: bool = True,
         force: bool = True,
@@ -57,13 +57,13 @@ class Describer:
         The mask is tried alone first; `force` allows constrained decoding where that fails. Without `facts`
         the sentences have no name or number from the training captions.
         """
-        banned = [form for term in exclude for form in self.vocabulary.phrases(term)]
+        banned = self.vocabulary.all_phrases(exclude)
         wanted = [[form for form in self._forms(term) if Rules((), banned).met_by(form)] for term in include]
         rules = Rules(list(filter(None, wanted)), banned)
         if len(rules.wanted) > MAX_INCLUDES:
             raise CutlineError(f"A caption can be made to include {MAX_INCLUDES} things at most.")
-        heads = [form[-1:] for forms in rules.wanted for form in forms]
-        memory = self._network.look(sight.to(self._device), self._concepts(heads), self._concepts(banned))
+        on = [one for term, forms in zip(include, wanted, strict=True) for one in self._meant(term, forms)]
+        memory = self._network.look(sight.to(self._device), on, self._concepts(banned))
         never = () if facts else self._facts
         found = search(self._network, memory, Rules(), never, self._slots)
         forced = force and not (found and rules.met_by(found[0].words))
@@ -77,6 +77,11 @@ class Describer:
         if not (forms := self.vocabulary.phrases(term)):
             raise CutlineError(f"Cannot include {term!r}: the model's training captions lacked those words.")
         return forms
+
+    def _meant(self, term: str, forms: Sequence[Phrase]) -> list[int]:
+        """One concept at most, or "people" would bring "person" too."""
+        found = self._concepts([form[-1:] for form in forms])
+        return sorted(found, key=lambda one: not term.lower().endswith(self.blueprint.concepts[one]))[:1]
 
     def _concepts(self, forms: Sequence[Phrase]) -> list[int]:
         """The concepts whose words these are."""

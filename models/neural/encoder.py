@@ -1,4 +1,4 @@
-"""A picture as one vector: an ImageNet network's output before its last layer (Lu et al., section 3.3)."""
+"""A picture as one vector: SigLIP's, or an ImageNet network's before its last layer (Lu et al., 3.3)."""
 
 import pickle
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,9 @@ from torch import Tensor, nn
 from torchvision.transforms import functional
 
 from cutline.core.errors import CutlineError
+from cutline.models.vision.loaded_models import look_model
 
+SIGLIP, SIGLIP_WIDTH = "siglip", 768
 WIDTHS = {
     **dict.fromkeys(("resnet18", "resnet34"), 512),
     **dict.fromkeys(("resnet50", "resnet101", "resnet152"), 2048),
@@ -77,3 +79,13 @@ class Encoder:
         """Pictures × 1 × width: a whole picture counts as one region."""
         vectors: Tensor = self._network(pixels(pictures, self.side).to(self._device))
         return vectors[:, None].cpu()
+
+
+class SiglipEncoder:
+    """The model that `auto` compares pictures with."""
+
+    def __init__(self, folder: str, device: torch.device) -> None:
+        self._model = look_model(folder, device.type)
+
+    def __call__(self, pictures: Sequence[Image.Image]) -> Tensor:
+        return torch.from_numpy(self._model.embed(pictures))[:, None]

@@ -12,8 +12,8 @@ from torch import Tensor
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
-from cutline.models.hub import REGION_MODEL, RESNETS, model_folder
-from cutline.models.neural.encoder import Encoder, read_weights
+from cutline.models.hub import LOOK_MODEL, REGION_MODEL, RESNETS, model_folder
+from cutline.models.neural.encoder import SIGLIP, Encoder, SiglipEncoder, read_weights
 from cutline.models.neural.networks.blueprint import Eyes
 from cutline.models.neural.networks.caption_network import Sight
 from cutline.models.neural.regions import Detector, read_regions
@@ -40,8 +40,9 @@ class Extractor:
         return Detector.side if self.eyes.regions else Encoder.side
 
     @cached_property
-    def encoder(self) -> Encoder:
-        name = self.eyes.encoder
+    def encoder(self) -> Encoder | SiglipEncoder:
+        if (name := self.eyes.encoder) == SIGLIP:
+            return SiglipEncoder(model_folder(LOOK_MODEL, self.progress), self.device)
         weights = self.weights or read_weights(
             Path(model_folder(RESNETS[name], self.progress), "model.safetensors")
         )
@@ -58,13 +59,18 @@ class Extractor:
 
 
 class FeatureStore:
+    """SigLIP's vectors are kept as the vision models keep them, so neither looks at a picture again."""
+
     def __init__(self, cache: PictureCache, extractor: Extractor, regions_file: Path | None = None) -> None:
         self._cache, self._extractor, self._regions_file = cache, extractor, regions_file
         self._eyes = eyes = extractor.eyes
-        self._picture_key = eyes.weights_digest or eyes.encoder
+        self._picture_key = LOOK_MODEL if eyes.encoder == SIGLIP else eyes.weights_digest or eyes.encoder
         self._regions_key = (
             digest(f"{regions_file} {file_version(regions_file)}") if regions_file else eyes.regions
         )
+
+    def through(self, extractor: Extractor) -> "FeatureStore":
+        return FeatureStore(self._cache, extractor, self._regions_file)
 
     def fill(self, photos: Mapping[str, str], report: Report, progress: Progress) -> set[str]:
         """Make what is missing for each path, which maps to its id. Returns the paths that can be used."""
@@ -92,7 +98,7 @@ class FeatureStore:
         key: str,
         paths: Collection[str],
         side: int,
-        model: Callable[[], Encoder | Detector],
+        model: Callable[[], Encoder | SiglipEncoder | Detector],
         report: Report,
         progress: Progress,
     ) -> list[str]:
@@ -111,7 +117,11 @@ class FeatureStore:
                 pictures, model()(list(pictures.values())) if pictures else (), strict=True
             ):
                 self._write(key, path, features)
-            progress(f"Looking at photos ({key[:9]})", min(start + size, len(wanted)), len(wanted))
+            progress(
+                "Finding regions" if key == self._regions_key else "Looking at photos",
+                min(start + size, len(wanted)),
+                len(wanted),
+            )
         return [path for path in paths if path not in broken]
 
     def _import(self, file: Path, photos: Mapping[str, str], report: Report, progress: Progress) -> set[str]:
@@ -131,7 +141,11 @@ class FeatureStore:
         return set(photos) - set(wanted.values())
 
     def _write(self, key: str, path: str, features: Tensor) -> None:
-        self._cache.put(key, path, save({"regions": features.half().contiguous()}))
+        half = features.half().contiguous()
+        self._cache.put(key, path, half.numpy().tobytes() if key == LOOK_MODEL else save({"regions": half}))
 
     def _read(self, key: str, path: str) -> Tensor:
-        return load(self._cache.kept(key, path))["regions"]
+        value = self._cache.kept(key, path)
+        if key == LOOK_MODEL:
+            return torch.frombuffer(bytearray(value), dtype=torch.half)[None]
+        return load(value)["regions"]

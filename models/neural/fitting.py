@@ -14,6 +14,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.pulse import pulse
 from cutline.core.spelling import digest
+from cutline.models.hub import choose_device
 from cutline.models.neural.checkpoint import Checkpoint
 from cutline.models.neural.networks.caption_network import CaptionNetwork, TrainingBatch
 from cutline.models.neural.training_batches import TrainingSet
@@ -73,6 +74,9 @@ class Fitting:
         self._trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
         self._optimiser = torch.optim.Adam(self._trained, RATE, fused=True)
         self._scaler = torch.GradScaler(device.type, enabled=device.type == "cuda")
+        self._is_narrow = device.type == "cuda" or (
+            device.type == "cpu" and choose_device("cpu")[1] == torch.bfloat16
+        )
         self._best: Mapping[str, Tensor] = {}
         self._place = _Place()
 
@@ -159,7 +163,7 @@ class Fitting:
 
     def _loss(self, network: CaptionNetwork, batch: TrainingBatch) -> Tensor:
         pulse()
-        with torch.autocast(self._device.type, enabled=self._scaler.is_enabled()):
+        with torch.autocast(self._device.type, enabled=self._is_narrow):
             return network.loss(batch.to(self._device))
 
     def _save(self) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from cutline.models.text import lexicon
 
@@ -70,6 +71,15 @@ class Vocabulary:
             if not SLOT.fullmatch(word := self.words[number])
             and (word != word.lower() or any(map(str.isdigit, word)))
         ]
+
+    @cached_property
+    def _singulars(self) -> frozenset[str]:
+        return frozenset({*self.ids, *map(lexicon.singular, self.ids)})
+
+    def all_phrases(self, terms: Iterable[str]) -> list[tuple[int, ...]]:
+        """Quickly, though a broad thing has thousands of terms that the model lacks."""
+        known = (term for term in terms if self._singulars.issuperset(map(key_of, tokens(term)[-1:])))
+        return sorted({form for term in known for form in self.phrases(term)})
 
     def phrases(self, term: str) -> list[tuple[int, ...]]:
         """Each way in which the model can say a thing: in either number, with or without hyphens."""

@@ -3,7 +3,7 @@
 import zipfile
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +12,7 @@ from filelock import FileLock
 from cutline.core.folders import cache_folder
 from cutline.core.progress import Progress
 from cutline.core.runtime.maven import maven_downloads
+from cutline.core.spelling import words
 from cutline.models.text import lexicon
 
 Sort = Literal["person", "animal", "thing", "place", "event", "sport", "activity", "time", "picture"]
@@ -43,6 +44,7 @@ _BY_FILE: dict[int, Sort] = {
     28: "time",
 }
 _PERSON_FILE = 18
+_VISIBLE_FILES = (5, 6, 8, 13, 15, 17, 18, 20, 27)  # Creatures, objects, places and materials.
 # Other nouns for people may judge them, and are never printed on a keyword's word alone.
 _NEUTRAL_PEOPLE = {
     "worker",
@@ -96,10 +98,12 @@ def wordnet_file(mirror: str | None, progress: Progress) -> Path:
 
 class WordNet:
     def __init__(self, file: Path) -> None:
+        self._file = file
         with zipfile.ZipFile(file) as jar:
             self._index = jar.read(f"{_INSIDE}/index.noun").splitlines()
             self._data = jar.read(f"{_INSIDE}/data.noun")
         self._lineage = lru_cache(50_000)(self._read_lineage)
+        self.narrower = lru_cache(1_000)(self._read_narrower)
 
     def sort(self, noun: str) -> Sort | None:
         """By the commonest sense. None for an abstract noun, and for a word that is no noun."""
@@ -143,7 +147,7 @@ class WordNet:
         entry = name.replace(" ", "_")
         found = []
         for sense in self._senses(entry.lower()):
-            spellings = [word.decode() for word in sense[4 : 4 + 2 * int(sense[3], 16) : 2]]
+            spellings = _spellings(sense)
             classes = [self._synset(sense[at + 1]) for at, field in enumerate(sense) if field == b"@i"]
             if classes and any(one.lower() == entry.lower() and not one.islower() for one in spellings):
                 names = tuple(one.replace("_", " ") for one in spellings)
@@ -166,6 +170,48 @@ class WordNet:
         file, broader = self._lineage(noun.lower())
         return file not in _UNCOUNTED_FILES and broader.isdisjoint(_UNCOUNTED)
 
+    def broader(self, noun: str) -> frozenset[str]:
+        """All that it is a kind of, in the sense that a picture could show."""
+        senses = self._senses(noun.lower().replace(" ", "_"))
+        return self._broader(_visible(senses)) if senses else frozenset()
+
+    def _read_narrower(self, noun: str) -> frozenset[str]:
+        """Its synonyms and the words for its kinds. A word counts only in a usual sense: a cat is no man."""
+        entry = noun.replace(" ", "_")
+        own, ending = self._usual_senses(entry, 2), f"_{entry} n ".encode()
+        # "Male child" stands under "male", and not under "child".
+        compounds = [self._senses(line.split()[0].decode())[0] for line in self._index if ending in line]
+        # "Sea" and "ocean" share only a figurative sense, and are both waters.
+        twins = [self._senses(term.lower())[0] for one in self._senses(entry) for term in _spellings(one)]
+        near = {one[0]: one for one in (*own, *compounds, *twins) if any(one[1] == sense[1] for sense in own)}
+        kinds, waiting = dict[bytes, list[bytes]](), list(own)
+        while waiting:
+            if kinds.setdefault((sense := waiting.pop())[0], sense) is sense:
+                waiting += [self._synset(sense[at + 1]) for at, field in enumerate(sense) if field == b"~"]
+        return frozenset(
+            " ".join(words(term))
+            for senses, usual in ((near, 3), (kinds, 1))
+            for term in {term.lower() for sense in senses.values() for term in _spellings(sense)}
+            if any(one[0] in senses for one in self._usual_senses(term, usual)) and self._is_mostly_noun(term)
+        )
+
+    def _usual_senses(self, entry: str, most: int) -> list[list[bytes]]:
+        """The commonest, and the first few that a picture could show. Uncounted senses are in no order."""
+        senses = [one for one in self._senses(entry) if b"@i" not in one]
+        if not senses or not _counted_senses(self._index, entry):
+            return senses[:2]
+        return [senses[0], *[one for one in senses if one[1] == _visible(senses)[1]][:most]]
+
+    def _is_mostly_noun(self, entry: str) -> bool:
+        """ "White" and "catch" can mean a person, and seldom do."""
+        other = max(_counted_senses(index, entry) for index in self._other_indexes)
+        return entry not in lexicon.function_words() and other <= _counted_senses(self._index, entry) + 1
+
+    @cached_property
+    def _other_indexes(self) -> list[list[bytes]]:
+        with zipfile.ZipFile(self._file) as jar:
+            return [jar.read(f"{_INSIDE}/index.{part}").splitlines() for part in ("adj", "verb")]
+
     def _read_lineage(self, noun: str) -> tuple[int, frozenset[str]]:
         """A noun that WordNet lacks as a whole goes by its last word: "delivery wagons"."""
         *first, last = noun.split() or [""]
@@ -176,10 +222,8 @@ class WordNet:
         return 0, frozenset()
 
     def _senses(self, entry: str) -> list[list[bytes]]:
-        key = f"{entry} ".encode()
-        line = self._index[min(bisect_left(self._index, key), len(self._index) - 1)]
-        fields = line.split()
-        return list(map(self._synset, fields[-int(fields[2]) :])) if entry and line.startswith(key) else []
+        fields = _index_line(self._index, entry)
+        return list(map(self._synset, fields[-int(fields[2]) :])) if fields else []
 
     def _synset(self, offset: bytes) -> list[bytes]:
         start = int(offset)
@@ -188,6 +232,26 @@ class WordNet:
     def _broader(self, synset: list[bytes]) -> frozenset[str]:
         above = (self._synset(synset[at + 1]) for at, field in enumerate(synset) if field == b"@")
         return frozenset({synset[4].decode()}).union(*map(self._broader, above))
+
+
+def _index_line(index: list[bytes], entry: str) -> list[bytes]:
+    key = f"{entry} ".encode()
+    line = index[min(bisect_left(index, key), len(index) - 1)]
+    return line.split() if entry and line.startswith(key) else []
+
+
+def _counted_senses(index: list[bytes], entry: str) -> int:
+    """How many of its senses were met in the texts by which WordNet orders them."""
+    fields = _index_line(index, entry)
+    return int(fields[-int(fields[2]) - 1]) if fields else 0
+
+
+def _spellings(sense: list[bytes]) -> list[str]:
+    return [word.decode() for word in sense[4 : 4 + 2 * int(sense[3], 16) : 2]]
+
+
+def _visible(senses: list[list[bytes]]) -> list[bytes]:
+    return next((one for one in senses if int(one[1]) in _VISIBLE_FILES), senses[0])
 
 
 @cache

@@ -37,7 +37,7 @@ from cutline.services.caption.picture_reading import open_viewer
 from cutline.services.library.workspace import Workspace
 from cutline.services.select_posts import Report, why_not
 
-METHODS: dict[str, Family] = {"auto": "template", "paper": "template", "masked": "masked"}
+METHODS: dict[str, Family | None] = {"auto": None, "paper": "template", "masked": "masked"}
 MODELS = Lock()  # For a process whose threads share them.
 GROUP = 16  # Photos whose pictures go through a model together.
 
@@ -88,9 +88,9 @@ def _captioner(
     settings, taggers = workspace.settings, workspace.taggers
     things = None
     if model and request.method == "masked":
-        mask, things = divide(archive, model, request.include, request.exclude)
+        mask, things = divide(archive, taggers.wordnet, model, request.include, request.exclude)
     else:
-        mask = Mask.resolve(archive, request.include, request.exclude)
+        mask = Mask.resolve(archive, taggers.wordnet, request.include, request.exclude)
     options = MethodOptions(
         mask,
         request.style or settings.style,

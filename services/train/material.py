@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -25,6 +25,7 @@ from cutline.graph.library_record import read_counts
 from cutline.graph.posts.post_lookup import usable_keys
 from cutline.ingest.formats.training_captions import read_corpus
 from cutline.models.descriptions import Target
+from cutline.models.neural.concept_graph import Triple, uses_of
 from cutline.models.neural.concepts import nouns_of
 from cutline.models.neural.vocabulary import SLOT
 from cutline.services.library.workspace import Workspace
@@ -33,16 +34,17 @@ from cutline.services.select_posts import Report
 _KEPT_FILES = 8
 _CHUNK = 1_000
 
-Prepare = Callable[[Sequence[Source]], Sequence[tuple[str, Sequence[str]]]]
+Prepare = Callable[[Sequence[Source]], Sequence[tuple[str, Sequence[str], Sequence[Triple]]]]
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """For each caption, the text to learn ("" for none) and its nouns; and the coarse type of each slot."""
+    """For each caption, the text to learn ("" for none), its nouns and their uses; and each slot's type."""
 
     targets: dict[str, str]
     nouns: dict[str, Sequence[str]]
     slots: dict[str, Kind]
+    uses: dict[str, Sequence[Sequence[str]]] = field(default_factory=dict)
 
 
 class Material:
@@ -78,21 +80,21 @@ class Material:
         return [*(one for one in self.examples if one.split != "test"), *tested]
 
     def templates(self, examples: Sequence[Example], target: Target, least: int) -> Prepared:
-        def prepare(sources: Sequence[Source]) -> list[tuple[str, list[str]]]:
+        def prepare(sources: Sequence[Source]) -> list[tuple[str, list[str], list[Triple]]]:
             return [
-                (text, [])
+                (text, [], [])
                 for text in template_targets(sources, target, least, self._workspace.taggers.english)
             ]
 
         return self._prepared(examples, f"{target} {least}", prepare)
 
     def masked(self, examples: Sequence[Example]) -> Prepared:
-        def prepare(sources: Sequence[Source]) -> list[tuple[str, list[str]]]:
+        def prepare(sources: Sequence[Source]) -> list[tuple[str, list[str], list[Triple]]]:
             texts = list(map(masked_target, sources))
-            parses = self._workspace.taggers.english.tag([SLOT.sub("X", text) for text in texts])
-            return list(zip(texts, map(nouns_of, parses), strict=True))
+            parses = self._workspace.taggers.english.parse([SLOT.sub("X", text) for text in texts])
+            return list(zip(texts, map(nouns_of, parses), map(uses_of, parses), strict=True))
 
-        return self._prepared(examples, "masked", prepare)
+        return self._prepared(examples, "masked, with uses", prepare)
 
     def _prepared(self, examples: Sequence[Example], purpose: str, prepare: Prepare) -> Prepared:
         """Tagging and parsing take minutes, so the result is kept for the same captions and purpose."""
@@ -110,8 +112,8 @@ class Material:
             else:
                 sources = [self._own[caption] for caption in chunk]
             found.slots.update(slot_kinds(sources))
-            for caption, (target, nouns) in zip(chunk, prepare(sources), strict=True):
-                found.targets[caption], found.nouns[caption] = target, nouns
+            for caption, (target, nouns, uses) in zip(chunk, prepare(sources), strict=True):
+                found.targets[caption], found.nouns[caption], found.uses[caption] = target, nouns, uses
             self._workspace.progress("Reading captions", start + len(chunk), len(captions))
         file.parent.mkdir(exist_ok=True)
         for old in sorted(file.parent.glob("*.json"), key=lambda one: -one.stat().st_mtime)[

@@ -1,55 +1,50 @@
 """Train the second paper's captioner: concepts → their vectors → the classifier → Base-IC or Interpret-IC."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from pathlib import Path
 
-import numpy as np
-import torch
-from torch import Tensor
-
 from cutline.core.errors import CutlineError
 from cutline.core.training_examples import Example
-from cutline.graph.names.vectors import facts_about
 from cutline.models.neural.checkpoint import new_network
-from cutline.models.neural.concepts import (
-    CO_OCCURS,
-    choose_concepts,
-    co_occurrences,
-    nearness_table,
-)
-from cutline.models.neural.features import FeatureStore
+from cutline.models.neural.concepts import choose_concepts, concept_words, nearness_table
 from cutline.models.neural.networks.blueprint import Blueprint, Eyes
-from cutline.models.neural.networks.caption_network import CaptionNetwork, standardised
+from cutline.models.neural.networks.caption_network import CaptionNetwork
 from cutline.models.neural.networks.masked_net import BaseIC
+from cutline.models.neural.networks.steered_net import SteeredIC
 from cutline.models.neural.regions import DETECTED_WIDTH, read_regions
 from cutline.models.neural.training_batches import TrainingCaption, TrainingSet
-from cutline.models.neural.vocabulary import Vocabulary, key_of
+from cutline.models.neural.vocabulary import Vocabulary, key_of, tokens
 from cutline.models.neural.word_vectors import start_from, width_of
 from cutline.services.library.workspace import Workspace
 from cutline.services.orders import Say
 from cutline.services.select_posts import Report
+from cutline.services.train.concept_learning import concept_vectors, train_classifier
 from cutline.services.train.material import Material
 from cutline.services.train.sizes import PAPER_BATCH, PAPER_EPOCHS, PAPER_HIDDEN, sizes_for
-from cutline.services.train.training_job import TrainingJob, TrainingReport, choose_eyes
+from cutline.services.train.training_job import TAUGHT, TrainingJob, TrainingReport, choose_eyes
 from cutline.services.train.training_options import MaskedOptions
 
 _CONCEPT_WIDTH, _PAPER_CONCEPT_WIDTH = 128, 500
-_VECTOR_EPOCHS = 40
-_TAUGHT = 0.5
-
-Nouns = Mapping[Example, Collection[str]]
 
 
 def train_masked(
-    workspace: Workspace, file: Path | None, options: MaskedOptions, report: Report, say: Say
+    workspace: Workspace,
+    file: Path | None,
+    options: MaskedOptions,
+    report: Report,
+    say: Say,
+    unpractised: Collection[str] = (),
 ) -> TrainingReport:
+    """The graph and the classifier learn from all photos, and the captioner from those whose captions have no
+    word of `unpractised`. That is the test of novel-object captioning.
+    """
     paper, by_entities = options.preset == "paper", options.features == "entities"
     if not by_entities and options.architecture == "interpret-ic":
         raise CutlineError(
             "Regions have no names for a mask to select; give --architecture base-ic with them."
         )
-    eyes, weights = choose_eyes(options.encoder)
+    eyes, weights = choose_eyes(options)
     eyes = _with_regions(eyes, options)
     job = TrainingJob(workspace, file, options, eyes, weights, report, say)
     if paper:
@@ -75,8 +70,10 @@ def train_masked(
         if by_entities and not concepts:
             raise CutlineError("The captions mention no common thing, such as a dog, to make entities of.")
         vectors = job.vectors(options.word_vectors, vocabulary.ids)
+        masked = options.architecture == "interpret-ic"
+        steered = masked and not (paper or options.match_vectors)
         blueprint = Blueprint(
-            architecture=options.architecture,
+            architecture="steered-ic" if steered else options.architecture,
             eyes=eyes,
             words=vocabulary.words,
             slots=prepared.slots,
@@ -85,12 +82,15 @@ def train_masked(
             dropout=sizes.dropout,
             concepts=concepts,
             concept_width=by_entities * (_PAPER_CONCEPT_WIDTH if paper else _CONCEPT_WIDTH),
-            taught=_TAUGHT if options.architecture == "interpret-ic" and not paper else 0,
+            taught=TAUGHT if masked and not (paper or steered) else 0,
         )
         rows = {noun: row for row, noun in enumerate(sorted(set().union(*nouns.values())))}
         nearness = None
-        if options.architecture == "interpret-ic":
+        if masked:
             nearness = nearness_table(list(rows), concepts, job.vectors(options.match_vectors, rows))
+
+        def is_practised(photo: Example) -> bool:
+            return all(key_of(word) not in unpractised for text in photo.captions for word in tokens(text))
 
         def training_set(split: str) -> TrainingSet:
             found = [
@@ -100,16 +100,21 @@ def train_masked(
                     [rows[noun] for noun in prepared.nouns[text]],
                 )
                 for one, text in pairs
-                if one.split == split
+                if one.split == split and (not unpractised or is_practised(one))
             ]
             return TrainingSet(found, store, split == "val", nearness)
 
         def begin() -> CaptionNetwork:
             network = new_network(blueprint).to(job.device)
             start_from(network.embedding, list(map(key_of, blueprint.words)), vectors)
-            if isinstance(network, BaseIC) and concepts:
-                network.concept_vectors.copy_(_concept_vectors(workspace, job, options, blueprint, trained))
-                _train_classifier(workspace, job, network, store, nouns)
+            if isinstance(network, BaseIC | SteeredIC) and concepts:
+                uses = (use for one, text in pairs if one.split == "train" for use in prepared.uses[text])
+                network.concept_vectors.copy_(
+                    concept_vectors(workspace, job, options, blueprint, trained, uses)
+                )
+                train_classifier(workspace, job, network.classifier, concepts, store, nouns)
+            if isinstance(network, SteeredIC):
+                network.concept_words.copy_(concept_words(concepts, vocabulary))
             return network
 
         return job.fit(blueprint, sizes.plan, training_set("train"), training_set("val"), begin)
@@ -126,59 +131,10 @@ def _with_regions(eyes: Eyes, options: MaskedOptions) -> Eyes:
     return eyes
 
 
-def _concept_vectors(
-    workspace: Workspace,
-    job: TrainingJob,
-    options: MaskedOptions,
-    blueprint: Blueprint,
-    photos: Sequence[Collection[str]],
-) -> Tensor:
-    """From the concepts' own graph. It is never stored, so it enters no photo's context."""
-    concepts = blueprint.concepts
-    if options.entity_vectors == "random":
-        return torch.randn(len(concepts), blueprint.concept_width)
-    from cutline.models.embeddings import COMPLEX_MODELS, embed
-
-    facts = list(facts_about(workspace.database, concepts)) if workspace.has_graph else []
-    triples = [*co_occurrences(photos, concepts), *facts]
-    job.say(
-        f"Concepts: {len(concepts):,}, in {len(triples):,} triples; {len(facts):,} from the knowledge base."
-    )
-    paired = options.entity_vectors in COMPLEX_MODELS
-    vectors = embed(
-        triples,
-        (),
-        model=options.entity_vectors,
-        width=blueprint.concept_width // (2 if paired else 1),
-        epochs=_VECTOR_EPOCHS,
-        seed=options.seed,
-        symmetric={CO_OCCURS},
-        device=job.device,
-        progress=workspace.progress,
-    ).vectors
-    return standardised(torch.from_numpy(np.stack([vectors[concept] for concept in concepts])))
-
-
-def _train_classifier(
-    workspace: Workspace, job: TrainingJob, network: BaseIC, store: FeatureStore, nouns: Nouns
-) -> None:
-    numbers = {concept: number for number, concept in enumerate(network.blueprint.concepts)}
-    train, val = (
-        [
-            (one.image, [numbers[noun] for noun in nouns[one] if noun in numbers])
-            for one in nouns
-            if one.image and one.split == split
-        ]
-        for split in ("train", "val")
-    )
-    recall = network.classifier.fit(store, train, val or train, workspace.progress)
-    job.say(f"The classifier's top entities hold {recall:.0%} of the validation captions' concepts.")
-
-
 def _differences(options: MaskedOptions, eyes: Eyes) -> Iterator[str]:
     if options.features == "entities":
         yield "the labels are the captions' nouns, for DBpedia Spotlight's"
-        yield f"their vectors are {options.entity_vectors}, from co-occurrence, for RDF2Vec's from DBpedia"
+        yield f"their vectors are {options.entity_vectors}, from the captions, for RDF2Vec's from DBpedia"
         yield f"the classifier is cross-fitted, on a frozen {eyes.encoder}, for a fine-tuned VGG-16"
     if not options.regions:
         source = f"the global feature is {eyes.encoder}'s" + " and the regions are DETR's" * bool(

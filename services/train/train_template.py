@@ -31,12 +31,10 @@ def train_template(
     base = _base(workspace, options)
     target = options.target or (base and base.blueprint.target) or "fine"
     least = options.min_words or MIN_TOKENS
-    eyes, weights = (
-        (base.blueprint.eyes, base.groups.get("encoder")) if base else choose_eyes(options.encoder)
-    )
+    eyes, weights = (base.blueprint.eyes, base.groups.get("encoder")) if base else choose_eyes(options)
     job = TrainingJob(workspace, file, options, eyes, weights, report, say)
     if options.preset:
-        job.note("What still differs from the paper: " + "; ".join(_differences(least)) + ".")
+        job.note("What still differs from the paper: " + "; ".join(_differences(least, eyes.encoder)) + ".")
     material = Material(workspace, file, options.images, report)
     examples = material.training(options.all_splits)
     prepared = material.templates(examples, target, least)
@@ -96,7 +94,7 @@ def _base(workspace: Workspace, options: TemplateOptions) -> Checkpoint | None:
     if base.blueprint.family != "template":
         raise CutlineError(f"{options.start_from} is a masked model, and --from needs a template model.")
     if options.hidden not in (None, base.blueprint.hidden) or (
-        options.encoder and choose_eyes(options.encoder)[0] != base.blueprint.eyes
+        options.encoder and choose_eyes(options)[0] != base.blueprint.eyes
     ):
         raise CutlineError("--from keeps its run's size and encoder; leave out --hidden and --encoder.")
     return base
@@ -132,10 +130,12 @@ def _begin(blueprint: Blueprint, vectors: Vectors, base: Checkpoint | None) -> C
     return network
 
 
-def _differences(least: int) -> Iterator[str]:
+def _differences(least: int, encoder: str) -> Iterator[str]:
     yield "spaCy parses and finds names, for Stanford's tools"
     yield "fine types come from the text and the library, for entity linking to YAGO's 95"
     yield "dates are taken out of templates"
     yield "it publishes no sizes, ResNet depth or optimiser, so these are the second paper's"
+    if not encoder.startswith("resnet"):
+        yield f"the encoder is {encoder}, for a ResNet"
     if least != MIN_TOKENS:
         yield f"--min-words is {least}, for {MIN_TOKENS}"

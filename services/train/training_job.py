@@ -15,7 +15,7 @@ from cutline.core.spelling import digest
 from cutline.core.training_examples import Example
 from cutline.models.hub import RESNETS, choose_device
 from cutline.models.neural.checkpoint import Checkpoint
-from cutline.models.neural.encoder import WIDTHS, architecture_of, read_weights
+from cutline.models.neural.encoder import SIGLIP, SIGLIP_WIDTH, WIDTHS, architecture_of, read_weights
 from cutline.models.neural.features import Extractor, FeatureStore
 from cutline.models.neural.fitting import Epoch, Fitting, Schedule
 from cutline.models.neural.networks.blueprint import Blueprint, Eyes
@@ -23,6 +23,7 @@ from cutline.models.neural.networks.caption_network import CaptionNetwork
 from cutline.models.neural.training_batches import TrainingSet
 from cutline.models.neural.word_vectors import Vectors, read_vectors
 from cutline.models.plots import plot_losses
+from cutline.models.training_runs import Runs
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.services.library.workspace import Workspace
 from cutline.services.orders import Say
@@ -30,6 +31,8 @@ from cutline.services.select_posts import Report
 from cutline.services.train.run_lock import check_name, claimed
 from cutline.services.train.training_options import NetworkOptions
 
+TAUGHT = 0.5  # The share of training captions that attend by the true mask of Algorithm 1.
+_PAPER_ENCODER = "resnet50"
 _PLOT_SECONDS = 10
 
 
@@ -57,13 +60,15 @@ class TrainingReport:
         )
 
 
-def choose_eyes(encoder: str | Path | None) -> tuple[Eyes, Mapping[str, Tensor] | None]:
-    """A ResNet from the hub, or the weights in a user's file."""
-    if (name := str(encoder or "resnet50")) in RESNETS:
+def choose_eyes(options: NetworkOptions) -> tuple[Eyes, Mapping[str, Tensor] | None]:
+    """SigLIP or a ResNet from the hub, or the weights in a user's file."""
+    if (name := str(options.encoder or (_PAPER_ENCODER if options.preset else SIGLIP))) == SIGLIP:
+        return Eyes(encoder="siglip", width=SIGLIP_WIDTH), None
+    if name in RESNETS:
         return Eyes.model_validate({"encoder": name, "width": WIDTHS[name]}), None
     file = Path(name).expanduser()
     if not file.is_file():
-        raise CutlineError(f"The encoder {name} is not {', '.join(RESNETS)} or a file of weights.")
+        raise CutlineError(f"The encoder {name} is not {SIGLIP}, {', '.join(RESNETS)} or a file of weights.")
     weights = read_weights(file)
     name = architecture_of(weights, file)
     with file.open("rb") as stream:
@@ -140,8 +145,13 @@ class TrainingJob:
         begin: Callable[[], CaptionNetwork],
     ) -> TrainingReport:
         """Train the network that `begin` makes, or resume an unfinished run of the same recipe."""
-        settings = self._options.model_dump(exclude={"name", "overwrite", "epochs"})
-        recipe = digest(repr([blueprint, settings, train.captions, val.captions]))
+        if earlier := self._begun_as(blueprint, train, val):
+            blueprint, progress = earlier, self._workspace.progress
+            store = train.store.through(Extractor(earlier.eyes, self._weights, self.device, progress))
+            photos = (one.image for one in (*train.captions, *val.captions) if one.image)
+            store.fill(dict.fromkeys(photos, ""), self._report, progress)
+            train, val = replace(train, store=store), replace(val, store=store)
+        recipe = self._recipe(blueprint, train, val)
         if not val:
             self.note(
                 "There are too few captions to hold any out, so the validation loss is the training set's."
@@ -182,3 +192,21 @@ class TrainingJob:
             tuple(history),
             tuple(self._notes),
         )
+
+    def _recipe(self, blueprint: Blueprint, train: TrainingSet, val: TrainingSet) -> str:
+        settings = self._options.model_dump(exclude={"name", "overwrite", "epochs"})
+        return digest(repr([blueprint, settings, train.captions, val.captions]))
+
+    def _begun_as(self, blueprint: Blueprint, train: TrainingSet, val: TrainingSet) -> Blueprint | None:
+        """What this command made in checkpoint format 1, if such a run waits to be resumed."""
+        if blueprint.eyes.encoder == SIGLIP and not self._options.encoder:
+            resnet = {"encoder": _PAPER_ENCODER, "width": WIDTHS[_PAPER_ENCODER]}
+            blueprint = blueprint.model_copy(update={"eyes": blueprint.eyes.model_copy(update=resnet)})
+        if blueprint.architecture == "steered-ic":
+            blueprint = blueprint.model_copy(update={"architecture": "interpret-ic", "taught": TAUGHT})
+        waiting = {
+            run.recipe
+            for run in Runs(self._workspace.folder.path).all()
+            if self._options.name in (None, run.name) and not run.finished and run.resume_file.exists()
+        }
+        return blueprint if waiting and self._recipe(blueprint, train, val) in waiting else None

@@ -88,6 +88,18 @@ def test_auto_takes_the_model_as_one_more_source_of_wording(desk, photo, trained
     assert "model" not in {one["origin"] for one in desk.library.explain("new", vision=False)["drafts"]}
 
 
+def test_auto_weighs_a_masked_models_action_against_the_keywords(desk, photo, trained):
+    desk.load(photo(["man", "ball", "grass", "park"], people=["Tom Reed"]))
+    assert "stands" not in draft(desk, "auto").caption
+    install(desk, trained("interpret-ic"))
+    row = draft(desk, "auto")
+    assert row.caption.startswith("Tom Reed stands near a ball") and row.needs_review
+    assert "ball" not in draft(desk, "auto", exclude="game equipment").caption
+    desk.load(photo(["regatta"], people=["Tom Reed"]))
+    assert "stands" not in draft(desk, "auto").caption
+    assert draft(desk, "auto", model=trained("regions").checkpoint).caption.startswith("Tom Reed")
+
+
 def test_masked_needs_no_tags_or_date_and_obeys_the_mask(desk, photo, trained):
     desk.load(photo(taken=None))
     install(desk, trained("interpret-ic"))

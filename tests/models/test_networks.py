@@ -3,6 +3,7 @@
 import json
 import pickle
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 import torch
@@ -15,16 +16,19 @@ from safetensors.torch import load_file, save_file
 from cutline import CaptionModel, CutlineError
 from cutline.core.progress import silent
 from cutline.models.neural.checkpoint import Checkpoint
-from cutline.models.neural.concepts import nearness_table, nouns_of
+from cutline.models.neural.concept_graph import concept_triples, uses_of
+from cutline.models.neural.concepts import concept_words, nearness_table, nouns_of
 from cutline.models.neural.describer import Describer
 from cutline.models.neural.features import FeatureStore
 from cutline.models.neural.networks.beam_search import Rules, search
 from cutline.models.neural.networks.caption_network import Sight
 from cutline.models.neural.networks.masked_net import ground_truth_mask, masked_attention
-from cutline.models.neural.vocabulary import END, START, Vocabulary
+from cutline.models.neural.vocabulary import END, PAD, START, Vocabulary
 from cutline.models.vision.picture_cache import PictureCache
 
-every_model = pytest.mark.parametrize("kind", ["template", "interpret-ic", "base-ic", "regions"])
+every_model = pytest.mark.parametrize(
+    "kind", ["template", "interpret-ic", "paper-mask", "base-ic", "regions"]
+)
 
 
 def sight_of(network, count):
@@ -95,7 +99,7 @@ def test_beam_search_keeps_any_rules_and_scores_truly(trained, kind, phrases):
     assert best.log_probability == pytest.approx(-loss.item(), rel=1e-3)
 
 
-@pytest.mark.parametrize("kind", ["interpret-ic", "base-ic"])
+@pytest.mark.parametrize("kind", ["interpret-ic", "paper-mask", "base-ic"])
 def test_a_masked_entity_gets_no_attention(trained, kind):
     model, picture = CaptionModel(trained(kind).checkpoint.parent), drawing("ball", "grass", 99)
     for exclude, attended in (((), True), ("balls", False)):
@@ -121,6 +125,32 @@ def test_an_include_is_said_and_an_exclude_wins(trained):
         model.caption(picture, include="zebra")
 
 
+def test_the_mask_alone_steers_the_sentence(trained):
+    model, picture = CaptionModel(trained("interpret-ic").checkpoint), drawing("ball", "grass", 99)
+    assert {"man", "ball", "grass"} <= set(model.caption(picture).words)
+    assert {"dog", "dogs"} & set(model.caption(picture, include="dog", constrain=False).words)
+    for thing in ("ball", "grass", "man"):
+        assert thing not in model.caption(picture, exclude=thing, constrain=False).text
+
+
+def test_an_exclude_covers_the_kinds_of_a_thing(trained):
+    model, picture = CaptionModel(trained("interpret-ic").checkpoint), drawing("ball", "grass", 99)
+    found = model.caption(picture, include="dog", exclude=["animals", "guy"])
+    assert not {"dog", "dogs"} & set(found.words)
+    assert "man" not in model.caption(picture, exclude="people").words
+
+
+@pytest.mark.parametrize("name", ["template-1", "masked-1"])
+def test_a_released_checkpoint_writes_what_it_wrote_then(name):
+    stored = Path(__file__).with_name("stored")
+    model = CaptionModel(stored / f"{name}.safetensors")
+    for (thing, ground), (text, likelihood) in zip(
+        SCENES, json.loads((stored / "written-1.json").read_bytes())[name], strict=True
+    ):
+        found = model.caption(drawing(thing, ground, 99))
+        assert (found.text, found.likelihood) == (text, pytest.approx(likelihood, abs=0.01))
+
+
 def test_a_picture_may_be_bytes_a_path_or_an_image(trained, tmp_path):
     model, picture = CaptionModel(trained("template").checkpoint), drawing("box", "snow", 99)
     picture.save(file := tmp_path / "a.png")
@@ -132,7 +162,7 @@ def test_a_picture_may_be_bytes_a_path_or_an_image(trained, tmp_path):
 
 def test_equation_9_renormalises_and_survives_a_mask_of_zeros():
     scores = torch.tensor([[[0.0, 0.0, 5.0]]] * 2, requires_grad=True)
-    attention = masked_attention(scores, torch.tensor([[1.0, 0.25, 0.0], [0.0, 0.0, 0.0]]))
+    attention = masked_attention(scores, torch.tensor([[[1.0, 0.25, 0.0]], [[0.0, 0.0, 0.0]]]))
     assert attention.flatten().tolist() == pytest.approx([0.8, 0.2, 0, 0, 0, 0])
     attention.square().sum().backward()
     assert scores.grad.isfinite().all()
@@ -150,6 +180,32 @@ def test_algorithm_1_sets_the_entity_nearest_to_each_noun(taggers):
 def test_concepts_are_things_in_the_singular(taggers):
     [parse] = taggers.english.tag(["Two women and their children stand in front of the old houses."])
     assert nouns_of(parse) == ["woman", "child", "house"]
+
+
+def test_the_concepts_graph_says_what_a_thing_is_and_how_it_is_spoken_of(taggers):
+    [parse] = taggers.english.parse(["A wet dog chases the balls on the beach."])
+    concepts = nouns_of(parse)
+    triples = set(concept_triples(concepts, [concepts], uses_of(parse), taggers.wordnet))
+    assert triples >= {
+        ("dog", "does", "<does chase>"),
+        ("dog", "looks", "<looks wet>"),
+        ("ball", "undergoes", "<undergoes chase>"),
+        ("beach", "follows", "<follows on>"),
+        ("dog", "is a", "<animal>"),
+        ("dog", "co-occurs with", "beach"),
+    }
+    assert ("ball", "is a", "<animal>") not in triples
+
+
+def test_a_word_belongs_to_one_concept_only():
+    vocabulary = Vocabulary.of(["dog dogs glass glasses geese"], 1)
+    table = concept_words(["dog", "glass", "glasses", "goose"], vocabulary).tolist()
+    assert [[vocabulary.words[one] for one in row if one != PAD] for row in table] == [
+        ["dog", "dogs"],
+        ["glass"],
+        ["glasses"],
+        ["geese"],
+    ]
 
 
 def test_a_vocabulary_spells_as_its_captions_do_and_knows_its_facts():
@@ -175,10 +231,10 @@ def test_a_checkpoint_has_its_format_and_a_foreign_one_runs_no_code(trained, tmp
     source, file = trained("template").checkpoint, tmp_path / "other.safetensors"
     with safe_open(source, "pt") as opened:
         header = opened.metadata()
-    assert header["cutline_format"] == "1"
+    assert header["cutline_format"] == "2"
     huge = json.dumps(json.loads(header["blueprint"]) | {"hidden": 10**6})
     for changed, message in (
-        (header | {"cutline_format": "2"}, "has format 2"),
+        (header | {"cutline_format": "3"}, "has format 3"),
         (header | {"blueprint": huge}, "do not fit its header"),
         (header | {"blueprint": "{}"}, "damaged"),
         (None, "not a Cutline checkpoint"),

@@ -2,6 +2,8 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 import torch
@@ -14,10 +16,18 @@ from safetensors.torch import load_file
 from cutline import CaptionModel, CutlineError, Library
 from cutline.captions.training.targets import from_texts, masked_target, ordinary_words
 from cutline.cli import main
+from cutline.core.folders import LibraryFolder
+from cutline.core.progress import silent
 from cutline.models.neural import fitting
 from cutline.models.neural.checkpoint import Checkpoint
+from cutline.models.neural.networks.blueprint import Blueprint, Eyes
 from cutline.models.neural.training_batches import TrainingCaption
 from cutline.models.neural.word_vectors import read_vectors
+from cutline.models.vision.cached_models import Vision
+from cutline.models.vision.picture_cache import PictureCache
+from cutline.services.library.workspace import Workspace
+from cutline.services.train import train_masked
+from cutline.services.train.training_options import MaskedOptions
 
 QUICK = TINY | {"epochs": 1}
 
@@ -79,6 +89,55 @@ def test_a_killed_run_resumes_to_the_same_weights(library, scenes):
 
 def test_a_caption_is_hashed_as_in_the_unfinished_runs_that_users_have():
     assert repr([TrainingCaption("a.jpg", [4, 5])]) == "[Lesson(image='a.jpg', words=[4, 5], nouns=())]"
+
+
+@pytest.fixture
+def pair(tmp_path):
+    for thing in ("ball", "box"):
+        drawing(thing, "snow").save(tmp_path / f"{thing}.png")
+    rows = [{"image": f"{one}.png", "caption": f"A {one} lies there."} for one in ("ball", "box")]
+    return save(tmp_path / "two.jsonl", rows)
+
+
+def test_siglip_is_the_default_and_its_look_at_a_picture_serves_auto_too(library, pair):
+    report = library.train_masked(pair, epochs=60, hidden=32)
+    assert Checkpoint.load(report.checkpoint).blueprint.eyes.encoder == "siglip"
+    found = library.evaluate_model(split="train").captions
+    assert sorted(found.values()) == ["A ball lies there.", "A box lies there."]
+    with closing(PictureCache(LibraryFolder(library.path).picture_cache)) as cache:
+        for path in found:
+            Path(path).unlink()
+        ball, box = Vision(cache, "cpu", silent, pytest.fail).looks(found).values()
+    assert ball @ ball == pytest.approx(1, abs=0.01) and ball @ box < 0.95
+
+
+def test_a_run_that_began_under_the_released_defaults_ends_under_them(library, pair, monkeypatch):
+    def interrupt(message):
+        if message.startswith("Epoch 1 "):
+            raise KeyboardInterrupt
+
+    def as_released(**fields):
+        eyes = Eyes(encoder="resnet50", width=2048)
+        return Blueprint(**fields | {"architecture": "interpret-ic", "taught": 0.5, "eyes": eyes})
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(train_masked, "Blueprint", as_released)
+        patch.setattr(train_masked, "choose_eyes", lambda _: (Eyes(encoder="resnet50", width=2048), None))
+        Library(library.path, on_message=interrupt).train_masked(pair, epochs=2, hidden=8)
+    said = []
+    report = Library(library.path, on_message=said.append).train_masked(pair, epochs=2, hidden=8)
+    blueprint = Checkpoint.load(report.checkpoint).blueprint
+    assert "Resuming masked-1 in epoch 2." in said
+    assert (blueprint.architecture, blueprint.eyes.encoder) == ("interpret-ic", "resnet50")
+
+
+def test_a_thing_left_out_of_the_sentences_stays_known_to_the_classifier(library, scenes):
+    with closing(Workspace(LibraryFolder.at(library.path), silent)) as workspace:
+        options = MaskedOptions.of(QUICK)
+        report = train_masked.train_masked(workspace, scenes, options, pytest.fail, print, {"tent", "tents"})
+    seen = CaptionModel(report.checkpoint).caption(drawing("tent", "snow", 99)).entities
+    chances = {one.text: one.probability for one in seen}
+    assert report.photos == 24 and chances["tent"] > 0.5 > chances["ball"]
 
 
 def test_a_run_resumes_in_mid_epoch(library, news, monkeypatch):
@@ -205,14 +264,8 @@ def test_the_preset_takes_the_original_weights_from_files_and_says_what_differs(
     assert CaptionModel(report.checkpoint).caption(drawing("ball", "snow")).entities
 
 
-def test_base_ic_runs_on_detected_regions(library, tmp_path):
-    for thing in ("ball", "box"):
-        drawing(thing, "snow").save(tmp_path / f"{thing}.png")
-    file = save(
-        tmp_path / "two.jsonl",
-        [{"image": f"{one}.png", "caption": f"A {one} lies there."} for one in ("ball", "box")],
-    )
-    report = library.train_masked(file, **QUICK, architecture="base-ic", features="regions")
+def test_base_ic_runs_on_detected_regions(library, pair):
+    report = library.train_masked(pair, **QUICK, architecture="base-ic", features="regions")
     found = CaptionModel(report.checkpoint).caption(drawing("ball", "snow"))
     assert not found.entities and len(found.attention[0]) == 36 and len(set(found.attention[0])) > 1
 
@@ -233,7 +286,7 @@ def test_a_model_is_scored_on_the_test_split_without_ingesting_it(trained, scene
         ({"name": "../up"}, "no name for a run"),
         ({"epochs": 0}, "epochs: input should be greater"),
         ({"colour": 1}, "no such option"),
-        ({"encoder": "resnet9"}, "not resnet50, resnet18 or a file"),
+        ({"encoder": "resnet9"}, "not siglip, resnet50, resnet18 or a file"),
         ({"word_vectors": "nowhere.txt"}, "does not exist"),
         ({"features": "regions"}, "--architecture base-ic"),
     ],

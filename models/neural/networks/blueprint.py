@@ -8,7 +8,7 @@ from cutline.core.records import Kind
 from cutline.models.descriptions import Target
 from cutline.models.training_runs import Family
 
-Architecture = Literal["cnn-lstm", "base-ic", "interpret-ic"]
+Architecture = Literal["cnn-lstm", "base-ic", "interpret-ic", "steered-ic"]
 
 
 class Eyes(BaseModel):
@@ -16,7 +16,7 @@ class Eyes(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    encoder: Literal["resnet18", "resnet34", "resnet50", "resnet101", "resnet152", "vgg16"]
+    encoder: Literal["siglip", "resnet18", "resnet34", "resnet50", "resnet101", "resnet152", "vgg16"]
     width: int = Field(gt=0)
     weights_digest: str | None = None
     regions: Literal["detr", "file"] | None = None

@@ -49,7 +49,7 @@ class BaseIC(CaptionNetwork):
         picture = standardised(sight.picture)
         entities = logits = None
         if self.blueprint.concepts:
-            entities, logits = self.classifier.top(picture, sight.folds, include)
+            entities, logits = self.classifier.top(picture, sight.folds, self.classifier.marked(include))
             features = self.concept_vectors[entities]
         if sight.regions is not None:
             features = features if self.blueprint.concepts else standardised(sight.regions)
@@ -62,9 +62,8 @@ class BaseIC(CaptionNetwork):
         if entities is None or logits is None:
             return memory
         mask = self._mask(whole, local, logits)
-        for concepts, value in ((include, 1.0), (exclude, 0.0)):
-            mask = mask.masked_fill(torch.isin(entities, entities.new_tensor(concepts)), value)
-        return replace(memory, entities=entities, probabilities=logits.sigmoid(), mask=mask)
+        memory = replace(memory, entities=entities, probabilities=logits.sigmoid(), mask=mask)
+        return overruled(memory, include, exclude)
 
     def _mask(self, whole: Tensor, local: Tensor, logits: Tensor) -> Tensor:
         return torch.ones_like(logits)
@@ -75,7 +74,9 @@ class BaseIC(CaptionNetwork):
         joined = torch.cat([whole[:, None].expand(*words.shape, -1), read], dim=-1)  # Equation 4.
         first, first_state = self.first(joined, state[:2])  # Equation 5.
         scores = self.score(torch.tanh(keys[:, None] + self.query(first)[:, :, None]))  # Equation 2.
-        attention = masked_attention(scores.squeeze(-1), memory.mask)
+        attention = masked_attention(
+            scores.squeeze(-1), None if memory.mask is None else memory.mask[:, None]
+        )
         attended = attention.to(local.dtype) @ local  # Equations 3 and 10.
         second, second_state = self.second(self.dropout(attended + first), state[2:])  # Equations 6 and 7.
         logits = self.output(self.dropout(second)) + self.whole_output(whole)[:, None]  # Equation 8.
@@ -107,12 +108,21 @@ class InterpretIC(BaseIC):
         return self.word_loss(memory, batch.words) + mask_loss
 
 
+def overruled(memory: Memory, include: Sequence[int], exclude: Sequence[int]) -> Memory:
+    """With the user's orders in place of the predicted weights."""
+    assert memory.entities is not None and memory.mask is not None
+    mask = memory.mask
+    for concepts, value in ((include, 1.0), (exclude, 0.0)):
+        mask = mask.masked_fill(torch.isin(memory.entities, memory.entities.new_tensor(concepts)), value)
+    return replace(memory, mask=mask)
+
+
 def masked_attention(scores: Tensor, mask: Tensor | None) -> Tensor:
     """Equations 1 and 9. Under a mask of zeros nothing is attended to."""
     weights = scores.float().softmax(-1)
     if mask is None:
         return weights
-    weights = weights * mask[:, None]
+    weights = weights * mask
     return weights / weights.sum(-1, keepdim=True).clamp_min(1e-12)
 
 

@@ -1,0 +1,117 @@
+"""Interpret-IC, changed so that its mask steers the sentence with no help from the search.
+
+Equation 9 divides by the mask's sum, so the published decoder learns only which entity is likelier than
+another. Here a weight means the chance that the sentence names the entity, and it is taught to mean that.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from cutline.models.neural.classifier import Classifier
+from cutline.models.neural.networks.blueprint import Blueprint
+from cutline.models.neural.networks.caption_network import (
+    CaptionNetwork,
+    Memory,
+    Sight,
+    State,
+    TrainingBatch,
+    standardised,
+)
+from cutline.models.neural.networks.masked_net import masked_attention, overruled
+from cutline.models.neural.vocabulary import END, PAD
+
+_FLOOR = 1e-3  # Keeps the logarithm of a weight finite.
+_NEVER = -1e4
+_UNTOLD = 1 / 3  # The share of training captions that get no true weight at all.
+_SURE = 4  # This power of a weight keeps those near 1.
+# How a word's score starts out depending on its weight, on being still owed, on being said, and on nothing;
+# and how the score of the full stop depends on all that is owed.
+_FIRST_GAINS = (1.0, 0.5, -2.0, 0.0, 0.5)
+
+
+class SteeredIC(CaptionNetwork):
+    """An entity's word is scored from its vector and its weight alone, so an unpractised one can be said."""
+
+    concept_vectors: Tensor
+    concept_words: Tensor  # Concepts × 2: the word and its plural, or PAD.
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        hidden, concepts = blueprint.hidden, len(blueprint.concepts)
+        self.classifier = Classifier(blueprint.eyes.width, concepts)
+        self.register_buffer("concept_vectors", torch.zeros(concepts, blueprint.concept_width))
+        self.register_buffer("concept_words", torch.full((concepts, 2), PAD))
+        self.whole = nn.Linear(blueprint.eyes.width, hidden)
+        self.local = nn.Linear(blueprint.concept_width, hidden)
+        self.selector = nn.Sequential(nn.Linear(2 * hidden + 1, hidden), nn.ReLU(), nn.Linear(hidden, 1))
+        # The picture is added to each word and to h², which costs less than joining it to them.
+        self.glances = nn.Linear(hidden, blueprint.word_width + hidden)
+        self.first = nn.LSTM(blueprint.word_width, hidden, batch_first=True)
+        self.second = nn.LSTM(hidden, hidden, batch_first=True)
+        # For each entity: its key, what it adds while it is owed, and its two words' rows of the output.
+        self.roles = nn.Linear(blueprint.concept_width, 4 * hidden)
+        self.gains = nn.Linear(hidden, len(_FIRST_GAINS))
+        with torch.no_grad():
+            self.gains.bias.copy_(torch.tensor(_FIRST_GAINS))
+
+    def look(self, sight: Sight, include: Sequence[int] = (), exclude: Sequence[int] = ()) -> Memory:
+        return overruled(self._look(sight, self.classifier.marked(include)), include, exclude)
+
+    def _look(self, sight: Sight, wanted: Tensor) -> Memory:
+        picture = standardised(sight.picture)
+        entities, logits = self.classifier.top(picture, sight.folds, wanted)
+        whole = self.dropout(self.whole(self.dropout(picture)).relu())
+        vectors = self.concept_vectors[entities]
+        local = self.local(vectors)
+        judged = torch.cat([local, local * whole[:, None], logits[..., None]], dim=-1)
+        mask = (self.selector(judged).squeeze(-1).float() + logits).sigmoid()
+        zeros = picture.new_zeros(1, len(picture), self.blueprint.hidden)
+        state = (*(zeros,) * 4, torch.zeros_like(mask)[None])
+        glances = self.glances(whole)[:, None].split([self.blueprint.word_width, self.blueprint.hidden], -1)
+        parts = (*glances, local, *self.roles(vectors).chunk(4, dim=-1))
+        return Memory(state, parts, entities, logits.sigmoid(), mask)
+
+    def write(self, memory: Memory, words: Tensor, state: State) -> tuple[Tensor, State, Tensor]:
+        assert memory.entities is not None and memory.mask is not None
+        before, after, local, keys, debts, *rows = memory.parts
+        spellings, scale = self.concept_words[memory.entities], self.blueprint.hidden**-0.5
+        naming = ((words[..., None, None] == spellings[:, None]) & (spellings[:, None] != PAD)).any(-1)
+        said = (naming.cumsum(1) + state[4][0, :, None]).clamp_max(1)  # Sentences × words × entities.
+        mask = memory.mask[:, None].expand_as(said)
+        owed = mask * (1 - said)
+        first, first_state = self.first(self.dropout(self.embedding(words)) + before, state[:2])
+        attention = masked_attention(first @ keys.mT * scale, owed)
+        attended = attention.to(local.dtype) @ local + (owed**_SURE).to(debts.dtype) @ debts
+        second, second_state = self.second(self.dropout(attended + first), state[2:4])
+        second = self.dropout(second) + after
+        gains, urge = self.gains(second).float(), -(1 + _FLOOR - owed).log()
+        signs = torch.stack([(mask + _FLOOR).log(), urge, said, torch.ones_like(said)], dim=-1)
+        steer = (signs * gains[..., None, :-1]).sum(-1, keepdim=True)
+        fit = torch.stack([second @ one.mT for one in rows], dim=-1).float() * scale**0.5
+        own = (fit + steer).masked_fill(spellings[:, None] == PAD, _NEVER).flatten(2)
+        # The full stop joins the entities' words, so that the large table of logits is written to once.
+        stop = functional.linear(second, self.output.weight[END, None], self.output.bias[END, None])
+        own = torch.cat([own, stop - gains[..., -1:] * urge.sum(-1, keepdim=True)], dim=-1)
+        places = functional.pad(spellings.flatten(1), (0, 1), value=END)[:, None].expand_as(own)
+        logits = self.output(second).float().scatter_(2, places, own)
+        return logits, (*first_state, *second_state, said[None, :, -1]), attention
+
+    def loss(self, batch: TrainingBatch) -> Tensor:
+        """Equation 12, where a random share of the weights are told truly, as a user's orders would be."""
+        used = torch.zeros(len(batch.words), len(self.blueprint.words), device=batch.words.device)
+        used.scatter_(1, batch.words, 1)[:, PAD] = 0
+        named = used[:, self.concept_words].amax(-1)
+        share = (torch.rand_like(named[:, :1]) - _UNTOLD) / (1 - _UNTOLD)
+        told = torch.rand_like(named) < share * self.training
+        memory = self._look(batch.sight, told & named.bool())
+        assert memory.entities is not None and memory.mask is not None
+        truth, told = named.gather(1, memory.entities), told.gather(1, memory.entities)
+        with torch.autocast(truth.device.type, enabled=False):
+            # A told entity may be among the top ones only because it is named.
+            mask_loss = functional.binary_cross_entropy(memory.mask, truth, (~told).float(), reduction="sum")
+        steered = replace(memory, mask=torch.where(told, truth, memory.mask.detach()))
+        return self.word_loss(steered, batch.words) + mask_loss

@@ -1,0 +1,37 @@
+"""A thing, under all the words that name it or a kind of it."""
+
+import re
+from dataclasses import dataclass
+
+from cutline.core.spelling import words
+from cutline.models.text import lexicon
+from cutline.models.text.wordnet import WordNet
+
+_WORD = re.compile(r"\w+")
+_LONGEST = 4  # Words in a term.
+
+
+@dataclass(frozen=True)
+class Thing:
+    terms: frozenset[str]  # Only those in lower case, with single spaces, are found in a text.
+
+    @classmethod
+    def called(cls, typed: str, wordnet: WordNet) -> "Thing":
+        *first, last = words(typed) or [""]
+        own = {" ".join([*first, form]) for form in lexicon.noun_forms(last)} if last else set()
+        # The plural of a word may be another thing, as glasses are, so it counts only if it was typed.
+        meant = {" ".join([*first, form]) for form in (last, lexicon.singular(last))} if last else set()
+        return cls(frozenset(own.union(*map(wordnet.narrower, meant | (own & {"person"})))))
+
+    def is_said_in(self, text: str) -> bool:
+        """A capital marks a name, such as Labrador, unless it opens a sentence."""
+        written = _WORD.findall(text)
+        lower = [word.lower() for word in written]
+        opens = len(written) > 1 and written[1].islower()
+        return any(
+            " ".join([*lower[start:at], last]) in self.terms
+            for at, word in enumerate(written)
+            if word.islower() or (opens and not at)
+            for last in {lower[at], lexicon.singular(lower[at])}
+            for start in range(max(at + 1 - _LONGEST, 0), at + 1)
+        )
