@@ -10,7 +10,6 @@ from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.progress import silent
 from cutline.models.descriptions import Description
 from cutline.models.neural.describer import Describer
-from cutline.models.text.things import Thing
 from cutline.models.text.wordnet import WordNet, load_wordnet, wordnet_file
 from cutline.models.training_runs import checkpoint_at
 from cutline.models.vision.picture_files import UnreadablePicture, as_shown, open_picture
@@ -45,8 +44,8 @@ class CaptionModel:
                     f"{source if isinstance(source, str) else 'The image'}: {cause}."
                 ) from cause
         sight = self._describer.extractor.sight(picture)
-        banned = {term for typed in texts(exclude) for term in Thing.called(typed, _wordnet()).terms}
-        found = self._describer.describe(sight, texts(include), {*banned, *texts(exclude)}, force=constrain)
+        wordnet = _wordnet() if exclude else None
+        found = self._describer.describe(sight, texts(include), texts(exclude), wordnet, force=constrain)
         if not found:
             raise CutlineError("The model can write no sentence that obeys these includes and excludes.")
         return found[0]

@@ -35,15 +35,15 @@ from cutline.models.vision.picture_cache import PictureCache
 from cutline.services.evaluate.evaluate_model import evaluate_model
 from cutline.services.library.workspace import Workspace
 from cutline.services.train.train_masked import train_masked
-from cutline.services.train.training_options import MaskedOptions
+from cutline.services.train.train_template import train_template
+from cutline.services.train.training_options import MaskedOptions, TemplateOptions
 
 EPOCHS = 5
 CONTROLLED = 200
-SUBSET = {"train": 1_000, "val": 100, "test": 300}
+SUBSET = {"train": 1_000, "val": 300, "test": 300}
 PUBLISHED = {"preset": "paper", "hidden": 256, "encoder": "siglip"}
 ROWS: dict[str, dict[str, Any]] = {
     "default": {},
-    "resnet50": {"encoder": "resnet50"},
     "interpret-ic": PUBLISHED,
     "base-ic": PUBLISHED | {"architecture": "base-ic"},
 }
@@ -68,8 +68,11 @@ OTHER_WORDS = {
 def trained(name: str, data: Path, seed: int, unpractised: Collection[str] = (), **options: Any) -> Path:
     runs, name = Runs(workspace.folder.path), f"{name}-{seed}"
     if not any(run.name == name and run.finished for run in runs.all()):
-        chosen = MaskedOptions.of(options | {"name": name, "seed": seed, "epochs": EPOCHS})
-        train_masked(workspace, data, chosen, print, print, unpractised)
+        chosen = options | {"name": name, "seed": seed, "epochs": EPOCHS}
+        if "target" in options:
+            train_template(workspace, data, TemplateOptions.of(chosen), print, print)
+        else:
+            train_masked(workspace, data, MaskedOptions.of(chosen), print, print, unpractised)
     return runs.model_file(name, None)
 
 
@@ -119,16 +122,17 @@ def obedience(name: str, seed: int) -> Figures:
                 things = [one for one in sayable if says(free.text, one) == present]
                 if things and len(met[order]) < CONTROLLED:
                     thing = draw.choice(things)
-                    terms = Thing.called(thing, wordnet).terms if present else ()
-                    found = describer.describe(sight, [thing] * (not present), terms)[0]
-                    met[order].append(says(found.text, thing) != present)
-                    alone[order].append(met[order][-1] and not found.constrained)
+                    orders = ([], [thing]) if present else ([thing], [])
+                    masked, found = (
+                        describer.describe(sight, *orders, wordnet, force=force)[0] for force in (False, True)
+                    )
+                    for counts, text in ((alone, masked.text), (met, found.text)):
+                        said = Thing.called(thing, wordnet).is_said_in(text) if present else says(text, thing)
+                        counts[order].append(said != present)
                     if len(met[order]) <= 10:
                         print(f"  {free.text} | {order} {thing} | {found.text}")
             if things := [one for one in OTHER_WORDS if says(free.text, one)]:
-                text = describer.describe(
-                    sight, (), Thing.called(thing := draw.choice(things), wordnet).terms
-                )[0].text
+                text = describer.describe(sight, (), [thing := draw.choice(things)], wordnet)[0].text
                 met["no_other_word"].append(not any(says(text, one) for one in OTHER_WORDS[thing].split()))
                 if not met["no_other_word"][-1]:
                     print(f"  another word for {thing}: {text}")
@@ -184,14 +188,24 @@ def tables() -> None:
         measured(name, partial(scores, name, flickr, ROWS[name]))
 
 
-def regions() -> None:
-    """Regions beside entities, on the same subset."""
+def subset() -> Path:
     draw = random.Random(1)
     chosen = (one for split, size in SUBSET.items() for one in draw.sample(photos_of(flickr, split), size))
-    subset = write(given.work / "subset.jsonl", chosen)
+    return write(given.work / "subset.jsonl", chosen)
+
+
+def encoders() -> None:
+    """Both captioners on each encoder. Give `--split val`, since this chooses a default."""
+    for family, options in (("masked", {}), ("template", {"target": "raw", "min_words": 1})):
+        for encoder in ("siglip", "resnet50"):
+            name = f"subset-{family}-{encoder}"
+            measured(name, partial(scores, name, subset(), options | {"encoder": encoder}))
+
+
+def regions() -> None:
     for features in ("regions", "entities"):
         options = {"architecture": "base-ic", "features": features}
-        measured(f"subset-{features}", partial(scores, f"subset-{features}", subset, options))
+        measured(f"subset-{features}", partial(scores, f"subset-{features}", subset(), options))
 
 
 def control() -> None:
@@ -205,7 +219,7 @@ def novel() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (tables, regions, control, novel)}
+    parts = {part.__name__: part for part in (tables, encoders, regions, control, novel)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for argument in ("train", "work"):
         parser.add_argument(argument, type=Path)

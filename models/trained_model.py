@@ -1,6 +1,6 @@
 """A trained model over a library's photos. PyTorch loads only when it is first asked something."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.progress import Progress, silent
 from cutline.models.descriptions import Description
+from cutline.models.text.wordnet import WordNet
 from cutline.models.training_runs import Family
 from cutline.models.vision.picture_cache import PictureCache, file_version
 
@@ -63,9 +64,13 @@ class TrainedModel:
         return self._store.fill(dict.fromkeys(filter(None, images), ""), self._report, silent)
 
     def describe(
-        self, image: str, include: Sequence[str] = (), exclude: Collection[str] = ()
+        self,
+        image: str,
+        include: Sequence[str] = (),
+        exclude: Sequence[str] = (),
+        wordnet: WordNet | None = None,
     ) -> list[Description] | None:
         """Sentences with no name or number of the model's own, or None for a picture that cannot be read."""
         if not self.look_at([image]):
             return None
-        return self.describer.describe(self._store.sight([image]), include, exclude, facts=False)
+        return self.describer.describe(self._store.sight([image]), include, exclude, wordnet, facts=False)

@@ -41,21 +41,24 @@ class Things:
     """The includes and excludes that the model is steered by. The mask over names keeps the rest."""
 
     include: tuple[str, ...]
-    exclude: Thing
+    exclude: tuple[str, ...]
+    wordnet: WordNet
 
     def obeyed_by(self, text: str) -> bool:
         return all(_says(text, term) for term in self.include) and not self.forbid(text)
 
     def forbid(self, text: str) -> bool:
-        return self.exclude.is_said_in(text)
+        return any(
+            _says(text, term) or Thing.called(term, self.wordnet).is_said_in(text) for term in self.exclude
+        )
 
 
 def divide(
     archive: Archive, wordnet: WordNet, model: TrainedModel, include: Sequence[str], exclude: Sequence[str]
 ) -> tuple[Mask, Things]:
     """An include is a thing if the model has the word, unless it is capitalised and a name in the library."""
-    banned = [term for term in exclude if words(term) and not Mask.is_type(term)]
-    unwanted = Thing(frozenset(banned).union(*(Thing.called(term, wordnet).terms for term in banned)))
+    banned = tuple(term for term in exclude if words(term) and not Mask.is_type(term))
+    unwanted = Things((), banned, wordnet)
     names = [
         term
         for term in include
@@ -63,9 +66,9 @@ def divide(
         or not model.describer.can_say(term)
         or (not term.islower() and archive.named([term]))
     ]
-    wanted = (term for term in include if term not in names and not unwanted.is_said_in(term.lower()))
+    wanted = (term for term in include if term not in names and not unwanted.forbid(term.lower()))
     spellings = [*exclude, *(form for term in banned for form in _forms(term))]
-    return Mask.resolve(archive, wordnet, names, spellings), Things(tuple(wanted), unwanted)
+    return Mask.resolve(archive, wordnet, names, spellings), replace(unwanted, include=tuple(wanted))
 
 
 class MaskedCaptioner(Method):
@@ -90,7 +93,7 @@ class MaskedCaptioner(Method):
         # An empty slot would bring an excluded word back: "a person".
         slots = [f"<{name}>" for name in self._kinds]
         self._banned = [
-            *things.exclude.terms,
+            *things.exclude,
             *(one for one in slots if things.forbid(in_general_words(one, self._kinds))),
         ]
 
@@ -108,7 +111,9 @@ class MaskedCaptioner(Method):
         )
         names = replace(names, notes=(*names.notes, *self._unknown))
         descriptions = (
-            self._model.describe(post.image, self._things.include, self._banned) if post.image else None
+            self._model.describe(post.image, self._things.include, self._banned, self._wordnet)
+            if post.image
+            else None
         )
         chooser = Chooser(self._archive.database, [one.record.post.key for one in context.neighbours], names)
         found = [(one, draft) for one in descriptions or () for draft in self._drafts(one, chooser, context)]

@@ -34,7 +34,7 @@ class PaperCaptioner(Method):
         self, archive: Archive, taggers: Taggers, options: MethodOptions, model: TrainedModel
     ) -> None:
         super().__init__(archive, taggers, options)
-        self._model = model
+        self._model, self._wordnet = model, taggers.wordnet
 
     def captions(self, photos: Sequence[Record]) -> list[Outcome]:
         self._model.look_at(photo.post.image for photo in photos)
@@ -96,13 +96,8 @@ class PaperCaptioner(Method):
             for one in names.accepted
             if one.required
         ]
-        banned = {
-            text
-            for term in self._options.mask.exclude
-            if not term.type
-            for text in (term.typed, *(term.thing.terms if term.thing else ()))
-        }
-        return self._model.describe(image, list(dict.fromkeys(filter(None, slots))), banned)
+        banned = [term.typed for term in self._options.mask.exclude if not term.type]
+        return self._model.describe(image, list(dict.fromkeys(filter(None, slots))), banned, self._wordnet)
 
     def _filled(self, description: Description, context: Context, names: Names) -> Draft:
         sentence = with_marks(description.text, self._model.describer.blueprint.slots)

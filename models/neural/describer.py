@@ -1,7 +1,7 @@
 """A trained network, ready to put a photo into words."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -10,13 +10,17 @@ from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.models.descriptions import Description, VisualEntity
 from cutline.models.hub import choose_device
+from cutline.models.neural.broadening import Broadening
 from cutline.models.neural.checkpoint import Checkpoint
 from cutline.models.neural.features import Extractor
 from cutline.models.neural.networks.beam_search import Found, Phrase, Rules, search
 from cutline.models.neural.networks.caption_network import Memory, Sight
 from cutline.models.neural.vocabulary import START, Vocabulary
+from cutline.models.text.things import Thing
+from cutline.models.text.wordnet import WordNet
 
 MAX_INCLUDES = 8
+_SEEN = 0.5
 
 
 class Describer:
@@ -30,6 +34,7 @@ class Describer:
         )
         self.vocabulary = vocabulary = Vocabulary(self.blueprint.words)
         self._slots, self._facts = frozenset(vocabulary.slots), frozenset(vocabulary.facts)
+        self._broadening: Broadening | None = None
 
     def check_sees_new_photos(self) -> None:
         if self.blueprint.eyes.regions == "file":
@@ -47,24 +52,30 @@ class Describer:
         self,
         sight: Sight,
         include: Sequence[str] = (),
-        exclude: Collection[str] = (),
+        exclude: Sequence[str] = (),
+        wordnet: WordNet | None = None,
         *,
         facts: bool = True,
         force: bool = True,
     ) -> list[Description]:
         """One photo's likeliest sentences, best first. An exclude wins over an include.
 
+        With `wordnet`, an exclude covers the thing and not only its word.
         The mask is tried alone first; `force` allows constrained decoding where that fails. Without `facts`
         the sentences have no name or number from the training captions.
         """
-        banned = self.vocabulary.all_phrases(exclude)
+        kinds = (term for typed in exclude if wordnet for term in Thing.called(typed, wordnet).terms)
+        banned = self.vocabulary.all_phrases({*exclude, *kinds})
         wanted = [[form for form in self._forms(term) if Rules((), banned).met_by(form)] for term in include]
         rules = Rules(list(filter(None, wanted)), banned)
         if len(rules.wanted) > MAX_INCLUDES:
             raise CutlineError(f"A caption can be made to include {MAX_INCLUDES} things at most.")
         on = [one for term, forms in zip(include, wanted, strict=True) for one in self._meant(term, forms)]
         memory = self._network.look(sight.to(self._device), on, self._concepts(banned))
-        never = () if facts else self._facts
+        never = set() if facts else set(self._facts)
+        if force and banned and wordnet:
+            never |= self._stand_ins(memory, on, self._concepts(banned), wordnet)
+            never -= {word for forms in rules.wanted for form in forms for word in form}
         found = search(self._network, memory, Rules(), never, self._slots)
         forced = force and not (found and rules.met_by(found[0].words))
         if forced:
@@ -72,6 +83,15 @@ class Describer:
         return [
             self._description(one, memory, forced) for one in found if not force or rules.met_by(one.words)
         ]
+
+    def _stand_ins(self, memory: Memory, on: Sequence[int], off: Sequence[int], wordnet: WordNet) -> set[int]:
+        if memory.entities is None or memory.probabilities is None:
+            return set()
+        concepts = self.blueprint.concepts
+        self._broadening = self._broadening or Broadening(concepts, self.vocabulary, wordnet)
+        seen = [*on, *memory.entities[memory.probabilities >= _SEEN].tolist()]
+        absent = self._broadening.stand_ins(*({concepts[one] for one in found} for found in (seen, off)))
+        return {form[0] for form in self.vocabulary.all_phrases(absent)}
 
     def _forms(self, term: str) -> list[Phrase]:
         if not (forms := self.vocabulary.phrases(term)):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
+from cutline.models.neural.broadening import Broadening
 from cutline.models.neural.classifier import folds_of
 from cutline.models.neural.features import FeatureStore
 from cutline.models.neural.networks.caption_network import TrainingBatch
@@ -32,6 +33,7 @@ class TrainingSet:
     store: FeatureStore
     held_out: bool
     nearness: Tensor | None = None
+    broadening: Broadening | None = None
 
     def __len__(self) -> int:
         return len(self.captions)
@@ -46,13 +48,17 @@ class TrainingSet:
         return draw.sample(batches, len(batches))
 
     def batch(self, captions: Sequence[TrainingCaption]) -> TrainingBatch:
-        words = _padded([[START, *caption.words, END] for caption in captions], PAD)
+        varied = [
+            self.broadening.vary(one.words) if self.broadening else (one.words, PAD) for one in captions
+        ]
+        words = _padded([[START, *sentence, END] for sentence, _ in varied], PAD)
+        withheld = torch.tensor([word for _, word in varied])
         nearness = None
         if self.nearness is not None:
             nearness = self.nearness[_padded([[*caption.nouns, -1] for caption in captions], -1)]
         images = [caption.image for caption in captions]
         folds = None if self.held_out else folds_of(images)
-        return TrainingBatch(replace(self.store.sight(images), folds=folds), words, nearness)
+        return TrainingBatch(replace(self.store.sight(images), folds=folds), words, withheld, nearness)
 
 
 def _padded(rows: Sequence[list[int]], padding: int) -> Tensor:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from cutline.core.spelling import words
 from cutline.models.text import lexicon
@@ -13,9 +14,10 @@ _LONGEST = 4  # Words in a term.
 
 @dataclass(frozen=True)
 class Thing:
-    terms: frozenset[str]  # Only those in lower case, with single spaces, are found in a text.
+    terms: frozenset[str]  # In lower case, with single spaces.
 
     @classmethod
+    @lru_cache(256)
     def called(cls, typed: str, wordnet: WordNet) -> "Thing":
         *first, last = words(typed) or [""]
         own = {" ".join([*first, form]) for form in lexicon.noun_forms(last)} if last else set()

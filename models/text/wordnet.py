@@ -44,7 +44,7 @@ _BY_FILE: dict[int, Sort] = {
     28: "time",
 }
 _PERSON_FILE = 18
-_VISIBLE_FILES = (5, 6, 8, 13, 15, 17, 18, 20, 27)  # Creatures, objects, places and materials.
+_VISIBLE_FILES = (3, 5, 6, 8, 13, 15, 17, 18, 20, 27)  # Creatures, objects, places and materials.
 # Other nouns for people may judge them, and are never printed on a keyword's word alone.
 _NEUTRAL_PEOPLE = {
     "worker",
@@ -103,7 +103,6 @@ class WordNet:
             self._index = jar.read(f"{_INSIDE}/index.noun").splitlines()
             self._data = jar.read(f"{_INSIDE}/data.noun")
         self._lineage = lru_cache(50_000)(self._read_lineage)
-        self.narrower = lru_cache(1_000)(self._read_narrower)
 
     def sort(self, noun: str) -> Sort | None:
         """By the commonest sense. None for an abstract noun, and for a word that is no noun."""
@@ -175,7 +174,7 @@ class WordNet:
         senses = self._senses(noun.lower().replace(" ", "_"))
         return self._broader(_visible(senses)) if senses else frozenset()
 
-    def _read_narrower(self, noun: str) -> frozenset[str]:
+    def narrower(self, noun: str) -> frozenset[str]:
         """Its synonyms and the words for its kinds. A word counts only in a usual sense: a cat is no man."""
         entry = noun.replace(" ", "_")
         own, ending = self._usual_senses(entry, 2), f"_{entry} n ".encode()
@@ -192,7 +191,7 @@ class WordNet:
             " ".join(words(term))
             for senses, usual in ((near, 3), (kinds, 1))
             for term in {term.lower() for sense in senses.values() for term in _spellings(sense)}
-            if any(one[0] in senses for one in self._usual_senses(term, usual)) and self._is_mostly_noun(term)
+            if any(one[0] in senses for one in self._usual_senses(term, usual)) and self.is_mostly_noun(term)
         )
 
     def _usual_senses(self, entry: str, most: int) -> list[list[bytes]]:
@@ -202,7 +201,7 @@ class WordNet:
             return senses[:2]
         return [senses[0], *[one for one in senses if one[1] == _visible(senses)[1]][:most]]
 
-    def _is_mostly_noun(self, entry: str) -> bool:
+    def is_mostly_noun(self, entry: str) -> bool:
         """ "White" and "catch" can mean a person, and seldom do."""
         other = max(_counted_senses(index, entry) for index in self._other_indexes)
         return entry not in lexicon.function_words() and other <= _counted_senses(self._index, entry) + 1

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cutline.core.errors import CutlineError
 from cutline.core.training_examples import Example
+from cutline.models.neural.broadening import Broadening
 from cutline.models.neural.checkpoint import new_network
 from cutline.models.neural.concepts import choose_concepts, concept_words, nearness_table
 from cutline.models.neural.networks.blueprint import Blueprint, Eyes
@@ -89,6 +90,8 @@ def train_masked(
         if masked:
             nearness = nearness_table(list(rows), concepts, job.vectors(options.match_vectors, rows))
 
+        broadening = Broadening(concepts, vocabulary, workspace.taggers.wordnet) if steered else None
+
         def is_practised(photo: Example) -> bool:
             return all(key_of(word) not in unpractised for text in photo.captions for word in tokens(text))
 
@@ -102,7 +105,9 @@ def train_masked(
                 for one, text in pairs
                 if one.split == split and (not unpractised or is_practised(one))
             ]
-            return TrainingSet(found, store, split == "val", nearness)
+            return TrainingSet(
+                found, store, split == "val", nearness, broadening if split == "train" else None
+            )
 
         def begin() -> CaptionNetwork:
             network = new_network(blueprint).to(job.device)

@@ -150,7 +150,7 @@ class TrainingJob:
             store = train.store.through(Extractor(earlier.eyes, self._weights, self.device, progress))
             photos = (one.image for one in (*train.captions, *val.captions) if one.image)
             store.fill(dict.fromkeys(photos, ""), self._report, progress)
-            train, val = replace(train, store=store), replace(val, store=store)
+            train, val = replace(train, store=store, broadening=None), replace(val, store=store)
         recipe = self._recipe(blueprint, train, val)
         if not val:
             self.note(

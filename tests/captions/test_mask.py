@@ -67,3 +67,12 @@ def test_roster_only_names_nobody_else_even_when_asked(pair, monkeypatch):
     row = pair.reopened().draft("new", include="Anna Marsh")
     assert row.caption == "Peter Weber carries a boat at Heron Quay in Oxford, May 17, 2031."
     assert "no roster has this person" in row.reason
+
+
+def test_an_excluded_thing_is_left_out_under_its_other_words_too(desk):
+    tags = ["fair", "Anna Marsh", "puppies"]
+    told = "Anna Marsh holds two puppies at Labrador Hall."
+    desk.load(*(post(str(at), tags, told) for at in range(3)), post("new", tags))
+    assert "puppies" in desk.draft("new").caption
+    caption = desk.draft("new", exclude="dog").caption
+    assert "pupp" not in caption.lower() and "Anna Marsh" in caption and "Labrador Hall" in caption

@@ -15,6 +15,7 @@ from safetensors.torch import load_file, save_file
 
 from cutline import CaptionModel, CutlineError
 from cutline.core.progress import silent
+from cutline.models.neural.broadening import Broadening
 from cutline.models.neural.checkpoint import Checkpoint
 from cutline.models.neural.concept_graph import concept_triples, uses_of
 from cutline.models.neural.concepts import concept_words, nearness_table, nouns_of
@@ -195,6 +196,25 @@ def test_the_concepts_graph_says_what_a_thing_is_and_how_it_is_spoken_of(taggers
         ("dog", "co-occurs with", "beach"),
     }
     assert ("ball", "is a", "<animal>") not in triples
+
+
+def test_some_training_captions_withhold_their_subject_under_a_broader_word(taggers):
+    texts = ["A dog barks at a girl", "Two girls kick a ball", "A ball rolls"]
+    vocabulary = Vocabulary.of([*texts, "an animal person people"], 1)
+    broadening = Broadening(["dog", "girl", "ball", "person"], vocabulary, taggers.wordnet)
+    torch.manual_seed(0)
+    varied = [broadening.vary(vocabulary.encode(text)) for text in texts * 100]
+    assert {(vocabulary.decode(words), vocabulary.words[word]) for words, word in varied if word != PAD} == {
+        ("An animal barks at a girl.", "dog"),
+        ("Two people kick a ball.", "girls"),
+    }
+
+
+def test_no_absent_creature_stands_in_for_an_excluded_one(taggers):
+    broadening = Broadening(["dog", "cat", "girl", "boy", "ball"], Vocabulary.of(["a"], 1), taggers.wordnet)
+    assert broadening.stand_ins({"dog", "ball"}, {"dog"}) == {"cat", "girl", "boy", "person", "people"}
+    assert broadening.stand_ins({"dog", "girl"}, {"girl"}) == {"cat", "boy"}
+    assert not broadening.stand_ins({"dog", "ball"}, {"ball", "cat"})
 
 
 def test_a_word_belongs_to_one_concept_only():

@@ -31,11 +31,12 @@ class Sight:
 class TrainingBatch:
     sight: Sight
     words: Tensor  # Sentences × length, from START to END and then PAD.
+    withheld: Tensor  # For each sentence, a word that was taken out of it, or PAD.
     nearness: Tensor | None = None  # Sentences × nouns × concepts, for Algorithm 1; -inf pads.
 
     def to(self, device: torch.device) -> "TrainingBatch":
         nearness = None if self.nearness is None else self.nearness.to(device)
-        return TrainingBatch(self.sight.to(device), self.words.to(device), nearness)
+        return TrainingBatch(self.sight.to(device), self.words.to(device), self.withheld.to(device), nearness)
 
 
 @dataclass(frozen=True)

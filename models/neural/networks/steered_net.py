@@ -107,11 +107,14 @@ class SteeredIC(CaptionNetwork):
         named = used[:, self.concept_words].amax(-1)
         share = (torch.rand_like(named[:, :1]) - _UNTOLD) / (1 - _UNTOLD)
         told = torch.rand_like(named) < share * self.training
+        withheld = batch.withheld[:, None]
+        told |= (self.concept_words == withheld[..., None]).any(-1) & (withheld != PAD)
         memory = self._look(batch.sight, told & named.bool())
         assert memory.entities is not None and memory.mask is not None
         truth, told = named.gather(1, memory.entities), told.gather(1, memory.entities)
+        # A told entity may be among the top ones only because it is named.
+        judged = ~told & (withheld == PAD)
         with torch.autocast(truth.device.type, enabled=False):
-            # A told entity may be among the top ones only because it is named.
-            mask_loss = functional.binary_cross_entropy(memory.mask, truth, (~told).float(), reduction="sum")
+            mask_loss = functional.binary_cross_entropy(memory.mask, truth, judged.float(), reduction="sum")
         steered = replace(memory, mask=torch.where(told, truth, memory.mask.detach()))
         return self.word_loss(steered, batch.words) + mask_loss
