@@ -18,6 +18,7 @@ from cutline.models.text.wordnet import Sort, WordNet
 _SPELLED = 0.95  # The keyword is the action's verb or its object.
 _ASSOCIATED = 0.8  # The keyword goes with the action, in other words.
 _PICTURED = 0.75
+_BORNE_OUT = 0.3  # Enough to be offered as another wording.
 _RULED_OUT = 0.15
 _MOMENT_SECONDS = 60
 _CLEAR = 0.8  # The share of the picture's preference that settles it.
@@ -42,6 +43,8 @@ def with_keywords(
             result.append(option)
         elif offer.origin == "keyword":
             result.append(replace(option, chance=_as_activity(option.phrase, context), ground="keyword"))
+        elif offer.origin == "model":
+            result.append(_as_modelled(option))
         else:
             shortest = id(offer) not in cut
             cut.add(id(offer))
@@ -163,6 +166,16 @@ def _as_far_as_known(option: Option, keyword: str, wordnet: WordNet) -> Phrase:
     return phrase.upto(phrase.head + 1) if unknown and not (agreed or in_object) else phrase
 
 
+def _as_modelled(option: Option) -> Option:
+    """Keywords can vouch for a trained model's words, and not for how it has put them together."""
+    chance = min(max(option.chance, _BORNE_OUT * option.offer.borne_out), _PICTURED)
+    return _unless_once(replace(option, chance=chance, ground="model"))
+
+
+def _unless_once(option: Option) -> Option:
+    return _capped(option) if option.phrase.main.lemma in lexicon.HAPPENS_ONCE else option
+
+
 def _as_activity(phrase: Phrase, context: Context) -> float:
     """ "Rowing" may name the whole shoot's sport. Captions that carry it and say something else show that."""
     if not context.is_particular(key := squash(phrase.main.text)):
@@ -174,7 +187,7 @@ def _as_activity(phrase: Phrase, context: Context) -> float:
 def _vetoed(option: Option, context: Context) -> Option:
     photo, source, phrase = context.photo, option.offer.record, option.phrase
     if source is None:
-        return _capped(option) if phrase.main.lemma in lexicon.HAPPENS_ONCE else option
+        return _unless_once(option)
     theirs = bool(phrase.stems & source.tag_stems - photo.tag_stems)
     once = phrase.main.lemma in lexicon.HAPPENS_ONCE and not _same_moment(photo, source)
     if theirs or once:

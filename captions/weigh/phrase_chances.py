@@ -169,9 +169,7 @@ class Scales:
         option = Option(
             offer, phrase, probability(self.weights, features), "captions", features, tuple(witnesses)
         )
-        if source is None:
-            return replace(option, ground="model")
-        if source.burst:
+        if source and source.burst:
             return replace(option, chance=max(option.chance, _BURST), ground="burst")
         if (
             phrase.part in _SETTINGS

@@ -24,7 +24,7 @@ _POSTURES = ("be", "lie", "sit", "stand")
 
 
 def scene_options(description: str, phrasebook: Phrasebook, scales: Scales, wordnet: WordNet) -> list[Option]:
-    sentence = scene_sentence(description)
+    sentence = scene_sentence(description, wordnet)
     if not sentence:
         return []
     phrases = tuple(_with_own_ship(one, scales.names, wordnet) for one in phrasebook.split(sentence))

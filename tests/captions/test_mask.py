@@ -73,6 +73,6 @@ def test_an_excluded_thing_is_left_out_under_its_other_words_too(desk):
     tags = ["fair", "Anna Marsh", "puppies"]
     told = "Anna Marsh holds two puppies at Labrador Hall."
     desk.load(*(post(str(at), tags, told) for at in range(3)), post("new", tags))
-    assert "puppies" in desk.draft("new").caption
-    caption = desk.draft("new", exclude="dog").caption
-    assert "pupp" not in caption.lower() and "Anna Marsh" in caption and "Labrador Hall" in caption
+    assert "holds puppies" in desk.draft("new").alternatives[0]
+    row = desk.draft("new", exclude="dog")
+    assert "pupp" not in str(row.to_dict()) and row.caption.startswith("Anna Marsh at Labrador Hall")

@@ -96,10 +96,11 @@ def test_a_name_that_may_not_be_said_leaves_a_whole_phrase_or_none(phrases):
         ("In this image we can see three dogs running on the grass.", "dogs", "running on the grass"),
         ('A woman holds a sign that says "Jessica".', "a woman", None),
         ("A man is standing in front of the Eiffel Tower.", "a man", None),
+        ("A man rides a horse and cowgickes a calf.", "a man", "rides a horse"),
     ],
 )
-def test_a_vision_model_supplies_no_preamble_count_or_name(phrases, description, subject, action):
-    found = phrases(scene_sentence(description))
+def test_a_vision_model_supplies_no_preamble_count_or_name(phrases, taggers, description, subject, action):
+    found = phrases(scene_sentence(description, taggers.wordnet))
     assert forms(found, "subject")[0].lower() == subject
     assert forms(found, "action")[:1] == [action] * bool(action)
 
@@ -112,8 +113,8 @@ def test_a_vision_model_supplies_no_preamble_count_or_name(phrases, description,
         ("A man stands on a cliff.", None),
     ],
 )
-def test_a_vision_model_adds_no_surroundings_that_the_library_lacks(phrases, description, kept):
-    [action] = (one for one in phrases(scene_sentence(description)) if one.part == "action")
+def test_a_vision_model_adds_no_surroundings_that_the_library_lacks(phrases, taggers, description, kept):
+    [action] = (one for one in phrases(scene_sentence(description, taggers.wordnet)) if one.part == "action")
     known = as_far_as_known(action, lambda noun: noun.lemma == "lake")
     assert (known and known.sentence.text) == kept
 

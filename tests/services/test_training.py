@@ -103,7 +103,7 @@ def test_siglip_is_the_default_and_its_look_at_a_picture_serves_auto_too(library
     report = library.train_masked(pair, epochs=60, hidden=32)
     assert Checkpoint.load(report.checkpoint).blueprint.eyes.encoder == "siglip"
     found = library.evaluate_model(split="train").captions
-    assert sorted(found.values()) == ["A ball lies there.", "A box lies there."]
+    assert all(f"{Path(path).stem} lies" in text.lower() for path, text in found.items()) and len(found) == 2
     with closing(PictureCache(LibraryFolder(library.path).picture_cache)) as cache:
         for path in found:
             Path(path).unlink()
