@@ -16,8 +16,8 @@ _TAGGED_BYTES = 2_000  # The rest of a longer record costs little.
 _BYTE = 3e-5, 35  # Of a file of posts.
 _PHOTO = 0.1, 23_000
 _DRAFT = 0.1, 3_000
-_LOOK = 2.0, 6_000
-_SCENE_SECONDS = 4.5
+_LOOK = 1.1, 6_000
+_SCENE_SECONDS = 3.7
 
 
 def announce_reading(workspace: Workspace, paths: Sequence[Path], say: Callable[[str], None]) -> int:

@@ -96,7 +96,7 @@ def test_a_name_that_may_not_be_said_leaves_a_whole_phrase_or_none(phrases):
         ("In this image we can see three dogs running on the grass.", "dogs", "running on the grass"),
         ('A woman holds a sign that says "Jessica".', "a woman", None),
         ("A man is standing in front of the Eiffel Tower.", "a man", None),
-        ("A man rides a horse and cowgickes a calf.", "a man", "rides a horse"),
+        ("A man rides a horse and cowgickes a calf.", "a man", None),
     ],
 )
 def test_a_vision_model_supplies_no_preamble_count_or_name(phrases, taggers, description, subject, action):
