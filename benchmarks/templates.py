@@ -39,7 +39,7 @@ def trained(library: Library, name: str, data: Path | None, **options: Any) -> P
 
 
 def chain(library: Library, target: Target) -> Path:
-    """The news templates, then Flickr8k, then the collection's visible captions."""
+    """The news templates, then Flickr8k, then the collection's visible captions, on the paper's encoder."""
     start = None
     with Library(given.work / "trained", on_message=print) as shared:
         for name, epochs in EPOCHS.items():
@@ -51,6 +51,7 @@ def chain(library: Library, target: Target) -> Path:
                 target=target,
                 epochs=epochs,
                 start_from=start,
+                encoder=None if start else "resnet50",
                 all_splits=text_only,
             )
     return trained(library, target, None, start_from=start)

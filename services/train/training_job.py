@@ -148,8 +148,8 @@ class TrainingJob:
         if earlier := self._begun_as(blueprint, train, val):
             blueprint, progress = earlier, self._workspace.progress
             store = train.store.through(Extractor(earlier.eyes, self._weights, self.device, progress))
-            photos = (one.image for one in (*train.captions, *val.captions) if one.image)
-            store.fill(dict.fromkeys(photos, ""), self._report, progress)
+            images = (one.image for one in (*train.captions, *val.captions) if one.image)
+            store.fill(dict.fromkeys(images, ""), self._report, progress)
             train, val = replace(train, store=store, broadening=None), replace(val, store=store)
         recipe = self._recipe(blueprint, train, val)
         if not val:
