@@ -59,7 +59,8 @@ def test_from_login_to_export(page, outside_server, tmp_path):
         page.get_by_label("Choose files").set_input_files(files)
         page.get_by_label("Look at the pictures").uncheck()
         page.get_by_role("button", name="Upload and preview").dblclick()
-        expect(page.locator("#found")).to_contain_text("They give 4 photos")
+        # On a new machine, this waits for ExifTool and WordNet to be fetched.
+        expect(page.locator("#found")).to_contain_text("They give 4 photos", timeout=240_000)
         check(page)
         page.get_by_role("button", name="Draft the captions").dblclick()
         expect(page.locator("#state")).to_have_text("Done", timeout=240_000)
