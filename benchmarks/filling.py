@@ -8,12 +8,13 @@ that are equally common.
 
 import argparse
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from statistics import mean
 
 from quality import read
 from seeds import SEEDS, Figures, over_seeds
@@ -50,6 +51,11 @@ class Case:
             for slot in self.slots
         ]
 
+    def by_qcv(self, candidates: Sequence[Sequence[str]], prior: float) -> Sequence[str | None]:
+        """A name's share of the context counts `prior` times beside its pairs. In the paper, that is 0."""
+        slots = [{one: prior * self.counts[one] / len(self.posts) for one in slot} for slot in candidates]
+        return validate(archive.database, self.posts, slots).entities
+
     def found(self, chosen: Sequence[str | None]) -> int:
         """How many of the hidden names are among these entities' spellings, in whichever slot."""
         left = [self.entities[one] for one in chosen if one]
@@ -84,22 +90,24 @@ def by_frequency(candidates: Sequence[Sequence[str]]) -> list[str | None]:
 def compare(fine: bool, seed: int) -> Figures:
     """Name F1 for each way. `best` is the ceiling: it takes every right name among the candidates."""
     draw, found, written, differ = random.Random(seed), Counter[str](), Counter[str](), 0
+    shares: defaultdict[str, list[float]] = defaultdict(list)
     for case in cases:
         candidates = case.candidates(fine, draw)
         fills = {
             "frequency": by_frequency(candidates),
-            "qcv": validate(
-                archive.database, case.posts, [dict.fromkeys(one, 0.0) for one in candidates]
-            ).entities,
+            "qcv": case.by_qcv(candidates, 0),
+            "qcv_with_frequency": case.by_qcv(candidates, 1),
         }
         differ += set(fills["frequency"]) != set(fills["qcv"])
         for way, chosen in fills.items():
             found[way] += case.found(chosen)
             written[way] += sum(map(bool, chosen))
+            shares[way] += [100 * case.counts[one] / len(case.posts) for one in chosen if one]
         found["best"] += case.found(sorted({one for slot in candidates for one in slot}))
         written["best"] += sum(map(bool, fills["frequency"]))
     wanted = sum(len(case.slots) for case in cases)
     scores = {way: 200 * found[way] / (written[way] + wanted) for way in found}
+    scores |= {f"{way}_share_of_context": mean(values) for way, values in shares.items()}
     return scores | {"captions": len(cases), "slots": wanted, "captions_that_differ": differ}
 
 
