@@ -28,6 +28,7 @@ from cutline.models.neural.checkpoint import Checkpoint
 from cutline.models.neural.describer import Describer
 from cutline.models.neural.features import FeatureStore
 from cutline.models.neural.networks.caption_network import Sight
+from cutline.models.neural.vocabulary import START
 from cutline.models.text.lexicon import noun_forms
 from cutline.models.text.things import Thing
 from cutline.models.training_runs import Runs
@@ -167,7 +168,23 @@ def novelty(vectors: str, seed: int) -> Figures:
         {str(at): text for at, (_, text) in enumerate(written)},
     )
     figures = {"photos": len(asked), "named": named, "named_unasked": unasked}
-    return figures | {key: found[key] for key in ("bleu_4", "cider")} | {"likeness_kept": likeness_kept(file)}
+    figures |= {"placed": placed(describer, asked), "likeness_kept": likeness_kept(file)}
+    return figures | {key: found[key] for key in ("bleu_4", "cider")}
+
+
+@torch.inference_mode()
+def placed(describer: Describer, asked: Sequence[Row]) -> float:
+    """The mean chance, in per cent, that the model gives the thing's word where a person first wrote it."""
+    network, vocabulary, chances = Checkpoint.load(describer.file).network(), describer.vocabulary, []
+    with seen(describer, asked) as sights:
+        for one, sight in zip(asked, sights, strict=True):
+            memory = network.look(sight, [describer.blueprint.concepts.index(one["thing"])])
+            forms = {form[0] for form in vocabulary.phrases(one["thing"])}
+            for caption in map(vocabulary.encode, one["captions"]):
+                if (at := next((at for at, word in enumerate(caption) if word in forms), None)) is not None:
+                    logits = network.write(memory, torch.tensor([[START, *caption[:at]]]), memory.state)[0]
+                    chances.append(logits[0, -1].softmax(0)[caption[at]].item())
+    return 100 * mean(chances)
 
 
 def likeness_kept(file: Path) -> float:
