@@ -3,9 +3,9 @@ from itertools import combinations, product
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from query_cost import cost_of
 
 from cutline.graph.qcv import Ban, Choice, validate
-from cutline.graph.statements import statements
 
 NAMES = "abcdefg"
 
@@ -145,16 +145,10 @@ def test_the_bounded_search_finds_a_coherent_group_among_millions_of_combination
 
 
 def test_the_cost_does_not_grow_with_posts_outside_the_context(database):
-    def hits(plan):
-        return plan.get("dbHits", 0) + sum(map(hits, plan.get("children", ())))
-
     def cost():
         job = {"posts": context, "entities": ["a", "b"], "coherence": 1.0, "choices": [[[], 0.0, 0]]}
         job["slots"] = [[[0, 0.0, []]], [[1, 0.0, []]]]
-        with database.session() as session:
-            return hits(
-                session.run(f"PROFILE {statements('context/qcv')[0]}", job=job, keep=1).consume().profile
-            )
+        return cost_of(database, "context/qcv", job=job, keep=1)
 
     context = load(database, ["abc"] * 5)
     before = cost()

@@ -1,0 +1,13 @@
+"""How much work Neo4j does for a statement, by its own count."""
+
+from cutline.graph.statements import statements
+
+
+def cost_of(database, name, **parameters):
+    def hits(plan):
+        return plan.get("dbHits", 0) + sum(map(hits, plan.get("children", ())))
+
+    with database.session() as session:
+        return sum(
+            hits(session.run(f"PROFILE {one}", parameters).consume().profile) for one in statements(name)
+        )
