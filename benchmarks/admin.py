@@ -129,7 +129,6 @@ def crowding(editor: Editor, user: int) -> None:
 if __name__ == "__main__":
     with Library(sys.argv[1]) as library:
         events = [row["event_id"] for row in library.report("events", limit=100).rows]
-        drafts = column("MATCH (p:Post) WHERE p.sure IS NOT NULL RETURN p.ref ORDER BY p.ref LIMIT 200")
         worded = column(
             "MATCH (p:Post) WHERE p.sure > -0.9 RETURN p.ref ORDER BY p.sure, p.time, p.key LIMIT 2000"
         )
@@ -152,6 +151,9 @@ if __name__ == "__main__":
                 for users in (1, USERS):
                     for label, times in measure(users, accepting).items():
                         show(f"{label}, {users} at once", times)
+                drafts = column(
+                    "MATCH (p:Post) WHERE p.sure IS NOT NULL RETURN p.ref ORDER BY p.ref LIMIT 200"
+                )
                 pages = measure(1, browsing)
                 for label, times in (
                     pages | {"All pages": list(chain(*pages.values()))} | measure(1, reviewing)

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 from threading import Event, Thread
 from typing import cast
 
@@ -25,6 +26,7 @@ from cutline.web.watches import Watches
 
 _IDLE_SECONDS = 1
 _BREATH_SECONDS = 0.05  # Between two drafts, so that an editor's own goes first.
+_LINK_SECONDS = 15  # The linker holds up decisions, so it waits this long for a pause in them.
 _EVENTS_SECONDS = 2  # A page waits this long for new posts to be placed.
 
 
@@ -35,6 +37,7 @@ class AdminState:
         self.worker_news: str | None = None  # What pages say of the admin's own worker while none is at work.
         self._closed = Event()
         self._chores: list[Thread] = []
+        self._last_linked = time.monotonic()
 
     @property
     def settings(self) -> Settings:
@@ -56,9 +59,12 @@ class AdminState:
     def open(self) -> None:
         """Start the chores. A Neo4j that is down stops nothing: the pages say so."""
         self._try(lambda: self.database, None)
-        for first, chore in ((Workspace.linked, self._place), (_prepare, self._redraft)):
+        for first, chore in ((Workspace.linked, self._place), (_load_tagger, self._redraft)):
             self._chores.append(Thread(target=self._keep_doing, args=(first, chore), daemon=True))
-            self._chores[-1].start()
+        planning = partial(warm_up_queries, self._workspace)
+        self._chores.append(Thread(target=self._try, args=(planning, ""), daemon=True))
+        for thread in self._chores:
+            thread.start()
         self.watches.resume()
 
     def close(self) -> None:
@@ -79,7 +85,10 @@ class AdminState:
         return events_are_current(self.database)
 
     def _place(self) -> bool:
-        redraft.link_waiting(self.workspace)
+        now = time.monotonic()
+        if now - self._workspace.last_decided > _IDLE_SECONDS or now - self._last_linked > _LINK_SECONDS:
+            redraft.link_waiting(self.workspace)
+            self._last_linked = time.monotonic()
         if events_are_due(self.database):
             refresh_events(self.workspace)
         return False
@@ -106,8 +115,7 @@ class AdminState:
             return False, str(error)
 
 
-def _prepare(workspace: Workspace) -> None:
-    warm_up_queries(workspace)
+def _load_tagger(workspace: Workspace) -> None:
     with MODELS:
         load_text_models(workspace.taggers)
 

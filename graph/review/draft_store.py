@@ -12,7 +12,8 @@ def write_drafts(database: Database, drafts: Mapping[str, StoredDraft | None]) -
         (key, draft.to_json(), draft.sureness, draft.leans or None) if draft else (key, None, None, None)
         for key, draft in sorted(drafts.items())
     ]
-    database.write("review/drafts_write", rows=rows)
+    if rows:
+        database.write("review/drafts_write", rows=rows)
 
 
 def leaning_on(database: Database, keys: Sequence[str]) -> list[str]:

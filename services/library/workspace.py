@@ -1,8 +1,11 @@
 """An open library: its folder, its settings and its database."""
 
+import math
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
+from threading import Lock
 
 from cutline.captions.archive import Archive, Record
 from cutline.core.errors import CutlineError
@@ -30,6 +33,8 @@ class Workspace:
         self._settings = load_settings(folder.path)
         self.taggers = Taggers(self._settings, progress)
         self._connections = Connections(folder, self._settings, progress)
+        self.last_decided = -math.inf  # By the monotonic clock.
+        self._turn = Lock()  # Editors queue here. A file lock is polled, so it would pass some over.
 
     @property
     def settings(self) -> Settings:
@@ -96,7 +101,8 @@ class Workspace:
     def deciding(self) -> Iterator[Loader]:
         """Like `writing`, but an editor does not wait for the linker. The admin runs it between requests."""
         loader = self.chunk_loader()
-        with loader.lock:
+        with self._turn, loader.lock:
+            self.last_decided = time.monotonic()
             yield loader
 
     def chunk_loader(self) -> Loader:

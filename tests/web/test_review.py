@@ -11,6 +11,9 @@ from desk import post
 from editors import field, said
 from PIL import Image
 
+from cutline.graph.review.edit_history import decisions_are_unlinked
+from cutline.web import admin_state
+
 TAGS = ["Heron Regatta", "rowing"]
 POSTS = (
     post("told", [*TAGS, "Ada Vane"], "Ada Vane rows past the boathouse during the Heron Regatta."),
@@ -148,3 +151,17 @@ def test_exports_carry_the_decided_captions(desk, burst, editor, exiftool):
     assert tags["XMP-dc:Description"] == "=Ada Vane rests." and "GPS:GPSLatitude" not in tags
     assert "sidecars: 4" in said(editor.post("/export", format="sidecars", drafts="on"))
     assert exiftool.tags(desk.folder / "shoot" / "3.xmp")["XMP-dc:Description"] == "=Ada Vane rests."
+
+
+@pytest.mark.parametrize("passed", ["_IDLE_SECONDS", "_LINK_SECONDS"])
+def test_the_linker_waits_for_a_pause_in_decisions_but_not_for_ever(
+    drafted, admin, editor, monkeypatch, passed
+):
+    for wait in ("_IDLE_SECONDS", "_LINK_SECONDS"):
+        monkeypatch.setattr(admin_state, wait, 3600)
+    editor.decide("sure")
+    admin.state._place()
+    assert decisions_are_unlinked(admin.state.database)
+    monkeypatch.setattr(admin_state, passed, 0)
+    admin.state._place()
+    assert not decisions_are_unlinked(admin.state.database)
