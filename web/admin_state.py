@@ -59,12 +59,13 @@ class AdminState:
     def open(self) -> None:
         """Start the chores. A Neo4j that is down stops nothing: the pages say so."""
         self._try(lambda: self.database, None)
-        for first, chore in ((Workspace.linked, self._place), (_load_tagger, self._redraft)):
-            self._chores.append(Thread(target=self._keep_doing, args=(first, chore), daemon=True))
-        planning = partial(warm_up_queries, self._workspace)
-        self._chores.append(Thread(target=self._try, args=(planning, ""), daemon=True))
-        for thread in self._chores:
-            thread.start()
+        self._chores = [
+            Thread(target=self._keep_doing, args=(Workspace.linked, self._place), daemon=True),
+            Thread(target=self._keep_doing, args=(_load_tagger, self._redraft), daemon=True),
+            Thread(target=self._try, args=(partial(warm_up_queries, self._workspace), ""), daemon=True),
+        ]
+        for chore in self._chores:
+            chore.start()
         self.watches.resume()
 
     def close(self) -> None:

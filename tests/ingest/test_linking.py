@@ -1,6 +1,7 @@
 import random
 
 from desk import post
+from query_cost import hits
 
 from cutline import Library
 from cutline.graph.statements import statements
@@ -93,9 +94,6 @@ def test_drafts_do_not_feed_the_graph(desk):
 
 
 def test_the_cost_of_a_window_does_not_grow_with_the_history(desk, empty_database):
-    def hits(plan):
-        return plan["dbHits"] + sum(map(hits, plan.get("children", ())))
-
     def cost():
         [at] = desk.column("MATCH (p:Post {id: 'a'}) RETURN p.time")
         span = {"since": at - 3e5, "before": at, "at": at, "until": at + 3e5}

@@ -3,10 +3,11 @@
 from cutline.graph.statements import statements
 
 
-def cost_of(database, name, **parameters):
-    def hits(plan):
-        return plan.get("dbHits", 0) + sum(map(hits, plan.get("children", ())))
+def hits(plan):
+    return plan["dbHits"] + sum(map(hits, plan.get("children", ())))
 
+
+def cost_of(database, name, **parameters):
     with database.session() as session:
         return sum(
             hits(session.run(f"PROFILE {one}", parameters).consume().profile) for one in statements(name)
