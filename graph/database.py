@@ -23,6 +23,7 @@ from neo4j.exceptions import (
 from cutline.core.errors import CutlineError, one_line
 from cutline.core.folders import LibraryFolder
 from cutline.core.pulse import unhurried
+from cutline.core.runtime.interrupts import interrupts_held
 from cutline.graph.server.launch import Address
 from cutline.graph.server.local import LocalServer
 from cutline.graph.statements import statements
@@ -30,6 +31,7 @@ from cutline.graph.statements import statements
 Row = dict[str, Any]
 
 _TERMINATED = "Neo.ClientError.Transaction.Terminated"
+_PAGE = 1_000
 _ROOM = 8_000_000  # Bytes that Neo4j needs to start, and to recover from a failed write.
 
 # Python would print each of the driver's retries. A program that sets up logging still gets them.
@@ -61,7 +63,11 @@ def outside_address(environment: Mapping[str, str] = os.environ) -> Address | No
 
 
 class Database:
-    """`own` is the library's own server, if it is that one. Once `is_lost`, it must be started anew."""
+    """`own` is the library's own server, if it is that one. Once `is_lost`, it must be started anew.
+
+    Interrupts are held while the driver runs. One that is raised there can lose bytes of an answer,
+    and the driver then reads on from the wrong place.
+    """
 
     def __init__(
         self, address: Address, name: str | None, password_source: str, own: LocalServer | None = None
@@ -87,9 +93,9 @@ class Database:
                 f"NEO4J_URI is not an address like bolt://host:7687: {one_line(error)}."
             ) from error
         try:
-            with self._plain_errors():
+            with interrupts_held(), self._plain_errors():
                 self._driver.verify_connectivity()
-        except CutlineError:
+        except BaseException:
             self.close()
             raise
 
@@ -99,6 +105,14 @@ class Database:
     def read(self, name: str, /, **parameters: object) -> list[Row]:
         with self.session(default_access_mode=neo4j.READ_ACCESS) as session:
             return _rows(session.run(statements(name)[0], parameters))
+
+    def stream(self, name: str, /, **parameters: object) -> Iterator[Row]:
+        """For an answer too long to keep, or to wait for after an interrupt."""
+        with self._session() as session:
+            with interrupts_held():
+                result = session.run(statements(name)[0], parameters)
+            while page := _page(result):
+                yield from page
 
     def write(self, name: str, /, **parameters: object) -> list[Row]:
         """Run a file's statements in one transaction, and return the rows of the last."""
@@ -111,6 +125,11 @@ class Database:
 
     @contextmanager
     def session(self, **options: Any) -> Iterator[neo4j.Session]:
+        with interrupts_held(), self._session(**options) as session:
+            yield session
+
+    @contextmanager
+    def _session(self, **options: Any) -> Iterator[neo4j.Session]:
         with (
             unhurried(),
             self._plain_errors(),
@@ -167,6 +186,11 @@ class Database:
 def _used(statement: str, parameters: Mapping[str, object]) -> dict[str, object]:
     """Sending a chunk of posts takes longer than a small statement does."""
     return {name: value for name, value in parameters.items() if f"${name}" in statement}
+
+
+@interrupts_held()
+def _page(result: neo4j.Result) -> list[Row]:
+    return list(map(dict, result.fetch(_PAGE)))
 
 
 def _rows(result: neo4j.Result) -> list[Row]:

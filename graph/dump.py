@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any
 
 from cutline.graph.database import Database
-from cutline.graph.statements import statements
 
 _CHUNK = 2_000
 
@@ -15,12 +14,11 @@ _CHUNK = 2_000
 def dump(database: Database) -> Iterator[list[Any]]:
     """Each node as [labels, properties]; then each edge as [type, properties, head's place, tail's]."""
     places: dict[str, int] = {}
-    with database.session() as session:
-        for node in session.run(statements("schema/dump_nodes")[0]):
-            places[node["id"]] = len(places)
-            yield [":".join(sorted(node["labels"])), node["properties"]]
-        for edge in session.run(statements("schema/dump_edges")[0]):
-            yield [edge["type"], edge["properties"], places[edge["head"]], places[edge["tail"]]]
+    for node in database.stream("schema/dump_nodes"):
+        places[node["id"]] = len(places)
+        yield [":".join(sorted(node["labels"])), node["properties"]]
+    for edge in database.stream("schema/dump_edges"):
+        yield [edge["type"], edge["properties"], places[edge["head"]], places[edge["tail"]]]
 
 
 def clear(database: Database) -> None:

@@ -10,7 +10,6 @@ from typing import Any
 
 from cutline.graph.database import Database, Row
 from cutline.graph.posts.sources import ref_of
-from cutline.graph.statements import statements
 
 _CHUNK = 500
 
@@ -48,11 +47,10 @@ def move_paths(database: Database, old: str, new: Path) -> None:
         return paths.sub(lambda found: forms[found[0]], value)
 
     def changed(name: str) -> Iterator[Row]:
-        with database.session() as session:
-            for row in session.run(statements(name)[0], mark=new.name):
-                if (now := moved(row["properties"])) != row["properties"]:
-                    ref = {"ref": ref_of(now["key"])} if "ref" in now else {}
-                    yield {"id": row["id"], "properties": now | ref}
+        for row in database.stream(name, mark=new.name):
+            if (now := moved(row["properties"])) != row["properties"]:
+                ref = {"ref": ref_of(now["key"])} if "ref" in now else {}
+                yield {"id": row["id"], "properties": now | ref}
 
     for read, write in (("moving/edges", "moving/edges_write"), ("moving/nodes", "moving/nodes_write")):
         rows = changed(read)

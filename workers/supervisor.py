@@ -17,6 +17,7 @@ from threading import Event
 import psutil
 
 from cutline.core.errors import CutlineError, plain_os_errors
+from cutline.core.runtime.interrupts import interrupts_held
 from cutline.core.runtime.processes import ending, spawn_attached
 from cutline.core.runtime.valkey import LocalValkey
 from cutline.graph.database import Unreachable, check_room
@@ -61,7 +62,7 @@ class Supervisor:
             self._say(f"The worker is ready for: {', '.join(self._queues)}.")
             while not stop.wait(_ROUND_SECONDS):
                 try:
-                    with plain_os_errors():
+                    with interrupts_held(), plain_os_errors():
                         self._round()
                     now = None
                 except CutlineError as error:
@@ -140,6 +141,7 @@ class Supervisor:
         self._pulses.pop(name).remove()
         self._gone[name] = cause
 
+    @interrupts_held()
     def _shut_down(self) -> None:
         """Chunks go back to their queues at once. The last worker stops the library's own broker."""
         for name in list(self._children):

@@ -1,14 +1,13 @@
 """The commands for the admin, its users, and the reports."""
 
 import json
-import signal
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from cutline.cli.shared_options import PATH, json_option, library_option, running
+from cutline.core.runtime.interrupts import until_interrupted
 
 if TYPE_CHECKING:
     from cutline.library import Library
@@ -33,9 +32,7 @@ def serve(host: str, port: int, no_worker: bool, https: bool, folder: Path | Non
     from cutline.core.folders import LibraryFolder
     from cutline.web.server import serve
 
-    with running(folder) as (library, terminal), suppress(KeyboardInterrupt):
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
+    with running(folder) as (library, terminal), until_interrupted():
         serve(LibraryFolder(library.path), host, port, not no_worker, https, click.echo, terminal.say)
 
 

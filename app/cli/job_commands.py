@@ -1,9 +1,7 @@
 """The commands for workers and their jobs."""
 
 import json
-import signal
 import socket
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +10,7 @@ import click
 
 from cutline.cli.shared_options import PATH, json_option, library_option, running
 from cutline.core.errors import CutlineError
+from cutline.core.runtime.interrupts import until_interrupted
 
 if TYPE_CHECKING:
     from cutline.cli.terminal import Terminal
@@ -59,10 +58,8 @@ def worker(
                 raise CutlineError("No worker runs on this machine.")
             click.echo("A worker runs on this machine.")
             return
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
         names = " ".join(queues).replace(",", " ").lower().split() or QUEUES
-        with suppress(KeyboardInterrupt):
+        with until_interrupted():
             library.jobs.work(queues=names, processes=processes, threads=threads)
 
 

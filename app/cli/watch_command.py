@@ -1,7 +1,6 @@
 """The command that watches a folder."""
 
-import signal
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import click
 
 from cutline.cli.shared_options import PATH, library_option, running
 from cutline.cli.shoot_commands import details_options, given
+from cutline.core.runtime.interrupts import until_interrupted
 
 
 @click.command()
@@ -28,9 +28,7 @@ def watch(watched: Path, output: Path | None, folder: Path | None, **options: An
     """Draft each photo that lands in FOLDER, until stopped."""
     from cutline.services.caption.caption_files import caption_writer, check_output
 
-    with running(folder) as (library, terminal), suppress(KeyboardInterrupt), ExitStack() as stack:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
+    with running(folder) as (library, terminal), until_interrupted(), ExitStack() as stack:
         if output:
             check_output(output, list(filter(None, [options["roster"]])))
         drafts = stack.enter_context(closing(library.shoots.watch(watched, **given(options))))
