@@ -139,6 +139,12 @@ class Database:
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
+        """A failed server may be ended by another process while this one asks it for the cause."""
+        with self._plain_outages(), self._plain_refusals():
+            yield
+
+    @contextmanager
+    def _plain_refusals(self) -> Iterator[None]:
         try:
             yield
         except AuthError as error:
@@ -151,6 +157,11 @@ class Database:
             passing = isinstance(error, TransientError) or error.code == _TERMINATED
             kind = Unreachable if passing else CutlineError
             raise kind(f"Neo4j at {self.uri} failed: {one_line(error.message)}.") from error
+
+    @contextmanager
+    def _plain_outages(self) -> Iterator[None]:
+        try:
+            yield
         except (DriverError, ValueError) as error:
             if isinstance(error, ValueError) and "resolve address" not in str(error):
                 raise
@@ -164,7 +175,7 @@ class Database:
 
     def _fault(self) -> str | None:
         """After a failed write, Neo4j refuses everything until it is restarted, and says why only here."""
-        with suppress(Neo4jError, DriverError), self._driver.session(database="system") as session:
+        with suppress(Neo4jError), self._driver.session(database="system") as session:
             for row in session.run(statements("schema/database_fault")[0], name=self._name):
                 return one_line(row["cause"])
         return None

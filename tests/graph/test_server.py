@@ -16,7 +16,7 @@ from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.core.runtime.processes import find_process, is_alive, stop_process
 from cutline.core.settings import load_settings
-from cutline.graph.database import Database, outside_address
+from cutline.graph.database import Database, Unreachable, outside_address
 from cutline.graph.library_record import read_library, write_weights
 from cutline.graph.server.keeper import keep
 from cutline.graph.server.launch import Address
@@ -141,6 +141,19 @@ def test_a_killed_server_recovers_and_an_idle_one_stops(server):
     assert wait_until(lambda: not server.process() and not keeper_of(server))
     assert "Stopped." in server.neo4j.log.read_text()
     assert server.stop() is False
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on another process's files")
+def test_a_failed_server_that_another_process_ends_first_is_an_outage(server):
+    database = Database(server.address(), None, "the password", server)
+    server.process().rlimit(psutil.RLIMIT_FSIZE, (1, 1))
+    with pytest.raises(Unreachable, match="what was saved is safe"), database.session() as session:
+        try:
+            session.run("CREATE (:Tag)").consume()
+        finally:
+            server.kill(database.uri)
+    database.close()
+    assert database.is_lost
 
 
 def test_a_keeper_with_no_server_ends(tmp_path):
