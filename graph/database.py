@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -201,10 +202,10 @@ def _used(statement: str, parameters: Mapping[str, object]) -> dict[str, object]
 
 @interrupts_held()
 def _page(result: neo4j.Result) -> list[Row]:
-    return list(map(dict, result.fetch(_PAGE)))
+    return _rows(result, _PAGE)
 
 
-def _rows(result: neo4j.Result) -> list[Row]:
+def _rows(result: neo4j.Result, most: int | None = None) -> list[Row]:
     """The driver's own `data` copies every value, in search of nodes. No statement returns one."""
     columns = result.keys()
-    return [dict(zip(columns, record, strict=True)) for record in result]
+    return [dict(zip(columns, record, strict=True)) for record in islice(result, most)]
