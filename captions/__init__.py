@@ -1,1 +1,1 @@
-"""From the graph to a sentence: context, names, template, fill, wording."""
+"""From the graph to a caption: gather, weigh, brief, write, check and mark."""

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
-from cutline.captions.text.phrase import stems
 from cutline.core.dates import DAY, FOREVER, UNDATED
 from cutline.core.records import STATED_WEIGHT, TEXT_FIELDS, Entity, Kind, Mention, Post, Source
 from cutline.core.spelling import squash, words
@@ -28,6 +27,7 @@ from cutline.graph.posts.photo_context import (
 )
 from cutline.graph.posts.selection import stamps
 from cutline.graph.posts.sources import shooter
+from cutline.models.text.lexicon import stems
 
 _KEPT_RECORDS = 20_000
 _PER_TAG = 40

@@ -74,6 +74,8 @@ class Caption:
     claims: tuple[Claim, ...] = ()
     alternatives: tuple[str, ...] = ()
     background: str | None = None
+    writer: str | None = None  # The chosen model that wrote it.
+    tokens: int = 0  # That the chosen model read and wrote for it in this run.
 
     def __post_init__(self) -> None:
         if not self.needs_review:  # A row that an earlier release has stored has no level.

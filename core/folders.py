@@ -89,6 +89,15 @@ class LibraryFolder:
         return self.texts / "tags.sqlite"
 
     @property
+    def replies(self) -> Path:
+        return self.texts / "replies.sqlite"
+
+    @property
+    def writer_key(self) -> Path:
+        """Apart from the settings, since backups carry those."""
+        return self.path / "writer-key.json"
+
+    @property
     def unpacked(self) -> Path:
         """Where the photos of zips are kept."""
         return self.path / "unpacked"

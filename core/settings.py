@@ -34,6 +34,7 @@ class Settings(BaseModel):
     vision_model: str | None = None
     vision_url: str | None = Field(None, pattern=r"^https?://")
     vision_seconds: float = Field(120, gt=0, le=3_600)
+    vision_requests: int = Field(4, ge=1, le=64)
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     languages: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
     stanza_dir: Path | None = None

@@ -26,13 +26,24 @@ _FILES = {
     REGION_MODEL: _BASICS,
     **dict.fromkeys(RESNETS.values(), ("model.safetensors",)),
 }
+# A model's owner can change it, and the thresholds and the 8-bit layouts hold for these commits.
+_REVISIONS = {
+    LOOK_MODEL: "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    SCENE_MODEL: "753c1752602b5e739af7a7fa6947a635051897a3",
+    REGION_MODEL: "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+    RESNETS["resnet50"]: "767268603ca0cb0bfe326fa87277f19c419566ef",
+    RESNETS["resnet18"]: "491b427b45c94c7fb0e78b5474cc919aff584bbf",
+}
 
 
 @unhurried()
 def is_fetched(name: str) -> bool:
     from huggingface_hub import try_to_load_from_cache
 
-    return all(isinstance(try_to_load_from_cache(name, file), str) for file in _FILES[name])
+    return all(
+        isinstance(try_to_load_from_cache(name, file, revision=_REVISIONS[name]), str)
+        for file in _FILES[name]
+    )
 
 
 def model_folder(name: str, progress: Progress) -> str:
@@ -40,11 +51,11 @@ def model_folder(name: str, progress: Progress) -> str:
     from huggingface_hub import hf_hub_download
 
     def fetch(offline: bool) -> str:
-        first, *rest = _FILES[name]
-        folder = Path(hf_hub_download(name, first, local_files_only=offline)).parent
-        for file in rest:  # The folder is named after its commit.
-            hf_hub_download(name, file, revision=folder.name, local_files_only=offline)
-        return str(folder)
+        files = [
+            hf_hub_download(name, one, revision=_REVISIONS[name], local_files_only=offline)
+            for one in _FILES[name]
+        ]
+        return str(Path(files[0]).parent)
 
     with suppress(OSError):
         return fetch(offline=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import date, timedelta
 from pathlib import Path
 
-from cutline.captions.gather.phrasebook import LONGEST
+from cutline.captions.gather.phrases import LONGEST
 from cutline.core.dates import DateOrder, Taken, parse_taken
 from cutline.core.errors import CutlineError
 from cutline.core.records import Batch

@@ -1,4 +1,4 @@
-"""Frames shot in one breath show the same people, so one of them is drafted for all."""
+"""Finds bursts: frames shot within seconds of each other. One of them is drafted for all."""
 
 from collections.abc import Iterable
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.context import Context, Neighbour
-from cutline.captions.text.phrase import stems
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash, words
 from cutline.graph.qcv import EXACT_SLOTS, MAX_CANDIDATES, validate
 from cutline.ingest.text.name_types import is_acronym, surname_key
 from cutline.models.text import lexicon
+from cutline.models.text.lexicon import stems
 
 _MOST = 80  # From the neighbours; the photo's own names always count.
 _MOST_FROM_PEERS = 30

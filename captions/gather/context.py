@@ -19,12 +19,11 @@ from cutline.models.text import lexicon
 
 _TAGS = 40  # The rarest of a photo's tags are looked up.
 FEW_TAGS = 12  # A longer list is a whole shoot's, or is there to be found by.
-_CLOSEST = 5
+_CLOSEST, _CLOSEST_PEERS, _PER_KEYWORD = 10, 4, 3
 _PEER_TAGS = 14
 _SHOOT_SECONDS = 6 * 3_600
 _LOADED = 120
 _NEIGHBOURS = 30
-_LOOKED_AT = 6  # The look of a neighbour further down all but never changes a draft.
 _STAMP = 0.9  # The closeness of a photo's own stamped description.
 
 
@@ -36,6 +35,12 @@ class Neighbour:
     shared: frozenset[str]
     look: float | None
     burst: bool
+
+    def seconds_from(self, photo: Record) -> float:
+        """Infinite unless both clocks give the second."""
+        posts = photo.post, self.record.post
+        timed = all(one.taken and one.taken.precision == "second" and not one.taken.doubt for one in posts)
+        return abs(posts[0].time - posts[1].time) if timed else math.inf
 
 
 @dataclass(frozen=True)
@@ -64,19 +69,32 @@ class Context:
         return *self.neighbours, *ordered
 
     @cached_property
+    def closest(self) -> tuple[Neighbour, ...]:
+        """The first neighbours and peers, and for each keyword a few captions that spell it out."""
+        others = self.sources[len(self.neighbours) :]
+        wanted = {one.record for one in (*self.neighbours[:_CLOSEST], *others[:_CLOSEST_PEERS])}
+        for tag in self.photo.post.keywords:
+            parts, key = set(lexicon.stems(tag.partition("(")[0])), squash(tag)
+            carrying = [one.record for one in self.sources if key in one.record.tags]
+            spelling = [one for one in carrying if parts <= one.lead_stems or not carrying[_PER_KEYWORD:]]
+            wanted.update(spelling[:_PER_KEYWORD])
+        return tuple(one for one in self.sources if one.record in wanted)
+
+    def is_passed_over(self, tag: str) -> bool:
+        """Whether several captions carry a keyword and none says it, as with a desk's housekeeping."""
+        carrying = [one.record for one in self.sources if squash(tag) in one.record.tags]
+        parts = set(lexicon.stems(tag.partition("(")[0]))
+        return len(carrying) >= _PER_KEYWORD and not any(parts <= one.text_stems for one in carrying)
+
+    @cached_property
     def shoot(self) -> tuple[Neighbour, ...]:
         """The neighbours that were shot with the photo."""
         return tuple(one for one in self.neighbours if _same_shoot(self.photo.post, one.record.post))
 
-    def is_particular(self, tag: str) -> bool:
-        """Whether a tag was chosen for this photo: it is one of a few, or a close neighbour lacks it."""
-        few = len(self.photo.tags) <= FEW_TAGS
-        return few or any(tag not in one.record.tags for one in self.shoot[:_CLOSEST])
-
     @property
     def pictures(self) -> list[str]:
         """Those whose look could change the order of the neighbours, the photo's own first."""
-        others = [one.record.post.image for one in self.neighbours[:_LOOKED_AT] if one.record.post.image]
+        others = [one.record.post.image for one in self.neighbours[:_CLOSEST] if one.record.post.image]
         return [self.photo.post.image, *others] if self.photo.post.image and others else []
 
 

@@ -8,15 +8,13 @@ from itertools import combinations
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.context import Context
-from cutline.captions.gather.offers import caption_sources
-from cutline.captions.gather.phrasebook import Phrasebook
+from cutline.captions.gather.phrases import CaptionSplitter, Part
 from cutline.captions.text.date_wording import DATE, DateStyle, is_full_date
-from cutline.captions.text.phrase import Part
 from cutline.captions.text.positions import ListStyle, list_style
 from cutline.core.spelling import squash
 
 _ASKED = 12
-_ORDER: tuple[Part, ...] = ("occasion", "place", "when")
+_ORDER: tuple[Part, ...] = ("occasion", "where", "when")
 _NUMBER = r"[A-Z]?\d{1,6}"
 _NUMBER_AFTER = re.compile(rf" \((?:#|No\. ?)?{_NUMBER}\)| #{_NUMBER}\b|, (?:#|No\. ?){_NUMBER},")
 _NUMBER_BEFORE = re.compile(rf"(?:#|No\. ?){_NUMBER} $")
@@ -37,15 +35,15 @@ class Introduction:
 
 @dataclass(frozen=True)
 class HouseStyle:
-    order: tuple[Part, ...]
-    date: DateStyle
-    introduction: Introduction
+    order: tuple[Part, ...] = _ORDER
+    date: DateStyle = field(default_factory=DateStyle)
+    introduction: Introduction = field(default_factory=Introduction)
     lists: ListStyle = field(default_factory=ListStyle)
 
 
 def style_sources(archive: Archive, context: Context) -> list[Record]:
     """The captions that the draft draws on. Where they are few, the desk's latest of any kind join them."""
-    records = [one.record for one in caption_sources(context)][:_ASKED]
+    records = [one.record for one in context.closest][:_ASKED]
     if len(records) < _ASKED / 2:
         post, known = context.photo.post, {one.lead_key for one in records}
         house = [one for one in archive.house(post, context.hidden) if one.lead_key not in known]
@@ -53,15 +51,12 @@ def style_sources(archive: Archive, context: Context) -> list[Record]:
     return [one for one in records if one.source.state != "accepted"]
 
 
-def house_style(archive: Archive, records: Sequence[Record], phrasebook: Phrasebook) -> HouseStyle:
+def house_style(archive: Archive, records: Sequence[Record], splitter: CaptionSplitter) -> HouseStyle:
     rostered = {squash(member.name) for roster in archive.rosters for member in roster.members}
     forms = Counter(form for record in records for form in _introductions(record, rostered))
     dates = [found[0] for record in records for found in DATE.finditer(record.lead) if is_full_date(found[0])]
     return HouseStyle(
-        _order(
-            [(one.part, one.start) for one in phrasebook.of(record) if one.entities or one.part != "place"]
-            for record in records
-        ),
+        _order([one.part for one in splitter.split(record).phrases] for record in records),
         DateStyle.of(*dates),
         forms.most_common(1)[0][0] if forms else Introduction(),
         list_style(
@@ -71,13 +66,11 @@ def house_style(archive: Archive, records: Sequence[Record], phrasebook: Phraseb
     )
 
 
-def _order(captions: Iterable[list[tuple[Part, int]]]) -> tuple[Part, ...]:
+def _order(captions: Iterable[list[Part]]) -> tuple[Part, ...]:
     """Each pair of parts is put to the vote."""
     ahead: Counter[tuple[Part, Part]] = Counter(dict.fromkeys(combinations(_ORDER, 2), 1))
-    for phrases in captions:
-        verb = max((start for part, start in phrases if part == "subject"), default=-1)
-        firsts = {part: start for part, start in reversed(phrases) if part in _ORDER and start > verb}
-        ahead.update(2 * list(combinations(sorted(firsts, key=firsts.__getitem__), 2)))
+    for parts in captions:
+        ahead.update(2 * list(combinations(dict.fromkeys(parts), 2)))
     return tuple(
         sorted(_ORDER, key=lambda part: sum(ahead[other, part] > ahead[part, other] for other in _ORDER))
     )

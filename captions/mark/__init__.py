@@ -1,1 +1,1 @@
-"""Step 5: the review level, its reason and the evidence."""
+"""Step 6: the review level, its reason and the evidence."""

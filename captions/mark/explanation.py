@@ -3,13 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
-from cutline.captions.archive import Record
+from cutline.captions.archive import Archive, Record
 from cutline.captions.mark.review_mark import seen_rows
 from cutline.captions.methods.method import Method
 from cutline.captions.weigh.scored_names import Names, Scored
 
 
-def explanation(captioner: Method, photo: Record) -> dict[str, Any]:
+def explanation(archive: Archive, captioner: Method, photo: Record) -> dict[str, Any]:
     outcome, post = captioner.caption(photo), photo.post
     used = outcome.drafts[0].sentence.entities if outcome.drafts else []
     return {
@@ -44,8 +44,8 @@ def explanation(captioner: Method, photo: Record) -> dict[str, Any]:
             {
                 "score": round(draft.chance, 2),
                 "origin": draft.origin,
-                "from": draft.source.post.id if draft.source else None,
-                "template": draft.template.with_slots(),
+                "from": next((one.post.id for one in archive.records([draft.source or ""])), None),
+                "template": draft.template or draft.sentence.with_slots(),
                 "filled": captioner.worded(draft, post),
             }
             for draft in outcome.drafts

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from cutline.captions import rows
 from cutline.captions.archive import Archive, Record
-from cutline.captions.drafts import Draft, DraftClaim
+from cutline.captions.brief.record import Fact
+from cutline.captions.drafts import Draft
 from cutline.captions.gather.candidates import author
 from cutline.captions.gather.roster_members import shirt_tags
 from cutline.captions.rows import Evidence, Name, Seen
 from cutline.captions.see.sightings import COMPANY
-from cutline.captions.text.grammar import with_articles
 from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.core.records import ReviewLevel
 from cutline.core.spelling import words
@@ -20,10 +20,9 @@ _SOURCES = 10
 READY = 0.8
 DOUBTFUL = 0.5
 _WEAK_GROUNDS = {
-    "scene": "a vision model saw “{}”",
+    "picture": "“{}” is what a small vision model sees",
     "model": "a trained model wrote “{}”",
     "stamp": "the wording is the description of the whole batch, and may not fit this photo",
-    "picture": "“{}” is from a photo that looks like this one",
     "keyword": "“{}” is a guess at what one of the keywords means",
 }
 
@@ -35,22 +34,25 @@ class ReviewMark:
     reasons: tuple[str, ...]
 
 
-def review_of(photo: Record, draft: Draft, names: Names) -> ReviewMark:
+def review_of(archive: Archive, photo: Record, draft: Draft, names: Names) -> ReviewMark:
     """A draft that is likely to be true still needs an editor if it leaves out what it should say."""
     confidence = round(draft.chance, 2)
     reasons = [*names.notes, *draft.doubts, *_omissions(photo, draft, names)]
-    if confidence < READY:
-        reasons.insert(0, _doubt(min(draft.claims, key=lambda claim: claim.chance), names))
-    level: ReviewLevel = "doubtful" if confidence < DOUBTFUL else "check" if reasons else "ready"
+    weakest = min(draft.claims, key=lambda claim: claim.probability, default=None)
+    if weakest and confidence < READY and weakest.ground != "writer":
+        reasons.insert(0, _doubt(archive, weakest, draft, names))
+    level: ReviewLevel = (
+        "doubtful" if confidence < DOUBTFUL else "check" if reasons or confidence < READY else "ready"
+    )
     return ReviewMark(level, confidence, tuple(reasons))
 
 
-def claim_rows(photo: Record, draft: Draft, date: str) -> tuple[rows.Claim, ...]:
-    def row(claim: DraftClaim) -> rows.Claim:
-        own = [photo] * (claim.ground in ("own", "keyword", "picture", "scene", "model"))
-        evidence = tuple(dict.fromkeys(one.post.id for one in (*own, *claim.evidence)))[:_SOURCES]
+def claim_rows(archive: Archive, photo: Record, draft: Draft) -> tuple[rows.Claim, ...]:
+    def row(claim: Fact) -> rows.Claim:
+        own = [photo] * (claim.ground not in ("captions", "burst", "stamp"))
+        evidence = dict.fromkeys(one.post.id for one in (*own, *archive.records(claim.evidence[:_SOURCES])))
         return rows.Claim(
-            claim.part, date if claim.part == "when" else _text(claim), round(claim.chance, 2), evidence
+            claim.part, claim.text.strip(", "), round(claim.probability, 2), tuple(evidence)[:_SOURCES]
         )
 
     return tuple(map(row, draft.claims))
@@ -99,14 +101,12 @@ def seen_rows(scored: Scored) -> tuple[Seen, ...]:
     )
 
 
-def _text(claim: DraftClaim) -> str:
-    return with_articles(claim.sentence.sub(r"[, ]*\x03+")).text.strip(", :")
-
-
-def _doubt(claim: DraftClaim, names: Names) -> str:
-    text = _text(claim)
-    read = [names.scored[one] for one in claim.sentence.entities if names.scored[one].is_read]
-    if read and claim.ground == "own":
+def _doubt(archive: Archive, claim: Fact, draft: Draft, names: Names) -> str:
+    text = claim.text.strip(", ")
+    said = (
+        names.scored[one.entity or ""] for one in draft.sentence.names if draft.sentence.spelling(one) in text
+    )
+    if (read := [one for one in said if one.is_read]) and claim.ground == "own":
         weakest = min(read, key=lambda one: one.probability)
         unseen = f"{weakest.entity.name} may be somebody else"
         return max(weakest.seen, key=lambda one: one.chance).reason if weakest.seen else unseen
@@ -117,9 +117,9 @@ def _doubt(claim: DraftClaim, names: Names) -> str:
     if claim.ground == "own":
         shown = "where the photo was taken" if claim.part == "where" else "what the picture shows"
         return f"“{text}” rests on the photo's own record alone, and may not be {shown}"
-    source = f" from {claim.evidence[0].post.id}" if claim.evidence else " from other photos"
+    source = next((one.post.id for one in archive.records(claim.evidence[:1])), "other photos")
     fault = {"who": "show somebody else", "action": "show another moment", "where": "be of another place"}
-    return f"“{text}” comes{source}, which may {fault.get(claim.part, 'show something else')}"
+    return f"“{text}” comes from {source}, which may {fault.get(claim.part, 'show something else')}"
 
 
 def _omissions(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
@@ -153,7 +153,7 @@ def _omissions(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
         yield "the photo has no date; give --taken"
     elif photo.post.taken.doubt:
         yield f"the date is left out, since {photo.post.taken.doubt}; give --taken"
-    elif not draft.is_dated:
+    elif all(one.part != "when" for one in draft.claims):
         yield "the date is left out, since captions nearby give another than their photo's"
 
 

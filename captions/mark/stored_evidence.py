@@ -43,25 +43,21 @@ def stored_evidence(archive: Archive, outcome: Outcome) -> dict[str, Any]:
         | {"note": verdict(one, names)}
         for one in others[: _RIVALS + len(names.shortlist)]
     ]
-    borrowed = chosen.source.post.key if chosen and chosen.source else None
     leans = [one.record.post.key for one in outcome.context.sources if one.record.post.decided]
     taught = (each.post for one, _ in cast for seen in one.seen for each in seen.like)
     leans = list(dict.fromkeys([*leans, *(post.key for post in taught if post.decided)]))
     grounds = [
-        *(
-            [one.post.key for one in claim.evidence]
-            for claim in (chosen.claims if chosen else ())
-            if claim.ground != "own"
-        ),
+        *(list(claim.evidence) for claim in (chosen.claims if chosen else ()) if claim.ground != "own"),
         *(_keys(one) for one, _ in cast if not (one.candidate.own or one.required)),
         *([each.post.key for seen in one.seen for each in seen.like] for one, _ in cast if one.is_read),
     ]
     return {
         "people": outcome.people,
-        "wordings": outcome.wordings,
+        "wordings": [one.wording for one in outcome.drafts],
         "cast": [_described(one, [each.post.key for each in found[:_WITNESSES]]) for one, found in cast],
         "rivals": rivals,
-        "borrowed": borrowed,
+        "borrowed": chosen and chosen.source,
+        "reply": outcome.reply and outcome.reply.model_dump(),
         "leans": leans,
         "rests": [keys for keys in grounds if keys and set(keys) <= set(leans)],
     }

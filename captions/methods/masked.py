@@ -1,28 +1,26 @@
 """The `masked` method: the second paper's model writes the sentence, and the library's names go into it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.choose.slots import Chooser
-from cutline.captions.drafts import Draft, DraftClaim
+from cutline.captions.drafts import Draft
 from cutline.captions.gather.context import Context, find_context
-from cutline.captions.gather.picture_questions import looked_at
+from cutline.captions.gather.pictures import looked_at
 from cutline.captions.gather.style import Introduction
 from cutline.captions.mask import Mask
-from cutline.captions.methods.method import NO_PICTURE, Method, MethodOptions, Outcome
+from cutline.captions.methods.method import NO_PICTURE, UNSOUND, Method, MethodOptions, Outcome
+from cutline.captions.templates.fill import Unfillable, fill, with_setting
+from cutline.captions.templates.general_words import generalised, in_general_words, with_marks
+from cutline.captions.templates.parse import with_subject_slot
+from cutline.captions.templates.slots import Chooser
 from cutline.captions.text.grammar import Parser, extent
 from cutline.captions.text.sentence import Edit, Sentence
 from cutline.captions.weigh.calibration import Rankers
-from cutline.captions.weigh.date_chance import date_chance
 from cutline.captions.weigh.name_chances import choose_names, unplaced
 from cutline.captions.weigh.scored_names import Names
-from cutline.captions.write.fill import Unfillable, fill, with_setting
-from cutline.captions.write.general_words import generalised, in_general_words, with_marks
-from cutline.captions.write.name_claims import date_claims, name_claims
-from cutline.captions.write.templates import with_subject_slot
 from cutline.core.spelling import spaced, words
 from cutline.ingest.text.name_types import head_word
 from cutline.models.descriptions import Description
@@ -86,7 +84,6 @@ class MaskedCaptioner(Method):
     ) -> None:
         super().__init__(archive, taggers, options)
         self._rankers, self._vision, self._model, self._things = rankers, vision, model, things
-        self._wordnet = taggers.wordnet
         self._kinds = model.describer.blueprint.slots
         unknown = (term.typed for term in options.mask.include if not (term.type or term.entities))
         self._unknown = [f"the model has no word for {typed}" for typed in unknown]
@@ -116,9 +113,9 @@ class MaskedCaptioner(Method):
             else None
         )
         chooser = Chooser(self._archive.database, [one.record.post.key for one in context.neighbours], names)
-        found = [(one, draft) for one in descriptions or () for draft in self._drafts(one, chooser, context)]
+        found = [(one, draft) for one in descriptions or () if (draft := self._draft(one, chooser, context))]
         if not found:
-            cause = NO_PICTURE if descriptions is None else "the model wrote no sentence that obeys the mask"
+            cause = NO_PICTURE if descriptions is None else UNSOUND
             return self._empty_outcome(context, names, cause)
         required = {one.entity.id for one in names.accepted if one.required}
         found.sort(key=lambda pair: len(required - set(pair[1].sentence.entities)))
@@ -129,7 +126,7 @@ class MaskedCaptioner(Method):
         row = replace(outcome.caption, entities=entities)
         return replace(outcome, caption=row, drafts=tuple(draft for _, draft in found))
 
-    def _drafts(self, description: Description, chooser: Chooser, context: Context) -> Iterator[Draft]:
+    def _draft(self, description: Description, chooser: Chooser, context: Context) -> Draft | None:
         """The sentence with the most names that leave it sound and keep the included words, or with none."""
         written = with_marks(description.text, self._kinds)
         placed = _with_place_slots(written, chooser.names, self._parser)
@@ -137,22 +134,17 @@ class MaskedCaptioner(Method):
         templates = [with_subject_slot(placed, self._parser)] * unnamed + [placed, written]
         names = chooser.names
 
-        def draft(sentence: Sentence, template: Sentence) -> Draft:
-            wording = DraftClaim("wording", sentence, description.likelihood, "model")
-            claims = (wording, *name_claims(sentence, names), *date_claims(date_chance(context)))
-            return Draft("scene" if unnamed else "model", sentence, claims, template, doubts=(_UNCHECKED,))
+        def draft(sentence: Sentence, template: Sentence) -> Draft | None:
+            if not self._things.obeyed_by(sentence.text):
+                return None
+            return self._trained_draft(context, names, sentence, template, description.likelihood, _UNCHECKED)
 
         for template in dict.fromkeys(templates):
             with suppress(Unfillable):
                 filled = fill(template, chooser, Introduction(), self._parser, unnamed).sentence
-                if self._obeys(sentence := with_setting(filled, names.accepted, names)):
-                    yield draft(sentence, template)
-                    return
-        if self._obeys(sentence := generalised(written, written.names)):
-            yield draft(sentence, written)
-
-    def _obeys(self, sentence: Sentence) -> bool:
-        return self._things.obeyed_by(sentence.text) and not self._options.mask.forbids(sentence.text)
+                if found := draft(with_setting(filled, names.accepted, names), template):
+                    return found
+        return draft(generalised(written, written.names), written)
 
 
 def _with_place_slots(sentence: Sentence, names: Names, parser: Parser) -> Sentence:

@@ -1,23 +1,30 @@
 """What the methods share: their options, their outcome, and the row for a chosen draft."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from cutline.captions.archive import Archive, Record
+from cutline.captions.brief.facts import brief_names, date_fact
+from cutline.captions.brief.record import Brief, Fact
+from cutline.captions.check.checker import Checker, Refusal
 from cutline.captions.drafts import Draft
 from cutline.captions.gather.context import Context
+from cutline.captions.gather.style import HouseStyle
 from cutline.captions.mark.review_mark import claim_rows, name_rows, review_of
 from cutline.captions.mask import Mask
 from cutline.captions.rows import Caption
+from cutline.captions.text.finishing import finish, in_present_tense
 from cutline.captions.text.sentence import Sentence
 from cutline.captions.weigh.scored_names import Names
-from cutline.captions.write.finishing import alt_text, finish
 from cutline.core.records import Post
 from cutline.core.settings import Style
+from cutline.graph.review.stored_draft import StoredReply
+from cutline.ingest.forgotten_names import Forgotten
 from cutline.models.text.taggers import Taggers
 
+UNSOUND = "the model wrote no sound sentence that obeys the mask"
 NO_PICTURE = "this method needs a picture that can be read; use --method auto"
 
 
@@ -44,7 +51,7 @@ class Outcome:
     names: Names
     drafts: tuple[Draft, ...]
     reasons: tuple[str, ...]  # The row's `reason` joins them.
-    wordings: tuple[str, ...] = ()  # The key of each draft's action.
+    reply: StoredReply | None = None  # Where a chosen model wrote the first draft.
 
     @property
     def people(self) -> list[str]:
@@ -54,7 +61,10 @@ class Outcome:
 
     def moved_to(self, post: Post) -> "Outcome":
         """For another frame of its burst."""
-        return replace(self, caption=replace(self.caption, id=post.id, image=post.image, key=post.key))
+        tokens = self.caption.tokens * (post.key == self.caption.key)
+        return replace(
+            self, caption=replace(self.caption, id=post.id, image=post.image, key=post.key, tokens=tokens)
+        )
 
 
 class Method(ABC):
@@ -63,47 +73,76 @@ class Method(ABC):
     def __init__(self, archive: Archive, taggers: Taggers, options: MethodOptions) -> None:
         self._archive, self._options = archive, options
         self._parser = lru_cache(4_096)(lambda text: taggers.english.parse([text])[0])
+        self._wordnet, self._forgotten = taggers.wordnet, Forgotten.of(archive.database)
 
     @abstractmethod
     def captions(self, photos: Sequence[Record]) -> list[Outcome]:
         """The same as one by one, but their pictures go through a model together."""
 
+    def start(self, photos: Sequence[Record]) -> Callable[[], list[Outcome]]:
+        """Returns what waits for their captions. A chosen model writes meanwhile."""
+        outcomes = self.captions(photos)
+        return lambda: outcomes
+
     def caption(self, photo: Record) -> Outcome:
         return self.captions([photo])[0]
 
     def worded(self, draft: Draft, post: Post, background: str | None = None) -> str:
-        """The draft as it would be published. Until now its date is only a stand-in."""
+        """The draft as it would be published."""
         options, credit = self._options, post.credit or post.creator
-        parts = [self._finished(draft, post).text, background if options.background else None]
+        parts = [draft.sentence.text, background if options.background else None]
         if options.style == "ap" and credit and not options.mask.forbids(credit):
             parts.append(f"({credit})")
         return " ".join(filter(None, parts))
 
-    def _finished(self, draft: Draft, post: Post) -> Sentence:
-        return finish(draft.sentence, post, draft.is_dated, self._options.style, self._parser)
+    def _checker(self, brief: Brief) -> Checker:
+        return Checker(brief, self._options.mask, self._forgotten, self._wordnet)
+
+    def _trained_draft(
+        self,
+        context: Context,
+        names: Names,
+        sentence: Sentence,
+        template: Sentence,
+        likelihood: float,
+        doubt: str,
+    ) -> Draft | None:
+        """A trained model's filled sentence, if it passes the checker."""
+        style, preset = HouseStyle(), self._options.style
+        date = date_fact(context, style, preset)
+        taken = context.photo.post.taken if date else None
+        known = brief_names(replace(names, shortlist=()), sentence.entities, style)
+        text = finish(
+            in_present_tense(sentence, self._parser) if preset == "ap" else sentence, taken, preset
+        ).text
+        claims = (Fact("wording", text, likelihood, "model"), *filter(None, [date]))
+        draft = Draft("model", Sentence(text), "", claims, template=template.with_slots(), doubts=(doubt,))
+        try:
+            return self._checker(Brief(known, style, preset, taken, date)).check(draft)
+        except Refusal:
+            return None
 
     def _outcome(
         self, context: Context, drafts: Sequence[Draft], names: Names, background: str | None = None
     ) -> Outcome:
         """The first draft is the one chosen, and the others are its alternatives."""
         photo, post, draft = context.photo, context.photo.post, drafts[0]
-        review, finished = review_of(photo, draft, names), self._finished(draft, post)
-        date = next((finished.spelling(one) for one in finished.marks if one.kind is None), "")
+        review = review_of(self._archive, photo, draft, names)
         row = Caption(
             id=post.id,
             image=post.image,
             caption=self.worded(draft, post, background),
-            template=draft.template.with_slots(),
+            template=draft.template or draft.sentence.with_slots(),
             method=self.name,
             needs_review=review.level != "ready",
             reason="; ".join(review.reasons) or None,
             names=name_rows(self._archive, photo, draft, names),
             shortlist=_shortlist(names),
-            alt_text=alt_text(draft.seen or draft.sentence, self._parser),
+            alt_text=draft.alt_text,
             key=post.key,
             review=review.level,
             confidence=review.confidence,
-            claims=claim_rows(photo, draft, date),
+            claims=claim_rows(self._archive, photo, draft),
             alternatives=tuple(self.worded(one, post, background) for one in drafts[1:]),
             background=background,
         )

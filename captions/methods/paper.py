@@ -3,20 +3,17 @@
 from collections.abc import Sequence
 
 from cutline.captions.archive import Archive, Record
-from cutline.captions.drafts import Draft, DraftClaim
+from cutline.captions.drafts import Draft
 from cutline.captions.gather.candidates import Candidate
 from cutline.captions.gather.context import Context, Neighbour
 from cutline.captions.gather.roster_members import members_for
-from cutline.captions.gather.usage import usage_of
-from cutline.captions.methods.method import NO_PICTURE, Method, MethodOptions, Outcome
+from cutline.captions.methods.method import NO_PICTURE, UNSOUND, Method, MethodOptions, Outcome
+from cutline.captions.templates.fill import with_setting
+from cutline.captions.templates.general_words import generalised, with_marks
 from cutline.captions.text.name_frames import substitution
 from cutline.captions.text.sentence import Mark
-from cutline.captions.weigh.date_chance import date_chance
 from cutline.captions.weigh.name_chances import apply_mask, require, unplaced
 from cutline.captions.weigh.scored_names import STATED, Names, Scored
-from cutline.captions.write.fill import with_setting
-from cutline.captions.write.general_words import generalised, with_marks
-from cutline.captions.write.name_claims import date_claims, name_claims
 from cutline.graph.qcv import MAX_CANDIDATES, validate
 from cutline.models.descriptions import Description
 from cutline.models.text.taggers import Taggers
@@ -34,7 +31,7 @@ class PaperCaptioner(Method):
         self, archive: Archive, taggers: Taggers, options: MethodOptions, model: TrainedModel
     ) -> None:
         super().__init__(archive, taggers, options)
-        self._model, self._wordnet = model, taggers.wordnet
+        self._model = model
 
     def captions(self, photos: Sequence[Record]) -> list[Outcome]:
         self._model.look_at(photo.post.image for photo in photos)
@@ -45,9 +42,9 @@ class PaperCaptioner(Method):
         names = self._names(context)
         templates = self._templates(photo.post.image, names)
         drafts = (self._filled(template, context, names) for template in templates or ())
-        draft = next((one for one in drafts if not self._options.mask.forbids(one.sentence.text)), None)
+        draft = next(filter(None, drafts), None)
         if draft is None:
-            cause = NO_PICTURE if templates is None else "the model wrote no template that obeys the mask"
+            cause = NO_PICTURE if templates is None else UNSOUND
             return self._empty_outcome(context, names, cause)
         names = unplaced(names, draft.sentence.entities)
         return self._outcome(context, [draft], names)
@@ -77,7 +74,6 @@ class PaperCaptioner(Method):
                 Candidate(entity, {}, frozenset({"field"}), tuple(witnesses.get(one, ()))),
                 STATED,
                 0,
-                usage=usage_of(entity, None),
             )
         options, listed = self._options, None
         if options.roster_only:
@@ -99,7 +95,7 @@ class PaperCaptioner(Method):
         banned = [term.typed for term in self._options.mask.exclude if not term.type]
         return self._model.describe(image, list(dict.fromkeys(filter(None, slots))), banned, self._wordnet)
 
-    def _filled(self, description: Description, context: Context, names: Names) -> Draft:
+    def _filled(self, description: Description, context: Context, names: Names) -> Draft | None:
         sentence = with_marks(description.text, self._model.describer.blueprint.slots)
         posts = [neighbour.record.post.key for neighbour in context.neighbours]
         choice = validate(
@@ -112,9 +108,7 @@ class PaperCaptioner(Method):
         )
         filled = generalised(filled, [mark for mark in filled.marks if mark.entity is None])
         filled = with_setting(filled, [one for one in names.accepted if one.is_stated], names)
-        wording = DraftClaim("wording", filled, description.likelihood, "model")
-        claims = (wording, *name_claims(filled, names), *date_claims(date_chance(context)))
-        return Draft("model", filled, claims, sentence, doubts=(_UNCHECKED,))
+        return self._trained_draft(context, names, filled, sentence, description.likelihood, _UNCHECKED)
 
 
 def paper_context(archive: Archive, photo: Record) -> Context:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from cutline.captions.archive import Archive
 from cutline.captions.gather.candidates import Candidate
 from cutline.captions.gather.context import Context, Neighbour
-from cutline.captions.gather.usage import usage_of
 from cutline.captions.mask import Mask
 from cutline.captions.see.placing import placed, region_sightings
 from cutline.captions.see.prominence import main_faces, main_figures, ranked
@@ -43,7 +42,7 @@ class SeenNames:
         for one in (*marked, *_unsettled(view.sightings, marked, names)):
             seen.setdefault(one.entity.id, []).append(one)
         for identifier, found in seen.items():
-            scored[identifier] = self._weighed(scored.get(identifier), found, context, rostered)
+            scored[identifier] = self._weighed(scored.get(identifier), found, rostered)
         sure = _sure(scored, seen, names, view)
         for identifier, found in seen.items():
             scored[identifier] = _settled(
@@ -61,9 +60,7 @@ class SeenNames:
         names = _with_shortlist(replace(names, scored=scored), sure, view)
         return placed(replace(names, notes=(*names.notes, *_notes(names, view))), context.photo, view)
 
-    def _weighed(
-        self, known: Scored | None, found: Sequence[Sighting], context: Context, rostered: set[str]
-    ) -> Scored:
+    def _weighed(self, known: Scored | None, found: Sequence[Sighting], rostered: set[str]) -> Scored:
         """With the picture's chance. Signs of different kinds are independent."""
         entity, person = found[0].entity, found[0].entity.kind == "Person"
         chances: dict[str, float] = {}
@@ -85,8 +82,6 @@ class SeenNames:
                 known = replace(known, barred="it is excluded")
             elif self._roster_only and person and not known.listed:
                 known = replace(known, barred="roster_only is set and no roster has this person")
-        if not person and known.use == "thing":
-            known = replace(known, usage=usage_of(entity, context))
         threshold = least_chance(least, self._boldness)
         return replace(known, probability=min(chance, 0.99), threshold=threshold, seen=tuple(found))
 
@@ -174,8 +169,7 @@ def _settled(now: Scored, before: Scored | None, sure: bool) -> Scored:
         signs = {
             one.sign
             for one in now.seen
-            if one.sign in SIGNS
-            and (now.is_person or now.entity.fine == "Ship" or not (before and before.accepted))
+            if one.sign in SIGNS and (now.is_person or not (before and before.accepted))
         }
         candidate = replace(now.candidate, own=now.candidate.own | signs)
         borrowed = now.is_person and not _is_own(before)

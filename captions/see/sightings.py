@@ -43,7 +43,6 @@ class View:
     figures: tuple[Figure, ...] = ()
     faces: tuple[Face, ...] = ()
     strangers: frozenset[str] = frozenset()
-    has_entrants: bool = False  # It has people, and a roster with numbers covers it.
 
 
 UNREAD = View()

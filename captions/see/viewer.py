@@ -63,8 +63,7 @@ class Viewer:
             view = View(
                 (), tuple(lines.get(path, ())), tuple(figures.get(path, ())), tuple(faces.get(path, ()))
             )
-            entered = bool(view.figures and self._of(photo).listed)
-            view = replace(view, sightings=tuple(self._numbers(photo, view)), has_entrants=entered)
+            view = replace(view, sightings=tuple(self._numbers(photo, view)))
             views.append(self._with_faces(photo, view))
         return views
 

@@ -1,6 +1,7 @@
 """A name as a sentence holds it: "the Royal Albert Hall", "the Apollo 14 mission"."""
 
 import re
+from dataclasses import replace
 
 from cutline.captions.text.sentence import Edit, Mark, Sentence
 from cutline.core.records import Entity
@@ -19,6 +20,17 @@ def framed(entity: Entity) -> Sentence:
     if bare(entity.name.split()[0]) == "the":
         before = ""
     return before + named(entity) + after
+
+
+def with_preposition(entity: Entity, use: str) -> Sentence:
+    """A name that is given as the occasion or as a place: "during the Spring Fair", "at Heron Quay"."""
+    if use == "event":
+        common = entity.frame is None and re.fullmatch(r"(?!The )[^'’\d]+ [^'’\d]+", entity.name)
+        return "during " + ("the " + named(entity) if common else framed(entity))
+    # Captions may have a place only as in "the Leeds team".
+    alone = (entity.frame or "{}").endswith("{}")
+    place = framed(entity if alone else replace(entity, frame=None))
+    return ("at " if use == "venue" and entity.fine != "BodyOfWater" else "in ") + place
 
 
 def substitution(sentence: Sentence, mark: Mark, entity: Entity, keep_article: bool) -> Edit:

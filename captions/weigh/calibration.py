@@ -1,11 +1,10 @@
 """The weights of the rankers, and how a library learns its own.
 
 The library is its own training set: each sampled caption is hidden in turn, and the rankers learn which
-neighbours resembled it, and which of the candidate words, names and phrases it had.
+neighbours resembled it, and which of the candidate words and names it had.
 """
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from importlib.resources import files
 
@@ -13,10 +12,7 @@ from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.candidates import Candidate, is_said
 from cutline.captions.gather.closeness import likeness
 from cutline.captions.gather.context import Context, find_context
-from cutline.captions.gather.offers import caption_sources
-from cutline.captions.text.phrase import PEOPLE
 from cutline.captions.weigh.name_chances import named_candidates
-from cutline.captions.weigh.phrase_chances import Option
 from cutline.captions.weigh.word_chances import Words
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
@@ -41,12 +37,10 @@ _PULL = 4.0  # Towards the built-in weights.
 class Rankers:
     neighbours: Weights
     words: Weights
-    opening: Weights
     names: Weights
-    phrases: Weights
 
     def words_of(self, context: Context, wordnet: WordNet) -> Words:
-        return Words(context, wordnet, self.words, self.opening)
+        return Words(context, wordnet, self.words)
 
 
 def built_in() -> Rankers:
@@ -70,7 +64,7 @@ def library_rankers(archive: Archive, start: Rankers, wordnet: WordNet, progress
 
 
 def _refit(archive: Archive, start: Rankers, wordnet: WordNet, progress: Progress) -> Rankers:
-    """The words and the names are learned again. Their chances are what the phrases' ranker goes by."""
+    """The words and the names are learned again."""
     photos = sample(archive, SAMPLE)
     if len(photos) < LEAST_CAPTIONS:
         return start
@@ -79,12 +73,8 @@ def _refit(archive: Archive, start: Rankers, wordnet: WordNet, progress: Progres
         contexts.append(find_context(archive, photo, start.neighbours))
         progress("Learning from your captions", len(contexts), len(photos))
     weighed = [start.words_of(context, wordnet) for context in contexts]
-    anywhere, opening = (
-        [one for words in weighed for one in word_examples(words, first)] for first in (False, True)
-    )
-    rankers = replace(
-        start, words=fit(anywhere, start.words, _PULL), opening=fit(opening, start.opening, _PULL)
-    )
+    examples = [one for words in weighed for one in word_examples(words)]
+    rankers = replace(start, words=fit(examples, start.words, _PULL))
     names = [one for words in weighed for one in name_examples(archive, words.reweighed(rankers.words))]
     return replace(rankers, names=fit(names, start.names, _PULL))
 
@@ -115,34 +105,17 @@ def neighbour_examples(context: Context) -> list[Example]:
     return [(features, alike, share) for features, alike in near] + contests
 
 
-def word_examples(words: Words, opening: bool) -> list[Example]:
+def word_examples(words: Words) -> list[Example]:
     """The photo's own words, and those of some of the captions that it would draw on."""
-    photo, sources = words.context.photo, caption_sources(words.context)
+    photo, sources = words.context.photo, words.context.closest
     asked = [*sources[:_WORD_SOURCES], *sources[_WORD_SOURCES::_WORD_SOURCES]]
-    stems = words.own.union(
-        *(one.record.opening_stems if opening else one.record.lead_stems for one in asked)
-    )
-    wanted = photo.opening_stems if opening else photo.text_stems
-    return [(words.signals(stem), float(stem in wanted), _PER_WORD) for stem in sorted(stems)]
+    stems = words.own.union(*(one.record.lead_stems for one in asked))
+    return [(words.signals(stem), float(stem in photo.text_stems), _PER_WORD) for stem in sorted(stems)]
 
 
 def name_examples(archive: Archive, words: Words) -> list[Example]:
     candidates = named_candidates(archive, words.context, words)
     return [(one.features, truth(words.context.photo, one), 1.0) for one in candidates]
-
-
-def phrase_examples(photo: Record, options: Sequence[Option]) -> list[Example]:
-    """An action is right if the first sentence has all its words, and any other phrase if the text has."""
-    examples: list[Example] = []
-    for option in (one for one in options if one.features):
-        phrase = option.phrase
-        said = photo.tag_stems | (photo.lead_stems if phrase.part == "action" else photo.text_stems)
-        right = all(
-            set(word.entities) <= photo.written if word.tag == PEOPLE else set(word.stems) <= said
-            for word in phrase.words
-        )
-        examples.append((option.features, float(right), _PER_WORD))
-    return examples
 
 
 def truth(photo: Record, candidate: Candidate) -> float:

@@ -1,12 +1,12 @@
 """The two teams of a match: as the desk gives them, or as the shoot's captions and keywords show them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from cutline.captions.archive import Archive, Record
 from cutline.captions.gather.candidates import Candidate, own_names
 from cutline.captions.gather.context import Context
-from cutline.captions.gather.phrasebook import Phrasebook
 from cutline.captions.gather.roster_members import is_team, members_for
 from cutline.captions.mask import Mask
 from cutline.captions.weigh.scored_names import STATED, Names, Scored
@@ -14,11 +14,12 @@ from cutline.core.dates import DAY
 from cutline.core.records import Entity
 from cutline.core.spelling import squash
 
+AGAINST = re.compile(r"\b(?:against|versus|vs?\.?) (?:the )?$", re.IGNORECASE)
 _FROM_CAPTIONS = 0.98
 _MATCH_SECONDS = 3 * 3_600
 
 
-def with_match(archive: Archive, context: Context, phrasebook: Phrasebook, names: Names, mask: Mask) -> Names:
+def with_match(archive: Archive, context: Context, names: Names, mask: Mask) -> Names:
     post = context.photo.post
     rostered = {member.team for member in members_for(archive.rosters, post) if member.team}
     given = [next((one for one in sorted(rostered) if is_team(one, team)), team) for team in post.batch.teams]
@@ -26,7 +27,7 @@ def with_match(archive: Archive, context: Context, phrasebook: Phrasebook, names
     named = archive.named(teams, "Organization") if teams else {}
     ids = [one for team in teams for one in named.get(squash(team), ())]
     if not given:
-        ids = list(_teams_seen(context, phrasebook, set(ids)))
+        ids = list(_teams_seen(context, set(ids)))
     sides = _distinct(archive.entities(ids).values())
     if len(sides) != 2:
         return names
@@ -48,13 +49,11 @@ def side_of(person: Scored, names: Names) -> str | None:
     return next((one for one in names.sides if one in person.teams), None) or next(sides, None)
 
 
-def _teams_seen(context: Context, phrasebook: Phrasebook, rostered: set[str]) -> Iterator[str]:
+def _teams_seen(context: Context, rostered: set[str]) -> Iterator[str]:
     yield from rostered & own_names(context.photo, context).keys()
     for record in (one.record for one in context.neighbours if _same_match(context.photo, one.record)):
         yield from rostered & (record.lead_entities | own_names(record, context).keys())
-        opponents = [
-            one for phrase in phrasebook.of(record) if phrase.part == "opponent" for one in phrase.entities
-        ]
+        opponents = [one for one, mention in record.in_lead if AGAINST.search(record.lead, 0, mention.start)]
         by_alias = {mention.alias: entity for entity, mention in record.in_lead}
         playing = [by_alias[one.affiliation] for _, one in record.in_lead if one.affiliation in by_alias]
         if opponents and (playing or rostered & record.lead_entities):

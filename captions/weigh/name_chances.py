@@ -7,9 +7,7 @@ from cutline.captions.archive import Archive
 from cutline.captions.gather.candidates import Candidate, find_candidates, own_names, surname_of
 from cutline.captions.gather.context import Context
 from cutline.captions.gather.roster_members import members_for, number_of, shirt_tags, tagged_members
-from cutline.captions.gather.usage import usage_of
 from cutline.captions.mask import Mask, Term
-from cutline.captions.text.phrase import stems
 from cutline.captions.weigh.own_facts import apply_own_facts, rule_out_rivals
 from cutline.captions.weigh.relations import add_surroundings, describe_people
 from cutline.captions.weigh.scored_names import STATED, Names, Scored
@@ -21,6 +19,7 @@ from cutline.ingest.linking.senses import NAMESAKE_MARK, UNDECIDED
 from cutline.ingest.text.name_types import could_be_person, is_acronym, is_bare_surname, without_suffix
 from cutline.models.logistic import Weights, log_odds, probability
 from cutline.models.text import lexicon
+from cutline.models.text.lexicon import stems
 
 _BURST = 0.95
 _CORROBORATED = 0.6
@@ -79,7 +78,9 @@ def choose_names(
         if _is_corroborated(candidate):
             chance = max(chance, _CORROBORATED)
         threshold = for_people if entity.kind == "Person" else for_others
-        scored[entity.id] = _described(Scored(candidate, chance, threshold), context)
+        scored[entity.id] = _described(
+            Scored(candidate, chance, threshold, typed=entity.id in typed), context
+        )
     apply_path(archive, context, scored)
     members = members_for(archive.rosters, context.photo.post)
     listed, unsure, notes = _apply_rosters(archive, context, members, scored, for_people)
@@ -102,9 +103,6 @@ def choose_names(
     if any(scored[one].required for one in shortlist):
         for left in (one for one in shortlist if one in offered and not scored[one].required):
             scored[left] = replace(scored[left], barred="somebody else is picked from the shortlist")
-    for identifier, one in scored.items():
-        if one.accepted and not one.is_person and one.use == "thing":
-            scored[identifier] = replace(one, usage=usage_of(one.entity, context))
     ordered = dict(sorted(scored.items(), key=lambda item: (-item[1].probability, item[0])))
     return Names(ordered, offered, singly, tuple(notes))
 

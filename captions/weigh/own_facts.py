@@ -1,34 +1,36 @@
 """The photo's own facts come first, and rule out a neighbour's of their kind."""
 
+import re
 from dataclasses import replace
 
 from cutline.captions.gather.candidates import own_names
 from cutline.captions.gather.context import FEW_TAGS, Context
 from cutline.captions.gather.keywords import subject_words
-from cutline.captions.gather.kinship import are_kin
-from cutline.captions.gather.usage import Usage
-from cutline.captions.text.phrase import stems
-from cutline.captions.weigh.scored_names import Scored
+from cutline.captions.weigh.scored_names import USES, Scored
+from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash
 from cutline.ingest.text.keyword_names import is_housekeeping
-from cutline.ingest.text.name_types import is_numeral
+from cutline.ingest.text.name_types import head_word, is_numeral
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import kilometres, regions_of
+from cutline.models.text.lexicon import stems
 
 _SPELLED = 0.4
 _UNTRIED = 0.65
 _NEAR_KM = 10
 _REACH_KM = {"Region": 80, "Country": 300, "BodyOfWater": 300}
 _IN_TITLE = 0.9
-_OWN_SHIP = 0.9
-_USES = {"City": "City", "Facility": "venue", "Event": "event"}
+# Two names of one such type need not be the same sort of thing: a launch pad and a library.
+_LOOSE_TYPES = {"Facility", "NaturalPlace", "Region", "Organization", "Event"}
+# One photo may well show several of these.
+_MANY = {"Spacecraft", "Vehicle", "Equipment", "Mission", "HeavenlyBody"}
 
 
 def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
     post = context.photo.post
     for identifier, mention in context.photo.mentions:
-        if mention.field == "field" and mention.fine in _USES and identifier in scored:
-            scored[identifier] = replace(scored[identifier], usage=Usage(_USES[mention.fine]))
+        if mention.field == "field" and mention.fine in USES and identifier in scored:
+            scored[identifier] = replace(scored[identifier], field_type=mention.fine)
         elif mention.field == "title" and identifier in scored and not context.photo.source.text:
             scored[identifier] = replace(
                 scored[identifier], probability=max(scored[identifier].probability, _IN_TITLE)
@@ -68,8 +70,6 @@ def rule_out_rivals(context: Context, scored: dict[str, Scored]) -> None:
             continue
         if one.candidate.own and is_housekeeping(one.entity.name) and not one.candidate.witnesses:
             scored[identifier] = replace(one, barred="it is a housekeeping keyword")
-        elif one.candidate.own and one.entity.fine == "Ship":
-            scored[identifier] = replace(one, probability=max(one.probability, _OWN_SHIP))
         elif _is_far(one, context):
             scored[identifier] = replace(one, barred="the photo was taken far from it")
         elif rival := next((other for other in own if _rules_out(other, one, context)), None):
@@ -114,9 +114,18 @@ def _is_far(place: Scored, context: Context) -> bool:
     return bool(gaps) and min(gaps) > reach
 
 
+def _are_alike(one: Entity, other: Entity) -> bool:
+    """Of one type, or two of a series, such as "Pier 4" and "Pier 9"."""
+    if len({squash(re.sub(r"\d+-?\w?\b|\b[IVX]+$", "0", each.name)) for each in (one, other)}) == 1:
+        return True
+    heads = {head_word(each.name.split()) for each in (one, other)}
+    typed = one.fine not in (None, *_MANY) and one.fine == other.fine
+    return typed and (one.fine not in _LOOSE_TYPES or len(heads) == 1)
+
+
 def _rules_out(own: Scored, other: Scored, context: Context) -> bool:
     """A stated town rules out all others. Any other own name does so unless a caption has both."""
-    if own is other or not are_kin(own.entity, other.entity):
+    if own is other or not _are_alike(own.entity, other.entity):
         return False
     if spaced(own.entity.name) in spaced(other.entity.name):
         return False

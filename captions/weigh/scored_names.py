@@ -1,15 +1,17 @@
 """A photo's candidates, each with its probability and whether it may be named."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from cutline.captions.gather.candidates import Candidate
-from cutline.captions.gather.usage import Usage
 from cutline.captions.see.sightings import SIGNS, Sighting
 from cutline.core.records import Entity
 
 STATED = 0.99  # What the desk states, or a roster derives from a tag, is not estimated.
 # Of the keywords that a caption would leave out, the share taken to be wrong for the photo.
 _UNSAID_PERSON, _UNSAID_OTHER = 0.5, 0.2
+PLACES = ("venue", "City", "Region", "Country")  # From the narrowest to the widest.
+USES = {"Facility": "venue", "Event": "event", "City": "City", "Region": "Region", "Country": "Country"}
+USES |= dict.fromkeys(("Town", "Village", "Settlement"), "City")
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,8 @@ class Scored:
     teams: tuple[str, ...] = ()  # Entity ids, or the keys of names that the library has not seen.
     number: str | None = None  # On the roster.
     near: bool = True  # False for a name that only other weeks' captions have.
-    usage: Usage = field(default_factory=Usage)
+    field_type: str | None = None  # That of the photo's field which holds it.
+    typed: bool = False  # A person has said what its keyword means.
     listed: bool = False  # A roster has this person.
     seen: tuple[Sighting, ...] = ()  # Where the picture shows it.
     absent: bool = False  # The picture's faces are other people's. The occasion may still name this one.
@@ -35,7 +38,10 @@ class Scored:
 
     @property
     def use(self) -> str:
-        return self.usage.use
+        """One of PLACES, "event" or "thing". A heavenly body is shown, and is seldom where the camera was."""
+        fine = self.field_type or self.entity.fine
+        placed = self.entity.kind == "Location" and fine not in (None, "HeavenlyBody")
+        return USES.get(fine or "", "venue" if placed else "thing")
 
     @property
     def accepted(self) -> bool:
@@ -77,17 +83,13 @@ class Names:
     scored: dict[str, Scored]
     shortlist: tuple[str, ...] = ()  # People tagged on a whole batch, or who share a shirt number.
     shown_singly: bool = False  # The most alike photo with those tags names only some of them.
-    notes: tuple[str, ...] = field(default=())
+    notes: tuple[str, ...] = ()
     sides: tuple[str, ...] = ()  # The two teams, at a match.
     order: tuple[str, ...] = ()  # In which the picture shows its people.
     rows: tuple[tuple[str, ...], ...] = ()  # From the front and the left, where every main face is placed.
 
     def admits(self, entity: str) -> bool:
         return entity in self.scored and self.scored[entity].accepted
-
-    def is_near(self, entity: str) -> bool:
-        """Whether it may say where or at what the photo was taken. Last month's ground may not."""
-        return entity in self.scored and (self.scored[entity].near or self.scored[entity].required)
 
     @property
     def cast(self) -> list[Scored]:
@@ -103,10 +105,6 @@ class Names:
         ]
         places = {one: at for at, one in enumerate(self.order)}
         return sorted(people, key=lambda one: places.get(one.entity.id, len(places)))
-
-    @property
-    def own_ships(self) -> list[Scored]:
-        return [one for one in self.accepted if one.entity.fine == "Ship" and one.candidate.own]
 
     @property
     def accepted(self) -> list[Scored]:

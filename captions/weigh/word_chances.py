@@ -1,4 +1,4 @@
-"""For each word, the chance that this photo's own caption would have it, and that it would open with it."""
+"""For each word, the chance that this photo's own caption would have it."""
 
 import math
 from collections import Counter
@@ -10,9 +10,9 @@ from cutline.captions.archive import Record
 from cutline.captions.gather.candidates import say_of
 from cutline.captions.gather.context import Context, overlap
 from cutline.captions.gather.keywords import subject_words
-from cutline.captions.text.phrase import stems
 from cutline.core.spelling import squash
 from cutline.models.logistic import Weights, log_odds, probability
+from cutline.models.text.lexicon import stems
 from cutline.models.text.wordnet import WordNet
 
 _RUN_TOGETHER = 4  # Letters. A word this long inside a hashtag is hardly there by chance.
@@ -21,7 +21,7 @@ _RUN_TOGETHER = 4  # Letters. A word this long inside a hashtag is hardly there 
 class Words:
     """`own` holds the stems of the photo's keywords and fields, which are true whatever their chance."""
 
-    def __init__(self, context: Context, wordnet: WordNet, anywhere: Weights, opening: Weights) -> None:
+    def __init__(self, context: Context, wordnet: WordNet, weights: Weights) -> None:
         self.context, self._wordnet = context, wordnet
         photo = context.photo
         self.own = photo.tag_stems | (frozenset() if photo.source.text else photo.lead_stems)
@@ -37,13 +37,12 @@ class Words:
         self._hashtags = " ".join(tag.lower() for tag in photo.post.tags if tag.lstrip("#").isalnum())
         self._around = _around(context)
         self.signals = cache(self._signals)
-        self.chance = cache(lambda stem: probability(anywhere, self.signals(stem)))
-        self.opens = cache(lambda stem: probability(opening, self.signals(stem)))
+        self.chance = cache(lambda stem: probability(weights, self.signals(stem)))
 
-    def reweighed(self, anywhere: Weights) -> "Words":
+    def reweighed(self, weights: Weights) -> "Words":
         """With other weights, and without working the signals out again."""
         other = copy(self)
-        other.chance = cache(lambda stem: probability(anywhere, self.signals(stem)))
+        other.chance = cache(lambda stem: probability(weights, self.signals(stem)))
         return other
 
     def is_bracketed(self, stems: Iterable[str]) -> bool:

@@ -1,1 +1,1 @@
-"""Step 4: one sentence in the desk's own style."""
+"""Step 4: the writers. Each turns a brief into a caption and an alt text."""

@@ -66,6 +66,14 @@ class WeighedName(_StoredPart):
     seen: tuple[StoredSighting, ...] = ()
 
 
+class StoredReply(_StoredPart):
+    """A chosen model's reply that has passed the checker. `basis` is a hash of the photo's own facts."""
+
+    writer: str
+    basis: str
+    text: str
+
+
 class StoredDraft(_StoredPart):
     """A draft of format 1 has its row alone. Before format 3 none has a level, a confidence or `reasons`."""
 
@@ -90,6 +98,9 @@ class StoredDraft(_StoredPart):
     borrowed: str | None = None  # The post that gave its action or subject.
     leans: tuple[str, ...] = ()  # The decided captions in its context.
     rests: tuple[tuple[str, ...], ...] = ()  # Each holds those that are the only ground for a name or claim.
+    reply: StoredReply | None = None
+    writer: str | None = None
+    tokens: int = 0
     request: Request = Request(vision=False)
 
     @classmethod

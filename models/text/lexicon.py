@@ -11,7 +11,7 @@ from importlib.resources import files
 import snowballstemmer
 
 from cutline.core.records import Kind
-from cutline.core.spelling import squash
+from cutline.core.spelling import squash, words
 
 _LISTS = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
 
@@ -141,6 +141,12 @@ def singular(noun: str) -> str:
 def stem(word: str) -> str:
     """What the forms of a lower-case word share: "dribble", "dribbles" and "dribbling"."""
     return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+@lru_cache(maxsize=40_000)
+def stems(text: str) -> tuple[str, ...]:
+    """The stems of the words that say something, in order and each once."""
+    return tuple(dict.fromkeys(stem(word) for word in words(text) if word not in EMPTY_WORDS))
 
 
 @lru_cache(maxsize=100_000)

@@ -11,7 +11,6 @@ from cutline.core.progress import Progress
 from cutline.core.spelling import digest
 from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
 from cutline.models.vision.loaded_models import look_model, meaning_model, scene_model
-from cutline.models.vision.own_eye import OwnEye
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.models.vision.picture_files import UnreadablePicture, open_picture
 
@@ -19,7 +18,6 @@ _MEANING = "meaning"
 _GLANCE = "thumbnail"
 _SAME_GLANCE = 0.95
 _SIDES = {_GLANCE: 16, LOOK_MODEL: 224, SCENE_MODEL: 512}
-_OWN_SIDE = 896
 _BATCH = 8
 
 
@@ -32,15 +30,9 @@ class Vision:
         device: str,
         progress: Progress,
         report: Callable[[Problem], None],
-        eye: OwnEye | None = None,
     ) -> None:
         self._cache, self._device, self._progress, self._report = pictures, device, progress, report
         self._unreadable: set[str] = set()
-        self._eye = eye
-
-    @property
-    def has_own_eye(self) -> bool:
-        return self._eye is not None
 
     def looks(self, paths: Iterable[str]) -> dict[str, NDArray[np.float32]]:
         return self._vectors(LOOK_MODEL, paths)
@@ -57,17 +49,11 @@ class Vision:
         return set(pairs)
 
     def scenes(self, paths: Iterable[str]) -> dict[str, str]:
-        found = self._own_scenes(self._eye, paths) if self._eye else self._values(SCENE_MODEL, paths)
-        return {path: value.decode() for path, value in found.items() if value}
+        return {path: value.decode() for path, value in self._values(SCENE_MODEL, paths).items() if value}
 
-    def _own_scenes(self, eye: OwnEye, paths: Iterable[str]) -> dict[str, bytes]:
-        found = {path: self._cache.last(eye.name, path) for path in paths}
-        for path in (path for path, value in found.items() if value is None and path not in self._unreadable):
-            if not eye.has_given_up and (picture := self._open(SCENE_MODEL, path)):
-                picture.thumbnail((_OWN_SIDE, _OWN_SIDE))
-                if (text := eye.describe(path, picture)) is not None:
-                    found[path] = self._cache.put(eye.name, path, text.encode())
-        return {path: value for path, value in found.items() if value}
+    def readable(self, paths: Iterable[str]) -> set[str]:
+        """It needs no model."""
+        return set(self._values(_GLANCE, paths))
 
     def meanings(self, texts: Iterable[str]) -> dict[str, NDArray[np.float32]]:
         """Vectors to hold against looks. The cache knows a text by its hash, since it may hold a name."""

@@ -33,6 +33,7 @@ _COLUMNS = (
     "claims",
     "alternatives",
     "background",
+    "writer",
 )
 
 

@@ -1,5 +1,7 @@
 """Draft captions, and explain one."""
 
+import math
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import cache
@@ -16,6 +18,7 @@ from cutline.captions.methods.auto import Captioner
 from cutline.captions.methods.masked import MaskedCaptioner, divide
 from cutline.captions.methods.method import Method, MethodOptions, Outcome
 from cutline.captions.methods.paper import PaperCaptioner
+from cutline.captions.methods.writing import Writing
 from cutline.captions.rows import Caption
 from cutline.captions.see.viewer import Viewer
 from cutline.captions.weigh.calibration import built_in, library_rankers
@@ -27,11 +30,12 @@ from cutline.graph.posts.post_lookup import keys_by_id
 from cutline.graph.posts.shoot_records import shoot_wordings
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.edit_history import Review, read_reviews
+from cutline.models.chat.conversation import ChatModel
 from cutline.models.trained_model import TrainedModel
 from cutline.models.training_runs import Family, Runs
 from cutline.models.vision.cached_models import Vision
-from cutline.models.vision.own_eye import OwnEye
 from cutline.models.vision.picture_cache import PictureCache, file_version
+from cutline.services.caption.chosen_writer import open_writing
 from cutline.services.caption.journal import Drafted, open_journal
 from cutline.services.caption.picture_reading import open_viewer
 from cutline.services.library.workspace import Workspace
@@ -48,9 +52,8 @@ def open_vision(workspace: Workspace, wanted: bool, report: Report) -> Iterator[
         yield None
         return
     settings = workspace.settings
-    eye = OwnEye(settings, report) if settings.vision_url or settings.vision_model else None
     with open_pictures(workspace) as pictures:
-        yield Vision(pictures, settings.device, workspace.progress, report, eye)
+        yield Vision(pictures, settings.device, workspace.progress, report)
 
 
 def open_pictures(workspace: Workspace) -> "closing[PictureCache]":
@@ -59,8 +62,14 @@ def open_pictures(workspace: Workspace) -> "closing[PictureCache]":
 
 @contextmanager
 def open_captioner(
-    workspace: Workspace, archive: Archive, request: Request, report: Report, wording: str | None = None
+    workspace: Workspace,
+    archive: Archive,
+    request: Request,
+    report: Report,
+    writing: Writing | None,
+    wording: str | None = None,
 ) -> Iterator[Method]:
+    """Without `writing`, the built-in writer drafts."""
     report = cache(report)  # Two models may stumble on one picture.
     with ExitStack() as stack:
         vision = stack.enter_context(open_vision(workspace, request.vision, report))
@@ -73,7 +82,9 @@ def open_captioner(
             )
         reads = request.vision and request.method == "auto"
         viewer = stack.enter_context(open_viewer(workspace, archive, reads, report))
-        yield _captioner(workspace, archive, request, vision, model, viewer, wording)
+        yield _captioner(
+            workspace, archive, request, vision, model, viewer, writing if reads else None, wording
+        )
 
 
 def _captioner(
@@ -83,6 +94,7 @@ def _captioner(
     vision: Vision | None,
     model: TrainedModel | None,
     viewer: Viewer | None,
+    writing: Writing | None,
     wording: str | None,
 ) -> Method:
     settings, taggers = workspace.settings, workspace.taggers
@@ -104,7 +116,7 @@ def _captioner(
     rankers = library_rankers(archive, built_in(), taggers.wordnet, workspace.progress)
     if model and things:
         return MaskedCaptioner(archive, rankers, taggers, vision, options, model, things)
-    return Captioner(archive, rankers, taggers, vision, options, model, viewer)
+    return Captioner(archive, rankers, taggers, vision, options, model, viewer, writing)
 
 
 def caption_posts(
@@ -133,58 +145,94 @@ def caption_posts(
             journal.add(problem)
             report(problem)
 
-        for draft in _drafts(workspace, [key for key in keys if key not in done], request, noted):
+        for draft in stored_drafts(workspace, [key for key in keys if key not in done], request, noted):
             journal.add(draft)
             yield draft.row
 
 
 def draft_posts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> list[Caption]:
     """For a chunk of a job, which keeps its own record and does not wait for the linker."""
-    return [caption for caption, _ in _drafts(workspace, keys, request, report)]
+    return [caption for caption, _ in stored_drafts(workspace, keys, request, report)]
 
 
-def _drafts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> Iterator[Drafted]:
-    """A post that has a human caption is drafted as if it had none."""
+def stored_drafts(
+    workspace: Workspace,
+    keys: Sequence[str],
+    request: Request,
+    report: Report,
+    model: ChatModel | None = None,
+) -> Iterator[Drafted]:
+    for drafts in draft_groups(workspace, keys, request, report, model):
+        _store(workspace, drafts)
+        yield from drafts
+
+
+def draft_groups(
+    workspace: Workspace,
+    keys: Sequence[str],
+    request: Request,
+    report: Report,
+    model: ChatModel | None = None,
+) -> Iterator[list[Drafted]]:
+    """A post that has a human caption is drafted as if it had none. `model` replaces the chosen one.
+
+    Each group is weighed while a chosen model writes the one before it.
+    """
     archive = Archive(workspace.database)
     with ExitStack() as stack:
+        writing = stack.enter_context(open_writing(workspace, request, report, model))
 
         @cache
         def captioner(worded: Request) -> Method:
-            return stack.enter_context(open_captioner(workspace, archive, worded, report))
+            return stack.enter_context(open_captioner(workspace, archive, worded, report, writing))
 
-        workspace.progress("Captioning", 0, len(keys))
-        for start in range(0, len(keys), GROUP):
-            group = keys[start : start + GROUP]
+        def start(group: Sequence[str]) -> Callable[[], list[Drafted]]:
             photos = workspace.linked_records(archive, group)
             for key in sorted(set(group) - {photo.post.key for photo in photos}):
                 report(Problem("the library", key, "the photo has been replaced since it was selected"))
-            reviews = read_reviews(workspace.database, group)
-            steered = {key: one for key, one in reviews.items() if one.steers}
+            steered = {key: one for key, one in read_reviews(workspace.database, group).items() if one.steers}
             wordings = shoot_wordings(workspace.database, group)
             asked = {key: _worded(request, wordings.get(key)) for key in group if key not in steered}
-            plain = {
-                worded: iter(
-                    captioner(worded).captions([one for one in photos if asked.get(one.post.key) == worded])
-                )
+            started = [
+                captioner(worded).start([one for one in photos if asked.get(one.post.key) == worded])
                 for worded in dict.fromkeys(asked.values())
-            }
-            drafts = [
-                steered_draft(workspace, archive, one, request, steered[one.post.key], report)
-                if one.post.key in steered
-                else _drafted(workspace, archive, next(plain[asked[one.post.key]]), request)
-                for one in photos
             ]
-            _store(workspace, drafts)
-            yield from drafts
-            workspace.progress("Captioning", start + len(group), len(keys))
+
+            def finish() -> list[Drafted]:
+                plain = {one.caption.key: one for wait in started for one in wait()}
+                return [
+                    steered_draft(workspace, archive, one, request, steered[one.post.key], report, writing)
+                    if one.post.key in steered
+                    else _drafted(workspace, archive, plain[one.post.key], request)
+                    for one in photos
+                ]
+
+            return finish
+
+        workspace.progress("Captioning", done := 0, len(keys))
+        ahead = math.ceil(workspace.settings.vision_requests / GROUP) if writing and writing.model else 0
+        waiting: deque[Callable[[], list[Drafted]]] = deque()
+        for at in range(0, len(keys), GROUP):
+            waiting.append(start(keys[at : at + GROUP]))
+            while len(waiting) > (ahead if at + GROUP < len(keys) else 0):
+                yield waiting.popleft()()
+                workspace.progress("Captioning", done := min(done + GROUP, len(keys)), len(keys))
 
 
 def steered_draft(
-    workspace: Workspace, archive: Archive, photo: Record, request: Request, review: Review, report: Report
+    workspace: Workspace,
+    archive: Archive,
+    photo: Record,
+    request: Request,
+    review: Review,
+    report: Report,
+    writing: Writing | None,
 ) -> Drafted:
     """Under the photo's own mask and its shoot's, as well as the run's."""
     worded = _worded(request, shoot_wordings(workspace.database, [photo.post.key]).get(photo.post.key))
-    with open_captioner(workspace, archive, _steered(worded, review), report, review.wording) as captioner:
+    with open_captioner(
+        workspace, archive, _steered(worded, review), report, writing, review.wording
+    ) as captioner:
         return _drafted(workspace, archive, captioner.caption(photo), request)
 
 
@@ -221,5 +269,10 @@ def explain_post(workspace: Workspace, identifier: str, request: Request, report
     archive = Archive(workspace.database)
     request = _worded(request, shoot_wordings(workspace.database, matches).get(matches[0]))
     review = read_reviews(workspace.database, matches).get(matches[0], Review())
-    with open_captioner(workspace, archive, _steered(request, review), report, review.wording) as captioner:
-        return explanation(captioner, archive.records(matches)[0])
+    with (
+        open_writing(workspace, request, report, keeps=True) as writing,
+        open_captioner(
+            workspace, archive, _steered(request, review), report, writing, review.wording
+        ) as captioner,
+    ):
+        return explanation(archive, captioner, archive.records(matches)[0])

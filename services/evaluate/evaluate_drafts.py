@@ -67,7 +67,7 @@ def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, r
     archive = Archive(workspace.database, {photo.lead_key for photo in photos})
     outcomes: list[Outcome] = []
     # With no trained model, which may have learned the hidden captions.
-    with open_captioner(workspace, archive, Request(style="plain", vision=vision), report) as captioner:
+    with open_captioner(workspace, archive, Request(style="plain", vision=vision), report, None) as captioner:
         for start in range(0, len(photos), GROUP):
             outcomes += captioner.captions(photos[start : start + GROUP])
             workspace.progress("Captioning", len(outcomes), len(photos))

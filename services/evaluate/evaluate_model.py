@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from cutline.captions.write.general_words import in_general_words
+from cutline.captions.templates.general_words import in_general_words
 from cutline.core.errors import CutlineError
 from cutline.core.training_examples import Example, Split
 from cutline.ingest.formats.training_captions import captions_file

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from cutline.captions.write.templates import check_template
+from cutline.captions.templates.parse import check_template
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.records import Post
 from cutline.graph.names.entity_lookup import entity_types

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -17,6 +18,7 @@ from cutline.graph.server.local import LocalServer
 from cutline.ingest.annotate import VERSION, Annotator
 from cutline.ingest.linking.link import link
 from cutline.ingest.load import Loader
+from cutline.models.chat.server import ServerHealth
 from cutline.models.text.taggers import Taggers
 from cutline.services.library.connections import Connections
 
@@ -33,6 +35,7 @@ class Workspace:
         self._settings = load_settings(folder.path)
         self.taggers = Taggers(self._settings, progress)
         self._connections = Connections(folder, self._settings, progress)
+        self.server_health: defaultdict[object, ServerHealth] = defaultdict(ServerHealth)
         self.last_decided = -math.inf  # By the monotonic clock.
         self._turn = Lock()  # Editors queue here. A file lock is polled, so it would pass some over.
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from cutline.captions.write.finishing import shortened
+from cutline.captions.text.finishing import shortened
 from cutline.core.errors import Problem
 from cutline.core.records import Decision, Post
 from cutline.core.spelling import digest, spaced

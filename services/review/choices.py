@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cutline.captions.choose.kept_wording import NO_ACTION, WHOLE_SENTENCE
+from cutline.captions.drafts import NO_ACTION, WHOLE_SENTENCE
 from cutline.core.errors import Conflict, CutlineError
 from cutline.core.spelling import squash
 from cutline.graph.database import Database

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cutline.captions.archive import Archive
-from cutline.captions.write.finishing import ALT_TEXT_LENGTH
+from cutline.captions.text.finishing import ALT_TEXT_LENGTH
 from cutline.core.errors import Conflict, CutlineError, NotFound
 from cutline.core.records import Decision
 from cutline.core.spelling import digest

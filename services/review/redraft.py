@@ -13,6 +13,7 @@ from cutline.graph.review.edit_history import Naming, Review, decisions_are_unli
 from cutline.graph.review.stale_drafts import clear_stale, next_stale
 from cutline.graph.review.stored_draft import StoredDraft
 from cutline.services import arguments
+from cutline.services.caption.chosen_writer import open_writing
 from cutline.services.caption.draft_captions import MODELS, steered_draft
 from cutline.services.library.workspace import Workspace
 from cutline.services.orders import with_checkpoint
@@ -110,5 +111,5 @@ def _draft(workspace: Workspace, key: str, request: Request, review: Review) -> 
     request, archive = with_checkpoint(workspace.folder.path, request), Archive(workspace.database)
     link_waiting(workspace)
     photo = workspace.linked_records(archive, [key])[0]
-    with MODELS:
-        return steered_draft(workspace, archive, photo, request, review, note).stored()
+    with MODELS, open_writing(workspace, request, note, keeps=True) as writing:
+        return steered_draft(workspace, archive, photo, request, review, note, writing).stored()

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cutline.captions.rows import Caption
-from cutline.captions.text.phrase import stems
 from cutline.core.errors import CutlineError
 from cutline.core.records import Decision, Post
 from cutline.graph.database import Database
@@ -15,6 +14,7 @@ from cutline.graph.review.draft_store import leaning_on, write_drafts
 from cutline.graph.review.stale_drafts import mark_stale
 from cutline.graph.review.stored_draft import StoredDraft
 from cutline.ingest.load import Loader
+from cutline.models.text.lexicon import stems
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.history import Changing, change_captions
 from cutline.services.review.versions import check_version, last_step, stored_post

@@ -10,7 +10,7 @@ from desk import post
 from drawings import drawing
 
 from cutline import CutlineError
-from cutline.captions.write.general_words import in_general_words
+from cutline.captions.templates.general_words import in_general_words
 from cutline.cli import main
 
 DATE = "May 17, 2031"

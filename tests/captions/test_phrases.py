@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from cutline.captions.gather.scene_sentence import scene_sentence
 from cutline.captions.text.date_wording import DateStyle
+from cutline.captions.text.finishing import ALT_TEXT_LENGTH, alt_text, shortened
 from cutline.captions.text.grammar import article, cut, is_sound
 from cutline.captions.text.prepare import prepared
 from cutline.captions.text.sentence import Mark, Sentence
@@ -13,7 +14,6 @@ from cutline.captions.text.split import split
 from cutline.captions.text.tagging import tag_sentences
 from cutline.captions.weigh.phrase_cuts import cuts
 from cutline.captions.weigh.scene_phrases import as_far_as_known
-from cutline.captions.write.finishing import ALT_TEXT_LENGTH, alt_text, shortened
 from cutline.core.records import Post
 from cutline.ingest.annotate import Annotator
 from cutline.ingest.text.keyword_names import is_housekeeping

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 from skimage import data
 
-from cutline.captions.gather.picture_questions import preferences, ruled_out
+from cutline.captions.gather.pictures import preferences, ruled_out
 from cutline.core.errors import CutlineError
 from cutline.core.progress import silent
 from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder

@@ -9,7 +9,7 @@ from flask_openapi3 import FileStorage
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from cutline.captions.rows import Caption
-from cutline.captions.write.finishing import ALT_TEXT_LENGTH
+from cutline.captions.text.finishing import ALT_TEXT_LENGTH
 from cutline.core.errors import Problem
 from cutline.core.records import Kind, ReviewLevel
 from cutline.core.spelling import squash

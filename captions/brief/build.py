@@ -1,0 +1,217 @@
+"""Puts all that has been weighed for a photo into its brief."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from cutline.captions.brief.facts import brief_names, close_captions, date_fact, part_of
+from cutline.captions.brief.record import Action, Brief, Fact, Part, Subject, Template
+from cutline.captions.gather.context import Context
+from cutline.captions.gather.style import HouseStyle
+from cutline.captions.mask import Mask
+from cutline.captions.templates.from_left import listed
+from cutline.captions.templates.introductions import introduce_all
+from cutline.captions.templates.reuse import Reused
+from cutline.captions.text.finishing import finish, in_present_tense
+from cutline.captions.text.grammar import Parser, article, present
+from cutline.captions.text.name_frames import framed
+from cutline.captions.text.sentence import Sentence, series
+from cutline.captions.weigh.actions import SOMEBODY, Verb
+from cutline.captions.weigh.match import side_of
+from cutline.captions.weigh.name_chances import least_chance
+from cutline.captions.weigh.pronouns import possessive_of
+from cutline.captions.weigh.scored_names import Names, Scored
+from cutline.captions.weigh.setting import Setting
+from cutline.captions.weigh.subject import Shown
+from cutline.core.settings import Style
+from cutline.core.spelling import digest
+from cutline.models.text import lexicon
+
+_LEAST_ACTION = 0.66
+_EITHER_WAY = 0.5  # Keywords name two players and a tackle, and not who made it.
+_WORDINGS = {"own": 1.0, "burst": 0.95, "stamp": 0.7}  # A batch's description need not fit each frame.
+_KEY_LENGTH = 12
+
+
+@dataclass(frozen=True)
+class Weighed:
+    context: Context
+    names: Names
+    style: HouseStyle
+    people: Sequence[Scored]
+    title: Sentence | None
+    reused: Reused | None
+    setting: Sequence[Setting]
+    verbs: Sequence[Verb]
+    shown: Shown = field(default_factory=Shown)
+    is_seen: bool = False  # Its picture can be read.
+
+
+def build_brief(weighed: Weighed, mask: Mask, preset: Style, boldness: float, parser: Parser) -> Brief:
+    context, names, post = weighed.context, weighed.names, weighed.context.photo.post
+    date = date_fact(context, weighed.style, preset)
+    taken, template = post.taken if date else None, None
+    if reused := weighed.reused:
+        sentence = in_present_tense(reused.sentence, parser) if preset == "ap" else reused.sentence
+        evidence = (reused.source.post.key,) if reused.source else ()
+        text = finish(sentence, taken, preset).text
+        fact = Fact("wording", text, _WORDINGS[reused.ground], reused.ground, evidence)
+        template = Template(fact, reused.template.with_slots(), reused.source is None, reused.doubts)
+    whole = [one for one in (weighed.title, reused and reused.sentence) if one]
+    people = {one.entity.id for one in weighed.people}.union(*(one.entities for one in whole))
+    subject, setting = _subject(weighed), tuple(map(_setting_fact, weighed.setting))
+    return Brief(
+        brief_names(names, people, weighed.style),
+        weighed.style,
+        preset,
+        taken,
+        date,
+        tuple(one for one in dict.fromkeys(post.keywords) if not mask.forbids(one)),
+        weighed.title.text if weighed.title else None,
+        names.rows,
+        tuple(term.typed for term in mask.exclude),
+        tuple(close_captions(context)),
+        template,
+        weighed.is_seen,
+        subject,
+        tuple(_actions(weighed, subject, least_chance(_LEAST_ACTION, boldness))),
+        setting,
+        _opponent(weighed),
+        _label(weighed),
+    )
+
+
+def _names_fact(part: Part, text: str, names: Sequence[Scored]) -> Fact:
+    borrowed = [one for one in names if not (one.candidate.own or one.required)]
+    evidence = dict.fromkeys(each.record.post.key for one in borrowed for each in one.candidate.witnesses)
+    chance = math.prod(one.truth for one in names)
+    return Fact(part, text, chance, "captions" if borrowed else "own", tuple(evidence))
+
+
+def _setting_fact(setting: Setting) -> Fact:
+    evidence = tuple(dict.fromkeys(one.post.key for one in setting.sources))
+    own = setting.stated or not evidence
+    phrase = setting.phrase
+    return Fact(
+        phrase.part, phrase.sentence.text, setting.probability, "own" if own else "captions", evidence
+    )
+
+
+def _subject(weighed: Weighed) -> Subject | None:
+    """Its people, after a title that does not name them. Without either, what the picture shows."""
+    title = weighed.title
+    people = [one for one in weighed.people if not (title and one.entity.id in title.entities)]
+    if title:
+        others = introduce_all(people, weighed.names, weighed.style.introduction).text if people else ""
+        return Subject(_names_fact("subject", f"{title.text}: {others}" if people else title.text, people))
+    return _people(people, weighed) if people else weighed.shown.subject
+
+
+def _people(people: Sequence[Scored], weighed: Weighed) -> Subject:
+    return Subject(
+        _names_fact("who", listed(people, weighed.names, weighed.style).text, people), len(people) > 1
+    )
+
+
+def _actions(weighed: Weighed, subject: Subject | None, least: float) -> Iterator[Action]:
+    """Each verb with those who can do it, in the words that agree with them."""
+    people, keys = weighed.people, set()
+    verbs = sorted([*weighed.verbs, *filter(None, [weighed.shown.verb])], key=lambda one: -one.probability)
+    for verb in verbs:
+        for doer, done_to, chance in _staged(verb, weighed, subject):
+            words = _words(verb, doer, [one for one in people if one is not done_to])
+            if done_to:
+                words = words.replace(
+                    SOMEBODY, introduce_all([done_to], weighed.names, weighed.style.introduction).text
+                )
+            elif SOMEBODY in words:
+                words = f"{'are' if doer.plural else 'is'} in {article(verb.lemma)} {verb.lemma}"
+            key = (
+                digest(f"{verb.lemma} {verb.rest}")[:_KEY_LENGTH]
+                + digest(done_to.entity.id if done_to else "")[:_KEY_LENGTH]
+            )
+            if key not in keys:
+                keys.add(key)
+                evidence = (verb.source.post.key,) if verb.source else ()
+                yield Action(doer, Fact("action", words, chance, verb.ground, evidence), key, chance >= least)
+
+
+def _staged(
+    verb: Verb, weighed: Weighed, subject: Subject | None
+) -> Iterator[tuple[Subject, Scored | None, float]]:
+    """Who does it, to whom, and how likely that is."""
+    people, chance = weighed.people, verb.probability
+    if verb.subject:
+        if not people and verb.source:
+            fact = Fact("subject", verb.subject.text, 1.0, "captions", (verb.source.post.key,))
+            yield Subject(fact, verb.plural), None, chance
+    elif SOMEBODY in verb.rest:
+        if len(people) == 2:
+            if (
+                verb.ground == "keyword"
+                and verb.rest == SOMEBODY
+                and "NOUN" in lexicon.parts_of_speech(verb.lemma)
+            ):
+                yield _people(people, weighed), None, chance
+            for doer, done_to in (people, people[::-1]):
+                yield _people([doer], weighed), done_to, chance * _EITHER_WAY
+    elif people:
+        # Several numbers in a frame do not say which of their wearers makes the save.
+        anybodys = sum(one.is_read for one in people) > 1
+        yield _people(people, weighed), None, chance * _EITHER_WAY if anybodys else chance
+    elif subject and weighed.shown.is_person:
+        yield subject, None, chance
+    elif weighed.names.shortlist or any(
+        one.is_person and one.candidate.own for one in weighed.names.scored.values()
+    ):
+        several = (
+            not weighed.names.shown_singly
+            and sum(bool(one.barred and one.candidate.own) for one in weighed.names.scored.values()) > 1
+        )
+        yield Subject(Fact("subject", "people" if several else "a person", 1.0, "own"), several), None, chance
+
+
+def _words(verb: Verb, doer: Subject, people: Sequence[Scored]) -> str:
+    """A pronoun is the one that the person's own captions use."""
+    rest = verb.rest
+    if not verb.subject:
+        owner = "their" if doer.plural else possessive_of(people[0]) if people else None
+
+        def owned(found: re.Match[str]) -> str:
+            counted = lexicon.singular(found[1]) == found[1]
+            return f"{owner or (article(found[1]) if counted else '')} {found[1]}".strip()
+
+        rest = re.sub(r"\b(?:his|her|their) (\w+)", owned, rest)
+    return f"{present(verb.lemma, doer.plural)} {rest}".strip()
+
+
+def _opponent(weighed: Weighed) -> Fact | None:
+    """The other team where all the people play for one. Where nobody is named, both."""
+    names = weighed.names
+    if not names.sides or not all(map(names.admits, names.sides)):
+        return None
+    ours = {side_of(one, names) for one in weighed.people}
+    teams = [names.scored[one] for one in names.sides if one not in ours]
+    if not teams or (len(teams) == 1 and None in ours):
+        return None
+    # A desk that writes "against the Otters" writes "against the Hawks" too.
+    the = any(" against the " in one.record.lead for one in weighed.context.closest)
+    words = [
+        Sentence(f"the {one.entity.name}") if the and one.entity.name.endswith("s") else framed(one.entity)
+        for one in teams
+    ]
+    return _names_fact("occasion", f"{'between' if teams[1:] else 'against'} {series(words).text}", teams)
+
+
+def _label(weighed: Weighed) -> Fact | None:
+    """The one venue or event among the keywords, where no caption has it."""
+    found = [
+        one
+        for one in weighed.names.accepted
+        if one.candidate.own and one.use in ("venue", "event") and not one.candidate.witnesses
+    ]
+    said = {one for each in weighed.setting for one in each.phrase.sentence.entities}
+    if len(found) != 1 or any(weighed.names.scored[one].use == found[0].use for one in said):
+        return None
+    return _names_fact(part_of(found[0]), found[0].entity.name, found)

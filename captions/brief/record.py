@@ -1,0 +1,100 @@
+"""The brief: all that a writer may know of a photo, as plain values."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cutline.captions.gather.style import HouseStyle
+from cutline.core.dates import Taken
+from cutline.core.records import Entity
+from cutline.core.settings import Style
+
+Part = Literal["who", "subject", "action", "occasion", "where", "when", "wording"]
+# What a fact rests on. "own" is the photo's record, "keyword" a caption's way of writing a keyword, "picture"
+# the built-in vision models, "model" a trained model, and "writer" the model that the user has chosen.
+Ground = Literal["own", "burst", "stamp", "keyword", "captions", "picture", "model", "writer"]
+# A "group" is keyworded on a whole batch, so it may be named whole and never in part. A "candidate" is a
+# person who has not been accepted. What is "possible" is no person, and may be named by a writer who sees it.
+Status = Literal["accepted", "group", "candidate", "possible", "barred"]
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Words that may be printed as they stand. `evidence` holds the keys of the posts that bear them out."""
+
+    part: Part
+    text: str
+    probability: float
+    ground: Ground
+    evidence: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Subject:
+    fact: Fact
+    plural: bool = False
+
+
+@dataclass(frozen=True)
+class Action:
+    """A subject with what it does. `key` lets an editor's choice of it outlast a change of names."""
+
+    subject: Subject
+    fact: Fact
+    key: str
+    is_likely: bool
+
+
+@dataclass(frozen=True)
+class BriefName:
+    """`introduction` is a person as the desk writes them. `teams` holds entity ids."""
+
+    entity: Entity
+    status: Status
+    part: Part
+    probability: float
+    own: bool  # The photo's own record has it.
+    evidence: tuple[str, ...] = ()
+    required: bool = False
+    introduction: str | None = None
+    number: str | None = None
+    teams: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class CloseCaption:
+    """`look` is the likeness of the two pictures from 0 to 1. `apart` says how far off in time it is."""
+
+    text: str
+    apart: str
+    look: float | None
+
+
+@dataclass(frozen=True)
+class Template:
+    """A whole sentence with this photo's names and date in its slots. `slots` shows it without them."""
+
+    fact: Fact
+    slots: str
+    is_users: bool  # The desk gave it, so it binds every writer. Otherwise it is a burst's or a stamp's.
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Brief:
+    names: tuple[BriefName, ...]
+    style: HouseStyle
+    preset: Style
+    taken: Taken | None = None  # None where the date is unknown or probably wrong.
+    date: Fact | None = None
+    keywords: tuple[str, ...] = ()
+    title: str | None = None
+    rows: tuple[tuple[str, ...], ...] = ()  # The people from the front and the left, where all are placed.
+    excluded: tuple[str, ...] = ()
+    close_captions: tuple[CloseCaption, ...] = ()
+    template: Template | None = None
+    has_picture: bool = False
+    subject: Subject | None = None
+    actions: tuple[Action, ...] = ()  # The likeliest first.
+    setting: tuple[Fact, ...] = ()  # The occasion, and the places from the narrowest.
+    opponent: Fact | None = None
+    label: Fact | None = None  # A keyworded place or event that nothing gives a preposition.

@@ -1,0 +1,48 @@
+"""Has a chosen model write several captions at once, while the next photos are weighed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from anyio.from_thread import BlockingPortal
+
+from cutline.captions.write.model_writer import ModelWriter, Written
+from cutline.core.errors import Problem
+from cutline.core.pulse import unhurried
+from cutline.core.records import Post
+from cutline.graph.review.stored_draft import StoredReply
+from cutline.models.chat.conversation import ChatModel, reduced_jpeg
+from cutline.models.vision.picture_files import UnreadablePicture
+
+
+@dataclass(frozen=True)
+class Writing:
+    """`earlier` gives the replies that may stand without the model being asked again, by posts' keys."""
+
+    model: ChatModel | None
+    portal: BlockingPortal
+    earlier: Callable[[Sequence[str]], Mapping[str, StoredReply]]
+    report: Callable[[Problem], None]
+
+    def start(self, writer: ModelWriter, post: Post) -> Callable[[], Written]:
+        """Returns what waits for the caption."""
+        if not self.model:
+            return Written
+        try:
+            conversation = writer.conversation(post.key, reduced_jpeg(post.image or ""))
+        except UnreadablePicture as cause:
+            self.report(Problem(post.image or post.id, None, str(cause)))
+            return Written
+        future = self.portal.start_task_soon(writer.write, self.model, conversation)
+
+        def wait() -> Written:
+            with unhurried():
+                written = future.result()
+            if written.failure and not written.failure.quiet:
+                self.report(
+                    Problem(
+                        post.image or post.id, None, f"the model did not write its caption: {written.failure}"
+                    )
+                )
+            return written
+
+        return wait

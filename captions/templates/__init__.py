@@ -1,0 +1,1 @@
+"""Sentences with slots for names, and the wording of the people who fill them."""

@@ -1,0 +1,109 @@
+"""Whole sentences with slots: the desk's template, a caption to reuse, and a trained model's sentence."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from cutline.captions.archive import Record
+from cutline.captions.gather.phrases import LONGEST, marked_lead
+from cutline.captions.text.date_wording import STAND_IN_DATE, states
+from cutline.captions.text.grammar import Parser, cut, extent, root_of, subject_of, tidy
+from cutline.captions.text.prepare import prepared
+from cutline.captions.text.sentence import Edit, Sentence
+from cutline.core.errors import CutlineError
+from cutline.core.records import Entity, Kind
+from cutline.core.spelling import squash
+from cutline.ingest.text.placeholders import PLACEHOLDER
+from cutline.models.text import lexicon
+
+_SLOT = re.compile(r"<([A-Za-z ]{1,40})>|\{([A-Za-z ]{1,40})\}")
+_GAP = re.compile(rf"(\b(?:on|in) )?{PLACEHOLDER.pattern}")
+# Each slot holds a name while the sentence is parsed.
+STAND_INS: dict[Kind, str] = {
+    "Person": "John",
+    "Location": "London",
+    "Organization": "Acme",
+    "Miscellaneous": "Omega",
+}
+_SLOT_TYPES: dict[str, tuple[Kind, str | None]] = {
+    **{role: ("Person", role.capitalize()) for role in lexicon.ROLES},
+    **{fine.lower(): (kind, fine) for fine, kind in lexicon.KIND_OF_FINE.items()},
+    **{kind.lower(): (kind, None) for kind in STAND_INS},
+    **dict.fromkeys(("people", "persons"), ("Person", "People")),
+    "organisation": ("Organization", None),
+    "town": ("Location", "City"),
+    "place": ("Location", None),
+    "team": ("Organization", "SportsTeam"),
+    "venue": ("Location", "Facility"),
+}
+
+
+def from_caption(record: Record, entities: Mapping[str, Entity]) -> Sentence | None:
+    """A first sentence without left and right, clock times, and any date but that of its own photo."""
+    lead = record.lead
+    if record.source.language != "en" or len(lead) > LONGEST:
+        return None
+    gaps = (Edit(*gap.span(), _slot(gap[2], gap[1] or "")) for gap in _GAP.finditer(lead))
+    sentence = prepared(marked_lead(record, entities).edit(gaps))
+    dates = [mark for mark in sentence.marks if mark.kind is None]
+    own = [
+        one
+        for one in dates
+        if STAND_IN_DATE in sentence.spelling(one) or states(sentence.spelling(one), record.post.taken)
+    ]
+    return tidy(sentence.edit(cut(sentence, one.start, one.end) for one in dates if one not in own[:1]))
+
+
+def _slot(placeholder: str, preposition: str) -> Sentence:
+    if placeholder == "date":
+        return Sentence.name(preposition + STAND_IN_DATE, None, None)
+    kind, fine = _SLOT_TYPES.get(placeholder, ("Person", None))
+    return preposition + Sentence.name(STAND_INS[kind], kind, None, fine)
+
+
+def check_template(text: str, types: Callable[[], Iterable[str]]) -> None:
+    """`types` gives the library's own. It is asked only about a slot that is none of the usual ones."""
+    unusual = [one[0] for one in _SLOT.finditer(text) if squash(one[0]) not in {"date", *_SLOT_TYPES}]
+    known = set(map(squash, types())) if unusual else set()
+    if unknown := next((one for one in unusual if squash(one) not in known), None):
+        raise CutlineError(
+            f"The template has an unknown slot {unknown}; use <Person>, <People>, <Team>, <Band>, <Event>, "
+            "<Venue>, <City>, <Date> or any other type that the library has."
+        )
+
+
+def from_batch(text: str, types: Mapping[str, Kind]) -> Sentence:
+    """The desk's own wording, with slots such as <Band> and <Date>. `types` are the library's own."""
+    known: dict[str, tuple[Kind, str | None]] = {squash(fine): (kind, fine) for fine, kind in types.items()}
+    known |= _SLOT_TYPES
+    text = " ".join(text.split())
+    edits = []
+    for slot in _SLOT.finditer(text):
+        key = squash(slot[0])
+        if key == "date":
+            lead = re.search(r"\b(?:on|in) $", text[: slot.start()])
+            start = lead.start() if lead else slot.start()
+            edits.append(
+                Edit(start, slot.end(), Sentence.name(text[start : slot.start()] + STAND_IN_DATE, None, None))
+            )
+        else:
+            kind, fine = known.get(key, ("Miscellaneous", slot[0][1:-1]))
+            edits.append(Edit(*slot.span(), Sentence.name(STAND_INS[kind], kind, None, fine)))
+    return Sentence(text).edit(edits)
+
+
+def with_subject_slot(sentence: Sentence, parser: Parser) -> Sentence:
+    """A subject such as "a man" or "a group of people" as a slot that holds its own words."""
+    parse = parser(sentence.text)
+    root = root_of(parse)
+    index = root if (subject := subject_of(parse, root)) is None else subject
+    token = parse.tokens[index]
+    human = token.lemma.lower() in lexicon.PEOPLE or lexicon.role_noun(token.text)
+    if not human or any(parse.tokens[child].dep == "conj" for child in parse.children(index)):
+        return sentence
+    collective = re.match(r" of (?:\w+ )?(?:people|men|women|\w+s)\b", sentence.text[token.end :])
+    start, end = extent(parse, index)[0], token.end + (collective.end() if collective else 0)
+    several = collective or token.tag == "NNS" or token.lemma in ("couple", "crew", "crowd", "group", "team")
+    if "\2" in sentence.masked[start:end]:
+        return sentence
+    slot = Sentence.name(sentence.text[start:end], "Person", None, "People" if several else None)
+    return sentence.edit([Edit(start, end, slot)])

@@ -1,0 +1,140 @@
+"""The writer that the user has chosen. A caption that the checker refuses is asked for once more."""
+
+import json
+from dataclasses import dataclass, replace
+
+from cutline.captions.brief.record import Brief, Fact
+from cutline.captions.check.checker import Checker, Refusal
+from cutline.captions.drafts import Draft
+from cutline.captions.text.finishing import finish
+from cutline.captions.text.sentence import Sentence
+from cutline.captions.write.prompt import INSTRUCTIONS, Reply, facts_of, parse_reply, second_try
+from cutline.core.spelling import digest, spaced
+from cutline.graph.review.stored_draft import StoredReply
+from cutline.models.chat.conversation import ChatModel, Conversation, NoAnswer
+
+_SURE, _UNSURE = 0.97, 0.6  # That what a caption says beyond its names and its date is true.
+_CONTEXT = ("close_captions", "likely_setting", "other_names")
+_SHORTEST = 3  # Words.
+
+
+@dataclass(frozen=True)
+class Written:
+    """Without a draft, `refusal` or `failure` says why."""
+
+    draft: Draft | None = None
+    reply: StoredReply | None = None
+    tokens: int = 0
+    refusal: Refusal | None = None
+    failure: NoAnswer | None = None
+
+
+class ModelWriter:
+    def __init__(self, checker: Checker) -> None:
+        self._checker, self._brief = checker, checker.brief
+        self._facts = facts_of(checker.brief, checker.forgotten)
+        own = {name: value for name, value in self._facts.items() if name not in _CONTEXT}
+        people = sorted(
+            one.entity.id
+            for one in checker.brief.names
+            if one.introduction or (one.own and one.status == "accepted")
+        )
+        self._basis = digest(json.dumps([own | {"people": people, "group": None}]))
+
+    def conversation(self, photo: str, picture: bytes) -> Conversation:
+        question = json.dumps(self._facts, ensure_ascii=False, indent=1)
+        return Conversation(photo, INSTRUCTIONS, picture, (question,))
+
+    def keep(self, earlier: StoredReply) -> Written | None:
+        """An earlier reply stands while the photo's own facts are the same, and it still passes."""
+        try:
+            if earlier.basis == self._basis:
+                return Written(self._checked(parse_reply(earlier.text)), earlier)
+        except Refusal:
+            pass
+        return None
+
+    async def write(self, model: ChatModel, conversation: Conversation) -> Written:
+        written = Written()
+        for _ in range(2):
+            try:
+                answer = await model.ask(conversation)
+            except NoAnswer as failure:
+                return replace(written, failure=failure)
+            written = replace(written, tokens=written.tokens + answer.tokens)
+            try:
+                draft = self._checked(parse_reply(answer.text))
+            except Refusal as refusal:
+                written = replace(written, refusal=refusal)
+                said = "…" if self._checker.forgotten.may_be_in(answer.text) else answer.text
+                words = refusal.words if said == answer.text else None
+                conversation = replace(
+                    conversation, turns=(*conversation.turns, said, second_try(refusal.cause, words))
+                )
+                continue
+            if written.refusal:
+                draft = replace(
+                    draft,
+                    doubts=(
+                        *draft.doubts,
+                        f"the model's first try was refused, since {written.refusal.cause}",
+                    ),
+                )
+            unsure = parse_reply(answer.text).unsure
+            kept = {"caption": draft.sentence.text, "alt_text": draft.alt_text}
+            doubts = (
+                None
+                if unsure is None or written.refusal
+                else [one if spaced(one) in spaced(draft.sentence.text) else "…" for one in unsure]
+            )
+            reply = StoredReply(
+                writer=model.name,
+                basis=self._basis,
+                text=json.dumps(kept | {"unsure": doubts}, ensure_ascii=False),
+            )
+            return Written(draft, reply, written.tokens)
+        return written
+
+    def _checked(self, reply: Reply) -> Draft:
+        brief = self._brief
+        if (template := brief.template) and template.is_users:
+            claims = (template.fact, *filter(None, [brief.date]))
+            sentence = Sentence(template.fact.text)
+            return self._checker.check(
+                Draft(
+                    "batch", sentence, reply.alt_text, claims, template=template.slots, doubts=template.doubts
+                )
+            )
+        if len(reply.caption.split()) < _SHORTEST:
+            raise Refusal("it is no sound sentence")
+        doubts = tuple(_doubts(reply))
+        claims = (
+            Fact("wording", reply.caption, _UNSURE if doubts else _SURE, "writer"),
+            *filter(None, [brief.date]),
+        )
+        draft = self._checker.check(
+            Draft("writer", Sentence(reply.caption), reply.alt_text, claims, doubts=doubts)
+        )
+        return _finished(draft, brief)
+
+
+def _doubts(reply: Reply) -> list[str]:
+    """A model's own words are repeated only where they stand in the caption, which has been checked."""
+    if reply.unsure is None:
+        return ["the model has not said whether it is sure"]
+    quoted = [
+        f"“{one}”" for one in reply.unsure if spaced(one).strip() and spaced(one) in spaced(reply.caption)
+    ]
+    return [f"the model is unsure of {' and '.join(quoted) or 'some of it'}"] * bool(reply.unsure)
+
+
+def _finished(draft: Draft, brief: Brief) -> Draft:
+    """With the date, if the model has left it out, and with a full stop."""
+    sentence = draft.sentence
+    if all(one.kind for one in sentence.marks):
+        stand_in = ", " + Sentence.name(brief.style.date.example.removeprefix("on "), None, None)
+        sentence = finish(sentence.sub(r"\.$") + stand_in, brief.taken, brief.preset)
+    elif not sentence.text.endswith((".", "!", "?", '"', "”")):
+        sentence += "."
+    wording, *rest = draft.claims
+    return replace(draft, sentence=sentence, claims=(replace(wording, text=sentence.text), *rest))

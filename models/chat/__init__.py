@@ -1,0 +1,1 @@
+"""Chat models with vision: behind an address, in this process, or through batch files."""

@@ -1,0 +1,40 @@
+"""Answers kept on disk by what was asked, of which picture and of which model."""
+
+from contextlib import closing
+from pathlib import Path
+
+from cutline.models.chat.conversation import Answer, ChatModel, Conversation
+from cutline.models.vision.picture_cache import PictureCache
+
+
+class ReplyCache:
+    """`source` tells one model's answers from another's."""
+
+    def __init__(self, file: Path, cap_mb: int | None, source: str) -> None:
+        self._file, self._cap_mb, self._source = file, cap_mb, source
+
+    def get(self, key: str) -> str | None:
+        with self._open() as cache:
+            value = cache.get(self._source, key)
+        return None if value is None else value.decode()
+
+    def put(self, key: str, text: str) -> None:
+        with self._open() as cache:
+            cache.put(self._source, key, text.encode())
+
+    def _open(self) -> "closing[PictureCache]":
+        """Threads cannot share a connection, and forgetting a person deletes the whole folder."""
+        self._file.parent.mkdir(exist_ok=True)
+        return closing(PictureCache(self._file, self._cap_mb, lambda _: ""))
+
+
+class CachedModel:
+    def __init__(self, model: ChatModel, cache: ReplyCache) -> None:
+        self._model, self._cache, self.name = model, cache, model.name
+
+    async def ask(self, conversation: Conversation) -> Answer:
+        if (text := self._cache.get(conversation.key)) is not None:
+            return Answer(text)
+        answer = await self._model.ask(conversation)
+        self._cache.put(conversation.key, answer.text)
+        return answer

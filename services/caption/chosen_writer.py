@@ -1,0 +1,83 @@
+"""Opens the model that the settings choose to write the captions."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+
+from anyio.from_thread import start_blocking_portal
+
+from cutline.captions.methods.writing import Writing
+from cutline.core.caption_request import Request
+from cutline.core.folders import LibraryFolder
+from cutline.core.spelling import digest
+from cutline.graph.posts.sources import stored_posts
+from cutline.graph.review.stored_draft import StoredReply
+from cutline.models.chat.batch_files import BATCH_WRITER
+from cutline.models.chat.conversation import ChatModel
+from cutline.models.chat.reply_cache import CachedModel, ReplyCache
+from cutline.models.chat.server import ChatServer
+from cutline.services.library.workspace import Workspace
+from cutline.services.select_posts import Report
+
+KEY_VARIABLE = "CUTLINE_VISION_KEY"
+
+
+@contextmanager
+def open_writing(
+    workspace: Workspace,
+    request: Request,
+    report: Report,
+    model: ChatModel | None = None,
+    keeps: bool = False,
+) -> Iterator[Writing | None]:
+    """None where no picture is looked at. `model` replaces the chosen one.
+
+    A caption from an answer file stands until its photo's facts change, since it cannot be asked for again at
+    once. With `keeps`, so does any model's: otherwise each decision would send all its neighbours again.
+    """
+    if not (request.vision and request.method == "auto"):
+        yield None
+        return
+
+    def earlier(keys: Sequence[str]) -> dict[str, StoredReply]:
+        replies = (
+            (key, one.draft and one.draft.reply)
+            for key, one in stored_posts(workspace.database, keys).items()
+        )
+        return {key: one for key, one in replies if one and (keeps or one.writer == BATCH_WRITER)}
+
+    with start_blocking_portal() as portal:  # An error or Ctrl-C cancels the requests that are in flight.
+        yield Writing(model or chosen_model(workspace), portal, earlier, report)
+
+
+def chosen_model(workspace: Workspace) -> ChatModel | None:
+    settings = workspace.settings
+    url, name = settings.vision_url, settings.vision_model
+    if url:
+        key = key_for(workspace.folder, url)
+        health = workspace.server_health[url, name, key]
+        model: ChatModel = ChatServer(
+            url, name, key, settings.vision_seconds, settings.vision_requests, health
+        )
+    elif name:
+        model = _hub_model(name, settings.device)
+    else:
+        return None
+    return CachedModel(
+        model, ReplyCache(workspace.folder.replies, settings.cache_mb, digest(repr((url, name))))
+    )
+
+
+def key_for(folder: LibraryFolder, url: str) -> str:
+    """The key that was given with this address on the Setup page, and else that of the variable."""
+    saved = json.loads(folder.writer_key.read_text("utf-8")) if folder.writer_key.exists() else {}
+    return str(saved["key"]) if saved.get("url") == url else os.environ.get(KEY_VARIABLE, "").strip()
+
+
+@cache
+def _hub_model(name: str, device: str) -> ChatModel:
+    from cutline.models.chat.hub_model import HubModel
+
+    return HubModel(name, device)
