@@ -1,6 +1,7 @@
 """The library as Python sees it. Each method is one service; the command line calls these too."""
 
 import logging
+import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -15,10 +16,14 @@ from cutline.core.training_examples import Split
 from cutline.graph.analytics.user_cypher import QueryResult, run_query
 from cutline.graph.names.vectors import Similar, similar
 from cutline.library_shoots import LibraryShoots
+from cutline.models.chat.batch_files import check_request_file
 from cutline.services import arguments
 from cutline.services.analytics.event_reports import ReportOptions, ReportResult, run_report, statement
 from cutline.services.analytics.find_events import with_current_events
 from cutline.services.arguments import PathLike, Texts, When
+from cutline.services.caption import batch_requests
+from cutline.services.caption.caption_files import check_output
+from cutline.services.caption.chosen_writer import counting_tokens
 from cutline.services.caption.draft_captions import caption_posts, explain_post
 from cutline.services.caption.look_ahead import looking_ahead
 from cutline.services.entities import keyword_meanings
@@ -37,6 +42,7 @@ from cutline.services.library.backup import BackupReport, backup, restore
 from cutline.services.library.workspace import Workspace
 from cutline.services.orders import (
     CaptionOptions,
+    Drafting,
     IngestOptions,
     Intake,
     WordingOptions,
@@ -114,27 +120,61 @@ class Library:
         with plain_os_errors():
             return self._ingest(intake_of(paths, self._say, **options))[0]
 
-    def caption(self, *paths: PathLike, **options: Unpack[CaptionOptions]) -> list[Caption]:
+    def caption(
+        self, *paths: PathLike, answers: PathLike | Sequence[PathLike] = (), **options: Unpack[CaptionOptions]
+    ) -> list[Caption]:
         """All the captions of `iter_captions`."""
-        return list(self.iter_captions(*paths, **options))
+        return list(self.iter_captions(*paths, answers=answers, **options))
 
-    def iter_captions(self, *paths: PathLike, **options: Unpack[CaptionOptions]) -> Iterator[Caption]:
+    def iter_captions(
+        self, *paths: PathLike, answers: PathLike | Sequence[PathLike] = (), **options: Unpack[CaptionOptions]
+    ) -> Iterator[Caption]:
         """Ingest the paths now, and return an iterator that drafts their posts without a caption.
 
         With no path it drafts the whole library's; with `only`, exactly the posts with those ids.
+        `answers` are the files that a model has written for those of `write_requests`.
         """
+        workspace, files = self._workspace, [answers] if isinstance(answers, str | os.PathLike) else answers
         with plain_os_errors():
             order = drafting_of(self.path, paths, self._say, **options)
-            with looking_ahead(self._workspace, order) as tell:
-                ingested = self._ingest(order.intake, tell)[1] if order.intake else None
-                keys = wanted_keys(self._workspace, ingested, order.only, self._report, order.selection)
-            announce_drafting(self._workspace, keys, order.request.vision, self._say)
+            read = (
+                batch_requests.read_answers(workspace, order.request, arguments.as_paths(files), self._report)
+                if files
+                else None
+            )
+            keys = self._wanted(order)
+            announce_drafting(workspace, keys, order.request.vision, self._say)
 
         def drafts() -> Iterator[Caption]:
             with plain_os_errors():
-                yield from caption_posts(self._workspace, keys, order.request, self._report, self._say)
+                if read:
+                    rows = batch_requests.answered_captions(
+                        workspace, keys, order.request, read, self._report
+                    )
+                else:
+                    rows = caption_posts(workspace, keys, order.request, self._report, self._say)
+                yield from counting_tokens(rows, self._say)
 
         return drafts()
+
+    def write_requests(
+        self, file: PathLike, *paths: PathLike, **options: Unpack[CaptionOptions]
+    ) -> batch_requests.RequestReport:
+        """Ingest the paths, and write a model's requests for their photos in OpenAI's batch format."""
+        with plain_os_errors():
+            order, output = drafting_of(self.path, paths, self._say, **options), Path(file).expanduser()
+            batch_requests.check_request(order.request)
+            check_output(output, arguments.as_paths(paths), (".jsonl",))
+            check_request_file(output)
+            keys = self._wanted(order)
+            return batch_requests.write_requests(
+                self._workspace, keys, order.request, output, self._report, self._say
+            )
+
+    def _wanted(self, order: Drafting) -> list[str]:
+        with looking_ahead(self._workspace, order) as tell:
+            ingested = self._ingest(order.intake, tell)[1] if order.intake else None
+            return wanted_keys(self._workspace, ingested, order.only, self._report, order.selection)
 
     def explain(self, id: str, **options: Unpack[WordingOptions]) -> dict[str, Any]:
         """The context, the candidates, the drafts and the choice for one post."""

@@ -21,7 +21,6 @@ from cutline.captions.weigh.calibration import (
     Rankers,
     name_examples,
     neighbour_examples,
-    phrase_examples,
     sample,
     word_examples,
 )
@@ -46,7 +45,7 @@ def fit_rankers(libraries: Sequence[Path]) -> Rankers:
                 (archive, sample(archive, SAMPLE), stack.enter_context(open_vision(workspace, True, print)))
             )
         taggers, options = workspace.taggers, MethodOptions(Mask(), "plain", 0.5, False)
-        rankers = Rankers(FIRST_GUESS, {}, {}, {}, {})
+        rankers = Rankers(FIRST_GUESS, {}, {})
 
         def gathered():
             return [
@@ -69,19 +68,12 @@ def fit_rankers(libraries: Sequence[Path]) -> Rankers:
         )
         contexts = gathered()
         words = [[rankers.words_of(one, taggers.wordnet) for one in found] for found in contexts]
-        for name, opening in (("words", False), ("opening", True)):
-            examples = [[word_examples(one, opening) for one in found] for found in words]
-            rankers = replace(rankers, **{name: fitted(examples, 2.0)})
+        rankers = replace(rankers, words=fitted((map(word_examples, found) for found in words), 2.0))
         examples = [
             [name_examples(archive, one.reweighed(rankers.words)) for one in found]
             for (archive, _, _), found in zip(sets, words, strict=True)
         ]
-        rankers = replace(rankers, names=fitted(examples, 2.0))
-        examples = []
-        for (archive, _, vision), found in zip(sets, contexts, strict=True):
-            captioner = Captioner(archive, rankers, taggers, vision, options)
-            examples.append([phrase_examples(one.photo, captioner.weigh(one).options) for one in found])
-        return replace(rankers, phrases=fitted(examples, 2.0))
+        return replace(rankers, names=fitted(examples, 2.0))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,9 @@
 """Measure the captions on collections whose human captions are hidden.
 
-    python benchmarks/quality.py SETS SCORERS WORK PART... [--kb PATH]
+    python benchmarks/quality.py SETS WORK PART... [--kb PATH]
 
-SETS has a folder for each collection, with `posts.jsonl` and `references.jsonl`. SCORERS is a folder with the
-programs `score.py` and `truth.py`, which take a collection and caption files, and print JSON for each file.
-Libraries and captions are kept in WORK. The part `scores` must have run before the others.
+SETS has a folder for each collection, with `posts.jsonl` and `references.jsonl`. Libraries and captions are
+kept in WORK. The part `scores` must have run before the others. It scores names; `reading.py` judges wording.
 """
 
 import argparse
@@ -21,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from fit_weights import fit_rankers
+from name_scores import name_scores
 
 from cutline import Library
 from cutline.captions.archive import Archive, Record
@@ -38,8 +38,6 @@ from cutline.services.select_posts import wanted_keys
 
 Row = dict[str, Any]
 SEED = 1
-READING_SEED = 13
-SAMPLE = 50
 SURE = 0.9
 OPEN = "<Person> with <Organization> during <Event> at <Venue> in <City>"
 
@@ -63,7 +61,6 @@ def with_template(photo: Record, template: str) -> Record:
 class Collection:
     data: Path
     work: Path
-    scorers: Path
 
     @property
     def library(self) -> Path:
@@ -74,11 +71,11 @@ class Collection:
         return {row["id"]: row for row in read(self.data / "references.jsonl")}
 
     def score(self, *files: Path) -> None:
-        for scorer in ("score.py", "truth.py"):
-            command = [sys.executable, self.scorers / scorer, self.data, *files]
-            output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-            for line in output.splitlines():
-                print(self.data.name, line, flush=True)
+        for file in files:
+            captions = {row["id"]: row["caption"] or "" for row in read(file)}
+            print(
+                self.data.name, file.name, name_scores(list(self.references.values()), captions), flush=True
+            )
 
     def run(self, posts: Path, library: Path, name: str) -> Path:
         """The command that a user types."""
@@ -193,32 +190,20 @@ def cold_start(sets: Sequence[Collection]) -> None:
             emptied(library)
 
 
-def sample(sets: Sequence[Collection]) -> None:
-    """Captions to read beside the human ones, the same number from each collection."""
-    draw = random.Random(READING_SEED)
-    for index, one in enumerate(sets):
-        references = one.references
-        rows = [row for row in read(one.work / "default.jsonl") if row["caption"]]
-        for row in draw.sample(rows, len(range(index, SAMPLE, len(sets)))):
-            print(one.data.name, row["id"], row["review"], f"\n  {row['caption']}")
-            print(f"  human: {references[row['id']]['caption']}")
-
-
 if __name__ == "__main__":
     parts = {
         "scores": scores,
         "left-out": left_out,
         "ablations": ablations,
         "cold-start": cold_start,
-        "sample": sample,
         "kb": lambda sets: with_knowledge(sets, given.kb),
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for argument in ("sets", "scorers", "work"):
+    for argument in ("sets", "work"):
         parser.add_argument(argument, type=Path)
     parser.add_argument("parts", nargs="+", choices=list(parts))
     parser.add_argument("--kb", type=Path, nargs="+", default=[], help="The files for the part `kb`.")
     given = parser.parse_args()
     folders = sorted(file.parent for file in given.sets.glob("*/references.jsonl"))
     for part in given.parts:
-        parts[part]([Collection(folder, given.work / folder.name, given.scorers) for folder in folders])
+        parts[part]([Collection(folder, given.work / folder.name) for folder in folders])

@@ -93,9 +93,9 @@ class LibraryFolder:
         return self.texts / "replies.sqlite"
 
     @property
-    def writer_key(self) -> Path:
+    def writer_keys(self) -> Path:
         """Apart from the settings, since backups carry those."""
-        return self.path / "writer-key.json"
+        return self.path / "writer-keys.json"
 
     @property
     def unpacked(self) -> Path:

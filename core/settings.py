@@ -51,6 +51,11 @@ class Settings(BaseModel):
     query_rows: int = Field(10_000, gt=0)
     upload_mb: int = Field(2048, ge=1)
 
+    @property
+    def has_writer(self) -> bool:
+        """Whether a model has been chosen to write the captions."""
+        return bool(self.vision_url or self.vision_model)
+
 
 def load_settings(library: Path) -> Settings:
     file = library / "settings.toml"

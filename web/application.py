@@ -27,6 +27,7 @@ from cutline.web.pages import (
     shoot_pages,
     template_filters,
     watch_pages,
+    writer_pages,
 )
 
 _STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409, Unreachable: 503}
@@ -64,7 +65,7 @@ def create_app(state: AdminState, https: bool = False) -> OpenAPI:
         console_pages,
     ):
         app.register_blueprint(module.pages)
-    for module in (shoot_pages, watch_pages, roster_pages, setup_pages):
+    for module in (shoot_pages, watch_pages, roster_pages, setup_pages, writer_pages):
         app.register_blueprint(module.pages)
     account_pages.limit_guesses(app)
     app.register_api(routes.routes)

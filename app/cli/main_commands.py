@@ -46,6 +46,16 @@ def main() -> None:
 @click.option(
     "--output", type=PATH, metavar="FILE", help="A .jsonl or .csv file [default: a table on the terminal]."
 )
+@click.option(
+    "--requests", type=PATH, metavar="FILE", help="Write a model's requests as a batch file, and no drafts."
+)
+@click.option(
+    "--answers",
+    type=PATH,
+    metavar="FILE",
+    multiple=True,
+    help="Draft from the model's answers to such a file.",
+)
 @only_option
 @selection_options
 @batch_options
@@ -57,6 +67,8 @@ def main() -> None:
 def caption(
     paths: tuple[Path, ...],
     output: Path | None,
+    requests: Path | None,
+    answers: tuple[Path, ...],
     only: Path | None,
     no_vision: bool,
     queue: bool,
@@ -67,14 +79,28 @@ def caption(
     from cutline.services.arguments import ids_in
     from cutline.services.caption.caption_files import caption_writer, check_output
 
+    if (requests and (answers or output or queue)) or (answers and queue):
+        raise click.UsageError(
+            "--requests goes with none of --answers, --output and --queue, and --answers not with --queue."
+        )
     with running(folder) as (library, terminal):
         if output:
-            check_output(output, [*paths, *filter(None, [only])])
+            check_output(output, [*paths, *answers, *filter(None, [only])])
         options |= {"only": ids_in(only) if only else None, "vision": not no_vision}
         if queue:
             show_submitted(library.jobs.caption(*paths, output=output, **options), terminal)
             return
-        captions = library.iter_captions(*paths, **options)
+        if requests:
+            report = library.write_requests(requests, *paths, **options)
+            terminal.clear()
+            files = (
+                f" Written to {', '.join(map(str, report.files))}."
+                if report.files
+                else " No file is written."
+            )
+            terminal.say(f"Requests: {report.requests}.{files}")
+            return
+        captions = library.iter_captions(*paths, answers=answers, **options)
         drafted = doubtful = 0
         with caption_writer(output) if output else nullcontext(terminal.caption) as write:
             for row in captions:

@@ -32,6 +32,7 @@ _LEAST_ACTION = 0.66
 _EITHER_WAY = 0.5  # Keywords name two players and a tackle, and not who made it.
 _WORDINGS = {"own": 1.0, "burst": 0.95, "stamp": 0.7}  # A batch's description need not fit each frame.
 _KEY_LENGTH = 12
+_LEAST_LABEL, _MOST_LABELS = 0.5, 3
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,9 @@ def build_brief(weighed: Weighed, mask: Mask, preset: Style, boldness: float, pa
         template = Template(fact, reused.template.with_slots(), reused.source is None, reused.doubts)
     whole = [one for one in (weighed.title, reused and reused.sentence) if one]
     people = {one.entity.id for one in weighed.people}.union(*(one.entities for one in whole))
-    subject, setting = _subject(weighed), tuple(map(_setting_fact, weighed.setting))
+    subject, has_people = _subject(weighed), bool(weighed.people or weighed.shown.is_person)
+    usable = [one for one in weighed.setting if has_people or not one.of_people]
+    setting = tuple(_setting_fact(one) for one in usable if one.phrase.part != "circumstance")
     return Brief(
         brief_names(names, people, weighed.style),
         weighed.style,
@@ -78,7 +81,8 @@ def build_brief(weighed: Weighed, mask: Mask, preset: Style, boldness: float, pa
         tuple(_actions(weighed, subject, least_chance(_LEAST_ACTION, boldness))),
         setting,
         _opponent(weighed),
-        _label(weighed),
+        next((_setting_fact(one) for one in usable if one.phrase.part == "circumstance"), None),
+        _label(weighed, usable, bool(subject or weighed.is_seen)),
     )
 
 
@@ -93,9 +97,8 @@ def _setting_fact(setting: Setting) -> Fact:
     evidence = tuple(dict.fromkeys(one.post.key for one in setting.sources))
     own = setting.stated or not evidence
     phrase = setting.phrase
-    return Fact(
-        phrase.part, phrase.sentence.text, setting.probability, "own" if own else "captions", evidence
-    )
+    part: Part = "where" if phrase.part == "where" else "occasion"
+    return Fact(part, phrase.sentence.text, setting.probability, "own" if own else "captions", evidence)
 
 
 def _subject(weighed: Weighed) -> Subject | None:
@@ -204,14 +207,24 @@ def _opponent(weighed: Weighed) -> Fact | None:
     return _names_fact("occasion", f"{'between' if teams[1:] else 'against'} {series(words).text}", teams)
 
 
-def _label(weighed: Weighed) -> Fact | None:
-    """The one venue or event among the keywords, where no caption has it."""
-    found = [
-        one
-        for one in weighed.names.accepted
-        if one.candidate.own and one.use in ("venue", "event") and not one.candidate.witnesses
-    ]
-    said = {one for each in weighed.setting for one in each.phrase.sentence.entities}
-    if len(found) != 1 or any(weighed.names.scored[one].use == found[0].use for one in said):
-        return None
-    return _names_fact(part_of(found[0]), found[0].entity.name, found)
+def _label(weighed: Weighed, setting: Sequence[Setting], has_subject: bool) -> Fact | None:
+    """The one keyworded venue or occasion that has no phrase. With no subject, the likeliest keywords."""
+    names = weighed.names
+    said = [names.scored[one] for each in setting for one in each.phrase.sentence.entities]
+    found = [one for one in names.accepted if one.candidate.own and not one.is_person and one not in said]
+    if has_subject:
+        uses = {"venue", "event"} - {one.use for one in said}
+        untold = not (weighed.people or weighed.title) and all(one.phrase.part == "where" for one in setting)
+        found = [
+            one
+            for one in found
+            if (one.use in uses and not one.candidate.witnesses)
+            or (untold and one.entity.fine in ("Event", "Mission"))
+        ]
+        found *= len(found) == 1
+    else:
+        found = [one for one in found if one.probability >= _LEAST_LABEL and one.entity.id not in names.sides]
+    found = found[:_MOST_LABELS]
+    return (
+        _names_fact(part_of(found[0]), ", ".join(one.entity.name for one in found), found) if found else None
+    )

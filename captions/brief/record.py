@@ -97,4 +97,5 @@ class Brief:
     actions: tuple[Action, ...] = ()  # The likeliest first.
     setting: tuple[Fact, ...] = ()  # The occasion, and the places from the narrowest.
     opponent: Fact | None = None
-    label: Fact | None = None  # A keyworded place or event that nothing gives a preposition.
+    circumstance: Fact | None = None
+    label: Fact | None = None  # Keyworded names that nothing gives a preposition.

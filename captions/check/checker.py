@@ -71,6 +71,17 @@ class Checker:
     def _vocabulary(self) -> Vocabulary:
         return Vocabulary(self.brief, self._finder, self.wordnet)
 
+    @cached_property
+    def _quotes(self) -> str:
+        """The pattern of the facts that hold as they stand, whatever their words would say elsewhere."""
+        brief = self.brief
+        facts = (*brief.setting, brief.circumstance)
+        texts = [
+            brief.title,
+            *(one.text.strip(",") for one in facts if one and (one is brief.circumstance or "," in one.text)),
+        ]
+        return rf"(?i)(?<!\w)({'|'.join(map(re.escape, filter(None, texts))) or '(?!)'})(?!\w)"
+
     def _tied(self, text: str) -> Sentence:
         brief = self.brief
         if brief.template and text == brief.template.fact.text:
@@ -81,17 +92,10 @@ class Checker:
             raise Refusal("it gives a name that is not among the facts")
         if self.mask.forbids(text):
             raise Refusal("it says something that is excluded")
-        title = (
-            next((one for one in re.finditer(re.escape(brief.title), text, re.I)), None)
-            if brief.title
-            else None
-        )
-        before, after = (text[: title.start()], text[title.end() :]) if title else ("", text)
-        given = self._as_given(title[0]) if title else Sentence()
-        head, tail = (self._marked(one) for one in (before, after))
-        sentence = head + given + tail
-        # The photo's own title is a fact as it stands.
-        rest = head + Sentence.name(given.text, "Miscellaneous", None) + tail if title else sentence
+        sentence = rest = Sentence()
+        for at, part in enumerate(re.split(self._quotes, text)):
+            sentence += (marked := self._as_given(part) if at % 2 else self._marked(part))
+            rest += Sentence.name(part, "Miscellaneous", None) if at % 2 else marked
         self._check_names(rest)
         self._check_teams(rest)
         rest = rest.edit(self._shirt_numbers(rest))
@@ -102,7 +106,7 @@ class Checker:
         if not is_sound(rest) or _NO_PROSE.search(rest.masked):
             raise Refusal("it is no sound sentence")
         has_people = any(one.kind == "Person" for one in rest.marks)
-        return with_true_positions(sentence, brief.rows) if has_people and not title else sentence
+        return with_true_positions(sentence, brief.rows) if has_people and not brief.title else sentence
 
     def _as_given(self, text: str) -> Sentence:
         """The desk's own words are marked, and never changed or refused."""

@@ -55,14 +55,9 @@ class NameFinder:
                 continue
             if whole := next((each for each in spellings if text.startswith(each, start)), None):
                 written, end = whole, start + len(whole)  # It may end in a full stop or a bracket.
-            spelled = squash(entity.name) == squash(written) and (is_person or written not in spellings)
-            right = (
-                entity.name
-                if spelled
-                else written
-                if written in spellings
-                else next(iter(spellings), written)
-            )
+            right = entity.name if squash(entity.name) == squash(written) else next(iter(spellings), written)
+            if not is_person and written[0] == right[0] and written.lower() == right.lower():
+                right = written  # "The Wren spacecraft" keeps its small letter.
             return Edit(start, end, Sentence.name(right, entity.kind, entity.id, entity.fine))
         return None
 

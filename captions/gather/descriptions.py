@@ -42,11 +42,10 @@ def described(description: str, parser: Parser) -> Described | None:
         return None
     done_to = None if verb is None else _child(parse, verb, "dobj")
     lemma, target = (None if one is None else parse.tokens[one].lemma.lower() for one in (verb, done_to))
-    nouns = tuple(_lemma(one.text) for one in parse.tokens if one.tag.startswith("NN"))
-    is_pair = _child(parse, head, "conj") is not None and _lemma(noun.text) in lexicon.PEOPLE
-    return Described(
-        "person" if is_pair else _lemma(noun.text), plural or noun.tag == "NNS", lemma, target, nouns
+    nouns = tuple(
+        _lemma(one.text) for one in parse.tokens if one.tag.startswith("NN") and one.dep != "compound"
     )
+    return Described(_lemma(noun.text), plural or noun.tag == "NNS", lemma, target, nouns)
 
 
 def _lemma(noun: str) -> str:

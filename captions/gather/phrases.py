@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 from typing import Literal
 
 from cutline.captions.archive import Archive, Record
@@ -18,19 +17,26 @@ from cutline.captions.text.sentence import Mark, Sentence
 from cutline.core.records import Entity
 from cutline.models.text import lexicon
 
-Part = Literal["where", "occasion", "when"]
+# A "circumstance" is a whole clause: "after the launch of the Wren", "as the crews prepare to race".
+Part = Literal["where", "occasion", "circumstance", "when"]
 
 LONGEST = 600  # Characters. A longer first sentence is an essay.
 _MOST_WORDS = 5  # In a phrase, besides its names.
 _NOT_PROSE = re.compile(r"[?!]|\.\.\.|…|_|[^\w\s\x01-\x03,;:.'’\"“”()\[\]&/#%|–—-]")
 _PLACING = ("at", "in", "inside", "aboard", "onboard", "on", "near", "outside", "off", "within")
+_JOINTS = {"a", "an", "the", "of"}
 _DURING = ("during", "as part of")
 # A place after one of these is that of another moment: "after landing in Leeds".
-_CLAUSES = "after|ahead of|as|before|following|prior to|that|when|where|which|while|who"
+_OTHER_TIME = "after|ahead of|before|following|prior to"
+_CLAUSES = f"{_OTHER_TIME}|as|that|when|where|which|while|who"
 _CUT = re.compile(
     rf"(?i)[,;:] |\x03+| [-–—]+ |(?<![\w-])(?:as part of|{_CLAUSES}|{'|'.join((*_PLACING, *_DURING))}"
     r"|against|and|by|for|from|into|through|to|with)(?![\w-])"
 )
+_CIRCUMSTANCE = re.compile(
+    rf"\b({_OTHER_TIME}|as|while) (?:an? |the |(?=\x02)).*?(?=\x03|\b(?:{_CLAUSES}|during)\b|$)"
+)
+_PRONOUN = re.compile(r"\b(?:he|her|his|its?|she|their|them|they|this)\b")
 
 
 @dataclass(frozen=True)
@@ -45,11 +51,15 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Split:
-    """`opening` is the subject with its action. Where it opens with people, they end at `people_end`."""
+    """`opening` is the subject with its action. Where it opens with people, they end at `people_end`.
+
+    `present` holds the entities that it names outside the clauses about another time.
+    """
 
     opening: Sentence
     people_end: int = 0
     phrases: tuple[Phrase, ...] = ()
+    present: frozenset[str] = frozenset()
 
 
 class CaptionSplitter:
@@ -84,44 +94,66 @@ def split(sentence: Sentence) -> Split:
     cuts = [one for one in _CUT.finditer(masked) if one.start() >= people_end]
     phrases: list[Phrase] = []
     end = len(masked)
-    in_clause = follows_place = False
-    for cut, following in pairwise([*cuts, None]):
-        assert cut is not None
-        word, stop = cut[0].lower(), following.start() if following else len(masked)
-        after_comma = masked.endswith(", ", 0, cut.start())
-        in_clause &= not (word[0] == "\3" or word in _DURING or (after_comma and word in _PLACING))
-        piece = sentence.part(cut.start(), stop).sub(r" +$")
+    present = set(sentence.part(0, cuts[0].start() if cuts else end).entities)
+    other_time = aside = follows_place = False
+    for cut, stop in zip(cuts, [*(one.start() for one in cuts[1:]), len(masked)], strict=False):
+        word, piece = cut[0].lower(), sentence.part(cut.start(), stop).sub(r" +$")
+        if word[0] == "\3" or word in _DURING or (masked.endswith(", ", 0, cut.start()) and word in _PLACING):
+            other_time = aside = False
+        other_time |= bool(re.fullmatch(_OTHER_TIME, word))
+        aside |= word == "to" and lexicon.is_base_verb([*piece.text.split(), ""][1])  # "To board at Pier 4"
+        aside |= word in ("that", "which", "who")
         if word == ", " and follows_place and re.fullmatch(r", \x02+", piece.masked):
             piece = "in " + piece.part(2, len(piece.text))  # "Boise, Idaho"
-        found = [Phrase("when", piece)] if word[0] == "\3" else [] if in_clause else list(_phrases(piece))
-        is_clause = bool(re.fullmatch(_CLAUSES, word))
-        if found or is_clause or not word[0].isalpha() or word == "against":
+        found = (
+            [Phrase("when", piece)] if word[0] == "\3" else [*_phrases(piece)] * (not (other_time or aside))
+        )
+        if found or re.fullmatch(rf"{_CLAUSES}|against|\W+", word):
             end = min(end, cut.start())
-        in_clause |= is_clause or word in ("to", "from", "into")
         phrases += found
+        present.update(() if other_time else piece.entities)
         follows_place = bool(found) and found[0].part == "where"
+    phrases += _circumstances(sentence, masked, people_end)
     opening = sentence.part(0, end).sub(r" +$")
-    return Split(opening if is_sound(opening) else Sentence(), people_end, tuple(phrases))
+    return Split(opening if is_sound(opening) else Sentence(), people_end, tuple(phrases), frozenset(present))
+
+
+def _circumstances(sentence: Sentence, masked: str, start: int) -> Iterator[Phrase]:
+    """Each runs to the date or the next clause. One with a pronoun tells of its own photo's people."""
+    for found in _CIRCUMSTANCE.finditer(masked, start):
+        clause = sentence.part(*found.span()).sub(r"[, ]+$")
+        long_enough = found[1] not in ("as", "while") or found[0].count(" ") > _MOST_WORDS
+        if long_enough and is_sound(clause) and not _PRONOUN.search(found[0]):
+            yield Phrase(
+                "circumstance", clause, None, frozenset(lexicon.stems(clause.masked.removeprefix(found[1])))
+            )
 
 
 def _phrases(piece: Sentence) -> Iterator[Phrase]:
     """The phrase, and then what follows its "of": "during the first half of a match" has two forms."""
     opener = next((one for one in (*_DURING, *_PLACING) if piece.text.lower().startswith(f"{one} ")), None)
-    if not opener or "\1" in piece.masked or not is_sound(piece):
+    if not opener or re.search(r"\x01", piece.masked) or _PRONOUN.search(piece.masked) or not is_sound(piece):
         return
     body = piece.part(len(opener) + 1, len(piece.text))
     words = re.findall(r"[^\W\d_][\w-]*|\d\w*", re.sub(r"\x02+['’]s?", "", body.masked))
     names = [one for one in body.names if not body.text.startswith(("'", "’"), one.end)]
     last = re.split(r" of ", body.masked)[0].rpartition(" ")[2]
     has_verb = any(one.islower() and lexicon.parts_of_speech(one) == {"VERB"} for one in words)
-    if len(words) > _MOST_WORDS or has_verb or not (names or words):
+    runs_on = any(
+        one in lexicon.function_words() and not lexicon.parts_of_speech(one) & {"NOUN", "ADJ"}
+        for one in set(words) - _JOINTS
+    )
+    if len(set(words) - _JOINTS) > _MOST_WORDS or has_verb or runs_on or not (names or words):
         return
-    is_event = lexicon.HEADS.get(last) == "Event" or (names and names[0].fine == "Event" and "\2" in last)
+    is_event = (
+        lexicon.HEADS.get(last) == "Event"
+        or any(one.fine == "Mission" for one in names)
+        or (names and names[0].fine == "Event" and "\2" in last)
+    )
     stems = frozenset(lexicon.stems(" ".join(words)))
-    if opener in _DURING or is_event:
-        lead = "at " if opener == "at" else "during "
-        yield Phrase("occasion", lead + body, names[-1].entity if names else None, stems)
+    if opener in _DURING or (is_event and opener == "at"):
+        yield Phrase("occasion", f"{opener} " + body, names[-1].entity if names else None, stems)
         if of := re.search(r" of (?=an? |the )", body.masked):
             yield from _phrases("during " + body.part(of.end(), len(body.text)))
-    elif names and not re.search(r"\x02 \w+(?:s|ed|ing)$", body.masked):
+    elif names and not is_event and not re.search(r"\x02 \w+(?:s|ed|ing)$", body.masked):
         yield Phrase("where", f"{opener} " + body, names[-1].entity, stems)

@@ -70,7 +70,7 @@ def _order(captions: Iterable[list[Part]]) -> tuple[Part, ...]:
     """Each pair of parts is put to the vote."""
     ahead: Counter[tuple[Part, Part]] = Counter(dict.fromkeys(combinations(_ORDER, 2), 1))
     for parts in captions:
-        ahead.update(2 * list(combinations(dict.fromkeys(parts), 2)))
+        ahead.update(2 * list(combinations(dict.fromkeys(one for one in parts if one in _ORDER), 2)))
     return tuple(
         sorted(_ORDER, key=lambda part: sum(ahead[other, part] > ahead[part, other] for other in _ORDER))
     )

@@ -11,9 +11,9 @@ from cutline.captions.gather.candidates import author
 from cutline.captions.gather.roster_members import shirt_tags
 from cutline.captions.rows import Evidence, Name, Seen
 from cutline.captions.see.sightings import COMPANY
+from cutline.captions.weigh.name_chances import is_photographer
 from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.core.records import ReviewLevel
-from cutline.core.spelling import words
 from cutline.graph.names.entity_edges import posts_spelling
 
 _SOURCES = 10
@@ -138,7 +138,7 @@ def _omissions(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
         and not (one.barred or one.is_read)
         and one not in used
         and one.entity.id not in names.shortlist
-        and not _is_photographer(one.entity.name, photo)
+        and not is_photographer(one.entity.name, photo.post)
     ]
     if left_out:
         yield f"tagged but not named: {', '.join(left_out)}"
@@ -155,8 +155,3 @@ def _omissions(photo: Record, draft: Draft, names: Names) -> Iterator[str]:
         yield f"the date is left out, since {photo.post.taken.doubt}; give --taken"
     elif all(one.part != "when" for one in draft.claims):
         yield "the date is left out, since captions nearby give another than their photo's"
-
-
-def _is_photographer(name: str, photo: Record) -> bool:
-    """A catalogue lists its photographers among its subjects."""
-    return sorted(words(name)) == sorted(words(photo.post.creator or ""))

@@ -85,14 +85,10 @@ class Captioner(Method):
             self._checker(build_brief(one, options.mask, options.style, options.boldness, self._parser))
             for one in weighed
         ]
-        earlier = self._writing.earlier([one.post.key for one in photos]) if self._writing else {}
-        replies = {
-            lead: earlier[one.post.key]
-            for one, lead in zip(photos, leads, strict=True)
-            if one.post.key in earlier
-        }
+        earlier = self._writing.earlier([one.post.key for one in jobs]) if self._writing else {}
         waits = [
-            self._ask(checker, lead, replies.get(lead)) for lead, checker in zip(jobs, checkers, strict=True)
+            self._ask(checker, lead, earlier.get(lead.post.key))
+            for lead, checker in zip(jobs, checkers, strict=True)
         ]
 
         def finish() -> list[Outcome]:

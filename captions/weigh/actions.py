@@ -21,10 +21,10 @@ from cutline.models.text.wordnet import WordNet
 
 SOMEBODY = "\0"  # Stands for the person to whom an action is done.
 _BY_KEYWORD, _SAME_MOMENT, _OFFERED = 0.95, 0.75, 0.3
-_MOMENT_SECONDS, _ALIKE_SECONDS, _ALIKE = 60, 300, 0.85
+_MOMENT_SECONDS, _ALIKE_SECONDS, _ALIKE = 60, 120, 0.85
 _CLOSEST = 6
 _OF_ITS_FRAME = re.compile(
-    rf"\d|\b(?:he|she|him|they|them|this|these|first|second|third|{'|'.join(lexicon.SINGLING_OUT)})\b"
+    rf"(?i)\d|\b(?:he|she|him|they|them|this|these|left|right|half|most|first|second|third|{'|'.join(lexicon.SINGLING_OUT)})\b"
 )
 
 
@@ -120,7 +120,7 @@ def _is_same_moment(photo: Record, source: Neighbour) -> bool:
     if source.look is not None:
         near = seconds <= _ALIKE_SECONDS and source.look >= _ALIKE
     else:
-        near = seconds <= _MOMENT_SECONDS
+        near = 0 < seconds <= _MOMENT_SECONDS  # The very same second is that of an upload.
     return near and source.closeness > 0 and source.record.tags == photo.tags
 
 

@@ -13,8 +13,8 @@ from cutline.captions.weigh.relations import add_surroundings, describe_people
 from cutline.captions.weigh.scored_names import STATED, Names, Scored
 from cutline.captions.weigh.stamps_and_paths import apply_path, apply_stamp
 from cutline.captions.weigh.word_chances import Words
-from cutline.core.records import Member
-from cutline.core.spelling import squash
+from cutline.core.records import Member, Post
+from cutline.core.spelling import spaced, squash
 from cutline.ingest.linking.senses import NAMESAKE_MARK, UNDECIDED
 from cutline.ingest.text.name_types import could_be_person, is_acronym, is_bare_surname, without_suffix
 from cutline.models.logistic import Weights, log_odds, probability
@@ -87,6 +87,13 @@ def choose_names(
     _bar_shirts(context, members, scored)
     unsure += apply_stamp(context, scored, burst)
     apply_own_facts(context, scored)
+    for identifier, one in scored.items():
+        if (
+            one.candidate.own == {"tag"}
+            and not one.typed
+            and is_photographer(one.entity.name, context.photo.post)
+        ):
+            scored[identifier] = replace(one, probability=0.0)
     if relations:
         describe_people(archive, context, scored, for_others)
         add_surroundings(archive, context, scored, for_others)
@@ -135,6 +142,11 @@ def unplaced(names: Names, said: Collection[str]) -> Names:
     left = [one.entity.name for one in names.accepted if one.required and one.entity.id not in said]
     notes = (f"cannot include {name}: the model's sentence has no place for it" for name in left)
     return replace(names, notes=(*names.notes, *notes))
+
+
+def is_photographer(name: str, post: Post) -> bool:
+    """A catalogue lists its photographers among its subjects."""
+    return sorted(spaced(name).split()) == sorted(spaced(post.creator or "").split())
 
 
 def _is_corroborated(candidate: Candidate) -> bool:

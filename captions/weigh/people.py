@@ -7,7 +7,7 @@ from cutline.captions.weigh.scored_names import Names, Scored
 _MOST = 8
 _CLOSEST = 6
 _ALIKE = 0.85
-_SURER = 1.5  # One person alone needs this many times the usual probability.
+_SURER = 1.5  # Another photo's people need this many times the usual probability.
 _CREW = 3
 
 
@@ -29,7 +29,8 @@ def people_shown(context: Context, names: Names, splitter: CaptionSplitter) -> l
         alike = source.look >= _ALIKE if source.look is not None else not context.pictures
         # Where the captions offer a whole crew and no keyword picks one, a lone person would be a guess.
         alone = crew < _CREW and all(others[0] == people[0] for _, others in openings)
-        sure = found[1:] or (alone and found[0].probability >= _SURER * found[0].threshold)
+        sure = all(one.probability >= _SURER * one.threshold for one in found)
+        sure &= source.look is not None if found[1:] else alone
         if source.burst or (alike and sure and not any(one.absent for one in found)):
             return found
     return []

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from cutline.captions.archive import Archive, Record
+from cutline.captions.gather.candidates import own_names
 from cutline.captions.gather.context import Context, Neighbour
-from cutline.captions.gather.phrases import CaptionSplitter, Part, Phrase
+from cutline.captions.gather.phrases import CaptionSplitter, Phrase
 from cutline.captions.mask import Mask
 from cutline.captions.text.name_frames import with_preposition
 from cutline.captions.weigh.name_chances import least_chance
@@ -17,14 +18,18 @@ from cutline.core.dates import DAY
 from cutline.core.spelling import squash
 from cutline.graph.qcv import EXACT_SLOTS, Ban, validate
 from cutline.models.text import lexicon
-from cutline.models.text.gazetteer import regions_of
+from cutline.models.text.gazetteer import regions_of, state_at
 
 _LEAST = 0.5
 _SCENE_SECONDS = 900  # A caption's weight for having been shot nearby falls by e in this time.
 _UNLIKE, _ALIKE = 0.6, 0.9  # SigLIP's likeness of two pictures.
+_MOMENT_SECONDS = 180
 _ELSEWHERE = 0.05  # The weight of a caption that is neither near in time nor alike.
 _SAME_SCENE = 0.2  # Of the greatest weight.
 _DOUBT = 0.1  # That one caption leaves. Each further one lessens it.
+# The credit for a caption that names a place and does not give it as its own. It is more for a keyword.
+_MENTIONED = (0.4, 0.6)
+_KEYWORD = 0.3  # The weight of a keyword against the captions that carry it.
 _COHERENCE = 0.3
 _PASSING = re.compile(r"\b(?:\d+(?:st|nd|rd|th)|first|second|third|fourth|final|last|start|end)\b")
 
@@ -38,6 +43,7 @@ class Setting:
     support: float = 0.0
     sources: tuple[Record, ...] = ()
     stated: bool = False
+    of_people: bool = False  # It is a ship or the like, and says only where people are.
 
 
 def scene_weight(photo: Record, neighbour: Neighbour) -> float:
@@ -56,15 +62,19 @@ class SettingScorer:
     qcv: bool
 
     def weigh(self, context: Context, names: Names) -> list[Setting]:
-        """At most one occasion from a caption, and then the places from the narrowest."""
+        """The occasion, the places from the narrowest, and a circumstance."""
         least = least_chance(_LEAST, self.boldness)
         likely = [one for one in self._from_captions(context, names) if one.probability >= least]
         best: dict[str | None, Setting] = {}
         # The fullest wording that the scene bears out, and else the commonest.
         for one in sorted(likely, key=_worth, reverse=True):
-            best.setdefault(one.phrase.head if one.phrase.part == "where" else None, one)
-        occasion = [best.pop(None)] if None in best else []
-        for one in _from_record(names):
+            best.setdefault(one.phrase.head if one.phrase.part == "where" else one.phrase.part, one)
+        occasion, circumstance = (
+            [best.pop(part)] if part in best else [] for part in ("occasion", "circumstance")
+        )
+        for one in (
+            one for one in self._from_record(context, names) if one.stated or one.probability >= least
+        ):
             head = one.phrase.head or ""
             if one.phrase.part == "occasion":
                 if not any(head in each.phrase.sentence.entities for each in occasion):
@@ -72,26 +82,66 @@ class SettingScorer:
             elif not any(head in each.phrase.sentence.entities for each in occasion):
                 best[head] = replace(best[head], stated=one.stated) if head in best else one
         places = self._joined(list(best.values()), context, names)
-        return [*occasion, *_in_order([*places, *_surroundings(places, names)], names, self.splitter)]
+        return [
+            *occasion,
+            *_in_order([*places, *_surroundings(places, names)], names, self.splitter),
+            *circumstance,
+        ]
 
     def _from_captions(self, context: Context, names: Names) -> Iterator[Setting]:
         photo, found = context.photo, dict[str, tuple[Phrase, list[Neighbour]]]()
         weights = {one.record: scene_weight(photo, one) for one in context.neighbours}
         total = sum(weights.values()) or 1.0
-        for source in context.closest:
+        for source in {one.record: one for one in (*context.closest, *context.neighbours)}.values():
             for phrase in self.splitter.split(source.record).phrases:
                 if phrase.part != "when" and self._is_allowed(phrase, source, context, names):
                     found.setdefault(phrase.sentence.text, (phrase, []))[1].append(source)
         for phrase, sources in found.values():
-            agreeing = [one for one in weights if self._bears_out(one, phrase, photo)]
-            support = sum(weights[one] for one in agreeing) / total
-            near = any(_is_same_time(photo, one, context) for one in sources)
-            chance = near * support * (1 - _DOUBT / (len(agreeing) or 1))
-            if (head := names.scored.get(phrase.head or "")) and _is_own(phrase, head, photo):
-                # The keyword is the photo's, and the caption gives only its preposition.
-                fixed = head.use == "event" if phrase.part == "occasion" else head.use in PLACES
-                chance = max(chance, head.truth * fixed)
-            yield Setting(phrase, chance, support, tuple(one.record for one in sources))
+            head = names.scored.get(phrase.head or "")
+            credit = {one: self._credit(one, phrase, head, photo) for one in weights}
+            support = sum(weights[one] * credit[one] for one in weights) / total
+            near = any(_is_same_time(phrase, one, context) for one in sources)
+            chance = near * support * (1 - _DOUBT / max(sum(credit.values()), 1))
+            if head and _is_own(phrase, head, photo):  # The caption gives only the keyword's preposition.
+                if head.use in ((*PLACES, *["thing"] * near) if phrase.part == "where" else ("event",)):
+                    chance = max(chance, self._as_keyword(head, context))
+                elif phrase.part == "occasion" and _is_between(photo, sources):
+                    chance = max(chance, head.truth)
+            given = sum(weights[one] for one in weights if credit[one] == 1) / total
+            if (
+                head
+                and head.use == "venue"
+                and head.entity.fine == "Facility"
+                and not phrase.stems
+                and given < _SAME_SCENE
+            ):
+                # Another scene's "inside" or "near" need not hold here, and "at" covers both.
+                phrase = replace(phrase, sentence=phrase.sentence.sub(r"^\w+", "at"))
+            of_people = phrase.part == "where" and bool(head and head.use == "thing") and given < _LEAST
+            yield Setting(phrase, chance, support, tuple(one.record for one in sources), of_people=of_people)
+
+    def _from_record(self, context: Context, names: Names) -> Iterator[Setting]:
+        """What a field, an option or an editor gives as a place or an occasion, and a keyworded town."""
+        post = context.photo.post
+        for one in names.accepted:
+            stated = one.is_stated or one.typed
+            use = "event" if stated and one.entity.fine == "Mission" else one.use
+            if use != "thing" and (stated or (one.candidate.own and use in PLACES[1:])):
+                words = with_preposition(one.entity, use)
+                state = state_at(post.lat or 0, post.lon or 0) if one.candidate.own == {"gps"} else None
+                if state and not (self.mask.exclude or any(each.use == "Region" for each in names.accepted)):
+                    words += f", {state},"  # Many an American town has a better-known namesake.
+                phrase = Phrase("occasion" if use == "event" else "where", words, one.entity.id)
+                yield Setting(phrase, one.truth if stated else self._as_keyword(one, context), stated=stated)
+
+    def _as_keyword(self, name: Scored, context: Context) -> float:
+        """A keyworded place may be the whole shoot's. It holds unless this scene's captions pass it over."""
+        agreed = total = _KEYWORD
+        for one in context.neighbours:
+            if name.entity.id in own_names(one.record, context) and "gps" not in name.candidate.own:
+                total += (weight := scene_weight(context.photo, one))
+                agreed += weight * (name.entity.id in self.splitter.split(one.record).present)
+        return name.truth * agreed / total
 
     def _is_allowed(self, phrase: Phrase, source: Neighbour, context: Context, names: Names) -> bool:
         sentence, photo = phrase.sentence, context.photo
@@ -101,15 +151,24 @@ class SettingScorer:
         # A word that the other photo is keyworded with, and this one is not, tells the two apart.
         theirs = phrase.stems & source.record.tag_stems - photo.tag_stems
         admitted = all(map(names.admits, sentence.entities)) and not self.mask.forbids(sentence.text)
-        return admitted and not (passing or theirs or re.search(r"\d", sentence.masked))
+        # A ship or a car can be a place too, but only the photo's own.
+        head = names.scored.get(phrase.head or "")
+        foreign = phrase.part == "where" and head and _is_movable(head) and not head.candidate.own
+        return admitted and not (foreign or passing or theirs or re.search(r"\d", sentence.masked))
 
-    def _bears_out(self, record: Record, phrase: Phrase, photo: Record) -> bool:
-        """An occasion lasts, so any mention counts. A place counts only where it is given as the place."""
-        if phrase.part == "occasion":
+    def _credit(self, record: Record, phrase: Phrase, head: Scored | None, photo: Record) -> float:
+        """How far a caption bears a phrase out. An occasion lasts, so any mention of it counts."""
+        split = self.splitter.split(record)
+        if phrase.part != "where":
             words = set(lexicon.stems(phrase.sentence.text))
             return words - photo.tag_stems <= record.text_stems and not words.isdisjoint(record.text_stems)
-        places = (one for one in self.splitter.split(record).phrases if one.part == "where")
-        return any(one.head == phrase.head and phrase.stems <= one.stems for one in places)
+        if any(
+            one.part == "where" and one.head == phrase.head and phrase.stems <= one.stems
+            for one in split.phrases
+        ):
+            return 1.0
+        mentioned = head and head.entity.id in split.present and phrase.stems <= record.lead_stems
+        return _MENTIONED[bool(head and head.candidate.own)] if mentioned else 0.0
 
     def _joined(self, places: Sequence[Setting], context: Context, names: Names) -> list[Setting]:
         """QCV over phrases: two places stand together only if a caption of this scene has them together."""
@@ -149,28 +208,32 @@ def _prior(place: Setting) -> float:
     return EXACT_SLOTS * place.stated + place.support + _DOUBT * place.probability
 
 
+def _is_movable(name: Scored) -> bool:
+    return name.use == "thing" and name.entity.fine is not None and name.entity.kind != "Organization"
+
+
 def _is_own(phrase: Phrase, head: Scored, photo: Record) -> bool:
     frame = set(lexicon.stems(head.entity.frame or ""))
     return bool(head.candidate.own) and phrase.stems <= photo.tag_stems | frame
 
 
-def _is_same_time(photo: Record, source: Neighbour, context: Context) -> bool:
+def _is_between(photo: Record, sources: Sequence[Neighbour]) -> bool:
+    """A tour is a keyword of its preparations too, so captions on both sides must say "during"."""
+    times = [one.record.post.time for one in sources if one.closeness]
+    return bool(times) and min(times) <= photo.post.time <= max(times)
+
+
+def _is_same_time(phrase: Phrase, source: Neighbour, context: Context) -> bool:
     """Whether its caption can tell where this photo was taken. One of another week tells only of wording."""
-    if source.look is not None:
+    if phrase.part == "circumstance":
+        # What is after an event stays so, and what is before one was so earlier too.
+        later = context.photo.post.time - source.record.post.time
+        word = phrase.sentence.text.partition(" ")[0]
+        holds = later > 0 if word in ("after", "following") else later < 0 and word not in ("as", "while")
+        return source in context.shoot and (holds or source.seconds_from(context.photo) <= _MOMENT_SECONDS)
+    if source.look is not None and phrase.part == "where":
         return source.look >= _UNLIKE or source in context.shoot
-    return source.closeness > 0 and abs(source.record.post.time - photo.post.time) <= 2 * DAY
-
-
-def _from_record(names: Names) -> Iterator[Setting]:
-    """What a field, an option or an editor gives as a place or an occasion, and a town among the keywords."""
-    for one in names.accepted:
-        stated = one.is_stated or one.typed
-        use = "event" if stated and one.entity.fine == "Mission" else one.use
-        if use != "thing" and (stated or (one.candidate.own and use in PLACES[1:])):
-            part: Part = "occasion" if use == "event" else "where"
-            yield Setting(
-                Phrase(part, with_preposition(one.entity, use), one.entity.id), one.truth, stated=stated
-            )
+    return source.closeness > 0 and abs(source.record.post.time - context.photo.post.time) <= 2 * DAY
 
 
 def _around(place: Scored, names: Names) -> list[Scored]:

@@ -5,6 +5,7 @@ the sentence of SmolVLM. That model is slow, so it is asked only where the other
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -27,13 +28,13 @@ from cutline.models.vision.cached_models import Vision
 
 # What any picture may show, and what anybody may be doing. They are the rivals that a guess has to beat.
 _GENERAL = (
-    *("person", "man", "woman", "child", "crowd", "animal", "plant", "building", "town", "street"),
+    *("person", "child", "crowd", "animal", "plant", "building", "town", "street"),
     *("landscape", "room", "vehicle", "boat", "aircraft", "machine", "food", "document"),
 )
 _POSTURES = ("stand", "sit", "walk", "run", "talk", "smile", "pose", "work", "hug", "clap", "dance", "sing")
 _SEEN = 0.06  # The least cosine of a picture with a noun that it shows.
 _AS_GOOD, _NEARLY = 0.012, 0.03  # How far below the best noun's cosine another's may lie.
-_CLEARLY = 0.01
+_OPENING = 8  # Words, among which a caption has its subject.
 _ALIKE = 0.8
 _MOST_NOUNS = 40
 _BY_KEYWORD, _AGREED, _GENERAL_CHANCE, _ACTING = 0.9, 0.85, 0.7, 0.85
@@ -65,7 +66,7 @@ class SubjectScorer:
         for at in open_:
             told = described(texts.get(paths[at], ""), self.parser)
             seen = scores[at] | (self._scores([(paths[at], told.nouns)])[0] if told else {})
-            shown = found[at] if found[at].subject else self._by_description(told, seen)
+            shown = found[at] if found[at].subject else self._by_description(told, seen, *jobs[at])
             acts = told and shown.is_person and self.wordnet.sort(told.noun) == "person"
             found[at] = (
                 replace(shown, verb=self._verb(told, paths[at], seen, jobs[at][0]))
@@ -93,28 +94,35 @@ class SubjectScorer:
         return {re.sub(r"\w+$", lambda last: lexicon.singular(last[0]), text): text for text in nouns}
 
     def _written(self, record: Record) -> dict[str, str]:
-        """The nouns for visible things in a caption, each as it stands there: "boats", "the Moon"."""
+        """The nouns for visible things in a caption, each as a subject: "a boat", "the Moon"."""
         found: dict[str, str] = {}
-        names = [one.text for _, one in record.in_lead if " " in one.text]
-        lead = re.sub("|".join(map(re.escape, names)), "", record.lead) if names else record.lead
-        for word in re.finditer(r"\b((?:[Tt]he )?)([A-Za-z][a-z]{2,})\b", lead):
-            noun = lexicon.singular(word[2].lower())
+        names = {one.text for _, one in record.in_lead}
+        long_names = "|".join(re.escape(one) for one in names if " " in one)
+        for word in re.finditer(
+            rf"{long_names or '$^'}|\b((?:[Tt]he )?)([A-Za-z][a-z]{{2,}})\b", record.lead
+        ):
+            noun = lexicon.singular((word[2] or "").lower())
             if self.wordnet.sort(noun) in ("person", "animal", "thing") and self.wordnet.is_mostly_noun(noun):
-                is_name = any(one.text == word[2] for _, one in record.in_lead)
-                found.setdefault(noun, word[1].lower() + word[2] if is_name else noun)
+                found.setdefault(
+                    noun, word[1].lower() + word[2] if word[2] in names else _phrase(noun, False)
+                )
         return found
 
     def _by_record(self, context: Context, names: Names, seen: Mapping[str, float]) -> Shown:
-        photo, best = context.photo, max(seen.values(), default=0.0)
+        """What a keyword or a like picture's caption says, where SigLIP sees it too."""
+        photo, first = context.photo, max(seen, key=seen.__getitem__, default="")
 
         def shows(noun: str, margin: float) -> bool:
-            return seen.get(noun, 0) >= max(_SEEN, best - margin)
+            return seen.get(noun, 0) >= max(_SEEN, seen.get(first, 0) - margin)
 
+        has_people = self.wordnet.sort(first) == "person"
         for one in sorted(_own_things(names), key=lambda one: -seen.get(_noun_for(one), 0)):
-            pictured = one.use == "thing" and shows(_noun_for(one), _AS_GOOD)
-            if pictured or _is_subject(one, context, names, bool(seen)):
+            visible = self.wordnet.sort(_noun_for(one)) in ("thing", "animal") and not has_people
+            if _is_subject(one, context, names, bool(seen)):
+                return Shown(Subject(Fact("subject", framed(one.entity).text, one.truth, "own")))
+            if visible and shows(_noun_for(one), _AS_GOOD):
                 return Shown(
-                    Subject(Fact("subject", framed(one.entity).text, one.truth * _BY_KEYWORD, "own"))
+                    Subject(Fact("subject", framed(one.entity).text, one.truth * _AGREED, "picture"))
                 )
         keywords = self._keywords(context)
         decided = {
@@ -123,50 +131,64 @@ class SubjectScorer:
         for noun in sorted(keywords, key=lambda one: -seen.get(one, 0)):
             if (keywords[noun] in decided or shows(noun, _NEARLY)) and not self.mask.forbids(keywords[noun]):
                 # A catalogue's heading is plural however many things the picture shows.
-                alive = self.wordnet.sort(noun) in ("person", "animal")
-                return self._shown(noun, keywords[noun] != noun and (alive or not seen), _BY_KEYWORD, "own")
+                plural = keywords[noun] != noun and (self.wordnet.sort(noun) == "person" or not seen)
+                text = _phrase(noun, plural) if plural or self.wordnet.is_counted(noun) else noun
+                return self._shown(noun, plural, _BY_KEYWORD, text)
         alike = [one.record for one in context.neighbours if (one.look or 0) >= _ALIKE]
-        for noun in sorted(seen, key=lambda one: -seen[one]):
-            sources = [one for one in alike if noun in self._written(one)]
-            if (
-                shows(noun, 0)
-                and sources
-                and self.wordnet.sort(noun) != "person"
-                and not self.mask.forbids(noun)
-            ):
-                text, keys = self._written(sources[0])[noun], tuple(one.post.key for one in sources)
-                named = (one for one in names.scored.values() if one.entity.name == text.removeprefix("the "))
-                if not any(one.barred or one.is_person for one in named):
-                    text = self._phrase(noun, False) if text == noun else text
-                    return Shown(Subject(Fact("subject", text, _AGREED, "picture", keys)))
+        opening = [one for one in alike if lexicon.stem(first) in lexicon.stems(one.lead)[:_OPENING]]
+        written = (
+            self._as_written(first, context, names)
+            if opening and shows(first, 0) and not has_people
+            else None
+        )
+        if written:
+            return self._shown(first, False, _AGREED, written, tuple(one.post.key for one in opening))
         return Shown()
 
-    def _by_description(self, told: Described | None, seen: Mapping[str, float]) -> Shown:
+    def _as_written(self, noun: str, context: Context, names: Names) -> str | None:
+        """As most of the close captions have it, unless that is a name which may not be printed."""
+        texts = Counter(text for one in context.closest if (text := self._written(one.record).get(noun)))
+        for text, _ in texts.most_common(1):
+            named = (one for one in names.scored.values() if one.entity.name == text.removeprefix("the "))
+            return None if any(one.barred or one.is_person for one in named) else text
+        return None
+
+    def _by_description(
+        self, told: Described | None, seen: Mapping[str, float], context: Context, names: Names
+    ) -> Shown:
         """The sentence's subject if SigLIP sees it too, and else a more general noun that both allow."""
-        best, wordnet = max(seen.values()), self.wordnet
-        general = sorted(_GENERAL, key=lambda one: -seen[one])
-        people = [one for one in seen if wordnet.sort(one) == "person"]
-        has_people = max(map(seen.__getitem__, people)) >= best - _NEARLY
-        is_person = wordnet.sort(max(seen, key=seen.__getitem__)) == "person"
-        guess = replace(self._shown("person" if is_person else general[0], False, _GUESS), is_person=False)
+        sort, ranked = self.wordnet.sort, sorted(seen, key=lambda one: -seen[one])
+        best, general = seen[ranked[0]], [one for one in ranked if one in _GENERAL]
+        guess = replace(
+            self._shown("person" if sort(ranked[0]) == "person" else general[0], False, _GUESS),
+            is_person=False,
+        )
         if told is None:
             return guess
-        if wordnet.sort(told.noun) == "person":
-            other = {"man": "woman", "woman": "man"}.get(told.noun)
-            sure = (
-                seen[told.noun] >= seen[other] + _CLEARLY and not told.plural
-                if other
-                else seen[told.noun] >= best - _AS_GOOD
-            )
-            return self._shown(told.noun if sure else "person", told.plural, _AGREED) if has_people else guess
-        if wordnet.sort(told.noun) in ("animal", "thing", "place") and seen[told.noun] >= max(
-            _SEEN, best - _AS_GOOD
+        agreed = [one for one in ranked if one in told.nouns and seen[one] >= max(_SEEN, best - _AS_GOOD)]
+        if sort(told.noun) == "person" and any(
+            sort(one) == "person" for one in ranked if seen[one] >= best - _NEARLY
         ):
-            return self._shown(told.noun, told.plural, _AGREED)
+            # Both models mistake women for men, so only a role is kept.
+            is_role = told.noun in agreed and told.noun not in ("man", "woman", "boy", "girl", "lady")
+            return self._shown(told.noun if is_role else "person", told.plural, _AGREED)
+        for noun in (one for one in agreed if sort(one) in ("animal", "thing", "place")):
+            broader = (
+                one for one in ranked if seen[one] >= best - _NEARLY and self.wordnet.is_ever(noun, one)
+            )
+            noun = next(broader, noun)
+            plural = told.plural and noun == told.noun
+            return self._shown(
+                noun, plural, _AGREED, None if plural else self._as_written(noun, context, names)
+            )
         shared = (
-            one for one in general[:2] if any(one == noun or wordnet.is_a(noun, one) for noun in told.nouns)
+            one
+            for one in general[:2]
+            if any(one == noun or self.wordnet.is_a(noun, one) for noun in told.nouns)
         )
-        return next((self._shown(one, False, _GENERAL_CHANCE) for one in shared), guess)
+        return next(
+            (self._shown(one, False, _GENERAL_CHANCE) for one in shared if sort(one) != "person"), guess
+        )
 
     def _verb(self, told: Described, path: str, seen: Mapping[str, float], context: Context) -> Verb | None:
         """One that a keyword or a like picture's caption has too, or a posture that SigLIP sees."""
@@ -176,7 +198,7 @@ class SubjectScorer:
         known = context.photo.tag_stems.union(*alike)
         if told.object:
             is_known = known.issuperset(lexicon.stems(f"{told.verb} {told.object}"))
-            return Verb(told.verb, self._phrase(told.object, False), _ACTING, "picture") if is_known else None
+            return Verb(told.verb, _phrase(told.object, False), _ACTING, "picture") if is_known else None
         if told.verb not in _POSTURES:
             return None
         wordings = {f"people {lexicon.inflect(one, 'VBG')}": one for one in _POSTURES}
@@ -184,23 +206,20 @@ class SubjectScorer:
         agreed = [wordings[one] for one in sorted(scores, key=lambda one: -scores[one])[:3]]
         return Verb(told.verb, "", _ACTING, "picture") if told.verb in agreed else None
 
-    def _shown(self, noun: str, plural: bool, chance: float, ground: str = "picture") -> Shown:
-        text = self._phrase(noun, plural)
-        fact = Fact("subject", text, chance, "own" if ground == "own" else "picture")
-        return Shown(
-            None if self.mask.forbids(text) else Subject(fact, plural),
-            None,
-            self.wordnet.sort(noun) == "person",
-        )
+    def _shown(
+        self, noun: str, plural: bool, chance: float, text: str | None = None, evidence: tuple[str, ...] = ()
+    ) -> Shown:
+        fact = Fact("subject", text or _phrase(noun, plural), chance, "picture", evidence)
+        subject = None if self.mask.forbids(fact.text) else Subject(fact, plural)
+        return Shown(subject, None, self.wordnet.sort(noun) == "person")
 
-    def _phrase(self, noun: str, plural: bool) -> str:
-        if plural:
-            return (
-                "people"
-                if noun == "person"
-                else re.sub(r"\w+$", lambda last: lexicon.inflect(last[0], "NNS"), noun)
-            )
-        return f"{article(noun)} {noun}" if self.wordnet.is_counted(noun) else noun
+
+def _phrase(noun: str, plural: bool) -> str:
+    if not plural:
+        return f"{article(noun)} {noun}"
+    return (
+        "people" if noun == "person" else re.sub(r"\w+$", lambda last: lexicon.inflect(last[0], "NNS"), noun)
+    )
 
 
 def _own_things(names: Names) -> Iterator[Scored]:

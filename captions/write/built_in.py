@@ -6,14 +6,15 @@ from dataclasses import replace
 
 from cutline.captions.brief.record import Action, Brief, Fact, Subject
 from cutline.captions.drafts import NO_ACTION, Draft, Origin
-from cutline.captions.text.finishing import finish, shortened
+from cutline.captions.text.finishing import finish
 from cutline.captions.text.name_frames import framed
 from cutline.captions.text.sentence import Sentence, series
 from cutline.core.spelling import spaced
 
 _LEAST_SUBJECT = 0.5
+_PREPOSITION = r"^ (?:aboard|as part of|at|during|in|inside|on|onboard) "
 _NO_SUBJECT = "nothing says who or what is in the picture"
-_UNNAMED = "nobody is named, and the subject is only a general word"
+_UNNAMED = "the subject is only what the picture or a keyword suggests"
 _BARE = "it says neither where nor on what occasion"
 
 
@@ -25,7 +26,10 @@ def write_drafts(brief: Brief) -> Iterator[Draft]:
         yield Draft(
             origin, Sentence(template.fact.text), "", claims, template=template.slots, doubts=template.doubts
         )
-    likely = [one for one in brief.actions if one.is_likely][:1]
+    # A verb alone needs a place after it: "stands" says nothing.
+    likely = [
+        one for one in brief.actions if one.is_likely and (brief.setting or one.fact.ground != "picture")
+    ][:1]
     for action in (*likely, None, *(one for one in brief.actions if one not in likely)):
         if draft := _composed(brief, action):
             yield draft
@@ -33,56 +37,49 @@ def write_drafts(brief: Brief) -> Iterator[Draft]:
 
 def _composed(brief: Brief, action: Action | None) -> Draft | None:
     subject, setting = action.subject if action else brief.subject, _setting(brief, action)
-    if (
-        subject
-        and subject.fact.probability < _LEAST_SUBJECT
-        and subject.fact.ground == "picture"
-        and (setting or brief.date)
-    ):
-        subject = None
+    is_guess = subject and subject.fact.ground == "picture" and subject.fact.probability < _LEAST_SUBJECT
+    subject = None if is_guess and (setting or brief.date) else subject
     lead = [one for one in (subject and subject.fact, action and action.fact) if one]
-    setting = [one for one in setting if not any(_repeats(one, said) for said in lead)]
-    said = " ".join(one.text for one in (*lead, *setting))
-    label = brief.label if brief.label and spaced(brief.label.text) not in spaced(said) else None
+    last = [brief.circumstance] if brief.circumstance and (lead or brief.has_picture) else []
+    setting = [one for one in setting if not any(_repeats(one, said) for said in (*lead, *last))]
+    label = [
+        one
+        for one in [brief.label]
+        if one and not any(spaced(one.text) in spaced(said.text) for said in (*lead, *last))
+    ]
     if not (lead or setting or label or (brief.has_picture and brief.date)):
         return None
-    opening = _opening(brief, subject, action, f"{said} {label.text if label else ''}")
+    opening = _opening(brief, subject, action, " ".join(one.text for one in (*label, *lead, *setting, *last)))
     has_verb = bool(action) or (brief.has_picture and not brief.title)
-    sentence = Sentence(opening)
-    dated = [*setting, *filter(None, [brief.date])]
     # With no verb to lean on, the date goes last.
     order: Sequence[str] = brief.style.order if has_verb else sorted(brief.style.order, key="when".__eq__)
-    claims = sorted(dated, key=lambda one: order.index(one.part))
-    for before, fact in zip([None, *claims], claims, strict=False):
-        sentence += _joined(brief, fact, before, sentence, has_verb)
-    if label:
-        sentence = (
-            f"{label.text}{': ' if opening else ' '}" + finish(sentence, brief.taken, brief.preset)
-            if opening
-            else label.text + sentence
-        )
-    elif not opening:
-        sentence = sentence.sub(r"^ (?:during|at|in|on) ")
-    shown = finish(
-        Sentence(" ".join([opening, *(one.text for one in setting if one.part == "where")][:2])),
-        None,
-        "plain",
-    )
-    named = bool(subject) and not (subject and subject.fact.part == "subject" and subject.fact.text.islower())
-    doubts = [_NO_SUBJECT] if not subject else [] if named else [_UNNAMED]
-    doubts += [_BARE] * (not (setting or label or brief.title))
+    facts = sorted([*setting, *filter(None, [brief.date])], key=lambda one: order.index(one.part))
+    sentence = Sentence(opening)
+    for before, fact in zip([None, *facts], facts, strict=False):
+        sentence += _joined(brief, fact, before, has_verb)
+    for one in last:
+        sentence += f"{',' * bool(facts)} {one.text}"
+    if not opening:
+        sentence = label[0].text + sentence.sub(_PREPOSITION, ", ") if label else sentence.sub(_PREPOSITION)
+    text = finish(sentence, brief.taken, brief.preset).text
+    place = next((one.text for one in setting if one.part == "where"), "")
+    doubts = [_UNNAMED] * (not _is_named(subject)) if subject else [_NO_SUBJECT]
     return Draft(
         "neighbour"
         if action and action.fact.evidence
         else "scene"
-        if subject and subject.fact.ground == "picture"
+        if lead and lead[0].ground == "picture"
         else "plain",
-        Sentence((sentence if label and opening else finish(sentence, brief.taken, brief.preset)).text),
-        shortened(shown.text) if opening else "",
-        (*filter(None, [label]), *lead, *claims),
+        Sentence(f"{label[0].text}: {text}" if label and opening else text),
+        finish(Sentence(f"{opening} {place}"), None, "plain").text if subject else "",
+        (*label, *lead, *facts, *last),
         action.key if action else NO_ACTION,
-        doubts=tuple(doubts),
+        doubts=(*doubts, *[_BARE] * (not (setting or label or last or brief.title))),
     )
+
+
+def _is_named(subject: Subject) -> bool:
+    return subject.fact.ground != "picture" and not subject.fact.text.islower()
 
 
 def _opening(brief: Brief, subject: Subject | None, action: Action | None, said: str) -> str:
@@ -115,10 +112,11 @@ def _setting(brief: Brief, action: Action | None) -> list[Fact]:
 
 def _repeats(fact: Fact, said: Fact) -> bool:
     """As "at the Spring Fair" does after the title "Spring Fair"."""
-    return spaced(re.sub(r"^\w+ (?:the )?", "", fact.text)) in spaced(said.text)
+    name = re.sub(r"^\w+ (?:the )?|.* of (?:the )?", "", fact.text)
+    return said.part != "who" and spaced(fact.text if said.part == "action" else name) in spaced(said.text)
 
 
-def _joined(brief: Brief, fact: Fact, before: Fact | None, sentence: Sentence, has_verb: bool) -> Sentence:
+def _joined(brief: Brief, fact: Fact, before: Fact | None, has_verb: bool) -> Sentence:
     if fact.part == "when":
         style = brief.style.date
         led = style.has_preposition or (

@@ -76,7 +76,7 @@ def facts_of(brief: Brief, forgotten: Forgotten) -> dict[str, Any]:
         "fixed_caption": brief.template and brief.template.is_users and brief.template.fact.text,
         "likely_setting": [
             {"words": one.text, "probability": round(one.probability, 1)}
-            for one in (*brief.setting, *filter(None, [brief.opponent]))
+            for one in (*brief.setting, *filter(None, [brief.opponent, brief.circumstance]))
         ],
         "other_names": [
             {"name": one.entity.name, "type": one.entity.type, "probability": round(one.probability, 1)}

@@ -23,6 +23,11 @@ def sample_stories(database: Database, limit: int) -> dict[str, str]:
     return {row["story"]: row["key"] for row in database.read("posts/posts_sample", limit=limit)}
 
 
+def sample_picture(database: Database) -> list[str]:
+    """The key of one post with a picture, if there is any."""
+    return [row["key"] for row in database.read("posts/posts_sample_picture")]
+
+
 def count_pictured(database: Database, keys: Sequence[str]) -> int:
     return int(database.read("posts/posts_pictured", keys=keys)[0]["count"])
 

@@ -13,7 +13,7 @@ from cutline.core.spelling import digest
 from cutline.models.chat.conversation import Answer, Conversation, NoAnswer, answer_in, complaint_in
 from cutline.models.chat.reply_cache import ReplyCache
 
-BATCH_WRITER = "an answer file"
+BATCH_WRITER = "the model of an answer file"
 MOST_REQUESTS, MOST_BYTES = 50_000, 200_000_000  # OpenAI's limits for one file.
 _LONGEST_LINE = 5_000_000
 _ID = re.compile(r"([0-9a-f]{24})-([0-9a-f]{24})")
@@ -78,7 +78,7 @@ class AnswerFiles:
         self._failures: dict[str, str] = {}
         self._tokens: dict[str, int] = {}
         self._photos: set[str] = set()
-        self.unused: set[str] = set()  # The photos that have an answer and have not been drafted.
+        self.unused: dict[str, tuple[Path, int]] = {}  # The lines whose photos have not been drafted.
 
     def read(self, file: Path, report: Callable[[Problem], None]) -> None:
         read = 0
@@ -90,7 +90,7 @@ class AnswerFiles:
                 raise CutlineError(f"{file} holds requests; give the file that the model has written.")
             read += 1
             self._photos.add(found[1])
-            self.unused.add(found[1])
+            self.unused[found[1]] = file, number
             try:
                 answer = _answer(row)
                 self._cache.put(found[2], answer.text)
@@ -100,9 +100,12 @@ class AnswerFiles:
         if not read:
             raise CutlineError(f"{file} holds no answer to a request of Cutline's.")
 
+    def has_answer(self, photo: str) -> bool:
+        return digest(photo) in self._photos
+
     async def ask(self, conversation: Conversation) -> Answer:
         photo, key = digest(conversation.photo), conversation.key
-        self.unused.discard(photo)
+        self.unused.pop(photo, None)
         if (text := self._cache.get(key)) is not None:
             return Answer(text, self._tokens.pop(key, 0))
         if key in self._failures:

@@ -77,20 +77,30 @@ def state_of_code(code: str) -> str | None:
 
 
 @cache
-def _towns() -> tuple[list[str], NDArray[np.float64]]:
+def _towns() -> tuple[list[dict[str, Any]], NDArray[np.float64]]:
     towns = [town for town in _cities() if town["population"]]
     table = [(town["latitude"], town["longitude"], _RADIUS_KM * town["population"] ** 0.25) for town in towns]
-    return [town["name"] for town in towns], np.array(table)
+    return towns, np.array(table)
 
 
-def town_at(lat: float, lon: float) -> str | None:
-    """The town that a position lies in, if any."""
-    names, table = _towns()
+def _town_at(lat: float, lon: float) -> dict[str, Any]:
+    towns, table = _towns()
     north = np.radians(table[:, 0] - lat)
     east = np.radians((table[:, 1] - lon + 180) % 360 - 180) * math.cos(math.radians(lat))
     depth = EARTH_RADIUS_KM * np.hypot(north, east) / table[:, 2]
     nearest = int(depth.argmin())
-    return names[nearest] if depth[nearest] <= 1 else None
+    return towns[nearest] if depth[nearest] <= 1 else {}
+
+
+def town_at(lat: float, lon: float) -> str | None:
+    """The town that a position lies in, if any."""
+    return _town_at(lat, lon).get("name")
+
+
+def state_at(lat: float, lon: float) -> str | None:
+    """The state of that town, if it is an American one."""
+    town = _town_at(lat, lon)
+    return state_of_code(town["admin1code"]) if town.get("countrycode") == "US" else None
 
 
 def kilometres(first: tuple[float, float], second: tuple[float, float]) -> float:

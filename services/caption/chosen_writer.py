@@ -2,19 +2,20 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
 from anyio.from_thread import start_blocking_portal
 
 from cutline.captions.methods.writing import Writing
+from cutline.captions.rows import Caption
 from cutline.core.caption_request import Request
 from cutline.core.folders import LibraryFolder
 from cutline.core.spelling import digest
 from cutline.graph.posts.sources import stored_posts
 from cutline.graph.review.stored_draft import StoredReply
-from cutline.models.chat.batch_files import BATCH_WRITER
+from cutline.models.chat.batch_files import BATCH_WRITER, AnswerFiles
 from cutline.models.chat.conversation import ChatModel
 from cutline.models.chat.reply_cache import CachedModel, ReplyCache
 from cutline.models.chat.server import ChatServer
@@ -42,6 +43,8 @@ def open_writing(
         return
 
     def earlier(keys: Sequence[str]) -> dict[str, StoredReply]:
+        if isinstance(model, AnswerFiles):
+            keys = [key for key in keys if not model.has_answer(key)]
         replies = (
             (key, one.draft and one.draft.reply)
             for key, one in stored_posts(workspace.database, keys).items()
@@ -50,6 +53,16 @@ def open_writing(
 
     with start_blocking_portal() as portal:  # An error or Ctrl-C cancels the requests that are in flight.
         yield Writing(model or chosen_model(workspace), portal, earlier, report)
+
+
+def counting_tokens(rows: Iterable[Caption], say: Callable[[str], None]) -> Iterator[Caption]:
+    """The same rows. After the last, it says what a chosen model has done."""
+    written = tokens = 0
+    for row in rows:
+        written, tokens = written + bool(row.writer), tokens + row.tokens
+        yield row
+    if written or tokens:
+        say(f"Written by the model: {written:,}. Tokens used: {tokens:,}.")
 
 
 def chosen_model(workspace: Workspace) -> ChatModel | None:
@@ -72,8 +85,11 @@ def chosen_model(workspace: Workspace) -> ChatModel | None:
 
 def key_for(folder: LibraryFolder, url: str) -> str:
     """The key that was given with this address on the Setup page, and else that of the variable."""
-    saved = json.loads(folder.writer_key.read_text("utf-8")) if folder.writer_key.exists() else {}
-    return str(saved["key"]) if saved.get("url") == url else os.environ.get(KEY_VARIABLE, "").strip()
+    return saved_keys(folder).get(url, os.environ.get(KEY_VARIABLE, "").strip())
+
+
+def saved_keys(folder: LibraryFolder) -> dict[str, str]:
+    return dict(json.loads(folder.writer_keys.read_text("utf-8"))) if folder.writer_keys.exists() else {}
 
 
 @cache

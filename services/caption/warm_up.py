@@ -22,7 +22,7 @@ def load_text_models(taggers: Taggers) -> None:
 def load_vision_models(settings: Settings, progress: Progress) -> None:
     for load in (look_model, meaning_model):
         load(model_folder(LOOK_MODEL, progress), settings.device)
-    if not (settings.vision_url or settings.vision_model):
+    if not settings.has_writer:
         scene_model(model_folder(SCENE_MODEL, progress), settings.device)
 
 

@@ -1,6 +1,7 @@
 """What each kind of chunk does: read → load → link → caption → write, or train. All can run twice."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -16,6 +17,7 @@ from cutline.ingest.formats.read_options import Entry
 from cutline.ingest.load import CHUNK, Loader
 from cutline.models.training_runs import Run, Runs
 from cutline.services.caption.caption_files import write_captions
+from cutline.services.caption.chosen_writer import counting_tokens
 from cutline.services.caption.draft_captions import draft_posts
 from cutline.services.estimate import announce_drafting
 from cutline.services.ingest.ingest_files import read_posts
@@ -125,7 +127,7 @@ class Work:
         chunks = (NewChunk("caption", part, rank, "held") for rank, part in parts)
         while some := list(islice(chunks, CHUNK)):
             self._add(*some)
-        if self._order.output:
+        if self._order.output or self.workspace.settings.has_writer:
             self._add(NewChunk("write", state="held"))
 
     def _caption(self) -> None:
@@ -133,9 +135,11 @@ class Work:
         self._files.captions.put(self.held.key, list(rows))
 
     def _write(self) -> None:
+        rows = counting_tokens(captions_of(self.workspace, self.held.job), self.say)
         if output := self._order.output:
-            count = write_captions(output, captions_of(self.workspace, self.held.job))
-            self.say(f"Drafted: {count}. Written to {output}.")
+            self.say(f"Drafted: {write_captions(output, rows)}. Written to {output}.")
+        else:
+            deque(rows, maxlen=0)
 
     def _train(self) -> None:
         """A run gets its name before it starts, so that a second try resumes it, or finds it finished."""

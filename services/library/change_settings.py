@@ -1,8 +1,8 @@
-"""The settings that the admin may change. None of them is a path or an address."""
+"""Changes the settings from the admin."""
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import tomli_w
 from pydantic import ValidationError
@@ -12,16 +12,17 @@ from cutline.core.folders import write_private
 from cutline.core.settings import Settings
 from cutline.services.library.workspace import Workspace
 
+# Those of the Settings page. None of them is a path or an address.
 OFFERED = ("boldness", "style", "roster_only", "background", "read_text", "faces", "upload_mb")
 
 
-def fixed_settings() -> set[str]:
+def fixed_settings(names: Iterable[str] = OFFERED) -> set[str]:
     """Those that a variable overrides."""
-    return {name for name in OFFERED if os.environ.get(f"CUTLINE_{name.upper()}")}
+    return {name for name in names if os.environ.get(f"CUTLINE_{name.upper()}")}
 
 
 def change_settings(workspace: Workspace, given: Mapping[str, object]) -> bool:
-    """Returns whether any has changed. The file keeps its other settings, but not its comments."""
+    """Returns whether any has changed."""
     wanted = {name: given[name] for name in OFFERED if name in given and name not in fixed_settings()}
     try:
         checked = Settings.model_validate(wanted).model_dump(mode="json", include=set(wanted))
@@ -31,12 +32,18 @@ def change_settings(workspace: Workspace, given: Mapping[str, object]) -> bool:
             "The size of an upload" if fault["loc"][0] == "upload_mb" else str(fault["loc"][0]).capitalize()
         )
         raise CutlineError(f"{name}: {fault['msg']}.") from error
+    return save_settings(workspace, checked)
+
+
+def save_settings(workspace: Workspace, checked: Mapping[str, object]) -> bool:
+    """None removes a setting. The file keeps its other settings, but not its comments."""
     with workspace.folder.lock("settings"):
         workspace.reload_settings()
         now = workspace.settings.model_dump(mode="json")
         if changes := {name: value for name, value in checked.items() if value != now[name]}:
             file = workspace.folder.path / "settings.toml"
             written = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
-            write_private(file, tomli_w.dumps(written | changes))
+            kept = {name: value for name, value in (written | changes).items() if value is not None}
+            write_private(file, tomli_w.dumps(kept))
             workspace.reload_settings()
     return bool(changes)

@@ -56,6 +56,8 @@ class Photo:
     editor: str | None
     template: str | None
     method: str | None
+    writer: str | None
+    tokens: int
     borrowed: Card | None
     names: list[Offer]
     shortlist: list[Offer]
@@ -104,6 +106,8 @@ def photo_of(workspace: Workspace, found: Located) -> Photo:
         editor=step.editor if step else None,
         template=shown.template if shown else None,
         method=shown.method if shown else None,
+        writer=shown.writer if shown else None,
+        tokens=shown.tokens if shown else 0,
         borrowed=cards.get(borrowed or ""),
         names=names,
         shortlist=shortlist,

@@ -9,6 +9,7 @@ from cutline.core.errors import Conflict
 from cutline.core.shoot_record import ShootRecord
 from cutline.graph.jobs.job_records import read_jobs
 from cutline.ingest.formats.read_options import ReadOptions
+from cutline.services.caption.chosen_writer import counting_tokens
 from cutline.services.caption.draft_captions import caption_posts
 from cutline.services.estimate import announce_drafting
 from cutline.services.ingest.ingest_files import ingest
@@ -65,7 +66,7 @@ def draft_here(
     request = request_of(workspace.folder.path, **options_of(shoot, reads=False))
     wanted = wanted_keys(workspace, keys, None, report)
     announce_drafting(workspace, wanted, request.vision, say)
-    return caption_posts(workspace, wanted, request, report, say)
+    return counting_tokens(caption_posts(workspace, wanted, request, report, say), say)
 
 
 def as_read(shoot: ShootRecord) -> ShootRecord:

@@ -61,6 +61,7 @@ class Watch:
         self._workspace, self._shoot, self.order = workspace, shoot, order
         self._report, self._say = report, say
         self.trouble: str | None = None
+        self.tokens = 0  # That a chosen model has used.
         self._waiting: list[tuple[list[str], list[Landed]]] = []  # Keys to draft, and their frames.
 
     def run(self, stop: Event) -> Generator[Caption, None, None]:
@@ -129,6 +130,9 @@ class Watch:
         lacking = wanted_keys(self._workspace, keys[:_DRAFTED_AT_ONCE], None, self._report)
         with MODELS:
             drafts = draft_posts(self._workspace, lacking, request, self._left_out)
+        if tokens := sum(one.tokens for one in drafts):
+            self.tokens += tokens
+            self._say(f"Tokens used so far: {self.tokens:,}.")
         del keys[:_DRAFTED_AT_ONCE]
         if not keys:
             for one in self._waiting.pop()[1]:

@@ -1,0 +1,72 @@
+"""Write the requests for a model that runs elsewhere or later, and draft from its answers."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from cutline.captions.rows import Caption
+from cutline.core.caption_request import Request
+from cutline.core.errors import CutlineError, Problem
+from cutline.models.chat.batch_files import BATCH_WRITER, AnswerFiles, RequestFiles
+from cutline.models.chat.reply_cache import CachedModel, ReplyCache
+from cutline.services.caption.draft_captions import draft_groups, stored_drafts
+from cutline.services.library.workspace import Workspace
+from cutline.services.orders import Say
+from cutline.services.select_posts import Report
+
+_UNNAMED_MODEL = "default"
+
+
+@dataclass(frozen=True)
+class RequestReport:
+    requests: int
+    files: tuple[Path, ...]
+
+
+def check_request(request: Request) -> None:
+    if request.method != "auto" or not request.vision:
+        raise CutlineError("A model writes from the picture, so leave out --no-vision and --method.")
+
+
+def write_requests(
+    workspace: Workspace, keys: Sequence[str], request: Request, file: Path, report: Report, say: Say
+) -> RequestReport:
+    """One for each photo or burst with no answer yet, and a second try for each that was refused.
+
+    No draft is stored.
+    """
+    name, unseen = workspace.settings.vision_model, 0
+    with ExitStack() as stack:
+        files = RequestFiles(file, name or _UNNAMED_MODEL, stack)
+        for drafts in draft_groups(workspace, keys, request, report, CachedModel(files, _answers(workspace))):
+            unseen += sum(not one.row.image for one in drafts)
+    if unseen:
+        say(f"Photos with no picture, which get no request: {unseen}.")
+    if files.count and not name:
+        say(f"The requests name the model {_UNNAMED_MODEL!r}. To name another, set vision_model.")
+    return RequestReport(files.count, tuple(files.files))
+
+
+def read_answers(
+    workspace: Workspace, request: Request, files: Sequence[Path], report: Report
+) -> AnswerFiles:
+    check_request(request)
+    workspace.folder.identity()
+    answers = AnswerFiles(_answers(workspace))
+    for file in files:
+        answers.read(file, report)
+    return answers
+
+
+def answered_captions(
+    workspace: Workspace, keys: Sequence[str], request: Request, answers: AnswerFiles, report: Report
+) -> Iterator[Caption]:
+    """A photo whose answer is missing, failed or out of date is reported, and gets the built-in draft."""
+    yield from (one.row for one in stored_drafts(workspace, keys, request, report, answers))
+    for file, line in answers.unused.values():
+        report(Problem(str(file), f"line {line}", "its photo is not among those that were drafted"))
+
+
+def _answers(workspace: Workspace) -> ReplyCache:
+    return ReplyCache(workspace.folder.replies, workspace.settings.cache_mb, BATCH_WRITER)

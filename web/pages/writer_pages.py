@@ -1,0 +1,73 @@
+"""The page on which an administrator chooses the writer, and tries it on a photo."""
+
+from flask import Blueprint, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from cutline.core.errors import CutlineError
+from cutline.graph.review.post_cards import cards_by_key
+from cutline.services.caption import choose_writer
+from cutline.services.caption.choose_writer import PROGRAMS, Trial, WriterChoice, outside_host
+from cutline.services.library.change_settings import fixed_settings
+from cutline.web.admin_state import admin_state
+from cutline.web.pages import query_arguments
+from cutline.web.pages.template_filters import page
+from cutline.web.roles import needs
+
+_BUILT_IN, _OTHER = "built-in", "other"
+
+pages = Blueprint("writer", __name__)
+
+
+@pages.get("/writer")
+@needs("administrator")
+def form() -> ResponseReturnValue:
+    return _page()
+
+
+@pages.post("/writer")
+@needs("administrator")
+def submit() -> ResponseReturnValue:
+    workspace = admin_state().workspace
+    with query_arguments.noting_problems():
+        choice = _choice()
+        if choice and "try" in request.form:
+            return _page(choose_writer.try_writer(workspace, choice))
+        if "try" in request.form:
+            raise CutlineError("Choose a program to try beside the built-in writer.")
+        choose_writer.choose_writer(workspace, choice)
+        flash("The writer is saved. It writes the drafts from now on.")
+        return redirect(url_for("writer.form"), 303)
+    return _page()
+
+
+def _choice() -> WriterChoice | None:
+    program = query_arguments.text("program")
+    if program == _BUILT_IN:
+        return None
+    url = PROGRAMS.get(program) or query_arguments.text("url")
+    choice = WriterChoice(url, query_arguments.text("model"), request.form.get("key", "").strip())
+    if (host := outside_host(url)) and "outside" not in request.form:
+        raise CutlineError(
+            f"Your pictures, keywords and nearby captions would leave this machine for {host}. "
+            "Nothing has been sent. Tick the box if you want that."
+        )
+    return choice
+
+
+def _page(trial: Trial | None = None) -> ResponseReturnValue:
+    state = admin_state()
+    url, model = state.settings.vision_url, state.settings.vision_model
+    saved = next((name for name, address in PROGRAMS.items() if address == url), _OTHER if url else _BUILT_IN)
+    key = trial.built_in.key if trial and trial.built_in else None
+    shown = choose_writer.without_key(url or "")
+    return page(
+        "setup/writer.html",
+        programs=PROGRAMS,
+        now={"url": shown, "model": model, "host": url and outside_host(url)},
+        program=request.form.get("program", saved),
+        url=choose_writer.without_key(request.form.get("url", shown if saved == _OTHER else "")),
+        model=trial.choice.model if trial else request.form.get("model", model or ""),
+        trial=trial,
+        card=key and cards_by_key(state.workspace.database, [key])[key],
+        fixed=fixed_settings(choose_writer.WRITER_SETTINGS),
+    )
