@@ -28,11 +28,11 @@ PHOTOS = 20
 SIDE = 900
 VERDICTS = ("publishable", "thin", "broken", "false")
 README = """\
-Each photo in `photos.json` has a picture, the caption that a person wrote for it, its record, and some drafts.
+Each photo in `photos.json` has a picture, the caption that a person wrote, its record, and some drafts.
 Look at every picture. Give each draft one verdict, and judge it on its own.
 
-- false: it claims something that the picture, the person's caption or the record contradicts or makes unlikely.
-  That may be a wrong name, subject, action, place, occasion or date.
+- false: it claims something that the picture, the person's caption or the record contradicts or makes
+  unlikely. That may be a wrong name, subject, action, place, occasion or date.
 - broken: it is missing, or it is not a grammatical and sensible caption.
 - thin: it is true and sound, but an editor would have to add to it before it could be published.
 - publishable: it is true and sound, and says enough of who or what, where and when to go out as it stands.

@@ -10,7 +10,6 @@ from desk import Desk, read_files
 from drawings import TINY, data_set, news_captions, regions_file, scene_captions
 from editors import Admin
 from hypothesis import HealthCheck, settings
-from vision_server import completion, serving
 
 from cutline import Library
 from cutline.core.folders import LibraryFolder
@@ -111,14 +110,6 @@ def gate(tmp_path, monkeypatch):
 @pytest.fixture
 def editor(admin):
     return admin.editor("day desk")
-
-
-@pytest.fixture
-def quick_eye(monkeypatch):
-    """For tests of pictures that need no action, a server takes the place of the slow built-in model."""
-    with serving(completion("Nothing.")) as (url, _):
-        monkeypatch.setenv("CUTLINE_VISION_URL", url)
-        yield
 
 
 @pytest.fixture(scope="session")

@@ -62,7 +62,7 @@ def build_brief(weighed: Weighed, mask: Mask, preset: Style, boldness: float, pa
     whole = [one for one in (weighed.title, reused and reused.sentence) if one]
     people = {one.entity.id for one in weighed.people}.union(*(one.entities for one in whole))
     subject, has_people = _subject(weighed), bool(weighed.people or weighed.shown.is_person)
-    usable = [one for one in weighed.setting if has_people or not one.of_people]
+    usable = [one for one in weighed.setting if one.of_people in (None, has_people)]
     setting = tuple(_setting_fact(one) for one in usable if one.phrase.part != "circumstance")
     return Brief(
         brief_names(names, people, weighed.style),
@@ -208,23 +208,18 @@ def _opponent(weighed: Weighed) -> Fact | None:
 
 
 def _label(weighed: Weighed, setting: Sequence[Setting], has_subject: bool) -> Fact | None:
-    """The one keyworded venue or occasion that has no phrase. With no subject, the likeliest keywords."""
+    """The one keyworded venue or occasion that has no phrase. With nothing else, the likeliest keywords."""
     names = weighed.names
     said = [names.scored[one] for each in setting for one in each.phrase.sentence.entities]
-    found = [one for one in names.accepted if one.candidate.own and not one.is_person and one not in said]
-    if has_subject:
-        uses = {"venue", "event"} - {one.use for one in said}
-        untold = not (weighed.people or weighed.title) and all(one.phrase.part == "where" for one in setting)
-        found = [
-            one
-            for one in found
-            if (one.use in uses and not one.candidate.witnesses)
-            or (untold and one.entity.fine in ("Event", "Mission"))
-        ]
-        found *= len(found) == 1
+    own = [one for one in names.accepted if one.candidate.own and not one.is_person and one not in said]
+    lacks_occasion = all(one.phrase.part == "where" for one in setting)
+    if has_subject or not lacks_occasion or names.sides:
+        lacks_venue = all(one.use != "venue" for one in said)
+        venues = [one for one in own if one.use == "venue" and not one.candidate.witnesses and lacks_venue]
+        events = [one for one in own if one.entity.fine in ("Event", "Mission") and lacks_occasion]
+        found = next((some for some in (venues, events) if len(some) == 1), [])
     else:
-        found = [one for one in found if one.probability >= _LEAST_LABEL and one.entity.id not in names.sides]
-    found = found[:_MOST_LABELS]
-    return (
-        _names_fact(part_of(found[0]), ", ".join(one.entity.name for one in found), found) if found else None
-    )
+        known = (one for one in own if one.entity.fine or one.candidate.witnesses)
+        found = [one for one in known if one.probability >= _LEAST_LABEL][:_MOST_LABELS]
+    text = ", ".join(one.entity.name for one in found)
+    return _names_fact(part_of(found[0]), text, found) if found else None

@@ -32,6 +32,7 @@ class Fact:
 class Subject:
     fact: Fact
     plural: bool = False
+    framing: str | None = None  # The sort of picture, by a keyword: "an aerial view".
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ from cutline.core.records import Entity
 from cutline.models.text import lexicon
 
 # A "circumstance" is a whole clause: "after the launch of the Wren", "as the crews prepare to race".
-Part = Literal["where", "occasion", "circumstance", "when"]
+# A "viewpoint" is what the picture was taken from.
+Part = Literal["where", "viewpoint", "occasion", "circumstance", "when"]
 
 LONGEST = 600  # Characters. A longer first sentence is an essay.
 _MOST_WORDS = 5  # In a phrase, besides its names.
@@ -36,6 +37,7 @@ _CUT = re.compile(
 _CIRCUMSTANCE = re.compile(
     rf"\b({_OTHER_TIME}|as|while) (?:an? |the |(?=\x02)).*?(?=\x03|\b(?:{_CLAUSES}|during)\b|$)"
 )
+_VIEWING = re.compile(r"\b(?:seen|taken|captured|photographed|views?)\b")
 _PRONOUN = re.compile(r"\b(?:he|her|his|its?|she|their|them|they|this)\b")
 
 
@@ -110,6 +112,12 @@ def split(sentence: Sentence) -> Split:
         )
         if found or re.fullmatch(rf"{_CLAUSES}|against|\W+", word):
             end = min(end, cut.start())
+        if (
+            word in ("from", "through")
+            and _VIEWING.search(masked, 0, cut.start())
+            and not (other_time or aside)
+        ):
+            phrases += [Phrase("viewpoint", piece, one) for one in piece.entities[:1]]
         phrases += found
         present.update(() if other_time else piece.entities)
         follows_place = bool(found) and found[0].part == "where"

@@ -9,6 +9,7 @@ from cutline.captions.brief.record import Ground
 from cutline.captions.gather.context import Context, Neighbour
 from cutline.captions.gather.descriptions import described
 from cutline.captions.gather.keywords import ordinary_keywords, subject_words
+from cutline.captions.gather.nouns import VISIBLE
 from cutline.captions.gather.phrases import CaptionSplitter
 from cutline.captions.mask import Mask
 from cutline.captions.text.grammar import Parser, is_sound, root_of, subject_of
@@ -20,12 +21,12 @@ from cutline.models.text import lexicon
 from cutline.models.text.wordnet import WordNet
 
 SOMEBODY = "\0"  # Stands for the person to whom an action is done.
-_BY_KEYWORD, _SAME_MOMENT, _OFFERED = 0.95, 0.75, 0.3
-_MOMENT_SECONDS, _ALIKE_SECONDS, _ALIKE = 60, 120, 0.85
+_BY_KEYWORD, _ASSOCIATED, _SAME_MOMENT, _OFFERED = 0.95, 0.8, 0.75, 0.3
+_MOMENT_SECONDS, _ALIKE_SECONDS, _ALIKE = 60, 30, 0.85
 _CLOSEST = 6
-_OF_ITS_FRAME = re.compile(
-    rf"(?i)\d|\b(?:he|she|him|they|them|this|these|left|right|half|most|first|second|third|{'|'.join(lexicon.SINGLING_OUT)})\b"
-)
+# Words that hold for one frame alone: counts, sides, pronouns, and what picks one out of a series.
+_PASSING = "he she him they them this these left right half most two three four five first second third"
+_OF_ITS_FRAME = re.compile(rf"(?i)\d|\b(?:{'|'.join([*_PASSING.split(), *sorted(lexicon.SINGLING_OUT)])})\b")
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,14 @@ class ActionScorer:
         found = []
         for at, source in enumerate(context.closest):
             moment = _is_same_moment(photo, source)
-            if verb := self._verb(source, names, moment):
+            shares_keyword = any(
+                squash(one) in source.record.tags for one, sort in keywords.items() if sort not in VISIBLE
+            )
+            if verb := self._verb(source, names, moment, shares_keyword):
                 found += [
                     one for text, sort in keywords.items() if (one := _by_keyword(verb, text, sort, context))
                 ]
-                if moment or (source.closeness and at < _CLOSEST):
+                if moment or (source.closeness and at < _CLOSEST and not verb.subject):
                     found.append(replace(verb, probability=_SAME_MOMENT if moment else _OFFERED))
         for first, _, rest in (text.partition(" ") for text in decided):
             if lemma := lexicon.verb_of(first):
@@ -83,36 +87,56 @@ class ActionScorer:
             ):
                 yield Verb(told.verb, rest, _OFFERED, "model")
 
-    def _verb(self, source: Neighbour, names: Names, moment: bool) -> Verb | None:
-        """That of people from any caption, and that of a thing only from the same moment."""
+    def _verb(self, source: Neighbour, names: Names, moment: bool, shares_keyword: bool) -> Verb | None:
+        """A caption that does not open with named people is parsed, and so is read only where it can count."""
         split = self.splitter.split(source.record)
         opening, subject, plural = split.opening, None, False
         if split.people_end:
             start = split.people_end + 1
-        elif not (moment and opening and all(map(names.admits, opening.entities))) or "\1" in opening.masked:
+        elif not ((moment or shares_keyword) and opening) or "\1" in opening.masked:
             return None
         else:
             parse = self.parser(opening.text)
             root = root_of(parse)
-            verbs = [*(one for one in parse.children(root) if parse.tokens[one].dep.startswith("aux")), root]
-            token = parse.tokens[min(verbs)]
-            if subject_of(parse, root) is None or token.tag not in ("VBZ", "VBP") or not token.start:
+            token = parse.tokens[
+                min([root, *(one for one in parse.children(root) if "aux" in parse.tokens[one].dep)])
+            ]
+            if (noun := subject_of(parse, root)) is not None:
+                start, is_people = token.start, self.wordnet.sort(parse.tokens[noun].text) == "person"
+            else:  # The parser takes "children swim" for a noun phrase.
+                first = opening.text.partition(" ")[0]
+                start, is_people = (
+                    len(first) + 1,
+                    self.wordnet.sort(first) == "person" and lexicon.singular(first.lower()) != first.lower(),
+                )
+            if moment and noun is not None:
+                subject, plural = opening.part(0, start - 1), token.tag == "VBP"
+            if not (subject or is_people) or (subject and not self._holds(subject, names)):
                 return None
-            start, subject, plural = token.start, opening.part(0, token.start - 1), token.tag == "VBP"
         action = opening.part(start, len(opening.text))
         action = action.edit(Edit(one.start, one.end, SOMEBODY) for one in find_groups(action))
         word, _, rest = action.text.partition(" ")
         lemma = lexicon.verb_of(word) or ""
-        whole = is_sound(action) and not _OF_ITS_FRAME.search(
-            f"{subject.masked if subject else ''} {action.masked}"
+        forms = [
+            one
+            for one in _shorter_forms(rest)
+            if self._holds(action.part(0, len(f"{word} {one}".rstrip())), names)
+        ]
+        if not (lemma and forms and word in (lemma, lexicon.inflect(lemma, "VBZ"), "is", "are")):
+            return None
+        says_nothing = (
+            lemma == "be" and lexicon.verb_of(forms[-1]) in (None, *lexicon.IMAGING) and " " not in forms[-1]
         )
-        present = word in (lemma, lexicon.inflect(lemma, "VBZ"), "is", "are") if lemma else False
-        if not (present and whole and all(map(names.admits, action.entities))) or rest.count(SOMEBODY) > 1:
+        if (says_nothing and not subject) or forms[-1].count(SOMEBODY) > 1:
             return None
-        says_nothing = lemma == "be" and lexicon.verb_of(rest) in (None, *lexicon.IMAGING) and " " not in rest
-        if says_nothing and not subject:
-            return None
-        return Verb(lemma, rest, 0.0, "captions", source.record, subject, plural)
+        return Verb(lemma, forms[-1], 0.0, "captions", source.record, subject, plural)
+
+    def _holds(self, words: Sentence, names: Names) -> bool:
+        return (
+            is_sound(words)
+            and not _OF_ITS_FRAME.search(words.masked)
+            and all(map(names.admits, words.entities))
+        )
 
 
 def _is_same_moment(photo: Record, source: Neighbour) -> bool:
@@ -131,14 +155,17 @@ def _by_keyword(verb: Verb, keyword: str, sort: str | None, context: Context) ->
         return None
     # "Rowing" may be a keyword of the whole shoot. The captions that carry it then say other things.
     peers = [one.record for one in context.peers.get(key, ())]
-    if 2 * sum(lexicon.stem(verb.lemma) in one.lead_stems for one in peers) < len(peers):
-        return None
-    for rest in _shorter_forms(verb.rest):
-        is_verb = wanted == {lexicon.stem(verb.lemma)} or lexicon.verb_of(keyword) == verb.lemma
-        if is_verb or (
-            sort not in ("person", "animal", "thing", "place") and wanted <= set(lexicon.stems(rest))
+    saying = sum(lexicon.stem(verb.lemma) in one.lead_stems for one in peers)
+    forms = list(_shorter_forms(verb.rest))
+    for rest in forms if 2 * saying >= len(peers) else ():
+        is_verb = lexicon.verb_of(keyword) == verb.lemma or lexicon.stem(verb.lemma) in wanted
+        if (is_verb or sort not in VISIBLE) and wanted - {lexicon.stem(keyword) * is_verb} <= set(
+            lexicon.stems(f"{verb.lemma} {rest}")
         ):
             return replace(verb, rest=rest, probability=_BY_KEYWORD, ground="keyword")
+    # "Header" goes with "heads the ball", and "pitching" with "throws".
+    if saying == len(peers) and (sort == "activity" or keyword[:4] == verb.lemma[:4]):
+        return replace(verb, rest=forms[0], probability=_ASSOCIATED, ground="keyword")
     return None
 
 

@@ -5,7 +5,7 @@ from cutline.captions.text.date_wording import DATE, is_full_date, states
 
 _TRUSTED = 0.99
 _BENEFIT = 2  # The record's own date counts as this many captions that agree with theirs.
-_IN_BACKGROUND = 0.4  # A later sentence may tell of any day.
+_IN_BACKGROUND = 0.4  # A later sentence may tell of any day, so it never outweighs a camera's clock.
 _ASKED = 12
 _READ_LENGTH = 1_500
 
@@ -27,5 +27,9 @@ def date_chance(context: Context) -> float:
         if any(states(found[0], record.post.taken, days=0) for found in dates):
             agreeing += 1
         elif told := [found for found in dates if (found["lead"] or "").lower() == "on "]:
-            contradicting += 1 if told[0].start() < len(record.lead) else _IN_BACKGROUND
+            contradicting += (
+                1
+                if told[0].start() < len(record.lead)
+                else _IN_BACKGROUND * (post.taken.precision != "second")
+            )
     return min(_TRUSTED, (agreeing + _BENEFIT) / (agreeing + contradicting + _BENEFIT))

@@ -11,18 +11,20 @@ from cutline.captions.gather.candidates import own_names
 from cutline.captions.gather.context import Context, Neighbour
 from cutline.captions.gather.phrases import CaptionSplitter, Phrase
 from cutline.captions.mask import Mask
-from cutline.captions.text.name_frames import with_preposition
+from cutline.captions.text.name_frames import framed, with_preposition
+from cutline.captions.text.sentence import Edit, Sentence
 from cutline.captions.weigh.name_chances import least_chance
 from cutline.captions.weigh.scored_names import PLACES, Names, Scored
-from cutline.core.dates import DAY
 from cutline.core.spelling import squash
 from cutline.graph.qcv import EXACT_SLOTS, Ban, validate
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import regions_of, state_at
+from cutline.models.text.villages import village_near
 
 _LEAST = 0.5
 _SCENE_SECONDS = 900  # A caption's weight for having been shot nearby falls by e in this time.
-_UNLIKE, _ALIKE = 0.6, 0.9  # SigLIP's likeness of two pictures.
+_VILLAGE = 0.9
+_UNLIKE, _SIMILAR, _ALIKE = 0.6, 0.75, 0.9  # SigLIP's likeness of two pictures.
 _MOMENT_SECONDS = 180
 _ELSEWHERE = 0.05  # The weight of a caption that is neither near in time nor alike.
 _SAME_SCENE = 0.2  # Of the greatest weight.
@@ -43,7 +45,7 @@ class Setting:
     support: float = 0.0
     sources: tuple[Record, ...] = ()
     stated: bool = False
-    of_people: bool = False  # It is a ship or the like, and says only where people are.
+    of_people: bool | None = None  # People are aboard a ship, and other things are seen from it.
 
 
 def scene_weight(photo: Record, neighbour: Neighbour) -> float:
@@ -72,9 +74,9 @@ class SettingScorer:
         occasion, circumstance = (
             [best.pop(part)] if part in best else [] for part in ("occasion", "circumstance")
         )
-        for one in (
-            one for one in self._from_record(context, names) if one.stated or one.probability >= least
-        ):
+        for one in self._from_record(context, names):
+            if not one.stated and one.probability < least:
+                continue
             head = one.phrase.head or ""
             if one.phrase.part == "occasion":
                 if not any(head in each.phrase.sentence.entities for each in occasion):
@@ -82,19 +84,54 @@ class SettingScorer:
             elif not any(head in each.phrase.sentence.entities for each in occasion):
                 best[head] = replace(best[head], stated=one.stated) if head in best else one
         places = self._joined(list(best.values()), context, names)
-        return [
+        places = _in_order([*places, *_surroundings(places, names)], names, self.splitter)
+        found = [
             *occasion,
-            *_in_order([*places, *_surroundings(places, names)], names, self.splitter),
+            *self._viewpoint(context, names),
+            *(places or self._village(context)),
             *circumstance,
         ]
+        # What half of a scene's captions say is seldom false: the rest have only left it out.
+        return [replace(one, probability=(1 + one.probability) / 2) if one.sources else one for one in found]
+
+    def _viewpoint(self, context: Context, names: Names) -> list[Setting]:
+        """The photo's own ship or aircraft, where a like picture's caption says that it was taken from it."""
+        for source in (one for one in context.neighbours if (one.look or 0) >= _SIMILAR):
+            for phrase in self.splitter.split(source.record).phrases:
+                head = names.scored.get(phrase.head or "")
+                if (
+                    phrase.part == "viewpoint"
+                    and head
+                    and head.accepted
+                    and head.candidate.own
+                    and _is_movable(head)
+                ):
+                    words = Phrase("where", "from " + framed(head.entity), phrase.head)
+                    return [Setting(words, head.truth, sources=(source.record,), of_people=False)]
+        return []
+
+    def _village(self, context: Context) -> list[Setting]:
+        """The position's, where nothing else says where. It is no entity, so no excluded type can cover it."""
+        post = context.photo.post
+        if post.lat is None or post.lon is None or not (village := village_near(post.lat, post.lon)):
+            return []
+        text = f"{'in' if village.is_inside else 'near'} {village.name}" + f", {village.state}," * bool(
+            village.state
+        )
+        hidden = self.mask.forbids(text) or any(
+            term.type not in (None, "person") for term in self.mask.exclude
+        )
+        return [] if hidden else [Setting(Phrase("where", Sentence(text)), _VILLAGE)]
 
     def _from_captions(self, context: Context, names: Names) -> Iterator[Setting]:
         photo, found = context.photo, dict[str, tuple[Phrase, list[Neighbour]]]()
         weights = {one.record: scene_weight(photo, one) for one in context.neighbours}
         total = sum(weights.values()) or 1.0
         for source in {one.record: one for one in (*context.closest, *context.neighbours)}.values():
-            for phrase in self.splitter.split(source.record).phrases:
-                if phrase.part != "when" and self._is_allowed(phrase, source, context, names):
+            for phrase in (_with_own_stage(one, photo) for one in self.splitter.split(source.record).phrases):
+                if phrase.part not in ("when", "viewpoint") and self._is_allowed(
+                    phrase, source, context, names
+                ):
                     found.setdefault(phrase.sentence.text, (phrase, []))[1].append(source)
         for phrase, sources in found.values():
             head = names.scored.get(phrase.head or "")
@@ -108,17 +145,13 @@ class SettingScorer:
                 elif phrase.part == "occasion" and _is_between(photo, sources):
                     chance = max(chance, head.truth)
             given = sum(weights[one] for one in weights if credit[one] == 1) / total
-            if (
-                head
-                and head.use == "venue"
-                and head.entity.fine == "Facility"
-                and not phrase.stems
-                and given < _SAME_SCENE
-            ):
+            if head and head.entity.fine == "Facility" and not phrase.stems and given < _SAME_SCENE:
                 # Another scene's "inside" or "near" need not hold here, and "at" covers both.
                 phrase = replace(phrase, sentence=phrase.sentence.sub(r"^\w+", "at"))
             of_people = phrase.part == "where" and bool(head and head.use == "thing") and given < _LEAST
-            yield Setting(phrase, chance, support, tuple(one.record for one in sources), of_people=of_people)
+            yield Setting(
+                phrase, chance, support, tuple(one.record for one in sources), of_people=of_people or None
+            )
 
     def _from_record(self, context: Context, names: Names) -> Iterator[Setting]:
         """What a field, an option or an editor gives as a place or an occasion, and a keyworded town."""
@@ -194,6 +227,26 @@ class SettingScorer:
         return [one for one, head in zip(places, chosen, strict=True) if head]
 
 
+def _with_own_stage(phrase: Phrase, photo: Record) -> Phrase:
+    """The keyword "second half" takes the place of a caption's "first half"."""
+    stage = re.search(rf"{_PASSING.pattern} (\w+)", phrase.sentence.masked)
+    own = next(
+        (
+            tag.lower()
+            for tag in photo.post.tags
+            if stage and re.fullmatch(rf"(?i){_PASSING.pattern} {stage[1]}", tag)
+        ),
+        None,
+    )
+    if not (stage and own):
+        return phrase
+    return replace(
+        phrase,
+        sentence=phrase.sentence.edit([Edit(*stage.span(), own)]),
+        stems=phrase.stems - set(lexicon.stems(stage[0])),
+    )
+
+
 def _worth(setting: Setting) -> tuple[bool, int, float, int]:
     agreed = setting.support >= _LEAST
     return (
@@ -233,7 +286,7 @@ def _is_same_time(phrase: Phrase, source: Neighbour, context: Context) -> bool:
         return source in context.shoot and (holds or source.seconds_from(context.photo) <= _MOMENT_SECONDS)
     if source.look is not None and phrase.part == "where":
         return source.look >= _UNLIKE or source in context.shoot
-    return source.closeness > 0 and abs(source.record.post.time - context.photo.post.time) <= 2 * DAY
+    return source.closeness > 0  # It is of the photo's window.
 
 
 def _around(place: Scored, names: Names) -> list[Scored]:

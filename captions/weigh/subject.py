@@ -5,19 +5,19 @@ the sentence of SmolVLM. That model is slow, so it is asked only where the other
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from cutline.captions.archive import Record
-from cutline.captions.brief.record import Fact, Subject
+from cutline.captions.brief.record import Fact, Ground, Subject
 from cutline.captions.gather.context import Context
 from cutline.captions.gather.descriptions import Described, described
-from cutline.captions.gather.keywords import ordinary_keywords, subject_words
+from cutline.captions.gather.keywords import subject_words
+from cutline.captions.gather.nouns import VISIBLE, caption_nouns, keyword_nouns, noun_phrase
 from cutline.captions.gather.pictures import word_scores
 from cutline.captions.mask import Mask
-from cutline.captions.text.grammar import Parser, article
+from cutline.captions.text.grammar import Parser
 from cutline.captions.text.name_frames import framed
+from cutline.captions.text.sentence import Sentence, series
 from cutline.captions.weigh.actions import Verb
 from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.core.spelling import squash
@@ -28,18 +28,19 @@ from cutline.models.vision.cached_models import Vision
 
 # What any picture may show, and what anybody may be doing. They are the rivals that a guess has to beat.
 _GENERAL = (
-    *("person", "child", "crowd", "animal", "plant", "building", "town", "street"),
-    *("landscape", "room", "vehicle", "boat", "aircraft", "machine", "food", "document"),
+    *("person", "child", "crowd", "animal", "plant", "building", "town", "street", "landscape", "room"),
+    *("vehicle", "boat", "aircraft", "machine", "food", "document"),
 )
 _POSTURES = ("stand", "sit", "walk", "run", "talk", "smile", "pose", "work", "hug", "clap", "dance", "sing")
-_SEEN = 0.06  # The least cosine of a picture with a noun that it shows.
-_AS_GOOD, _NEARLY = 0.012, 0.03  # How far below the best noun's cosine another's may lie.
-_OPENING = 8  # Words, among which a caption has its subject.
-_ALIKE = 0.8
-_MOST_NOUNS = 40
-_BY_KEYWORD, _AGREED, _GENERAL_CHANCE, _ACTING = 0.9, 0.85, 0.7, 0.85
-_GUESS = 0.4  # SigLIP alone.
+_GENDERED = ("man", "woman", "boy", "girl", "lady")  # Both models mistake one for the other.
 _ALONE = ("Ship", "Aircraft", "Band", "Animal", "Work")  # A keyword of such a type is what a photo is of.
+# The least cosine of a picture with a further keyword, with its first keyword, and with a model's own noun.
+_BESIDE, _SEEN, _CLEAR = 0.04, 0.06, 0.08
+_AS_GOOD, _NEARLY = 0.012, 0.03  # How far below the best noun's cosine another's may lie.
+_ALIKE = 0.8
+_OPENING = 8  # Words, among which a caption has its subject.
+_FEW_KEYWORDS, _MOST_THINGS = 4, 3
+_BY_KEYWORD, _AGREED, _VAGUE, _GUESS = 0.95, 0.85, 0.7, 0.4
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,22 @@ class Shown:
     subject: Subject | None = None
     verb: Verb | None = None
     is_person: bool = False
+
+
+@dataclass(frozen=True)
+class _Photo:
+    context: Context
+    names: Names
+    keywords: dict[str, str]
+    written: dict[str, str]
+    scores: dict[str, float]  # Each noun's cosine with the picture. Without a picture there are none.
+
+    @property
+    def ranked(self) -> list[str]:
+        return sorted(self.scores, key=lambda one: -self.scores[one])
+
+    def shows(self, noun: str, margin: float, least: float = _SEEN) -> bool:
+        return self.scores.get(noun, 0) >= max(least, max(self.scores.values(), default=0) - margin)
 
 
 @dataclass(frozen=True)
@@ -58,180 +75,158 @@ class SubjectScorer:
     parser: Parser
 
     def weigh(self, jobs: Sequence[tuple[Context, Names]]) -> list[Shown]:
-        paths = [context.photo.post.image or "" for context, _ in jobs]
-        scores = self._scores([(path, self._nouns(*job)) for path, job in zip(paths, jobs, strict=True)])
-        found = [self._by_record(*job, seen) for job, seen in zip(jobs, scores, strict=True)]
-        open_ = [at for at, one in enumerate(found) if scores[at] and (not one.subject or one.is_person)]
-        texts = self.vision.scenes(paths[at] for at in open_) if self.vision and self.describes else {}
-        for at in open_:
-            told = described(texts.get(paths[at], ""), self.parser)
-            seen = scores[at] | (self._scores([(paths[at], told.nouns)])[0] if told else {})
-            shown = found[at] if found[at].subject else self._by_description(told, seen, *jobs[at])
-            acts = told and shown.is_person and self.wordnet.sort(told.noun) == "person"
-            found[at] = (
-                replace(shown, verb=self._verb(told, paths[at], seen, jobs[at][0]))
-                if told and acts
-                else shown
+        photos = [
+            _Photo(
+                context, names, keyword_nouns(context, self.wordnet), caption_nouns(context, self.wordnet), {}
             )
-        return found
-
-    def _scores(self, asked: Sequence[tuple[str, Sequence[str]]]) -> list[dict[str, float]]:
-        pictured = [(path, [f"a {one}" for one in nouns]) for path, nouns in asked if path]
-        found = iter(word_scores(self.vision, pictured) if self.vision else ())
-        return [{text[2:]: one for text, one in next(found, {}).items()} if path else {} for path, _ in asked]
-
-    def _nouns(self, context: Context, names: Names) -> list[str]:
-        if not (self.vision and context.photo.post.image):
-            return []
-        written = (noun for one in context.closest for noun in self._written(one.record))
-        own = (*self._keywords(context), *(_noun_for(one) for one in _own_things(names)))
-        return list(dict.fromkeys([*own, *_GENERAL, *list(dict.fromkeys(written))[:_MOST_NOUNS]]))
-
-    def _keywords(self, context: Context) -> dict[str, str]:
-        """Those for what can be seen, each under its singular."""
-        found = ordinary_keywords(context, self.wordnet)
-        nouns = (text for text, sort in found.items() if sort in ("person", "animal", "thing", "place"))
-        return {re.sub(r"\w+$", lambda last: lexicon.singular(last[0]), text): text for text in nouns}
-
-    def _written(self, record: Record) -> dict[str, str]:
-        """The nouns for visible things in a caption, each as a subject: "a boat", "the Moon"."""
-        found: dict[str, str] = {}
-        names = {one.text for _, one in record.in_lead}
-        long_names = "|".join(re.escape(one) for one in names if " " in one)
-        for word in re.finditer(
-            rf"{long_names or '$^'}|\b((?:[Tt]he )?)([A-Za-z][a-z]{{2,}})\b", record.lead
-        ):
-            noun = lexicon.singular((word[2] or "").lower())
-            if self.wordnet.sort(noun) in ("person", "animal", "thing") and self.wordnet.is_mostly_noun(noun):
-                found.setdefault(
-                    noun, word[1].lower() + word[2] if word[2] in names else _phrase(noun, False)
-                )
-        return found
-
-    def _by_record(self, context: Context, names: Names, seen: Mapping[str, float]) -> Shown:
-        """What a keyword or a like picture's caption says, where SigLIP sees it too."""
-        photo, first = context.photo, max(seen, key=seen.__getitem__, default="")
-
-        def shows(noun: str, margin: float) -> bool:
-            return seen.get(noun, 0) >= max(_SEEN, seen.get(first, 0) - margin)
-
-        has_people = self.wordnet.sort(first) == "person"
-        for one in sorted(_own_things(names), key=lambda one: -seen.get(_noun_for(one), 0)):
-            visible = self.wordnet.sort(_noun_for(one)) in ("thing", "animal") and not has_people
-            if _is_subject(one, context, names, bool(seen)):
-                return Shown(Subject(Fact("subject", framed(one.entity).text, one.truth, "own")))
-            if visible and shows(_noun_for(one), _AS_GOOD):
-                return Shown(
-                    Subject(Fact("subject", framed(one.entity).text, one.truth * _AGREED, "picture"))
-                )
-        keywords = self._keywords(context)
-        decided = {
-            subject_words(tag) for tag in photo.post.tags if photo.meanings.get(squash(tag)) == "subject"
-        }
-        for noun in sorted(keywords, key=lambda one: -seen.get(one, 0)):
-            if (keywords[noun] in decided or shows(noun, _NEARLY)) and not self.mask.forbids(keywords[noun]):
-                # A catalogue's heading is plural however many things the picture shows.
-                plural = keywords[noun] != noun and (self.wordnet.sort(noun) == "person" or not seen)
-                text = _phrase(noun, plural) if plural or self.wordnet.is_counted(noun) else noun
-                return self._shown(noun, plural, _BY_KEYWORD, text)
-        alike = [one.record for one in context.neighbours if (one.look or 0) >= _ALIKE]
-        opening = [one for one in alike if lexicon.stem(first) in lexicon.stems(one.lead)[:_OPENING]]
-        written = (
-            self._as_written(first, context, names)
-            if opening and shows(first, 0) and not has_people
-            else None
+            for context, names in jobs
+        ]
+        self._score(
+            [
+                (one, [*one.keywords, *map(_noun_for, _own_things(one.names)), *_GENERAL, *one.written])
+                for one in photos
+            ]
         )
-        if written:
-            return self._shown(first, False, _AGREED, written, tuple(one.post.key for one in opening))
-        return Shown()
+        found = [self._by_name(one) or self._by_keywords(one) or self._by_captions(one) for one in photos]
+        unsure = {
+            at: one.context.photo.post.image or ""
+            for at, one in enumerate(photos)
+            if one.scores and not found[at]
+        }
+        texts = self.vision.scenes(unsure.values()) if self.vision and self.describes else {}
+        told = {at: described(texts.get(path, ""), self.parser) for at, path in unsure.items()}
+        self._score([(photos[at], one.nouns) for at, one in told.items() if one])
+        for at, one in told.items():
+            found[at] = self._by_description(photos[at], one)
+        return [
+            one if one and one.subject and not self.mask.forbids(one.subject.fact.text) else Shown()
+            for one in found
+        ]
 
-    def _as_written(self, noun: str, context: Context, names: Names) -> str | None:
-        """As most of the close captions have it, unless that is a name which may not be printed."""
-        texts = Counter(text for one in context.closest if (text := self._written(one.record).get(noun)))
-        for text, _ in texts.most_common(1):
-            named = (one for one in names.scored.values() if one.entity.name == text.removeprefix("the "))
-            return None if any(one.barred or one.is_person for one in named) else text
+    def _score(self, asked: Sequence[tuple[_Photo, Sequence[str]]]) -> None:
+        pictured = [(one, nouns) for one, nouns in asked if one.context.photo.post.image]
+        wanted = [
+            (one.context.photo.post.image or "", [f"a {noun}" for noun in nouns]) for one, nouns in pictured
+        ]
+        for (one, _), scores in zip(
+            pictured, word_scores(self.vision, wanted) if self.vision else (), strict=False
+        ):
+            one.scores.update({text.removeprefix("a "): score for text, score in scores.items()})
+
+    def _shown(
+        self, noun: str, text: str, chance: float, plural: bool = False, ground: Ground = "picture"
+    ) -> Shown:
+        return Shown(Subject(Fact("subject", text, chance, ground), plural), None, self._is_person(noun))
+
+    def _is_person(self, noun: str) -> bool:
+        return self.wordnet.sort(noun) == "person"
+
+    def _by_name(self, photo: _Photo) -> Shown | None:
+        has_people = any(map(self._is_person, photo.ranked[:1]))
+        for one in sorted(_own_things(photo.names), key=lambda one: -photo.scores.get(_noun_for(one), 0)):
+            if _is_this_frames(one, photo):
+                return self._shown("", framed(one.entity).text, one.truth, ground="own")
+            visible = self.wordnet.sort(noun := _noun_for(one)) in ("thing", "animal") and not has_people
+            if visible and photo.shows(noun, _AS_GOOD):
+                return self._shown(noun, framed(one.entity).text, one.truth * _AGREED)
         return None
 
-    def _by_description(
-        self, told: Described | None, seen: Mapping[str, float], context: Context, names: Names
-    ) -> Shown:
-        """The sentence's subject if SigLIP sees it too, and else a more general noun that both allow."""
-        sort, ranked = self.wordnet.sort, sorted(seen, key=lambda one: -seen[one])
-        best, general = seen[ranked[0]], [one for one in ranked if one in _GENERAL]
-        guess = replace(
-            self._shown("person" if sort(ranked[0]) == "person" else general[0], False, _GUESS),
-            is_person=False,
-        )
-        if told is None:
-            return guess
-        agreed = [one for one in ranked if one in told.nouns and seen[one] >= max(_SEEN, best - _AS_GOOD)]
-        if sort(told.noun) == "person" and any(
-            sort(one) == "person" for one in ranked if seen[one] >= best - _NEARLY
-        ):
-            # Both models mistake women for men, so only a role is kept.
-            is_role = told.noun in agreed and told.noun not in ("man", "woman", "boy", "girl", "lady")
-            return self._shown(told.noun if is_role else "person", told.plural, _AGREED)
-        for noun in (one for one in agreed if sort(one) in ("animal", "thing", "place")):
-            broader = (
-                one for one in ranked if seen[one] >= best - _NEARLY and self.wordnet.is_ever(noun, one)
-            )
-            noun = next(broader, noun)
-            plural = told.plural and noun == told.noun
-            return self._shown(
-                noun, plural, _AGREED, None if plural else self._as_written(noun, context, names)
-            )
-        shared = (
-            one
-            for one in general[:2]
-            if any(one == noun or self.wordnet.is_a(noun, one) for noun in told.nouns)
-        )
-        return next(
-            (self._shown(one, False, _GENERAL_CHANCE) for one in shared if sort(one) != "person"), guess
-        )
+    def _by_keywords(self, photo: _Photo) -> Shown | None:
+        """The keywords that the picture shows. With no picture, the only one of a few that can be shown."""
+        record, wordnet = photo.context.photo, self.wordnet
+        decided = {
+            subject_words(tag) for tag in record.post.tags if record.meanings.get(squash(tag)) == "subject"
+        }
+        nouns = [one for one in photo.keywords if not self.mask.forbids(one)]
+        nouns.sort(key=lambda one: (photo.keywords[one] not in decided, -photo.scores.get(one, 0)))
+        alone = not photo.scores and len(nouns) == 1 and len(record.tags) <= _FEW_KEYWORDS
+        if not nouns or not (alone or photo.keywords[nouns[0]] in decided or photo.shows(nouns[0], _NEARLY)):
+            return None
+        kept = nouns[:1]
+        for noun in (one for one in nouns[1:] if photo.scores.get(one, 0) >= _BESIDE):
+            pairs = [pair for one in kept for pair in ((one, noun), (noun, one))]
+            if not any(wordnet.is_ever(one, other) or other.split()[-1] in one for one, other in pairs):
+                kept = [*kept, noun][:_MOST_THINGS]
 
-    def _verb(self, told: Described, path: str, seen: Mapping[str, float], context: Context) -> Verb | None:
+        def worded(noun: str) -> tuple[str, bool]:
+            # A catalogue's heading is plural however many things the picture shows.
+            many = (
+                not photo.scores or self._is_person(noun) or wordnet.is_a(noun, "natural_elevation", "plant")
+            )
+            if many and photo.keywords[noun] != noun:
+                return photo.keywords[noun], True
+            return noun_phrase(noun) if wordnet.is_counted(noun) else noun, False
+
+        text = series([Sentence(worded(one)[0]) for one in kept]).text
+        fact = Fact("subject", text, _BY_KEYWORD, "picture" if photo.scores else "keyword")
+        framing = next(map(noun_phrase, keyword_nouns(photo.context, wordnet, ("picture",))), None)
+        subject = Subject(
+            fact, bool(kept[1:]) or worded(kept[0])[1], None if self.mask.forbids(framing or "") else framing
+        )
+        return Shown(subject, None, not kept[1:] and self._is_person(kept[0]))
+
+    def _by_captions(self, photo: _Photo) -> Shown | None:
+        """The picture's best noun, where the caption of a like picture opens with it."""
+        noun = next(iter(photo.ranked), "")
+        alike = (one.record.lead for one in photo.context.neighbours if (one.look or 0) >= _ALIKE)
+        opens = any(lexicon.stem(noun) in lexicon.stems(lead)[:_OPENING] for lead in alike)
+        if opens and noun in photo.written and photo.shows(noun, 0) and not self._is_person(noun):
+            return self._shown(noun, _as_written(noun, photo), _AGREED)
+        return None
+
+    def _by_description(self, photo: _Photo, told: Described | None) -> Shown:
+        """The sentence's subject if SigLIP sees it too, and else a more general noun that both allow."""
+        ranked, wordnet = photo.ranked, self.wordnet
+        near = [one for one in ranked if photo.shows(one, _NEARLY, 0)]
+        general = [one for one in ranked if one in _GENERAL]
+        if told and self._is_person(told.noun) and any(map(self._is_person, near)):
+            noun = told.noun if photo.shows(told.noun, _AS_GOOD) and told.noun not in _GENDERED else "person"
+            shown = self._shown(noun, noun_phrase(noun, told.plural), _AGREED, told.plural)
+            return replace(shown, verb=self._verb(told, photo.context))
+        for noun in (
+            one for one in ranked if told and one in told.nouns and wordnet.sort(one) in VISIBLE[1:]
+        ):
+            if photo.shows(noun, _AS_GOOD, _CLEAR):
+                plural = bool(told and told.plural and noun == told.noun)
+                return self._shown(
+                    noun, noun_phrase(noun, True) if plural else _as_written(noun, photo), _AGREED, plural
+                )
+        for noun in (one for one in general[:2] if told and not self._is_person(one)):
+            if told and any(one == noun or wordnet.is_a(one, noun) for one in told.nouns):
+                return self._shown(noun, noun_phrase(noun), _VAGUE)
+        return self._shown("", noun_phrase("person" if self._is_person(ranked[0]) else general[0]), _GUESS)
+
+    def _verb(self, told: Described, context: Context) -> Verb | None:
         """One that a keyword or a like picture's caption has too, or a posture that SigLIP sees."""
         if not (told.verb and self.vision) or self.mask.forbids(f"{told.verb} {told.object or ''}"):
             return None
-        alike = (one.record.lead_stems for one in context.neighbours if (one.look or 0) >= _ALIKE)
-        known = context.photo.tag_stems.union(*alike)
         if told.object:
-            is_known = known.issuperset(lexicon.stems(f"{told.verb} {told.object}"))
-            return Verb(told.verb, _phrase(told.object, False), _ACTING, "picture") if is_known else None
-        if told.verb not in _POSTURES:
-            return None
+            alike = (one.record.lead_stems for one in context.neighbours if (one.look or 0) >= _ALIKE)
+            known = context.photo.tag_stems.union(*alike).issuperset(
+                lexicon.stems(f"{told.verb} {told.object}")
+            )
+            return Verb(told.verb, noun_phrase(told.object), _AGREED, "picture") if known else None
         wordings = {f"people {lexicon.inflect(one, 'VBG')}": one for one in _POSTURES}
-        [scores] = word_scores(self.vision, [(path, list(wordings))])
+        [scores] = word_scores(self.vision, [(context.photo.post.image or "", list(wordings))])
         agreed = [wordings[one] for one in sorted(scores, key=lambda one: -scores[one])[:3]]
-        return Verb(told.verb, "", _ACTING, "picture") if told.verb in agreed else None
-
-    def _shown(
-        self, noun: str, plural: bool, chance: float, text: str | None = None, evidence: tuple[str, ...] = ()
-    ) -> Shown:
-        fact = Fact("subject", text or _phrase(noun, plural), chance, "picture", evidence)
-        subject = None if self.mask.forbids(fact.text) else Subject(fact, plural)
-        return Shown(subject, None, self.wordnet.sort(noun) == "person")
+        return Verb(told.verb, "", _AGREED, "picture") if told.verb in agreed else None
 
 
-def _phrase(noun: str, plural: bool) -> str:
-    if not plural:
-        return f"{article(noun)} {noun}"
-    return (
-        "people" if noun == "person" else re.sub(r"\w+$", lambda last: lexicon.inflect(last[0], "NNS"), noun)
-    )
+def _as_written(noun: str, photo: _Photo) -> str:
+    """With the keyworded name that captions put before it, or as they have it if that may be printed."""
+    for one in _own_things(photo.names):
+        wording = re.compile(rf"{re.escape(one.entity.name)}(?: \(\w+\))? {noun}\b")
+        if any(wording.search(each.record.lead) for each in photo.context.closest):
+            return f"the {one.entity.name} {noun}"
+    text = photo.written.get(noun, "")
+    named = (one for one in photo.names.scored.values() if one.entity.name == text.removeprefix("the "))
+    return text if text and not any(one.barred or one.is_person for one in named) else noun_phrase(noun)
 
 
 def _own_things(names: Names) -> Iterator[Scored]:
     teams = {*names.sides, *(team for one in names.scored.values() for team in one.teams)}
-    for one in names.accepted:
-        if (
-            (one.candidate.own or one.required)
-            and one.use == "thing"
-            and not one.is_person
-            and one.entity.id not in teams
-        ):
-            yield one
+    own = (one for one in names.accepted if (one.candidate.own or one.required) and not one.is_person)
+    return (one for one in own if one.use == "thing" and one.entity.id not in teams)
 
 
 def _noun_for(name: Scored) -> str:
@@ -240,17 +235,18 @@ def _noun_for(name: Scored) -> str:
     return head if head and lexicon.is_common(head) else (name.entity.fine or "name").lower()
 
 
-def _is_subject(name: Scored, context: Context, names: Names, has_picture: bool) -> bool:
-    """Whether a keyword is the subject with no word from the picture. It must be this frame's own."""
-    if name.typed or name.required:
-        return True
-    if context.neighbours and (other := context.neighbours[0].record).in_lead:
+def _is_this_frames(name: Scored, photo: _Photo) -> bool:
+    """Whether a name is the subject whatever SigLIP sees."""
+    if name.typed or name.required or name.is_read:
+        return name.entity.fine != "Mission"
+    record, others = photo.context.photo, [one.record for one in photo.context.neighbours[:1]]
+    for other in (one for one in others if one.in_lead and one.in_lead[0][1].start <= len("The ")):
         # The two photos differ in one keyword, and the other's caption opens with its own.
-        theirs, ours = other.tags - context.photo.tags, context.photo.tags - other.tags
-        if (
-            ours == {squash(name.entity.name)}
-            and theirs == {other.in_lead[0][1].alias}
-            and other.in_lead[0][1].start < len("The  ")
+        if (record.tags - other.tags, other.tags - record.tags) == (
+            {squash(name.entity.name)},
+            {other.in_lead[0][1].alias},
         ):
             return True
-    return not has_picture and [one for one in _own_things(names) if one.entity.fine in _ALONE] == [name]
+    return not photo.scores and [one for one in _own_things(photo.names) if one.entity.fine in _ALONE] == [
+        name
+    ]

@@ -79,7 +79,7 @@ def _composed(brief: Brief, action: Action | None) -> Draft | None:
 
 
 def _is_named(subject: Subject) -> bool:
-    return subject.fact.ground != "picture" and not subject.fact.text.islower()
+    return subject.fact.ground not in ("picture", "keyword") and not subject.fact.text.islower()
 
 
 def _opening(brief: Brief, subject: Subject | None, action: Action | None, said: str) -> str:
@@ -94,6 +94,8 @@ def _opening(brief: Brief, subject: Subject | None, action: Action | None, said:
     if not subject:
         return others or "this photograph was taken" * brief.has_picture
     verb = f"{'are' if subject.plural else 'is'} pictured" * (brief.has_picture and not brief.title)
+    if subject.framing and not action:
+        return f"{subject.framing} shows {subject.fact.text}" + f", with {others}" * bool(others)
     words = (subject.fact.text, action.fact.text if action else verb, others and f"with {others}")
     return " ".join(filter(None, words))
 

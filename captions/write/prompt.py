@@ -20,7 +20,7 @@ Make it specific enough to publish as it stands, in the manner of the close capt
 - The picture decides what is shown. A keyword may belong to the whole shoot and not be in this frame.
 - The close captions belong to other photos. Take a place or an occasion from one only if its picture or
   its time shows that it is the same scene. Never take its people, its date or its clock time.
-- Name the people under "people", as they are introduced there, and nobody else. Name those under "group"
+- Name the people under "people", with the roles given there, and nobody else. Name those under "group"
   all together if the picture shows that many such people, and else none of them. Describe anybody else
   in general words.
 - Do not say who stands where, unless "rows_from_front_and_left" gives the order.

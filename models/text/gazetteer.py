@@ -79,15 +79,24 @@ def state_of_code(code: str) -> str | None:
 @cache
 def _towns() -> tuple[list[dict[str, Any]], NDArray[np.float64]]:
     towns = [town for town in _cities() if town["population"]]
-    table = [(town["latitude"], town["longitude"], _RADIUS_KM * town["population"] ** 0.25) for town in towns]
+    table = [(town["latitude"], town["longitude"], radius_km(town["population"])) for town in towns]
     return towns, np.array(table)
+
+
+def radius_km(population: float) -> float:
+    return float(_RADIUS_KM * population**0.25)
+
+
+def kilometres_from(lat: float, lon: float, table: NDArray[np.float64]) -> NDArray[np.float64]:
+    """To each row of a table that begins with latitudes and longitudes."""
+    north = np.radians(table[:, 0] - lat)
+    east = np.radians((table[:, 1] - lon + 180) % 360 - 180) * math.cos(math.radians(lat))
+    return np.asarray(EARTH_RADIUS_KM * np.hypot(north, east))
 
 
 def _town_at(lat: float, lon: float) -> dict[str, Any]:
     towns, table = _towns()
-    north = np.radians(table[:, 0] - lat)
-    east = np.radians((table[:, 1] - lon + 180) % 360 - 180) * math.cos(math.radians(lat))
-    depth = EARTH_RADIUS_KM * np.hypot(north, east) / table[:, 2]
+    depth = kilometres_from(lat, lon, table) / table[:, 2]
     nearest = int(depth.argmin())
     return towns[nearest] if depth[nearest] <= 1 else {}
 

@@ -1,7 +1,10 @@
 """The pages for rosters, keywords, desk profiles and settings."""
 
 import io
+from zipfile import ZipFile
 
+from cameras import photo
+from chat_server import reply, serving
 from desk import post
 from editors import said
 from shoots import ROSTER, Photographer, sent, submit, text_of
@@ -68,3 +71,30 @@ def test_settings_hold_at_once_and_the_page_sets_no_address(editor, desk, admin,
     monkeypatch.delenv("CUTLINE_ROSTER_ONLY")
     written = load_settings(desk.library.path).model_dump(exclude_defaults=True, exclude={"resident"})
     assert written == {"heap_mb": 512, "style": "ap", "faces": True}
+
+
+def test_a_writer_is_tried_and_chosen_and_its_key_stays_out_of_sight(editor, desk, admin, caplog):
+    desk.load(post("new", [], people=["Anna Marsh"], image=str(photo(desk.folder / "new.jpg"))))
+    with serving(reply("Anna Marsh lifts an oar.")) as (url, asked):
+        page = editor.get("/writer")
+        far = submit(editor, page, "Try", program="other", url="https://example.org/v1", key="sesame")
+        assert "would leave this machine for example.org" in said(far)
+        inside = submit(editor, page, "Use", program="other", url=url.replace("//", "//me:sesame@"))
+        assert "not in the address" in said(inside) and asked == []
+        tried = submit(editor, page, "Try", program="other", url=url, key="sesame")
+        assert "Anna Marsh is pictured" in tried.text and "Anna Marsh lifts an oar" in tried.text
+        assert admin.state.settings.vision_url is None and desk.column("MATCH (p:Post) RETURN p.draft") == [
+            None
+        ]
+        saved = submit(editor, tried, "Use", program="other")
+        assert (admin.state.settings.vision_url, admin.state.settings.vision_model) == (url, "small-vision")
+        assert desk.reopened().library.caption()[0].writer == "small-vision"
+        assert "Written by small-vision, with 100 tokens" in editor.get(f"/photos/{editor.ref('new')}").text
+        assert editor.steer("new", alternative=1)["caption"].startswith("Anna Marsh is pictured")
+    assert [headers["Authorization"] for _, headers, _ in asked] == ["Bearer sesame"] * 3
+    desk.library.backup(desk.folder / "backup.zip")
+    with ZipFile(desk.folder / "backup.zip") as backup:
+        stored = b"".join(map(backup.read, backup.namelist())).decode()
+    assert "sesame" not in far.text + inside.text + tried.text + saved.text + stored + caplog.text
+    submit(editor, saved, "Use", program="built-in")
+    assert not admin.state.settings.has_writer and "sesame" not in admin.state.folder.writer_keys.read_text()

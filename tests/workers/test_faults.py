@@ -144,7 +144,7 @@ def test_a_process_that_hangs_is_replaced_and_one_that_waits_is_not(shop, tmp_pa
     assert cypher(shop.library, "MATCH (p:Post) RETURN p.id AS id") == [{"id": "endless"}]
 
 
-def test_a_picture_that_crashes_its_worker_fails_alone(shop, tmp_path, quick_eye):
+def test_a_picture_that_crashes_its_worker_fails_alone(shop, tmp_path):
     for number, name in enumerate(("old", "before", "after")):
         drawing("ball", "grass", number).save(tmp_path / f"{name}.jpg")
     (tmp_path / "fatal.jpg").write_text("It is context to the others too.")

@@ -119,7 +119,7 @@ def stored_vectors(desk):
         }
 
 
-def test_faces_from_captions_to_regions_and_forgetting(desk, exiftool, write, read, monkeypatch, quick_eye):
+def test_faces_from_captions_to_regions_and_forgetting(desk, exiftool, write, read, monkeypatch):
     folder = desk.folder / "photos"
     folder.mkdir()
 
@@ -171,7 +171,7 @@ def test_faces_from_captions_to_regions_and_forgetting(desk, exiftool, write, re
     assert desk.library.forget_faces() and not desk.library.forget_faces()
 
 
-def test_a_face_settles_a_batchs_keywords(desk, monkeypatch, quick_eye):
+def test_a_face_settles_a_batchs_keywords(desk, monkeypatch):
     monkeypatch.setenv("CUTLINE_FACES", "true")
     both = ["regatta", "Ada Vane", "Mia Holt"]
     desk.reopened().load(

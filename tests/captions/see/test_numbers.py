@@ -138,7 +138,7 @@ def test_bibs_name_the_runners_and_a_sign_does_not(desk, admin, editor):
     assert "Vane" not in desk.draft("alone").caption
 
 
-def test_colours_from_tagged_frames_decide_a_shared_number(quick_eye, desk):
+def test_colours_from_tagged_frames_decide_a_shared_number(desk):
     desk.roster(
         "Nora Quill,9,forward,Ashby Otters",
         "Ola Denn,4,,Ashby Otters",
@@ -170,7 +170,7 @@ def test_colours_from_tagged_frames_decide_a_shared_number(quick_eye, desk):
     assert (seen.text, seen.photos) == ("number 9 read here, on the colours of Ashby Otters", ("otter",))
 
 
-def test_text_speaks_only_for_a_name_of_the_library(desk, monkeypatch, quick_eye):
+def test_text_speaks_only_for_a_name_of_the_library(desk, monkeypatch):
     monkeypatch.setenv("CUTLINE_READ_TEXT", "true")
     desk.reopened().load(
         post("c1", ["summit"], "Ada Vane speaks at the Harbour Summit."),
