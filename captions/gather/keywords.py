@@ -67,9 +67,11 @@ def _is_everyday(text: str, lower_case: bool, wordnet: WordNet) -> bool:
 def _is_name(text: str, context: Context, wordnet: WordNet) -> bool:
     """By its own shape, or because the captions that have it mostly give it capitals."""
     key = squash(text)
-    if any(one.alias == key and one.weight > 0.1 for _, one in context.photo.mentions) or wordnet.is_name(
-        text
-    ):
+    is_plural = (
+        " " not in text and lexicon.singular(text) != text
+    )  # WordNet knows men called Mills and Bridges.
+    mentioned = any(one.alias == key and one.weight > 0.1 for _, one in context.photo.mentions)
+    if mentioned or (wordnet.is_name(text) and not is_plural):
         return True
     leads = [one.record.lead for one in context.peers.get(key, ())]
     return sum(f" {text.title()}" in lead for lead in leads) > sum(f" {text}" in lead for lead in leads)

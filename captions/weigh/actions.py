@@ -88,7 +88,7 @@ class ActionScorer:
                 yield Verb(told.verb, rest, _OFFERED, "model")
 
     def _verb(self, source: Neighbour, names: Names, moment: bool, shares_keyword: bool) -> Verb | None:
-        """A caption that does not open with named people is parsed, and so is read only where it can count."""
+        """Parsing is slow, so a caption that opens with no named people is read only where it can count."""
         split = self.splitter.split(source.record)
         opening, subject, plural = split.opening, None, False
         if split.people_end:

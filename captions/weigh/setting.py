@@ -111,7 +111,7 @@ class SettingScorer:
         return []
 
     def _village(self, context: Context) -> list[Setting]:
-        """The position's, where nothing else says where. It is no entity, so no excluded type can cover it."""
+        """The position's, where nothing else says where. It is no entity, so any excluded type hides it."""
         post = context.photo.post
         if post.lat is None or post.lon is None or not (village := village_near(post.lat, post.lon)):
             return []
@@ -140,7 +140,7 @@ class SettingScorer:
             near = any(_is_same_time(phrase, one, context) for one in sources)
             chance = near * support * (1 - _DOUBT / max(sum(credit.values()), 1))
             if head and _is_own(phrase, head, photo):  # The caption gives only the keyword's preposition.
-                if head.use in ((*PLACES, *["thing"] * near) if phrase.part == "where" else ("event",)):
+                if head.use in ((*PLACES, *["thing"] * near) if phrase.part == "where" else ["event"] * near):
                     chance = max(chance, self._as_keyword(head, context))
                 elif phrase.part == "occasion" and _is_between(photo, sources):
                     chance = max(chance, head.truth)
@@ -187,6 +187,11 @@ class SettingScorer:
         # A ship or a car can be a place too, but only the photo's own.
         head = names.scored.get(phrase.head or "")
         foreign = phrase.part == "where" and head and _is_movable(head) and not head.candidate.own
+        if phrase.part == "where" and not (head and head.candidate.own):
+            # A caption from another town does not tell this photo's state either.
+            others = (names.scored.get(one.head or "") for one in self.splitter.split(source.record).phrases)
+            towns = (one for one in others if one and one.barred and one.entity.fine == "City")
+            foreign = foreign or any(not self.mask.excludes(one.entity) for one in towns)
         return admitted and not (foreign or passing or theirs or re.search(r"\d", sentence.masked))
 
     def _credit(self, record: Record, phrase: Phrase, head: Scored | None, photo: Record) -> float:

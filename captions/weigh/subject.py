@@ -39,7 +39,7 @@ _BESIDE, _SEEN, _CLEAR = 0.04, 0.06, 0.08
 _AS_GOOD, _NEARLY = 0.012, 0.03  # How far below the best noun's cosine another's may lie.
 _ALIKE = 0.8
 _OPENING = 8  # Words, among which a caption has its subject.
-_FEW_KEYWORDS, _MOST_THINGS = 4, 3
+_FEW_KEYWORDS, _MOST_THINGS = 5, 3
 _BY_KEYWORD, _AGREED, _VAGUE, _GUESS = 0.95, 0.85, 0.7, 0.4
 
 
@@ -116,6 +116,8 @@ class SubjectScorer:
     def _shown(
         self, noun: str, text: str, chance: float, plural: bool = False, ground: Ground = "picture"
     ) -> Shown:
+        if noun and text == noun_phrase(noun) and not self.wordnet.is_counted(noun):
+            text = noun
         return Shown(Subject(Fact("subject", text, chance, ground), plural), None, self._is_person(noun))
 
     def _is_person(self, noun: str) -> bool:
@@ -132,18 +134,24 @@ class SubjectScorer:
         return None
 
     def _by_keywords(self, photo: _Photo) -> Shown | None:
-        """The keywords that the picture shows. With no picture, the only one of a few that can be shown."""
+        """The keywords that the picture shows. With no picture, those of a few that can be shown."""
         record, wordnet = photo.context.photo, self.wordnet
         decided = {
             subject_words(tag) for tag in record.post.tags if record.meanings.get(squash(tag)) == "subject"
         }
         nouns = [one for one in photo.keywords if not self.mask.forbids(one)]
+        if not photo.scores:  # Only a picture tells the common noun "heron marsh" from a place of that name.
+            nouns = [
+                one
+                for one in nouns
+                if wordnet.has(one) or photo.keywords[one] in (*record.post.tags, *decided)
+            ]
         nouns.sort(key=lambda one: (photo.keywords[one] not in decided, -photo.scores.get(one, 0)))
-        alone = not photo.scores and len(nouns) == 1 and len(record.tags) <= _FEW_KEYWORDS
+        alone = not photo.scores and len(record.tags) <= _FEW_KEYWORDS
         if not nouns or not (alone or photo.keywords[nouns[0]] in decided or photo.shows(nouns[0], _NEARLY)):
             return None
         kept = nouns[:1]
-        for noun in (one for one in nouns[1:] if photo.scores.get(one, 0) >= _BESIDE):
+        for noun in (one for one in nouns[1:] if alone or photo.scores.get(one, 0) >= _BESIDE):
             pairs = [pair for one in kept for pair in ((one, noun), (noun, one))]
             if not any(wordnet.is_ever(one, other) or other.split()[-1] in one for one, other in pairs):
                 kept = [*kept, noun][:_MOST_THINGS]
@@ -151,7 +159,9 @@ class SubjectScorer:
         def worded(noun: str) -> tuple[str, bool]:
             # A catalogue's heading is plural however many things the picture shows.
             many = (
-                not photo.scores or self._is_person(noun) or wordnet.is_a(noun, "natural_elevation", "plant")
+                not photo.scores
+                or self._is_person(noun)
+                or wordnet.is_a(noun, "natural_elevation", "vascular_plant")
             )
             if many and photo.keywords[noun] != noun:
                 return photo.keywords[noun], True
@@ -242,10 +252,8 @@ def _is_this_frames(name: Scored, photo: _Photo) -> bool:
     record, others = photo.context.photo, [one.record for one in photo.context.neighbours[:1]]
     for other in (one for one in others if one.in_lead and one.in_lead[0][1].start <= len("The ")):
         # The two photos differ in one keyword, and the other's caption opens with its own.
-        if (record.tags - other.tags, other.tags - record.tags) == (
-            {squash(name.entity.name)},
-            {other.in_lead[0][1].alias},
-        ):
+        ours, theirs = record.tags - other.tags, other.tags - record.tags
+        if ours == {squash(name.entity.name)} and theirs == {other.in_lead[0][1].alias}:
             return True
     return not photo.scores and [one for one in _own_things(photo.names) if one.entity.fine in _ALONE] == [
         name

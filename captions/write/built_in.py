@@ -53,7 +53,8 @@ def _composed(brief: Brief, action: Action | None) -> Draft | None:
     has_verb = bool(action) or (brief.has_picture and not brief.title)
     # With no verb to lean on, the date goes last.
     order: Sequence[str] = brief.style.order if has_verb else sorted(brief.style.order, key="when".__eq__)
-    facts = sorted([*setting, *filter(None, [brief.date])], key=lambda one: order.index(one.part))
+    facts = [*setting, *filter(None, [brief.date])]
+    facts.sort(key=lambda one: -1 if _is_viewpoint(one) else order.index(one.part))
     sentence = Sentence(opening)
     for before, fact in zip([None, *facts], facts, strict=False):
         sentence += _joined(brief, fact, before, has_verb)
@@ -65,17 +66,21 @@ def _composed(brief: Brief, action: Action | None) -> Draft | None:
     place = next((one.text for one in setting if one.part == "where"), "")
     doubts = [_UNNAMED] * (not _is_named(subject)) if subject else [_NO_SUBJECT]
     return Draft(
-        "neighbour"
-        if action and action.fact.evidence
-        else "scene"
-        if lead and lead[0].ground == "picture"
-        else "plain",
+        _origin(lead),
         Sentence(f"{label[0].text}: {text}" if label and opening else text),
         finish(Sentence(f"{opening} {place}"), None, "plain").text if subject else "",
         (*label, *lead, *facts, *last),
         action.key if action else NO_ACTION,
         doubts=(*doubts, *[_BARE] * (not (setting or label or last or brief.title))),
     )
+
+
+def _origin(lead: Sequence[Fact]) -> Origin:
+    if lead and lead[-1].ground == "model":
+        return "model"
+    if lead and lead[-1].part == "action" and lead[-1].evidence:
+        return "neighbour"
+    return "scene" if lead and lead[0].ground == "picture" else "plain"
 
 
 def _is_named(subject: Subject) -> bool:
@@ -102,7 +107,7 @@ def _opening(brief: Brief, subject: Subject | None, action: Action | None, said:
 
 def _setting(brief: Brief, action: Action | None) -> list[Fact]:
     """An opponent follows the action. Without one, it follows the occasion: "during the final against"."""
-    facts, teams = list(brief.setting), brief.opponent
+    facts, teams = [one for one in brief.setting if not (action and _is_viewpoint(one))], brief.opponent
     if not teams:
         return facts
     if action and teams.text.startswith("against"):
@@ -110,6 +115,11 @@ def _setting(brief: Brief, action: Action | None) -> list[Fact]:
     if facts and facts[0].part == "occasion":
         return [facts[0], teams, *facts[1:]]
     return [replace(teams, text=f"during the match {teams.text}"), *facts]
+
+
+def _is_viewpoint(fact: Fact) -> bool:
+    """It can follow only "is pictured"."""
+    return fact.text.startswith("from ")
 
 
 def _repeats(fact: Fact, said: Fact) -> bool:

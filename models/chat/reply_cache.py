@@ -1,5 +1,6 @@
 """Answers kept on disk by what was asked, of which picture and of which model."""
 
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -8,10 +9,12 @@ from cutline.models.vision.picture_cache import PictureCache
 
 
 class ReplyCache:
-    """`source` tells one model's answers from another's."""
+    """`source` tells one model's answers from another's. An answer that `is_private` is kept as "…"."""
 
-    def __init__(self, file: Path, cap_mb: int | None, source: str) -> None:
-        self._file, self._cap_mb, self._source = file, cap_mb, source
+    def __init__(
+        self, file: Path, cap_mb: int | None, source: str, is_private: Callable[[str], bool]
+    ) -> None:
+        self._file, self._cap_mb, self._source, self._is_private = file, cap_mb, source, is_private
 
     def get(self, key: str) -> str | None:
         with self._open() as cache:
@@ -20,7 +23,7 @@ class ReplyCache:
 
     def put(self, key: str, text: str) -> None:
         with self._open() as cache:
-            cache.put(self._source, key, text.encode())
+            cache.put(self._source, key, ("…" if self._is_private(text) else text).encode())
 
     def _open(self) -> "closing[PictureCache]":
         """Threads cannot share a connection, and forgetting a person deletes the whole folder."""

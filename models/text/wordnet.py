@@ -191,8 +191,15 @@ class WordNet:
             " ".join(words(term))
             for senses, usual in ((near, 3), (kinds, 1))
             for term in {term.lower() for sense in senses.values() for term in _spellings(sense)}
-            if any(one[0] in senses for one in self._usual_senses(term, usual)) and self.is_mostly_noun(term)
+            if any(one[0] in senses for one in self._noun_senses(term, usual))
         )
+
+    def _noun_senses(self, entry: str, most: int) -> list[list[bytes]]:
+        """The word "bear" is mostly a verb, so only its first sense counts. None of an adjective's does."""
+        if self.is_mostly_noun(entry):
+            return self._usual_senses(entry, most)
+        is_verb = entry not in lexicon.function_words() and "ADJ" not in lexicon.parts_of_speech(entry)
+        return self._senses(entry)[:is_verb]
 
     def _usual_senses(self, entry: str, most: int) -> list[list[bytes]]:
         """The commonest, and the first few that a picture could show. Uncounted senses are in no order."""

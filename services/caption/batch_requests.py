@@ -9,7 +9,8 @@ from cutline.captions.rows import Caption
 from cutline.core.caption_request import Request
 from cutline.core.errors import CutlineError, Problem
 from cutline.models.chat.batch_files import BATCH_WRITER, AnswerFiles, RequestFiles
-from cutline.models.chat.reply_cache import CachedModel, ReplyCache
+from cutline.models.chat.reply_cache import CachedModel
+from cutline.services.caption.chosen_writer import reply_cache
 from cutline.services.caption.draft_captions import draft_groups, stored_drafts
 from cutline.services.library.workspace import Workspace
 from cutline.services.orders import Say
@@ -39,7 +40,9 @@ def write_requests(
     name, unseen = workspace.settings.vision_model, 0
     with ExitStack() as stack:
         files = RequestFiles(file, name or _UNNAMED_MODEL, stack)
-        for drafts in draft_groups(workspace, keys, request, report, CachedModel(files, _answers(workspace))):
+        for drafts in draft_groups(
+            workspace, keys, request, report, CachedModel(files, reply_cache(workspace, BATCH_WRITER))
+        ):
             unseen += sum(not one.row.image for one in drafts)
     if unseen:
         say(f"Photos with no picture, which get no request: {unseen}.")
@@ -53,7 +56,7 @@ def read_answers(
 ) -> AnswerFiles:
     check_request(request)
     workspace.folder.identity()
-    answers = AnswerFiles(_answers(workspace))
+    answers = AnswerFiles(reply_cache(workspace, BATCH_WRITER))
     for file in files:
         answers.read(file, report)
     return answers
@@ -66,7 +69,3 @@ def answered_captions(
     yield from (one.row for one in stored_drafts(workspace, keys, request, report, answers))
     for file, line in answers.unused.values():
         report(Problem(str(file), f"line {line}", "its photo is not among those that were drafted"))
-
-
-def _answers(workspace: Workspace) -> ReplyCache:
-    return ReplyCache(workspace.folder.replies, workspace.settings.cache_mb, BATCH_WRITER)

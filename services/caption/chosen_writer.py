@@ -15,6 +15,7 @@ from cutline.core.folders import LibraryFolder
 from cutline.core.spelling import digest
 from cutline.graph.posts.sources import stored_posts
 from cutline.graph.review.stored_draft import StoredReply
+from cutline.ingest.forgotten_names import Forgotten
 from cutline.models.chat.batch_files import BATCH_WRITER, AnswerFiles
 from cutline.models.chat.conversation import ChatModel
 from cutline.models.chat.reply_cache import CachedModel, ReplyCache
@@ -78,9 +79,13 @@ def chosen_model(workspace: Workspace) -> ChatModel | None:
         model = _hub_model(name, settings.device)
     else:
         return None
-    return CachedModel(
-        model, ReplyCache(workspace.folder.replies, settings.cache_mb, digest(repr((url, name))))
-    )
+    return CachedModel(model, reply_cache(workspace, digest(repr((url, name)))))
+
+
+def reply_cache(workspace: Workspace, source: str) -> ReplyCache:
+    """A model may know a forgotten name by itself, and the library must not hold it."""
+    forgotten = Forgotten.of(workspace.database)
+    return ReplyCache(workspace.folder.replies, workspace.settings.cache_mb, source, forgotten.named_in)
 
 
 def key_for(folder: LibraryFolder, url: str) -> str:

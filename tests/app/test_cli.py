@@ -39,7 +39,7 @@ def test_caption_writes_the_rows_asked_for_and_leaves_the_source_alone(cutline):
     result = cutline("caption", "posts.jsonl", "--only", "ids.txt", "--output", "out.jsonl")
     [row] = rows(Path("out.jsonl").read_text("utf-8"))
     assert (result.exit_code, result.stdout, row["id"], row["method"]) == (0, "", "new", "auto")
-    assert row["caption"].startswith("Boats at Heron Quay in Henley")
+    assert row["caption"].startswith("Heron Quay in Henley")
     assert {"image", "template", "needs_review", "reason", "review", "confidence", "claims"} <= row.keys()
     assert {"text", "type", "confidence", "evidence"} <= row["names"][0].keys()
     assert Path("posts.jsonl").read_bytes() == before

@@ -167,7 +167,7 @@ def test_people_tagged_on_a_batch_may_fill_a_group(desk):
     assert desk.draft("b").caption == f"{group}, May 17, 2031."
     desk.load(post("d", tags, "Rower Anna Marsh waves.", at="18:00:00"), file="more.jsonl")
     picked = desk.draft("b", include=["Clara Holt", "Peter Weber"])
-    assert picked.caption == "Peter Weber and Clara Holt at Heron Quay, May 17, 2031."
+    assert picked.caption == "Peter Weber and Clara Holt pose at Heron Quay, May 17, 2031."
     assert sorted(picked.shortlist) == sorted(CREW) and "shortlist" not in (picked.reason or "")
 
 
@@ -252,7 +252,7 @@ def test_a_sentence_about_a_keyword_that_this_photo_lacks_is_not_borrowed(desk):
         post("same", [*tags, "foxglove"]),
         post("other", [*tags, "thistle"]),
     )
-    assert desk.draft("same").caption.startswith("A foxglove grows beside the path")
+    assert desk.draft("same").caption.startswith("Wildflowers and a foxglove in Oxford")
     assert "foxglove" not in desk.draft("other").caption
 
 

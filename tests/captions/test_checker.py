@@ -150,6 +150,7 @@ def test_includes_and_excludes_hold(checked):
     for text in ("A puppy lies on the grass.", "A white bear lies on the grass."):
         with pytest.raises(Refusal, match="excluded"):
             checked(text, exclude="animal")
+    assert checked("A fan bears a flag.", exclude="animal").sentence.text == "A fan bears a flag."
 
 
 def test_an_alt_text_that_fails_gives_way_to_the_captions_words(checked):

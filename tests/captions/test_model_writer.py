@@ -223,7 +223,8 @@ def test_answers_that_are_missing_failed_or_out_of_date_are_named(regatta):
     assert causes(failed, "", "{oops", {"custom_id": "request-1"}) == [
         "line 3: it is not a JSON object",
         "line 4: its custom_id is none that Cutline has written",
-        "new.jpg: its request failed in line 1 of answers.jsonl, as the model answered with an error (Expired)",
+        "new.jpg: its request failed in line 1 of answers.jsonl, "
+        "as the model answered with an error (Expired)",
         "her.jpg: its answer is missing",
     ]
     regatta.load(post("later", TAGS, "Crews rest at Heron Quay.", at="13:00:00"), file="more.jsonl")

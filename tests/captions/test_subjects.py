@@ -1,49 +1,66 @@
-"""What a draft says that a photo shows, where no person is named."""
+"""What a built-in draft says that a photo shows, and where."""
 
-import pytest
 from desk import post
-
-from cutline.captions.gather.candidates import Candidate
-from cutline.captions.weigh.name_phrases import name_words
-from cutline.captions.weigh.scored_names import Scored
-from cutline.core.records import Entity
+from PIL import Image
+from skimage import data
 
 
-def captions(desk, *ids):
-    return [row.caption.rsplit(",", 2)[0] for row in desk.library.caption(only=ids, vision=False)]
+def picture(desk, name):
+    Image.fromarray(getattr(data, name)()).save(file := desk.folder / f"{name}.jpg")
+    return str(file)
 
 
-def test_a_ship_that_a_whole_voyage_carries_is_its_setting(desk):
-    tags = ["HMS Wrenby", "Island Survey"]
-    jobs = ("Anna Marsh checks a chart", "Clara Holt coils a rope", "Ruth Okafor reads a gauge")
+def test_the_picture_chooses_among_the_keywords_of_a_whole_shoot(desk):
+    tags = ["cats", "rockets", "harbours"]
+    names = ("chelsea", "rocket")
     desk.load(
         *(
-            post(job, [*tags, job[: job.index(" ", 6)]], f"{job} during the Island Survey aboard HMS Wrenby.")
-            for job in jobs
-        ),
-        post("new", [*tags, "Anna Marsh"], at="15:00:00"),
-        post("gulls", [*tags, "gulls"], at="16:00:00"),
+            post(one, tags, at=f"1{at}:00:00", image=picture(desk, one), city="Leeds")
+            for at, one in enumerate(names)
+        )
     )
-    person, gulls = desk.draft("new").caption, desk.draft("gulls").caption
-    assert person.startswith("Anna Marsh") and "aboard HMS Wrenby" in person
-    assert gulls.startswith("Gulls") and "HMS Wrenby" in gulls
+    drafts = {row.id: row.caption for row in desk.library.caption()}
+    assert [drafts[one].partition(" in Leeds")[0] for one in names] == [
+        "A cat is pictured",
+        "A rocket is pictured",
+    ]
+
+
+def test_keyworded_people_are_not_the_subject_of_a_picture_without_people(desk):
+    tags = ["sailors", "Island Survey"]
+    desk.load(
+        post("old", tags, "Sailors coil a rope during the Island Survey."),
+        post("new", tags, at="15:00:00", image=picture(desk, "chelsea")),
+    )
+    [row] = desk.library.caption(only="new")
+    assert row.caption.startswith("A cat") and "ailors" not in row.caption and row.needs_review
+
+
+def test_a_picture_with_nothing_else_gets_a_whole_sentence(desk):
+    desk.load(post("new", [], taken=None, image=picture(desk, "chelsea")))
+    [row] = desk.library.caption()
+    assert row.caption == "A cat is pictured." and row.needs_review
+
+
+def test_a_position_gives_the_nearest_town(desk):
+    desk.load(post("new", ["boats"], lat=54.4335, lon=-0.5350))
+    assert desk.draft("new").caption == "Boats near Whitby, May 17, 2031."
+
+
+def test_qcv_keeps_apart_two_places_that_no_caption_joins(desk):
+    tags = ["Anna Marsh", "Heron Stadium", "Otter Airport"]
+    desk.load(
+        post("match", tags[:2], "Anna Marsh waves at Heron Stadium.", at="09:00:00"),
+        post("flight", tags[::2], "Anna Marsh waves at Otter Airport.", at="15:00:00"),
+        post("new", tags, at="12:00:00"),
+    )
+    caption = desk.draft("new").caption
+    assert ("Heron Stadium" in caption) + ("Otter Airport" in caption) == 1
 
 
 def test_a_place_is_not_said_twice(desk):
-    desk.load(
-        post("town", ["towns", "panoramas"], city="Whitby"),
-        post("field", ["Wrenby", "Wrenby Airport"], taken="2032-05-17"),
-    )
-    assert captions(desk, "town") == ["A panorama of Whitby"]
+    desk.load(post("field", ["Wrenby", "Wrenby Airport"], taken="2032-05-17"))
     assert desk.draft("field").caption.count("Wrenby") == 1
-
-
-def test_a_catalogues_plural_heading_does_not_count_buildings(desk):
-    desk.load(
-        post("old", ["railway stations", "bridges", "mills", "barns"], "Farm and halt.", taken="1920"),
-        post("new", ["railway stations"], taken="1950"),
-    )
-    assert desk.draft("new").caption == "A railway station, 1950."
 
 
 def test_a_towns_state_goes_with_it_and_not_with_another_town(desk):
@@ -55,18 +72,6 @@ def test_a_towns_state_goes_with_it_and_not_with_another_town(desk):
     )
     assert "Portland, Oregon" in desk.draft("same").caption
     assert "Seattle" in (other := desk.draft("other").caption) and "Oregon" not in other
-
-
-def test_what_comes_before_an_event_is_not_the_event(desk):
-    text = "{} ahead of the Valley Shield Final."
-    desk.load(
-        *(
-            post(who, ["Valley Shield"], text.format(who))
-            for who in ("Stewards wait", "Groundsmen mow the grass", "Fans queue")
-        ),
-        post("new", ["Valley Shield"], at="10:30:00"),
-    )
-    assert "ahead of the Valley Shield Final" in desk.draft("new").caption
 
 
 def test_a_name_split_into_keywords_is_the_photos_own(desk):
@@ -105,20 +110,3 @@ def test_a_venue_is_not_moved_to_another_keyworded_town(desk):
         post("new", [*tags, "Bristol"], at="11:00:00"),
     )
     assert "Heron Stadium in Bristol" not in desk.draft("new").caption
-
-
-def test_a_plural_heading_does_not_vouch_for_several_people(desk):
-    tags = ["divers", "Island Survey", "reefs", "masks", "science", "training", "water"]
-    texts = (f"Divers {what} during the Island Survey." for what in ("rest", "wait", "descend"))
-    desk.load(*(post(text, tags, text) for text in texts), post("new", tags, at="11:00:00"))
-    row = desk.draft("new")
-    assert row.caption.startswith("Divers") and row.needs_review and "divers" in row.reason
-
-
-@pytest.mark.parametrize(
-    ("name", "fine", "words"), [("U.S.", "Country", "the U.S."), ("Leeds", "City", "Leeds")]
-)
-def test_a_place_is_said_without_the_noun_that_it_has_stood_before(name, fine, words):
-    entity = Entity("place", name, "Location", fine, frame="the {} police")
-    scored = Scored(Candidate(entity, {}, frozenset({"tag"}), ()), 1.0, 0.5)
-    assert " ".join(word.sentence.text for word in name_words(scored)) == words

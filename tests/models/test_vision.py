@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 from skimage import data
 
-from cutline.captions.gather.pictures import preferences, ruled_out
+from cutline.captions.gather.pictures import word_scores
 from cutline.core.errors import CutlineError
 from cutline.core.progress import silent
 from cutline.models.hub import LOOK_MODEL, SCENE_MODEL, model_folder
@@ -56,15 +56,8 @@ def test_a_picture_chooses_among_wordings(tmp_path):
     circle, square = drawn(tmp_path / "a.jpg", "red"), drawn(tmp_path / "b.jpg", "blue", "rectangle")
     wordings = ["a red circle", "a blue square"]
     with vision(tmp_path, []) as seeing:
-        shares = preferences(seeing, [(circle, wordings), (square, wordings), (None, wordings)])
-    assert [max(found, key=found.get, default=None) for found in shares] == [*wordings, None]
-
-
-def test_a_picture_rules_out_a_subject_that_is_not_in_it(tmp_path):
-    circle = drawn(tmp_path / "a.jpg", "red")
-    subjects = [(circle, "a red circle"), (circle, "a racehorse and its jockey"), (None, "a racehorse")]
-    with vision(tmp_path, []) as seeing:
-        assert ruled_out(seeing, subjects) == [False, True, False]
+        scores = word_scores(seeing, [(circle, wordings), (square, wordings)])
+    assert [max(found, key=found.get) for found in scores] == wordings
 
 
 def test_an_unreadable_picture_is_reported_once(tmp_path):

@@ -47,7 +47,7 @@ def test_the_editors_selects_go_first(desk, write):
 def test_an_interrupted_run_goes_on_unless_the_library_has_changed(desk, monkeypatch):
     desk.load(*regatta(48, 6))
     whole = desk.library.caption(vision=False)
-    drafted = spy(monkeypatch, Captioner, "weigh")
+    drafted = spy(monkeypatch, Captioner, "_weigh")
 
     def interrupt():
         with closing(desk.library.iter_captions(vision=False)) as rows:
@@ -109,9 +109,7 @@ def test_a_burst_gets_one_pass_and_other_photos_go_in_batches(desk, monkeypatch)
     desk.load(*frames, post("alone", ["rowing"], at="11:00:00", image="alone.png"))
     runs = spy(monkeypatch, Vision, "_run")
     rows = desk.library.caption()
-    assert [(model.split("/")[1][:7], len(pictures)) for _, model, pictures in runs if "/" in model] == [
-        ("SmolVLM", 2)
-    ]
+    assert [len(pictures) for _, model, pictures in runs if "SmolVLM" in model] == [2]
     assert len({row.caption for row in rows[:4]}) == 1 and all(row.template for row in rows)
 
 

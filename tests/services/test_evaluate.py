@@ -37,7 +37,7 @@ def test_evaluate_scores_four_methods_plots_and_changes_nothing(desk):
 def test_a_hidden_caption_is_no_evidence_for_itself_nor_is_its_copy(desk):
     text = "Rower Anna Marsh lifts a trophy at Heron Quay."
     desk.load(post("a", ["Wrenmouth Regatta"], text), post("copy", ["Wrenmouth Regatta"], text))
-    assert desk.draft("a").caption == "The Wrenmouth Regatta, May 17, 2031."
+    assert desk.draft("a").caption == "Wrenmouth Regatta, May 17, 2031."
 
 
 def test_a_library_learns_how_far_its_own_tags_can_be_trusted(desk, empty_database):

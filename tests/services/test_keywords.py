@@ -47,8 +47,8 @@ def test_a_correction_changes_drafts_and_outlasts_a_new_ingest(desk):
     given = ("oasis=Band", "Florence=person", "Kit Bag=ignore", "sprint=action")
     assert "changed: 4" in run(desk, *(part for one in given for part in ("--set", one))).stderr
     desk.load(*POSTS, post("next", ["#Oasis", "Heron Hall"], taken="2031-07-01"))
-    assert desk.draft("next").caption == "Oasis at Heron Hall, July 1, 2031."
-    assert desk.draft("race").caption == "Florence and Tom Reed sprint, June 1, 2031."
+    assert desk.draft("next").caption == "Heron Hall: Oasis, July 1, 2031."
+    assert desk.draft("race").caption == "Florence and Tom Reed sprint on June 1, 2031."
     # The caption's own words still mean the town.
     assert desk.column("MATCH (:Post {id: 'trip'})-[:MENTIONS]->(e) RETURN e.type") == ["City"]
     assert desk.library.set_keywords({"oasis": "band", "Florence": None}) == 1

@@ -24,7 +24,7 @@ http {{ access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp
   server {{ listen 127.0.0.1:{port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
     location / {{ proxy_pass {admin}; }} }} }}
 """
-DRASTIC = re.compile(r"forget|delete|watch|^/users|^/console|^POST /settings|^DELETE")
+DRASTIC = re.compile(r"forget|delete|watch|^/users|^/console|^/writer|^POST /settings|^DELETE")
 OWN = ("/login", "/logout", "/account/password", "/account/tokens", "/account/tokens/revoke")
 DOWNLOADS = ("/export", "/shoots/1/spreadsheet")
 

@@ -139,7 +139,7 @@ def test_a_catalogue_is_corrected_in_the_preview_updated_by_its_next_version_and
     assert len(back) == len(own) and all(map(str.startswith, back, own))
     added = [line[len(start) :] for line, start in zip(back, own, strict=True)]
     assert added[:4] == ["", "", ';"Cutline caption";"Review level";"Review reason"', ";;;"]
-    assert added[5].startswith(';"Fishermen mend nets at Heron Quay, 9 May 1934.";"ready"')
+    assert added[5].startswith(';"Fishermen mend nets at Heron Quay, 9 May 1934.";"check"')
     assert added[7] == ';;;"\'=Boats; ""moored"".";"edited";' and "--" not in added[8]
 
 
