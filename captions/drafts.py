@@ -9,6 +9,7 @@ from cutline.captions.text.sentence import Sentence
 
 Origin = Literal["batch", "neighbour", "model", "scene", "plain", "writer"]
 
+NO_SETTING = "it says neither where nor on what occasion"
 NO_ACTION, WHOLE_SENTENCE = "none", "whole"  # The wordings that have no action's key.
 _JOINT = ("where", "occasion", "subject")
 

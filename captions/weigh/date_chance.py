@@ -5,7 +5,7 @@ from cutline.captions.text.date_wording import DATE, is_full_date, states
 
 _TRUSTED = 0.99
 _BENEFIT = 2  # The record's own date counts as this many captions that agree with theirs.
-_IN_BACKGROUND = 0.4  # A later sentence may tell of any day, so it never outweighs a camera's clock.
+_IN_BACKGROUND = 0.4  # A later sentence may tell of any day, so it counts only where nothing else speaks.
 _ASKED = 12
 _READ_LENGTH = 1_500
 
@@ -17,7 +17,7 @@ def date_chance(context: Context) -> float:
         return 0.0
     if post.taken == post.batch.taken:
         return _TRUSTED
-    agreeing = contradicting = 0.0
+    agreeing = contradicting = passing = 0.0
     for record in (one.record for one in context.sources[:_ASKED] if one.record.post.taken):
         if record.post.owner != post.owner:
             continue
@@ -27,9 +27,7 @@ def date_chance(context: Context) -> float:
         if any(states(found[0], record.post.taken, days=0) for found in dates):
             agreeing += 1
         elif told := [found for found in dates if (found["lead"] or "").lower() == "on "]:
-            contradicting += (
-                1
-                if told[0].start() < len(record.lead)
-                else _IN_BACKGROUND * (post.taken.precision != "second")
-            )
+            in_lead = told[0].start() < len(record.lead)
+            contradicting, passing = contradicting + in_lead, passing + (not in_lead)
+    contradicting += _IN_BACKGROUND * passing * (not agreeing and post.taken.precision != "second")
     return min(_TRUSTED, (agreeing + _BENEFIT) / (agreeing + contradicting + _BENEFIT))

@@ -19,7 +19,7 @@ from cutline.core.spelling import squash
 from cutline.graph.qcv import EXACT_SLOTS, Ban, validate
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import regions_of, state_at
-from cutline.models.text.villages import village_near
+from cutline.models.text.villages import place_words
 
 _LEAST = 0.5
 _SCENE_SECONDS = 900  # A caption's weight for having been shot nearby falls by e in this time.
@@ -113,11 +113,8 @@ class SettingScorer:
     def _village(self, context: Context) -> list[Setting]:
         """The position's, where nothing else says where. It is no entity, so any excluded type hides it."""
         post = context.photo.post
-        if post.lat is None or post.lon is None or not (village := village_near(post.lat, post.lon)):
+        if post.lat is None or post.lon is None or not (text := place_words(post.lat, post.lon)):
             return []
-        text = f"{'in' if village.is_inside else 'near'} {village.name}" + f", {village.state}," * bool(
-            village.state
-        )
         hidden = self.mask.forbids(text) or any(
             term.type not in (None, "person") for term in self.mask.exclude
         )

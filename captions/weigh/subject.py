@@ -153,7 +153,14 @@ class SubjectScorer:
         kept = nouns[:1]
         for noun in (one for one in nouns[1:] if alone or photo.scores.get(one, 0) >= _BESIDE):
             pairs = [pair for one in kept for pair in ((one, noun), (noun, one))]
-            if not any(wordnet.is_ever(one, other) or other.split()[-1] in one for one, other in pairs):
+            # Two headings may be of one thing, as "courthouses" and "public buildings" are.
+            same = (
+                wordnet.is_ever(one, other)
+                or other.split()[-1] in one
+                or (photo.scores and wordnet.is_a(one, "structure") and wordnet.is_a(other, "structure"))
+                for one, other in pairs
+            )
+            if not any(same) and all(map(wordnet.is_counted, (*kept, noun))):
                 kept = [*kept, noun][:_MOST_THINGS]
 
         def worded(noun: str) -> tuple[str, bool]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cutline.captions.brief.record import Action, Brief, Fact, Subject
-from cutline.captions.drafts import NO_ACTION, Draft, Origin
+from cutline.captions.drafts import NO_ACTION, NO_SETTING, Draft, Origin
 from cutline.captions.text.finishing import finish
 from cutline.captions.text.name_frames import framed
 from cutline.captions.text.sentence import Sentence, series
@@ -15,7 +15,6 @@ _LEAST_SUBJECT = 0.5
 _PREPOSITION = r"^ (?:aboard|as part of|at|during|in|inside|on|onboard) "
 _NO_SUBJECT = "nothing says who or what is in the picture"
 _UNNAMED = "the subject is only what the picture or a keyword suggests"
-_BARE = "it says neither where nor on what occasion"
 
 
 def write_drafts(brief: Brief) -> Iterator[Draft]:
@@ -71,7 +70,7 @@ def _composed(brief: Brief, action: Action | None) -> Draft | None:
         finish(Sentence(f"{opening} {place}"), None, "plain").text if subject else "",
         (*label, *lead, *facts, *last),
         action.key if action else NO_ACTION,
-        doubts=(*doubts, *[_BARE] * (not (setting or label or last or brief.title))),
+        doubts=(*doubts, *[NO_SETTING] * (not (setting or label or last or brief.title))),
     )
 
 

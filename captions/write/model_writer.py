@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cutline.captions.brief.record import Brief, Fact
 from cutline.captions.check.checker import Checker, Refusal
-from cutline.captions.drafts import Draft
+from cutline.captions.drafts import NO_SETTING, Draft
 from cutline.captions.text.finishing import finish
 from cutline.captions.text.sentence import Sentence
 from cutline.captions.write.prompt import INSTRUCTIONS, Reply, facts_of, parse_reply, second_try
@@ -115,6 +115,8 @@ class ModelWriter:
         draft = self._checker.check(
             Draft("writer", Sentence(reply.caption), reply.alt_text, claims, doubts=doubts)
         )
+        if not (brief.setting or any(one.kind != "Person" for one in draft.sentence.names)):
+            draft = replace(draft, doubts=(*doubts, NO_SETTING))
         return _finished(draft, brief)
 
 

@@ -1,6 +1,5 @@
-"""The village or small town that a position lies in or near, from GeoNames (CC BY 4.0)."""
+"""Where a position lies, by the villages and small towns around it, from GeoNames (CC BY 4.0)."""
 
-from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -11,14 +10,8 @@ import numpy as np
 from cutline.core.folders import cache_folder, replacing
 from cutline.models.text.gazetteer import kilometres_from, radius_km, state_of_code
 
-_NEAR_KM = 15
-
-
-@dataclass(frozen=True)
-class Village:
-    name: str
-    state: str | None  # For an American one.
-    is_inside: bool
+_NEAR_KM = 8  # Further off there is often a place too small to be listed, whose name a reader would expect.
+_STATE_KM, _AGREEING = 100, 5
 
 
 @cache
@@ -42,10 +35,14 @@ def _table() -> dict[str, Any]:
         return {"numbers": stored["numbers"], "names": stored["names"].tobytes().decode().split("\n")}
 
 
-def village_near(lat: float, lon: float) -> Village | None:
+def place_words(lat: float, lon: float) -> str | None:
+    """As "near Whitby" or "in Troy, Idaho,". Far from any village, the American state that is all around."""
     numbers, names = _table()["numbers"], _table()["names"]
     distances = kilometres_from(lat, lon, numbers)
-    nearest = int(distances.argmin())
-    name, code = names[nearest].split("\t")
-    is_inside = bool(distances[nearest] <= radius_km(numbers[nearest, 2]))
-    return Village(name, state_of_code(code), is_inside) if distances[nearest] <= _NEAR_KM else None
+    nearest = sorted(distances.argpartition(_AGREEING)[:_AGREEING], key=lambda one: distances[one])
+    (name, code), distance = names[nearest[0]].split("\t"), distances[nearest[0]]
+    state, is_inside = state_of_code(code), distance <= radius_km(numbers[nearest[0], 2])
+    if is_inside or distance <= _NEAR_KM:
+        return f"{'in' if is_inside else 'near'} {name}" + f", {state}," * bool(state)
+    is_around = all(names[one].endswith(f"\t{code}") and distances[one] <= _STATE_KM for one in nearest)
+    return f"in {state}" if state and is_around and distance <= 2 * _NEAR_KM else None

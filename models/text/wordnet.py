@@ -167,7 +167,7 @@ class WordNet:
     def is_counted(self, noun: str) -> bool:
         """Whether it needs an article in the singular: "a dog", but "snow"."""
         file, broader = self._lineage(noun.lower())
-        return file not in _UNCOUNTED_FILES and broader.isdisjoint(_UNCOUNTED)
+        return not (file in _UNCOUNTED_FILES or "weather" in broader or noun.split()[-1] in _UNCOUNTED)
 
     def broader(self, noun: str) -> frozenset[str]:
         """All that it is a kind of, in the sense that a picture could show."""

@@ -43,7 +43,10 @@ def test_a_picture_with_nothing_else_gets_a_whole_sentence(desk):
 
 
 def test_a_position_gives_the_nearest_town(desk):
-    desk.load(post("new", ["boats"], lat=54.4335, lon=-0.5350))
+    desk.load(
+        post("new", ["boats"], lat=54.4535, lon=-0.5550), post("far", ["barns"], lat=46.8596, lon=-116.3935)
+    )
+    assert desk.draft("far").caption == "Barns in Idaho, May 17, 2031."
     assert desk.draft("new").caption == "Boats near Whitby, May 17, 2031."
 
 
