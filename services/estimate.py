@@ -43,7 +43,7 @@ def announce_drafting(
         say(f"With nothing cached, that takes {needs}")
     if needs and share:
         say(
-            f"If no nearby caption fits the pictures, {_duration(len(keys) * share * _SCENE_SECONDS)}; "
+            f"If no keyword says what the pictures show, {_duration(len(keys) * share * _SCENE_SECONDS)}; "
             f"with --no-vision, {_duration(len(keys) * _DRAFT[0])}."
         )
 

@@ -22,7 +22,7 @@ from cutline.ingest.forgotten_names import Forgotten
 from cutline.models.text.wordnet import WordNet
 
 _LONGEST = 1_000  # Characters.
-_NO_PROSE = re.compile(r"[<>{}\[\]\\|*_`=@]|://|www\.|\w\.(?:com|org|net)\b|\b(\w+) \1\b")
+_NO_PROSE = re.compile(r"[<>{}\[\]\\|*_`=@]|\.\.\.|…|://|www\.|\w\.(?:com|org|net)\b|\b(\w+) \1\b")
 _SHIRT_NUMBER = re.compile(
     r"(?<=\x01),? \(?(?:#|No\. ?)?([A-Z]?\d{1,6})\b|(?:#|No\. ?)([A-Z]?\d{1,6})(?= \x01)"
 )

@@ -72,9 +72,9 @@ class Vocabulary:
             *brief.keywords,
             *(one.text for one in (*facts, *actors) if one),
             *(one.introduction or one.entity.name for one in brief.names if one.status != "barred"),
-            *(DATE.sub("|", CLOCK.sub("|", one.text)) for one in brief.close_captions),
         ]
-        self._wordnet, self._finder, self._texts = wordnet, finder, texts
+        others = [DATE.sub("|", CLOCK.sub("|", one.text)) for one in brief.close_captions]
+        self._wordnet, self._finder, self._own, self._texts = wordnet, finder, texts, [*texts, *others]
         self._refused = {one.entity.id for one in brief.names if one.status == "barred" and not one.own}
         self._plain = cache(self._plain_text)
 
@@ -83,9 +83,10 @@ class Vocabulary:
         hidden = (one for one in marked.names if one.kind == "Person" or one.entity in self._refused)
         return spaced(marked.edit(Edit(one.start, one.end, " 0x0 ") for one in hidden).text)
 
-    def has(self, words: str) -> bool:
-        wanted = spaced(words)
-        return any(wanted in spaced(text) and wanted in self._plain(text) for text in self._texts)
+    def has(self, words: str, own: bool = False) -> bool:
+        """With `own`, the close captions do not count."""
+        wanted, texts = spaced(words), self._own if own else self._texts
+        return any(wanted in spaced(text) and wanted in self._plain(text) for text in texts)
 
     def strange_name(self, sentence: Sentence) -> str | None:
         """The first run of capitalised words that the brief lacks, or a personal name in lower case."""
@@ -127,7 +128,7 @@ class Vocabulary:
         return not whole and run[-1].lower() not in lexicon.HEADS and not all(map(lexicon.is_common, run))
 
     def strange_number(self, sentence: Sentence) -> str | None:
-        """A number must stand beside a word that it stands beside in the brief: "Pier 4", "10-day"."""
+        """A number needs the word that it has beside it in the photo's own facts: "Pier 4", "10-day"."""
         from spacy.lang.en.lex_attrs import like_num
 
         words = list(_WORD.finditer(sentence.text))
@@ -139,7 +140,8 @@ class Vocabulary:
             if (spelled and lower not in ("one", "ones", "seconds")) or any(map(str.isnumeric, lower)):
                 pairs = _pairs([one[0] for one in words], at)
                 if not (
-                    any(map(self.has, pairs)) or (not lower.isnumeric() and not spelled and self.has(lower))
+                    any(self.has(one, own=True) for one in pairs)
+                    or (not lower.isnumeric() and not spelled and self.has(lower))
                 ):
                     return word[0]
         return None

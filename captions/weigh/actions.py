@@ -134,7 +134,7 @@ class ActionScorer:
     def _holds(self, words: Sentence, names: Names) -> bool:
         return (
             is_sound(words)
-            and not _OF_ITS_FRAME.search(words.masked)
+            and not (_OF_ITS_FRAME.search(words.masked) or lexicon.tells_of_harm(words.masked))
             and all(map(names.admits, words.entities))
         )
 

@@ -180,7 +180,8 @@ class SettingScorer:
         )
         # A word that the other photo is keyworded with, and this one is not, tells the two apart.
         theirs = phrase.stems & source.record.tag_stems - photo.tag_stems
-        admitted = all(map(names.admits, sentence.entities)) and not self.mask.forbids(sentence.text)
+        unsaid = self.mask.forbids(sentence.text) or lexicon.tells_of_harm(sentence.masked)
+        admitted = all(map(names.admits, sentence.entities)) and not unsaid
         # A ship or a car can be a place too, but only the photo's own.
         head = names.scored.get(phrase.head or "")
         foreign = phrase.part == "where" and head and _is_movable(head) and not head.candidate.own

@@ -107,6 +107,9 @@ class ModelWriter:
             )
         if len(reply.caption.split()) < _SHORTEST:
             raise Refusal("it is no sound sentence")
+        copied = (one for one in brief.close_captions if spaced(reply.caption) in spaced(one.text))
+        if not brief.template and any(copied):
+            raise Refusal("it is the caption of another photo")
         doubts = tuple(_doubts(reply))
         claims = (
             Fact("wording", reply.caption, _UNSURE if doubts else _SURE, "writer"),

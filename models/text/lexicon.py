@@ -35,16 +35,12 @@ VESSELS = _listed("vessels")
 NAMED_AFTER = _listed("named_after")
 LOOSE_HEADS = _listed("loose_heads")
 EQUIPMENT = _listed("equipment")
-SENSITIVE = _listed("sensitive")
-SENSITIVE_PASSIVES = _listed("sensitive_passives")
 UNITS = _listed("units")
 PEOPLE = _listed("people")
 EMPTY_WORDS = _listed("empty_words")
-WITHOUT_ARTICLE = frozenset(_LISTS["articles"]["none"].split())
 GROUPS = _listed("groups")
 HAPPENS_ONCE = _listed("happens_once")
 SINGLING_OUT = _listed("singling_out")
-UNDERTAKINGS = _listed("undertakings")
 IMAGING = _listed("imaging")
 PICTURES = _listed("pictures")
 HOUSEKEEPING = _listed("housekeeping")
@@ -185,3 +181,14 @@ def is_given_name(word: str) -> bool:
 
 def is_surname(word: str) -> bool:
     return squash(word) in _personal_names()[1]
+
+
+def tells_of_harm(text: str) -> bool:
+    """A word of harm or blame is true of one photo, and never carries over to another."""
+    passive = not _listed("sensitive_passives").isdisjoint(words(text))
+    return passive or not _sensitive_stems().isdisjoint(stems(text))
+
+
+@cache
+def _sensitive_stems() -> frozenset[str]:
+    return frozenset(map(stem, _listed("sensitive")))

@@ -94,6 +94,8 @@ def test_a_caption_of_the_briefs_own_facts_passes_unchanged(checked, text):
         ("Zoë Marsh (4) waves.", "a number"),
         ("Zoë Marsh, 24, waves.", "a number"),
         ("Zoë Marsh waves to 300 fans.", "a number"),
+        ("Zoë Marsh runs past 200 fans.", "a number"),
+        ('The caption is "...".', "no sound sentence"),
         ("Zoë Marsh waves to twelve fans.", "a number"),
         ("Zoë Marsh scores her third try.", "a number"),
         ("Zoë Marsh waves at 9:15 a.m.", "a number"),

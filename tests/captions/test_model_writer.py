@@ -246,3 +246,10 @@ def test_a_full_file_of_requests_is_followed_by_another(regatta, monkeypatch, li
         ("out.jsonl", 1),
         ("out-2.jsonl", 1),
     ]
+
+
+def test_a_copy_of_a_close_caption_is_refused(regatta, monkeypatch):
+    regatta.load(post("mine", TAGS, "Crews wait on the lower pontoon."), file="more.jsonl")
+    with serving(reply("Crews wait on the lower pontoon.")) as (url, _):
+        [row] = drafts(regatta, url, monkeypatch)
+    assert row.writer is None and "it is the caption of another photo" in row.reason

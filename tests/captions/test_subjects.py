@@ -1,5 +1,6 @@
 """What a built-in draft says that a photo shows, and where."""
 
+import pytest
 from desk import post
 from PIL import Image
 from skimage import data
@@ -113,3 +114,13 @@ def test_a_venue_is_not_moved_to_another_keyworded_town(desk):
         post("new", [*tags, "Bristol"], at="11:00:00"),
     )
     assert "Heron Stadium in Bristol" not in desk.draft("new").caption
+
+
+@pytest.mark.parametrize("told", ["is arrested", "waits after a fatal crash", "assaults a steward"])
+def test_harm_and_blame_never_carry_over_to_another_photo(desk, told):
+    tags = ["Heron Regatta", "Anna Marsh"]
+    desk.load(post("old", tags, f"Anna Marsh {told} at Heron Quay."), post("new", tags, at="10:00:40"))
+    row = desk.draft("new")
+    assert row.caption.startswith("Anna Marsh") and told.split()[-1] not in str(
+        (row.caption, row.alternatives)
+    )
