@@ -113,8 +113,8 @@ if __name__ == "__main__":
     print(
         f"{whole:.0f} s, of which the server's are {Relay.seconds:.0f}: {whole / Relay.seconds - 1:.1%} more"
     )
-    print(f"the model wrote {written} of {len(ids)} drafts, in {sum(map(len, replies.values()))} replies")
     if given.url:
+        print(f"the model wrote {written} of {len(ids)} drafts, in {sum(map(len, replies.values()))} replies")
         plant("name", faker.name, "with {}")
         plant("number", lambda: str(random.randint(11, 999)), "with {} others")
         plant("date", lambda: f"{faker.date_object():%B %d, %Y}", "on {}")

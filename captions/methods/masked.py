@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from cutline.captions.archive import Archive, Record
 from cutline.captions.drafts import Draft
 from cutline.captions.gather.context import Context, find_context
+from cutline.captions.gather.descriptions import Described, described
 from cutline.captions.gather.pictures import looked_at
 from cutline.captions.gather.style import Introduction
 from cutline.captions.mask import Mask
@@ -113,7 +114,8 @@ class MaskedCaptioner(Method):
             else None
         )
         chooser = Chooser(self._archive.database, [one.record.post.key for one in context.neighbours], names)
-        found = [(one, draft) for one in descriptions or () if (draft := self._draft(one, chooser, context))]
+        kept = self._with_seen_subjects(descriptions or (), post.image or "")
+        found = [(one, draft) for one in kept if (draft := self._draft(one, chooser, context))]
         if not found:
             cause = NO_PICTURE if descriptions is None else UNSOUND
             return self._empty_outcome(context, names, cause)
@@ -125,6 +127,18 @@ class MaskedCaptioner(Method):
         outcome = self._outcome(context, [draft], names)
         row = replace(outcome.caption, entities=entities)
         return replace(outcome, caption=row, drafts=tuple(draft for _, draft in found))
+
+    def _with_seen_subjects(self, descriptions: Sequence[Description], image: str) -> Sequence[Description]:
+        """A model that may not name its subject makes up another. Only what it says unsteered may step in."""
+        free = self._model.describe(image) if descriptions and self._things.exclude else None
+        told = self._described(free[0]) if free else None
+        if not (told and self._things.forbid(f"a {told.noun}")):
+            return descriptions
+        seen = {*told.nouns, *self._wordnet.broader(told.noun), *map(lexicon.singular, self._things.include)}
+        return [one for one in descriptions if (other := self._described(one)) and other.noun in seen]
+
+    def _described(self, description: Description) -> Described | None:
+        return described(in_general_words(description.text, self._kinds), self._parser)
 
     def _draft(self, description: Description, chooser: Chooser, context: Context) -> Draft | None:
         """The sentence with the most names that leave it sound and keep the included words, or with none."""

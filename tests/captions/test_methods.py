@@ -117,6 +117,8 @@ def test_masked_needs_no_tags_or_date_and_obeys_the_mask(desk, photo, trained):
     weights = {one.text: one.weight for one in row.entities}
     assert (weights["dog"], weights["ball"], weights["man"]) == (1, 0, 0)
     assert "cannot include zebra" in row.reason and "no word for zebra" in row.reason
+    row = draft(desk, "masked", exclude=["person", "ball", "grass", "park"])
+    assert row.caption is None and "sound" in row.reason
 
 
 def test_the_admin_switches_what_the_masked_model_sees(desk, photo, trained, editor):
