@@ -35,7 +35,7 @@ def test_the_photos_own_person_replaces_the_neighbours_and_no_gender_is_guessed(
 
 def test_a_person_does_not_carry_over_to_an_untagged_photo(desk):
     desk.load(RACE, post("new", TAGS))
-    assert desk.draft("new").caption == WHERE.replace("during the", "The")
+    assert desk.draft("new").caption == f"Single sculls {WHERE}"
 
 
 def test_a_burst_keeps_its_person(desk):

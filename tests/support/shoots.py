@@ -46,7 +46,8 @@ def submit(editor, page, button, chosen=None, **fields):
     for one in form.select("input[name]:not([type=file], [disabled]), select:not([disabled])"):
         shown = (one.find("option", selected=True) or one.option) if one.name == "select" else one
         if one.get("type") != "checkbox" or one.has_attr("checked"):
-            data.add(one["name"], chosen.pop(one.get("aria-label"), shown.get("value", "on")))
+            value = shown.get("value", "on" if one.get("type") == "checkbox" else "")
+            data.add(one["name"], chosen.pop(one.get("aria-label"), value))
     assert not chosen
     for name, value in (
         fields | ({pressed["name"]: pressed.get("value", "")} if pressed.get("name") else {})
