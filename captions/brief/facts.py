@@ -36,12 +36,12 @@ def brief_names(names: Names, people: Collection[str], style: HouseStyle) -> tup
 
     found = []
     for one in names.scored.values():
-        own = bool(one.candidate.own or one.required)
-        introduced = one.is_person and status(one) in ("accepted", "group")
+        own, standing = bool(one.candidate.own or one.required), status(one)
+        introduced = one.is_person and standing in ("accepted", "group")
         found.append(
             BriefName(
                 one.entity,
-                status(one),
+                standing,
                 part_of(one),
                 one.truth,
                 own,

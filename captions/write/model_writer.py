@@ -1,6 +1,7 @@
 """The writer that the user has chosen. A caption that the checker refuses is asked for once more."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cutline.captions.brief.record import Brief, Fact
@@ -61,9 +62,9 @@ class ModelWriter:
                 answer = await model.ask(conversation)
             except NoAnswer as failure:
                 return replace(written, failure=failure)
-            written = replace(written, tokens=written.tokens + answer.tokens)
+            written, reply = replace(written, tokens=written.tokens + answer.tokens), parse_reply(answer.text)
             try:
-                draft = self._checked(parse_reply(answer.text))
+                draft = self._checked(reply)
             except Refusal as refusal:
                 written = replace(written, refusal=refusal)
                 said = "…" if self._checker.forgotten.may_be_in(answer.text) else answer.text
@@ -73,27 +74,17 @@ class ModelWriter:
                 )
                 continue
             if written.refusal:
-                draft = replace(
-                    draft,
-                    doubts=(
-                        *draft.doubts,
-                        f"the model's first try was refused, since {written.refusal.cause}",
-                    ),
-                )
-            unsure = parse_reply(answer.text).unsure
-            kept = {"caption": draft.sentence.text, "alt_text": draft.alt_text}
-            doubts = (
-                None
-                if unsure is None or written.refusal
-                else [one if spaced(one) in spaced(draft.sentence.text) else "…" for one in unsure]
-            )
-            reply = StoredReply(
-                writer=model.name,
-                basis=self._basis,
-                text=json.dumps(kept | {"unsure": doubts}, ensure_ascii=False),
-            )
-            return Written(draft, reply, written.tokens)
+                doubt = f"the model's first try was refused, since {written.refusal.cause}"
+                draft, reply = replace(draft, doubts=(*draft.doubts, doubt)), replace(reply, unsure=None)
+            return Written(draft, self._stored(model.name, draft, reply.unsure), written.tokens)
         return written
+
+    def _stored(self, writer: str, draft: Draft, unsure: Sequence[str] | None) -> StoredReply:
+        """It holds only words that have passed the checker."""
+        caption = draft.sentence.text
+        doubts = unsure and [one if spaced(one) in spaced(caption) else "…" for one in unsure]
+        kept = {"caption": caption, "alt_text": draft.alt_text, "unsure": doubts}
+        return StoredReply(writer=writer, basis=self._basis, text=json.dumps(kept, ensure_ascii=False))
 
     def _checked(self, reply: Reply) -> Draft:
         brief = self._brief

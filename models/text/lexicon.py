@@ -35,6 +35,7 @@ VESSELS = _listed("vessels")
 NAMED_AFTER = _listed("named_after")
 LOOSE_HEADS = _listed("loose_heads")
 EQUIPMENT = _listed("equipment")
+_SENSITIVE_PASSIVES = _listed("sensitive_passives")
 UNITS = _listed("units")
 PEOPLE = _listed("people")
 EMPTY_WORDS = _listed("empty_words")
@@ -185,7 +186,7 @@ def is_surname(word: str) -> bool:
 
 def tells_of_harm(text: str) -> bool:
     """A word of harm or blame is true of one photo, and never carries over to another."""
-    passive = not _listed("sensitive_passives").isdisjoint(words(text))
+    passive = not _SENSITIVE_PASSIVES.isdisjoint(words(text))
     return passive or not _sensitive_stems().isdisjoint(stems(text))
 
 
