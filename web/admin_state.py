@@ -65,11 +65,13 @@ class AdminState:
     def open(self) -> None:
         """Start the chores. A Neo4j that is down stops nothing: the pages say so."""
         self._try(lambda: self.database, None)
-        self._chores = [
-            Thread(target=self._keep_doing, args=(Workspace.linked, self._place), daemon=True),
-            Thread(target=self._keep_doing, args=(_load_tagger, self._redraft), daemon=True),
-            Thread(target=self._try, args=(partial(warm_up_queries, self._workspace), ""), daemon=True),
-        ]
+        workspace = self._workspace
+        tasks = (
+            partial(self._repeat, workspace.linked, self._place),
+            partial(self._repeat, partial(_load_tagger, workspace.taggers), self._redraft),
+            partial(self._try, partial(warm_up_queries, workspace), ""),
+        )
+        self._chores = [Thread(target=task, daemon=True) for task in tasks]
         for chore in self._chores:
             chore.start()
         self.watches.resume()
@@ -104,8 +106,8 @@ class AdminState:
     def _redraft(self) -> bool:
         return refresh_next(self.workspace)
 
-    def _keep_doing(self, first: Callable[[Workspace], object], chore: Callable[[], bool]) -> None:
-        busy, trouble = self._try(lambda: first(self._workspace), "")
+    def _repeat(self, first: Callable[[], object], chore: Callable[[], bool]) -> None:
+        busy, trouble = self._try(first, "")
         while not self._closed.wait(_BREATH_SECONDS if busy else _IDLE_SECONDS):
             busy, trouble = self._try(chore, trouble)
 
@@ -115,10 +117,10 @@ class AdminState:
             with plain_os_errors():
                 return bool(chore()), None
         except Exception as error:
-            if said is None and isinstance(error, CutlineError):
-                self._say(str(error))
+            if not isinstance(error, CutlineError) and str(error) != said:
+                logging.getLogger("cutline").exception("A background task of the admin has failed.")
             elif said is None:
-                logging.getLogger("cutline").exception("A chore of the admin has failed.")
+                self._say(str(error))
             self.recover()
             return False, str(error)
 

@@ -201,7 +201,8 @@ def _give_back(
 
 
 def _outgoing(database: Database, keys: Sequence[str], options: ExportOptions) -> Iterator[Outgoing]:
-    """A set of copies for the wire has the frames that people captioned themselves too."""
+    """Copies for the wire include the frames that people captioned. They and COCO's file need a caption."""
+    needs_caption = options.copies or (options.output and options.output.suffix.lower() == ".json")
     for chunk in in_chunks(database, keys):
         stamped = stamps(database, (one.wording for one in chunk))
         for stored in chunk:
@@ -211,7 +212,7 @@ def _outgoing(database: Database, keys: Sequence[str], options: ExportOptions) -
             )
             caption = caption_of(stored, options.drafts and (options.overwrite or not human))
             one = Outgoing(stored, caption, is_stamped, options.drafts)
-            if caption or human or (stored.review.fields and one.alt_text and not options.copies):
+            if caption or human or (stored.review.fields and one.alt_text and not needs_caption):
                 yield one
 
 

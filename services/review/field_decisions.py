@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from cutline.captions.text.finishing import ALT_TEXT_LENGTH
 from cutline.core.errors import Conflict, CutlineError
 from cutline.core.records import State
-from cutline.graph.posts.post_store import in_chunks, stored_posts
+from cutline.graph.posts.post_store import stored_posts
 from cutline.graph.review.edit_history import FieldEntry, FieldName, Review, now, write_reviews
 from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.load import CHUNK
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.optimistic_locking import current_version, has_been_changed
 from cutline.services.review.provenance import alt_text_entry
@@ -64,15 +65,13 @@ def decide_fields(workspace: Workspace, editor: str, changes: Sequence[FieldChan
 
 def accept_alt_texts(workspace: Workspace, keys: Sequence[str], editor: str) -> int:
     """Accept these posts' drafted alt texts in bulk, and return how many."""
-    return sum(
-        decide_fields(
-            workspace,
-            editor,
-            [
-                FieldChange(one.post.key, "alt_text", draft.text, current_version(one), in_bulk=True)
-                for one in chunk
+    accepted = 0
+    for start in range(0, len(keys), CHUNK):
+        with workspace.write_lock:  # So that `describe` cannot replace a draft in between.
+            changes = [
+                FieldChange(key, "alt_text", draft.text, current_version(one), in_bulk=True)
+                for key, one in stored_posts(workspace.database, keys[start : start + CHUNK]).items()
                 if (draft := one.review.latest("alt_text")) and draft.state == "draft" and draft.text
-            ],
-        )
-        for chunk in in_chunks(workspace.database, keys)
-    )
+            ]
+            accepted += decide_fields(workspace, editor, changes)
+    return accepted

@@ -2,6 +2,7 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image, ImageDraw
 from skimage import data
 
@@ -110,3 +111,14 @@ def test_the_eight_bit_models_agree_with_the_published_ones():
     described = image_captioner(folder, "cpu").describe(pictures, SCENE_PROMPT)
     assert "woman" in described[0] and "cup" in described[1]
     assert "cup" in smolvlm.ImageCaptioner(folder, "cpu").describe(pictures[1:], SCENE_PROMPT)[0]
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an NVIDIA GPU")
+def test_a_gpu_sees_what_the_processor_sees():
+    pictures, folder = [Image.fromarray(data.astronaut())], model_folder(SIGLIP_MODEL, silent)
+    before = torch.cuda.memory_allocated()
+    for encoder, given in ((image_encoder, pictures), (text_encoder, ["an astronaut smiles"])):
+        assert (encoder(folder, "cuda").embed(given) * encoder(folder, "cpu").embed(given)).sum() > 0.99
+    captioner = image_captioner(model_folder(SMOLVLM_MODEL, silent), "cuda")
+    assert "woman" in captioner.describe(pictures, SCENE_PROMPT)[0]
+    assert torch.cuda.memory_allocated() > before + 1e9

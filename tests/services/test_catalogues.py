@@ -11,11 +11,14 @@ from cameras import photo
 from chat_server import completion, serving
 from desk import post
 from editors import said
+from filelock import Timeout
 from portraits import officer, with_card
 from worker_processes import work_off
 
 from cutline import CutlineError, Library
 from cutline.captions.write.alt_text import _openings
+from cutline.core.folders import LibraryFolder
+from cutline.services.review import field_decisions
 
 TOLD = "Fishermen mend nets at Heron Quay in Wrenmouth."
 HEADER = "objectid,filename,title,description,subject,date,longitude,image_alt_text"
@@ -234,3 +237,23 @@ def test_requests_for_alt_texts_go_through_files(catalogue):
 )
 def test_a_small_model_may_not_name_count_or_quote(sentence, keywords, longest):
     assert _openings(sentence, keywords)[-1] == longest
+
+
+def test_a_coco_file_counts_only_the_photos_that_it_holds(catalogue):
+    catalogue.library.accept(alt_texts=True)
+    catalogue.library.accept(only="p2")
+    report = catalogue.library.export(output=(file := catalogue.folder / "results.json"))
+    assert report.written == len(json.loads(file.read_text())) == 1
+
+
+def test_a_new_draft_waits_while_alt_texts_are_accepted(catalogue, monkeypatch):
+    deciding, is_locked = field_decisions.decide_fields, []
+
+    def decide_fields(*arguments):
+        with pytest.raises(Timeout), LibraryFolder(catalogue.library.path).lock("write").acquire(timeout=0):
+            pass
+        is_locked.append(True)
+        return deciding(*arguments)
+
+    monkeypatch.setattr(field_decisions, "decide_fields", decide_fields)
+    assert catalogue.library.accept(alt_texts=True) == 3 and is_locked

@@ -1,7 +1,9 @@
 """An editor's work on drafts: switches, decisions, bursts, undo, and two editors at once."""
 
 import csv
+import gc
 import io
+import time
 import zipfile
 
 import pytest
@@ -164,3 +166,15 @@ def test_the_linker_waits_for_a_pause_in_decisions_but_not_for_ever(
     monkeypatch.setattr(admin_state, passed, 0)
     admin.state._place()
     assert not decisions_are_unlinked(admin.state.database)
+
+
+def test_the_admin_loads_the_tagger_before_an_editor_needs_it(drafted, admin, caplog):
+    admin.state.open()
+    try:
+        deadline = time.monotonic() + 60
+        while not gc.get_freeze_count() and not caplog.records and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert gc.get_freeze_count() and not caplog.records
+    finally:
+        admin.state.close()
+        gc.unfreeze()
