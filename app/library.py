@@ -3,16 +3,16 @@
 import logging
 import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from cutline.captions.rows import Caption
 from cutline.core.caption_request import Request
-from cutline.core.errors import CutlineError, Problem, plain_os_errors
+from cutline.core.errors import CutlineError, Problem, Report, plain_os_errors
 from cutline.core.folders import LibraryFolder
-from cutline.core.progress import Progress, silent
+from cutline.core.progress import Progress, Say, silent
 from cutline.core.training_examples import Split
 from cutline.graph.analytics.user_cypher import QueryResult, run_query
 from cutline.graph.names.vectors import Similar, similar
@@ -85,8 +85,8 @@ class Library:
         path: PathLike | None = None,
         *,
         progress: Progress = silent,
-        on_problem: Callable[[Problem], None] = _warn,
-        on_message: Callable[[str], None] = _LOG.info,
+        on_problem: Report = _warn,
+        on_message: Say = _LOG.info,
     ) -> None:
         with plain_os_errors():
             self._workspace = Workspace(LibraryFolder.at(path), progress)
@@ -133,6 +133,7 @@ class Library:
         """All the captions of `iter_captions`."""
         return list(self.iter_captions(*paths, answers=answers, **options))
 
+    @plain_os_errors()
     def iter_captions(
         self, *paths: PathLike, answers: PathLike | Sequence[PathLike] = (), **options: Unpack[CaptionOptions]
     ) -> Iterator[Caption]:
@@ -142,17 +143,16 @@ class Library:
         `answers` are the files that a model has written for those of `write_requests`.
         """
         workspace, files = self._workspace, [answers] if isinstance(answers, str | os.PathLike) else answers
-        with plain_os_errors():
-            order = drafting_of(self.path, paths, self._say, **options)
-            if files:
-                read = batch_requests.read_answers(
-                    workspace, order.request, arguments.as_paths(files), self._report
-                )
-                keys = keys_to_draft(workspace, order, self._report, self._say)
-                rows = batch_requests.answered_captions(workspace, keys, order.request, read, self._report)
-                rows = counting_tokens(rows, self._say)
-            else:
-                rows = draft_files(workspace, order, self._report, self._say)
+        order = drafting_of(self.path, paths, self._say, **options)
+        if files:
+            read = batch_requests.read_answers(
+                workspace, order.request, arguments.as_paths(files), self._report
+            )
+            keys = keys_to_draft(workspace, order, self._report, self._say)
+            rows = batch_requests.answered_captions(workspace, keys, order.request, read, self._report)
+            rows = counting_tokens(rows, self._say)
+        else:
+            rows = draft_files(workspace, order, self._report, self._say)
 
         def drafts() -> Iterator[Caption]:
             with plain_os_errors():
@@ -160,20 +160,21 @@ class Library:
 
         return drafts()
 
+    @plain_os_errors()
     def write_requests(
         self, file: PathLike, *paths: PathLike, **options: Unpack[CaptionOptions]
     ) -> batch_requests.RequestReport:
         """Ingest the paths, and write a model's requests for their photos in OpenAI's batch format."""
-        with plain_os_errors():
-            order, output = drafting_of(self.path, paths, self._say, **options), Path(file).expanduser()
-            batch_requests.check_request(order.request)
-            check_output(output, arguments.as_paths(paths), (".jsonl",), overwrite=True)
-            check_request_file(output)
-            keys = keys_to_draft(self._workspace, order, self._report, self._say)
-            return batch_requests.write_requests(
-                self._workspace, keys, order.request, output, self._report, self._say
-            )
+        order, output = drafting_of(self.path, paths, self._say, **options), Path(file).expanduser()
+        batch_requests.check_request(order.request)
+        check_output(output, arguments.as_paths(paths), (".jsonl",), overwrite=True)
+        check_request_file(output)
+        keys = keys_to_draft(self._workspace, order, self._report, self._say)
+        return batch_requests.write_requests(
+            self._workspace, keys, order.request, output, self._report, self._say
+        )
 
+    @plain_os_errors()
     def describe(
         self,
         *paths: PathLike,
@@ -185,15 +186,13 @@ class Library:
     ) -> list[Description]:
         """Draft the selected photos' alt texts, and read any writing on them. No caption changes."""
         files = arguments.as_paths([answers] if isinstance(answers, str | os.PathLike) else answers)
-        with plain_os_errors():
-            keys = list(self._select(paths, only, batch, rating, label))
-            model = (
-                batch_requests.read_answers(self._workspace, Request(), files, self._report)
-                if files
-                else None
-            )
-            return list(describe(self._workspace, keys, self._report, model))
+        keys = list(self._select(paths, only, batch, rating, label))
+        model = (
+            batch_requests.read_answers(self._workspace, Request(), files, self._report) if files else None
+        )
+        return list(describe(self._workspace, keys, self._report, model))
 
+    @plain_os_errors()
     def write_description_requests(
         self,
         file: PathLike,
@@ -204,31 +203,28 @@ class Library:
         label: Texts = (),
     ) -> batch_requests.RequestReport:
         """Write a model's requests for `describe` in OpenAI's batch format."""
-        with plain_os_errors():
-            check_output(
-                output := Path(file).expanduser(), arguments.as_paths(paths), (".jsonl",), overwrite=True
-            )
-            keys = list(self._select(paths, only, batch, rating, label))
-            return batch_requests.write_alt_text_requests(
-                self._workspace, keys, output, self._report, self._say
-            )
+        check_output(
+            output := Path(file).expanduser(), arguments.as_paths(paths), (".jsonl",), overwrite=True
+        )
+        keys = list(self._select(paths, only, batch, rating, label))
+        return batch_requests.write_alt_text_requests(self._workspace, keys, output, self._report, self._say)
 
+    @plain_os_errors()
     def explain(self, id: str, **options: Unpack[WordingOptions]) -> dict[str, Any]:
         """The context, the candidates, the drafts and the choice for one post."""
-        with plain_os_errors():
-            return explain_post(self._workspace, id, request_of(self.path, **options), self._report)
+        return explain_post(self._workspace, id, request_of(self.path, **options), self._report)
 
+    @plain_os_errors()
     def complete(self, id: str, typed: str) -> list[str]:
         """Up to three strings that may follow `typed` in this photo's caption, the likeliest first."""
-        with plain_os_errors():
-            return self._typing.offers(one_key(self._workspace.database, id), typed).following
+        return self._typing.offers(one_key(self._workspace.database, id), typed).following
 
+    @plain_os_errors()
     def scenes(self, *paths: PathLike, batch: Texts = (), vision: bool = True) -> list[list[str]]:
         """The ids of the photos that lack a caption, scene by scene, in the best order to caption them."""
-        with plain_os_errors():
-            database, keys = self._workspace.database, list(self._select(paths, None, batch, None, ()))
-            found = find_scenes(self._workspace, keys, len(keys) * vision)
-            return [[card.id for card in cards(database, scene.open)] for scene in found]
+        database, keys = self._workspace.database, list(self._select(paths, None, batch, None, ()))
+        found = find_scenes(self._workspace, keys, len(keys) * vision)
+        return [[card.id for card in cards(database, scene.open)] for scene in found]
 
     @cached_property
     def _typing(self) -> "TypingAids":
@@ -236,6 +232,7 @@ class Library:
 
         return TypingAids(self._workspace)
 
+    @plain_os_errors()
     def accept(
         self,
         *paths: PathLike,
@@ -253,17 +250,14 @@ class Library:
         With `undo`, their accepted captions become drafts again. With `alt_texts`, it accepts those
         that `describe` has drafted, and no captions.
         """
-        with plain_os_errors():
-            states = self._select(paths, only, batch, rating, label)
-            if alt_texts and undo:
-                raise CutlineError("An alt text cannot be made a draft again. Edit it in the admin.")
-            if alt_texts:
-                return accept_alt_texts(self._workspace, list(states), BY_COMMAND)
-            if undo:
-                return unaccept_selected(self._workspace, states, self._say)
-            return accept_selected(
-                self._workspace, states, only is not None, doubtful, self._report, self._say
-            )
+        states = self._select(paths, only, batch, rating, label)
+        if alt_texts and undo:
+            raise CutlineError("An alt text cannot be made a draft again. Edit it in the admin.")
+        if alt_texts:
+            return accept_alt_texts(self._workspace, list(states), BY_COMMAND)
+        if undo:
+            return unaccept_selected(self._workspace, states, self._say)
+        return accept_selected(self._workspace, states, only is not None, doubtful, self._report, self._say)
 
     def export(
         self,
@@ -290,23 +284,23 @@ class Library:
             self._report(problem)
         return report
 
+    @plain_os_errors()
     def profile(self, name: str, /, **fields: str) -> dict[str, str]:
         """A desk profile, after saving any fields given. An empty value removes a field."""
-        with plain_os_errors():
-            if not fields:
-                return load_profile(self.path, name)
-            self._workspace.folder.identity()
-            return save_profile(self.path, name, fields)
+        if not fields:
+            return load_profile(self.path, name)
+        self._workspace.folder.identity()
+        return save_profile(self.path, name, fields)
 
+    @plain_os_errors()
     def style(self, name: str, example: str) -> str:
         """Save a style from one whole caption that is written in it, and return its pattern."""
-        with plain_os_errors():
-            return save_from_example(self._workspace, name, example)
+        return save_from_example(self._workspace, name, example)
 
+    @plain_os_errors()
     def keywords(self, *, limit: int | None = None) -> list[keyword_meanings.Keyword]:
         """The keywords with their counts and meanings, the commonest first."""
-        with plain_os_errors():
-            return keyword_meanings.list_keywords(self._workspace, limit)
+        return keyword_meanings.list_keywords(self._workspace, limit)
 
     def set_keywords(
         self, meanings: Mapping[str, str | None] | PathLike, /, *, encoding: str | None = None
@@ -324,6 +318,7 @@ class Library:
             self._report(problem)
         return changed
 
+    @plain_os_errors()
     def forget(
         self,
         name: str,
@@ -339,61 +334,58 @@ class Library:
         removes some by their ids, and `also` gives other names of the same person.
         """
         choices = Choices(doubtful, arguments.texts(mentions), arguments.texts(also))
-        with plain_os_errors():
-            return (preview if dry_run else forget)(self._workspace, name, choices)
+        return (preview if dry_run else forget)(self._workspace, name, choices)
 
+    @plain_os_errors()
     def forget_faces(self) -> bool:
         """Delete all face data, and return whether there was any."""
-        with plain_os_errors():
-            if self._workspace.settings.faces:
-                self._say("The setting faces is still on, so the next captions will store faces again.")
-            return forget_all_faces(self._workspace.folder)
+        if self._workspace.settings.faces:
+            self._say("The setting faces is still on, so the next captions will store faces again.")
+        return forget_all_faces(self._workspace.folder)
 
+    @plain_os_errors()
     def remember(self, name: str) -> None:
         """Let later ingests bring a forgotten person back."""
-        with plain_os_errors():
-            remember(self._workspace.database, name)
+        remember(self._workspace.database, name)
 
+    @plain_os_errors()
     def backup(self, file: PathLike) -> BackupReport:
         """Save the whole library in a new zip."""
-        with plain_os_errors():
-            return backup(self._workspace, Path(file).expanduser())
+        return backup(self._workspace, Path(file).expanduser())
 
+    @plain_os_errors()
     def restore(self, file: PathLike) -> BackupReport:
         """Fill this library, which must be empty, from a backup."""
-        with plain_os_errors():
-            report = restore(self._workspace, Path(file).expanduser())
-            self._workspace = Workspace(
-                self._workspace.folder, self._workspace.progress
-            )  # With its settings.
-            vars(self).pop("_typing", None)
+        report = restore(self._workspace, Path(file).expanduser())
+        self._workspace = Workspace(self._workspace.folder, self._workspace.progress)  # With its settings.
+        vars(self).pop("_typing", None)
         return report
 
+    @plain_os_errors()
     def query(self, cypher: str, parameters: Mapping[str, object] | None = None) -> QueryResult:
         """Run read-only Cypher, within the settings `query_seconds` and `query_rows`."""
         settings = self._workspace.settings
-        with plain_os_errors():
-            return run_query(
-                self._workspace.database,
-                cypher,
-                parameters or {},
-                settings.query_seconds,
-                settings.query_rows,
-            )
+        return run_query(
+            self._workspace.database,
+            cypher,
+            parameters or {},
+            settings.query_seconds,
+            settings.query_rows,
+        )
 
+    @plain_os_errors()
     def report(self, name: str = "events", **options: Unpack[ReportOptions]) -> ReportResult:
         """One of the event analytics, with its Cypher. The options are the command's."""
-        with plain_os_errors():
-            statement(name)
-            with_current_events(self._workspace)
-            return run_report(self._workspace, name, **options)
+        statement(name)
+        with_current_events(self._workspace)
+        return run_report(self._workspace, name, **options)
 
+    @plain_os_errors()
     def subgraph(self, event: str) -> "py2neo.Subgraph":
         """An event's posts, tags and entities as py2neo objects. `event` is its id or its name."""
         from cutline.services.analytics.subgraph import subgraph
 
-        with plain_os_errors():
-            return subgraph(with_current_events(self._workspace), event)
+        return subgraph(with_current_events(self._workspace), event)
 
     def load_knowledge(
         self,
@@ -414,45 +406,46 @@ class Library:
             self._report(problem)
         return report
 
+    @plain_os_errors()
     def evaluate(self, *, size: int = 200, vision: bool = True, plot: PathLike | None = None) -> Evaluation:
         """Hide up to `size` captions, draft them again and score the drafts. The library does not change."""
-        with plain_os_errors():
-            return evaluate(self._workspace, size, vision, Path(plot) if plot else None, self._report)
+        return evaluate(self._workspace, size, vision, Path(plot) if plot else None, self._report)
 
+    @plain_os_errors()
     def train_embeddings(self, **options: Any) -> "EmbeddingReport":
         """Learn a vector for each entity with PyKEEN. The options are the command's."""
         chosen = EmbeddingOptions.of(options)
-        with plain_os_errors():
-            from cutline.services.train.train_embeddings import train_embeddings
+        from cutline.services.train.train_embeddings import train_embeddings
 
-            return train_embeddings(self._workspace, chosen)
+        return train_embeddings(self._workspace, chosen)
 
+    @plain_os_errors()
     def similar(self, name: str, *, limit: int = 10) -> list[Similar]:
         """The entities whose vectors lie nearest to this one's."""
-        with plain_os_errors():
-            return similar(self._workspace.database, name, limit)
+        return similar(self._workspace.database, name, limit)
 
+    @plain_os_errors()
     def train_template(self, path: PathLike | None = None, **options: Any) -> "TrainingReport":
         """Train the CNN-LSTM on a captions file, or else on the library. The options are the command's."""
-        with plain_os_errors():
-            file, chosen = arguments.training_file(path, self.path), TemplateOptions.of(options)
-            from cutline.services.train.train_template import train_template
+        file, chosen = arguments.training_file(path, self.path), TemplateOptions.of(options)
+        from cutline.services.train.train_template import train_template
 
-            return train_template(self._workspace, file, chosen, self._report, self._say)
+        return train_template(self._workspace, file, chosen, self._report, self._say)
 
+    @plain_os_errors()
     def train_masked(self, path: PathLike | None = None, **options: Any) -> "TrainingReport":
         """Train Interpret-IC or Base-IC, and all that it needs, in the same way."""
-        with plain_os_errors():
-            file, chosen = arguments.training_file(path, self.path), MaskedOptions.of(options)
-            from cutline.services.train.train_masked import train_masked
+        file, chosen = arguments.training_file(path, self.path), MaskedOptions.of(options)
+        from cutline.services.train.train_masked import train_masked
 
-            return train_masked(self._workspace, file, chosen, self._report, self._say)
+        return train_masked(self._workspace, file, chosen, self._report, self._say)
 
+    @plain_os_errors()
     def models(self) -> list[dict[str, Any]]:
         """The training runs, the latest last."""
-        with plain_os_errors():
-            return maintenance.models(self._workspace.folder)
+        return maintenance.models(self._workspace.folder)
 
+    @plain_os_errors()
     def evaluate_model(
         self,
         model: PathLike | None = None,
@@ -466,25 +459,24 @@ class Library:
         from cutline.services.evaluate.evaluate_model import evaluate_model
 
         data, folder, features = (Path(one).expanduser() if one else None for one in (path, images, regions))
-        with plain_os_errors():
-            return evaluate_model(
-                self._workspace, str(model) if model else None, data, split, folder, features, self._report
-            )
+        return evaluate_model(
+            self._workspace, str(model) if model else None, data, split, folder, features, self._report
+        )
 
+    @plain_os_errors()
     def status(self) -> dict[str, Any]:
         """Where the library is, whether Neo4j runs and, if so, what it holds."""
-        with plain_os_errors():
-            return maintenance.status(self._workspace)
+        return maintenance.status(self._workspace)
 
+    @plain_os_errors()
     def stop(self) -> bool:
         """Stop the library's own Neo4j and broker. Returns whether Neo4j was running."""
-        with plain_os_errors():
-            return maintenance.stop(self._workspace, self._say)
+        return maintenance.stop(self._workspace, self._say)
 
+    @plain_os_errors()
     def setup(self, *, vision: bool = True) -> None:
         """Fetch every program and model now, for work offline."""
-        with plain_os_errors():
-            maintenance.fetch_everything(self._workspace, vision)
+        maintenance.fetch_everything(self._workspace, vision)
 
     def _select(
         self, paths: Sequence[PathLike], only: Texts | None, batch: Texts, rating: int | None, label: Texts

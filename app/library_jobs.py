@@ -6,7 +6,8 @@ from threading import Event
 from typing import Any, Literal, Unpack
 
 from cutline.captions.rows import Caption
-from cutline.core.errors import CutlineError, Problem, plain_os_errors
+from cutline.core.errors import CutlineError, Problem, Report, plain_os_errors
+from cutline.core.progress import Say
 from cutline.graph.jobs.chunks import QUEUES
 from cutline.graph.jobs.heartbeats import live_workers
 from cutline.services.arguments import PathLike
@@ -27,9 +28,7 @@ def _number(job: JobOrNumber) -> int:
 class LibraryJobs:
     """A job is saved in the library whether or not a worker or a broker runs."""
 
-    def __init__(
-        self, workspace: Workspace, report: Callable[[Problem], None], say: Callable[[str], None]
-    ) -> None:
+    def __init__(self, workspace: Workspace, report: Report, say: Say) -> None:
         self._workspace, self._report, self._say = workspace, report, say
 
     def ingest(self, *paths: PathLike, **options: Unpack[IngestOptions]) -> Job:

@@ -1,6 +1,6 @@
 """A library's shoots as Python sees them."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,8 @@ from threading import Event
 from typing import Any
 
 from cutline.captions.rows import Caption
-from cutline.core.errors import CutlineError, NotFound, Problem, plain_os_errors
+from cutline.core.errors import CutlineError, NotFound, Problem, Report, plain_os_errors
+from cutline.core.progress import Say
 from cutline.core.records import Roster
 from cutline.core.shoot_record import Details, ShootRecord
 from cutline.ingest.formats.choose_reader import check_paths
@@ -34,27 +35,26 @@ _LISTS = ("teams", "tags", "include", "exclude")
 class LibraryShoots:
     """A shoot is given by its name, its collection or its id."""
 
-    def __init__(
-        self, workspace: Workspace, report: Callable[[Problem], None], say: Callable[[str], None]
-    ) -> None:
+    def __init__(self, workspace: Workspace, report: Report, say: Say) -> None:
         self._workspace, self._report, self._say = workspace, report, say
 
+    @plain_os_errors()
     def all(self) -> list[Shoot]:
-        with plain_os_errors():
-            if not self._workspace.has_graph:
-                return []
-            return counted(self._workspace.database, all_records(self._workspace.database))
+        if not self._workspace.has_graph:
+            return []
+        return counted(self._workspace.database, all_records(self._workspace.database))
 
+    @plain_os_errors()
     def get(self, shoot: str, /) -> Shoot:
-        with plain_os_errors():
-            return counted(self._workspace.database, [self._record(shoot)])[0]
+        return counted(self._workspace.database, [self._record(shoot)])[0]
 
+    @plain_os_errors()
     def details(self, shoot: str, /) -> dict[str, Any]:
         """Those that it has."""
-        with plain_os_errors():
-            details = with_facts(self._workspace.database, self._record(shoot)).details
+        details = with_facts(self._workspace.database, self._record(shoot)).details
         return {name: value for name, value in details if value not in (None, "", [])}
 
+    @plain_os_errors()
     def add(
         self,
         shoot: str,
@@ -70,13 +70,13 @@ class LibraryShoots:
         reading = arguments.reading(columns, None, None, encoding, self._say)
         if not (files or roster):
             raise CutlineError("Give the photos, the table or the roster to add.")
-        with plain_os_errors():
-            check_paths([*files, *arguments.as_paths(filter(None, [roster]))])
-            rosters, check = self._rosters(roster, reading), partial(check_idle, workspace.database)
-            return self._drafts(
-                change_shoots.open_shoot(workspace, shoot, _changes(details), rosters, check), files, reading
-            )
+        check_paths([*files, *arguments.as_paths(filter(None, [roster]))])
+        rosters, check = self._rosters(roster, reading), partial(check_idle, workspace.database)
+        return self._drafts(
+            change_shoots.open_shoot(workspace, shoot, _changes(details), rosters, check), files, reading
+        )
 
+    @plain_os_errors()
     def watch(
         self,
         folder: PathLike,
@@ -93,37 +93,36 @@ class LibraryShoots:
     ) -> Generator[Caption, None, None]:
         """Draft each photo that lands in the folder, for as long as it is iterated and `stop` is not set."""
         workspace, changes = self._workspace, _changes(details)
-        with plain_os_errors():
-            check_paths(arguments.as_paths(filter(None, [roster])))
-            wire = Path(copies) if copies else None
-            order = checked_order(workspace, Path(folder), wire, profile, send_ready, gps)
-            rosters, check = (
-                self._rosters(roster, ReadOptions(say=self._say)),
-                partial(check_free, workspace.folder, order),
-            )
-            found = change_shoots.open_shoot(workspace, shoot or order.folder, changes, rosters, check)
+        check_paths(arguments.as_paths(filter(None, [roster])))
+        wire = Path(copies) if copies else None
+        order = checked_order(workspace, Path(folder), wire, profile, send_ready, gps)
+        rosters, check = (
+            self._rosters(roster, ReadOptions(say=self._say)),
+            partial(check_free, workspace.folder, order),
+        )
+        found = change_shoots.open_shoot(workspace, shoot or order.folder, changes, rosters, check)
         return Watch(workspace, found, order, self._report, self._say).run(stop or Event())
 
+    @plain_os_errors()
     def correct(self, shoot: str, /, *, name: str | None = None, **details: Any) -> list[Caption]:
         """Change its name or its details, and draft it again if the details have changed."""
-        with plain_os_errors():
-            changes, found = _changes(details), self._record(shoot)
-            if changes:
-                check_idle(self._workspace.database, found)
-            found = change_shoots.correct(self._workspace, found.id, name, changes)
+        changes, found = _changes(details), self._record(shoot)
+        if changes:
+            check_idle(self._workspace.database, found)
+        found = change_shoots.correct(self._workspace, found.id, name, changes)
         return self.draft(found.id) if found.changed else []
 
+    @plain_os_errors()
     def draft(self, shoot: str, /) -> list[Caption]:
         """Draft again all its photos that have no caption of their own."""
-        with plain_os_errors():
-            return self._drafts(self._record(shoot), (), ReadOptions(say=self._say))
+        return self._drafts(self._record(shoot), (), ReadOptions(say=self._say))
 
+    @plain_os_errors()
     def delete(self, shoot: str, /) -> Deleted:
         """Remove its photos from the library, and make again the other drafts that drew on them."""
-        with plain_os_errors():
-            deleted = delete_shoot(self._workspace, self._record(shoot).id)
-            while deleted.withdrawn and refresh_next(self._workspace):
-                pass
+        deleted = delete_shoot(self._workspace, self._record(shoot).id)
+        while deleted.withdrawn and refresh_next(self._workspace):
+            pass
         return deleted
 
     def _drafts(self, shoot: ShootRecord, paths: Sequence[Path], reading: ReadOptions) -> list[Caption]:

@@ -1,7 +1,7 @@
 """The two ways things go wrong: an error stops the job, a problem leaves one item out."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -28,6 +28,9 @@ class Problem:
 
     def __str__(self) -> str:
         return f"{self.file}{f', {self.place}' if self.place else ''}: {self.cause}"
+
+
+Report = Callable[[Problem], None]
 
 
 def one_line(error: object) -> str:

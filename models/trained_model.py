@@ -1,11 +1,11 @@
 """A trained model over a library's photos. PyTorch loads only when it is first asked something."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cutline.core.errors import CutlineError, Problem
+from cutline.core.errors import CutlineError, Report
 from cutline.core.progress import Progress, silent
 from cutline.models.descriptions import Description
 from cutline.models.text.wordnet import WordNet
@@ -35,7 +35,7 @@ class TrainedModel:
         cache: PictureCache,
         device: str,
         progress: Progress,
-        report: Callable[[Problem], None],
+        report: Report,
     ) -> None:
         self._file, self._family, self._cache = file, family, cache
         self._device, self._progress, self._report = device, progress, report

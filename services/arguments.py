@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from cutline.captions.templates.desk_template import LONGEST_TEMPLATE
 from cutline.core.dates import DateOrder, Taken, parse_taken
 from cutline.core.errors import CutlineError
+from cutline.core.progress import Say
 from cutline.core.records import Batch
 from cutline.core.spelling import squash
 from cutline.graph.posts.selection import Selection
@@ -97,7 +98,7 @@ def reading(
     date_order: DateOrder | None,
     century: int | None,
     encoding: str | None,
-    say: Callable[[str], None],
+    say: Say,
 ) -> ReadOptions:
     """A column may be given either way round, where only one side is a field."""
     mapped = {}
@@ -139,18 +140,7 @@ def selection(
     return Selection(found, texts(batch), rating, texts(label))
 
 
-def ids_in(file: Path) -> tuple[str, ...]:
-    try:
-        return texts(file.read_text("utf-8-sig").splitlines())
-    except FileNotFoundError:
-        raise CutlineError(f"{file} does not exist.") from None
-    except UnicodeDecodeError:
-        raise CutlineError(f"{file} is not UTF-8 text; save it as UTF-8, with one id a line.") from None
-
-
-def roster_reading(
-    columns: Mapping[str, str], encoding: str | None, say: Callable[[str], None]
-) -> ReadOptions:
+def roster_reading(columns: Mapping[str, str], encoding: str | None, say: Say) -> ReadOptions:
     mapped = {field.strip().lower(): heading.strip() for field, heading in columns.items()}
     if unknown := mapped.keys() - set(roster_tables.FIELDS):
         raise CutlineError(f"A roster has no field {min(unknown)!r}; use {', '.join(roster_tables.FIELDS)}.")

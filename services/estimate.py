@@ -1,10 +1,11 @@
 """Say what a large job will take before it starts. The rates are those of docs/explanation/speed.md."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from cutline.core.folders import LibraryFolder
+from cutline.core.progress import Say
 from cutline.graph.database import Database
 from cutline.graph.posts.post_lookup import count_pictured
 from cutline.ingest.formats.choose_reader import estimate_posts
@@ -21,7 +22,7 @@ _LOOK = 1.1, 6_000
 _SCENE_SECONDS = 3.7
 
 
-def announce_reading(folder: LibraryFolder, paths: Sequence[Path], say: Callable[[str], None]) -> int:
+def announce_reading(folder: LibraryFolder, paths: Sequence[Path], say: Say) -> int:
     """Returns about how many posts there are."""
     photos = estimate_posts([path for path in paths if path.is_dir() or is_photo(path)])
     files = [path for path in paths if not (path.is_dir() or is_photo(path))]
@@ -34,7 +35,7 @@ def announce_reading(folder: LibraryFolder, paths: Sequence[Path], say: Callable
 
 
 def announce_drafting(
-    database: Database, folder: LibraryFolder, keys: Sequence[str], vision: bool, say: Callable[[str], None]
+    database: Database, folder: LibraryFolder, keys: Sequence[str], vision: bool, say: Say
 ) -> None:
     say(f"To draft: {len(keys)}.")
     sample = keys[:: len(keys) // _SAMPLE + 1] if vision else ()

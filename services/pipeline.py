@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from cutline.captions.rows import Caption
-from cutline.core.errors import Problem
+from cutline.core.errors import Problem, Report
+from cutline.core.progress import Say
 from cutline.core.records import Post
 from cutline.ingest.formats.read_options import Entry
 from cutline.services.caption.chat_model import counting_tokens
@@ -19,8 +20,8 @@ from cutline.services.estimate import announce_drafting
 from cutline.services.ingest.read_files import read_posts
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.spreadsheet_edits import apply_corrections
-from cutline.services.run_options import Drafting, Intake, Say
-from cutline.services.select_posts import Report, wanted_keys
+from cutline.services.run_options import Drafting, Intake
+from cutline.services.select_posts import wanted_keys
 from cutline.services.shoots.settle_shoot import settle_shoot
 
 

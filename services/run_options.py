@@ -1,6 +1,6 @@
 """The checked options of an ingest or a captioning. A job stores the same ones."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -9,6 +9,7 @@ from cutline.captions.styles.style import load_style
 from cutline.core.caption_request import Request
 from cutline.core.dates import DateOrder
 from cutline.core.errors import CutlineError
+from cutline.core.progress import Say
 from cutline.core.records import Batch
 from cutline.core.settings import Style
 from cutline.core.shoot_record import ShootRecord
@@ -84,9 +85,6 @@ class Drafting:
     request: Request
     selection: Selection
     only: Sequence[str] | None
-
-
-Say = Callable[[str], None]
 
 
 def intake_of(paths: Sequence[PathLike], say: Say, **options: Unpack[IngestOptions]) -> Intake:

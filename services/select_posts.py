@@ -1,13 +1,11 @@
 """Selects the posts that a command is about."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from cutline.core.errors import CutlineError, NotFound, Problem
+from cutline.core.errors import CutlineError, NotFound, Problem, Report
 from cutline.graph.database import Database
 from cutline.graph.posts.post_lookup import keys_by_id
 from cutline.graph.posts.selection import EVERYTHING, LACKING, Selection, select
-
-Report = Callable[[Problem], None]
 
 
 def selected(

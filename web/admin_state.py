@@ -12,7 +12,7 @@ from flask import current_app
 
 from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.folders import LibraryFolder
-from cutline.core.progress import silent
+from cutline.core.progress import Say, silent
 from cutline.core.settings import Settings
 from cutline.graph.analytics.stored_events import events_are_current, events_are_due
 from cutline.graph.database import Database, Unreachable
@@ -36,7 +36,7 @@ _EVENTS_SECONDS = 2  # A page waits this long for new posts to be placed.
 
 
 class AdminState:
-    def __init__(self, folder: LibraryFolder, say: Callable[[str], None]) -> None:
+    def __init__(self, folder: LibraryFolder, say: Say) -> None:
         self._workspace, self._say = Workspace(folder, silent), say
         self.folder, self.access, self.watches = folder, Access(folder), Watches(folder)
         self.worker_news: str | None = None  # What pages say of the admin's own worker while none is at work.

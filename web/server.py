@@ -4,7 +4,6 @@ import ipaddress
 import json
 import logging
 import socket
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from threading import Event, Thread
 from typing import Any, cast
@@ -15,7 +14,7 @@ from waitress.task import ErrorTask
 
 from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.folders import LibraryFolder
-from cutline.core.progress import silent
+from cutline.core.progress import Say, silent
 from cutline.graph.jobs.chunks import QUEUES
 from cutline.graph.jobs.heartbeats import served_queues
 from cutline.services.library.workspace import Workspace
@@ -26,8 +25,6 @@ from cutline.workers.supervisor import Supervisor
 FIRST_USER = "admin"
 _THREADS = 12
 _WATCH_SECONDS = 10
-
-Say = Callable[[str], None]
 
 
 class _Refusal(ErrorTask):

@@ -10,13 +10,14 @@ import subprocess
 import sys
 import time
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from threading import Event
 
 import psutil
 
 from cutline.core.errors import CutlineError, plain_os_errors
+from cutline.core.progress import Say
 from cutline.core.runtime.interrupts import interrupts_held
 from cutline.core.runtime.processes import ending, spawn_attached
 from cutline.core.runtime.valkey import LocalValkey
@@ -37,12 +38,7 @@ class Supervisor:
     """`threads` is for each process; by default they share the cores."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        queues: Sequence[str],
-        processes: int,
-        threads: int | None,
-        say: Callable[[str], None],
+        self, workspace: Workspace, queues: Sequence[str], processes: int, threads: int | None, say: Say
     ) -> None:
         self._workspace, self._queues, self._size, self._say = workspace, list(queues), processes, say
         self._threads = threads or (

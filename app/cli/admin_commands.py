@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cutline.cli.shared_options import PATH, json_option, library_option, overwrite_option, running
+from cutline.cli.shared_options import json_option, library_option, output_option, overwrite_option, running
 from cutline.core.runtime.interrupts import until_interrupted
 
 if TYPE_CHECKING:
@@ -64,8 +64,8 @@ def users(context: click.Context, folder: Path | None) -> None:
 @library_option
 def add(name: str, role: "Role | None", folder: Path | None) -> None:
     """Print a new password for a new user, or for one who has lost theirs."""
-    with running(folder) as (library, _):
-        click.echo(_access(library).add_user(name, role))
+    with running(folder) as (library, terminal):
+        terminal.result(_access(library).add_user(name, role))
 
 
 @users.command()
@@ -73,9 +73,9 @@ def add(name: str, role: "Role | None", folder: Path | None) -> None:
 @library_option
 def remove(name: str, folder: Path | None) -> None:
     """Remove a user, with their logins and tokens."""
-    with running(folder) as (library, _):
+    with running(folder) as (library, terminal):
         _access(library).remove_user(name)
-        click.echo(f"{name} is removed.")
+        terminal.result(f"{name} is removed.")
 
 
 @users.command()
@@ -84,8 +84,8 @@ def remove(name: str, folder: Path | None) -> None:
 @library_option
 def token(name: str, role: "Role", folder: Path | None) -> None:
     """Print a new API token for a user."""
-    with running(folder) as (library, _):
-        click.echo(_access(library).issue(name, "Command line", role))
+    with running(folder) as (library, terminal):
+        terminal.result(_access(library).issue(name, "Command line", role))
 
 
 @users.command("role")
@@ -94,9 +94,9 @@ def token(name: str, role: "Role", folder: Path | None) -> None:
 @library_option
 def set_role(name: str, role: "Role", folder: Path | None) -> None:
     """Make a user a viewer, an editor or an administrator."""
-    with running(folder) as (library, _):
+    with running(folder) as (library, terminal):
         _access(library).set_role(name, role)
-        click.echo(f"The role of {name} is now {role}.")
+        terminal.result(f"The role of {name} is now {role}.")
 
 
 @click.command()
@@ -108,7 +108,7 @@ def set_role(name: str, role: "Role", folder: Path | None) -> None:
 @click.option("--since", metavar="DATE", help="From this date.")
 @click.option("--until", metavar="DATE", help="Up to and including this date.")
 @click.option("--limit", type=int, metavar="ROWS", help="[default: 25, or 100 periods]")
-@click.option("--output", type=PATH, metavar="FILE", help="A .csv file [default: a table on the terminal].")
+@output_option(".csv file")
 @overwrite_option
 @json_option
 @library_option
@@ -123,8 +123,7 @@ def report(
         if output:
             check_output(output, (), (".csv",), overwrite=True)
         found = library.report(name.lower(), **options)
-        terminal.clear()
-        terminal.say(f"{found.cypher}\nParameters: {json.dumps(found.parameters)}")
+        terminal.finish(f"{found.cypher}\nParameters: {json.dumps(found.parameters)}")
         if found.truncated:
             terminal.say(f"These are the first {len(found.rows):,} rows, and there are more; raise --limit.")
         if output:
@@ -135,7 +134,7 @@ def report(
                 write_rows(stream, found)
             terminal.say(f"Rows: {len(found.rows)}. Written to {output}.")
         elif as_json:
-            click.echo(json.dumps(found.rows))
+            terminal.json(found.rows)
         else:
             columns = [one for one in found.columns if one == "event_id" or not one.endswith("_id")]
             terminal.table("", columns, ([row[one] for one in columns] for row in found.rows))

@@ -1,7 +1,5 @@
 """The command that scores drafts against the library's captions, or a trained model against a file's."""
 
-import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,14 +54,14 @@ _METRICS = {
 @json_option
 @library_option
 def evaluate(
-    size: int, plot: Path | None, no_vision: bool, as_json: bool, folder: Path | None, **scored: Any
+    size: int, plot: Path | None, vision: bool, as_json: bool, folder: Path | None, **scored: Any
 ) -> None:
     """Hide some of your captions, draft them again, and score the drafts beside three baselines.
 
     With --model or a captions file PATH, score a trained model on a test split.
     """
     sized = click.get_current_context().get_parameter_source("size") != ParameterSource.DEFAULT
-    if any(scored.values()) and (sized or plot or no_vision):
+    if any(scored.values()) and (sized or plot or not vision):
         raise click.UsageError(
             "--size, --plot and --no-vision do not apply to the scoring of a trained model."
         )
@@ -71,7 +69,7 @@ def evaluate(
         if any(scored.values()):
             _score_model(library, terminal, scored, as_json)
         else:
-            _score_drafts(library, terminal, size, plot, not no_vision, as_json)
+            _score_drafts(library, terminal, size, plot, vision, as_json)
 
 
 def _score_drafts(
@@ -80,9 +78,8 @@ def _score_drafts(
     library.path.mkdir(parents=True, exist_ok=True)
     plot = plot or library.path / "evaluation.png"
     found = library.evaluate(size=size, vision=vision, plot=plot)
-    terminal.clear()
     if as_json:
-        click.echo(json.dumps(asdict(found)))
+        terminal.json(found)
     else:
         rows = (
             [_METRICS[metric], *(row[metric] for row in found.scores.values())]
@@ -96,9 +93,8 @@ def _score_drafts(
 
 def _score_model(library: "Library", terminal: "Terminal", options: dict[str, Any], as_json: bool) -> None:
     found = library.evaluate_model(**options)
-    terminal.clear()
     if as_json:
-        click.echo(json.dumps(asdict(found)))
+        terminal.json(found)
     else:
         rows = ((_METRICS[metric], score) for metric, score in found.scores.items())
         terminal.table(f"{found.photos:,} {found.split} photos", ("", found.model), rows)

@@ -14,6 +14,7 @@ from cutline.cli.shared_options import (
     column_pairs,
     encoding_option,
     gps_option,
+    ids_in,
     library_option,
     only_option,
     running,
@@ -59,12 +60,10 @@ def _asking_for_program(command: Callable[..., None]) -> Callable[..., None]:
 @in_resident
 def accept(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **options: Any) -> None:
     """Accept the drafts of the photos under PATHS; with no path, the whole library's."""
-    from cutline.services.arguments import ids_in
 
     with running(folder) as (library, terminal):
-        accepted = library.accept(*paths, only=ids_in(only) if only else None, **options)
-        terminal.clear()
-        click.echo(f"{'Undone' if options['undo'] else 'Accepted'}: {accepted}.")
+        accepted = library.accept(*paths, only=ids_in(only), **options)
+        terminal.result(f"{'Undone' if options['undo'] else 'Accepted'}: {accepted}.")
 
 
 @click.command()
@@ -115,16 +114,15 @@ def accept(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **op
 @in_resident
 def export(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **options: Any) -> None:
     """Write the captions of the photos under PATHS, or all, where your program reads them."""
-    from cutline.cli.terminal import plain
-    from cutline.services.arguments import ids_in
 
     with running(folder) as (library, terminal):
-        report = library.export(*paths, only=ids_in(only) if only else None, **options)
-        terminal.clear()
+        report = library.export(*paths, only=ids_in(only), **options)
         for file in report.files if options["dry_run"] else ():
-            click.echo(f"Would write {plain(file)}")
+            terminal.result(f"Would write {file}")
         verb = "Would export" if options["dry_run"] else "Exported"
-        click.echo(f"{verb}: {report.written}. Files: {len(report.files)}. Left out: {len(report.problems)}.")
+        terminal.result(
+            f"{verb}: {report.written}. Files: {len(report.files)}. Left out: {len(report.problems)}."
+        )
 
 
 @click.command()
@@ -143,12 +141,11 @@ def export(paths: tuple[Path, ...], only: Path | None, folder: Path | None, **op
 @library_option
 def profile(name: str, folder: Path | None, **fields: str | None) -> None:
     """Save or change the desk profile NAME, and show it. An empty value removes a field."""
-    from cutline.cli.terminal import plain
 
-    with running(folder) as (library, _):
+    with running(folder) as (library, terminal):
         given = {field: value for field, value in fields.items() if value is not None}
         for field, value in library.profile(name, **given).items():
-            click.echo(f"{field}: {plain(value)}")
+            terminal.result(f"{field}: {value}")
 
 
 @click.command()
@@ -157,10 +154,9 @@ def profile(name: str, folder: Path | None, **fields: str | None) -> None:
 @library_option
 def style(name: str, example: str, folder: Path | None) -> None:
     """Save your own style as NAME, from one example, and show its pattern."""
-    from cutline.cli.terminal import plain
 
-    with running(folder) as (library, _):
-        click.echo(plain(library.style(name, example)))
+    with running(folder) as (library, terminal):
+        terminal.result(library.style(name, example))
 
 
 @click.command()
@@ -170,8 +166,7 @@ def backup(file: Path, folder: Path | None) -> None:
     """Save the whole library in one zip: graph, decisions, settings, profiles and models."""
     with running(folder) as (library, terminal):
         report = library.backup(file)
-        terminal.clear()
-        click.echo(f"Saved in {file}. Photos: {report.posts}. Files: {report.files}.")
+        terminal.result(f"Saved in {file}. Photos: {report.posts}. Files: {report.files}.")
 
 
 @click.command()
@@ -181,5 +176,4 @@ def restore(file: Path, folder: Path | None) -> None:
     """Fill an empty library from a backup."""
     with running(folder) as (library, terminal):
         report = library.restore(file)
-        terminal.clear()
-        click.echo(f"Restored. Photos: {report.posts}. Files: {report.files}.")
+        terminal.result(f"Restored. Photos: {report.posts}. Files: {report.files}.")

@@ -27,10 +27,9 @@ def forget(name: str, undo: bool, folder: Path | None, **options: Any) -> None:
     with running(folder) as (library, terminal):
         if undo:
             library.remember(name)
-            click.echo("The name is no longer kept out. Ingest the files again to bring it back.")
+            terminal.result("The name is no longer kept out. Ingest the files again to bring it back.")
             return
         report = library.forget(name, **options)
-        terminal.clear()
         for line in (*_listing(report), *_summary(report)):
             terminal.result(line)
     if report.doubtful and not report.dry_run:
@@ -41,8 +40,10 @@ def forget(name: str, undo: bool, folder: Path | None, **options: Any) -> None:
 @library_option
 def forget_faces(folder: Path | None) -> None:
     """Delete all that is stored of faces. Captions and drafts stay."""
-    with running(folder) as (library, _):
-        click.echo("All face data is deleted." if library.forget_faces() else "The library has no face data.")
+    with running(folder) as (library, terminal):
+        terminal.result(
+            "All face data is deleted." if library.forget_faces() else "The library has no face data."
+        )
 
 
 def _listing(report: "ForgetReport") -> Iterator[str]:

@@ -1,6 +1,5 @@
 """The commands for workers and their jobs."""
 
-import json
 import socket
 from dataclasses import asdict
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cutline.cli.shared_options import PATH, json_option, library_option, overwrite_option, running
+from cutline.cli.shared_options import json_option, library_option, output_option, overwrite_option, running
 from cutline.core.errors import CutlineError
 from cutline.core.runtime.interrupts import until_interrupted
 
@@ -25,8 +24,10 @@ number_argument = click.argument("number", type=int)
 def show_submitted(job: "Job", terminal: "Terminal", as_json: bool = False) -> None:
     from cutline.services.jobs.job_status import waiting_note
 
-    terminal.clear()
-    click.echo(json.dumps(asdict(job), default=str) if as_json else job.number)
+    if as_json:
+        terminal.json(job)
+    else:
+        terminal.result(job.number)
     terminal.say(f"Job {job.number} is queued; `cutline jobs follow {job.number}` follows it.")
     if note := waiting_note(job):
         terminal.say(note)
@@ -52,11 +53,11 @@ def worker(
     """Do the library's jobs until stopped. Without CELERY_BROKER_URL it starts a broker of its own."""
     from cutline.graph.jobs.chunks import QUEUES
 
-    with running(folder) as (library, _):
+    with running(folder) as (library, terminal):
         if check:
             if all(one["host"] != socket.gethostname() for one in library.jobs.workers()):
                 raise CutlineError("No worker runs on this machine.")
-            click.echo("A worker runs on this machine.")
+            terminal.result("A worker runs on this machine.")
             return
         names = " ".join(queues).replace(",", " ").lower().split() or QUEUES
         with until_interrupted():
@@ -83,7 +84,7 @@ def list_jobs(as_json: bool, folder: Path | None) -> None:
     with running(folder) as (library, terminal):
         found = library.jobs.all()
         if as_json:
-            click.echo(json.dumps(list(map(asdict, found)), default=str))
+            terminal.json(found)
         elif found:
             _table(found, terminal)
         else:
@@ -103,11 +104,7 @@ def show(number: int, as_json: bool, folder: Path | None) -> None:
             library.jobs.messages(number),
         )
         if as_json:
-            click.echo(
-                json.dumps(
-                    asdict(job) | {"failures": list(map(asdict, failures)), "messages": messages}, default=str
-                )
-            )
+            terminal.json(asdict(job) | {"failures": failures, "messages": messages})
             return
         _table([job], terminal)
         for line in (
@@ -125,19 +122,16 @@ def follow(number: int, folder: Path | None) -> None:
     """Show a job's progress until it ends. Ctrl-C leaves it running."""
     with running(folder) as (library, terminal):
         job = library.jobs.follow(number)
-        terminal.clear()
         if job.state != "done":
             raise CutlineError(
                 f"Job {number} has failed: {job.error}" if job.error else f"Job {number} was cancelled."
             )
-        click.echo(f"Job {number} is done. Left out: {job.failed}.")
+        terminal.result(f"Job {number} is done. Left out: {job.failed}.")
 
 
 @jobs.command()
 @number_argument
-@click.option(
-    "--output", type=PATH, metavar="FILE", help="A .jsonl or .csv file [default: a table on the terminal]."
-)
+@output_option(".jsonl or .csv file")
 @overwrite_option
 @library_option
 def results(number: int, output: Path | None, overwrite: bool, folder: Path | None) -> None:
@@ -158,9 +152,9 @@ def results(number: int, output: Path | None, overwrite: bool, folder: Path | No
 @library_option
 def cancel(number: int, folder: Path | None) -> None:
     """Stop a job. What is done stays done."""
-    with running(folder) as (library, _):
+    with running(folder) as (library, terminal):
         library.jobs.cancel(number)
-        click.echo(f"Job {number} is cancelled; `cutline jobs retry {number}` goes on with it.")
+        terminal.result(f"Job {number} is cancelled; `cutline jobs retry {number}` goes on with it.")
 
 
 @jobs.command()

@@ -1,13 +1,18 @@
 """The command that lists keywords and corrects their meanings."""
 
-import json
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from cutline.cli.resident.commands import in_resident
-from cutline.cli.shared_options import PATH, json_option, library_option, overwrite_option, running
+from cutline.cli.shared_options import (
+    PATH,
+    json_option,
+    library_option,
+    output_option,
+    overwrite_option,
+    running,
+)
 
 _SHOWN = 50
 
@@ -18,9 +23,7 @@ _SHOWN = 50
 )
 @click.option("--load", type=PATH, metavar="FILE", help="Take the corrections from an edited table.")
 @click.option("--encoding", metavar="NAME", help="That table's encoding, such as windows-1250.")
-@click.option(
-    "--output", type=PATH, metavar="FILE", help="A .csv file to edit [default: a table on the terminal]."
-)
+@output_option(".csv file to edit")
 @overwrite_option
 @click.option(
     "--limit", type=int, metavar="ROWS", help=f"[default: {_SHOWN}, or all for --output and --json]"
@@ -50,17 +53,15 @@ def keywords(
         if given or load:
             changed = library.set_keywords(load, encoding=encoding) if load else 0
             changed += library.set_keywords(dict(one.rpartition("=")[::2] for one in given))
-            terminal.clear()
-            terminal.say(f"Keywords changed: {changed}.")
+            terminal.finish(f"Keywords changed: {changed}.")
             if not (output or as_json):
                 return
         found = library.keywords(limit=_SHOWN if limit is None and not (output or as_json) else limit)
-        terminal.clear()
         if output:
             write_keywords(output, found)
-            terminal.say(f"Keywords: {len(found)}. Written to {output}.")
+            terminal.finish(f"Keywords: {len(found)}. Written to {output}.")
         elif as_json:
-            click.echo(json.dumps(list(map(asdict, found))))
+            terminal.json(found)
         else:
             rows = (
                 (one.keyword, one.photos, one.meaning, "you" if one.decided else "a guess") for one in found

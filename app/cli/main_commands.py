@@ -1,7 +1,6 @@
 """The `cutline` command. Anything slow to import is imported by the command that needs it."""
 
 import io
-import json
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -19,9 +18,11 @@ from cutline.cli.resident.commands import Commands, in_resident
 from cutline.cli.shared_options import (
     PATH,
     batch_options,
+    ids_in,
     json_option,
     library_option,
     only_option,
+    output_option,
     overwrite_option,
     reading_options,
     request_file_options,
@@ -46,9 +47,7 @@ def main() -> None:
 
 @main.command()
 @click.argument("paths", nargs=-1, type=PATH)
-@click.option(
-    "--output", type=PATH, metavar="FILE", help="A .jsonl or .csv file [default: a table on the terminal]."
-)
+@output_option(".jsonl or .csv file")
 @overwrite_option
 @request_file_options
 @only_option
@@ -66,13 +65,11 @@ def caption(
     requests: Path | None,
     answers: tuple[Path, ...],
     only: Path | None,
-    no_vision: bool,
     queue: bool,
     folder: Path | None,
     **options: Any,
 ) -> None:
     """Ingest PATHS and draft their photos that have no caption; with no path, the whole library's."""
-    from cutline.services.arguments import ids_in
     from cutline.services.caption.caption_files import caption_writer, check_output, holds_only_drafts
 
     if (requests and (answers or output or queue)) or (answers and queue):
@@ -87,7 +84,7 @@ def caption(
                 check_output(output, sources, overwrite=overwrite, is_spare=holds_only_drafts)
 
         check()
-        options |= {"only": ids_in(only) if only else None, "vision": not no_vision}
+        options["only"] = ids_in(only)
         if queue:
             show_submitted(
                 library.jobs.caption(*paths, output=output, overwrite=overwrite, **options), terminal
@@ -103,13 +100,12 @@ def caption(
             for row in captions:
                 write(row)
                 drafted, doubtful = drafted + 1, doubtful + row.needs_review
-        terminal.clear()
         if drafted:
-            terminal.say(
+            terminal.finish(
                 f"Drafted: {drafted}. To review: {doubtful}.{f' Written to {output}.' if output else ''}"
             )
         else:
-            terminal.say("Nothing to draft: no photo was found that lacks a caption.")
+            terminal.finish("Nothing to draft: no photo was found that lacks a caption.")
 
 
 @main.command()
@@ -135,9 +131,8 @@ def ingest(paths: tuple[Path, ...], queue: bool, folder: Path | None, **options:
             show_submitted(library.jobs.ingest(*paths, **options), terminal)
             return
         report = library.ingest(*paths, **options)
-        terminal.clear()
         read = f"Photos read: {report.posts}. New or changed: {report.written}."
-        click.echo(f"{read} Left out: {len(report.problems)}.")
+        terminal.result(f"{read} Left out: {len(report.problems)}.")
 
 
 @main.command()
@@ -146,13 +141,12 @@ def ingest(paths: tuple[Path, ...], queue: bool, folder: Path | None, **options:
 @wording_options
 @library_option
 @in_resident
-def explain(id: str, as_json: bool, no_vision: bool, folder: Path | None, **options: Any) -> None:
+def explain(id: str, as_json: bool, folder: Path | None, **options: Any) -> None:
     """Show the context, the candidates, their scores and the choice for one photo."""
     with running(folder) as (library, terminal):
-        found = library.explain(id, vision=not no_vision, **options)
-        terminal.clear()
+        found = library.explain(id, **options)
         if as_json:
-            click.echo(json.dumps(found))
+            terminal.json(found)
         else:
             terminal.explanation(found)
 
@@ -164,9 +158,8 @@ def query(cypher: str, folder: Path | None) -> None:
     """Run read-only Cypher, and print each row as a line of JSON."""
     with running(folder) as (library, terminal):
         result = library.query(cypher)
-        terminal.clear()
         for row in result.rows:
-            click.echo(json.dumps(row))
+            terminal.json(row)
         if result.truncated:
             terminal.say(
                 f"Only the first {len(result.rows):,} rows are shown; the setting query_rows raises the cap."
@@ -193,9 +186,8 @@ def kb_load(paths: tuple[Path, ...], folder: Path | None, **scope: Any) -> None:
     """Load DBpedia files, triple files, the ontology and rosters, and link names again."""
     with running(folder) as (library, terminal):
         report = library.load_knowledge(*paths, **scope)
-        terminal.clear()
         codes = f" Other codes read: {report.codes}." * bool(report.codes)
-        click.echo(
+        terminal.result(
             f"Roster members read: {report.members}.{codes} Resources in the library: {report.resources}."
         )
 
@@ -230,11 +222,12 @@ for command in (
 @library_option
 def status(as_json: bool, folder: Path | None) -> None:
     """Say where the library is, whether its Neo4j runs, and what it holds."""
-    with running(folder) as (library, _):
+    with running(folder) as (library, terminal):
         found = library.status()
-        click.echo(
-            json.dumps(found) if as_json else "\n".join(f"{name}: {value}" for name, value in found.items())
-        )
+        if as_json:
+            terminal.json(found)
+        else:
+            terminal.result("\n".join(f"{name}: {value}" for name, value in found.items()))
 
 
 @main.command()
@@ -244,8 +237,10 @@ def stop(folder: Path | None) -> None:
     from cutline.cli.resident.client import stop_resident
 
     stop_resident()
-    with running(folder) as (library, _):
-        click.echo("Neo4j has stopped." if library.stop() else "The library's own Neo4j was not running.")
+    with running(folder) as (library, terminal):
+        terminal.result(
+            "Neo4j has stopped." if library.stop() else "The library's own Neo4j was not running."
+        )
 
 
 @main.command()
@@ -264,33 +259,29 @@ def describe(
     **options: Any,
 ) -> None:
     """Draft alt texts for the photos under PATHS, with or without a caption, and read the writing on them."""
-    from cutline.cli.terminal import plain
-    from cutline.services.arguments import ids_in
 
     if requests and answers:
         raise click.UsageError("Give only one of --requests and --answers.")
     with running(folder) as (library, terminal):
-        options["only"] = ids_in(only) if only else None
+        options["only"] = ids_in(only)
         if requests:
             terminal.requests(library.write_description_requests(requests, *paths, **options))
             return
         rows = library.describe(*paths, answers=answers, **options)
-        terminal.clear()
         for row in rows:
             written = f" Written on it: {row.transcription}" if row.transcription else ""
-            click.echo(plain(f"{row.id}: {row.alt_text or 'No alt text.'}{written}"))
-        terminal.say(f"Alt texts drafted: {sum(bool(row.alt_text) for row in rows)}.")
+            terminal.result(f"{row.id}: {row.alt_text or 'No alt text.'}{written}")
+        terminal.finish(f"Alt texts drafted: {sum(bool(row.alt_text) for row in rows)}.")
 
 
 @main.command()
 @vision_option
 @library_option
-def setup(no_vision: bool, folder: Path | None) -> None:
+def setup(vision: bool, folder: Path | None) -> None:
     """Fetch Neo4j, ExifTool, Valkey and the models now, for work offline."""
     with running(folder) as (library, terminal):
-        library.setup(vision=not no_vision)
-        terminal.clear()
-        click.echo("Everything is fetched.")
+        library.setup(vision=vision)
+        terminal.result("Everything is fetched.")
 
 
 @main.command()

@@ -31,7 +31,13 @@ library_option = click.option(
 collection_option = click.option(
     "--collection", metavar="NAME", help="The photos' collection [default: their file or folder]."
 )
-vision_option = click.option("--no-vision", is_flag=True, help="Do without the vision models.")
+vision_option = click.option(
+    "--no-vision",
+    "vision",
+    is_flag=True,
+    callback=lambda _, __, off: not off,
+    help="Do without the vision models.",
+)
 images_option = click.option(
     "--images", type=PATH, metavar="DIR", help="The photos' folder [default: the captions file's]."
 )
@@ -42,6 +48,22 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 only_option = click.option(
     "--only", type=PATH, metavar="FILE", help="Exactly the photos whose ids this file lists, one a line."
 )
+
+
+def output_option(kinds: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--output", type=PATH, metavar="FILE", help=f"A {kinds} [default: a table on the terminal]."
+    )
+
+
+def ids_in(file: Path | None) -> list[str] | None:
+    """The ids in the file of --only."""
+    try:
+        return file.read_text("utf-8-sig").splitlines() if file else None
+    except FileNotFoundError:
+        raise CutlineError(f"{file} does not exist.") from None
+    except UnicodeDecodeError:
+        raise CutlineError(f"{file} is not UTF-8 text; save it as UTF-8, with one id a line.") from None
 
 
 def stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:

@@ -1,6 +1,5 @@
 """The commands that list, add to, correct, draft and delete shoots."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -44,9 +43,8 @@ def shoots(context: click.Context, as_json: bool, folder: Path | None) -> None:
         return
     with running(folder) as (library, terminal):
         found = library.shoots.all()
-        terminal.clear()
         if as_json:
-            click.echo(json.dumps(list(map(asdict, found))))
+            terminal.json(found)
         else:
             rows = ((one.name, one.photos, one.drafts, one.captioned, one.id) for one in found)
             terminal.table("", ("Shoot", "Photos", "Drafts to review", "Captioned", "Id"), rows)
@@ -58,17 +56,15 @@ def shoots(context: click.Context, as_json: bool, folder: Path | None) -> None:
 @library_option
 def show(shoot: str, as_json: bool, folder: Path | None) -> None:
     """Show a shoot's counts and details."""
-    from cutline.cli.terminal import plain
 
     with running(folder) as (library, terminal):
         found = asdict(library.shoots.get(shoot)) | library.shoots.details(shoot)
-        terminal.clear()
         if as_json:
-            click.echo(json.dumps(found))
+            terminal.json(found)
             return
         for name, value in found.items():
             if name != "covers":
-                click.echo(f"{name}: {plain('; '.join(value) if isinstance(value, list) else value)}")
+                terminal.result(f"{name}: {'; '.join(value) if isinstance(value, list) else value}")
 
 
 @shoots.command()
@@ -122,8 +118,7 @@ def delete(shoot: str, yes: bool, folder: Path | None) -> None:
         if not yes:
             click.confirm(f"{counts} Delete {plain(found.name)} for good?", abort=True, err=True)
         deleted = library.shoots.delete(found.id)
-        terminal.clear()
-        click.echo(f"Deleted. Photos: {deleted.photos}. Other drafts made again: {deleted.withdrawn}.")
+        terminal.result(f"Deleted. Photos: {deleted.photos}. Other drafts made again: {deleted.withdrawn}.")
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
@@ -131,5 +126,4 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _drafted(terminal: "Terminal", rows: "Sequence[Caption]") -> None:
-    terminal.clear()
-    click.echo(f"Drafted: {len(rows)}. To review: {sum(row.needs_review for row in rows)}.")
+    terminal.result(f"Drafted: {len(rows)}. To review: {sum(row.needs_review for row in rows)}.")

@@ -1,10 +1,13 @@
 """Progress and tables for people. Results go to standard output, and all else to standard error."""
 
+import json
 import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, is_dataclass
 from typing import TYPE_CHECKING, Any
 
+import click
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
@@ -70,12 +73,24 @@ class Terminal:
         self._errors.print(plain(message))
 
     def result(self, line: object) -> None:
+        self.clear()
         self._output.print(plain(line), soft_wrap=True)
 
-    def requests(self, report: "RequestReport") -> None:
+    def json(self, value: object) -> None:
+        """Dataclasses become objects, and dates and paths become text."""
         self.clear()
+        click.echo(
+            json.dumps(value, default=lambda one: asdict(one) if is_dataclass(type(one)) else str(one))
+        )
+
+    def finish(self, message: str) -> None:
+        """Say it once the progress bar has gone."""
+        self.clear()
+        self.say(message)
+
+    def requests(self, report: "RequestReport") -> None:
         where = f"Written to {', '.join(map(str, report.files))}." if report.files else "No file is written."
-        self.say(f"Requests: {report.requests}. {where}")
+        self.finish(f"Requests: {report.requests}. {where}")
 
     def caption(self, caption: Caption) -> None:
         """One row of a table that grows as captions finish."""

@@ -1,25 +1,22 @@
 """The commands that train models, and those that show what was trained."""
 
-import json
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
 import click
 
 from cutline.cli.job_commands import queue_option, show_submitted
 from cutline.cli.shared_options import (
     PATH,
-    Command,
     images_option,
     json_option,
     library_option,
     regions_option,
     running,
+    stacked,
 )
-
-if TYPE_CHECKING:
-    from cutline.services.train.training_job import TrainingReport
 
 _GRAPH_MODELS = ("TransE", "TransH", "DistMult", "ComplEx", "RotatE")
 _BY_SIZE = "[default: by the data's size]"
@@ -34,35 +31,29 @@ def _choice(*choices: str) -> "click.Choice[str]":
     return click.Choice(choices, case_sensitive=False)
 
 
-def network_options(command: Command) -> Command:
-    options = (
-        click.argument("path", required=False, type=PATH),
-        click.option("--name", metavar="RUN", help="The run's name [default: the next number]."),
-        click.option("--overwrite", is_flag=True, help="Replace the run of that name."),
-        images_option,
-        click.option("--all-splits", is_flag=True, help="Train on the test split too."),
-        click.option(
-            "--preset", type=_choice("paper"), help="Use the published settings, and say what differs."
-        ),
-        epochs_option,
-        click.option("--batch-size", type=int, help=f"Captions in a step {_BY_SIZE}."),
-        click.option("--hidden", type=int, help=f"Units in an LSTM layer {_BY_SIZE}."),
-        click.option(
-            "--encoder",
-            metavar="NAME|FILE",
-            help="siglip (the default), resnet50, resnet18, or a file of ResNet or VGG-16 weights.",
-        ),
-        click.option(
-            "--word-vectors", type=PATH, metavar="FILE", help="GloVe vectors for the words to start from."
-        ),
-        seed_option,
-        json_option,
-        queue_option,
-        library_option,
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+network_options: Callable[[Any], Any] = stacked(
+    click.argument("path", required=False, type=PATH),
+    click.option("--name", metavar="RUN", help="The run's name [default: the next number]."),
+    click.option("--overwrite", is_flag=True, help="Replace the run of that name."),
+    images_option,
+    click.option("--all-splits", is_flag=True, help="Train on the test split too."),
+    click.option("--preset", type=_choice("paper"), help="Use the published settings, and say what differs."),
+    epochs_option,
+    click.option("--batch-size", type=int, help=f"Captions in a step {_BY_SIZE}."),
+    click.option("--hidden", type=int, help=f"Units in an LSTM layer {_BY_SIZE}."),
+    click.option(
+        "--encoder",
+        metavar="NAME|FILE",
+        help="siglip (the default), resnet50, resnet18, or a file of ResNet or VGG-16 weights.",
+    ),
+    click.option(
+        "--word-vectors", type=PATH, metavar="FILE", help="GloVe vectors for the words to start from."
+    ),
+    seed_option,
+    json_option,
+    queue_option,
+    library_option,
+)
 
 
 @click.group()
@@ -87,11 +78,10 @@ def embeddings(as_json: bool, queue: bool, folder: Path | None, **options: Any) 
             show_submitted(library.jobs.train("embeddings", **options), terminal, as_json)
             return
         found = library.train_embeddings(**options)
-        terminal.clear()
         if as_json:
-            click.echo(json.dumps(asdict(found)))
+            terminal.json(found)
             return
-        click.echo(f"Stored {found.entities:,} vectors, learned from {found.triples:,} triples.")
+        terminal.result(f"Stored {found.entities:,} vectors, learned from {found.triples:,} triples.")
         if found.ranks and found.frequency:
             rows = ((found.model, found.ranks), ("frequency", found.frequency))
             terminal.table(
@@ -100,7 +90,7 @@ def embeddings(as_json: bool, queue: bool, folder: Path | None, **options: Any) 
                 ((name, f"{ranks.mrr:.3f}", f"{ranks.hits_at_10:.3f}") for name, ranks in rows),
             )
         else:
-            click.echo("The graph is too small to hold any triple out, so there is no MRR or Hits@10.")
+            terminal.result("The graph is too small to hold any triple out, so there is no MRR or Hits@10.")
 
 
 @train.command()
@@ -112,15 +102,9 @@ def embeddings(as_json: bool, queue: bool, folder: Path | None, **options: Any) 
 @click.option("--from", "start_from", metavar="RUN", help="Go on from this run or checkpoint.")
 @click.option("--min-words", type=int, help="Shorter captions are not used [default: 10].")
 @network_options
-def template(path: Path | None, as_json: bool, queue: bool, folder: Path | None, **options: Any) -> None:
+def template(**options: Any) -> None:
     """Train the CNN-LSTM for --method paper on the captions file PATH; with none, on the library."""
-    with running(folder) as (library, terminal):
-        if queue:
-            show_submitted(library.jobs.train("template", path, **options), terminal, as_json)
-            return
-        report = library.train_template(path, **options)
-        terminal.clear()
-        _show(report, as_json)
+    _train("template", **options)
 
 
 @train.command()
@@ -146,19 +130,28 @@ def template(path: Path | None, as_json: bool, queue: bool, folder: Path | None,
     "--match-vectors", type=PATH, metavar="FILE", help="Train the paper's mask, with these fastText vectors."
 )
 @network_options
-def masked(path: Path | None, as_json: bool, queue: bool, folder: Path | None, **options: Any) -> None:
+def masked(**options: Any) -> None:
     """Train the model for --method masked on the captions file PATH; with none, on the library."""
+    _train("masked", **options)
+
+
+def _train(
+    kind: Literal["template", "masked"],
+    path: Path | None,
+    as_json: bool,
+    queue: bool,
+    folder: Path | None,
+    **options: Any,
+) -> None:
     with running(folder) as (library, terminal):
         if queue:
-            show_submitted(library.jobs.train("masked", path, **options), terminal, as_json)
+            show_submitted(library.jobs.train(kind, path, **options), terminal, as_json)
             return
-        report = library.train_masked(path, **options)
-        terminal.clear()
-        _show(report, as_json)
-
-
-def _show(report: "TrainingReport", as_json: bool) -> None:
-    click.echo(json.dumps(asdict(report), default=str) if as_json else report.summary)
+        report = (library.train_template if kind == "template" else library.train_masked)(path, **options)
+        if as_json:
+            terminal.json(report)
+        else:
+            terminal.result(report.summary)
 
 
 @click.command()
@@ -169,7 +162,7 @@ def models(as_json: bool, folder: Path | None) -> None:
     with running(folder) as (library, terminal):
         runs = library.models()
         if as_json:
-            click.echo(json.dumps(runs))
+            terminal.json(runs)
         elif runs:
             columns = ("name", "kind", "state", "data")
             terminal.table("", columns, ([run[column] for column in columns] for run in runs))
@@ -186,8 +179,7 @@ def similar(name: str, limit: int, as_json: bool, folder: Path | None) -> None:
     """List the entities most like NAME, by the vectors of `train embeddings`."""
     with running(folder) as (library, terminal):
         rows = list(map(asdict, library.similar(name, limit=limit)))
-        terminal.clear()
         if as_json:
-            click.echo(json.dumps(rows))
+            terminal.json(rows)
         else:
             terminal.table("", ("name", "type", "similarity"), (row.values() for row in rows))

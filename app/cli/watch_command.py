@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cutline.cli.shared_options import PATH, gps_option, library_option, running
+from cutline.cli.shared_options import PATH, gps_option, library_option, output_option, running
 from cutline.cli.shoot_commands import details_options, given
 from cutline.core.errors import CutlineError
 from cutline.core.runtime.interrupts import until_interrupted
@@ -20,12 +20,7 @@ from cutline.core.runtime.interrupts import until_interrupted
 @click.option("--send-ready", is_flag=True, help="Send ready drafts too, before anybody has read them.")
 @gps_option
 @click.option("--profile", metavar="NAME", help="The desk profile of those copies.")
-@click.option(
-    "--output",
-    type=PATH,
-    metavar="FILE",
-    help="A .jsonl or .csv file to add to [default: a table on the terminal].",
-)
+@output_option(".jsonl or .csv file to add to")
 @details_options
 @library_option
 def watch(watched: Path, output: Path | None, folder: Path | None, **options: Any) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from anyio.from_thread import BlockingPortal
 
 from cutline.captions.write.model_writer import ModelWriter, Written
-from cutline.core.errors import Problem
+from cutline.core.errors import Problem, Report
 from cutline.core.records import Post
 from cutline.core.watchdog import watchdog_suspended
 from cutline.graph.review.stored_draft import StoredReply
@@ -21,7 +21,7 @@ class AsyncWriter:
     model: ChatModel | None
     portal: BlockingPortal
     earlier: Callable[[Sequence[str]], Mapping[str, StoredReply]]
-    report: Callable[[Problem], None]
+    report: Report
     is_live: bool = False  # The model answers at once, so it can be asked before a brief is made.
 
     def ask(self, post: Post, instructions: str, question: str, reports: bool = False) -> Callable[[], str]:

@@ -1,7 +1,7 @@
 """What the readers share: the user's options, what they yield, and their limits."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -10,6 +10,7 @@ from bs4 import UnicodeDammit
 
 from cutline.core.dates import DateOrder, common_order
 from cutline.core.errors import Problem
+from cutline.core.progress import Say
 from cutline.core.records import Post
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ class ReadOptions:
     date_order: DateOrder | None = None
     century: int | None = None
     encoding: str | None = None
-    say: Callable[[str], None] = logging.getLogger("cutline").info
+    say: Say = logging.getLogger("cutline").info
     passed_over: frozenset[Path] = frozenset()  # Files in a folder that are not to be read.
     all_statuses: bool = False  # Mastodon's private ones too, and those with no picture.
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from cutline.core.errors import CutlineError, Problem, one_line
+from cutline.core.errors import CutlineError, Problem, Report, one_line
 from cutline.core.training_examples import Example, Split
 from cutline.ingest.formats.tables.fields import image_path, text_of
 from cutline.ingest.formats.tables.jsonl import read_objects
@@ -41,7 +41,7 @@ def captions_file(path: Path) -> Path:
     return file.resolve()
 
 
-def read_corpus(file: Path, images: Path | None, report: Callable[[Problem], None]) -> list[Example]:
+def read_corpus(file: Path, images: Path | None, report: Report) -> list[Example]:
     """One example for each photo, however many rows it has. Rows with no caption are passed over."""
     if images and not images.is_dir():
         raise CutlineError(f"The image folder {images} does not exist.")

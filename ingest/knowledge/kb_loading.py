@@ -3,13 +3,13 @@
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from cutline.core.errors import CutlineError, Problem, one_line, plain_os_errors
+from cutline.core.errors import CutlineError, Problem, Report, one_line, plain_os_errors
 from cutline.core.progress import Progress
 from cutline.core.spelling import squash
 from cutline.graph.database import Database
@@ -57,9 +57,7 @@ def is_roster(file: Path) -> bool:
         return kb_formats.format_of(file) is None and not kb_formats.is_packed(file)
 
 
-def load_kb(
-    database: Database, files: Sequence[Path], progress: Progress, report: Callable[[Problem], None]
-) -> None:
+def load_kb(database: Database, files: Sequence[Path], progress: Progress, report: Report) -> None:
     # A database without a name is a temporary file, so a mapping of any size takes no memory.
     with plain_os_errors(), closing(sqlite3.connect("")) as wikidata:
         wikidata.execute("CREATE TABLE ids (id TEXT PRIMARY KEY, resource TEXT) WITHOUT ROWID")
@@ -98,7 +96,7 @@ def _until_damaged(items: Iterator[T], complain: Complaint) -> Iterator[T]:
 
 
 @contextmanager
-def _complaints(file: Path, report: Callable[[Problem], None]) -> Iterator[Complaint]:
+def _complaints(file: Path, report: Report) -> Iterator[Complaint]:
     """Report a file's first bad lines, and count the others."""
     lines = 0
 

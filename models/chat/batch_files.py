@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from cutline.core.errors import CutlineError, Problem
+from cutline.core.errors import CutlineError, Problem, Report
 from cutline.core.folders import replacing
 from cutline.core.spelling import digest
 from cutline.models.chat.conversation import Answer, Conversation, NoAnswer, answer_in, complaint_in
@@ -80,7 +80,7 @@ class AnswerFiles:
         self._photos: set[str] = set()
         self.unused: dict[str, tuple[Path, int]] = {}  # The lines whose photos have not been drafted.
 
-    def read(self, file: Path, report: Callable[[Problem], None]) -> None:
+    def read(self, file: Path, report: Report) -> None:
         read = 0
         for number, row in _rows(file, report):
             if not (found := _ID.fullmatch(str(row.get("custom_id")))):
@@ -116,7 +116,7 @@ class AnswerFiles:
         raise NoAnswer(older if photo in self._photos else "its answer is missing")
 
 
-def _rows(file: Path, report: Callable[[Problem], None]) -> Iterator[tuple[int, dict[str, Any]]]:
+def _rows(file: Path, report: Report) -> Iterator[tuple[int, dict[str, Any]]]:
     with file.open("rb") as stream:
         for number, line in enumerate(iter(lambda: stream.readline(_LONGEST_LINE), b""), 1):
             if len(line) >= _LONGEST_LINE:

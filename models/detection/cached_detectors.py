@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from PIL import Image
 from pydantic import TypeAdapter
 
-from cutline.core.errors import Problem
+from cutline.core.errors import Problem, Report
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress
 from cutline.core.settings import Settings
@@ -44,9 +44,7 @@ def _figure_finder(folder: str, device: str) -> "PersonDetector":
 class CachedDetectors:
     """Each method gives its findings by path. A picture that cannot be read is reported once."""
 
-    def __init__(
-        self, folder: LibraryFolder, settings: Settings, progress: Progress, report: Callable[[Problem], None]
-    ) -> None:
+    def __init__(self, folder: LibraryFolder, settings: Settings, progress: Progress, report: Report) -> None:
         self._folder, self._settings, self._progress, self._report = folder, settings, progress, report
         self._pictures: dict[str, Image.Image] = {}
         self._unreadable: set[str] = set()

@@ -9,7 +9,7 @@ from PIL import Image
 from safetensors.torch import load, save
 from torch import Tensor
 
-from cutline.core.errors import CutlineError, Problem
+from cutline.core.errors import CutlineError, Problem, Report
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
 from cutline.models.hub import REGION_MODEL, RESNETS, SIGLIP_MODEL, model_folder
@@ -22,8 +22,6 @@ from cutline.models.vision.picture_files import UnreadablePicture, open_picture
 
 _BATCH = {"cuda": 64}
 _CPU_BATCH = 4  # Larger batches fall out of the processor's cache.
-
-Report = Callable[[Problem], None]
 
 
 class Extractor:

@@ -1,12 +1,12 @@
 """The two vision models behind one cache. Each loads only when a picture is not in the cache."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from cutline.core.errors import Problem
+from cutline.core.errors import Problem, Report
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
 from cutline.models.hub import SIGLIP_MODEL, SMOLVLM_MODEL, model_folder
@@ -25,13 +25,7 @@ _BATCH = 8
 class Vision:
     """A picture that cannot be read is reported once, and then counts as no picture."""
 
-    def __init__(
-        self,
-        pictures: PictureCache,
-        device: str,
-        progress: Progress,
-        report: Callable[[Problem], None],
-    ) -> None:
+    def __init__(self, pictures: PictureCache, device: str, progress: Progress, report: Report) -> None:
         self._cache, self._device, self._progress, self._report = pictures, device, progress, report
         self._unreadable: set[str] = set()
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from cutline.captions.rows import Caption
 from cutline.core.caption_request import Request
-from cutline.core.errors import CutlineError, Problem
+from cutline.core.errors import CutlineError, Problem, Report
+from cutline.core.progress import Say
 from cutline.models.chat.batch_files import BATCH_WRITER, AnswerFiles, RequestFiles
 from cutline.models.chat.conversation import ChatModel
 from cutline.models.chat.reply_cache import CachedModel
@@ -15,8 +16,6 @@ from cutline.services.caption.chat_model import reply_cache
 from cutline.services.caption.describe_pictures import describe
 from cutline.services.caption.draft_captions import draft_groups, stored_drafts
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import Say
-from cutline.services.select_posts import Report
 
 _UNNAMED_MODEL = "default"
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
@@ -11,7 +11,9 @@ from anyio.from_thread import start_blocking_portal
 from cutline.captions.methods.async_writer import AsyncWriter
 from cutline.captions.rows import Caption
 from cutline.core.caption_request import Request
+from cutline.core.errors import Report
 from cutline.core.folders import LibraryFolder
+from cutline.core.progress import Say
 from cutline.core.spelling import digest
 from cutline.graph.posts.post_store import stored_posts
 from cutline.graph.review.stored_draft import StoredReply
@@ -21,7 +23,6 @@ from cutline.models.chat.conversation import ChatModel
 from cutline.models.chat.reply_cache import CachedModel, ReplyCache
 from cutline.models.chat.server import ChatServer
 from cutline.services.library.workspace import Workspace
-from cutline.services.select_posts import Report
 
 KEY_VARIABLE = "CUTLINE_VISION_KEY"
 
@@ -57,7 +58,7 @@ def open_writing(
         yield AsyncWriter(chosen, portal, earlier, report, is_live=bool(chosen and not model))
 
 
-def counting_tokens(rows: Iterable[Caption], say: Callable[[str], None]) -> Iterator[Caption]:
+def counting_tokens(rows: Iterable[Caption], say: Say) -> Iterator[Caption]:
     """The same rows. After the last, it says what a chosen model has done."""
     written = tokens = 0
     for row in rows:

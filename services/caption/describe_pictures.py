@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from cutline.captions.methods.async_writer import AsyncWriter
 from cutline.captions.write import alt_text
 from cutline.core.caption_request import Request
-from cutline.core.errors import Problem
+from cutline.core.errors import Problem, Report
 from cutline.graph.posts.post_store import StoredPost, stored_posts
 from cutline.graph.review.edit_history import FieldEntry, FieldName, Review, now, write_reviews
 from cutline.ingest.forgotten_names import Forgotten
@@ -21,7 +21,6 @@ from cutline.services.caption.draft_captions import GROUP, open_vision
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.field_decisions import LONGEST
 from cutline.services.review.provenance import BUILT_IN, alt_text_entry
-from cutline.services.select_posts import Report
 
 _OCR = "Cutline's text recognition"
 _LEGIBLE = 0.6

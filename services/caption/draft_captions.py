@@ -24,8 +24,9 @@ from cutline.captions.rows import Caption
 from cutline.captions.styles.style import load_style
 from cutline.captions.weigh.calibration import built_in, library_rankers
 from cutline.core.caption_request import Request
-from cutline.core.errors import CutlineError, Problem
+from cutline.core.errors import CutlineError, Problem, Report
 from cutline.core.folders import LibraryFolder
+from cutline.core.progress import Say
 from cutline.core.settings import WORDING_SETTINGS, Settings, written_settings
 from cutline.core.spelling import digest, squash
 from cutline.graph.database import Database
@@ -44,7 +45,7 @@ from cutline.services.caption.chat_model import open_writing
 from cutline.services.caption.journal import Drafted, open_journal
 from cutline.services.caption.picture_reading import open_picture_reader
 from cutline.services.library.workspace import Workspace
-from cutline.services.select_posts import Report, why_not
+from cutline.services.select_posts import why_not
 from cutline.services.shoots.shoot_facts import follow_corrections
 
 METHODS: dict[str, Family | None] = {"auto": None, "paper": "template", "masked": "masked"}
@@ -126,7 +127,7 @@ def _captioner(
 
 
 def caption_posts(
-    workspace: Workspace, keys: Sequence[str], request: Request, report: Report, say: Callable[[str], None]
+    workspace: Workspace, keys: Sequence[str], request: Request, report: Report, say: Say
 ) -> Iterator[Caption]:
     """Each caption as it is finished. An equal run that was interrupted gives its captions first."""
     if not keys:

@@ -14,12 +14,12 @@ from cutline.captions.recognition.face_examples import (
 )
 from cutline.captions.recognition.face_gallery import Gallery
 from cutline.captions.recognition.picture_reader import PictureReader
+from cutline.core.errors import Report
 from cutline.core.progress import Progress
 from cutline.core.settings import Settings
 from cutline.graph.library_record import read_library
 from cutline.models.detection.cached_detectors import CachedDetectors
 from cutline.services.library.workspace import Workspace
-from cutline.services.select_posts import Report
 
 _LAST: dict[object, Gallery] = {}  # A worker's next chunk, or the admin's next draft, need not learn again.
 

@@ -21,7 +21,7 @@ from cutline.captions.methods.method import Outcome
 from cutline.captions.rows import Caption
 from cutline.captions.weigh.calibration import sample
 from cutline.core.caption_request import Request
-from cutline.core.errors import CutlineError
+from cutline.core.errors import CutlineError, Report
 from cutline.core.records import Post, ReviewLevel
 from cutline.ingest.annotate import Annotator
 from cutline.models.metrics import score_captions
@@ -29,7 +29,6 @@ from cutline.models.plots import plot_precision_coverage
 from cutline.models.text.taggers import Taggers
 from cutline.services.caption.draft_captions import GROUP, open_captioner
 from cutline.services.library.workspace import Workspace
-from cutline.services.select_posts import Report
 
 _MOST_HIDDEN = 1 / 3  # Of the distinct captions; the rest must serve as context.
 _LEAST_CAPTIONS = 3

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cutline.captions.templates.general_words import in_general_words
-from cutline.core.errors import CutlineError
+from cutline.core.errors import CutlineError, Report
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress
 from cutline.core.training_examples import Example, Split
@@ -19,7 +19,6 @@ from cutline.models.neural.vocabulary import SLOT, key_of, tokens
 from cutline.models.training_runs import Run, Runs
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.services.library.workspace import Workspace
-from cutline.services.select_posts import Report
 from cutline.services.train.training_data import TrainingData
 
 

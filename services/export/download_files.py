@@ -4,15 +4,15 @@ import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Literal
 
-from cutline.core.errors import CutlineError, NotFound, Problem
+from cutline.core.errors import CutlineError, NotFound, Report
 from cutline.core.folders import LibraryFolder, replacing
-from cutline.core.progress import unsaid
+from cutline.core.progress import Say, unsaid
 from cutline.graph.analytics.stored_events import posts_of
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import ref_of
@@ -38,8 +38,6 @@ FILES = {
     "xmp": "sidecars.zip",
 }
 _FEW_PHOTOS, _FEW_ROWS = 50, 2_000  # More would take over a few seconds.
-
-Say = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,7 @@ def export_file(workspace: Workspace, download: Download) -> IO[bytes]:
 
 
 def write_download(
-    workspace: Workspace, download: Download, folder: Path, report: Callable[[Problem], None], say: Say
+    workspace: Workspace, download: Download, folder: Path, report: Report, say: Say
 ) -> str | None:
     """Returns the name of the file that it has left in the folder, if the format has one."""
     keys, name = _keys(workspace.database, workspace.folder, download), FILES.get(download.format)

@@ -6,8 +6,9 @@ from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
-from cutline.core.errors import Problem
+from cutline.core.errors import Problem, Report
 from cutline.core.folders import LibraryFolder, replacing
+from cutline.core.progress import Say
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import in_chunks
 from cutline.graph.posts.selection import EVERYTHING, Selection, stamps
@@ -30,8 +31,6 @@ from cutline.services.export.write_photos import Outcome, PhotoWriter
 from cutline.services.library.change_settings import save_settings
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.refresh import logged, refresh
-from cutline.services.run_options import Say
-from cutline.services.select_posts import Report
 
 _BATCH = 25  # Each has a hidden copy on disk until the batch is checked.
 
@@ -56,7 +55,7 @@ def export(
     workspace: Workspace,
     keys: Sequence[str],
     options: ExportOptions,
-    say: Callable[[str], None],
+    say: Say,
     asked: Selection = EVERYTHING,
     report: Report = logged,
 ) -> ExportReport:
@@ -184,11 +183,7 @@ def _with_program(workspace: Workspace, options: ExportOptions, say: Say) -> Exp
 
 
 def _give_back(
-    workspace: Workspace,
-    keys: Sequence[str],
-    output: Path,
-    options: ExportOptions,
-    say: Callable[[str], None],
+    workspace: Workspace, keys: Sequence[str], output: Path, options: ExportOptions, say: Say
 ) -> ExportReport:
     table = spreadsheet_writeback.table_of(workspace.database, keys)
     spreadsheet_writeback.check_target(table, output, options.overwrite)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from cutline.core.errors import CutlineError
 from cutline.core.folders import replacing
+from cutline.core.progress import Say
 from cutline.core.records import Post
 from cutline.core.spelling import squash
 from cutline.graph.database import Database
@@ -100,11 +101,7 @@ def write_back(
 
 
 def _new_cells(
-    sheet: Sheet,
-    photos: Mapping[int, StoredPost],
-    filling: Filling,
-    stamped: Collection[str],
-    say: Callable[[str], None],
+    sheet: Sheet, photos: Mapping[int, StoredPost], filling: Filling, stamped: Collection[str], say: Say
 ) -> dict[int, _Cells]:
     """By the end of each row, the header's among them. A cell that has text gets none."""
     header, headings = (

@@ -1,7 +1,7 @@
 """Read files as posts."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain
@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from cutline.captions.templates.parse import check_template
-from cutline.core.errors import CutlineError, Problem
+from cutline.core.errors import CutlineError, Problem, Report
+from cutline.core.progress import Say
 from cutline.core.records import Post
 from cutline.graph.names.entity_lookup import entity_types
 from cutline.ingest.forgotten_names import Forgotten
@@ -22,7 +23,7 @@ from cutline.services.estimate import announce_reading
 from cutline.services.ingest.read_uploads import read_uploads, reader_of, row_keys_of, unless_elsewhere
 from cutline.services.ingest.returned_tables import with_corrections
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import Intake, Say
+from cutline.services.run_options import Intake
 
 _STAGE = "Reading photos"
 
@@ -33,11 +34,7 @@ def check_slots(workspace: Workspace, intake: Intake) -> None:
 
 
 def read_posts(
-    workspace: Workspace,
-    intake: Intake,
-    report: Callable[[Problem], None],
-    corrections: list[Entry],
-    say: Say,
+    workspace: Workspace, intake: Intake, report: Report, corrections: list[Entry], say: Say
 ) -> Iterator[Post]:
     """The paths are checked at once. Rows that correct a caption are added to `corrections`."""
     check_paths(intake.paths, intake.reading)

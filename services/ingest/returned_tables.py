@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import chain, groupby
 
 from cutline.core.errors import Problem
+from cutline.core.progress import Say
 from cutline.core.records import Post
 from cutline.graph.database import Database
 from cutline.graph.posts.post_lookup import keys_by_id
 from cutline.graph.posts.post_store import stored_posts
 from cutline.ingest.formats.read_options import Entry, Found
 from cutline.ingest.formats.tables.row_keys import are_alike
-from cutline.services.run_options import Say
 
 
 def with_corrections(database: Database, found: Iterable[Found], anywhere: bool, say: Say) -> Iterator[Found]:

@@ -2,12 +2,13 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from cutline.captions.rows import Caption
 from cutline.core.errors import Conflict, NotFound, Problem
+from cutline.core.progress import Say
 from cutline.graph.database import Unreachable
 from cutline.graph.jobs.chunks import chunks_of
 from cutline.graph.jobs.heartbeats import served_queues
@@ -78,7 +79,7 @@ def captions_of(workspace: Workspace, number: int) -> Iterator[Caption]:
     return (row for chunk in chunks if chunk.state == "done" for row in shelf.get(chunk.key))
 
 
-def follow(workspace: Workspace, number: int, seconds: float | None, say: Callable[[str], None]) -> Job:
+def follow(workspace: Workspace, number: int, seconds: float | None, say: Say) -> Job:
     """Wait until the job has ended, or for so many seconds. A restart of Neo4j is waited out."""
     start = time.monotonic()
     answered, again = None, False

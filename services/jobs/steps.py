@@ -2,14 +2,15 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
 from cutline.captions.graph_reader import GraphReader
 from cutline.captions.weigh.calibration import built_in, library_rankers
-from cutline.core.errors import Problem
+from cutline.core.errors import Report
+from cutline.core.progress import Say
 from cutline.core.records import Post
 from cutline.core.spelling import digest
 from cutline.graph.jobs.chunks import NewChunk, RunningChunk, Step, StoredChunk, add_chunks, chunks_of
@@ -26,7 +27,7 @@ from cutline.services.jobs.job_status import captions_of
 from cutline.services.jobs.submit import Order
 from cutline.services.library.workspace import Workspace
 from cutline.services.pipeline import settle
-from cutline.services.run_options import Drafting, Intake, Say, drafting_of, intake_of
+from cutline.services.run_options import Drafting, Intake, drafting_of, intake_of
 from cutline.services.select_posts import wanted_keys
 from cutline.services.train.training_options import EmbeddingOptions, MaskedOptions, TemplateOptions
 
@@ -37,9 +38,7 @@ _MOST = {True: 32, False: 200}  # Photos in a chunk, with vision and without.
 
 
 class ChunkSteps:
-    def __init__(
-        self, workspace: Workspace, held: RunningChunk, report: Callable[[Problem], None], say: Say
-    ) -> None:
+    def __init__(self, workspace: Workspace, held: RunningChunk, report: Report, say: Say) -> None:
         self._order = Order.model_validate_json(held.order)
         self.workspace = workspace.with_settings(self._order.settings)
         self.held, self.report, self.say = held, report, say

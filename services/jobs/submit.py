@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder
-from cutline.core.progress import unsaid
+from cutline.core.progress import Say, unsaid
 from cutline.core.settings import WORDING_SETTINGS
 from cutline.core.shoot_record import ShootRecord
 from cutline.graph.database import Database
@@ -25,7 +25,7 @@ from cutline.services.caption.caption_files import check_output, holds_only_draf
 from cutline.services.ingest.read_files import check_slots
 from cutline.services.jobs.job_files import JobFiles
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import Say, drafting_of, intake_of
+from cutline.services.run_options import drafting_of, intake_of
 from cutline.services.train.run_lock import check_name
 from cutline.services.train.training_options import (
     EmbeddingOptions,

@@ -1,13 +1,13 @@
 """Jobs of one step, for what would keep an editor waiting: corrections, forgetting, alt texts and exports."""
 
 import sys
-from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from cutline.core.errors import Conflict, NotFound, Problem
+from cutline.core.errors import Conflict, NotFound, Report
 from cutline.core.folders import replacing
+from cutline.core.progress import Say
 from cutline.graph.database import Database
 from cutline.graph.jobs.chunks import NewChunk
 from cutline.graph.jobs.job_records import create_job, replace_order
@@ -63,13 +63,7 @@ def submit_task(database: Database, task: Task, about: str) -> int:
     return create_job(database, task.kind, task.model_dump_json(), about, NewChunk("task", rank=_FIRST))
 
 
-def run_task(
-    workspace: Workspace,
-    number: int,
-    order: str,
-    report: Callable[[Problem], None],
-    say: Callable[[str], None],
-) -> None:
+def run_task(workspace: Workspace, number: int, order: str, report: Report, say: Say) -> None:
     """The order is dropped at the end, since it may name somebody who is to be forgotten."""
     files, database = JobFiles(workspace.folder, number), workspace.database
     match _TASK.validate_json(order):

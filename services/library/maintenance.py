@@ -1,12 +1,12 @@
 """Look at, stop and prepare what a library runs on."""
 
 import os
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from cutline.core.folders import LibraryFolder
+from cutline.core.progress import Say
 from cutline.core.runtime.processes import HAS_VALKEY, find_process
 from cutline.core.runtime.valkey import LocalValkey, valkey_program
 from cutline.graph.database import outside_address
@@ -53,7 +53,7 @@ def models(folder: LibraryFolder) -> list[dict[str, Any]]:
     ]
 
 
-def stop(workspace: Workspace, say: Callable[[str], None]) -> bool:
+def stop(workspace: Workspace, say: Say) -> bool:
     """Whether the library's own Neo4j was running. An outside server is never stopped."""
     workspace.close()
     if find_process("cutline.workers.celery_task", str(workspace.folder.path)):

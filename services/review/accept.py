@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from cutline.core.errors import Conflict
+from cutline.core.errors import Conflict, Report
+from cutline.core.progress import Say
 from cutline.core.spelling import digest
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import StoredPost, stored_posts
@@ -23,8 +24,6 @@ from cutline.services.review.change_captions import (
 )
 from cutline.services.review.refresh import refresh
 from cutline.services.review.undo import undo_accepted
-from cutline.services.run_options import Say
-from cutline.services.select_posts import Report
 
 BY_COMMAND = "the command line"
 MAX_DRAFTS = 1_000

@@ -4,8 +4,8 @@ import logging
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from cutline.core.errors import CutlineError, Problem, one_line
-from cutline.core.progress import unsaid
+from cutline.core.errors import CutlineError, Problem, Report, one_line
+from cutline.core.progress import Say, unsaid
 from cutline.graph.database import Unreachable
 from cutline.graph.posts.post_store import StoredPost, in_chunks
 from cutline.graph.review.draft_store import write_drafts
@@ -14,8 +14,7 @@ from cutline.graph.review.stored_draft import StoredDraft
 from cutline.services.caption.draft_captions import MODELS, begin_drafting, stored_drafts
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.empty_drafts import emptied
-from cutline.services.run_options import Say, with_checkpoint
-from cutline.services.select_posts import Report
+from cutline.services.run_options import with_checkpoint
 
 _AT_ONCE = 4  # Between an editor's requests.
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cutline.core.errors import CutlineError, Problem, one_line
+from cutline.core.errors import CutlineError, Problem, Report, one_line
 from cutline.core.records import Decision
 from cutline.graph.posts.post_store import StoredPost, stored_posts
 from cutline.ingest.forgotten_names import Forgotten
@@ -19,7 +19,6 @@ from cutline.services.review.change_captions import (
     draft_of,
     group_of,
 )
-from cutline.services.select_posts import Report
 
 _PART = 10
 _BY_TABLE = "a spreadsheet"

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from cutline.core.errors import CutlineError, Problem
+from cutline.core.errors import CutlineError, Problem, Report
+from cutline.core.progress import Say
 from cutline.core.records import Roster
 from cutline.core.shoot_record import FACTS, ShootRecord
 from cutline.graph.names.knowledge_base import keyed_rosters
@@ -14,8 +15,6 @@ from cutline.ingest.knowledge.roster_files import RosterFile, read_roster
 from cutline.ingest.uploads.file_roles import UploadedFile, sort_files
 from cutline.services.ingest.load_knowledge import replace_rosters
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import Say
-from cutline.services.select_posts import Report
 from cutline.services.shoots.find_shoots import record_for, with_facts
 from cutline.services.shoots.remove_photos import remove_photos
 from cutline.services.shoots.shoot_facts import give_facts

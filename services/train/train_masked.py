@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from cutline.core.errors import CutlineError
+from cutline.core.errors import CutlineError, Report
+from cutline.core.progress import Say
 from cutline.core.training_examples import Example
 from cutline.models.neural.checkpoint import new_network
 from cutline.models.neural.concepts import choose_concepts, concept_words, nearness_table
@@ -18,8 +19,6 @@ from cutline.models.neural.training_batches import TrainingCaption, TrainingSet
 from cutline.models.neural.vocabulary import Vocabulary, key_of, tokens
 from cutline.models.neural.word_vectors import start_from, width_of
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import Say
-from cutline.services.select_posts import Report
 from cutline.services.train.concept_learning import concept_vectors, train_classifier
 from cutline.services.train.sizes import PAPER_BATCH, PAPER_EPOCHS, PAPER_HIDDEN, sizes_for
 from cutline.services.train.training_data import TrainingData

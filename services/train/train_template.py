@@ -6,8 +6,9 @@ from pathlib import Path
 import torch
 
 from cutline.captions.training.compression import MIN_TOKENS
-from cutline.core.errors import CutlineError
+from cutline.core.errors import CutlineError, Report
 from cutline.core.folders import LibraryFolder
+from cutline.core.progress import Say
 from cutline.models.neural.checkpoint import Checkpoint, new_network
 from cutline.models.neural.networks.caption_network import CaptionNetwork
 from cutline.models.neural.networks.network_config import NetworkConfig
@@ -16,8 +17,6 @@ from cutline.models.neural.vocabulary import SLOT, Vocabulary, key_of
 from cutline.models.neural.word_vectors import Vectors, start_from, width_of
 from cutline.models.training_runs import Runs
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import Say
-from cutline.services.select_posts import Report
 from cutline.services.train.sizes import sizes_for
 from cutline.services.train.training_data import Prepared, TrainingData
 from cutline.services.train.training_job import TrainingJob, TrainingReport, choose_encoder

@@ -16,7 +16,7 @@ from cutline.captions.training.targets import (
     slot_kinds,
     template_targets,
 )
-from cutline.core.errors import CutlineError
+from cutline.core.errors import CutlineError, Report
 from cutline.core.folders import write_private
 from cutline.core.records import AnnotatedPost, Kind
 from cutline.core.spelling import digest
@@ -29,7 +29,6 @@ from cutline.models.neural.concept_graph import Triple, uses_of
 from cutline.models.neural.concepts import nouns_of
 from cutline.models.neural.vocabulary import SLOT
 from cutline.services.library.workspace import Workspace
-from cutline.services.select_posts import Report
 
 _KEPT_FILES = 8
 _CHUNK = 1_000

@@ -10,7 +10,8 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from cutline.core.errors import CutlineError
+from cutline.core.errors import CutlineError, Report
+from cutline.core.progress import Say
 from cutline.core.spelling import digest
 from cutline.core.training_examples import Example
 from cutline.models.hub import RESNETS, choose_device
@@ -25,8 +26,6 @@ from cutline.models.neural.word_vectors import Vectors, read_vectors
 from cutline.models.plots import plot_losses
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import Say
-from cutline.services.select_posts import Report
 from cutline.services.train.run_lock import check_name, claimed
 from cutline.services.train.training_options import NetworkOptions
 

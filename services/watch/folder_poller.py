@@ -2,12 +2,12 @@
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cutline.core.errors import Problem
+from cutline.core.errors import Problem, Report
 from cutline.core.spelling import digest
 from cutline.ingest.formats.photos.file_completeness import is_whole
 from cutline.ingest.formats.photos.file_groups import FileGroup, frames_in, is_hidden
@@ -40,9 +40,7 @@ class _File:
 class FolderPoller:
     """`known` holds the version of each frame that has been dealt with, by its name."""
 
-    def __init__(
-        self, root: Path, apart: Collection[Path], known: Mapping[str, str], report: Callable[[Problem], None]
-    ) -> None:
+    def __init__(self, root: Path, apart: Collection[Path], known: Mapping[str, str], report: Report) -> None:
         self._root, self._apart, self._known, self._report = root, set(map(str, apart)), dict(known), report
         self._folders: dict[str, dict[str, _File]] = {}
         self._unsettled: set[str] = set()

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from cutline.core.errors import Problem
+from cutline.core.errors import Problem, Report
 from cutline.core.progress import unsaid
 from cutline.core.records import Post
 from cutline.core.shoot_record import ShootRecord
@@ -19,7 +19,7 @@ from cutline.ingest.formats.read_options import Entry, Found
 from cutline.services.ingest.read_files import tag_reader
 from cutline.services.library.workspace import Workspace
 from cutline.services.pipeline import ingest
-from cutline.services.select_posts import Report, wanted_keys
+from cutline.services.select_posts import wanted_keys
 from cutline.services.shoots.remove_photos import remove_photos
 from cutline.services.shoots.shoot_options import intake_for
 

@@ -7,15 +7,16 @@ from pathlib import Path
 from threading import Event
 
 from cutline.captions.rows import Caption
-from cutline.core.errors import CutlineError, Problem, plain_os_errors
+from cutline.core.errors import CutlineError, Problem, Report, plain_os_errors
+from cutline.core.progress import Say
 from cutline.core.shoot_record import ShootRecord
 from cutline.core.sqlite_file import SqliteFile
 from cutline.services.caption.draft_captions import MODELS, draft_posts
 from cutline.services.caption.warm_up import load_text_models, load_vision_models
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.refresh import refresh_next
-from cutline.services.run_options import Say, request_of
-from cutline.services.select_posts import Report, wanted_keys
+from cutline.services.run_options import request_of
+from cutline.services.select_posts import wanted_keys
 from cutline.services.shoots.find_shoots import record_for, with_facts
 from cutline.services.shoots.shoot_options import options_of
 from cutline.services.watch.folder_poller import FolderPoller, Landed

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from cutline.core.errors import CutlineError
+from cutline.core.errors import CutlineError, Report
 from cutline.core.folders import move_into_place
+from cutline.core.progress import Say
 from cutline.core.spelling import digest
 from cutline.core.sqlite_file import SqliteFile
 from cutline.graph.posts.post_store import stored_posts
@@ -17,8 +18,6 @@ from cutline.services.export.outgoing import ExportOptions, Outgoing, caption_of
 from cutline.services.export.run_export import write_photos
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.refresh import refresh
-from cutline.services.run_options import Say
-from cutline.services.select_posts import Report
 from cutline.services.watch.watch_files import WatchOrder
 
 _AT_ONCE = 10  # So that new photos need not wait for many.
