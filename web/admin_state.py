@@ -9,6 +9,7 @@ from threading import Event, Thread
 from typing import cast
 
 from flask import current_app
+from werkzeug.local import LocalProxy
 
 from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.folders import LibraryFolder
@@ -28,6 +29,7 @@ from cutline.services.review.query_warmup import warm_up_queries
 from cutline.services.review.refresh import refresh_next
 from cutline.services.review.review_order import ReviewOrders
 from cutline.web.watches import Watches
+from cutline.workers.celery_app import send_on
 
 _IDLE_SECONDS = 1
 _BREATH_SECONDS = 0.05  # Between two drafts, so that an editor's own goes first.
@@ -84,6 +86,10 @@ class AdminState:
         if not any(chore.is_alive() for chore in self._chores):  # The driver cannot be closed in mid-query.
             self._workspace.close()
 
+    def dispatch_jobs(self) -> None:
+        """A job's page tells of a broker that is down."""
+        send_on(self.folder, self.database)
+
     def recover(self) -> None:
         self._workspace.recover()
 
@@ -131,5 +137,6 @@ def _load_tagger(taggers: Taggers) -> None:
     gc.freeze()  # A full collection of the dictionaries would hold a request up for half a second.
 
 
-def admin_state() -> AdminState:
-    return cast(AdminState, current_app.extensions["cutline"])
+admin = cast(
+    AdminState, LocalProxy(lambda: current_app.extensions["cutline"])
+)  # That of the current request.

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 from cutline.core.errors import Conflict, CutlineError, NotFound, os_failure
 from cutline.graph.database import Unreachable
 from cutline.web import idempotent_forms, security
-from cutline.web.admin_state import AdminState, admin_state
+from cutline.web.admin_state import AdminState, admin
 from cutline.web.api import routes, shoot_routes
 from cutline.web.api.schemas import Failure
 from cutline.web.page_messages import without_folders
@@ -113,5 +113,5 @@ def _explained(error: Exception) -> tuple[int, str]:
         case OSError():
             return 500, str(os_failure(error))
         case Unreachable():
-            admin_state().recover()
+            admin.recover()
     return _STATUSES.get(type(error), 400), str(error)

@@ -12,7 +12,7 @@ from werkzeug.exceptions import Unauthorized
 from cutline.services.library.access import LOGIN_SECONDS
 from cutline.services.shoots.pending_uploads import MAX_FILES
 from cutline.web import roles
-from cutline.web.admin_state import AdminState, admin_state
+from cutline.web.admin_state import AdminState, admin
 
 OPEN = ("health", "account.login")
 MAX_BODY = 2_000_000
@@ -76,7 +76,7 @@ def install(app: Flask, state: AdminState, https: bool) -> None:
 
 def too_large() -> str:
     if request.endpoint in _UPLOADS:
-        limit = admin_state().settings.upload_mb
+        limit = admin.settings.upload_mb
         return (
             f"An upload may have {MAX_FILES} files and {limit:,} MB; the setting upload_mb raises the size."
         )

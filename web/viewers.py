@@ -8,7 +8,7 @@ from cutline.core.spelling import is_position
 from cutline.graph.review.contact_sheet import Located
 from cutline.services.review import redraft
 from cutline.services.review.photo_details import Photo
-from cutline.web.admin_state import admin_state
+from cutline.web.admin_state import admin
 from cutline.web.page_messages import without_folders
 from cutline.web.roles import may
 
@@ -16,7 +16,7 @@ _MESSAGES = {"about", "cause", "error", "file", "messages", "notes", "reason", "
 
 
 def fresh_photo(found: Located) -> Photo:
-    photo = redraft.fresh_photo(admin_state().workspace, found)
+    photo = redraft.fresh_photo(admin.workspace, found)
     return (
         photo
         if may("editor")

@@ -35,7 +35,7 @@ def runs_cypher(node):
     [
         "database.read(name)",
         "self._database.write(name)",
-        "admin_state().database.session()",
+        "admin.database.session()",
         "graph.read('context/window')",
         "from cutline.graph.statements import statements",
         "from neo4j import GraphDatabase",

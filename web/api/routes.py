@@ -22,13 +22,12 @@ from cutline.services.review import decide, redraft
 from cutline.services.review import undo as undoing
 from cutline.services.review.photo_details import Photo
 from cutline.services.review.scenes import sheet_scenes
-from cutline.web.admin_state import admin_state
+from cutline.web.admin_state import admin
 from cutline.web.api import schemas as shapes
 from cutline.web.pages.job_pages import uploaded
 from cutline.web.pages.sheet_views import collection_of
 from cutline.web.roles import may, needs
 from cutline.web.viewers import fresh_photo, without_paths
-from cutline.workers.celery_app import send_on
 
 BLUEPRINT: dict[str, Any] = {
     "url_prefix": "/api/v1",
@@ -46,7 +45,7 @@ def captions(query: shapes.CaptionQuery) -> Response:
     view = contact_sheet.View(
         query.event, collection_of(query.shoot), query.show, query.level, query.order, query.q
     )
-    found = contact_sheet.sheet(admin_state().database, view, query.skip, query.limit)
+    found = contact_sheet.sheet(admin.database, view, query.skip, query.limit)
     return _json(shapes.Cards(captions=found))
 
 
@@ -61,22 +60,22 @@ def decide_caption(path: shapes.ByRef, body: shapes.Deciding) -> Response:
     """Accept the draft, or write the caption."""
     if body.model_extra and (name := body.losing(_photo(path))):
         raise UnprocessableEntity(f"{name}: its words would be lost; send them as text or alt_text.")
-    found = contact_sheet.locate(admin_state().database, path.ref)
-    decide.decide(admin_state().workspace, found, body.version, g.user, body.text, body.alt_text, body.frames)
+    found = contact_sheet.locate(admin.database, path.ref)
+    decide.decide(admin.workspace, found, body.version, g.user, body.text, body.alt_text, body.frames)
     return _json(shapes.OnePhoto(photo=_photo(path)))
 
 
 @routes.post("/captions/<ref>/undo", responses={200: shapes.Undoing})
 def undo(path: shapes.ByRef, body: shapes.TakingBack) -> Response:
     """Take back the last decision, and what rested on it."""
-    undone = undoing.undo(admin_state().workspace, path.ref, body.version, g.user, body.alone, body.dry_run)
+    undone = undoing.undo(admin.workspace, path.ref, body.version, g.user, body.alone, body.dry_run)
     return _json(shapes.Undoing(photo=_photo(path), undone=undone))
 
 
 @routes.post("/captions/<ref>/restore", responses={200: shapes.OnePhoto})
 def restore(path: shapes.ByRef, body: shapes.Restoring) -> Response:
     """Bring back a caption of the photo's history."""
-    decide.restore(admin_state().workspace, path.ref, body.version, body.number, g.user)
+    decide.restore(admin.workspace, path.ref, body.version, body.number, g.user)
     return _json(shapes.OnePhoto(photo=_photo(path)))
 
 
@@ -84,12 +83,7 @@ def restore(path: shapes.ByRef, body: shapes.Restoring) -> Response:
 def draft(path: shapes.ByRef, body: shapes.Steering) -> Response:
     """Draft it now, with names switched on or off for this photo."""
     redraft.steer(
-        admin_state().workspace,
-        path.ref,
-        body.include,
-        body.exclude,
-        body.reset,
-        alternative=body.alternative,
+        admin.workspace, path.ref, body.include, body.exclude, body.reset, alternative=body.alternative
     )
     return _json(shapes.OnePhoto(photo=_photo(path)))
 
@@ -97,23 +91,21 @@ def draft(path: shapes.ByRef, body: shapes.Steering) -> Response:
 @routes.post("/captions/<ref>/complete", responses={200: shapes.Completions})
 def complete(path: shapes.ByRef, body: shapes.Typing) -> Response:
     """Up to three ways in which a caption may go on, and the people whom its last word may mean."""
-    found = admin_state().typing.offers(
-        path.ref, body.typed, body.following, 0 if body.fresh else _KEPT_SECONDS
-    )
+    found = admin.typing.offers(path.ref, body.typed, body.following, 0 if body.fresh else _KEPT_SECONDS)
     return _json(shapes.Completions(completions=found.completions, people=found.people))
 
 
 @routes.get("/captions/<ref>/neighbour", responses={200: shapes.Neighbour})
 def neighbour(path: shapes.ByRef) -> Response:
     """The closest frame's caption, with this photo's people and date."""
-    start = admin_state().typing.start(path.ref)
+    start = admin.typing.start(path.ref)
     return _json(shapes.Neighbour(**vars(start.caption), source=start.source))
 
 
 @routes.get("/scenes", responses={200: shapes.Scenes})
 def scenes(query: shapes.SceneQuery) -> Response:
     """List the photos that lack a caption, scene by scene, in the best order to caption them."""
-    found = sheet_scenes(admin_state().workspace, contact_sheet.View(query.event, collection_of(query.shoot)))
+    found = sheet_scenes(admin.workspace, contact_sheet.View(query.event, collection_of(query.shoot)))
     listed = found[query.skip : query.skip + query.limit]
     return _json(shapes.Scenes(scenes=[list(map(ref_of, one.open)) for one in listed]))
 
@@ -121,17 +113,15 @@ def scenes(query: shapes.SceneQuery) -> Response:
 @routes.get("/events", responses={200: shapes.Events})
 def events(query: shapes.EventQuery) -> Response:
     """List events, the latest first."""
-    admin_state().events_settled()
-    found = contact_sheet.event_progress(
-        admin_state().database, query.q, query.pending, query.skip, query.limit
-    )
+    admin.events_settled()
+    found = contact_sheet.event_progress(admin.database, query.q, query.pending, query.skip, query.limit)
     return _json(shapes.Events(events=found))
 
 
 @routes.get("/entities", responses={200: shapes.Entities})
 def entities(query: shapes.EntityQuery) -> Response:
     """Search entities by any part of a spelling."""
-    found = search_entities(admin_state().database, query.q, query.kind, query.skip, query.limit)
+    found = search_entities(admin.database, query.q, query.kind, query.skip, query.limit)
     return _json(shapes.Entities(entities=found))
 
 
@@ -144,32 +134,32 @@ def entity(path: shapes.ById, query: shapes.Window) -> Response:
 @routes.post("/entities/<id>/merge", responses={200: shapes.OneEntity, 202: shapes.OneJob})
 def merge(path: shapes.ById, query: shapes.Waiting, body: shapes.Merging) -> Response:
     """Merge it into another."""
-    return _corrected(merge_and_split.merge(admin_state().workspace, path.id, body.into), query)
+    return _corrected(merge_and_split.merge(admin.workspace, path.id, body.into), query)
 
 
 @routes.post("/entities/<id>/split", responses={200: shapes.OneEntity, 202: shapes.OneJob})
 def split(path: shapes.ById, query: shapes.Waiting, body: shapes.Splitting) -> Response:
     """Split spellings off, and give the new entity."""
-    return _corrected(merge_and_split.split(admin_state().workspace, path.id, body.aliases), query)
+    return _corrected(merge_and_split.split(admin.workspace, path.id, body.aliases), query)
 
 
 @routes.post("/entities/<id>/part", responses={200: shapes.OneEntity, 202: shapes.OneJob})
 def part_namesakes(path: shapes.ById, query: shapes.Waiting, body: shapes.Parting) -> Response:
     """Move some of a person's photos to a namesake, and give that person."""
-    return _corrected(part(admin_state().workspace, path.id, body.photos, body.into), query)
+    return _corrected(part(admin.workspace, path.id, body.photos, body.into), query)
 
 
 @routes.post("/entities/<id>/retype", responses={200: shapes.OneEntity, 202: shapes.OneJob})
 def retype(path: shapes.ById, query: shapes.Waiting, body: shapes.Retyping) -> Response:
     """Change its type."""
-    return _corrected(merge_and_split.retype(admin_state().workspace, path.id, body.kind, body.fine), query)
+    return _corrected(merge_and_split.retype(admin.workspace, path.id, body.kind, body.fine), query)
 
 
 @routes.post("/entities/<id>/forget", responses={200: shapes.Forgetting})
 @needs("administrator")
 def forget_person(path: shapes.ById, query: shapes.ForgetOptions) -> Response:
     """Remove a person for good. The answer lists the doubtful mentions that are left."""
-    load_entity(admin_state().database, path.id)
+    load_entity(admin.database, path.id)
     return _forgetting(shapes.ForgetOrder.model_construct(name=path.id, **dict(query)))
 
 
@@ -181,34 +171,32 @@ def forget_name(query: shapes.Waiting, body: shapes.ForgetOrder) -> Response:
         return _forgetting(body)
     choices = Choices(body.doubtful, body.mentions, body.also)
     task = tasks.Forgetting(kind="forget", name=body.name, choices=choices)
-    return _sent(tasks.submit_task(admin_state().workspace.database, task, "One person"))
+    return _sent(tasks.submit_task(admin.database, task, "One person"))
 
 
 @routes.get("/jobs", responses={200: shapes.Jobs})
 def jobs() -> Response:
     """List the jobs, the oldest first."""
-    return _json(shapes.Jobs(jobs=job_status.all_jobs(admin_state().workspace)))
+    return _json(shapes.Jobs(jobs=job_status.all_jobs(admin.workspace)))
 
 
 @routes.post("/jobs/upload", responses={202: shapes.OneJob})
 def upload(form: shapes.Uploading) -> Response:
     """Upload photos or a table of them, to ingest and caption."""
     order = upload_orders.UploadOrder(**{name: value for name, value in form if name != "files"})
-    return _sent(upload_orders.order_upload(admin_state().workspace, uploaded(), order))
+    return _sent(upload_orders.order_upload(admin.workspace, uploaded(), order))
 
 
 @routes.post("/jobs/caption", responses={202: shapes.OneJob})
 def submit_captioning(body: upload_orders.CaptionOrder) -> Response:
     """Draft the photos that have no caption."""
-    return _sent(upload_orders.order_captions(admin_state().workspace, body))
+    return _sent(upload_orders.order_captions(admin.workspace, body))
 
 
 @routes.post("/jobs/train", responses={202: shapes.OneJob})
 def submit_training(body: upload_orders.TrainingOrder) -> Response:
     """Train entity vectors or a captioning model on the library."""
-    return _sent(
-        upload_orders.order_training(admin_state().workspace.database, admin_state().workspace.folder, body)
-    )
+    return _sent(upload_orders.order_training(admin.database, admin.folder, body))
 
 
 @routes.get("/jobs/<int:number>", responses={200: shapes.OneJob})
@@ -220,23 +208,21 @@ def job(path: shapes.ByNumber) -> Response:
 @routes.get("/jobs/<int:number>/captions", responses={200: shapes.Rows})
 def job_captions(path: shapes.ByNumber, query: shapes.Window) -> Response:
     """The rows that a job has finished so far."""
-    rows = islice(
-        job_status.captions_of(admin_state().workspace, path.number), query.skip, query.skip + query.limit
-    )
+    rows = islice(job_status.captions_of(admin.workspace, path.number), query.skip, query.skip + query.limit)
     return _json(shapes.Rows(captions=[shapes.Row(**vars(row), ref=ref_of(row.key)) for row in rows]))
 
 
 @routes.post("/jobs/<int:number>/cancel", responses={200: shapes.OneJob})
 def cancel(path: shapes.ByNumber) -> Response:
     """Stop a job. What is done stays done."""
-    job_status.cancel(admin_state().workspace, path.number)
+    job_status.cancel(admin.workspace, path.number)
     return _job(path.number)
 
 
 @routes.post("/jobs/<int:number>/retry", responses={202: shapes.OneJob})
 def retry(path: shapes.ByNumber) -> Response:
     """Go on with a cancelled or failed job."""
-    return _sent(job_status.retry(admin_state().workspace, path.number))
+    return _sent(job_status.retry(admin.workspace, path.number))
 
 
 def _json(body: BaseModel, status: int = 200) -> Response:
@@ -247,39 +233,35 @@ def _json(body: BaseModel, status: int = 200) -> Response:
 
 
 def _photo(path: shapes.ByRef) -> Photo:
-    return fresh_photo(contact_sheet.locate(admin_state().database, path.ref))
+    return fresh_photo(contact_sheet.locate(admin.database, path.ref))
 
 
 def _forgetting(order: shapes.ForgetOrder) -> Response:
     choices = Choices(order.doubtful, order.mentions, order.also)
-    report = (preview if order.dry_run else forget)(admin_state().workspace, order.name, choices)
+    report = (preview if order.dry_run else forget)(admin.workspace, order.name, choices)
     return _json(shapes.Forgetting(forgotten=report))
 
 
 def _corrected(correction: merge_and_split.Correction, query: shapes.Waiting) -> Response:
-    workspace = admin_state().workspace
     if query.wait:
-        return _entity(merge_and_split.finish(workspace, correction) or "")
-    return _sent(tasks.submit_task(workspace.database, tasks.Correcting(correction=correction), "A name"))
+        return _entity(merge_and_split.finish(admin.workspace, correction) or "")
+    return _sent(tasks.submit_task(admin.database, tasks.Correcting(correction=correction), "A name"))
 
 
 def _entity(identifier: str, window: shapes.Window | None = None) -> Response:
     window = window or shapes.Window()
-    return _json(
-        shapes.OneEntity(entity=profile_of(admin_state().database, identifier, window.skip, window.limit))
-    )
+    return _json(shapes.OneEntity(entity=profile_of(admin.database, identifier, window.skip, window.limit)))
 
 
 def _sent(number: int) -> Response:
-    send_on(admin_state().folder, admin_state().database)
+    admin.dispatch_jobs()
     return _job(number, 202)
 
 
 def _job(number: int, status: int = 200) -> Response:
-    workspace = admin_state().workspace
     found = shapes.OneJob(
-        job=job_status.one_job(workspace, number),
-        messages=job_status.messages_of(workspace, number),
-        failures=job_status.failures_of(workspace, number),
+        job=job_status.one_job(admin.workspace, number),
+        messages=job_status.messages_of(admin.workspace, number),
+        failures=job_status.failures_of(admin.workspace, number),
     )
     return _json(found, status)

@@ -11,7 +11,7 @@ from cutline.services.shoots.delete_shoot import Deleted, delete_shoot
 from cutline.services.shoots.draft_shoot import submit_drafting
 from cutline.services.shoots.pending_uploads import received
 from cutline.services.shoots.preview import Preview, preview
-from cutline.web.admin_state import admin_state
+from cutline.web.admin_state import admin
 from cutline.web.api import schemas as shapes
 from cutline.web.api.routes import BLUEPRINT, _json, _sent
 from cutline.web.pages.job_pages import uploaded
@@ -58,16 +58,15 @@ class Deleting(BaseModel):
 @routes.get("/shoots", responses={200: Shoots})
 def shoots(query: shapes.Window) -> Response:
     """List the shoots, those that were touched last first."""
-    database = admin_state().database
-    records = find_shoots.all_records(database)[query.skip :][: query.limit]
-    return _json(Shoots(shoots=find_shoots.counted(database, records)))
+    records = find_shoots.all_records(admin.database)[query.skip :][: query.limit]
+    return _json(Shoots(shoots=find_shoots.counted(admin.database, records)))
 
 
 @routes.post("/shoots", responses={201: OneShoot})
 def create_shoot(form: NewShoot) -> Response:
     """Make a shoot of some files. They are read when it is drafted."""
-    with received(admin_state().workspace, uploaded()) as arrival:
-        return _shoot(change_shoots.new_shoot(admin_state().workspace, arrival, form.name, _given(form)), 201)
+    with received(admin.workspace, uploaded()) as arrival:
+        return _shoot(change_shoots.new_shoot(admin.workspace, arrival, form.name, _given(form)), 201)
 
 
 @routes.get("/shoots/<id>", responses={200: OneShoot})
@@ -79,36 +78,34 @@ def shoot(path: shapes.ById) -> Response:
 @routes.patch("/shoots/<id>", responses={200: OneShoot})
 def correct_shoot(path: shapes.ById, body: Correcting) -> Response:
     """Change its name, its details or how a file is read. Its photos follow when it is drafted."""
-    return _shoot(
-        change_shoots.correct(admin_state().workspace, path.id, body.name, _given(body), body.files)
-    )
+    return _shoot(change_shoots.correct(admin.workspace, path.id, body.name, _given(body), body.files))
 
 
 @routes.delete("/shoots/<id>", responses={200: Deleting})
 @needs("administrator")
 def remove_shoot(path: shapes.ById) -> Response:
     """Delete it for good, with its photos, captions, rosters and uploads."""
-    return _json(Deleting(deleted=delete_shoot(admin_state().workspace, path.id)))
+    return _json(Deleting(deleted=delete_shoot(admin.workspace, path.id)))
 
 
 @routes.post("/shoots/<id>/files", responses={200: OneShoot})
 def add_to_shoot(path: shapes.ById, form: shapes.WithFiles) -> Response:
     """Add files. A row or a photo that the shoot has already is updated."""
-    with received(admin_state().workspace, uploaded()) as arrival:
-        return _shoot(change_shoots.add_files(admin_state().workspace, path.id, arrival))
+    with received(admin.workspace, uploaded()) as arrival:
+        return _shoot(change_shoots.add_files(admin.workspace, path.id, arrival))
 
 
 @routes.get("/shoots/<id>/preview", responses={200: Previewing})
 def preview_shoot(path: shapes.ById) -> Response:
     """What each file is taken for, how the columns are matched, and what the keywords are taken to mean."""
-    record = find_shoots.with_facts(admin_state().database, _record(path))
-    return _json(Previewing(preview=preview(admin_state().workspace, record)))
+    record = find_shoots.with_facts(admin.database, _record(path))
+    return _json(Previewing(preview=preview(admin.workspace, record)))
 
 
 @routes.post("/shoots/<id>/draft", responses={202: shapes.OneJob})
 def draft_shoot(path: shapes.ById) -> Response:
     """Read its files, apply its corrections and draft its photos that have no caption."""
-    return _sent(submit_drafting(admin_state().workspace, path.id))
+    return _sent(submit_drafting(admin.workspace, path.id))
 
 
 @routes.post(
@@ -118,14 +115,12 @@ def draft_shoot(path: shapes.ById) -> Response:
 def shoot_spreadsheet(path: shapes.ById, query: WhichTable) -> Response:
     """An uploaded spreadsheet, with captions added or with its own columns filled."""
     filling = Filling(dict(one.partition("=")[::2] for one in query.fill), query.drafts)
-    file, name = shoot_files.given_back(
-        admin_state().workspace, _record(path), query.file, filling, may("editor")
-    )
+    file, name = shoot_files.given_back(admin.workspace, _record(path), query.file, filling, may("editor"))
     return send_file(file, as_attachment=True, download_name=name)
 
 
 def _record(path: shapes.ById) -> ShootRecord:
-    return find_shoots.record_of(admin_state().database, path.id)
+    return find_shoots.record_of(admin.database, path.id)
 
 
 def _given(details: Details) -> dict[str, object]:
@@ -133,6 +128,5 @@ def _given(details: Details) -> dict[str, object]:
 
 
 def _shoot(record: ShootRecord, status: int = 200) -> Response:
-    database = admin_state().database
-    details = find_shoots.with_facts(database, record).details
-    return _json(OneShoot(shoot=find_shoots.counted(database, [record])[0], details=details), status)
+    details = find_shoots.with_facts(admin.database, record).details
+    return _json(OneShoot(shoot=find_shoots.counted(admin.database, [record])[0], details=details), status)

@@ -11,8 +11,8 @@ from flask_limiter.util import get_remote_address
 
 from cutline.core.errors import CutlineError
 from cutline.services.library.access import LEAST_PASSWORD, ROLES, Role, mark_of
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
+from cutline.web.pages.query_arguments import noting_problems, text
 from cutline.web.pages.template_filters import page
 from cutline.web.roles import may, needs
 
@@ -27,7 +27,7 @@ def limit_guesses(app: Flask) -> None:
     app.extensions["guesses"] = limiter  # Its decorators hold it only weakly.
     keys = {
         "10 per minute": get_remote_address,
-        "30 per hour": lambda: g.user or query_arguments.text("user").casefold()[:80],
+        "30 per hour": lambda: g.user or text("user").casefold()[:80],
     }
     for rate, key in keys.items():
         limit = limiter.shared_limit(
@@ -44,7 +44,7 @@ def limit_guesses(app: Flask) -> None:
 
 @pages.route("/login", methods=["GET", "POST"])
 def login() -> ResponseReturnValue:
-    if request.method == "POST" and _verified(user := query_arguments.text("user"), "password"):
+    if request.method == "POST" and _verified(user := text("user"), "password"):
         _log_in(user)
     elif not g.user or request.method == "POST":
         return page("account/login.html")
@@ -57,7 +57,7 @@ def login() -> ResponseReturnValue:
 @pages.post("/logout")
 @needs("viewer")
 def logout() -> ResponseReturnValue:
-    admin_state().access.revoke(g.user, mark_of(session["login"]))
+    admin.access.revoke(g.user, mark_of(session["login"]))
     session.clear()
     return redirect(url_for("account.login"), 303)
 
@@ -66,7 +66,7 @@ def logout() -> ResponseReturnValue:
 def account() -> ResponseReturnValue:
     tokens = [
         (mark, one.label, one.role, datetime.fromtimestamp(one.made).date().isoformat())
-        for mark, one in admin_state().access.tokens(g.user).items()
+        for mark, one in admin.access.tokens(g.user).items()
     ]
     return page(
         "account/account.html",
@@ -80,11 +80,11 @@ def account() -> ResponseReturnValue:
 @pages.post("/account/password")
 @needs("viewer")
 def password() -> ResponseReturnValue:
-    with query_arguments.noting_problems():
+    with noting_problems():
         if _verified(g.user, "current"):
             if request.form.get("new") != request.form.get("again"):
                 raise CutlineError("The two new passwords differ, so nothing was changed. Type them again.")
-            admin_state().access.set_password(g.user, request.form.get("new", ""))
+            admin.access.set_password(g.user, request.form.get("new", ""))
             _log_in(g.user)
             flash("Your password is changed, and your other logins have ended.")
             return redirect(url_for("account.account"), 303)
@@ -94,15 +94,15 @@ def password() -> ResponseReturnValue:
 @pages.post("/account/tokens")
 @needs("viewer")
 def add_token() -> ResponseReturnValue:
-    label = query_arguments.text("label")[:_LABEL] or "Token"
-    session["new_token"] = admin_state().access.issue(g.user, label, _role(g.role))
+    label = text("label")[:_LABEL] or "Token"
+    session["new_token"] = admin.access.issue(g.user, label, _role(g.role))
     return redirect(url_for("account.account"), 303)
 
 
 @pages.post("/account/tokens/revoke")
 @needs("viewer")
 def revoke_token() -> ResponseReturnValue:
-    admin_state().access.revoke(g.user, query_arguments.text("mark"))
+    admin.access.revoke(g.user, text("mark"))
     flash("The token is revoked.")
     return redirect(url_for("account.account"), 303)
 
@@ -110,15 +110,15 @@ def revoke_token() -> ResponseReturnValue:
 @pages.get("/users")
 @needs("administrator")
 def users() -> ResponseReturnValue:
-    found, fresh = admin_state().access.roles(), session.pop("new_password", None)
+    found, fresh = admin.access.roles(), session.pop("new_password", None)
     return page("account/users.html", users=found, roles=ROLES, fresh=fresh)
 
 
 @pages.post("/users")
 @needs("administrator")
 def add_user() -> ResponseReturnValue:
-    access, user = admin_state().access, query_arguments.text("user").casefold()
-    with query_arguments.noting_problems():
+    access, user = admin.access, text("user").casefold()
+    with noting_problems():
         if user in access.users():
             raise CutlineError(f"There is a user {user} already.")
         session["new_password"] = {"user": user, "password": access.add_user(user, _role("editor"))}
@@ -129,11 +129,11 @@ def add_user() -> ResponseReturnValue:
 @pages.post("/users/change")
 @needs("administrator")
 def change_user() -> ResponseReturnValue:
-    access, user = admin_state().access, query_arguments.text("user")
-    with query_arguments.noting_problems():
+    access, user = admin.access, text("user")
+    with noting_problems():
         if (role := access.roles().get(user)) is None:
             raise CutlineError("There is no such user any more.")
-        match query_arguments.text("action"):
+        match text("action"):
             case "role":
                 access.set_role(user, role := _role(role))
                 flash(f"The role of {user} is now {role}.")
@@ -151,11 +151,11 @@ def change_user() -> ResponseReturnValue:
 
 
 def _role(usual: Role) -> Role:
-    return next((one for one in ROLES if one == query_arguments.text("role").lower()), usual)
+    return next((one for one in ROLES if one == text("role").lower()), usual)
 
 
 def _verified(user: str, field: str) -> bool:
-    g.wrong_password = not admin_state().access.verify(user, request.form.get(field, ""))
+    g.wrong_password = not admin.access.verify(user, request.form.get(field, ""))
     if g.wrong_password:
         g.problem = CutlineError("The user name or the password is wrong.")
     return not g.wrong_password
@@ -164,4 +164,4 @@ def _verified(user: str, field: str) -> bool:
 def _log_in(user: str) -> None:
     session.clear()
     session.permanent = True
-    session["login"] = admin_state().access.issue(user)
+    session["login"] = admin.access.issue(user)

@@ -13,28 +13,26 @@ from cutline.services.jobs import job_status, tasks
 from cutline.services.review.field_decisions import LONGEST, FieldChange, decide_fields
 from cutline.services.review.optimistic_locking import current_version
 from cutline.services.review.provenance import alt_text_entry, field_provenance
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
 from cutline.web.pages.job_pages import job_news
-from cutline.web.pages.query_arguments import text
+from cutline.web.pages.query_arguments import Paging, noting_problems, text
 from cutline.web.pages.sheet_views import asked_view, sheet_address
 from cutline.web.pages.template_filters import count, page
-from cutline.workers.celery_app import send_on
 
 pages = Blueprint("alt_texts", __name__)
 
 
 @pages.get("/alt-texts")
 def listing() -> ResponseReturnValue:
-    workspace, view, paging = admin_state().workspace, asked_view(text("event")), query_arguments.Paging(12)
-    database, job = workspace.database, request.args.get("job", type=int)
+    view, paging = asked_view(text("event")), Paging(12)
+    job = request.args.get("job", type=int)
     if ref := text("photo"):
-        keys = [locate(database, ref).key]
+        keys = [locate(admin.database, ref).key]
     else:
         keys = alt_text_keys(
-            database, view, ("accepted", "edited") if text("done") else ("draft",), *paging.window
+            admin.database, view, ("accepted", "edited") if text("done") else ("draft",), *paging.window
         )
-    found, cards = paging.of(keys), cards_by_key(database, keys)
+    found, cards = paging.of(keys), cards_by_key(admin.database, keys)
     rows = [
         {
             "card": cards[key],
@@ -44,9 +42,9 @@ def listing() -> ResponseReturnValue:
             "transcription": stored.review.latest("transcription"),
             "history": [one for one in reversed(stored.review.fields) if one.text],
         }
-        for key, stored in stored_posts(database, found.items).items()
+        for key, stored in stored_posts(admin.database, found.items).items()
     ]
-    news = job_news(job_status.one_job(workspace, job)) if job else {"job": None}
+    news = job_news(job_status.one_job(admin.workspace, job)) if job else {"job": None}
     return page(
         "review/alt_texts.html",
         rows=rows,
@@ -60,18 +58,15 @@ def listing() -> ResponseReturnValue:
 
 @pages.post("/alt-texts/draft")
 def draft() -> ResponseReturnValue:
-    state = admin_state()
-    number = tasks.submit_task(
-        state.workspace.database, tasks.Describing(view=asked_view(text("event"))), "alt texts"
-    )
-    send_on(state.folder, state.database)
+    number = tasks.submit_task(admin.database, tasks.Describing(view=asked_view(text("event"))), "alt texts")
+    admin.dispatch_jobs()
     return redirect(url_for(".listing", job=number, **_within() | {"done": None, "photo": None}), 303)
 
 
 @pages.post("/alt-texts")
 def decide() -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        saved = decide_fields(admin_state().workspace, g.user, list(_changes()))
+    with noting_problems():
+        saved = decide_fields(admin.workspace, g.user, list(_changes()))
         flash(f"Saved: {count(saved, 'photo')}.")
         return redirect(url_for(".listing", **_within()), 303)
     return listing()

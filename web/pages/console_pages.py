@@ -7,8 +7,8 @@ from cutline.graph.analytics.drawing import MAX_NODES, Drawing
 from cutline.graph.analytics.saved_cypher import SavedQuery, delete_query, saved_queries
 from cutline.graph.analytics.user_cypher import QueryResult, run_query
 from cutline.services.analytics.saved_queries import parse_parameters, save_query
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
+from cutline.web.pages.query_arguments import noting_problems, text
 from cutline.web.pages.template_filters import csv_file, page
 from cutline.web.roles import needs
 
@@ -26,26 +26,24 @@ pages = Blueprint("console", __name__)
 @pages.route("/console", methods=["GET", "POST"])
 @needs("administrator")
 def console() -> ResponseReturnValue:
-    database, result, drawing = admin_state().database, None, Drawing()
-    saved, opened = saved_queries(database), query_arguments.text("saved")
+    result, drawing = None, Drawing()
+    saved, opened = saved_queries(admin.database), text("saved")
     query = next((one for one in saved if one.name == opened), _EXAMPLE)
     if request.method == "POST":
-        query = SavedQuery(
-            query_arguments.text("name"), query_arguments.text("cypher"), query_arguments.text("parameters")
-        )
-        with query_arguments.noting_problems():
-            match query_arguments.text("action"):
+        query = SavedQuery(text("name"), text("cypher"), text("parameters"))
+        with noting_problems():
+            match text("action"):
                 case "save":
-                    save_query(database, query, query.name == opened)
+                    save_query(admin.database, query, query.name == opened)
                     flash("The query is saved.")
                     return redirect(url_for("console.console", saved=query.name), 303)
                 case "delete":
-                    delete_query(database, opened)
+                    delete_query(admin.database, opened)
                     flash("The query is deleted.")
                     return redirect(url_for("console.console"), 303)
                 case "csv":
-                    return csv_file(_run(query, admin_state().settings.query_rows, None), "query")
-            result = _run(query, min(_ROWS, admin_state().settings.query_rows), drawing)
+                    return csv_file(_run(query, admin.settings.query_rows, None), "query")
+            result = _run(query, min(_ROWS, admin.settings.query_rows), drawing)
     return page(
         "reports/console.html",
         query=query,
@@ -59,6 +57,4 @@ def console() -> ResponseReturnValue:
 
 def _run(query: SavedQuery, rows: int, drawing: Drawing | None) -> QueryResult:
     parameters = parse_parameters(query.parameters)
-    return run_query(
-        admin_state().database, query.cypher, parameters, admin_state().settings.query_seconds, rows, drawing
-    )
+    return run_query(admin.database, query.cypher, parameters, admin.settings.query_seconds, rows, drawing)

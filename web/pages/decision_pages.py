@@ -13,9 +13,10 @@ from cutline.graph.review.edit_history import Naming
 from cutline.services.review import accept, decide, redraft, undo
 from cutline.services.review.correct_once import corrections_from
 from cutline.services.review.optimistic_locking import current_version, is_draft_shown, stored_post
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments, review_pages
+from cutline.web.admin_state import admin
+from cutline.web.pages import review_pages
 from cutline.web.pages.notices import SHORT, offer_corrections, offer_undo
+from cutline.web.pages.query_arguments import choice, noting_problems, text
 from cutline.web.pages.sheet_views import after_deciding, asked_view, carried, sheet_address, view_around
 from cutline.web.pages.template_filters import count, listed
 
@@ -26,18 +27,18 @@ pages = Blueprint("decisions", __name__)
 
 @pages.post("/photos/<ref>/decide")
 def decision(ref: str) -> ResponseReturnValue:
-    database, form = admin_state().database, request.form
-    before = locate(database, ref)
+    form = request.form
+    before = locate(admin.database, ref)
     view = view_around(before)
     frames = form.getlist("frame") if "burst" in form else []
     alt_text = form.get("alt_text") if form.get("alt_text") != form.get("alt_text_shown") else None
-    version, text = query_arguments.text("version"), form.get("text")
-    typed = None if is_draft_shown(version, " ".join((text or "").split())) else text
-    with query_arguments.noting_problems():
+    version, words = text("version"), form.get("text")
+    typed = None if is_draft_shown(version, " ".join((words or "").split())) else words
+    with noting_problems():
         if typed and before.pending:
-            decide.check_switches(admin_state().workspace.database, ref, typed)
-        if made := decide.decide(admin_state().workspace, before, version, g.user, text, alt_text, frames):
-            stored = stored_post(database, before.key)
+            decide.check_switches(admin.database, ref, typed)
+        if made := decide.decide(admin.workspace, before, version, g.user, words, alt_text, frames):
+            stored = stored_post(admin.database, before.key)
             others = f" and {count(len(frames), 'more frame')}" * bool(frames)
             offer_undo(
                 f"{made.state.capitalize()}: {stored.post.id[:SHORT]}{others}.",
@@ -46,7 +47,7 @@ def decision(ref: str) -> ResponseReturnValue:
             )
             if made.state == "edited":
                 _offer_corrections(ref)
-        if not (before.pending or query_arguments.text("scenes")):  # The editor has come to it on purpose.
+        if not (before.pending or text("scenes")):  # The editor has come to it on purpose.
             return _to_photo(ref)
         if address := after_deciding(ref, view):
             return redirect(address, 303)
@@ -57,9 +58,9 @@ def decision(ref: str) -> ResponseReturnValue:
 
 @pages.post("/photos/<ref>/undo")
 def undo_decision(ref: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        take_back = partial(undo.undo, admin_state().workspace, ref, query_arguments.text("version"), g.user)
-        if (reach := query_arguments.text("reach")) not in ("all", "one"):
+    with noting_problems():
+        take_back = partial(undo.undo, admin.workspace, ref, text("version"), g.user)
+        if (reach := text("reach")) not in ("all", "one"):
             undoing = take_back(dry_run=True)
             if undoing.retracted or (undoing.posts[1:] and reach != "burst"):
                 return review_pages.photo(ref, undoing=undoing)
@@ -70,9 +71,9 @@ def undo_decision(ref: str) -> ResponseReturnValue:
 
 @pages.post("/photos/<ref>/restore")
 def restore(ref: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        version, number = query_arguments.text("version"), request.form.get("number", 0, type=int)
-        decide.restore(admin_state().workspace, ref, version, number, g.user)
+    with noting_problems():
+        version, number = text("version"), request.form.get("number", 0, type=int)
+        decide.restore(admin.workspace, ref, version, number, g.user)
         flash("The earlier caption is back.")
         return _to_photo(ref)
     return review_pages.photo(ref)
@@ -82,14 +83,14 @@ def restore(ref: str) -> ResponseReturnValue:
 def draft(ref: str) -> ResponseReturnValue:
     form = request.form
     naming = {"name": form.get("name", ""), "kind": form.get("kind"), "box": form.getlist("box")}
-    with query_arguments.noting_problems():
+    with noting_problems():
         unsaid = redraft.steer(
-            admin_state().workspace,
+            admin.workspace,
             ref,
             form.getlist("on"),
             form.getlist("off"),
             "reset" in form,
-            query_arguments.choice("method", get_args(MethodName)),
+            choice("method", get_args(MethodName)),
             True if "vision" in form else None,
             form.get("alternative", type=int),
             _NAMING.validate_python(naming) if "box" in form else None,
@@ -102,9 +103,9 @@ def draft(ref: str) -> ResponseReturnValue:
 
 @pages.post("/drafts/accept")
 def accept_all() -> ResponseReturnValue:
-    view, version = asked_view(query_arguments.text("event")), query_arguments.text("version")
-    with query_arguments.noting_problems():
-        accepted = accept.accept_ready(admin_state().workspace, view, version, g.user)
+    view, version = asked_view(text("event")), text("version")
+    with noting_problems():
+        accepted = accept.accept_ready(admin.workspace, view, version, g.user)
         address = url_for(".undo_all", event=view.event, **carried())
         offer_undo(f"Accepted: {count(accepted, 'ready draft')}.", address, version)
         return redirect(sheet_address(view), 303)
@@ -113,12 +114,12 @@ def accept_all() -> ResponseReturnValue:
 
 @pages.post("/drafts/undo")
 def undo_all() -> ResponseReturnValue:
-    _say_undone(undo.undo_group(admin_state().workspace, query_arguments.text("version"), g.user))
-    return redirect(sheet_address(asked_view(query_arguments.text("event"))), 303)
+    _say_undone(undo.undo_group(admin.workspace, text("version"), g.user))
+    return redirect(sheet_address(asked_view(text("event"))), 303)
 
 
 def _offer_corrections(ref: str) -> None:
-    if found := corrections_from(admin_state().workspace, ref):
+    if found := corrections_from(admin.workspace, ref):
         drafts = len({other.card.ref for one in found for other in one.drafts})
         change = found[0].change
         words = f"“{(change.added or change.old)[:SHORT]}”" + " and more" * bool(found[1:])

@@ -15,9 +15,9 @@ from cutline.services.entities.entity_profiles import entity_named, load_entity,
 from cutline.services.entities.forget import Choices
 from cutline.services.entities.namesakes import part
 from cutline.services.jobs.tasks import Correcting, Forgetting
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
 from cutline.web.pages.job_pages import begun
+from cutline.web.pages.query_arguments import Paging, choice, noting_problems, text
 from cutline.web.pages.template_filters import page
 from cutline.web.roles import needs
 
@@ -36,30 +36,22 @@ pages = Blueprint("entities", __name__)
 
 @pages.get("/entities")
 def search() -> ResponseReturnValue:
-    paging = query_arguments.Paging(50)
-    found = search_entities(
-        admin_state().database,
-        query_arguments.text("q"),
-        query_arguments.choice("kind", KINDS),
-        *paging.window,
-    )
+    paging = Paging(50)
+    found = search_entities(admin.database, text("q"), choice("kind", KINDS), *paging.window)
     return page("entities/entities.html", found=paging.of(found), kinds=KINDS)
 
 
 @pages.get("/names")
 def names() -> ResponseReturnValue:
     """For a field that completes a name as it is typed."""
-    return [
-        one.name
-        for one in search_entities(admin_state().database, query_arguments.text("q"), None, 0, _SUGGESTIONS)
-    ]
+    return [one.name for one in search_entities(admin.database, text("q"), None, 0, _SUGGESTIONS)]
 
 
 @pages.get("/entities/<id>")
 def entity(id: str) -> ResponseReturnValue:
-    database, paging = admin_state().database, query_arguments.Paging(12)
-    found = profile_of(database, id, *paging.window)
-    ruled = merge_and_split.is_ruled(database, [one.key for one in found.aliases])
+    paging = Paging(12)
+    found = profile_of(admin.database, id, *paging.window)
+    ruled = merge_and_split.is_ruled(admin.database, [one.key for one in found.aliases])
     return page(
         "entities/entity.html", entity=found, photos=paging.of(found.photos), kinds=KINDS, ruled=ruled
     )
@@ -67,26 +59,23 @@ def entity(id: str) -> ResponseReturnValue:
 
 @pages.post("/entities/<id>/<any(merge, split, part, retype, reset):change>")
 def change(id: str, change: str) -> ResponseReturnValue:
-    workspace = admin_state().workspace
-    with query_arguments.noting_problems():
-        about = _BEGUN[change].format(load_entity(workspace.database, id).name)
+    with noting_problems():
+        about = _BEGUN[change].format(load_entity(admin.database, id).name)
         match change:
             case "merge":
                 correction = merge_and_split.merge(
-                    workspace, id, entity_named(workspace.database, query_arguments.text("into"))
+                    admin.workspace, id, entity_named(admin.database, text("into"))
                 )
             case "split":
-                correction = merge_and_split.split(workspace, id, request.form.getlist("alias"))
+                correction = merge_and_split.split(admin.workspace, id, request.form.getlist("alias"))
             case "part":
-                correction = part(
-                    workspace, id, request.form.getlist("photo"), query_arguments.text("into") or None
-                )
+                correction = part(admin.workspace, id, request.form.getlist("photo"), text("into") or None)
             case "retype":
-                if not (kind := query_arguments.choice("kind", KINDS)):
+                if not (kind := choice("kind", KINDS)):
                     raise CutlineError(f"The kinds are {', '.join(KINDS)}.")
-                correction = merge_and_split.retype(workspace, id, kind, query_arguments.text("fine"))
+                correction = merge_and_split.retype(admin.workspace, id, kind, text("fine"))
             case _:
-                correction = merge_and_split.unrule(workspace, id)
+                correction = merge_and_split.unrule(admin.workspace, id)
         return begun(Correcting(correction=correction), about)
     return entity(id)
 
@@ -94,15 +83,15 @@ def change(id: str, change: str) -> ResponseReturnValue:
 @pages.post("/entities/<id>/forget")
 @needs("administrator")
 def forget_preview(id: str) -> ResponseReturnValue:
-    return begun(Forgetting(kind="preview", name=id), load_entity(admin_state().database, id).name)
+    return begun(Forgetting(kind="preview", name=id), load_entity(admin.database, id).name)
 
 
 @pages.post("/forget")
 @needs("administrator")
 def forget_person() -> ResponseReturnValue:
     """The entity has gone by the time that an editor comes to the mentions that were left."""
-    form, id = request.form, query_arguments.text("id")
-    name = id if find_entity(admin_state().database, id) else query_arguments.text("name")
+    form, id = request.form, text("id")
+    name = id if find_entity(admin.database, id) else text("name")
     choices = Choices("doubtful" in form, form.getlist("mention"), form.getlist("also"))
     return begun(Forgetting(kind="forget", name=name, choices=choices), "One person")
 
@@ -110,12 +99,12 @@ def forget_person() -> ResponseReturnValue:
 @pages.get("/graph")
 def graph() -> ResponseReturnValue:
     found = None
-    with query_arguments.noting_problems():
-        span = arguments.span(query_arguments.text("since"), query_arguments.text("until"))
-        entity, type, tag = map(query_arguments.text, ("entity", "type", "tag"))
-        size = int(query_arguments.choice("size", _SIZES) or _SIZES[0])
-        found = asdict(network(admin_state().database, entity, type, tag, span, size))
-    finer = sorted(entity_types(admin_state().database).keys() - set(KINDS))
+    with noting_problems():
+        span = arguments.span(text("since"), text("until"))
+        entity, type, tag = map(text, ("entity", "type", "tag"))
+        size = int(choice("size", _SIZES) or _SIZES[0])
+        found = asdict(network(admin.database, entity, type, tag, span, size))
+    finer = sorted(entity_types(admin.database).keys() - set(KINDS))
     return page(
         "entities/graph.html", network=found, kinds=KINDS, finer=finer, sizes=sorted(_SIZES), usual=_SIZES[0]
     )
@@ -123,13 +112,11 @@ def graph() -> ResponseReturnValue:
 
 @pages.get("/graph/photos")
 def shared() -> ResponseReturnValue:
-    database, paging = admin_state().database, query_arguments.Paging(48)
-    one, other, entity, tag, since, until = map(
-        query_arguments.text, ("one", "other", "entity", "tag", "since", "until")
-    )
-    names = [load_entity(database, id).name for id in (one, other)]
+    paging = Paging(48)
+    one, other, entity, tag, since, until = map(text, ("one", "other", "entity", "tag", "since", "until"))
+    names = [load_entity(admin.database, id).name for id in (one, other)]
     total, found = shared_photos(
-        database, (one, other), entity, tag, arguments.span(since, until), paging.window
+        admin.database, (one, other), entity, tag, arguments.span(since, until), paging.window
     )
     filtered = tag or since or until or entity not in ("", one, other)
     return page("entities/shared.html", names=names, total=total, photos=paging.of(found), filtered=filtered)

@@ -11,7 +11,7 @@ from cutline.services.export import download_files
 from cutline.services.export.download_files import FILES, Download, Format
 from cutline.services.export.outgoing import Gps
 from cutline.services.jobs.tasks import Exporting
-from cutline.web.admin_state import admin_state
+from cutline.web.admin_state import admin
 from cutline.web.page_messages import plain
 from cutline.web.pages.job_pages import begun
 from cutline.web.pages.query_arguments import choice, text
@@ -26,7 +26,7 @@ pages = Blueprint("exports", __name__)
 @pages.post("/export")
 @needs("viewer")
 def export() -> ResponseReturnValue:
-    workspace, view = admin_state().workspace, asked_view(text("event"))
+    view = asked_view(text("event"))
     if not (format := choice("format", get_args(Format))):
         raise CutlineError("Choose a format to export.")
     if format in ("sidecars", "xmp"):
@@ -42,13 +42,13 @@ def export() -> ResponseReturnValue:
         choice("program", list(PROGRAMS)),
         may("editor"),
     )
-    if download_files.is_large(workspace, download):
+    if download_files.is_large(admin.workspace, download):
         return begun(Exporting(download=download), FILES.get(format, "sidecars"))
     if format in FILES:
-        file = download_files.export_file(workspace, download)
+        file = download_files.export_file(admin.workspace, download)
         return send_file(file, as_attachment=True, download_name=FILES[format])
     problems: list[Problem] = []
-    download_files.write_download(workspace, download, workspace.folder.path, problems.append, flash)
+    download_files.write_download(admin.workspace, download, admin.folder.path, problems.append, flash)
     if problems:
         flash(f"Left out: {len(problems)}, the first since {plain(problems[0].cause)[:_SHORT]}.")
     return redirect(sheet_address(view), 303)

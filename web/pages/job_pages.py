@@ -13,11 +13,11 @@ from cutline.services.ingest import upload_orders
 from cutline.services.jobs import job_status, tasks
 from cutline.services.jobs.job_files import JobFiles
 from cutline.services.shoots.pending_uploads import SentFile
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
+from cutline.web.pages.query_arguments import form_as, noting_problems
 from cutline.web.pages.template_filters import page
 from cutline.web.roles import may, require
-from cutline.workers.celery_app import broker_trouble, send_on
+from cutline.workers.celery_app import broker_trouble
 
 _SHOWN = 50
 
@@ -32,93 +32,82 @@ def method_labels(methods: Sequence[str]) -> list[tuple[str, str]]:
 
 @pages.get("/jobs")
 def listing() -> ResponseReturnValue:
-    workspace = admin_state().workspace
     return page(
         "jobs/jobs.html",
-        jobs=job_status.all_jobs(workspace)[::-1][:_SHOWN],
-        methods=upload_orders.methods(workspace.folder),
+        jobs=job_status.all_jobs(admin.workspace)[::-1][:_SHOWN],
+        methods=upload_orders.methods(admin.folder),
         staff=_staff(QUEUES),
     )
 
 
 @pages.get("/jobs/<int:number>")
 def job(number: int) -> ResponseReturnValue:
-    return page("jobs/job.html", **job_news(job_status.one_job(admin_state().workspace, number)))
+    return page("jobs/job.html", **job_news(job_status.one_job(admin.workspace, number)))
 
 
 @pages.get("/jobs/<int:number>/result")
 def result(number: int) -> ResponseReturnValue:
     """The job's own page, until it has something to show."""
-    workspace = admin_state().workspace
-    if (found := job_status.one_job(workspace, number)).state != "done":
+    if (found := job_status.one_job(admin.workspace, number)).state != "done":
         return job(number)
     if found.kind in ("preview", "forget"):
         require("administrator")
-    left = tasks.result_of(workspace, number)
+    left = tasks.result_of(admin.workspace, number)
     if left.file:
         require("editor" if left.for_editors else "viewer")
-        return send_file(JobFiles(workspace.folder, number).made() / left.file, as_attachment=True)
+        return send_file(JobFiles(admin.folder, number).made() / left.file, as_attachment=True)
     if left.report:
         return page("entities/forget.html", id=left.entity, report=left.report, changes=changes(left.report))
     if found.kind in ("export", "describe"):
         return job(number)
-    for message in job_status.messages_of(workspace, number):
+    for message in job_status.messages_of(admin.workspace, number):
         flash(message)
     address = url_for("entities.entity", id=left.entity) if left.entity else url_for("entities.search")
     return redirect(address, 303)
 
 
 def begun(task: tasks.Task, about: str) -> ResponseReturnValue:
-    number = tasks.submit_task(admin_state().workspace.database, task, about)
-    send_on(admin_state().folder, admin_state().database)
+    number = tasks.submit_task(admin.database, task, about)
+    admin.dispatch_jobs()
     return redirect(url_for("jobs.result", number=number), 303)
 
 
 def job_news(found: job_status.Job) -> dict[str, object]:
-    workspace = admin_state().workspace
     return {
         "job": found,
-        "messages": job_status.messages_of(workspace, found.number),
-        "failures": job_status.failures_of(workspace, found.number)[: 10 * _SHOWN],
+        "messages": job_status.messages_of(admin.workspace, found.number),
+        "failures": job_status.failures_of(admin.workspace, found.number)[: 10 * _SHOWN],
         "staff": _staff(found.unserved) if found.state in job_status.ACTIVE else None,
     }
 
 
 @pages.post("/jobs/caption")
 def caption() -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        return _sent(
-            upload_orders.order_captions(
-                admin_state().workspace, query_arguments.form_as(upload_orders.CaptionOrder)
-            )
-        )
+    with noting_problems():
+        return _sent(upload_orders.order_captions(admin.workspace, form_as(upload_orders.CaptionOrder)))
     return listing()
 
 
 @pages.post("/jobs/train")
 def train() -> ResponseReturnValue:
-    with query_arguments.noting_problems():
+    with noting_problems():
         return _sent(
-            upload_orders.order_training(
-                admin_state().workspace.database,
-                admin_state().workspace.folder,
-                query_arguments.form_as(upload_orders.TrainingOrder),
-            )
+            upload_orders.order_training(admin.database, admin.folder, form_as(upload_orders.TrainingOrder))
         )
     return listing()
 
 
 @pages.post("/jobs/<int:number>/<any(cancel, retry):action>")
 def act(number: int, action: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        (job_status.cancel if action == "cancel" else job_status.retry)(admin_state().workspace, number)
+    with noting_problems():
+        (job_status.cancel if action == "cancel" else job_status.retry)(admin.workspace, number)
         return _sent(number)
     return job(number)
 
 
 @pages.get("/jobs/<int:number>/captions.<format>")
 def results(number: int, format: str) -> ResponseReturnValue:
-    file = download_files.job_file(admin_state().workspace, number, format, may("editor"))
+    file = download_files.job_file(admin.workspace, number, format, may("editor"))
     return send_file(file, as_attachment=True, download_name=f"captions-{number}.{format}")
 
 
@@ -127,15 +116,15 @@ def uploaded(field: str = "files") -> list[SentFile]:
 
 
 def _sent(number: int) -> ResponseReturnValue:
-    send_on(admin_state().folder, admin_state().database)  # The job's page tells of a broker that is down.
+    admin.dispatch_jobs()
     return redirect(url_for("jobs.job", number=number), 303)
 
 
 def _staff(wanted: Sequence[str]) -> dict[str, object]:
-    workers = live_workers(admin_state().database)
+    workers = live_workers(admin.database)
     return {
         "workers": len(workers),
         "unserved": [queue for queue in wanted if not any(queue in one.queues for one in workers)],
-        "own": admin_state().worker_news,
-        "broker": broker_trouble(admin_state().folder, bool(workers)),
+        "own": admin.worker_news,
+        "broker": broker_trouble(admin.folder, bool(workers)),
     }

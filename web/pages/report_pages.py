@@ -11,8 +11,8 @@ from cutline.services.analytics.event_reports import REPORTS, ReportResult, most
 from cutline.services.entities.entity_profiles import load_entity
 from cutline.services.review.sheet_navigation import event_with
 from cutline.services.shoots.find_shoots import all_records
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
+from cutline.web.pages.query_arguments import noting_problems, text
 from cutline.web.pages.template_filters import csv_file, page
 
 _FILTERS = ("event", "entity", "kind", "shoot")
@@ -49,21 +49,21 @@ pages = Blueprint("reports", __name__)
 def report(name: str = "events") -> ResponseReturnValue:
     if name not in REPORTS:
         abort(404, "There is no such report.")
-    settled, found, event, entity = admin_state().events_settled(), None, None, None
-    with query_arguments.noting_problems():
-        if name != "entity" or query_arguments.text("entity"):
+    settled, found, event, entity = admin.events_settled(), None, None, None
+    with noting_problems():
+        if name != "entity" or text("entity"):
             found = _run(name, request.args.get("limit", type=int))
             if identifier := found.parameters.get("event"):
-                event = event_with(admin_state().database, identifier)
+                event = event_with(admin.database, identifier)
             if identifier := found.parameters.get("entity"):
-                entity = load_entity(admin_state().database, identifier).name
+                entity = load_entity(admin.database, identifier).name
     return page(
         "reports/report.html",
         name=name,
         reports=REPORTS,
         takes=[option for option in _FILTERS if takes(name, option)],
         kinds=KINDS,
-        shoots=[(one.id, one.name) for one in all_records(admin_state().database)],
+        shoots=[(one.id, one.name) for one in all_records(admin.database)],
         result=found,
         parameters=found and json.dumps(found.parameters),
         event=event,
@@ -77,7 +77,7 @@ def report(name: str = "events") -> ResponseReturnValue:
 
 @pages.get("/reports/<name>.csv")
 def download(name: str) -> ResponseReturnValue:
-    return csv_file(_run(name, most_rows(admin_state().workspace.settings)), name)
+    return csv_file(_run(name, most_rows(admin.settings)), name)
 
 
 def _period(found: ReportResult) -> list[str]:
@@ -87,15 +87,15 @@ def _period(found: ReportResult) -> list[str]:
 
 
 def _run(name: str, limit: int | None) -> ReportResult:
-    event, entity, kind, shoot = (query_arguments.text(one) if takes(name, one) else None for one in _FILTERS)
+    event, entity, kind, shoot = (text(one) if takes(name, one) else None for one in _FILTERS)
     return run_report(
-        admin_state().workspace,
+        admin.workspace,
         name,
         event=event,
         entity=entity,
         kind=kind,
         shoot=shoot,
-        since=query_arguments.text("since"),
-        until=query_arguments.text("until"),
+        since=text("since"),
+        until=text("until"),
         limit=limit,
     )

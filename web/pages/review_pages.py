@@ -12,9 +12,9 @@ from cutline.services.review.accept import ready_drafts
 from cutline.services.review.sheet_navigation import event_with
 from cutline.services.review.thumbnails import picture_of
 from cutline.services.review.undo import Undone
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields
+from cutline.web.pages.query_arguments import Paging, noting_problems, text
 from cutline.web.pages.sheet_views import asked_view, carried, sheet_address, view_around
 from cutline.web.pages.template_filters import page
 from cutline.web.viewers import fresh_photo
@@ -24,14 +24,10 @@ pages = Blueprint("review", __name__)
 
 @pages.get("/")
 def events() -> ResponseReturnValue:
-    settled, database, paging = (
-        admin_state().events_settled(),
-        admin_state().database,
-        query_arguments.Paging(24),
-    )
-    posts, pending = totals(database)
-    waiting = bool(pending) and query_arguments.text("show") != "all"
-    found = paging.of(event_progress(database, query_arguments.text("q"), waiting, *paging.window))
+    settled, paging = admin.events_settled(), Paging(24)
+    posts, pending = totals(admin.database)
+    waiting = bool(pending) and text("show") != "all"
+    found = paging.of(event_progress(admin.database, text("q"), waiting, *paging.window))
     return page(
         "review/events.html", found=found, posts=posts, pending=pending, waiting=waiting, settled=settled
     )
@@ -40,30 +36,30 @@ def events() -> ResponseReturnValue:
 @pages.get("/photos")
 @pages.get("/events/<event>")
 def contact_sheet(event: str | None = None) -> ResponseReturnValue:
-    database, paging, view = admin_state().database, query_arguments.Paging(48), asked_view(event)
+    paging, view = Paging(48), asked_view(event)
     if (
         request.headers.get("Sec-Fetch-Dest", "document") == "document"
     ):  # And not a page that keeps itself fresh.
-        admin_state().orders.restart(g.user)
+        admin.orders.restart(g.user)
     return page(
         "review/sheet.html",
-        event=event and event_with(database, event),
+        event=event and event_with(admin.database, event),
         view=view,
         within=carried() | ({} if event or view.shoot else {"scope": "all"}),
-        found=paging.of(sheet(database, view, *paging.window)),
-        first=next(iter(sheet(database, replace(view, show="drafts", text=""), 0, 1)), None),
-        levels=levels(database, view),
-        ready=ready_drafts(database, view) if view.level == "ready" else None,
+        found=paging.of(sheet(admin.database, view, *paging.window)),
+        first=next(iter(sheet(admin.database, replace(view, show="drafts", text=""), 0, 1)), None),
+        levels=levels(admin.database, view),
+        ready=ready_drafts(admin.database, view) if view.level == "ready" else None,
     )
 
 
 @pages.post("/events/<event>/name")
 def rename(event: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        now = {"name": event_with(admin_state().database, event).name}
-        for name in changed_fields({"name": query_arguments.text("name")}, now).values():
-            rename_event(admin_state().workspace, event, name)
-        admin_state().events_settled()
+    with noting_problems():
+        now = {"name": event_with(admin.database, event).name}
+        for name in changed_fields({"name": text("name")}, now).values():
+            rename_event(admin.workspace, event, name)
+        admin.events_settled()
         return redirect(url_for("review.contact_sheet", event=event), 303)
     return contact_sheet(event)
 
@@ -72,16 +68,15 @@ def rename(event: str) -> ResponseReturnValue:
 def photo(
     ref: str, typed: str | None = None, typed_alt: str | None = None, undoing: Undone | None = None
 ) -> ResponseReturnValue:
-    database = admin_state().database
-    found, view = fresh_photo(located := locate(database, ref)), view_around(located)
+    found, view = fresh_photo(located := locate(admin.database, ref)), view_around(located)
     return page(
         "review/photo.html",
         photo=found,
         view=view,
         within=carried(),
         sheet=sheet_address(view),
-        around=admin_state().orders.around(database, g.user, view, ref),
-        methods=methods(admin_state().workspace.folder) if found.card.has_picture else [],
+        around=admin.orders.around(admin.database, g.user, view, ref),
+        methods=methods(admin.folder) if found.card.has_picture else [],
         typed=typed,
         typed_alt=typed_alt,
         undoing=undoing,
@@ -90,6 +85,6 @@ def photo(
 
 @pages.get("/photos/<ref>/<size>.jpg")
 def picture(ref: str, size: str) -> Response:
-    response = Response(picture_of(admin_state().workspace, ref, size), mimetype="image/jpeg")
+    response = Response(picture_of(admin.workspace, ref, size), mimetype="image/jpeg")
     response.headers["Cache-Control"] = "private, max-age=3600"
     return response

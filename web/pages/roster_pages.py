@@ -15,15 +15,15 @@ from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.knowledge.roster_tables import FIELDS
 from cutline.services.ingest import edit_rosters
 from cutline.services.shoots.find_shoots import all_records
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields
 from cutline.web.pages.job_pages import uploaded
+from cutline.web.pages.query_arguments import Paging, noting_problems, text
 from cutline.web.pages.template_filters import page
 from cutline.web.roles import needs
 
 _FIELDS = ("number", "name", "role", "team", "code")
-_PAGING = query_arguments.Paging(100)
+_PAGING = Paging(100)
 _AGAIN = "The drafts that it bears on are being made again."
 
 pages = Blueprint("rosters", __name__)
@@ -31,20 +31,20 @@ pages = Blueprint("rosters", __name__)
 
 @pages.get("/rosters")
 def listing() -> ResponseReturnValue:
-    rosters = edit_rosters.list_rosters(admin_state().workspace.database)
-    return page("setup/rosters.html", rosters=rosters, shoots=all_records(admin_state().database))
+    rosters = edit_rosters.list_rosters(admin.database)
+    return page("setup/rosters.html", rosters=rosters, shoots=all_records(admin.database))
 
 
 @pages.post("/rosters")
 def add() -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        team, pasted = query_arguments.text("team") or None, request.form.get("list", "").strip()
+    with noting_problems():
+        team, pasted = text("team") or None, request.form.get("list", "").strip()
         files = uploaded() or [(f"{team or 'pasted'}.txt", io.BytesIO(pasted.encode()))] * bool(pasted)
         if not files:
             raise CutlineError("Choose the roster's file, or paste its list.")
-        columns = {field: heading for field in FIELDS if (heading := query_arguments.text(f"{field} column"))}
+        columns = {field: heading for field in FIELDS if (heading := text(f"{field} column"))}
         reading = ReadOptions(columns, say=partial(flash, category="warning"))
-        key, problems = edit_rosters.add_roster(admin_state().workspace, files[0], team, _reach(), reading)
+        key, problems = edit_rosters.add_roster(admin.workspace, files[0], team, _reach(), reading)
         flash(f"The roster is saved. {_AGAIN}")
         for problem in problems[:3]:
             flash(f"Left out: {str(problem)[:300]}.")
@@ -56,14 +56,14 @@ def add() -> ResponseReturnValue:
 
 @pages.get("/rosters/<key>")
 def roster(key: str) -> ResponseReturnValue:
-    found, (skip, limit) = edit_rosters.roster_with(admin_state().workspace.database, key), _PAGING.window
+    found, (skip, limit) = edit_rosters.roster_with(admin.database, key), _PAGING.window
     members = _PAGING.of(found.members[skip:][:limit])
     return page(
         "setup/roster.html",
         roster=found,
         members=members,
         values=_values(found),
-        shoots=all_records(admin_state().database),
+        shoots=all_records(admin.database),
     )
 
 
@@ -73,13 +73,15 @@ def change(key: str) -> ResponseReturnValue:
     typed: dict[str, object] = {
         str(at): _row(cells) for at, cells in enumerate(zip_longest(*columns, fillvalue=""))
     }
-    workspace, skip = admin_state().workspace, _PAGING.window[0]
-    with query_arguments.noting_problems():
-        now = _values(edit_rosters.roster_with(workspace.database, key))
+    skip = _PAGING.window[0]
+    with noting_problems():
+        now = _values(edit_rosters.roster_with(admin.database, key))
         values = now | changed_fields(typed | asdict(_reach()), now)
         reach = edit_rosters.RosterScope(*(values.pop(name) for name in asdict(_reach())))
         rows = [dict(zip(_FIELDS, cells, strict=True)) for cells in values.values() if cells]
-        saved = edit_rosters.change_roster(workspace, key, reach, slice(skip, skip + _PAGING.size), rows)
+        saved = edit_rosters.change_roster(
+            admin.workspace, key, reach, slice(skip, skip + _PAGING.size), rows
+        )
         flash(f"The roster is saved. {_AGAIN}")
         return redirect(url_for("rosters.roster", key=saved, page=request.args.get("page")), 303)
     return roster(key)
@@ -88,15 +90,13 @@ def change(key: str) -> ResponseReturnValue:
 @pages.post("/rosters/<key>/delete")
 @needs("administrator")
 def delete(key: str) -> ResponseReturnValue:
-    edit_rosters.remove_roster(admin_state().workspace, key)
+    edit_rosters.remove_roster(admin.workspace, key)
     flash(f"The roster is deleted. {_AGAIN}")
     return redirect(url_for("rosters.listing"), 303)
 
 
 def _reach() -> edit_rosters.RosterScope:
-    return edit_rosters.RosterScope(
-        *(query_arguments.text(name) or None for name in ("shoot", "since", "until"))
-    )
+    return edit_rosters.RosterScope(*(text(name) or None for name in ("shoot", "since", "until")))
 
 
 def _values(roster: edit_rosters.ListedRoster) -> dict[str, Any]:

@@ -12,9 +12,9 @@ from cutline.services.review import correct_once
 from cutline.services.review.optimistic_locking import stored_post
 from cutline.services.review.scene_captions import accept_proposals, proposals
 from cutline.services.review.scenes import sheet_scenes
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
 from cutline.web.pages.notices import offer_undo
+from cutline.web.pages.query_arguments import Paging, noting_problems, text
 from cutline.web.pages.sheet_views import after_deciding, asked_view, carried, sheet_address, view_around
 from cutline.web.pages.template_filters import count, listed, page
 
@@ -25,14 +25,14 @@ pages = Blueprint("scenes", __name__)
 
 @pages.get("/scenes")
 def listing() -> ResponseReturnValue:
-    view, paging = asked_view(query_arguments.text("event")), query_arguments.Paging(24)
+    view, paging = asked_view(text("event")), Paging(24)
     skip, limit = paging.window
-    found = paging.of(sheet_scenes(admin_state().workspace, view)[skip : skip + limit])
+    found = paging.of(sheet_scenes(admin.workspace, view)[skip : skip + limit])
     keys = [key for one in found.items for key in (*one.open[: _SHOWN + 1], *one.captioned[:1])]
     return page(
         "review/scenes.html",
         found=found,
-        cards=cards_by_key(admin_state().database, keys),
+        cards=cards_by_key(admin.database, keys),
         shown=_SHOWN,
         sheet=sheet_address(view),
         within=carried() | {"scenes": "1"} | ({} if view.event or view.shoot else {"scope": "all"}),
@@ -42,9 +42,8 @@ def listing() -> ResponseReturnValue:
 @pages.get("/photos/<ref>/scene")
 def scene(ref: str) -> ResponseReturnValue:
     """A frame that has no others to serve leads on to the next scene."""
-    state = admin_state()
-    view, source = view_around(locate(state.database, ref)), stored_post(state.database, ref)
-    scenes = sheet_scenes(state.workspace, view, beside=[source.post.key])
+    view, source = view_around(locate(admin.database, ref)), stored_post(admin.database, ref)
+    scenes = sheet_scenes(admin.workspace, view, beside=[source.post.key])
     frames = next((one.open for one in scenes if source.post.key in one.captioned), ())
     following = next((ref_of(one.open[0]) for one in scenes if source.post.key not in one.captioned), None)
     onward = url_for("review.photo", ref=following, **carried()) if following else sheet_address(view)
@@ -52,8 +51,8 @@ def scene(ref: str) -> ResponseReturnValue:
         return redirect(onward, 303)
     return page(
         "review/scene.html",
-        source=cards_by_key(state.database, [source.post.key])[source.post.key],
-        proposals=list(proposals(state.workspace.database, state.typing, source, frames).values()),
+        source=cards_by_key(admin.database, [source.post.key])[source.post.key],
+        proposals=list(proposals(admin.database, admin.typing, source, frames).values()),
         total=len(frames),
         onward=onward,
         within=carried(),
@@ -62,13 +61,12 @@ def scene(ref: str) -> ResponseReturnValue:
 
 @pages.post("/photos/<ref>/scene")
 def accept(ref: str) -> ResponseReturnValue:
-    state = admin_state()
     versions = dict(one.partition(" ")[::2] for one in request.form.getlist("frame"))
-    with query_arguments.noting_problems():
+    with noting_problems():
         group = accept_proposals(
-            state.workspace, state.typing, stored_post(state.database, ref), versions, g.user
+            admin.workspace, admin.typing, stored_post(admin.database, ref), versions, g.user
         )
-        event = view_around(locate(state.database, ref)).event
+        event = view_around(locate(admin.database, ref)).event
         offer_undo(
             f"Accepted: {count(len(versions), 'frame')}.",
             url_for("decisions.undo_all", event=event, **carried()),
@@ -80,12 +78,11 @@ def accept(ref: str) -> ResponseReturnValue:
 
 @pages.get("/photos/<ref>/corrections")
 def corrections(ref: str) -> ResponseReturnValue:
-    state = admin_state()
-    source = stored_post(state.database, ref)
+    source = stored_post(admin.database, ref)
     return page(
         "review/corrections.html",
-        source=cards_by_key(state.database, [source.post.key])[source.post.key],
-        corrections=correct_once.corrections_from(state.workspace, ref),
+        source=cards_by_key(admin.database, [source.post.key])[source.post.key],
+        corrections=correct_once.corrections_from(admin.workspace, ref),
         followers=len(source.review.followers),
         onward=_onward(ref),
         within=carried(),
@@ -97,8 +94,8 @@ def correct(ref: str) -> ResponseReturnValue:
     chosen: dict[str, set[str]] = defaultdict(set)
     for correction, _, draft in (one.partition(" ") for one in request.form.getlist("draft")):
         chosen[correction].add(draft)
-    with query_arguments.noting_problems():
-        corrected = correct_once.correct_others(admin_state().workspace, ref, chosen)
+    with noting_problems():
+        corrected = correct_once.correct_others(admin.workspace, ref, chosen)
         offer_undo(
             f"Corrected: {count(len(corrected), 'draft')}.", url_for(".undo", ref=ref, **carried()), ""
         )
@@ -108,8 +105,8 @@ def correct(ref: str) -> ResponseReturnValue:
 
 @pages.post("/photos/<ref>/corrections/undo")
 def undo(ref: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        undone = correct_once.undo_corrections(admin_state().workspace, ref)
+    with noting_problems():
+        undone = correct_once.undo_corrections(admin.workspace, ref)
         flash(
             f"The correction is undone for {listed(undone)}."
             if undone
@@ -120,6 +117,5 @@ def undo(ref: str) -> ResponseReturnValue:
 
 
 def _onward(ref: str) -> str:
-    state = admin_state()
-    view = view_around(locate(state.database, ref))
+    view = view_around(locate(admin.database, ref))
     return after_deciding(ref, view) or sheet_address(view)

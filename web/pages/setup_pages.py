@@ -14,9 +14,9 @@ from cutline.services.export.own_styles import save_from_example
 from cutline.services.forget.face_data import forget_all_faces
 from cutline.services.library import change_settings
 from cutline.services.watch.watch_order import delete_unused_profile
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields
+from cutline.web.pages.query_arguments import Paging, noting_problems, text
 from cutline.web.pages.template_filters import count, here, page
 from cutline.web.roles import may, needs
 
@@ -24,17 +24,17 @@ _SWITCHES = ("roster_only", "background", "read_text", "faces")
 
 pages = Blueprint("setup", __name__)
 pages.add_app_template_global(lambda: keyword_meanings.NAME_MEANINGS, "name_meanings")
-pages.add_app_template_global(lambda: desk_profile.profile_names(admin_state().folder.path), "profile_names")
-pages.add_app_template_global(lambda: list(style_titles(admin_state().folder.path).items()), "styles")
-pages.add_app_template_global(lambda: admin_state().settings.photo_program, "photo_program")
+pages.add_app_template_global(lambda: desk_profile.profile_names(admin.folder.path), "profile_names")
+pages.add_app_template_global(lambda: list(style_titles(admin.folder.path).items()), "styles")
+pages.add_app_template_global(lambda: admin.settings.photo_program, "photo_program")
 pages.add_app_template_global(lambda: [(key, one.name) for key, one in PROGRAMS.items()], "photo_programs")
 
 
 @pages.get("/keywords")
 def keywords() -> ResponseReturnValue:
-    paging = query_arguments.Paging(50)
+    paging = Paging(50)
     skip, limit = paging.window
-    found = keyword_meanings.list_keywords(admin_state().workspace, limit, request.args.get("q", ""), skip)
+    found = keyword_meanings.list_keywords(admin.workspace, limit, request.args.get("q", ""), skip)
     return page(
         "setup/keywords.html",
         found=paging.of([one for one in found if may("editor") or not is_position(one.keyword)]),
@@ -43,8 +43,8 @@ def keywords() -> ResponseReturnValue:
 
 @pages.post("/keywords")
 def set_keywords() -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        changed = keyword_meanings.decide(admin_state().workspace, changed_meanings())
+    with noting_problems():
+        changed = keyword_meanings.decide(admin.workspace, changed_meanings())
         flash(
             f"Changed: {count(changed, 'keyword')}." + " Their drafts are being made again." * bool(changed)
         )
@@ -55,7 +55,7 @@ def set_keywords() -> ResponseReturnValue:
 def changed_meanings() -> dict[str, str]:
     """A guess that a person has left as it was shown is still only a guess."""
     rows = zip(*(request.form.getlist(name) for name in ("keyword", "shown", "meaning")), strict=False)
-    changed, decided = {}, read_keyword_decisions(admin_state().database)
+    changed, decided = {}, read_keyword_decisions(admin.database)
     for keyword, shown, meaning in (row for row in rows if row[1] != row[2]):
         if (now := decided.get(squash(keyword))) and now.meaning not in (shown, meaning):
             raise Conflict(
@@ -67,11 +67,11 @@ def changed_meanings() -> dict[str, str]:
 
 @pages.post("/styles")
 def save_style() -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        name = query_arguments.text("style_name")
-        if name.lower() in style_titles(admin_state().folder.path):
+    with noting_problems():
+        name = text("style_name")
+        if name.lower() in style_titles(admin.folder.path):
             raise Conflict(f"There is a style named {name} already. Choose another name.")
-        pattern = save_from_example(admin_state().workspace, name, request.form.get("example", ""))
+        pattern = save_from_example(admin.workspace, name, request.form.get("example", ""))
         flash(f"The style is saved. Its pattern is: {pattern[:400]}")
         return redirect(url_for("setup.profiles"), 303)
     return profiles()
@@ -80,7 +80,7 @@ def save_style() -> ResponseReturnValue:
 @pages.get("/profiles")
 @pages.get("/profiles/<name>")
 def profiles(name: str | None = None) -> ResponseReturnValue:
-    library = admin_state().folder.path
+    library = admin.folder.path
     fields = desk_profile.load_profile(library, name) if name else {}
     return page("setup/profiles.html", names=desk_profile.profile_names(library), name=name, fields=fields)
 
@@ -88,11 +88,11 @@ def profiles(name: str | None = None) -> ResponseReturnValue:
 @pages.post("/profiles")
 @pages.post("/profiles/<name>")
 def save_profile(name: str | None = None) -> ResponseReturnValue:
-    library, saved = admin_state().folder.path, name or "-".join(query_arguments.text("title").split())
-    with query_arguments.noting_problems():
+    library, saved = admin.folder.path, name or "-".join(text("title").split())
+    with noting_problems():
         if not name and saved in desk_profile.profile_names(library):
             raise Conflict(f"There is a profile named {saved} already. Open it to change it.")
-        typed = {one: query_arguments.text(one) for one in desk_profile.FIELDS}
+        typed = {one: text(one) for one in desk_profile.FIELDS}
         now = desk_profile.load_profile(library, name) if name else {}
         desk_profile.save_profile(library, saved, changed_fields(typed, now))
         flash("The profile is saved. Choose it when you export.")
@@ -103,8 +103,8 @@ def save_profile(name: str | None = None) -> ResponseReturnValue:
 @pages.post("/profiles/<name>/delete")
 @needs("administrator")
 def delete_profile(name: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        delete_unused_profile(admin_state().folder, name)
+    with noting_problems():
+        delete_unused_profile(admin.folder, name)
         flash("The profile is deleted.")
         return redirect(url_for("setup.profiles"), 303)
     return profiles(name)
@@ -112,13 +112,12 @@ def delete_profile(name: str) -> ResponseReturnValue:
 
 @pages.get("/settings")
 def settings() -> ResponseReturnValue:
-    state = admin_state()
     return page(
         "setup/settings.html",
-        settings=state.settings,
+        settings=admin.settings,
         values=_settings_shown(),
         fixed=change_settings.fixed_settings(),
-        has_faces=state.folder.faces.exists(),
+        has_faces=admin.folder.faces.exists(),
     )
 
 
@@ -128,9 +127,9 @@ def save_settings() -> ResponseReturnValue:
     typed: dict[str, object] = {
         name: request.form[name] for name in change_settings.OFFERED if name in request.form
     }
-    with query_arguments.noting_problems():
+    with noting_problems():
         given = changed_fields(typed | {name: name in request.form for name in _SWITCHES}, _settings_shown())
-        changed = change_settings.change_settings(admin_state().workspace, given)
+        changed = change_settings.change_settings(admin.workspace, given)
         flash(
             "The settings are saved. The drafts that wait follow them." if changed else "Nothing has changed."
         )
@@ -140,14 +139,14 @@ def save_settings() -> ResponseReturnValue:
 
 def _settings_shown() -> dict[str, object]:
     """As the form sends them."""
-    admin_state().workspace.reload_settings()
-    now = admin_state().settings.model_dump(include=set(change_settings.OFFERED))
+    admin.workspace.reload_settings()
+    now = admin.settings.model_dump(include=set(change_settings.OFFERED))
     return {name: value if name in _SWITCHES or value is None else str(value) for name, value in now.items()}
 
 
 @pages.post("/settings/faces/delete")
 @needs("administrator")
 def delete_faces() -> ResponseReturnValue:
-    forget_all_faces(admin_state().workspace.folder)
+    forget_all_faces(admin.folder)
     flash("All face data is deleted.")
     return redirect(url_for("setup.settings"), 303)

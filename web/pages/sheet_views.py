@@ -9,7 +9,7 @@ from flask import g, url_for
 from cutline.core.records import ReviewLevel
 from cutline.graph.review.contact_sheet import Located, Order, Show, View
 from cutline.services.shoots.find_shoots import all_records
-from cutline.web.admin_state import admin_state
+from cutline.web.admin_state import admin
 from cutline.web.pages.query_arguments import choice, text
 
 _CARRIED = ("scope", "shoot", "level", "order", "scenes")
@@ -30,7 +30,7 @@ def collection_of(shoot: str | None) -> str | None:
     """Addresses give a shoot by its id, since its collection may be a path."""
     if not (shoot and re.fullmatch("[0-9a-f]{12}", shoot)):
         return shoot or None
-    return next((one.collection for one in all_records(admin_state().database) if one.id == shoot), shoot)
+    return next((one.collection for one in all_records(admin.database) if one.id == shoot), shoot)
 
 
 def view_around(found: Located) -> View:
@@ -54,5 +54,5 @@ def after_deciding(ref: str, view: View) -> str | None:
     """The address of the photo's scene for an editor who goes by scenes, or else of the next draft."""
     if text("scenes"):
         return url_for("scenes.scene", ref=ref, **carried())
-    following = admin_state().orders.next_draft(admin_state().database, g.user, view, ref)
+    following = admin.orders.next_draft(admin.database, g.user, view, ref)
     return following and url_for("review.photo", ref=following, **carried())

@@ -24,14 +24,13 @@ from cutline.services.shoots.draft_shoot import check_idle, submit_drafting
 from cutline.services.shoots.pending_uploads import ENDINGS, Arrival
 from cutline.services.shoots.preview import columns_chosen, preview
 from cutline.services.shoots.shoot_options import folders_of
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields, shown_values
 from cutline.web.pages.job_pages import job_news, uploaded
+from cutline.web.pages.query_arguments import Paging, noting_problems, text
 from cutline.web.pages.setup_pages import changed_meanings
 from cutline.web.pages.template_filters import count, page
 from cutline.web.roles import may, needs
-from cutline.workers.celery_app import send_on
 
 _CARDS = 8
 _FILE = "file "  # Before a file's key, among the values of a form.
@@ -52,38 +51,41 @@ def lead_viewers_away() -> ResponseReturnValue | None:
 
 @pages.app_template_global()
 def latest_shoots() -> list[ShootRecord]:
-    return find_shoots.latest_records(admin_state().database, _CARDS)
+    return find_shoots.latest_records(admin.database, _CARDS)
 
 
 @pages.app_template_global()
 def shoot_of(collection: str) -> ShootRecord:
-    return find_shoots.record_for(admin_state().database, collection)
+    return find_shoots.record_for(admin.database, collection)
 
 
 @pages.get("/shoots")
 def listing() -> ResponseReturnValue:
-    database, paging, wanted = admin_state().database, query_arguments.Paging(24), query_arguments.text("q")
-    records = [one for one in find_shoots.all_records(database) if wanted.casefold() in one.name.casefold()]
+    paging, wanted = Paging(24), text("q")
+    records = [
+        one for one in find_shoots.all_records(admin.database) if wanted.casefold() in one.name.casefold()
+    ]
     skip, limit = paging.window
-    return page("shoots/shoots.html", found=paging.of(find_shoots.counted(database, records[skip:][:limit])))
+    return page(
+        "shoots/shoots.html", found=paging.of(find_shoots.counted(admin.database, records[skip:][:limit]))
+    )
 
 
 @pages.get("/shoots/new")
 def new() -> ResponseReturnValue:
-    workspace = admin_state().workspace
-    usual = [one for one in list_rosters(workspace.database) if not one.shoot]
+    usual = [one for one in list_rosters(admin.database) if not one.shoot]
     return page(
-        "shoots/new.html", details=Details(), rosters=usual, methods=methods(workspace.folder), **_dropping()
+        "shoots/new.html", details=Details(), rosters=usual, methods=methods(admin.folder), **_dropping()
     )
 
 
 @pages.post("/shoots/new")
 def create() -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        arrival, name = _arrived(), query_arguments.text("name") or None
+    with noting_problems():
+        arrival, name = _arrived(), text("name") or None
         changes = changed_fields(typed_details(), Details().model_dump())
-        shoot = change_shoots.new_shoot(admin_state().workspace, arrival, name, changes, _rosters())
-        if len(shoot.uploads) > 1 or shoot_posts(admin_state().database, shoot.collection):
+        shoot = change_shoots.new_shoot(admin.workspace, arrival, name, changes, _rosters())
+        if len(shoot.uploads) > 1 or shoot_posts(admin.database, shoot.collection):
             flash(f"These files belong to {shoot.name[:_SHORT]}, so they update that shoot.")
         return redirect(url_for("shoots.files", id=shoot.id), 303)
     return new()
@@ -92,74 +94,73 @@ def create() -> ResponseReturnValue:
 @pages.post("/arrivals")
 def arrive() -> ResponseReturnValue:
     """The page's script sends a form's files ahead, a few at a time."""
-    Arrival(admin_state().workspace, query_arguments.text("arrival")).add(uploaded())
+    Arrival(admin.workspace, text("arrival")).add(uploaded())
     return "", 204
 
 
 @pages.get("/shoots/<id>")
 def shoot(id: str) -> ResponseReturnValue:
-    workspace = admin_state().workspace
     record = _record(id)
-    job = next(reversed(job_status.all_jobs(workspace, shoot=id)), None)
+    job = next(reversed(job_status.all_jobs(admin.workspace, shoot=id)), None)
     busy = bool(job and job.state in job_status.ACTIVE)
-    posts = [] if busy else shoot_posts(workspace.database, record.collection)
-    first = posts[:: -1 if admin_state().watches.is_watched(id) else 1][:_CARDS]
+    posts = [] if busy else shoot_posts(admin.database, record.collection)
+    first = posts[:: -1 if admin.watches.is_watched(id) else 1][:_CARDS]
     return page(
         "shoots/shoot.html",
-        shoot=find_shoots.counted(workspace.database, [record])[0],
+        shoot=find_shoots.counted(admin.database, [record])[0],
         details=record.details,
         busy=busy,
-        watch=admin_state().watches.of(id),
+        watch=admin.watches.of(id),
         uploaded=bool(record.uploads),
-        cards=cards(workspace.database, [one.key for one in first]),
-        rosters=[one for one in list_rosters(workspace.database) if one.reach.shoot == id],
-        spreadsheets={} if busy else shoot_files.spreadsheets(workspace.database, workspace.folder, record),
+        cards=cards(admin.database, [one.key for one in first]),
+        rosters=[one for one in list_rosters(admin.database) if one.reach.shoot == id],
+        spreadsheets={} if busy else shoot_files.spreadsheets(admin.database, admin.folder, record),
         **(job_news(job) if job else {"job": None}),
     )
 
 
 @pages.get("/shoots/<id>/add")
 def adding(id: str) -> ResponseReturnValue:
-    return page("shoots/add.html", shoot=find_shoots.record_of(admin_state().database, id), **_dropping())
+    return page("shoots/add.html", shoot=find_shoots.record_of(admin.database, id), **_dropping())
 
 
 @pages.post("/shoots/<id>/add")
 def add(id: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        change_shoots.add_files(admin_state().workspace, id, _arrived(), _rosters())
+    with noting_problems():
+        change_shoots.add_files(admin.workspace, id, _arrived(), _rosters())
         return redirect(url_for("shoots.files", id=id), 303)
     return adding(id)
 
 
 @pages.get("/shoots/<id>/files")
 def files(id: str) -> ResponseReturnValue:
-    workspace, record = admin_state().workspace, _record(id)
+    record = _record(id)
     return page(
         "shoots/preview.html",
         shoot=record,
         details=record.details,
-        preview=preview(workspace, record),
+        preview=preview(admin.workspace, record),
         values=_values(record),
-        methods=methods(workspace.folder),
+        methods=methods(admin.folder),
     )
 
 
 @pages.post("/shoots/<id>/files")
 def correct(id: str) -> ResponseReturnValue:
-    workspace, record = admin_state().workspace, _record(id)
-    with query_arguments.noting_problems():
+    record = _record(id)
+    with noting_problems():
         now = _values(record)
-        typed = typed_details() | {"name": query_arguments.text("name")} | _choices(record, shown_values(now))
+        typed = typed_details() | {"name": text("name")} | _choices(record, shown_values(now))
         changes, meanings = changed_fields(typed, now), changed_meanings()
-        keyword_meanings.check_meanings(workspace.database, meanings)
+        keyword_meanings.check_meanings(admin.database, meanings)
         if "draft" in request.form:
-            check_idle(workspace.database, record)
+            check_idle(admin.database, record)
         keys = [name for name in changes if name.startswith(_FILE)]
         choices = {name.removeprefix(_FILE): FileChoice.model_validate(changes.pop(name)) for name in keys}
         facts = {name: value for name in FACTS if (value := getattr(record.details, name))}
-        change_shoots.correct(workspace, id, changes.pop("name", None), facts | changes, choices)
+        change_shoots.correct(admin.workspace, id, changes.pop("name", None), facts | changes, choices)
         if meanings:
-            keyword_meanings.decide(workspace, meanings)
+            keyword_meanings.decide(admin.workspace, meanings)
         if "draft" in request.form:
             return _drafting(id)
         flash("Your choices are saved.")
@@ -169,16 +170,16 @@ def correct(id: str) -> ResponseReturnValue:
 
 @pages.post("/shoots/<id>/draft")
 def draft(id: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
+    with noting_problems():
         return _drafting(id)
     return shoot(id)
 
 
 @pages.get("/shoots/<id>/catalogue")
 def catalogue(id: str) -> ResponseReturnValue:
-    workspace, record = admin_state().workspace, _record(id)
-    tables = shoot_files.spreadsheets(workspace.database, workspace.folder, record)
-    headings = [one for key in tables for one in shoot_files.headings_of(workspace.folder, record, key)]
+    record = _record(id)
+    tables = shoot_files.spreadsheets(admin.database, admin.folder, record)
+    headings = [one for key in tables for one in shoot_files.headings_of(admin.folder, record, key)]
     found = find_columns(headings, {})
     usual: dict[str, str] = {
         field: headings[found[field]] for field in ("title", "description") if field in found
@@ -197,13 +198,13 @@ def catalogue(id: str) -> ResponseReturnValue:
 @pages.post("/shoots/<id>/spreadsheet")
 @needs("viewer")
 def spreadsheet(id: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        headings = {field: heading for field in FIELDS if (heading := query_arguments.text(field))}
+    with noting_problems():
+        headings = {field: heading for field in FIELDS if (heading := text(field))}
         if "filling" in request.form and not headings:
             raise CutlineError("Choose a column for at least one field.")
         filling = Filling(headings, "drafts" in request.form)
         file, name = shoot_files.given_back(
-            admin_state().workspace, _record(id), request.form.get("file"), filling, may("editor")
+            admin.workspace, _record(id), request.form.get("file"), filling, may("editor")
         )
         return send_file(file, as_attachment=True, download_name=name)
     return catalogue(id) if "filling" in request.form else shoot(id)
@@ -212,8 +213,8 @@ def spreadsheet(id: str) -> ResponseReturnValue:
 @pages.post("/shoots/<id>/delete")
 @needs("administrator")
 def delete(id: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        deleted = delete_shoot(admin_state().workspace, id)
+    with noting_problems():
+        deleted = delete_shoot(admin.workspace, id)
         flash(f"{deleted.name[:_SHORT]} is deleted, with {count(deleted.photos, 'photo')}.")
         if deleted.withdrawn:
             flash(f"Drafts of other shoots that drew on it, and are being made again: {deleted.withdrawn:,}.")
@@ -222,18 +223,17 @@ def delete(id: str) -> ResponseReturnValue:
 
 
 def _record(identifier: str) -> ShootRecord:
-    database = admin_state().database
-    return find_shoots.with_facts(database, find_shoots.record_of(database, identifier))
+    return find_shoots.with_facts(admin.database, find_shoots.record_of(admin.database, identifier))
 
 
 def _drafting(identifier: str) -> ResponseReturnValue:
-    submit_drafting(admin_state().workspace, identifier)
-    send_on(admin_state().folder, admin_state().database)
+    submit_drafting(admin.workspace, identifier)
+    admin.dispatch_jobs()
     return redirect(url_for("shoots.shoot", id=identifier), 303)
 
 
 def _arrived() -> Arrival:
-    g.arrival = arrival = Arrival(admin_state().workspace, query_arguments.text("arrival"))
+    g.arrival = arrival = Arrival(admin.workspace, text("arrival"))
     arrival.add([*uploaded(), *uploaded("roster")])
     return arrival
 
@@ -244,12 +244,12 @@ def _rosters() -> list[str]:
 
 
 def _dropping() -> dict[str, Any]:
-    arrival = g.get("arrival") or Arrival(admin_state().workspace)
+    arrival = g.get("arrival") or Arrival(admin.workspace)
     return {
         "arrival": arrival.token,
         "arrived": len(arrival.files()),
         "endings": ENDINGS,
-        "most_mb": admin_state().settings.upload_mb,
+        "most_mb": admin.settings.upload_mb,
     }
 
 
@@ -259,7 +259,7 @@ def _values(record: ShootRecord) -> dict[str, Any]:
 
 
 def typed_details() -> dict[str, Any]:
-    form, text = request.form, query_arguments.text
+    form = request.form
     typed: dict[str, Any] = {
         name: text(name) for name in ("event", "venue", "city", "credit", "taken", "template")
     }
@@ -278,7 +278,7 @@ def _choices(record: ShootRecord, shown: Mapping[str, Any]) -> dict[str, Any]:
         for name, one in shown.items()
         if name.startswith(_FILE)
     }
-    for file in sort_files(folders_of(admin_state().workspace, record), earlier):
+    for file in sort_files(folders_of(admin.workspace, record), earlier):
         changes: dict[str, Any] = {}
         if (role := form.get(f"role {file.key}", file.role)) != file.role:
             changes["role"] = role if role in ("table", "roster", "unread") else None
@@ -288,7 +288,7 @@ def _choices(record: ShootRecord, shown: Mapping[str, Any]) -> dict[str, Any]:
             changes["columns"] = columns_chosen(file, fields)
             changes |= {"role": "roster"} if file.role == "roster" and changes["columns"] else {}
         if f"team {file.key}" in form:
-            changes["team"] = query_arguments.text(f"team {file.key}") or None
+            changes["team"] = text(f"team {file.key}") or None
         if changes:
             choices[_FILE + file.key] = file.choice.model_copy(update=changes).model_dump(
                 exclude_defaults=True

@@ -17,10 +17,10 @@ from cutline.services.shoots import change_shoots
 from cutline.services.shoots.find_shoots import record_of
 from cutline.services.watch.watch_files import WatchOrder
 from cutline.services.watch.watch_order import checked_order
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields
 from cutline.web.pages.job_pages import uploaded
+from cutline.web.pages.query_arguments import choice, noting_problems, text
 from cutline.web.pages.shoot_pages import shoot as shoot_page
 from cutline.web.pages.shoot_pages import typed_details
 from cutline.web.pages.template_filters import page
@@ -31,28 +31,28 @@ pages = Blueprint("watches", __name__)
 
 @pages.app_template_global()
 def is_watched(shoot: str | None = None) -> bool:
-    return admin_state().watches.is_watched(shoot)
+    return admin.watches.is_watched(shoot)
 
 
 @pages.get("/shoots/watch")
 @needs("administrator")
 def new() -> ResponseReturnValue:
-    return page("shoots/watch.html", details=Details(), methods=methods(admin_state().workspace.folder))
+    return page("shoots/watch.html", details=Details(), methods=methods(admin.folder))
 
 
 @pages.post("/shoots/watch")
 @needs("administrator")
 def create() -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        workspace, order = admin_state().workspace, _order()
+    with noting_problems():
+        workspace, order = admin.workspace, _order()
         changes = changed_fields(typed_details(), Details().model_dump())
         suggested = changes.get("event") or order.folder.name
-        name = query_arguments.text("name") or change_shoots.free_name(workspace.database, suggested)
+        name = text("name") or change_shoots.free_name(workspace.database, suggested)
         read = [
             sent_roster(file, None, ReadOptions(say=partial(flash, category="warning")))
             for file in uploaded("roster")
         ]
-        check = partial(admin_state().watches.check, order)
+        check = partial(admin.watches.check, order)
         shoot = change_shoots.open_shoot(workspace, name, changes, [roster for roster, _ in read], check)
         if problems := [problem for _, left_out in read for problem in left_out]:
             flash(f"Rows of the roster that were left out: {len(problems)}. The first: {problems[0]}.")
@@ -63,20 +63,20 @@ def create() -> ResponseReturnValue:
 @pages.post("/shoots/<id>/watch")
 @needs("administrator")
 def start(id: str) -> ResponseReturnValue:
-    with query_arguments.noting_problems():
-        return _started(record_of(admin_state().database, id), _order())
+    with noting_problems():
+        return _started(record_of(admin.database, id), _order())
     return shoot_page(id)
 
 
 @pages.post("/shoots/<id>/watch/stop")
 @needs("administrator")
 def stop(id: str) -> ResponseReturnValue:
-    admin_state().watches.stop(id)
+    admin.watches.stop(id)
     return redirect(url_for("shoots.shoot", id=id), 303)
 
 
 def _order() -> WatchOrder:
-    folder, copies = (query_arguments.text(name).strip('"') for name in ("folder", "copies"))
+    folder, copies = (text(name).strip('"') for name in ("folder", "copies"))
     typed = [Path(one) for one in (folder, copies) if one]
     if (
         not folder
@@ -84,14 +84,12 @@ def _order() -> WatchOrder:
         or not all(one.is_absolute() or one.parts[:1] == ("~",) for one in typed)
     ):
         raise CutlineError("Type each folder's whole path, as it is on the machine that runs Cutline.")
-    wire, profile = typed[1] if copies else None, query_arguments.text("profile") or None
-    gps: Gps = query_arguments.choice("gps", get_args(Gps)) or "omit"
+    wire, profile = typed[1] if copies else None, text("profile") or None
+    gps: Gps = choice("gps", get_args(Gps)) or "omit"
     with plain_os_errors():
-        return checked_order(
-            admin_state().workspace, typed[0], wire, profile, "send_ready" in request.form, gps
-        )
+        return checked_order(admin.workspace, typed[0], wire, profile, "send_ready" in request.form, gps)
 
 
 def _started(shoot: ShootRecord, order: WatchOrder) -> ResponseReturnValue:
-    admin_state().watches.start(shoot, order)
+    admin.watches.start(shoot, order)
     return redirect(url_for("shoots.shoot", id=shoot.id), 303)

@@ -8,8 +8,8 @@ from cutline.graph.review.post_cards import cards_by_key
 from cutline.services.caption import writer_setup
 from cutline.services.caption.writer_setup import PROGRAMS, Trial, WriterChoice, outside_host
 from cutline.services.library.change_settings import fixed_settings
-from cutline.web.admin_state import admin_state
-from cutline.web.pages import query_arguments
+from cutline.web.admin_state import admin
+from cutline.web.pages.query_arguments import noting_problems, text
 from cutline.web.pages.template_filters import page
 from cutline.web.roles import needs
 
@@ -27,25 +27,24 @@ def form() -> ResponseReturnValue:
 @pages.post("/writer")
 @needs("administrator")
 def submit() -> ResponseReturnValue:
-    workspace = admin_state().workspace
-    with query_arguments.noting_problems():
+    with noting_problems():
         choice = _choice()
         if choice and "try" in request.form:
-            return _page(writer_setup.try_writer(workspace, choice))
+            return _page(writer_setup.try_writer(admin.workspace, choice))
         if "try" in request.form:
             raise CutlineError("Choose a program to try beside the built-in writer.")
-        writer_setup.choose_writer(workspace, choice)
+        writer_setup.choose_writer(admin.workspace, choice)
         flash("The writer is saved. It writes the drafts from now on.")
         return redirect(url_for("writer.form"), 303)
     return _page()
 
 
 def _choice() -> WriterChoice | None:
-    program = query_arguments.text("program")
+    program = text("program")
     if program == _BUILT_IN:
         return None
-    url = PROGRAMS.get(program) or query_arguments.text("url")
-    choice = WriterChoice(url, query_arguments.text("model"), request.form.get("key", "").strip())
+    url = PROGRAMS.get(program) or text("url")
+    choice = WriterChoice(url, text("model"), request.form.get("key", "").strip())
     if (host := outside_host(url)) and "outside" not in request.form:
         raise CutlineError(
             f"Your pictures, keywords and nearby captions would leave this machine for {host}. "
@@ -55,8 +54,7 @@ def _choice() -> WriterChoice | None:
 
 
 def _page(trial: Trial | None = None) -> ResponseReturnValue:
-    state = admin_state()
-    url, model = state.settings.vision_url, state.settings.vision_model
+    url, model = admin.settings.vision_url, admin.settings.vision_model
     saved = next((name for name, address in PROGRAMS.items() if address == url), _OTHER if url else _BUILT_IN)
     key = trial.built_in.key if trial and trial.built_in else None
     shown = writer_setup.without_key(url or "")
@@ -68,6 +66,6 @@ def _page(trial: Trial | None = None) -> ResponseReturnValue:
         url=writer_setup.without_key(request.form.get("url", shown if saved == _OTHER else "")),
         model=trial.choice.model if trial else request.form.get("model", model or ""),
         trial=trial,
-        card=key and cards_by_key(state.workspace.database, [key])[key],
+        card=key and cards_by_key(admin.database, [key])[key],
         fixed=fixed_settings(writer_setup.WRITER_SETTINGS),
     )
