@@ -18,6 +18,7 @@ from cutline.services.caption.prefetch_pictures import looking_ahead
 from cutline.services.caption.warm_up import start_side_by_side
 from cutline.services.estimate import announce_drafting
 from cutline.services.ingest.read_files import read_posts
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.spreadsheet_edits import apply_corrections
 from cutline.services.run_options import Drafting, Intake
@@ -77,7 +78,7 @@ def ingest(
 
 
 def settle(
-    workspace: Workspace,
+    store: GraphStore,
     intake: Intake,
     loaded: Iterable[tuple[str, bool]],
     corrections: Sequence[Entry],
@@ -89,9 +90,9 @@ def settle(
 
     Unless all that was read has been loaded, and so is `complete`, no photo is removed for being missing.
     """
-    pairs = [*loaded, *apply_corrections(workspace, corrections, report).items()]
+    pairs = [*loaded, *apply_corrections(store, corrections, report).items()]
     keys = read = list(dict.fromkeys(key for key, _ in pairs))
     if intake.shoot and (intake.whole or intake.paths):
-        keys = settle_shoot(workspace, intake.shoot, intake.whole, read, complete, report, say)
-    workspace.linked()
+        keys = settle_shoot(store, intake.shoot, intake.whole, read, complete, report, say)
+    store.linked()
     return Ingested(keys, len(read), len({key for key, written in pairs if written}))

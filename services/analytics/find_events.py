@@ -26,7 +26,7 @@ from cutline.ingest.forgotten_names import Forgotten
 from cutline.models.event_clustering import Sighting, find_events, rarities
 from cutline.models.text.gazetteer import town_at
 from cutline.services.analytics.event_names import NAME_LENGTH, Clues, commonest, event_name
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.sheet_navigation import event_with
 
 
@@ -39,26 +39,26 @@ class _Member:
     city: str | None
 
 
-def refresh_events(workspace: Workspace) -> None:
+def refresh_events(store: GraphStore) -> None:
     """All are found again, since a new post may join two of them."""
-    database = workspace.database
-    with workspace.folder.lock("events"):
+    database = store.database
+    with store.folder.lock("events"):
         if events_are_current(database):
             return
         begin_placing(database)
         posts: list[_Member] = []
         names = merged_names(database, read_rulings(database).values())
-        for chunk in all_posts(database, workspace.progress, "Finding events"):
+        for chunk in all_posts(database, store.progress, "Finding events"):
             posts += (_member(one, names) for one in chunk)
         groups = [[posts[at] for at in found] for found in find_events([one.sighting for one in posts])]
         rarity = rarities(frozenset().union(*(one.clues.topics for one in group)) for group in groups)
         replace_events(database, [_described(group, rarity) for group in groups])
 
 
-def with_current_events(workspace: Workspace) -> Database:
+def with_current_events(store: GraphStore) -> Database:
     """The database, with every post linked and placed in its event."""
-    database = workspace.linked()
-    refresh_events(workspace)
+    database = store.linked()
+    refresh_events(store)
     return database
 
 
@@ -73,14 +73,14 @@ def event_named(database: Database, text: str) -> Event:
     return best[0]
 
 
-def rename_event(workspace: Workspace, identifier: str, name: str) -> None:
+def rename_event(store: GraphStore, identifier: str, name: str) -> None:
     """The name is kept with the event's first post, and so outlasts a new grouping. An empty one goes."""
-    database, name = workspace.database, " ".join(name.split())
+    database, name = store.database, " ".join(name.split())
     if len(name) > NAME_LENGTH or (name and not squash(name)):
         raise CutlineError(f"An event's name has letters or digits, and up to {NAME_LENGTH} characters.")
     if Forgotten.of(database).named_in(name):
         raise CutlineError("This library has been told to forget that person.")
-    with workspace.folder.lock("events"), workspace.write_lock:
+    with store.folder.lock("events"), store.writing():
         keys = posts_of(database, event_with(database, identifier))
         reviews = dict.fromkeys(keys[:1], Review()) | read_reviews(database, keys)
         names = {key: (name or None) if key == keys[0] else None for key in reviews}

@@ -18,6 +18,7 @@ from cutline.models.text.wordnet import WordNet
 from cutline.models.vision.cached_models import Vision
 from cutline.services.caption.chat_model import open_writing
 from cutline.services.caption.draft_captions import GROUP, open_vision
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.field_decisions import LONGEST
 from cutline.services.review.provenance import BUILT_IN, alt_text_entry
@@ -120,13 +121,13 @@ def _transcription(lines: Sequence[TextLine]) -> str:
     return " ".join(one.text for one in legible if one.text.isascii()) if has_words else ""
 
 
-def _stored(workspace: Workspace, drafts: dict[str, list[FieldEntry]]) -> list[Description]:
+def _stored(store: GraphStore, drafts: dict[str, list[FieldEntry]]) -> list[Description]:
     """A draft replaces the last one, unless somebody has decided the field meanwhile."""
     reviews: dict[str, Review] = {}
     rows = []
-    with workspace.write_lock:
-        forgotten = Forgotten.of(workspace.database)
-        for key, stored in stored_posts(workspace.database, list(drafts)).items():
+    with store.writing():
+        forgotten = Forgotten.of(store.database)
+        for key, stored in stored_posts(store.database, list(drafts)).items():
             review, texts = stored.review, dict[FieldName, str]()
             for draft in drafts[key]:
                 last, text = review.latest(draft.field), draft.text[: LONGEST[draft.field]]
@@ -144,5 +145,5 @@ def _stored(workspace: Workspace, drafts: dict[str, list[FieldEntry]]) -> list[D
                     drafts[key][0].by or "",
                 )
             )
-        write_reviews(workspace.database, reviews)
+        write_reviews(store.database, reviews)
     return rows

@@ -44,6 +44,7 @@ from cutline.models.vision.picture_cache import PictureCache, file_version
 from cutline.services.caption.chat_model import open_writing
 from cutline.services.caption.journal import Drafted, open_journal
 from cutline.services.caption.picture_reading import open_picture_reader
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.select_posts import why_not
 from cutline.services.shoots.shoot_facts import follow_corrections
@@ -143,7 +144,7 @@ def caption_posts(
             if isinstance(entry, Problem):
                 report(entry)
             else:
-                _store(workspace, [entry], begun)
+                _save(workspace, [entry], begun)
                 yield entry.row
                 done.add(entry.row.key)
         if done:
@@ -176,21 +177,21 @@ def stored_drafts(
     """
     begun = begin_drafting(workspace, keys)
     for drafts in draft_groups(workspace, keys, request, report, model, again):
-        _store(workspace, drafts, begun, again)
+        _save(workspace, drafts, begun, again)
         yield from drafts
 
 
-def begin_drafting(workspace: Workspace, keys: Sequence[str]) -> LibraryRecord:
+def begin_drafting(store: GraphStore, keys: Sequence[str]) -> LibraryRecord:
     """Bring a shoot's corrections to these posts.
 
     Returns the record that their drafts are to be stored with.
     """
-    if follow_corrections(workspace, keys):
-        workspace.linked()
-    written = written_settings(workspace.folder.path)
-    with workspace.write_lock:
+    if follow_corrections(store, keys):
+        store.linked()
+    written = written_settings(store.folder.path)
+    with store.writing():
         return expire_verified(
-            workspace.database, digest(repr([written.get(name) for name in sorted(WORDING_SETTINGS)]))
+            store.database, digest(repr([written.get(name) for name in sorted(WORDING_SETTINGS)]))
         )
 
 
@@ -292,11 +293,9 @@ def _drafted(folder: LibraryFolder, graph: GraphReader, outcome: Outcome, reques
     return Drafted(outcome.caption, stored_evidence(graph, outcome) | more)
 
 
-def _store(
-    workspace: Workspace, drafts: Sequence[Drafted], begun: LibraryRecord, again: bool = False
-) -> None:
-    database, stored = workspace.database, {one.row.key: one.stored() for one in drafts}
-    with workspace.write_lock:
+def _save(store: GraphStore, drafts: Sequence[Drafted], begun: LibraryRecord, again: bool = False) -> None:
+    database, stored = store.database, {one.row.key: one.stored() for one in drafts}
+    with store.writing():
         wanted = stale_among(database, stored, unverified=True) if again else stored
         write_drafts(database, {key: stored[key] for key in wanted}, begun)
 

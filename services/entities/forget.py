@@ -36,6 +36,7 @@ from cutline.services.forget.report import ForgetReport, doubtful_mentions, like
 from cutline.services.forget.target import Target, find_target, stored_as
 from cutline.services.ingest.load_knowledge import drop_resources, store_roster, without_forgotten
 from cutline.services.jobs.job_files import TASKS, JobFiles, forget_in_jobs
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.empty_drafts import emptied
 from cutline.services.review.refresh import refresh
@@ -67,7 +68,7 @@ def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
     """The decision is stored first, so that running it again finishes an interrupted run."""
     database = workspace.linked()
     dropped: list[str] = []
-    with workspace.exclusive():
+    with workspace.writing(stop_linker=True):
         target = find_target(database, name)
         found = _surveyed(workspace.database, workspace.progress, target, choices)
         faces = forget_face(workspace, _entities(database, target, choices), dry_run=False)
@@ -130,12 +131,12 @@ def _surveyed(database: Database, progress: Progress, target: Target, choices: C
     return found
 
 
-def _sweep(workspace: Workspace, found: Survey, dropped: list[str] | None) -> Counter[str]:
+def _sweep(store: GraphStore, found: Survey, dropped: list[str] | None) -> Counter[str]:
     """Count what changes.
 
     With `dropped`, the photos are written too, and it gets the keys of those to draft again.
     """
-    database, stage = workspace.database, "Counting what would go" if dropped is None else "Removing the name"
+    database, stage = store.database, "Counting what would go" if dropped is None else "Removing the name"
     forgotten, drafted = Forgotten([found.person]), Drafted(found)
     sighted = {one.post.key for one in found.sightings if one.verdict == "goes"}
     members = (member for roster in read_rosters(database) for member in roster.members)
@@ -144,7 +145,7 @@ def _sweep(workspace: Workspace, found: Survey, dropped: list[str] | None) -> Co
         job.kind in TASKS and job.kind not in ("preview", "forget") for job in read_jobs(database)
     )
     counts["queries"] = sum(forgotten.may_be_in("\n".join(astuple(one))) for one in saved_queries(database))
-    for chunk in all_posts(database, workspace.progress, stage):
+    for chunk in all_posts(database, store.progress, stage):
         changed = [one for one in chunk if one.post.key in sighted]
         drafts = {
             one.post.key: kept
@@ -168,7 +169,7 @@ def _sweep(workspace: Workspace, found: Survey, dropped: list[str] | None) -> Co
             changes = {one.post.key: _changes(one, drafts, forgotten, drafted) for one in chunk}
             amend_posts(database, {key: one for key, one in changes.items() if one and key not in sighted})
             updates = [Update(one, one.post, changes[one.post.key]) for one in changed]
-            workspace.loader().update(updates.copy)
+            store.loader().update(updates.copy)
             dropped += [one.post.key for one in gone]
     return counts
 

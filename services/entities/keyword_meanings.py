@@ -138,12 +138,12 @@ def decide_from_table(workspace: Workspace, file: Path, reading: ReadOptions) ->
             problems.append(
                 Problem(str(file), row.place, str(cause)[:1].lower() + str(cause)[1:].rstrip("."))
             )
-    return _store(workspace, dict(meanings.values())), problems
+    return _save(workspace, dict(meanings.values())), problems
 
 
 def decide(workspace: Workspace, meanings: Mapping[str, str | None]) -> int:
     """No meaning, or "auto", takes a decision back. Returns how many keywords changed."""
-    return _store(workspace, check_meanings(workspace.database, meanings))
+    return _save(workspace, check_meanings(workspace.database, meanings))
 
 
 def check_meanings(database: Database, meanings: Mapping[str, str | None]) -> dict[str, str | None]:
@@ -169,9 +169,9 @@ def _checked(keyword: str, meaning: str) -> str | None:
     return _MEANINGS[squash(meaning)]
 
 
-def _store(workspace: Workspace, meanings: Mapping[str, str | None]) -> int:
+def _save(workspace: Workspace, meanings: Mapping[str, str | None]) -> int:
     database, wordnet = workspace.database, workspace.taggers.wordnet
-    with workspace.exclusive():
+    with workspace.writing(stop_linker=True):
         earlier = read_keyword_decisions(database)
         _check_remembered(database, meanings)
         changed = {

@@ -11,7 +11,7 @@ from cutline.graph.names.entity_lookup import SpelledEntity, find_entity
 from cutline.graph.names.name_decisions import Ruling, read_rulings, replace_rulings
 from cutline.ingest.linking.senses import KIND_MARK, NAMESAKE_MARK
 from cutline.services.entities.entity_profiles import load_entity
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 
 _FINE = re.compile(r"[A-Z][A-Za-z]{1,39}")
 
@@ -23,15 +23,15 @@ class Correction:
     left: tuple[str, ...]
 
 
-def finish(workspace: Workspace, correction: Correction) -> str | None:
+def finish(store: GraphStore, correction: Correction) -> str | None:
     """The slow part. Returns the id of the entity that is left."""
-    database = workspace.linked()
+    database = store.linked()
     return next((one for one in correction.left if one and find_entity(database, one)), None)
 
 
-def merge(workspace: Workspace, identifier: str, into: str) -> Correction:
+def merge(store: GraphStore, identifier: str, into: str) -> Correction:
     """The second entity keeps its name and type."""
-    database = workspace.database
+    database = store.database
     if identifier == into:
         raise CutlineError("That is the same name; choose another to merge it into.")
     source, target = (load_entity(database, one) for one in (identifier, into))
@@ -62,13 +62,13 @@ def merge(workspace: Workspace, identifier: str, into: str) -> Correction:
         )
         for one in rulings
     ]
-    return _rule(workspace, rulings, into)
+    return _rule(store, rulings, into)
 
 
-def split(workspace: Workspace, identifier: str, aliases: Sequence[str]) -> Correction:
+def split(store: GraphStore, identifier: str, aliases: Sequence[str]) -> Correction:
     """These spellings become an entity of their own."""
-    entity = load_entity(workspace.database, identifier)
-    kept = pinned(workspace.database, entity)
+    entity = load_entity(store.database, identifier)
+    kept = pinned(store.database, entity)
     leaving, staying = ([one for one in kept if (one.alias in aliases) == side] for side in (True, False))
     if not (leaving and staying):
         raise CutlineError("Choose the spellings that mean something else, and leave at least one.")
@@ -80,27 +80,27 @@ def split(workspace: Workspace, identifier: str, aliases: Sequence[str]) -> Corr
         else Ruling(one.alias, leaving[0].alias, one.kind, one.fine, bare=one.bare, was=one.was)
         for one in leaving
     ]
-    return _rule(workspace, rulings + [replace(one, stem=stem) for one in staying])
+    return _rule(store, rulings + [replace(one, stem=stem) for one in staying])
 
 
-def retype(workspace: Workspace, identifier: str, kind: Kind, fine: str) -> Correction:
-    entity = load_entity(workspace.database, identifier)
+def retype(store: GraphStore, identifier: str, kind: Kind, fine: str) -> Correction:
+    entity = load_entity(store.database, identifier)
     fine = "".join(word[0].upper() + word[1:] for word in fine.split())
     if fine and not _FINE.fullmatch(fine):
         raise CutlineError("A finer type is up to 40 letters from A to Z, such as Astronaut or Sports Team.")
-    kept = pinned(workspace.database, entity)
+    kept = pinned(store.database, entity)
     rulings = [replace(one, kind=kind, fine=fine or None, was=_was(one, entity)) for one in kept]
-    return _rule(workspace, rulings, f"{_stem_of(identifier)}{KIND_MARK}{kind.lower()}")
+    return _rule(store, rulings, f"{_stem_of(identifier)}{KIND_MARK}{kind.lower()}")
 
 
 def is_ruled(database: Database, aliases: Sequence[str]) -> bool:
     return not read_rulings(database).keys().isdisjoint(aliases)
 
 
-def unrule(workspace: Workspace, identifier: str) -> Correction:
+def unrule(store: GraphStore, identifier: str) -> Correction:
     """Leave an entity's spellings to the linker again."""
-    entity = load_entity(workspace.database, identifier)
-    store_rulings(workspace, [one.key for one in entity.aliases], [])
+    entity = load_entity(store.database, identifier)
+    store_rulings(store, [one.key for one in entity.aliases], [])
     return Correction((identifier, _stem_of(identifier)))
 
 
@@ -132,16 +132,16 @@ def _leader(entity: SpelledEntity, rulings: Sequence[Ruling]) -> str:
     return next(spelled, rulings[0].alias)
 
 
-def _rule(workspace: Workspace, rulings: Sequence[Ruling], sense: str = "") -> Correction:
+def _rule(store: GraphStore, rulings: Sequence[Ruling], sense: str = "") -> Correction:
     """`sense` is the id of the entity that is left, if the spellings still have several."""
     by_alias = {
         one.alias: replace(one, bare=any(other.bare for other in rulings if other.alias == one.alias))
         for one in reversed(rulings)
     }
-    store_rulings(workspace, list(by_alias), list(by_alias.values()))
+    store_rulings(store, list(by_alias), list(by_alias.values()))
     return Correction((sense, rulings[0].stem))
 
 
-def store_rulings(workspace: Workspace, aliases: Sequence[str], rulings: Sequence[Ruling]) -> None:
-    with workspace.exclusive() as database:
+def store_rulings(store: GraphStore, aliases: Sequence[str], rulings: Sequence[Ruling]) -> None:
+    with store.writing(stop_linker=True) as database:
         replace_rulings(database, aliases, rulings)

@@ -11,17 +11,17 @@ from cutline.graph.names.name_decisions import read_rulings
 from cutline.ingest.linking.senses import FIRST, NAMESAKE_MARK, UNDECIDED, placed_photos
 from cutline.services.entities.entity_profiles import load_entity
 from cutline.services.entities.merge_and_split import Correction, pinned, store_rulings
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 
 MOST_PHOTOS = 20_000
 
 
-def part(workspace: Workspace, identifier: str, refs: Sequence[str], into: str | None = None) -> Correction:
+def part(store: GraphStore, identifier: str, refs: Sequence[str], into: str | None = None) -> Correction:
     """These of the person's photos show a new namesake, or the one that `into` names.
 
     The photos that are not chosen stay where they are.
     """
-    database = workspace.linked()
+    database = store.linked()
     entity = load_entity(database, identifier)
     if entity.kind != "Person" or not entity.aliases:
         raise CutlineError("Only a person with a full name can be parted from a namesake.")
@@ -47,7 +47,7 @@ def part(workspace: Workspace, identifier: str, refs: Sequence[str], into: str |
     rulings = [
         replace(one, photos=keys, namesakes=[placed[key] for key in keys]) for one in pinned(database, entity)
     ]
-    store_rulings(workspace, [one.alias for one in rulings], rulings)
+    store_rulings(store, [one.alias for one in rulings], rulings)
     first = known[0].id
     left = first if number == min(placed.values()) else f"{first}{NAMESAKE_MARK}{number}"
     return Correction((left, first))

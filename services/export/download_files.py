@@ -24,6 +24,7 @@ from cutline.services.caption.draft_captions import begin_drafting
 from cutline.services.export.outgoing import ExportOptions, Gps
 from cutline.services.export.run_export import ExportReport, export
 from cutline.services.jobs.job_status import captions_of
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.sheet_navigation import event_with
 from cutline.services.shoots.shoot_files import sidecar_names, uploaded_keys
@@ -54,15 +55,13 @@ class Download:
     server_paths: bool = True
 
 
-def is_large(workspace: Workspace, download: Download) -> bool:
+def is_large(store: GraphStore, download: Download) -> bool:
     rows = download.format in ("csv", "json", "graphml")
-    if len(keys := _keys(workspace.database, workspace.folder, download)) > (
-        _FEW_ROWS if rows else _FEW_PHOTOS
-    ):
+    if len(keys := _keys(store.database, store.folder, download)) > (_FEW_ROWS if rows else _FEW_PHOTOS):
         return True
     if download.drafts:
-        begin_drafting(workspace, ())
-    return download.drafts and len(stale_among(workspace.database, keys, unverified=True)) > _FEW_PHOTOS
+        begin_drafting(store, ())
+    return download.drafts and len(stale_among(store.database, keys, unverified=True)) > _FEW_PHOTOS
 
 
 def export_file(workspace: Workspace, download: Download) -> IO[bytes]:
@@ -97,12 +96,12 @@ def write_download(
     return name
 
 
-def job_file(workspace: Workspace, number: int, format: str, server_paths: bool) -> IO[bytes]:
+def job_file(store: GraphStore, number: int, format: str, server_paths: bool) -> IO[bytes]:
     if format not in ("csv", "jsonl"):
         raise NotFound("A job's captions come as csv or jsonl.")
     with _scratch() as (folder, out):
         with caption_writer(file := folder / f"captions.{format}", append=True) as write:
-            for row in captions_of(workspace, number):
+            for row in captions_of(store, number):
                 write(
                     row
                     if server_paths

@@ -29,6 +29,7 @@ from cutline.services.export.tag_assignments import IPTC_CAPTION
 from cutline.services.export.target_files import GONE, Targets
 from cutline.services.export.write_photos import Outcome, PhotoWriter
 from cutline.services.library.change_settings import save_settings
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.refresh import logged, refresh
 
@@ -183,14 +184,14 @@ def _with_program(workspace: Workspace, options: ExportOptions, say: Say) -> Exp
 
 
 def _give_back(
-    workspace: Workspace, keys: Sequence[str], output: Path, options: ExportOptions, say: Say
+    store: GraphStore, keys: Sequence[str], output: Path, options: ExportOptions, say: Say
 ) -> ExportReport:
-    table = spreadsheet_writeback.table_of(workspace.database, keys)
+    table = spreadsheet_writeback.table_of(store.database, keys)
     spreadsheet_writeback.check_target(table, output, options.overwrite)
     reading = arguments.reading(None, None, None, options.encoding, cache(say))
     filling = Filling(options.fill, options.drafts)
     written = spreadsheet_writeback.write_back(
-        workspace, table, keys, reading, None if options.dry_run else output, filling
+        store, table, keys, reading, None if options.dry_run else output, filling
     )
     return ExportReport(len(keys), written, (output,), ())
 

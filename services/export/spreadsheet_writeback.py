@@ -28,7 +28,7 @@ from cutline.services.caption.caption_files import check_output, sheet_writer
 from cutline.services.export.catalogue_fields import Filling, columns_of
 from cutline.services.export.outgoing import caption_of
 from cutline.services.export.tag_assignments import writable
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.spreadsheet_edits import mark_of
 
 _WIDTH = 50  # Of a workbook's new columns.
@@ -55,7 +55,7 @@ def check_target(table: Path, output: Path, overwrite: bool) -> None:
 
 
 def write_back(
-    workspace: Workspace,
+    store: GraphStore,
     table: Path,
     keys: Sequence[str],
     reading: ReadOptions,
@@ -66,7 +66,7 @@ def write_back(
     """Returns how many rows have got a text. With no output, they are only counted."""
     if not table.is_file():
         raise CutlineError(f"{table} is no longer there, so it cannot be given back.")
-    database = workspace.database
+    database = store.database
     # Another table of the shoot may have the same ids.
     posts = (one for chunk in in_chunks(database, keys) for one in chunk if one.post.origin)
     ranked = sorted(posts, key=lambda one: one.post.origin == str(table.resolve()))
@@ -94,7 +94,7 @@ def write_back(
                 text = _text(table, sheets[0], added[""], reading, cleaned)
                 file.write_text(text, "utf-8" if filling.headings else "utf-8-sig", newline="")
         if not filling.headings:
-            _note_issued(workspace, [one for rows in matched.values() for one in rows.values()], stamped)
+            _note_issued(store, [one for rows in matched.values() for one in rows.values()], stamped)
     return sum(
         bool(next(iter(added[title][end].values()), "")) for title, rows in matched.items() for end in rows
     )
@@ -125,15 +125,14 @@ def _new_cells(
     return added
 
 
-def _note_issued(workspace: Workspace, photos: Sequence[StoredPost], stamped: Collection[str]) -> None:
+def _note_issued(store: GraphStore, photos: Sequence[StoredPost], stamped: Collection[str]) -> None:
     """When the table comes back, any other caption in it is somebody's edit."""
     marks = {one.post.key: mark_of(_review_cells(one, stamped)[0]) for one in photos}
-    with workspace.write_lock:
-        for chunk in in_chunks(workspace.database, list(marks)):
+    with store.writing():
+        for chunk in in_chunks(store.database, list(marks)):
             new = (one for one in chunk if marks[one.post.key] not in one.issued)
             amend_posts(
-                workspace.database,
-                {one.post.key: {"issued": [*one.issued, marks[one.post.key]]} for one in new},
+                store.database, {one.post.key: {"issued": [*one.issued, marks[one.post.key]]} for one in new}
             )
 
 

@@ -18,7 +18,7 @@ from cutline.ingest.knowledge.roster_files import read_roster
 from cutline.ingest.knowledge.roster_rows import member
 from cutline.services import arguments
 from cutline.services.ingest.load_knowledge import replace_rosters, store_roster
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.shoots.change_shoots import save
 from cutline.services.shoots.find_shoots import all_records, record_for, record_of
 from cutline.services.shoots.pending_uploads import SentFile
@@ -67,14 +67,14 @@ def roster_with(database: Database, key: str) -> ListedRoster:
 
 
 def add_roster(
-    workspace: Workspace, sent: SentFile, team: str | None, reach: RosterScope, reading: ReadOptions
+    store: GraphStore, sent: SentFile, team: str | None, reach: RosterScope, reading: ReadOptions
 ) -> tuple[str, list[Problem]]:
     """It replaces one with the same name and reach. Returns its key, and the rows that were left out."""
     roster, problems = sent_roster(sent, team, reading)
-    roster = _reaching(workspace.database, roster, reach)
-    with workspace.exclusive() as database:
+    roster = _reaching(store.database, roster, reach)
+    with store.writing(stop_linker=True) as database:
         replace_rosters(database, (), [roster])
-    workspace.linked()
+    store.linked()
     return roster_key(roster), problems
 
 
@@ -95,10 +95,10 @@ def sent_roster(sent: SentFile, team: str | None, reading: ReadOptions) -> tuple
 
 
 def change_roster(
-    workspace: Workspace, key: str, reach: RosterScope, places: slice, rows: Sequence[Mapping[str, str]]
+    store: GraphStore, key: str, reach: RosterScope, places: slice, rows: Sequence[Mapping[str, str]]
 ) -> str:
     """The rows take the place of these members. A row with no name is dropped. Returns the new key."""
-    listed = roster_with(workspace.database, key)
+    listed = roster_with(store.database, key)
     members = list(listed.members)
     # A row that has not been changed keeps what the form does not show.
     unchanged = {replace(one, cells=(), in_crew=False): one for one in members}
@@ -106,22 +106,20 @@ def change_roster(
     members[places] = [unchanged.get(one, one) for one in typed]
     if not (members or listed.codes):
         raise CutlineError("A roster needs at least one name. To be rid of it, delete it.")
-    if any(Forgotten.of(workspace.database).named_in(row.get("name")) for row in rows):
+    if any(Forgotten.of(store.database).named_in(row.get("name")) for row in rows):
         raise CutlineError("The roster names a person whom this library has been told to forget.")
-    roster, kept = keyed_rosters(workspace.database)[key], dict.fromkeys(members)
+    roster, kept = keyed_rosters(store.database)[key], dict.fromkeys(members)
     filed = dict.fromkeys((*(one for one in roster.members if one not in roster.added), *roster.removed))
     added, removed = (
         tuple(one for one in some if one not in others) for some, others in ((kept, filed), (filed, kept))
     )
     roster = replace(roster, members=tuple(kept), added=added, removed=removed)
-    return _replace(
-        workspace, key, roster if reach == listed.reach else _reaching(workspace.database, roster, reach)
-    )
+    return _replace(store, key, roster if reach == listed.reach else _reaching(store.database, roster, reach))
 
 
-def remove_roster(workspace: Workspace, key: str) -> None:
-    roster_with(workspace.database, key)
-    _replace(workspace, key, None)
+def remove_roster(store: GraphStore, key: str) -> None:
+    roster_with(store.database, key)
+    _replace(store, key, None)
 
 
 def _member(number: int, row: Mapping[str, str]) -> Member:
@@ -143,9 +141,9 @@ def _reaching(database: Database, roster: Roster, reach: RosterScope) -> Roster:
     )
 
 
-def _replace(workspace: Workspace, key: str, roster: Roster | None) -> str:
+def _replace(store: GraphStore, key: str, roster: Roster | None) -> str:
     """Once an uploaded roster is deleted or moved to another shoot, its file is left out of its own."""
-    with workspace.folder.lock("upload"), workspace.exclusive() as database:
+    with store.folder.lock("upload"), store.writing(stop_linker=True) as database:
         if not (earlier := (stored := keyed_rosters(database)).get(key)):
             raise Conflict("Somebody has just changed this roster, so nothing was saved.")
         shoot = record_for(database, earlier.collection or "")
@@ -160,7 +158,7 @@ def _replace(workspace: Workspace, key: str, roster: Roster | None) -> str:
             save(database, shoot.but(choices=shoot.choices | {earlier.name: FileChoice(role="unread")}))
         if not roster or roster_key(roster) != key:
             delete_roster(database, earlier)
-    workspace.linked()
+    store.linked()
     return roster_key(roster) if roster else ""
 
 

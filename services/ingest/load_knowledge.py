@@ -30,7 +30,7 @@ from cutline.ingest.knowledge.roster_files import read_roster
 from cutline.ingest.knowledge.taxonomy import Taxonomy
 from cutline.ingest.text.keyword_names import stated
 from cutline.models.text import lexicon
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 
 
 @dataclass(frozen=True)
@@ -54,21 +54,21 @@ class KnowledgeReport:
 
 
 def load_knowledge(
-    workspace: Workspace, paths: Sequence[Path], scope: Scope, reading: ReadOptions
+    store: GraphStore, paths: Sequence[Path], scope: Scope, reading: ReadOptions
 ) -> KnowledgeReport:
     files = kb_files(paths)
     problems: list[Problem] = []
     rosters = {file: roster_from(file, scope, reading, problems) for file in files if is_roster(file)}
-    with workspace.exclusive() as database:
+    with store.writing(stop_linker=True) as database:
         replace_rosters(database, (), list(rosters.values()))
         if others := [file for file in files if file not in rosters]:
             mark_all_stale(database)
             classes = class_parents(database)
-            load_kb(database, others, workspace.progress, problems.append)
+            load_kb(database, others, store.progress, problems.append)
             if class_parents(database) != classes:
                 mark_all_aliases(database)
             drop_resources(database, Forgotten.of(database))
-    workspace.linked()
+    store.linked()
     members = sum(len(roster.members) for roster in rosters.values())
     codes = sum(len(roster.codes) for roster in rosters.values())
     return KnowledgeReport(members, read_counts(database).resources, tuple(problems), codes)

@@ -22,15 +22,16 @@ from cutline.ingest.formats.read_options import Entry, Found
 from cutline.services.estimate import announce_reading
 from cutline.services.ingest.read_uploads import read_uploads, reader_of, row_keys_of, unless_elsewhere
 from cutline.services.ingest.returned_tables import with_corrections
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.run_options import Intake
 
 _STAGE = "Reading photos"
 
 
-def check_slots(workspace: Workspace, intake: Intake) -> None:
+def check_slots(store: GraphStore, intake: Intake) -> None:
     if template := intake.batch.template:
-        check_template(template, lambda: entity_types(workspace.database) if workspace.has_graph else ())
+        check_template(template, lambda: entity_types(store.database) if store.has_graph else ())
 
 
 def read_posts(

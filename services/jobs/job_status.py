@@ -14,7 +14,7 @@ from cutline.graph.jobs.chunks import chunks_of
 from cutline.graph.jobs.heartbeats import served_queues
 from cutline.graph.jobs.job_records import ChunkTotals, JobRecord, cancel_job, job_notes, read_jobs, retry_job
 from cutline.services.jobs.job_files import JobFiles
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 
 ACTIVE = ("queued", "running")
 _COUNTED = {"caption": "Captioning", "load": "Reading photos"}
@@ -47,49 +47,49 @@ class Job:
     shoot: str | None = None
 
 
-def all_jobs(workspace: Workspace, number: int | None = None, shoot: str | None = None) -> list[Job]:
-    if not workspace.has_graph:
+def all_jobs(store: GraphStore, number: int | None = None, shoot: str | None = None) -> list[Job]:
+    if not store.has_graph:
         return []
-    served = served_queues(workspace.database)
-    return [_job(record, served) for record in read_jobs(workspace.database, number, shoot)]
+    served = served_queues(store.database)
+    return [_job(record, served) for record in read_jobs(store.database, number, shoot)]
 
 
-def one_job(workspace: Workspace, number: int) -> Job:
-    if not (0 < number < 2**63 and (found := all_jobs(workspace, number))):
+def one_job(store: GraphStore, number: int) -> Job:
+    if not (0 < number < 2**63 and (found := all_jobs(store, number))):
         raise NotFound(f"There is no job {number}; `cutline jobs` lists them.")
     return found[0]
 
 
-def failures_of(workspace: Workspace, number: int) -> list[Problem]:
-    one_job(workspace, number)
-    return [Problem(*json.loads(one)) for one in job_notes(workspace.database, number, "problems")]
+def failures_of(store: GraphStore, number: int) -> list[Problem]:
+    one_job(store, number)
+    return [Problem(*json.loads(one)) for one in job_notes(store.database, number, "problems")]
 
 
-def messages_of(workspace: Workspace, number: int) -> list[str]:
-    one_job(workspace, number)
-    return job_notes(workspace.database, number, "messages")
+def messages_of(store: GraphStore, number: int) -> list[str]:
+    one_job(store, number)
+    return job_notes(store.database, number, "messages")
 
 
-def captions_of(workspace: Workspace, number: int) -> Iterator[Caption]:
+def captions_of(store: GraphStore, number: int) -> Iterator[Caption]:
     """Those that are finished, in the order of a plain run."""
-    if (job := one_job(workspace, number)).kind != "caption":
+    if (job := one_job(store, number)).kind != "caption":
         raise NotFound(f"Job {number} has no captions: its kind is {job.kind}.")
-    shelf = JobFiles(workspace.folder, number).captions
-    chunks = chunks_of(workspace.database, number, "caption")
+    shelf = JobFiles(store.folder, number).captions
+    chunks = chunks_of(store.database, number, "caption")
     return (row for chunk in chunks if chunk.state == "done" for row in shelf.get(chunk.key))
 
 
-def follow(workspace: Workspace, number: int, seconds: float | None, say: Say) -> Job:
+def follow(store: GraphStore, number: int, seconds: float | None, say: Say) -> Job:
     """Wait until the job has ended, or for so many seconds. A restart of Neo4j is waited out."""
     start = time.monotonic()
     answered, again = None, False
     said: set[str] = set()
     while True:
         try:
-            job = one_job(workspace, number)
-            news = [*job_notes(workspace.database, number, "messages"), *filter(None, [waiting_note(job)])]
+            job = one_job(store, number)
+            news = [*job_notes(store.database, number, "messages"), *filter(None, [waiting_note(job)])]
         except Unreachable:
-            workspace.close()
+            store.close()
             if time.monotonic() - answered > _PATIENCE_SECONDS if answered else again:
                 raise
             again = True
@@ -99,7 +99,7 @@ def follow(workspace: Workspace, number: int, seconds: float | None, say: Say) -
                 say(message)
             said.update(news)
             if job.stage:
-                workspace.progress(job.stage, job.done, job.total)
+                store.progress(job.stage, job.done, job.total)
             if job.state not in ACTIVE or (seconds is not None and answered - start >= seconds):
                 return job
         time.sleep(_POLL_SECONDS)
@@ -110,16 +110,16 @@ def waiting_note(job: Job) -> str | None:
     return f"No worker takes the {queues} queue; start one with `cutline worker`." if queues else None
 
 
-def cancel(workspace: Workspace, number: int) -> None:
-    one_job(workspace, number)
-    if not cancel_job(workspace.database, number):
+def cancel(store: GraphStore, number: int) -> None:
+    one_job(store, number)
+    if not cancel_job(store.database, number):
         raise Conflict(f"Job {number} has ended already.")
 
 
-def retry(workspace: Workspace, number: int) -> int:
-    if one_job(workspace, number).state in ACTIVE:
+def retry(store: GraphStore, number: int) -> int:
+    if one_job(store, number).state in ACTIVE:
         raise Conflict(f"Job {number} has not ended.")
-    if not retry_job(workspace.database, number):
+    if not retry_job(store.database, number):
         raise Conflict(f"Job {number} has nothing left to do.")
     return number
 

@@ -24,6 +24,7 @@ from cutline.services.arguments import PathLike
 from cutline.services.caption.caption_files import check_output, holds_only_drafts
 from cutline.services.ingest.read_files import check_slots
 from cutline.services.jobs.job_files import JobFiles
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.run_options import drafting_of, intake_of
 from cutline.services.train.run_lock import check_name
@@ -54,16 +55,14 @@ class Order(BaseModel):
     whole: bool = False
 
 
-def submit_ingest(
-    workspace: Workspace, paths: Sequence[PathLike], options: Mapping[str, Any], say: Say
-) -> int:
+def submit_ingest(store: GraphStore, paths: Sequence[PathLike], options: Mapping[str, Any], say: Say) -> int:
     order = Order(paths=_full(paths), options=_plain(options))
     intake = intake_of(order.paths, say, **order.options)
     if not (intake.paths or intake.search):
         raise CutlineError("An ingest needs a path or a search of Flickr.")
     check_paths(intake.paths)
-    check_slots(workspace, intake)
-    return _submit(workspace.database, workspace.folder, "ingest", order, "read")
+    check_slots(store, intake)
+    return _submit(store.database, store.folder, "ingest", order, "read")
 
 
 def submit_caption(

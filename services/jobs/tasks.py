@@ -19,6 +19,7 @@ from cutline.services.export.download_files import Download, write_download
 from cutline.services.forget.report import ForgetReport, changes
 from cutline.services.jobs.job_files import TASKS, JobFiles
 from cutline.services.jobs.job_status import one_job
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 
 _RESULT = "result.json"
@@ -97,9 +98,9 @@ def run_task(workspace: Workspace, number: int, order: str, report: Report, say:
     replace_order(database, number, "null")
 
 
-def result_of(workspace: Workspace, number: int) -> Result:
+def result_of(store: GraphStore, number: int) -> Result:
     """The report of a forgetting has the person's name, so it is given only once."""
-    job, file = one_job(workspace, number), JobFiles(workspace.folder, number).made() / _RESULT
+    job, file = one_job(store, number), JobFiles(store.folder, number).made() / _RESULT
     if job.kind not in TASKS:
         raise NotFound(f"Job {number} has no such result.")
     if job.state != "done":

@@ -17,7 +17,7 @@ from cutline.graph.library_record import count_nodes, read_counts, read_library,
 from cutline.graph.moved_paths import move_paths
 from cutline.graph.schema import FORMAT, prepare
 from cutline.ingest.formats.zips import check_expansion
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 
 BACKUP_FORMAT = 1
 _MANIFEST, _GRAPH = "cutline.json", "graph.jsonl"
@@ -31,9 +31,9 @@ class BackupReport:
     files: int
 
 
-def backup(workspace: Workspace, file: Path) -> BackupReport:
-    library = workspace.folder.path
-    if not workspace.folder.exists:
+def backup(store: GraphStore, file: Path) -> BackupReport:
+    library = store.folder.path
+    if not store.folder.exists:
         raise CutlineError(f"There is no library at {library}.")
     if file.exists() or not file.parent.is_dir():
         raise CutlineError(
@@ -41,7 +41,7 @@ def backup(workspace: Workspace, file: Path) -> BackupReport:
             if file.exists()
             else f"The folder {file.parent} does not exist."
         )
-    database = workspace.linked()
+    database = store.linked()
     files = [
         one
         for name in _CARRIED
@@ -49,7 +49,7 @@ def backup(workspace: Workspace, file: Path) -> BackupReport:
         if one.is_file()
     ]
     files = [one for one in files if one.suffix != ".part"]
-    with workspace.exclusive(), replacing(file) as partial:
+    with store.writing(stop_linker=True), replacing(file) as partial:
         partial.touch(0o600)
         with zipfile.ZipFile(
             partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
@@ -59,7 +59,7 @@ def backup(workspace: Workspace, file: Path) -> BackupReport:
                 for rows, row in enumerate(dump.dump(database), 1):
                     stream.write(json.dumps(row).encode() + b"\n")
                     if rows % 10_000 == 0:
-                        workspace.progress("Saving the graph", rows, None)
+                        store.progress("Saving the graph", rows, None)
             for one in files:
                 archive.write(one, one.relative_to(library).as_posix(), zipfile.ZIP_STORED)
             record = read_library(database)
@@ -70,14 +70,14 @@ def backup(workspace: Workspace, file: Path) -> BackupReport:
                 "jobs": record.jobs,  # Runs are named after job numbers.
                 "rows": rows,
             }
-            archive.writestr(_MANIFEST, json.dumps(manifest | {"unpacked": str(workspace.folder.unpacked)}))
+            archive.writestr(_MANIFEST, json.dumps(manifest | {"unpacked": str(store.folder.unpacked)}))
         return BackupReport(read_counts(database).posts, len(files))
 
 
-def restore(workspace: Workspace, file: Path) -> BackupReport:
+def restore(store: GraphStore, file: Path) -> BackupReport:
     try:
         with zipfile.ZipFile(file) as archive:
-            return _restore(workspace, archive, _checked(archive, file))
+            return _restore(store, archive, _checked(archive, file))
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -104,14 +104,14 @@ def _checked(archive: zipfile.ZipFile, file: Path) -> dict[str, Any]:
     return manifest
 
 
-def _restore(workspace: Workspace, archive: zipfile.ZipFile, manifest: dict[str, Any]) -> BackupReport:
-    folder, database = workspace.folder, workspace.connect()
+def _restore(store: GraphStore, archive: zipfile.ZipFile, manifest: dict[str, Any]) -> BackupReport:
+    folder, database = store.folder, store.connect()
     names = [
         name for name in archive.namelist() if name not in (_MANIFEST, _GRAPH) and not name.endswith("/")
     ]
     # Settings that are there already are this machine's.
     wanted = [name for name in names if name != "settings.toml" or not (folder.path / name).exists()]
-    with folder.lock("write"):
+    with store.writing():
         filled = count_nodes(database) > 1 or any((folder.path / name).exists() for name in wanted)
         if filled and not folder.restoring.exists():
             raise CutlineError(
@@ -121,7 +121,7 @@ def _restore(workspace: Workspace, archive: zipfile.ZipFile, manifest: dict[str,
         try:
             dump.clear(database)
             for done in dump.load(database, _rows(archive)):
-                workspace.progress("Restoring the graph", done, manifest["rows"])
+                store.progress("Restoring the graph", done, manifest["rows"])
             for name in wanted:
                 target = folder.path.joinpath(*PureWindowsPath(name).parts)
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -133,7 +133,7 @@ def _restore(workspace: Workspace, archive: zipfile.ZipFile, manifest: dict[str,
             folder.restoring.unlink()
             return BackupReport(read_counts(database).posts, len(names))
         finally:
-            workspace.close()  # The next use looks at the marker again.
+            store.close()  # The next use looks at the marker again.
 
 
 def _rows(archive: zipfile.ZipFile) -> Iterator[list[Any]]:

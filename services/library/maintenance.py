@@ -17,23 +17,24 @@ from cutline.graph.server.local import LocalServer
 from cutline.graph.server.startup_cache import startup_cache
 from cutline.models.training_runs import Runs
 from cutline.services.caption.warm_up import load_vision_models
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 
 
-def status(workspace: Workspace) -> dict[str, Any]:
+def status(store: GraphStore) -> dict[str, Any]:
     """Starts nothing. The counts are given only where Neo4j runs."""
-    folder, server = workspace.folder, LocalServer(workspace.folder)
+    folder, server = store.folder, LocalServer(store.folder)
     found: dict[str, Any] = {"library": str(folder.path), "exists": folder.exists}
     if outside := outside_address():
         found |= {"neo4j": "outside", "uri": outside.uri}
     elif folder.exists and server.process():
-        found |= {"neo4j": "running", "uri": workspace.database.uri}
+        found |= {"neo4j": "running", "uri": store.database.uri}
     else:
         found["neo4j"] = "stopped"
     if folder.exists and found["neo4j"] != "stopped":
-        found["format"] = read_library(workspace.database).format
-        found |= asdict(read_counts(workspace.database))
-        folders = photos_by_folder(workspace.database)
+        found["format"] = read_library(store.database).format
+        found |= asdict(read_counts(store.database))
+        folders = photos_by_folder(store.database)
         found["missing"] = sum(photos for path, photos in folders.items() if not Path(path).is_dir())
     return found
 
@@ -53,13 +54,13 @@ def models(folder: LibraryFolder) -> list[dict[str, Any]]:
     ]
 
 
-def stop(workspace: Workspace, say: Say) -> bool:
+def stop(store: GraphStore, say: Say) -> bool:
     """Whether the library's own Neo4j was running. An outside server is never stopped."""
-    workspace.close()
-    if find_process("cutline.workers.celery_task", str(workspace.folder.path)):
+    store.close()
+    if find_process("cutline.workers.celery_task", str(store.folder.path)):
         say("A worker is running, and will start the library's own servers again.")
-    LocalValkey(workspace.folder).stop()
-    return LocalServer(workspace.folder).stop()
+    LocalValkey(store.folder).stop()
+    return LocalServer(store.folder).stop()
 
 
 def fetch_everything(workspace: Workspace, vision: bool) -> None:

@@ -14,6 +14,7 @@ from cutline.graph.review.contact_sheet import View, sheet_keys
 from cutline.graph.review.post_cards import cards_by_key
 from cutline.ingest.load import CHUNK
 from cutline.ingest.text.placeholders import open_gap
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.change_captions import (
     CaptionChange,
@@ -74,12 +75,10 @@ def accept_selected(
     return accepted
 
 
-def unaccept_selected(workspace: Workspace, states: Mapping[str, str | None], say: Say) -> int:
+def unaccept_selected(store: GraphStore, states: Mapping[str, str | None], say: Say) -> int:
     """Returns how many are drafts again. Edited captions stay."""
-    undone = undo_accepted(
-        workspace, [key for key, state in states.items() if state == "accepted"], BY_COMMAND
-    )
-    workspace.linked()
+    undone = undo_accepted(store, [key for key, state in states.items() if state == "accepted"], BY_COMMAND)
+    store.linked()
     if undone.retracted:
         say(f"Accepted on the strength of them, and now to be reviewed again: {', '.join(undone.retracted)}.")
     return len(undone.posts)
@@ -92,21 +91,17 @@ def ready_drafts(database: Database, view: View) -> ReadyDrafts:
     return ReadyDrafts({key: one.caption for key, one in found.items() if not one.stale})
 
 
-def accept_ready(workspace: Workspace, view: View, version: str, editor: str) -> int:
+def accept_ready(store: GraphStore, view: View, version: str, editor: str) -> int:
     """Returns how many. They count as one source, under the group `version`."""
-    if (ready := ready_drafts(workspace.database, view)).version != version:
+    if (ready := ready_drafts(store.database, view)).version != version:
         raise Conflict("The ready drafts have changed since you looked, so none was accepted. Look again.")
     return _accept(
-        workspace,
-        list(ready.captions),
-        lambda one, text: ready.captions[one.post.key] == text,
-        version,
-        editor,
+        store, list(ready.captions), lambda one, text: ready.captions[one.post.key] == text, version, editor
     )
 
 
 def _accept(
-    workspace: Workspace,
+    store: GraphStore,
     keys: Sequence[str],
     is_wanted: Callable[[StoredPost, str], bool],
     group: str,
@@ -115,9 +110,9 @@ def _accept(
     def plan(chunk: Sequence[str]) -> list[CaptionChange]:
         return [
             CaptionChange(one, decision_for(draft, draft.text, None, group), in_bulk=True)
-            for one in stored_posts(workspace.database, chunk).values()
+            for one in stored_posts(store.database, chunk).values()
             if (draft := draft_of(one)) and is_wanted(one, draft.text)
         ]
 
     chunks = (keys[start : start + CHUNK] for start in range(0, len(keys), CHUNK))
-    return sum(len(change_captions(workspace, editor, partial(plan, chunk))) for chunk in chunks)
+    return sum(len(change_captions(store, editor, partial(plan, chunk))) for chunk in chunks)

@@ -16,7 +16,7 @@ from cutline.graph.review.history import change_of, with_entries
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.formats.choose_reader import MAX_TEXT
 from cutline.ingest.load import Update
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 
 _STEPS = 20
 
@@ -37,7 +37,7 @@ class CaptionChange:
 
 
 def change_captions(
-    workspace: Workspace, editor: str, plan: Callable[[], Sequence[CaptionChange]]
+    store: GraphStore, editor: str, plan: Callable[[], Sequence[CaptionChange]]
 ) -> Sequence[CaptionChange]:
     """Store what `plan` gives, with its history, and return that. The drafts that it bears on become stale.
 
@@ -50,8 +50,8 @@ def change_captions(
         changes, when = plan(), now()
         return [_update(one, editor, when) for one in changes]
 
-    workspace.last_decided = time.monotonic()
-    workspace.loader().update(updates, tags=False)  # An editor waits for neither tagger nor linker.
+    store.last_decided = time.monotonic()
+    store.loader().update(updates, tags=False)  # An editor waits for neither tagger nor linker.
     return changes
 
 

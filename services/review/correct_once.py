@@ -69,7 +69,7 @@ def correct_others(workspace: Workspace, ref: str, chosen: Mapping[str, Collecti
     database = workspace.database
     if not (refs := sorted(set().union(*chosen.values()))) or len(refs) > MAX_DRAFTS:
         raise CutlineError(f"Tick from 1 to {MAX_DRAFTS} drafts to correct.")
-    with workspace.write_lock:
+    with workspace.writing():
         source, others = stored_post(database, ref), stored_posts(database, refs)
         changes = {_id(one): one for one in _changes(source)}
         if (
@@ -95,7 +95,7 @@ def correct_others(workspace: Workspace, ref: str, chosen: Mapping[str, Collecti
 def undo_corrections(workspace: Workspace, ref: str) -> list[str]:
     """Returns the ids of the photos. One whose caption has been decided since keeps that caption."""
     database = workspace.database
-    with workspace.write_lock:
+    with workspace.writing():
         source = stored_post(database, ref)
         if not (others := list(stored_posts(database, source.review.followers).values())):
             raise CutlineError("No draft has been corrected after this caption.")

@@ -14,6 +14,7 @@ from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.history import entries_of, original_of
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.text.placeholders import open_gap
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.change_captions import (
     CaptionChange,
@@ -72,7 +73,7 @@ def decide(
     decision, shared = changes[0].decision, changes[0].stored.draft
     if changes[1:] and decision and decision.state == "accepted" and shared:
         others = (one.stored.post for one in changes[1:])
-        with workspace.write_lock:  # They show its evidence, and are retracted with it.
+        with workspace.writing():  # They show its evidence, and are retracted with it.
             write_drafts(
                 database, {one.key: shared.changed(id=one.id, key=one.key, image=one.image) for one in others}
             )
@@ -88,9 +89,9 @@ def check_switches(database: Database, ref: str, text: str) -> None:
         )
 
 
-def restore(workspace: Workspace, ref: str, version: str, number: int, editor: str) -> None:
+def restore(store: GraphStore, ref: str, version: str, number: int, editor: str) -> None:
     """Make a caption of the photo's history its caption again. A draft counts as accepted."""
-    database, key = workspace.database, locate(workspace.database, ref).key
+    database, key = store.database, locate(store.database, ref).key
 
     def plan() -> list[CaptionChange]:
         check_version(stored := stored_post(database, key), version, "")
@@ -103,7 +104,7 @@ def restore(workspace: Workspace, ref: str, version: str, number: int, editor: s
         own = entry.change == "original" and caption.text == original_of(stored)
         return [CaptionChange(stored, None if own else caption, "restored")]
 
-    change_captions(workspace, editor, plan)
+    change_captions(store, editor, plan)
 
 
 def _decision(stored: StoredPost, text: str | None, alt_text: str | None, group: str) -> Decision | None:

@@ -10,7 +10,7 @@ from cutline.graph.posts.post_store import stored_posts
 from cutline.graph.review.edit_history import FieldEntry, FieldName, Review, now, write_reviews
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.load import CHUNK
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.optimistic_locking import current_version, has_been_changed
 from cutline.services.review.provenance import alt_text_entry
 
@@ -29,11 +29,11 @@ class FieldChange:
     as_shown: bool = False  # The editor has not changed the words.
 
 
-def decide_fields(workspace: Workspace, editor: str, changes: Sequence[FieldChange]) -> int:
+def decide_fields(store: GraphStore, editor: str, changes: Sequence[FieldChange]) -> int:
     """Save all or none, and return how many posts have changed. A draft's own words count as accepted."""
-    database, reviews, stale = workspace.database, dict[str, Review](), []
+    database, reviews, stale = store.database, dict[str, Review](), []
     forgotten = Forgotten.of(database)
-    with workspace.write_lock:
+    with store.writing():
         posts = stored_posts(database, [one.key for one in changes])
         for change in changes:
             stored, text = posts.get(change.key), " ".join(change.text.split())
@@ -63,15 +63,15 @@ def decide_fields(workspace: Workspace, editor: str, changes: Sequence[FieldChan
     return len(reviews)
 
 
-def accept_alt_texts(workspace: Workspace, keys: Sequence[str], editor: str) -> int:
+def accept_alt_texts(store: GraphStore, keys: Sequence[str], editor: str) -> int:
     """Accept these posts' drafted alt texts in bulk, and return how many."""
     accepted = 0
     for start in range(0, len(keys), CHUNK):
-        with workspace.write_lock:  # So that `describe` cannot replace a draft in between.
+        with store.writing():  # So that `describe` cannot replace a draft in between.
             changes = [
                 FieldChange(key, "alt_text", draft.text, current_version(one), in_bulk=True)
-                for key, one in stored_posts(workspace.database, keys[start : start + CHUNK]).items()
+                for key, one in stored_posts(store.database, keys[start : start + CHUNK]).items()
                 if (draft := one.review.latest("alt_text")) and draft.state == "draft" and draft.text
             ]
-            accepted += decide_fields(workspace, editor, changes)
+            accepted += decide_fields(store, editor, changes)
     return accepted

@@ -11,7 +11,7 @@ from cutline.graph.posts.post_store import shooter
 from cutline.graph.review.contact_sheet import Located
 from cutline.graph.review.post_cards import Card, cards_by_key
 from cutline.models.text.lexicon import noun_forms
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.history import Version, versions_of
 from cutline.services.review.name_list import (
     Offer,
@@ -78,14 +78,14 @@ class Photo:
     steered: bool  # An editor has made choices for its drafts.
 
 
-def photo_of(workspace: Workspace, found: Located) -> Photo:
-    database = workspace.database
+def photo_of(store: GraphStore, found: Located) -> Photo:
+    database = store.database
     stored, graph = stored_post(database, found.key), GraphReader(database)
     post, review = stored.post.completed(), stored.review
     draft, decided = stored.draft, post.decided
     shown = draft if draft and (found.pending or (decided and decided.text == draft.caption)) else None
     is_needed = not shown or (not decided and shooter(post))  # For its own names, or for its burst.
-    record = next(iter(workspace.linked_records(graph, [found.key])), None) if is_needed else None
+    record = next(iter(store.linked_records(graph, [found.key])), None) if is_needed else None
     pending = shown if found.pending else None
     caption = decided.text if decided else shown.caption if shown else stored.source.text or None
     offered = pending.rivals if pending else ()

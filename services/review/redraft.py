@@ -18,6 +18,7 @@ from cutline.graph.review.stored_draft import StoredDraft
 from cutline.services import arguments
 from cutline.services.caption.chat_model import open_writing
 from cutline.services.caption.draft_captions import MODELS, begin_drafting, steered_draft
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.review import choices
 from cutline.services.review.optimistic_locking import stored_post
@@ -66,7 +67,7 @@ def steer(
     review = choices.switched(review, last, arguments.texts(on), arguments.texts(off))
     choices.check(database, review)
     draft, begun = _draft(workspace, key, request, review)
-    with workspace.write_lock:
+    with workspace.writing():
         now = stored_post(database, key)
         if (now.review, now.post.decided) != (stored.review, None):
             raise Conflict("Somebody has just changed this caption. Read it again.")
@@ -83,10 +84,10 @@ def fresh_photo(workspace: Workspace, found: Located) -> Photo:
     return photo_of(workspace, found)
 
 
-def link_waiting(workspace: Workspace) -> None:
+def link_waiting(store: GraphStore) -> None:
     """Link the captions that editors have decided. An ingest's posts are left to the ingest."""
-    if decisions_are_unlinked(workspace.database):
-        workspace.linked()
+    if decisions_are_unlinked(store.database):
+        store.linked()
 
 
 def _draft(

@@ -58,7 +58,7 @@ def refresh(
             reason = f"it was out of date, and could not be drafted again: {one_line(error)}"
             left = set(stale_among(workspace.database, [one.post.key for one, _ in group], verify))
             begun = begin_drafting(workspace, ())
-            with workspace.write_lock:
+            with workspace.writing():
                 write_drafts(
                     workspace.database,
                     emptied((one for one, _ in group if one.post.key in left), reason),

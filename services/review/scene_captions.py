@@ -13,7 +13,7 @@ from cutline.graph.posts.post_store import StoredPost, ref_of, stored_posts
 from cutline.graph.review.post_cards import Card, cards_by_key
 from cutline.ingest.text.placeholders import PLACEHOLDER
 from cutline.services.completion.typing_aids import TypingAids
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.change_captions import CaptionChange, change_captions, group_of
 from cutline.services.review.optimistic_locking import version_of
 
@@ -52,16 +52,16 @@ def proposals(
 
 
 def accept_proposals(
-    workspace: Workspace, typing: TypingAids, source: StoredPost, versions: Mapping[str, str], editor: str
+    store: GraphStore, typing: TypingAids, source: StoredPost, versions: Mapping[str, str], editor: str
 ) -> str:
     """`versions` are by ref. The captions count as one source, and the result is their group."""
     if not 0 < len(versions) <= MAX_FRAMES:
         raise CutlineError(f"Tick from 1 to {MAX_FRAMES} frames to accept.")
-    found = proposals(workspace.database, typing, source, list(versions))
+    found = proposals(store.database, typing, source, list(versions))
     group = group_of([*found, digest(source.source.text)])
 
     def plan() -> list[CaptionChange]:
-        posts = stored_posts(workspace.database, list(found)).values()
+        posts = stored_posts(store.database, list(found)).values()
         now = {ref_of(one.post.key): version_of(one, found[one.post.key].caption.text) for one in posts}
         if now != versions or any(one.has_gap for one in found.values()):
             raise Conflict("One of these captions has changed since you looked, so none was accepted.")
@@ -75,7 +75,7 @@ def accept_proposals(
             for one, caption in captions
         ]
 
-    change_captions(workspace, editor, plan)
+    change_captions(store, editor, plan)
     return group
 
 

@@ -10,7 +10,7 @@ from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.formats.photos.tagset import fingerprint
 from cutline.ingest.formats.read_options import Correction, Entry
 from cutline.ingest.load import CHUNK
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.change_captions import (
     CaptionChange,
     change_captions,
@@ -34,13 +34,13 @@ def check_of(text: str | None, alt_text: str | None) -> str:
     return f"c{mark_of(text)}{mark_of(alt_text)}"
 
 
-def apply_corrections(workspace: Workspace, entries: Sequence[Entry], report: Report) -> dict[str, bool]:
+def apply_corrections(store: GraphStore, entries: Sequence[Entry], report: Report) -> dict[str, bool]:
     """Whether each row's post has changed, by key."""
     rows: dict[str, tuple[Entry, Correction]] = {}
     for entry in entries:
         if isinstance(row := entry.content, Correction) and rows.setdefault(row.key, (entry, row))[1] != row:
             report(Problem(entry.file, entry.place, f"the photo has another row, {rows[row.key][0].place}"))
-    database, keys = workspace.database, list(rows)
+    database, keys = store.database, list(rows)
     group, forgotten = group_of(keys), Forgotten.of(database)
     written: dict[str, bool] = {}
     causes: dict[str, str] = {}
@@ -61,7 +61,7 @@ def apply_corrections(workspace: Workspace, entries: Sequence[Entry], report: Re
         return changes
 
     for start in range(0, len(keys), CHUNK):
-        change_captions(workspace, _BY_TABLE, partial(plan, keys[start : start + CHUNK]))
+        change_captions(store, _BY_TABLE, partial(plan, keys[start : start + CHUNK]))
     for key, cause in causes.items():
         report(Problem(rows[key][0].file, rows[key][0].place, cause))
     return written

@@ -12,7 +12,7 @@ from cutline.graph.review.contact_sheet import accepted_together
 from cutline.graph.review.draft_store import dependents
 from cutline.graph.review.edit_history import Change
 from cutline.models.text.lexicon import stems
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.change_captions import CaptionChange, change_captions
 from cutline.services.review.optimistic_locking import check_version, last_step, stored_post
 
@@ -26,13 +26,13 @@ class Undone:
 
 
 def undo(
-    workspace: Workspace, ref: str, version: str, editor: str, alone: bool = False, dry_run: bool = False
+    store: GraphStore, ref: str, version: str, editor: str, alone: bool = False, dry_run: bool = False
 ) -> Undone:
     """Take back a post's last decision.
 
     Unless `alone`, its burst's go too, and the acceptances that rest on it.
     """
-    database = workspace.database
+    database = store.database
 
     def plan() -> list[CaptionChange]:
         check_version(stored := stored_post(database, ref), version, "")
@@ -43,23 +43,23 @@ def undo(
         together = stored_posts(database, step.frames).values() if (step := last_step(stored)) else [stored]
         return _taken_back(database, [one for one in together if one.post.decided == stored.post.decided])
 
-    return _undone(plan() if dry_run else change_captions(workspace, editor, plan))
+    return _undone(plan() if dry_run else change_captions(store, editor, plan))
 
 
-def undo_accepted(workspace: Workspace, keys: Sequence[str], editor: str) -> Undone:
+def undo_accepted(store: GraphStore, keys: Sequence[str], editor: str) -> Undone:
     """Those that somebody has edited since stay as they are."""
 
     def plan() -> list[CaptionChange]:
-        posts = stored_posts(workspace.database, keys).values()
-        return _taken_back(workspace.database, [one for one in posts if one.source.state == "accepted"])
+        posts = stored_posts(store.database, keys).values()
+        return _taken_back(store.database, [one for one in posts if one.source.state == "accepted"])
 
-    return _undone(change_captions(workspace, editor, plan))
+    return _undone(change_captions(store, editor, plan))
 
 
-def undo_group(workspace: Workspace, group: str, editor: str) -> Undone:
-    if not (keys := accepted_together(workspace.database, group)):
+def undo_group(store: GraphStore, group: str, editor: str) -> Undone:
+    if not (keys := accepted_together(store.database, group)):
         raise CutlineError("None of those captions is still as it was accepted.")
-    return undo_accepted(workspace, keys, editor)
+    return undo_accepted(store, keys, editor)
 
 
 def _taken_back(database: Database, posts: Sequence[StoredPost]) -> list[CaptionChange]:

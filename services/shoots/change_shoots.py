@@ -27,7 +27,7 @@ from cutline.ingest.knowledge import roster_tables
 from cutline.ingest.uploads.file_roles import UploadedFile, sort_files
 from cutline.ingest.uploads.table_fingerprints import is_version
 from cutline.services.ingest.load_knowledge import replace_rosters
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.shoots.find_shoots import all_records, blank_record, record_for, record_named, record_of
 from cutline.services.shoots.pending_uploads import Arrival
 from cutline.services.shoots.shoot_options import check_details
@@ -36,24 +36,24 @@ Changes = Mapping[str, Any]  # Some of the fields of `Details`.
 
 
 def new_shoot(
-    workspace: Workspace, arrival: Arrival, name: str | None, changes: Changes, rosters: Sequence[str] = ()
+    store: GraphStore, arrival: Arrival, name: str | None, changes: Changes, rosters: Sequence[str] = ()
 ) -> ShootRecord:
     """Files that a shoot has had in an earlier version go to that shoot, unless another name is given.
 
     `rosters` are the names of the files that were given as such.
     """
-    database = workspace.database
-    with arrival.unpacked() as (folder, upload, suggested), workspace.folder.lock("upload"):
+    database = store.database
+    with arrival.unpacked() as (folder, upload, suggested), store.folder.lock("upload"):
         shoot = earlier_shoot(database, folder, upload, rosters)
         if not shoot or (name and name.casefold() != shoot.name.casefold()):
             today = date.today()
             suggested = changes.get("event") or suggested or f"Photos of {today.day} {today:%B %Y}"
             shoot = unsaved_shoot(database, name or free_name(database, suggested))
-        return keep_upload(workspace, changed(workspace, shoot, changes), folder, upload, rosters)
+        return keep_upload(store, changed(store, shoot, changes), folder, upload, rosters)
 
 
 def open_shoot(
-    workspace: Workspace,
+    store: GraphStore,
     name: str | Path,
     changes: Changes,
     rosters: Sequence[Roster],
@@ -63,41 +63,41 @@ def open_shoot(
 
     Nothing is saved unless it passes `check`.
     """
-    database = workspace.database
-    with workspace.folder.lock("upload"):
+    database = store.database
+    with store.folder.lock("upload"):
         if isinstance(name, Path):
             shoot = record_for(database, default_collection(name))
         else:
             shoot = record_named(database, name) or unsaved_shoot(database, name)
-        check(shoot := changed(workspace, shoot, changes))
+        check(shoot := changed(store, shoot, changes))
         shoot = save(database, shoot)
     if rosters:
-        with workspace.exclusive():
+        with store.writing(stop_linker=True):
             replace_rosters(database, (), [replace(one, collection=shoot.collection) for one in rosters])
     return shoot
 
 
 def add_files(
-    workspace: Workspace, identifier: str, arrival: Arrival, rosters: Sequence[str] = ()
+    store: GraphStore, identifier: str, arrival: Arrival, rosters: Sequence[str] = ()
 ) -> ShootRecord:
-    record_of(workspace.database, identifier)
-    with arrival.unpacked() as (folder, upload, _), workspace.folder.lock("upload"):
-        return keep_upload(workspace, record_of(workspace.database, identifier), folder, upload, rosters)
+    record_of(store.database, identifier)
+    with arrival.unpacked() as (folder, upload, _), store.folder.lock("upload"):
+        return keep_upload(store, record_of(store.database, identifier), folder, upload, rosters)
 
 
 def correct(
-    workspace: Workspace,
+    store: GraphStore,
     identifier: str,
     name: str | None,
     changes: Changes,
     choices: Mapping[str, FileChoice] | None = None,
 ) -> ShootRecord:
-    database = workspace.database
-    with workspace.folder.lock("upload"):
+    database = store.database
+    with store.folder.lock("upload"):
         before = record_of(database, identifier)
-        shoot = changed(workspace, before, changes)
+        shoot = changed(store, before, changes)
         if choices:
-            _check_choices(workspace.folder, shoot, choices)
+            _check_choices(store.folder, shoot, choices)
             merged = shoot.choices | dict(choices)
             shoot = shoot.but(choices={key: one for key, one in merged.items() if one != FileChoice()})
         shoot = shoot.but(changed=before.changed or shoot != before)
@@ -106,15 +106,15 @@ def correct(
         return save(database, shoot)
 
 
-def changed(workspace: Workspace, shoot: ShootRecord, changes: Changes) -> ShootRecord:
+def changed(store: GraphStore, shoot: ShootRecord, changes: Changes) -> ShootRecord:
     try:
         details = Details.model_validate(shoot.details.model_dump() | dict(changes))
     except ValidationError as error:
         fault = error.errors()[0]
         raise CutlineError(f"The shoot's {fault['loc'][0]}: {fault['msg']}.") from error
-    check_details(workspace, details)
-    details = _without(details, Forgotten.of(workspace.database))
-    outdated = details != shoot.details and bool(sample_posts(workspace.database, shoot.collection, 1))
+    check_details(store, details)
+    details = _without(details, Forgotten.of(store.database))
+    outdated = details != shoot.details and bool(sample_posts(store.database, shoot.collection, 1))
     return shoot.but(details=details, changed=shoot.changed or outdated)
 
 
@@ -164,11 +164,11 @@ def shares_table(one: Upload, other: Upload) -> bool:
 
 
 def keep_upload(
-    workspace: Workspace, shoot: ShootRecord, folder: Path, upload: Upload, rosters: Sequence[str] = ()
+    store: GraphStore, shoot: ShootRecord, folder: Path, upload: Upload, rosters: Sequence[str] = ()
 ) -> ShootRecord:
     """The caller holds the lock on uploads. Files that the shoot has already become its newest."""
     upload = upload.model_copy(update={"folder": f"{shoot.id}-{upload.folder}"})
-    home = workspace.folder.uploads / upload.folder
+    home = store.folder.uploads / upload.folder
     if not home.exists():
         home.parent.mkdir(parents=True, exist_ok=True)
         folder.rename(home)
@@ -183,7 +183,7 @@ def keep_upload(
     }
     earlier = (one for one in shoot.uploads if one.folder != upload.folder)
     shoot = shoot.but(uploads=(*earlier, upload), choices=inherited | shoot.choices)
-    return save(workspace.database, shoot)
+    return save(store.database, shoot)
 
 
 def forget_in_shoots(database: Database, forgotten: Forgotten) -> None:

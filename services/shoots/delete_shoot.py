@@ -13,7 +13,7 @@ from cutline.graph.posts.shoot_records import ShootPost, delete_record, shoot_po
 from cutline.services.analytics.find_events import refresh_events
 from cutline.services.jobs.job_files import JobFiles
 from cutline.services.jobs.job_status import ACTIVE
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.shoots.find_shoots import record_of
 from cutline.services.shoots.remove_photos import remove_photos
 from cutline.services.shoots.shoot_options import folders_of
@@ -30,10 +30,10 @@ class Deleted:
     withdrawn: int
 
 
-def delete_shoot(workspace: Workspace, identifier: str) -> Deleted:
+def delete_shoot(store: GraphStore, identifier: str) -> Deleted:
     """No file outside the library is touched."""
-    database, folder = workspace.database, workspace.folder
-    with folder.lock("upload"), workspace.exclusive():
+    database, folder = store.database, store.folder
+    with folder.lock("upload"), store.writing(stop_linker=True):
         shoot = record_of(database, identifier)
         if (watched := WatchFiles(folder, shoot.id)).is_watched:
             raise Conflict(f"A folder is being watched for {shoot.name}. Stop that, and then delete it.")
@@ -45,17 +45,17 @@ def delete_shoot(workspace: Workspace, identifier: str) -> Deleted:
         for number in delete_jobs(database, shoot.id):
             JobFiles(folder, number).remove()
         posts = shoot_posts(database, shoot.collection)
-        withdrawn = remove_photos(workspace, posts) if posts else 0
+        withdrawn = remove_photos(store, posts) if posts else 0
         rosters = [one for one in keyed_rosters(database).values() if one.collection == shoot.collection]
         for roster in rosters:
             delete_roster(database, roster)
-        for home in {*folders_of(workspace, shoot), *_homes(posts, folder.unpacked)}:
+        for home in {*folders_of(store, shoot), *_homes(posts, folder.unpacked)}:
             if not select(database, Selection([home])):
                 shutil.rmtree(home, ignore_errors=True)
         watched.remove()
         delete_record(database, shoot.collection)
-    workspace.linked()
-    refresh_events(workspace)
+    store.linked()
+    refresh_events(store)
     return Deleted(shoot.name, len(posts), len(rosters), withdrawn)
 
 

@@ -12,6 +12,7 @@ from cutline.graph.posts.selection import EVERYTHING
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.services.jobs.job_status import ACTIVE
 from cutline.services.jobs.submit import submit_shoot
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.run_options import Drafting, request_of
 from cutline.services.shoots.change_shoots import save
@@ -28,13 +29,13 @@ def submit_drafting(workspace: Workspace, identifier: str) -> int:
 
 
 def drafting_for(
-    workspace: Workspace, shoot: ShootRecord, paths: Sequence[Path], reading: ReadOptions
+    store: GraphStore, shoot: ShootRecord, paths: Sequence[Path], reading: ReadOptions
 ) -> Drafting:
     """`paths` are added to the shoot, and are read where they lie."""
-    check_idle(workspace.database, shoot)
-    intake = intake_for(workspace, shoot := with_facts(workspace.database, shoot))
+    check_idle(store.database, shoot)
+    intake = intake_for(store, shoot := with_facts(store.database, shoot))
     reading = replace(reading, date_order=intake.reading.date_order, century=intake.reading.century)
-    request = request_of(workspace.folder.path, **options_of(shoot, reads=False))
+    request = request_of(store.folder.path, **options_of(shoot, reads=False))
     return Drafting(
         replace(intake, paths=[*intake.paths, *paths], reading=reading), request, EVERYTHING, None
     )

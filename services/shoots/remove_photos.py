@@ -14,19 +14,19 @@ from cutline.graph.review.stale_drafts import mark_stale
 from cutline.ingest.load import CHUNK
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.services.jobs.job_files import drop_from_jobs
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.empty_drafts import emptied
 
 _WITHDRAWN = "a photo that it drew on has been deleted, so it is being drafted again"
 
 
-def remove_photos(workspace: Workspace, posts: Sequence[ShootPost]) -> int:
+def remove_photos(store: GraphStore, posts: Sequence[ShootPost]) -> int:
     """Returns how many other drafts drew on them. The caller links afterwards.
 
     The posts go last, so that running it again finishes an interrupted run.
     """
-    folder, keys = workspace.folder, [one.key for one in posts]
-    with workspace.exclusive() as database:
+    folder, keys = store.folder, [one.key for one in posts]
+    with store.writing(stop_linker=True) as database:
         drawing = in_chunks(database, sorted(set(dependents(database, keys)) - set(keys)))
         withdrawn = emptied((one for chunk in drawing for one in chunk if one.pending), _WITHDRAWN)
         mark_stale(database, withdrawn)
@@ -42,7 +42,7 @@ def remove_photos(workspace: Workspace, posts: Sequence[ShootPost]) -> int:
                     cache.drop(paths)
         for start in range(0, len(keys), CHUNK):
             delete_posts(database, keys[start : start + CHUNK])
-            workspace.progress("Deleting photos", min(start + CHUNK, len(keys)), len(keys))
+            store.progress("Deleting photos", min(start + CHUNK, len(keys)), len(keys))
     return len(withdrawn)
 
 

@@ -14,7 +14,7 @@ from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.knowledge.roster_files import RosterFile, read_roster
 from cutline.ingest.uploads.file_roles import UploadedFile, sort_files
 from cutline.services.ingest.load_knowledge import replace_rosters
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.shoots.find_shoots import record_for, with_facts
 from cutline.services.shoots.remove_photos import remove_photos
 from cutline.services.shoots.shoot_facts import give_facts
@@ -22,7 +22,7 @@ from cutline.services.shoots.shoot_options import folders_of
 
 
 def settle_shoot(
-    workspace: Workspace,
+    store: GraphStore,
     shoot: ShootRecord,
     whole: bool,
     read: Sequence[str],
@@ -34,18 +34,18 @@ def settle_shoot(
 
     Returns the keys of the posts to draft: all the shoot's, if it has been read `whole`.
     """
-    database, keys = workspace.database, list(read)
-    _settle_rosters(workspace, shoot, report, say)
+    database, keys = store.database, list(read)
+    _settle_rosters(store, shoot, report, say)
     if whole:
         if complete:
-            _prune(workspace, shoot, set(read), say)
+            _prune(store, shoot, set(read), say)
         keys = [one.key for one in shoot_posts(database, shoot.collection)]
         # A job that is tried again must not bring back what has been corrected since.
         said = record_for(database, shoot.collection).details.model_dump(
             include=set(FACTS), exclude_none=True
         )
-        give_facts(workspace, shoot.details.model_copy(update=said), keys)
-    with workspace.folder.lock("upload"):
+        give_facts(store, shoot.details.model_copy(update=said), keys)
+    with store.folder.lock("upload"):
         now, folders = record_for(database, shoot.collection), {one.folder for one in shoot.uploads}
         if whole and (with_facts(database, now).details, now.choices) == (
             with_facts(database, shoot).details,
@@ -59,9 +59,9 @@ def settle_shoot(
     return keys
 
 
-def _settle_rosters(workspace: Workspace, shoot: ShootRecord, report: Report, say: Say) -> None:
+def _settle_rosters(store: GraphStore, shoot: ShootRecord, report: Report, say: Say) -> None:
     """A later file takes the place of an earlier one with its name."""
-    database, folders = workspace.database, folders_of(workspace, shoot)
+    database, folders = store.database, folders_of(store, shoot)
     wanted = {}
     for file in roster_files(sort_files(folders, shoot.choices)):
         for problem in (found := roster_of(file, say)).problems:
@@ -70,7 +70,7 @@ def _settle_rosters(workspace: Workspace, shoot: ShootRecord, report: Report, sa
             wanted[file.key] = Roster(file.key, found.members, shoot.collection, codes=found.codes)
             say(f"People on the roster {file.name}: {len(found.members)}.")
     names = {PurePosixPath(key).name for key in wanted}
-    with workspace.exclusive():
+    with store.writing(stop_linker=True):
         earlier = [
             one
             for one in keyed_rosters(database).values()
@@ -103,17 +103,17 @@ def roster_of(file: UploadedFile, say: Say) -> RosterFile:
     )
 
 
-def _prune(workspace: Workspace, shoot: ShootRecord, read: Collection[str], say: Say) -> None:
+def _prune(store: GraphStore, shoot: ShootRecord, read: Collection[str], say: Say) -> None:
     """A file has been left out, or its ids come from another column. What people have decided is kept."""
-    folders = folders_of(workspace, shoot)
+    folders = folders_of(store, shoot)
     stray = [
         one
-        for one in shoot_posts(workspace.database, shoot.collection)
+        for one in shoot_posts(store.database, shoot.collection)
         if one.key not in read and _within(one.paths, folders)
     ]
     going = [one for one in stray if one.state not in ("accepted", "edited")]
     if going:
-        remove_photos(workspace, going)
+        remove_photos(store, going)
         say(f"Photos removed, since the shoot's files no longer give them: {len(going)}.")
     if kept := len(stray) - len(going):
         say(f"Photos that its files no longer give, but that stay for their reviewed captions: {kept}.")

@@ -8,7 +8,7 @@ from cutline.core.folders import LibraryFolder
 from cutline.core.progress import unsaid
 from cutline.core.shoot_record import FACTS, Details, ShootRecord
 from cutline.services.ingest.read_files import check_slots
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.run_options import Intake, drafting_of
 
 
@@ -20,21 +20,17 @@ def options_of(shoot: ShootRecord, reads: bool = True) -> dict[str, Any]:
     return options | (reading | {"collection": shoot.collection} if reads else {})
 
 
-def intake_for(workspace: Workspace, shoot: ShootRecord) -> Intake:
+def intake_for(store: GraphStore, shoot: ShootRecord) -> Intake:
     """With the folders of its uploads as the paths."""
-    return replace(
-        _intake(workspace.folder, shoot), paths=folders_of(workspace, shoot), shoot=shoot, whole=True
-    )
+    return replace(_intake(store.folder, shoot), paths=folders_of(store, shoot), shoot=shoot, whole=True)
 
 
-def folders_of(workspace: Workspace, shoot: ShootRecord) -> list[Path]:
-    return [folder for one in shoot.uploads if (folder := workspace.folder.uploads / one.folder).is_dir()]
+def folders_of(store: GraphStore, shoot: ShootRecord) -> list[Path]:
+    return [folder for one in shoot.uploads if (folder := store.folder.uploads / one.folder).is_dir()]
 
 
-def check_details(workspace: Workspace, details: Details) -> None:
-    check_slots(
-        workspace, _intake(workspace.folder, ShootRecord(id="", collection="", name="", details=details))
-    )
+def check_details(store: GraphStore, details: Details) -> None:
+    check_slots(store, _intake(store.folder, ShootRecord(id="", collection="", name="", details=details)))
 
 
 def _intake(folder: LibraryFolder, shoot: ShootRecord) -> Intake:

@@ -50,7 +50,7 @@ def train_embeddings(workspace: Workspace, options: EmbeddingOptions) -> Embeddi
         device=choose_device(workspace.settings.device)[0],
         progress=workspace.progress,
     )
-    with workspace.exclusive():
+    with workspace.writing(stop_linker=True):
         stored = write_vectors(workspace.database, found.vectors, workspace.progress)
     return EmbeddingReport(
         options.model, stored, len(triples), len(test), found.epochs, found.ranks, found.frequency

@@ -8,18 +8,18 @@ from cutline.core.folders import LibraryFolder
 from cutline.core.shoot_record import ShootRecord
 from cutline.services.export.desk_profile import delete_profile, load_profile
 from cutline.services.export.outgoing import Gps
-from cutline.services.library.workspace import Workspace
+from cutline.services.library.graph_store import GraphStore
 from cutline.services.watch.watch_files import WatchFiles, WatchOrder, current_orders
 
 
 def checked_order(
-    workspace: Workspace, folder: Path, copies: Path | None, profile: str | None, send_ready: bool, gps: Gps
+    store: GraphStore, folder: Path, copies: Path | None, profile: str | None, send_ready: bool, gps: Gps
 ) -> WatchOrder:
     """With whole paths. The wire's folder is made."""
     if not (watched := folder.expanduser().resolve()).is_dir():
         raise CutlineError(f"There is no folder {folder} to watch.")
     wire = copies and copies.expanduser().resolve()
-    if any(one and one.is_relative_to(workspace.folder.path) for one in (watched, wire)):
+    if any(one and one.is_relative_to(store.folder.path) for one in (watched, wire)):
         raise CutlineError("Choose folders outside the library's own.")
     if wire and watched.is_relative_to(wire):
         raise CutlineError("The wire's folder cannot be the watched one, or hold it.")
@@ -28,7 +28,7 @@ def checked_order(
     if (profile or send_ready) and not wire:
         raise CutlineError("A desk profile and ready drafts are for wire copies, so give their folder too.")
     if profile:
-        load_profile(workspace.folder.path, profile)
+        load_profile(store.folder.path, profile)
     if wire:
         wire.mkdir(parents=True, exist_ok=True)
     return WatchOrder(folder=watched, copies=wire, profile=profile, send_ready=send_ready, gps=gps)
