@@ -29,13 +29,13 @@ from cutline.services.caption.chat_model import counting_tokens
 from cutline.services.caption.describe_pictures import Description, describe
 from cutline.services.caption.draft_captions import explain_post
 from cutline.services.entities import keyword_meanings
-from cutline.services.entities.forget import Choices, forget, preview, remember
 from cutline.services.evaluate.evaluate_drafts import Evaluation, evaluate
 from cutline.services.export.desk_profile import load_profile, save_profile
 from cutline.services.export.outgoing import ExportOptions as ExportOptions
 from cutline.services.export.own_styles import save_from_example
 from cutline.services.export.run_export import ExportReport, export
 from cutline.services.forget.face_data import forget_all_faces
+from cutline.services.forget.forget_person import ForgetChoices, forget, preview, remember
 from cutline.services.forget.report import ForgetReport
 from cutline.services.ingest.load_knowledge import KnowledgeReport, Scope, load_knowledge
 from cutline.services.library import maintenance
@@ -49,8 +49,8 @@ from cutline.services.run_options import (
     CaptionOptions,
     IngestOptions,
     WordingOptions,
-    drafting_of,
-    intake_of,
+    caption_run,
+    ingest_run,
     request_of,
 )
 from cutline.services.select_posts import one_key, selected
@@ -122,7 +122,9 @@ class Library:
         """Read photos, folders, tables, .jsonl files and services' exports, or search Flickr for tags."""
         with plain_os_errors():
             problems: list[Problem] = []
-            done = ingest(self._workspace, intake_of(paths, self._say, **options), problems.append, self._say)
+            done = ingest(
+                self._workspace, ingest_run(paths, self._say, **options), problems.append, self._say
+            )
         for problem in problems:
             self._report(problem)
         return IngestReport(done.posts, done.written, tuple(problems))
@@ -143,7 +145,7 @@ class Library:
         `answers` are the files that a model has written for those of `write_requests`.
         """
         workspace, files = self._workspace, [answers] if isinstance(answers, str | os.PathLike) else answers
-        order = drafting_of(self.path, paths, self._say, **options)
+        order = caption_run(self.path, paths, self._say, **options)
         if files:
             read = batch_requests.read_answers(
                 workspace, order.request, arguments.as_paths(files), self._report
@@ -165,7 +167,7 @@ class Library:
         self, file: PathLike, *paths: PathLike, **options: Unpack[CaptionOptions]
     ) -> batch_requests.RequestReport:
         """Ingest the paths, and write a model's requests for their photos in OpenAI's batch format."""
-        order, output = drafting_of(self.path, paths, self._say, **options), Path(file).expanduser()
+        order, output = caption_run(self.path, paths, self._say, **options), Path(file).expanduser()
         batch_requests.check_request(order.request)
         check_output(output, arguments.as_paths(paths), (".jsonl",), overwrite=True)
         check_request_file(output)
@@ -333,7 +335,7 @@ class Library:
         What may be somebody else stays, and the report lists it. `doubtful` removes all of that, `mentions`
         removes some by their ids, and `also` gives other names of the same person.
         """
-        choices = Choices(doubtful, arguments.texts(mentions), arguments.texts(also))
+        choices = ForgetChoices(doubtful, arguments.texts(mentions), arguments.texts(also))
         return (preview if dry_run else forget)(self._workspace, name, choices)
 
     @plain_os_errors()

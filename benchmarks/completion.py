@@ -34,7 +34,7 @@ from cutline.graph.posts.post_store import ref_of
 from cutline.graph.review.contact_sheet import locate
 from cutline.ingest.text.clean import clean, sentences
 from cutline.services.completion.library_corpus import DICTIONARY
-from cutline.services.completion.typing_aids import Prepared, TypingAids, candidates_for
+from cutline.services.completion.typing_aids import TypingAids, TypingContext, candidates_for
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.decide import decide
 from cutline.services.review.optimistic_locking import current_version, stored_post
@@ -59,28 +59,30 @@ showOffers = (found, at) => {
 """
 
 
-def with_captions(prepared: Prepared, words: list[str], is_kept: Callable[[bool], bool]) -> Prepared:
+def with_captions(
+    prepared: TypingContext, words: list[str], is_kept: Callable[[bool], bool]
+) -> TypingContext:
     """`is_kept` is told whether a caption is of the photo's window."""
-    corpus, taken = prepared.corpus, prepared.clues.taken
+    corpus, taken = prepared.corpus, prepared.features.taken
     since, until = taken.window if taken else (0, 0)
     posts = {key: corpus.posts[at] for key, at in corpus.post_numbers.items()}
     kept = {key: one for key, one in posts.items() if is_kept(since <= one.time <= until)}
     return replace(prepared, corpus=Corpus(kept, corpus.names, words))
 
 
-def without_names(prepared: Prepared, words: list[str]) -> Prepared:
-    corpus, clues = prepared.corpus, prepared.clues
+def without_names(prepared: TypingContext, words: list[str]) -> TypingContext:
+    corpus, features = prepared.corpus, prepared.features
     posts = {key: corpus.posts[at] for key, at in corpus.post_numbers.items()}
-    phrases = [one for one in clues.phrases if one.kind in (KEYWORD, FIELD)]
-    return replace(prepared, corpus=Corpus(posts, {}, words), clues=replace(clues, phrases=phrases))
+    phrases = [one for one in features.phrases if one.kind in (KEYWORD, FIELD)]
+    return replace(prepared, corpus=Corpus(posts, {}, words), features=replace(features, phrases=phrases))
 
 
-def without_picture(prepared: Prepared, words: list[str]) -> Prepared:
-    phrases = [one for one in prepared.clues.phrases if not one.is_seen]
-    return replace(prepared, clues=replace(prepared.clues, looks={}, phrases=phrases))
+def without_picture(prepared: TypingContext, words: list[str]) -> TypingContext:
+    phrases = [one for one in prepared.features.phrases if not one.is_seen]
+    return replace(prepared, features=replace(prepared.features, looks={}, phrases=phrases))
 
 
-VARIANTS: dict[str, Callable[[Prepared, list[str]], Prepared]] = {
+VARIANTS: dict[str, Callable[[TypingContext, list[str]], TypingContext]] = {
     "all": lambda prepared, _: prepared,
     "without the window": partial(with_captions, is_kept=lambda near: not near),
     "without the rest of the library": partial(with_captions, is_kept=lambda near: near),

@@ -69,11 +69,11 @@ class Case:
 
 def read_cases() -> Iterator[Case]:
     hidden = {row["id"]: row["caption"] for row in read(given.collection / "references.jsonl")}
-    photos = graph.records(wanted_keys(workspace.database, None, list(hidden), print))
+    photos = graph.photos(wanted_keys(workspace.database, None, list(hidden), print))
     texts = [hidden[photo.post.id] for photo in photos]
     sources = from_texts(texts, ordinary_words(texts), workspace.taggers, graph)
     for photo, source in zip(photos, sources, strict=True):
-        records = [one.record for one in paper_context(graph, photo).neighbours]
+        records = [one.photo for one in paper_context(graph, photo).neighbours]
         counts = Counter(entity for one in records for entity in one.written)
         slots = list({squash(one.text): one for one in source.mentions}.values())
         yield Case(slots, [one.post.key for one in records], counts, graph.entities(list(counts)))

@@ -179,11 +179,11 @@ def placed(describer: Describer, asked: Sequence[Row]) -> float:
     network, vocabulary, chances = Checkpoint.load(describer.file).network(), describer.vocabulary, []
     with seen(describer, asked) as all_features:
         for one, image_features in zip(asked, all_features, strict=True):
-            memory = network.look(image_features, [describer.blueprint.concepts.index(one["thing"])])
+            memory = network.encode(image_features, [describer.config.concepts.index(one["thing"])])
             forms = {form[0] for form in vocabulary.phrases(one["thing"])}
             for caption in map(vocabulary.encode, one["captions"]):
                 if (at := next((at for at, word in enumerate(caption) if word in forms), None)) is not None:
-                    logits = network.write(memory, torch.tensor([[START, *caption[:at]]]), memory.state)[0]
+                    logits = network.decode(memory, torch.tensor([[START, *caption[:at]]]), memory.state)[0]
                     chances.append(logits[0, -1].softmax(0)[caption[at]].item())
     return 100 * mean(chances)
 
@@ -191,7 +191,7 @@ def placed(describer: Describer, asked: Sequence[Row]) -> float:
 def likeness_kept(file: Path) -> float:
     """A hundred times the correlation of two concepts' cosine, before and after the network's projection."""
     checkpoint = Checkpoint.load(file)
-    weights, concepts = checkpoint.groups["network"], checkpoint.blueprint.concepts
+    weights, concepts = checkpoint.groups["network"], checkpoint.config.concepts
     vectors = weights["concept_vectors"]
     units = map(torch.nn.functional.normalize, (vectors, vectors @ weights["roles.weight"].T))
     before, after = (one @ one.T for one in units)

@@ -98,7 +98,7 @@ class Collection:
         """Captions with other weights, from one template, or with a part switched off."""
         with closing(Workspace(LibraryFolder.at(self.library), silent)) as workspace:
             graph, settings = GraphReader(workspace.database), workspace.settings
-            photos = graph.records(wanted_keys(workspace.database, None, list(self.references), print))
+            photos = graph.photos(wanted_keys(workspace.database, None, list(self.references), print))
             if template:
                 photos = [with_template(one, template) for one in photos]
             options = MethodOptions(Mask(), settings.style, settings.boldness, settings.roster_only, **parts)

@@ -190,7 +190,7 @@ def photo_times(library: Library, ids: Sequence[str]) -> Iterator[float]:
     """Milliseconds for context, and for QCV over four slots. No record is kept between photos."""
     with closing(Workspace(LibraryFolder.at(library.path), silent)) as workspace:
         database, rankers, wordnet = workspace.database, built_in(), workspace.taggers.wordnet
-        for photo in GraphReader(database).records(wanted_keys(workspace.database, None, ids, print)):
+        for photo in GraphReader(database).photos(wanted_keys(workspace.database, None, ids, print)):
             graph, start = GraphReader(database), time.perf_counter()
             context = find_context(graph, photo, rankers.neighbours)
             gathering = time.perf_counter() - start
@@ -204,7 +204,7 @@ def photo_times(library: Library, ids: Sequence[str]) -> Iterator[float]:
                 )
                 for kind in ("Person", "Organization", "Location", "Miscellaneous")
             ]
-            posts = [one.record.post.key for one in context.neighbours]
+            posts = [one.photo.post.key for one in context.neighbours]
             yield 1000 * (gathering + timed(partial(validate, database, posts, slots)))
 
 

@@ -104,11 +104,9 @@ def table_4(library: Library, collection: Collection) -> None:
         score(target, {one: model.caption(image).text for one, image in images(collection).items()})
     with closing(Workspace(LibraryFolder.at(library.path), silent)) as workspace:
         graph = GraphReader(workspace.database)
-        photos = graph.records(wanted_keys(workspace.database, None, list(references), print))
+        photos = graph.photos(wanted_keys(workspace.database, None, list(references), print))
         contexts = {photo.post.id: paper_context(graph, photo).neighbours for photo in photos}
-    score(
-        "sumbasic", {one: sumbasic([other.record.lead for other in near]) for one, near in contexts.items()}
-    )
+    score("sumbasic", {one: sumbasic([other.photo.lead for other in near]) for one, near in contexts.items()})
     for method, target in (("paper", TARGETS[2]), ("paper", TARGETS[3]), ("auto", TARGETS[3])):
         rows = library.caption(only=list(references), method=method, model=chain(library, target))
         score(f"{method}-{target}", {row.id: row.caption or "" for row in rows})

@@ -13,7 +13,7 @@ from cutline.core.respelling import respelled
 from cutline.core.spelling import squash, words
 from cutline.graph.database import Database
 from cutline.graph.library_record import Counts, read_counts
-from cutline.graph.names.entity_edges import Fact, facts_near
+from cutline.graph.names.entity_edges import StatedRelation, facts_near
 from cutline.graph.names.entity_lookup import entity_types, ids_by_alias, merged_names, read_entities
 from cutline.graph.names.keyword_decisions import KeywordDecision, read_keyword_decisions
 from cutline.graph.names.knowledge_base import read_rosters
@@ -35,7 +35,7 @@ from cutline.graph.posts.selection import stamps
 from cutline.ingest.text.placeholders import codes_in
 from cutline.models.text.lexicon import stems
 
-_KEPT_RECORDS = 20_000
+_KEPT_PHOTOS = 20_000
 _PER_TAG = 40
 _TRACK_RECORD = 8
 _MOST_SHOTS = 2_000
@@ -150,14 +150,14 @@ class GraphReader:
     def __init__(self, database: Database, hidden: Collection[str] = ()) -> None:
         self.database, self.hidden = database, frozenset(hidden)
         self.rosters = read_rosters(database)
-        self._records: dict[str, LinkedPost] = {}
+        self._photos: dict[str, LinkedPost] = {}
         self._entities: dict[str, Entity] = {}
         self._hashtags: dict[str, Hashtag] = {}
         self._named: dict[tuple[str, Kind | None], list[str]] = {}
         self._peers: dict[tuple[str, float], list[tuple[str, str]]] = {}
-        self._facts: dict[tuple[str, float], list[Fact]] = {}
+        self._facts: dict[tuple[str, float], list[StatedRelation]] = {}
         self._house = lru_cache(64)(self._read_house)
-        self._stamps = lru_cache(_KEPT_RECORDS)(lambda wording: stamps(database, [wording]))
+        self._stamps = lru_cache(_KEPT_PHOTOS)(lambda wording: stamps(database, [wording]))
 
     @cached_property
     def _counts(self) -> Counts:
@@ -202,20 +202,13 @@ class GraphReader:
     def _meanings(self) -> dict[str, str]:
         return {key: one.meaning for key, one in self.keyword_decisions.items()}
 
-    def records(self, keys: Collection[str]) -> list[LinkedPost]:
-        if len(self._records) > _KEPT_RECORDS:
-            for kept in (
-                self._records,
-                self._entities,
-                self._hashtags,
-                self._named,
-                self._peers,
-                self._facts,
-            ):
+    def photos(self, keys: Collection[str]) -> list[LinkedPost]:
+        if len(self._photos) > _KEPT_PHOTOS:
+            for kept in (self._photos, self._entities, self._hashtags, self._named, self._peers, self._facts):
                 kept.clear()
-        if wanted := [key for key in keys if key not in self._records]:
+        if wanted := [key for key in keys if key not in self._photos]:
             for key, one in linked_posts(self.database, wanted).items():
-                self._records[key] = LinkedPost(
+                self._photos[key] = LinkedPost(
                     respelled(one.source, self._merged),
                     one.links,
                     one.lead_key,
@@ -223,7 +216,7 @@ class GraphReader:
                     one.wording,
                     self._meanings,
                 )
-        return [self._records[key] for key in keys if key in self._records]
+        return [self._photos[key] for key in keys if key in self._photos]
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         if wanted := [one for one in ids if one not in self._entities]:
@@ -244,7 +237,9 @@ class GraphReader:
             self._named |= {(key, kind): found.get(key, []) for key in wanted}
         return {key: ids for key in keys if (ids := self._named[key, kind])}
 
-    def facts(self, post: Post, ids: Collection[str], hidden: Collection[str]) -> dict[str, list[Fact]]:
+    def facts(
+        self, post: Post, ids: Collection[str], hidden: Collection[str]
+    ) -> dict[str, list[StatedRelation]]:
         """What other photos say of each entity, the nearest in time first. Copies of a caption count once."""
         at = _noon(post)
         if wanted := sorted(one for one in ids if (one, at) not in self._facts):
@@ -284,12 +279,12 @@ class GraphReader:
             ]
             for tag in tags
         }
-        records = {one.post.key: one for one in self.records(sorted(set().union(*keys.values())))}
-        return {tag: [records[key] for key in found if key in records] for tag, found in keys.items()}
+        photos = {one.post.key: one for one in self.photos(sorted(set().union(*keys.values())))}
+        return {tag: [photos[key] for key in found if key in photos] for tag, found in keys.items()}
 
     def house(self, post: Post, hidden: Collection[str]) -> list[LinkedPost]:
         """The captions nearest in time, whatever they show."""
-        return [one for one in self.records(self._house(_noon(post))) if one.lead_key not in hidden]
+        return [one for one in self.photos(self._house(_noon(post))) if one.lead_key not in hidden]
 
     def _read_house(self, at: float) -> list[str]:
         return nearest_captions(self.database, at, _HOUSE)
@@ -302,10 +297,10 @@ class GraphReader:
             return {}
         return tag_track_records(self.database, pairs, post.time, _TRACK_RECORD, hidden)
 
-    def is_stamped(self, record: LinkedPost) -> bool:
+    def is_stamped(self, photo: LinkedPost) -> bool:
         """Whether its description was written for a batch, and is not hidden."""
-        human = record.source.state == "human" and record.lead_key not in self.hidden
-        return human and record.wording in self._stamps(record.wording)
+        human = photo.source.state == "human" and photo.lead_key not in self.hidden
+        return human and photo.wording in self._stamps(photo.wording)
 
     def shares_title(self, post: Post) -> bool:
         """Whether several photos of its collection and day have its title, as with a shoot's slug."""
@@ -315,7 +310,7 @@ class GraphReader:
     def state_spelling(self) -> Spelling | None:
         """That of most of the latest captions."""
         return usual_spelling(
-            one.lead for one in self.records(nearest_captions(self.database, FOREVER, _LATEST))
+            one.lead for one in self.photos(nearest_captions(self.database, FOREVER, _LATEST))
         )
 
     def shots(self, post: Post, seconds: float) -> list[str]:
@@ -324,12 +319,12 @@ class GraphReader:
             return []
         return camera_shots(self.database, camera, post.time - seconds, post.time + seconds, _MOST_SHOTS)
 
-    def frames(self, record: LinkedPost, limit: int) -> int:
+    def frames(self, photo: LinkedPost, limit: int) -> int:
         """How many posts of the window, up to a limit, are tagged with the same people."""
-        if record.cast is None:
+        if photo.cast is None:
             return 0
-        since, until = record.post.taken.window if record.post.taken else (-FOREVER, UNDATED)
-        return count_cast_frames(self.database, record.cast, since, until, limit)
+        since, until = photo.post.taken.window if photo.post.taken else (-FOREVER, UNDATED)
+        return count_cast_frames(self.database, photo.cast, since, until, limit)
 
 
 def _noon(post: Post) -> float:

@@ -14,7 +14,7 @@ from cutline.graph.posts.post_lookup import keys_by_id
 from cutline.graph.posts.post_store import StoredPost, all_posts, amend_posts, indexed_properties, source_json
 from cutline.graph.posts.shoot_records import read_records
 from cutline.graph.review.draft_store import grounds_of, write_drafts
-from cutline.graph.review.edit_history import Entry, review_properties
+from cutline.graph.review.edit_history import HistoryEntry, review_properties
 from cutline.graph.review.history import change_of
 from cutline.graph.review.stored_draft import StoredDraft, WeighedName
 
@@ -102,7 +102,7 @@ def _authorship(stored: StoredPost) -> Row:
     """
     review, post = stored.review, stored.post
     history = review.history or tuple(
-        Entry(change_of(one.after), one.after, one.editor) for one in review.steps
+        HistoryEntry(change_of(one.after), one.after, one.editor) for one in review.steps
     )
     if (decided := post.decided) and (alt_text := decided.alt_text):
         made = alt_text == (stored.draft and stored.draft.alt_text) or decided.text.startswith(

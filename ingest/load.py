@@ -16,7 +16,7 @@ from cutline.core.records import AnnotatedPost, Batch, Decision, Post
 from cutline.core.spelling import digest
 from cutline.graph.database import Database, Row
 from cutline.graph.posts.post_store import StoredPost, delete_posts, stored_posts, untagged_keys, write_posts
-from cutline.graph.review.edit_history import Entry, review_properties
+from cutline.graph.review.edit_history import HistoryEntry, review_properties
 from cutline.graph.review.history import entries_of, with_entries
 from cutline.ingest.annotate import Annotator, untagged
 from cutline.ingest.forgotten_names import Forgotten
@@ -178,7 +178,7 @@ def _earlier_words(stored: StoredPost, source: AnnotatedPost, forgotten: Forgott
         return {}
     text = source.replaced if source.post.decided else source.text
     return review_properties(
-        with_entries(stored, Entry("original", Decision(text, "edited") if text else None))
+        with_entries(stored, HistoryEntry("original", Decision(text, "edited") if text else None))
     )
 
 

@@ -19,7 +19,7 @@ _HOUR = 3_600
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class EventPoint:
     """`terms` are a post's tags. `span` is when it may have been taken, where `time` cannot be trusted.
 
     `event` is the key of the event that people have said it is of. `setting` has the names in its caption
@@ -34,11 +34,11 @@ class Sighting:
     setting: frozenset[str] = frozenset()
 
 
-def find_events(posts: Sequence[Sighting]) -> list[list[int]]:
+def find_events(posts: Sequence[EventPoint]) -> list[list[int]]:
     """The places in `posts` of each event's members. The closest links are joined first."""
     from scipy.cluster.hierarchy import DisjointSet  # Slow to import.
 
-    alike: dict[Sighting, list[int]] = defaultdict(list)
+    alike: dict[EventPoint, list[int]] = defaultdict(list)
     for at, post in enumerate(posts):
         place = post.place and (round(post.place[0], 3), round(post.place[1], 3))
         alike[replace(post, time=post.time // _HOUR * _HOUR, place=place)].append(at)
@@ -64,7 +64,7 @@ def find_events(posts: Sequence[Sighting]) -> list[list[int]]:
     return [sorted(at for unit in event for at in alike[units[unit]]) for event in events.subsets()]
 
 
-def _homes(units: Sequence[Sighting], events: Sequence[set[int]]) -> Iterator[tuple[int, int]]:
+def _homes(units: Sequence[EventPoint], events: Sequence[set[int]]) -> Iterator[tuple[int, int]]:
     """A group with no sure date joins the event that has its very tags, if only one could be meant."""
     dated: dict[frozenset[str], dict[int, float]] = defaultdict(dict)
     for first, event in ((min(event), event) for event in events):
@@ -88,7 +88,7 @@ def rarities(term_sets: Iterable[frozenset[str]]) -> dict[str, float]:
     return {term: math.log((len(distinct) + 10) / count) for term, count in counts.items()}
 
 
-def _links(units: Sequence[Sighting]) -> Iterator[tuple[float, int, int]]:
+def _links(units: Sequence[EventPoint]) -> Iterator[tuple[float, int, int]]:
     rarity = rarities(one.terms for one in units)
     norms = [math.sqrt(math.fsum(rarity[term] ** 2 for term in one.terms)) for one in units]
     recent: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_RECENT))

@@ -15,8 +15,8 @@ def probability(weights: Weights, features: Features) -> float:
 
 
 def log_odds(chance: float) -> float:
-    held = min(max(chance, 0.005), 0.995)
-    return math.log(held / (1 - held))
+    clamped = min(max(chance, 0.005), 0.995)
+    return math.log(clamped / (1 - clamped))
 
 
 def fit(

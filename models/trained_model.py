@@ -45,9 +45,9 @@ class TrainedModel:
         describer = _load(self._file, file_version(self._file), self._device, self._progress)
         if self._family is None:
             return describer
-        if describer.blueprint.family != self._family:
+        if describer.config.family != self._family:
             raise CutlineError(
-                f"{self._file} is a {describer.blueprint.family} model, "
+                f"{self._file} is a {describer.config.family} model, "
                 f"and this method takes a {self._family} one."
             )
         describer.check_sees_new_photos()
@@ -59,7 +59,7 @@ class TrainedModel:
 
         return FeatureStore(self._cache, self.describer.extractor)
 
-    def look_at(self, images: Iterable[str | None]) -> set[str]:
+    def extract_features(self, images: Iterable[str | None]) -> set[str]:
         """Make the pictures' features in batches, and return their paths. Unreadable ones are reported."""
         return self._store.fill(dict.fromkeys(filter(None, images), ""), self._report, silent)
 
@@ -71,7 +71,7 @@ class TrainedModel:
         wordnet: WordNet | None = None,
     ) -> list[Description] | None:
         """Sentences with no name or number of the model's own, or None for a picture that cannot be read."""
-        if not self.look_at([image]):
+        if not self.extract_features([image]):
             return None
         return self.describer.describe(
             self._store.image_features([image]), include, exclude, wordnet, facts=False

@@ -18,7 +18,7 @@ _TAGGED_BYTES = 2_000  # The rest of a longer record costs little.
 _BYTE = 3e-5, 35  # Of a file of posts.
 _PHOTO = 0.1, 23_000
 _DRAFT = 0.1, 3_000
-_LOOK = 1.1, 6_000
+_VISION = 1.1, 6_000
 _SCENE_SECONDS = 3.7
 
 
@@ -40,7 +40,9 @@ def announce_drafting(
     say(f"To draft: {len(keys)}.")
     sample = keys[:: len(keys) // _SAMPLE + 1] if vision else ()
     share = count_pictured(database, sample) / len(sample) if sample else 0
-    seconds, size = (len(keys) * (draft + share * look) for draft, look in zip(_DRAFT, _LOOK, strict=True))
+    seconds, size = (
+        len(keys) * (draft + share * vision_cost) for draft, vision_cost in zip(_DRAFT, _VISION, strict=True)
+    )
     if needs := _needs(folder, seconds, size):
         say(f"With nothing cached, that takes {needs}")
     if needs and share:

@@ -14,14 +14,14 @@ from cutline.core.records import Post
 from cutline.ingest.formats.read_options import Entry
 from cutline.services.caption.chat_model import counting_tokens
 from cutline.services.caption.draft_captions import caption_posts
-from cutline.services.caption.prefetch_pictures import looking_ahead
-from cutline.services.caption.warm_up import start_side_by_side
+from cutline.services.caption.prefetch_pictures import prefetching_pictures
+from cutline.services.caption.warm_up import start_with_tagger
 from cutline.services.estimate import announce_drafting
 from cutline.services.ingest.read_files import read_posts
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.spreadsheet_edits import apply_corrections
-from cutline.services.run_options import Drafting, Intake
+from cutline.services.run_options import CaptionRun, IngestRun
 from cutline.services.select_posts import wanted_keys
 from cutline.services.shoots.settle_shoot import settle_shoot
 
@@ -44,42 +44,42 @@ class Ingested:
     written: int
 
 
-def draft_files(workspace: Workspace, order: Drafting, report: Report, say: Say) -> Iterator[Caption]:
+def draft_files(workspace: Workspace, order: CaptionRun, report: Report, say: Say) -> Iterator[Caption]:
     """The files are read at once, and each draft is made as it is asked for."""
     keys = keys_to_draft(workspace, order, report, say)
     announce_drafting(workspace.database, workspace.folder, keys, order.request.vision, say)
     return counting_tokens(caption_posts(workspace, keys, order.request, report, say), say)
 
 
-def keys_to_draft(workspace: Workspace, order: Drafting, report: Report, say: Say) -> list[str]:
-    with looking_ahead(workspace.folder, workspace.settings, order) as tell:
-        keys = ingest(workspace, order.intake, report, say, tell).keys if order.intake else None
+def keys_to_draft(workspace: Workspace, order: CaptionRun, report: Report, say: Say) -> list[str]:
+    with prefetching_pictures(workspace.folder, workspace.settings, order) as on_read:
+        keys = ingest(workspace, order.intake, report, say, on_read).keys if order.intake else None
         return wanted_keys(workspace.database, keys, order.only, report, order.selection)
 
 
 def ingest(
     workspace: Workspace,
-    intake: Intake,
+    intake: IngestRun,
     report: Report,
     say: Say,
-    tell: Callable[[Post], None] = lambda _: None,
+    on_read: Callable[[Post], None] = lambda _: None,
 ) -> Ingested:
-    """`tell` is given each post as soon as it is read."""
+    """`on_read` is given each post as soon as it is read."""
     corrections: list[Entry] = []
     posts = read_posts(workspace, intake, report, corrections, say)
 
-    def told(post: Post) -> Post:
-        tell(post)
+    def announced(post: Post) -> Post:
+        on_read(post)
         return post
 
-    start_side_by_side(workspace)
-    loaded = list(workspace.loader().load(map(told, posts), intake.batch, intake.only))
+    start_with_tagger(workspace)
+    loaded = list(workspace.loader().load(map(announced, posts), intake.batch, intake.only))
     return settle(workspace, intake, loaded, corrections, report, say)
 
 
 def settle(
     store: GraphStore,
-    intake: Intake,
+    intake: IngestRun,
     loaded: Iterable[tuple[str, bool]],
     corrections: Sequence[Entry],
     report: Report,

@@ -65,7 +65,7 @@ class CaptionOptions(ReadingOptions, WordingOptions, total=False):
 
 
 @dataclass(frozen=True)
-class Intake:
+class IngestRun:
     paths: Sequence[Path]
     batch: Batch
     collection: str | None
@@ -78,26 +78,26 @@ class Intake:
 
 
 @dataclass(frozen=True)
-class Drafting:
+class CaptionRun:
     """With no `intake`, it is about the whole library."""
 
-    intake: Intake | None
+    intake: IngestRun | None
     request: Request
     selection: Selection
     only: Sequence[str] | None
 
 
-def intake_of(paths: Sequence[PathLike], say: Say, **options: Unpack[IngestOptions]) -> Intake:
+def ingest_run(paths: Sequence[PathLike], say: Say, **options: Unpack[IngestOptions]) -> IngestRun:
     _check_names(options, IngestOptions)
     reading = _reading(options, say)
     search = arguments.search(options.get("flickr", ()), options.get("since"), options.get("until"))
     batch = arguments.batch((), None, None, options.get("pattern"))
-    return Intake(arguments.as_paths(paths), batch, options.get("collection"), reading, search)
+    return IngestRun(arguments.as_paths(paths), batch, options.get("collection"), reading, search)
 
 
-def drafting_of(
+def caption_run(
     library: Path, paths: Sequence[PathLike], say: Say, **options: Unpack[CaptionOptions]
-) -> Drafting:
+) -> CaptionRun:
     _check_names(options, CaptionOptions)
     request = _request(library, options)
     if options.get("template") and request.method != "auto":
@@ -118,7 +118,7 @@ def drafting_of(
         **stated,
     )
     only = None if (ids := options.get("only")) is None else arguments.texts(ids)
-    intake = Intake(arguments.as_paths(paths), batch, options.get("collection"), reading, only=only)
+    intake = IngestRun(arguments.as_paths(paths), batch, options.get("collection"), reading, only=only)
     selection = arguments.selection(
         (), library, options.get("batch", ()), options.get("rating"), options.get("label", ())
     )
@@ -126,7 +126,7 @@ def drafting_of(
         raise CutlineError(
             "Batch options are stored with the photos that are read, so give the photos' path too."
         )
-    return Drafting(intake if paths else None, request, selection, only)
+    return CaptionRun(intake if paths else None, request, selection, only)
 
 
 def request_of(library: Path, **options: Unpack[WordingOptions]) -> Request:

@@ -1,4 +1,4 @@
-"""What the admin's requests share, and the chores that it does between them."""
+"""What the admin's requests share, and the background tasks that it runs between them."""
 
 import gc
 import logging
@@ -32,7 +32,7 @@ from cutline.web.watches import Watches
 from cutline.workers.celery_app import send_on
 
 _IDLE_SECONDS = 1
-_BREATH_SECONDS = 0.05  # Between two drafts, so that an editor's own goes first.
+_PAUSE_SECONDS = 0.05  # Between two drafts, so that an editor's own goes first.
 _LINK_SECONDS = 15  # The linker holds up decisions, so it waits this long for a pause in them.
 _EVENTS_SECONDS = 2  # A page waits this long for new posts to be placed.
 
@@ -44,7 +44,7 @@ class AdminState:
         self.worker_news: str | None = None  # What pages say of the admin's own worker while none is at work.
         self.orders, self.typing = ReviewOrders(), TypingAids(self._workspace)
         self._closed = Event()
-        self._chores: list[Thread] = []
+        self._threads: list[Thread] = []
         self._last_linked = time.monotonic()
 
     @property
@@ -65,7 +65,7 @@ class AdminState:
         return self.workspace.database
 
     def open(self) -> None:
-        """Start the chores. A Neo4j that is down stops nothing: the pages say so."""
+        """Start the background tasks. A Neo4j that is down stops nothing: the pages say so."""
         self._try(lambda: self.database, None)
         workspace = self._workspace
         tasks = (
@@ -73,17 +73,19 @@ class AdminState:
             partial(self._repeat, partial(_load_tagger, workspace.taggers), self._redraft),
             partial(self._try, partial(warm_up_queries, workspace), ""),
         )
-        self._chores = [Thread(target=task, daemon=True) for task in tasks]
-        for chore in self._chores:
-            chore.start()
+        self._threads = [Thread(target=task, daemon=True) for task in tasks]
+        for thread in self._threads:
+            thread.start()
         self.watches.resume()
 
     def close(self) -> None:
         self._closed.set()
         self.watches.close()
-        for chore in self._chores:
-            chore.join(_EVENTS_SECONDS)
-        if not any(chore.is_alive() for chore in self._chores):  # The driver cannot be closed in mid-query.
+        for thread in self._threads:
+            thread.join(_EVENTS_SECONDS)
+        if not any(
+            thread.is_alive() for thread in self._threads
+        ):  # The driver cannot be closed in mid-query.
             self._workspace.close()
 
     def dispatch_jobs(self) -> None:
@@ -97,7 +99,7 @@ class AdminState:
         """Whether every post has its event, after a short wait."""
         deadline = time.monotonic() + _EVENTS_SECONDS
         while events_are_due(self.database) and time.monotonic() < deadline:
-            time.sleep(_BREATH_SECONDS)
+            time.sleep(_PAUSE_SECONDS)
         return events_are_current(self.database)
 
     def _place(self) -> bool:
@@ -112,16 +114,16 @@ class AdminState:
     def _redraft(self) -> bool:
         return refresh_next(self.workspace)
 
-    def _repeat(self, first: Callable[[], object], chore: Callable[[], bool]) -> None:
+    def _repeat(self, first: Callable[[], object], task: Callable[[], bool]) -> None:
         busy, trouble = self._try(first, "")
-        while not self._closed.wait(_BREATH_SECONDS if busy else _IDLE_SECONDS):
-            busy, trouble = self._try(chore, trouble)
+        while not self._closed.wait(_PAUSE_SECONDS if busy else _IDLE_SECONDS):
+            busy, trouble = self._try(task, trouble)
 
-    def _try(self, chore: Callable[[], object], said: str | None) -> tuple[bool, str | None]:
+    def _try(self, task: Callable[[], object], said: str | None) -> tuple[bool, str | None]:
         """Whether there is more to do, and what went wrong. That is said once."""
         try:
             with plain_os_errors():
-                return bool(chore()), None
+                return bool(task()), None
         except Exception as error:
             if not isinstance(error, CutlineError) and str(error) != said:
                 logging.getLogger("cutline").exception("A background task of the admin has failed.")

@@ -27,7 +27,7 @@ _THREADS = 12
 _WATCH_SECONDS = 10
 
 
-class _Refusal(ErrorTask):
+class _TooLargeResponse(ErrorTask):
     """Waitress refuses a body that is far too large before the application sees it."""
 
     def execute(self) -> None:
@@ -44,7 +44,7 @@ class _Refusal(ErrorTask):
 
 
 class _Channel(HTTPChannel):
-    error_task_class = _Refusal
+    error_task_class = _TooLargeResponse
 
 
 def serve(

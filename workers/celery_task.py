@@ -47,7 +47,7 @@ def consume(library: LibraryFolder, name: str, queues: list[str], busy: threadin
     app.Worker(hostname=name, queues=queues, pool="solo", concurrency=1, loglevel="CRITICAL", **quiet).start()
 
 
-def _keep_in_touch(supervisor: int, file: WatchdogFile, busy: threading.Event) -> None:
+def _report_progress(supervisor: int, file: WatchdogFile, busy: threading.Event) -> None:
     """Show the supervisor that this process makes progress, and end when the supervisor does.
 
     It polls: on Windows, a thread that reads a piped stdin keeps SciPy from loading (numpy issue 24290).
@@ -65,7 +65,7 @@ def _keep_in_touch(supervisor: int, file: WatchdogFile, busy: threading.Event) -
 def main(supervisor: str, folder: str, name: str, *queues: str) -> None:
     library, busy = LibraryFolder(Path(folder)), threading.Event()
     watched = int(supervisor), WatchdogFile(library, name), busy
-    threading.Thread(target=_keep_in_touch, args=watched, daemon=True).start()
+    threading.Thread(target=_report_progress, args=watched, daemon=True).start()
     faulthandler.enable()
     warnings.simplefilter("ignore", SecurityWarning)
     _LOG.setLevel(logging.INFO)

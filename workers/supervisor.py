@@ -24,7 +24,7 @@ from cutline.core.runtime.valkey import LocalValkey
 from cutline.graph.database import Unreachable, check_room
 from cutline.graph.jobs.heartbeats import SILENCE_SECONDS, beat, live_workers
 from cutline.graph.jobs.job_records import active_jobs, settle_job
-from cutline.services.jobs.failed_chunks import take_back
+from cutline.services.jobs.failed_chunks import requeue_chunks
 from cutline.services.library.workspace import Workspace
 from cutline.workers.celery_app import VARIABLE, broker_url, celery_app, dispatch
 from cutline.workers.watchdog_file import WatchdogFile
@@ -80,7 +80,7 @@ class Supervisor:
             self._kill(name)
         # After an outage of Neo4j every worker looks dead until it has been heard again.
         if time.monotonic() - self._connected > SILENCE_SECONDS / 2:
-            take_back(self._workspace.database, self._workspace.folder, None, "its worker died")
+            requeue_chunks(self._workspace.database, self._workspace.folder, None, "its worker died")
         for job in active_jobs(database):
             settle_job(database, job)
         dispatch(self._app, database)
@@ -123,7 +123,7 @@ class Supervisor:
     def _beat(self) -> list[str]:
         """Returns the processes that go on with a cancelled job."""
         for name, cause in self._gone.items():
-            take_back(self._workspace.database, self._workspace.folder, name, cause)
+            requeue_chunks(self._workspace.database, self._workspace.folder, name, cause)
         database, host = self._workspace.database, socket.gethostname()
         overdue = beat(database, host, self._queues, self._children, self._gone, _CANCEL_SECONDS)
         self._gone.clear()

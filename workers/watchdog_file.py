@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from cutline.core.folders import LibraryFolder
 
-_LONGEST_LOOK = 10  # Seconds. A longer gap means that the machine slept, or that the supervisor was held up.
+_LONGEST_GAP = 10  # Seconds. A longer gap means that the machine slept, or that the supervisor was held up.
 
 
 class WatchdogFile:
     def __init__(self, library: LibraryFolder, worker: str) -> None:
         self._file = library.path / "run" / f"{worker}.pulse"
         self._touched: int | None = None
-        self._looked, self._still = time.monotonic(), 0.0
+        self._checked, self._still = time.monotonic(), 0.0
 
     def touch(self) -> None:
         with suppress(OSError):
@@ -23,9 +23,9 @@ class WatchdogFile:
         touched, now = None, time.monotonic()
         with suppress(OSError):
             touched = self._file.stat().st_mtime_ns
-        gap = min(now - self._looked, _LONGEST_LOOK)
+        gap = min(now - self._checked, _LONGEST_GAP)
         self._still = self._still + gap if touched == self._touched else 0.0
-        self._touched, self._looked = touched, now
+        self._touched, self._checked = touched, now
         return self._still
 
     def remove(self) -> None:

@@ -22,9 +22,7 @@ def background_of(context: Context, names: Names, mask: Mask) -> str | None:
     post = context.photo.post
     if post.taken is None or post.taken.is_vague:
         return None
-    day = [one.record for one in context.neighbours if one.record.post.time // DAY == post.time // DAY][
-        :_ASKED
-    ]
+    day = [one.photo for one in context.neighbours if one.photo.post.time // DAY == post.time // DAY][:_ASKED]
     shared = Counter(
         text for one in day for text in dict.fromkeys(sentences(one.source.text[:_READ_LENGTH])[1:])
     )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterator
 
-from cutline.captions.brief.record import BriefName, CloseCaption, Status
+from cutline.captions.brief.brief import BriefName, CloseCaption, Status
 from cutline.captions.facts import Fact, Part
 from cutline.captions.gather.neighbours import Context, Neighbour
 from cutline.captions.gather.style import HouseStyle
@@ -46,7 +46,7 @@ def brief_names(names: Names, people: Collection[str], style: HouseStyle) -> tup
                 part_of(one),
                 one.truth,
                 own,
-                () if own else tuple(each.record.post.key for each in one.candidate.witnesses[:_EVIDENCE]),
+                () if own else tuple(each.photo.post.key for each in one.candidate.witnesses[:_EVIDENCE]),
                 one.required and one.accepted,
                 introduce(one, names, style.introduction).text.rstrip(",") if introduced else None,
                 one.number,
@@ -75,14 +75,14 @@ def close_captions(context: Context) -> Iterator[CloseCaption]:
     """Those of the photo's own scene first."""
     ranked = sorted(context.closest, key=lambda one: -scene_weight(context.photo, one))
     for one in ranked[:_CLOSE_CAPTIONS]:
-        text = one.record.source.text or one.record.lead
-        look = None if one.look is None else round(one.look, 1)
-        yield CloseCaption(text[:_CAPTION_LENGTH], _apart(context, one), look)
+        text = one.photo.source.text or one.photo.lead
+        similarity = None if one.similarity is None else round(one.similarity, 1)
+        yield CloseCaption(text[:_CAPTION_LENGTH], _apart(context, one), similarity)
 
 
 def _apart(context: Context, other: Neighbour) -> str:
-    post, taken = context.photo.post, other.record.post.taken
-    if other.record is context.photo:
+    post, taken = context.photo.post, other.photo.post.taken
+    if other.photo is context.photo:
         return "written for this photo's whole batch"
     if not (post.taken and taken) or post.taken.is_vague or taken.is_vague:
         return "taken at an unknown interval"

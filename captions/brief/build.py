@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from cutline.captions.brief.brief import Action, Brief, Template
 from cutline.captions.brief.brief_names import brief_names, close_captions, date_fact, part_of
-from cutline.captions.brief.record import Action, Brief, Template
 from cutline.captions.facts import Fact, Part, Subject
 from cutline.captions.gather.neighbours import Context
 from cutline.captions.gather.style import HouseStyle
@@ -26,7 +26,7 @@ from cutline.captions.weigh.name_probabilities import least_chance
 from cutline.captions.weigh.pronouns import possessive_of
 from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.captions.weigh.setting import Setting
-from cutline.captions.weigh.subject import Shown
+from cutline.captions.weigh.subject import ChosenSubject
 from cutline.core.spelling import digest
 from cutline.models.text import lexicon
 
@@ -38,7 +38,7 @@ _LEAST_LABEL, _MOST_LABELS = 0.5, 3
 
 
 @dataclass(frozen=True)
-class Weighed:
+class ScoredFacts:
     context: Context
     names: Names
     style: HouseStyle
@@ -48,11 +48,13 @@ class Weighed:
     setting: Sequence[Setting]
     verbs: Sequence[Verb]
     filler: TemplateFiller | None = None
-    shown: Shown = field(default_factory=Shown)
+    shown: ChosenSubject = field(default_factory=ChosenSubject)
     is_seen: bool = False  # Its picture can be read.
 
 
-def build_brief(weighed: Weighed, mask: Mask, preset: CaptionStyle, boldness: float, parser: Parser) -> Brief:
+def build_brief(
+    weighed: ScoredFacts, mask: Mask, preset: CaptionStyle, boldness: float, parser: Parser
+) -> Brief:
     context, names, post = weighed.context, weighed.names, weighed.context.photo.post
     date = date_fact(context, weighed.style, preset)
     taken, templates = post.taken if date else None, []
@@ -121,7 +123,7 @@ def _filled(filler: TemplateFiller, subject: Subject | None, actions: Sequence[A
 
 def _names_fact(part: Part, text: str, names: Sequence[Scored]) -> Fact:
     borrowed = [one for one in names if not (one.candidate.own or one.required)]
-    evidence = dict.fromkeys(each.record.post.key for one in borrowed for each in one.candidate.witnesses)
+    evidence = dict.fromkeys(each.photo.post.key for one in borrowed for each in one.candidate.witnesses)
     chance = math.prod(one.truth for one in names)
     return Fact(part, text, chance, "captions" if borrowed else "own", tuple(evidence))
 
@@ -134,7 +136,7 @@ def _setting_fact(setting: Setting) -> Fact:
     return Fact(part, phrase.sentence.text, setting.probability, "own" if own else "captions", evidence)
 
 
-def _subject(weighed: Weighed) -> Subject | None:
+def _subject(weighed: ScoredFacts) -> Subject | None:
     """Its people, after a title that does not name them. Without either, what the picture shows."""
     title = weighed.title
     people = [one for one in weighed.people if not (title and one.entity.id in title.entities)]
@@ -144,13 +146,13 @@ def _subject(weighed: Weighed) -> Subject | None:
     return _people(people, weighed) if people else weighed.shown.subject
 
 
-def _people(people: Sequence[Scored], weighed: Weighed) -> Subject:
+def _people(people: Sequence[Scored], weighed: ScoredFacts) -> Subject:
     return Subject(
         _names_fact("who", listed(people, weighed.names, weighed.style).text, people), len(people) > 1
     )
 
 
-def _actions(weighed: Weighed, subject: Subject | None, least: float) -> Iterator[Action]:
+def _actions(weighed: ScoredFacts, subject: Subject | None, least: float) -> Iterator[Action]:
     """Each verb with those who can do it, in the words that agree with them."""
     people, keys = weighed.people, set()
     verbs = sorted([*weighed.verbs, *filter(None, [weighed.shown.verb])], key=lambda one: -one.probability)
@@ -173,7 +175,7 @@ def _actions(weighed: Weighed, subject: Subject | None, least: float) -> Iterato
                 yield Action(doer, Fact("action", words, chance, verb.ground, evidence), key, chance >= least)
 
 
-def _directed(verb: Verb, weighed: Weighed) -> Verb:
+def _directed(verb: Verb, weighed: ScoredFacts) -> Verb:
     """One of two opponents does it to the other. Nothing says which, so each way round is offered."""
     sides = {one.teams[:1] for one in weighed.people}
     is_shared = verb.is_mutual or verb.lemma in lexicon.SHARED_ACTIONS
@@ -189,7 +191,7 @@ def _directed(verb: Verb, weighed: Weighed) -> Verb:
 
 
 def _staged(
-    verb: Verb, weighed: Weighed, subject: Subject | None
+    verb: Verb, weighed: ScoredFacts, subject: Subject | None
 ) -> Iterator[tuple[Subject, Scored | None, float]]:
     """Who does it, to whom, and how likely that is."""
     people, chance = weighed.people, verb.probability
@@ -242,7 +244,7 @@ def _words(verb: Verb, doer: Subject, people: Sequence[Scored]) -> str:
     return f"{present(verb.lemma, doer.plural)} {rest}".strip()
 
 
-def _opponent(weighed: Weighed) -> Fact | None:
+def _opponent(weighed: ScoredFacts) -> Fact | None:
     """The other team where all the people play for one. Where nobody is named, both."""
     names = weighed.names
     if not names.sides or not all(map(names.admits, names.sides)):
@@ -252,7 +254,7 @@ def _opponent(weighed: Weighed) -> Fact | None:
     if not teams or (len(teams) == 1 and None in ours):
         return None
     # A desk that writes "against the Otters" writes "against the Hawks" too.
-    the = any(" against the " in one.record.lead for one in weighed.context.closest)
+    the = any(" against the " in one.photo.lead for one in weighed.context.closest)
     words = [
         Sentence(f"the {one.entity.name}") if the and one.entity.name.endswith("s") else framed(one.entity)
         for one in teams
@@ -260,7 +262,7 @@ def _opponent(weighed: Weighed) -> Fact | None:
     return _names_fact("occasion", f"{'between' if teams[1:] else 'against'} {series(words).text}", teams)
 
 
-def _label(weighed: Weighed, setting: Sequence[Setting], has_subject: bool) -> Fact | None:
+def _label(weighed: ScoredFacts, setting: Sequence[Setting], has_subject: bool) -> Fact | None:
     """The one keyworded venue or occasion that has no phrase. With nothing else, the likeliest keywords."""
     names = weighed.names
     said = [names.scored[one] for each in setting for one in each.phrase.sentence.entities]

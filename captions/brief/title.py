@@ -20,7 +20,7 @@ _SLUG = re.compile(r"_|\w-\w+-\w+-|[A-Za-z]\d{3}|\d{5}")
 def own_title(graph: GraphReader, context: Context, names: Names, mask: Mask) -> Sentence | None:
     """A title that goes with a hidden caption is hidden too. A slug, a code or a shout is no caption."""
     photo, source = context.photo, context.photo.source
-    if photo.post.image and any(one.record.source.title == source.title for one in context.shoot):
+    if photo.post.image and any(one.photo.source.title == source.title for one in context.shoot):
         return None  # It is the whole shoot's, and says nothing of this frame.
     if source.text or not 0 < len(source.title) <= _LONGEST or mask.forbids(source.title):
         return None

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from cutline.captions.brief.record import Brief, BriefName
+from cutline.captions.brief.brief import Brief, BriefName
 from cutline.captions.check.dates import is_own_date
-from cutline.captions.check.names import NameFinder, Vocabulary
+from cutline.captions.check.names import KnownWords, NameFinder
 from cutline.captions.drafts import Draft
 from cutline.captions.facts import Fact
 from cutline.captions.gather.roster_members import is_team
@@ -89,8 +89,8 @@ class Checker:
         return NameFinder(self.brief.names)
 
     @cached_property
-    def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.brief, self._finder, self.wordnet)
+    def _vocabulary(self) -> KnownWords:
+        return KnownWords(self.brief, self._finder, self.wordnet)
 
     @cached_property
     def _quotes(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from cutline.captions.brief.record import Brief
+from cutline.captions.brief.brief import Brief
 from cutline.core.spelling import words
 from cutline.models.text.lexicon import MONTHS, WEEKDAYS
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from cutline.captions.brief.record import Brief, BriefName
+from cutline.captions.brief.brief import Brief, BriefName
 from cutline.captions.text.date_wording import CLOCK, DATE
 from cutline.captions.text.sentence import Edit, Sentence
 from cutline.core.spelling import spaced, squash
@@ -61,7 +61,7 @@ class NameFinder:
         return None
 
 
-class Vocabulary:
+class KnownWords:
     """The capitalised words and the numbers of a brief, without its people and other photos' times."""
 
     def __init__(self, brief: Brief, finder: NameFinder, wordnet: WordNet) -> None:

@@ -18,7 +18,7 @@ from cutline.captions.text.grammar import Parser
 from cutline.captions.text.people_lists import Group, find_groups
 from cutline.captions.text.sentence import Edit, Sentence
 from cutline.captions.weigh.scored_names import Names, Scored
-from cutline.captions.weigh.word_probabilities import Words
+from cutline.captions.weigh.word_probabilities import WordScorer
 from cutline.core.dates import Taken
 from cutline.ingest.text.clean import sentences
 from cutline.models.text import lexicon
@@ -49,7 +49,7 @@ class Adapter:
 
     graph: GraphReader
     names: Names
-    words: Words
+    words: WordScorer
     taken: Taken | None
     style: Introduction
     parser: Parser
@@ -149,7 +149,7 @@ class Adapter:
     def _is_likely(self, stem: str) -> bool:
         """One caption alone bears a word out only for its own burst."""
         witnesses = sum(
-            1 + one.burst for one in self.words.context.neighbours if stem in one.record.text_stems
+            1 + one.burst for one in self.words.context.neighbours if stem in one.photo.text_stems
         )
         return stem in self.words.own or (witnesses > 1 and self.words.chance(stem) >= _LIKELY)
 

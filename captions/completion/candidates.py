@@ -17,7 +17,7 @@ from cutline.captions.completion.photo_features import (
     KEYWORD,
     KINDS,
     TYPED,
-    Clues,
+    PhotoFeatures,
     sentence_weights,
 )
 from cutline.captions.completion.tokens import (
@@ -42,7 +42,7 @@ _NO_PHRASE = [0.0] * KINDS
 _FLOOR = 1e-4
 
 
-class _Token(NamedTuple):
+class _CandidateToken(NamedTuple):
     text: str
     word: str
     id: int
@@ -53,17 +53,17 @@ class _Token(NamedTuple):
 class Candidates:
     """`is_barred` says which tokens are never offered."""
 
-    def __init__(self, corpus: Corpus, clues: Clues, is_barred: Callable[[str], bool]) -> None:
+    def __init__(self, corpus: Corpus, features: PhotoFeatures, is_barred: Callable[[str], bool]) -> None:
         self._corpus, self._is_barred = corpus, is_barred
-        self.dates = date_tokens(clues.taken)
-        self._weights = sentence_weights(corpus, clues)
+        self.dates = date_tokens(features.taken)
+        self._weights = sentence_weights(corpus, features)
         shares = self._weights[:, :TYPED] / (self._weights[:, :TYPED].sum(axis=0) + 0.01)
         self._word_shares: Floats = corpus.word_counts @ shares
         self._counts: Floats = corpus.token_counts @ self._weights[:, ANY]
         self._word_counts: Floats = corpus.word_counts @ self._weights[:, ANY]
         self._slots = np.zeros(max(len(corpus.tokens), len(corpus.word_ids)) + 1, np.intp)
-        self._hashtags = " ".join(clues.tags)
-        self._phrases = [(typed_tokens(plain(one.text), self.dates), one) for one in clues.phrases]
+        self._hashtags = " ".join(features.tags)
+        self._phrases = [(typed_tokens(plain(one.text), self.dates), one) for one in features.phrases]
         self._words = [list(map(folded, tokens)) for tokens, _ in self._phrases]
         self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)  # Each word's, in the phrases.
         self._own: dict[str, float] = dict.fromkeys(self.dates, 1.0)
@@ -73,7 +73,7 @@ class Candidates:
                 for form in _forms(token) if phrase.kind == KEYWORD or not at else [token]:
                     self._own[form] = max(self._own.get(form, 0), phrase.weight * (0.3 if at else 1))
         self._own = dict(sorted(self._own.items(), key=lambda pair: -pair[1]))
-        self._prior = self._priors(clues)
+        self._prior = self._priors(features)
         self._joined = [" ".join(words) for words in self._words]
         self._typed_weights = lru_cache(256)(self._typed_weights_of)
         self._beginning = lru_cache(64)(self._beginning_with)
@@ -117,21 +117,21 @@ class Candidates:
             dtype=np.float32,
         )
 
-    def _token_of(self, token: str) -> _Token:
+    def _token_of(self, token: str) -> _CandidateToken:
         word, text = folded(token), self.text_of(token)
         if token.startswith("<") and token[1:]:
             offered = token in self.dates or token == END
         else:
             offered = word not in SIDES and not self._is_barred(token)
-        return _Token(
+        return _CandidateToken(
             text, word, self._corpus.token_ids.get(token, -1), self._corpus.class_id(token), offered
         )
 
-    def _priors(self, clues: Clues) -> Floats:
+    def _priors(self, features: PhotoFeatures) -> Floats:
         """A rough chance of each token, whatever comes before it."""
         corpus = self._corpus
         of_words = self._word_shares.sum(axis=1) + 1e-6 * np.exp(corpus.commonness) * (corpus.commonness > 0)
-        for tag in (tag[:40] for tag in clues.tags):
+        for tag in (tag[:40] for tag in features.tags):
             parts = {
                 tag[start:end]
                 for start in range(len(tag))
@@ -243,7 +243,9 @@ class Candidates:
         ]
         return np.array(signals, np.float32)
 
-    def _beside(self, token: _Token, words: Sequence[str], said: str, prefix: str) -> tuple[bool, ...]:
+    def _beside(
+        self, token: _CandidateToken, words: Sequence[str], said: str, prefix: str
+    ) -> tuple[bool, ...]:
         word = token.word
         return (
             words[-1] + word in self._hashtags and _may_be_joined(word) and words[-1].isalnum(),

@@ -18,10 +18,10 @@ LONGEST_MATCH = 8
 
 
 @dataclass(frozen=True)
-class Captioned:
-    """A photo with a caption. `story` is the same for copies of one."""
+class CorpusPost:
+    """A photo with a caption. `lead_key` is the same for copies of one."""
 
-    story: str
+    lead_key: str
     sentences: Sequence[tuple[str, ...]]
     tags: Sequence[str]
     time: float
@@ -60,7 +60,7 @@ class Corpus:
     """
 
     def __init__(
-        self, posts: Mapping[str, Captioned], names: Mapping[str, str], dictionary: Sequence[str]
+        self, posts: Mapping[str, CorpusPost], names: Mapping[str, str], dictionary: Sequence[str]
     ) -> None:
         """`names` has the class of each word of a name, and `dictionary` the commonest words first."""
         self.posts, self.names = list(posts.values()), names

@@ -12,7 +12,7 @@ from cutline.models.text import lexicon
 
 
 @dataclass(frozen=True)
-class Judged:
+class ScoredCaption:
     """One photo's human post, a caption for it, and the names that a tagger finds in that caption."""
 
     photo: LinkedPost
@@ -25,7 +25,7 @@ def names_it(text: str, name: str, is_person: bool) -> bool:
     return spaced(without_suffix(name.split())[-1] if is_person else name) in spaced(text)
 
 
-def name_scores(judged: Sequence[Judged]) -> dict[str, float | None]:
+def name_scores(judged: Sequence[ScoredCaption]) -> dict[str, float | None]:
     """Precision is judged on the whole human text, and recall on its first sentence."""
     said: list[tuple[bool, bool]] = []
     wanted: list[tuple[bool, bool]] = []
@@ -45,7 +45,7 @@ def name_scores(judged: Sequence[Judged]) -> dict[str, float | None]:
     }
 
 
-def wording_scores(judged: Sequence[Judged]) -> dict[str, float | None]:
+def wording_scores(judged: Sequence[ScoredCaption]) -> dict[str, float | None]:
     """`said` is the share of the hidden first sentence's words in a caption, so silence does not win."""
     said = [_telling(one.photo.lead) for one in judged]
     shares = [

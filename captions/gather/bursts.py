@@ -10,15 +10,15 @@ ALIKE = 0.9
 _REACH_SECONDS = 60
 
 
-def is_burst(post: Post, other: Post, look: float | None = None) -> bool:
+def is_burst(post: Post, other: Post, similarity: float | None = None) -> bool:
     """Whether one camera shot the two with no pause, and they look alike as far as can be told."""
     pair = (post, other)
     timed = all(one.taken and one.taken.precision == "second" and not one.taken.doubt for one in pair)
     # Where there is no picture to go by, the very same second is that of an upload.
     timed &= post.time != other.time or all(one.image for one in pair)
-    known = bool(post.camera or post.owner) or look is not None
+    known = bool(post.camera or post.owner) or similarity is not None
     one_camera = known and (post.camera, post.owner) == (other.camera, other.owner)
-    alike = look is None or look >= ALIKE
+    alike = similarity is None or similarity >= ALIKE
     return timed and one_camera and alike and abs(post.time - other.time) <= _GAP_SECONDS
 
 
@@ -37,7 +37,7 @@ def burst_of(graph: GraphReader, photo: LinkedPost) -> list[LinkedPost]:
 
 def _run(graph: GraphReader, photo: LinkedPost, keys: Iterable[str]) -> list[LinkedPost]:
     frames = [photo]
-    for frame in (one for key in keys for one in graph.records([key])):
+    for frame in (one for key in keys for one in graph.photos([key])):
         if not is_burst(frames[-1].post, frame.post):
             break
         frames.append(frame)

@@ -29,13 +29,13 @@ class Candidate:
     witnesses: tuple[Neighbour, ...]
 
 
-def own_names(record: LinkedPost, context: Context) -> dict[str, set[str]]:
+def own_names(other: LinkedPost, context: Context) -> dict[str, set[str]]:
     """The entities in a post's tags and fields, and the places where they stand."""
     found: dict[str, set[str]] = {}
-    for entity, mention in record.mentions:
+    for entity, mention in other.mentions:
         if mention.field not in ("description", "title"):
             found.setdefault(entity, set()).add(mention.field)
-    for key in record.tags - record.settled:
+    for key in other.tags - other.settled:
         if (tag := context.hashtags.get(key)) and tag.entity:
             found.setdefault(tag.entity, set()).add("tag")
     return found
@@ -47,17 +47,17 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
     if not photo.source.text:  # A hidden caption's title is hidden with it.
         for identifier in photo.written:
             own.setdefault(identifier, set()).add("title")
-    say = say_of(context.neighbours)
+    say = neighbour_weights(context.neighbours)
     support: dict[str, float] = {}
     for neighbour, weight in zip(context.neighbours, say, strict=True):
-        for identifier in neighbour.record.written:
-            prominence = 1 if identifier in neighbour.record.lead_entities else 0.3
+        for identifier in neighbour.photo.written:
+            prominence = 1 if identifier in neighbour.photo.lead_entities else 0.3
             support[identifier] = support.get(identifier, 0.0) + weight * prominence
     borrowed = sorted(support, key=lambda entity: (-support[entity], entity))[:_MOST]
     afar = Counter(
         one
         for peer in context.sources[len(say) :]
-        for one in sorted(peer.record.lead_entities & peer.record.written)
+        for one in sorted(peer.photo.lead_entities & peer.photo.written)
     )
     peers = [one for one, _ in afar.most_common()]
     entities = graph.entities(list(dict.fromkeys([*sorted(own), *borrowed, *peers])))
@@ -82,8 +82,8 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
     }
     pairs |= {(m.alias, entity) for entity, m in photo.mentions if m.field == "tag" and m.alias in photo.tags}
     vouched = {entity for key, entity in pairs if key in graph.ruled}
-    records = graph.track_records(photo.post, pairs, context.hidden)
-    tagged = [own_names(neighbour.record, context) for neighbour in context.neighbours]
+    others = graph.track_records(photo.post, pairs, context.hidden)
+    tagged = [own_names(neighbour.photo, context) for neighbour in context.neighbours]
     people = {one for one, entity in entities.items() if entity.kind == "Person"}
     habits = _habits(graph, context, tagged)
     candidates = []
@@ -94,7 +94,7 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
             **_of_context(identifier, bool(places), context.neighbours, say, tagged, people),
         }
         if places:
-            named, captions = records.get(identifier, (0, 0))
+            named, captions = others.get(identifier, (0, 0))
             signals |= {
                 "own": 1.0,
                 "own_surname": float("surname" in places),
@@ -110,7 +110,7 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
             signals["others_tagged"] = float(bool(own.keys() & people))
         side = "person" if identifier in people else "other"
         features = {f"{side}.{name}": value for name, value in signals.items() if value}
-        witnesses = tuple(one for one in context.sources if identifier in one.record.written)
+        witnesses = tuple(one for one in context.sources if identifier in one.photo.written)
         candidates.append(Candidate(entity, features, places, witnesses))
     return candidates
 
@@ -123,7 +123,7 @@ def _habits(graph: GraphReader, context: Context, tagged: Sequence[Collection[st
     closest = list(zip(context.neighbours, tagged, strict=True))[:_HABIT]
     entities = graph.entities(sorted({one for _, own in closest for one in own}))
     counts: Counter[tuple[bool, bool]] = Counter(
-        (entities[one].kind == "Person", one in neighbour.record.lead_entities)
+        (entities[one].kind == "Person", one in neighbour.photo.lead_entities)
         for neighbour, own in closest
         for one in own
         if one in entities
@@ -152,7 +152,7 @@ def _in_company(
     graph: GraphReader, context: Context, bearers: Sequence[str], own: Collection[str]
 ) -> str | None:
     """The one whom QCV finds to go with the photo's other names far better than any rival does."""
-    keys = [one.record.post.key for one in context.sources]
+    keys = [one.photo.post.key for one in context.sources]
     company = [{one: 1.0} for one in sorted(own)[: EXACT_SLOTS - 1]]
     alone = validate(graph.database, keys, company).score
     gains = {
@@ -167,18 +167,18 @@ def surname_of(person: Entity) -> str:
     return surname_key(person.name)
 
 
-def author(record: LinkedPost) -> str:
+def author(photo: LinkedPost) -> str:
     """Who stands behind a post. Where that is unknown, its file does."""
-    return record.post.owner or record.post.collection
+    return photo.post.owner or photo.post.collection
 
 
-def say_of(neighbours: Sequence[Neighbour]) -> list[float]:
+def neighbour_weights(neighbours: Sequence[Neighbour]) -> list[float]:
     """Each neighbour's weight. An author's second post counts a half, the third a third."""
     seen: Counter[str] = Counter()
     weights = []
     for neighbour in neighbours:
-        seen[author(neighbour.record)] += 1
-        weights.append(neighbour.closeness**_SHARPNESS / seen[author(neighbour.record)])
+        seen[author(neighbour.photo)] += 1
+        weights.append(neighbour.closeness**_SHARPNESS / seen[author(neighbour.photo)])
     return weights
 
 
@@ -218,8 +218,8 @@ def _of_context(
     if not neighbours:
         return {"no_context": 1.0}
     total = sum(say) + 0.01
-    naming = [index for index, one in enumerate(neighbours) if entity in one.record.written]
-    leading = [index for index in naming if entity in neighbours[index].record.lead_entities]
+    naming = [index for index, one in enumerate(neighbours) if entity in one.photo.written]
+    leading = [index for index in naming if entity in neighbours[index].photo.lead_entities]
     share, lead_share = (sum(say[index] for index in indexes) / total for indexes in (naming, leading))
     closest = max((neighbours[index].closeness for index in leading), default=0.0)
     signals = {
@@ -229,9 +229,9 @@ def _of_context(
         "closest_text": max((neighbours[index].closeness for index in naming), default=0.0),
         "captions": math.log1p(len(naming)) / 2,
         "agreed": share * min(1.0, math.log(len(naming) or 1) / 1.5),
-        "authors": math.log(len({author(neighbours[index].record) for index in naming}) or 1),
+        "authors": math.log(len({author(neighbours[index].photo) for index in naming}) or 1),
         "in_nearest": float(0 in naming),
-        "passed_over": neighbours[0].closeness * (entity not in neighbours[0].record.written),
+        "passed_over": neighbours[0].closeness * (entity not in neighbours[0].photo.written),
     }
     with_tag = [index for index in range(len(neighbours)) if entity in tagged[index]]
     if own:
@@ -240,7 +240,7 @@ def _of_context(
     lost = sum(say[index] for index in naming if index in with_tag)
     signals["tag_missing_here"] = lost / (sum(say[index] for index in naming) or 1)
     if entity in people and leading:
-        company = len(neighbours[leading[0]].record.lead_entities & people)
+        company = len(neighbours[leading[0]].photo.lead_entities & people)
         signals |= {"alone": float(company == 1), "in_group": closest * (company > 2)}
     return signals
 

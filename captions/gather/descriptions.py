@@ -15,7 +15,7 @@ _COLLECTIVE = ("group", "crowd", "couple", "pair", "line", "row", "number")
 
 
 @dataclass(frozen=True)
-class Described:
+class MainClause:
     """`noun`, `verb` and `object` are lemmas. `nouns` holds every noun of the sentence."""
 
     noun: str
@@ -25,7 +25,7 @@ class Described:
     nouns: tuple[str, ...] = ()
 
 
-def described(description: str, parser: Parser) -> Described | None:
+def main_clause(description: str, parser: Parser) -> MainClause | None:
     text = re.split(r"(?<=[.!?])\s", " ".join(description.split()))[0]
     text = _PREAMBLE.sub("", _PREAMBLE.sub("", text, 1), 1)
     if not re.search(r"\w", text):
@@ -45,7 +45,7 @@ def described(description: str, parser: Parser) -> Described | None:
     nouns = tuple(
         _lemma(one.text) for one in parse.tokens if one.tag.startswith("NN") and one.dep != "compound"
     )
-    return Described(_lemma(noun.text), plural or noun.tag == "NNS", lemma, target, nouns)
+    return MainClause(_lemma(noun.text), plural or noun.tag == "NNS", lemma, target, nouns)
 
 
 def _lemma(noun: str) -> str:

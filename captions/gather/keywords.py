@@ -73,5 +73,5 @@ def _is_name(text: str, context: Context, wordnet: WordNet) -> bool:
     mentioned = any(one.alias == key and one.weight > 0.1 for _, one in context.photo.mentions)
     if mentioned or (wordnet.is_name(text) and not is_plural):
         return True
-    leads = [one.record.lead for one in context.peers.get(key, ())]
+    leads = [one.photo.lead for one in context.peers.get(key, ())]
     return sum(f" {text.title()}" in lead for lead in leads) > sum(f" {text}" in lead for lead in leads)

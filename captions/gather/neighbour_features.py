@@ -57,22 +57,22 @@ def first_guess(features: Mapping[str, float]) -> float:
 
 def among(photo: LinkedPost, found: Sequence[tuple[LinkedPost, dict[str, float]]]) -> None:
     """Add how each neighbour stands beside the others. They come in the order of the first guess."""
-    users = Counter(tag for record, _ in found for tag in record.tags)
+    users = Counter(tag for linked, _ in found for tag in linked.tags)
 
     def mass(tags: Collection[str]) -> float:
         """A tag that all of the context has does not tell them apart, however rare it is in the library."""
         return sum(math.log((len(found) + 1) / (users[tag] + 0.5)) for tag in tags)
 
-    gaps = sorted(abs(record.post.time - photo.post.time) for record, _ in found)
+    gaps = sorted(abs(linked.post.time - photo.post.time) for linked, _ in found)
     most = max((features["tags_covered"] for _, features in found), default=0.0)
-    voters = [(record, (one["tags_covered"] * one["tags_matched"]) ** 2) for record, one in found[:_VOTERS]]
+    voters = [(linked, (one["tags_covered"] * one["tags_matched"]) ** 2) for linked, one in found[:_VOTERS]]
     own = mass(photo.tags & users.keys())
-    for record, features in found:
-        gap = abs(record.post.time - photo.post.time)
-        others = [(other, say) for other, say in voters if other is not record]
-        agreed = sum(say * likeness(record.lead, other.lead) for other, say in others)
+    for linked, features in found:
+        gap = abs(linked.post.time - photo.post.time)
+        others = [(other, say) for other, say in voters if other is not linked]
+        agreed = sum(say * likeness(linked.lead, other.lead) for other, say in others)
         features |= {
-            "telling_tags": 2 * mass(photo.tags & record.tags) / (own + mass(record.tags) + 1),
+            "telling_tags": 2 * mass(photo.tags & linked.tags) / (own + mass(linked.tags) + 1),
             "most_tags": float(math.isclose(features["tags_covered"], most)),
             "nearest_in_time": 2 / (1 + gaps.index(gap) + gaps.count(gap)),
             "few_rivals": 1 / len(found),

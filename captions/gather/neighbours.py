@@ -30,16 +30,16 @@ _STAMP = 0.9  # The closeness of a photo's own stamped description.
 
 @dataclass(frozen=True)
 class Neighbour:
-    record: LinkedPost
+    photo: LinkedPost
     features: Features
     closeness: float  # How alike its caption and the photo's are expected to be, from 0 to 1.
     shared: frozenset[str]
-    look: float | None
+    similarity: float | None
     burst: bool
 
     def seconds_from(self, photo: LinkedPost) -> float:
         """Infinite unless both clocks give the second."""
-        posts = photo.post, self.record.post
+        posts = photo.post, self.photo.post
         timed = all(one.taken and one.taken.precision == "second" and not one.taken.doubt for one in posts)
         return abs(posts[0].time - posts[1].time) if timed else math.inf
 
@@ -61,11 +61,11 @@ class Context:
     @cached_property
     def sources(self) -> tuple[Neighbour, ...]:
         """The neighbours, and then the peers that are none of them, those with most tags in common first."""
-        others = {one.record.lead_key: one for found in self.peers.values() for one in found}
+        others = {one.photo.lead_key: one for found in self.peers.values() for one in found}
         for one in self.neighbours:
-            others.pop(one.record.lead_key, None)
+            others.pop(one.photo.lead_key, None)
         ordered = sorted(
-            others.values(), key=lambda one: (-overlap(self.photo, one.record), one.record.lead_key)
+            others.values(), key=lambda one: (-overlap(self.photo, one.photo), one.photo.lead_key)
         )
         return *self.neighbours, *ordered
 
@@ -73,24 +73,24 @@ class Context:
     def closest(self) -> tuple[Neighbour, ...]:
         """The first neighbours and peers, and for each keyword a few captions that spell it out."""
         others = self.sources[len(self.neighbours) :]
-        wanted = {one.record for one in (*self.neighbours[:_CLOSEST], *others[:_CLOSEST_PEERS])}
+        wanted = {one.photo for one in (*self.neighbours[:_CLOSEST], *others[:_CLOSEST_PEERS])}
         for tag in self.photo.post.keywords:
             parts, key = set(lexicon.stems(tag.partition("(")[0])), squash(tag)
-            carrying = [one.record for one in self.sources if key in one.record.tags]
+            carrying = [one.photo for one in self.sources if key in one.photo.tags]
             spelling = [one for one in carrying if parts <= one.lead_stems or not carrying[_PER_KEYWORD:]]
             wanted.update(spelling[:_PER_KEYWORD])
-        return tuple(one for one in self.sources if one.record in wanted)
+        return tuple(one for one in self.sources if one.photo in wanted)
 
     def is_passed_over(self, tag: str) -> bool:
         """Whether several captions carry a keyword and none says it, as with a desk's housekeeping."""
-        carrying = [one.record for one in self.sources if squash(tag) in one.record.tags]
+        carrying = [one.photo for one in self.sources if squash(tag) in one.photo.tags]
         parts = set(lexicon.stems(tag.partition("(")[0]))
         return len(carrying) >= _PER_KEYWORD and not any(parts <= one.text_stems for one in carrying)
 
     @cached_property
     def shoot(self) -> tuple[Neighbour, ...]:
         """The neighbours that were shot with the photo."""
-        return tuple(one for one in self.neighbours if _same_shoot(self.photo.post, one.record.post))
+        return tuple(one for one in self.neighbours if _same_shoot(self.photo.post, one.photo.post))
 
     @cached_property
     def scene_edits(self) -> tuple[Neighbour, ...]:
@@ -98,15 +98,15 @@ class Context:
         return tuple(
             one
             for one in self.neighbours
-            if one.record.post.decided
-            and one.record.source.state == "edited"
-            and (one.burst or is_same_scene(one.seconds_from(self.photo), one.look))
+            if one.photo.post.decided
+            and one.photo.source.state == "edited"
+            and (one.burst or is_same_scene(one.seconds_from(self.photo), one.similarity))
         )
 
     @property
     def pictures(self) -> list[str]:
         """Those whose look could change the order of the neighbours, the photo's own first."""
-        others = [one.record.post.image for one in self.neighbours[:_CLOSEST] if one.record.post.image]
+        others = [one.photo.post.image for one in self.neighbours[:_CLOSEST] if one.photo.post.image]
         return [self.photo.post.image, *others] if self.photo.post.image and others else []
 
 
@@ -130,37 +130,37 @@ def find_context(
     hidden = graph.hidden | {photo.lead_key} if photo.source.text else graph.hidden
     shot = {frame.post.key: frame for frame in frames if frame.lead_key not in hidden}
     near = [*shot.values(), *(one for one in _nearest(graph, photo, hidden) if one.post.key not in shot)]
-    hashtags = graph.hashtags(photo.tags.union(*(record.tags for record in near)))
+    hashtags = graph.hashtags(photo.tags.union(*(other.tags for other in near)))
     rarity = {key: math.log((graph.posts + 1) / tag.posts) + 0.1 for key, tag in hashtags.items()}
     found = [
-        (record, alone(photo, record, rarity))
-        for record in near
-        if record.post.key in shot or _is_context(photo, record, hashtags)
+        (other, alone(photo, other, rarity))
+        for other in near
+        if other.post.key in shot or _is_context(photo, other, hashtags)
     ]
     distinct: dict[str, tuple[LinkedPost, dict[str, float]]] = {}
-    for record, features in sorted(
+    for other, features in sorted(
         found, key=lambda pair: (pair[0].post.key not in shot, -first_guess(pair[1]), pair[0].post.key)
     ):
-        distinct.setdefault(record.lead_key, (record, features))
+        distinct.setdefault(other.lead_key, (other, features))
     found = list(distinct.values())[:_NEIGHBOURS]
     among(photo, found)
     neighbours = (
         Neighbour(
-            record,
+            other,
             features,
             probability(weights, features),
-            photo.tags & record.tags,
+            photo.tags & other.tags,
             None,
-            record.post.key in shot or (record.tags == photo.tags and is_burst(photo.post, record.post)),
+            other.post.key in shot or (other.tags == photo.tags and is_burst(photo.post, other.post)),
         )
-        for record, features in found
+        for other, features in found
     )
     ordered = _ordered(neighbours)
-    if sum(one.burst and one.record.post.key not in shot for one in ordered) > 1:
+    if sum(one.burst and one.photo.post.key not in shot for one in ordered) > 1:
         # One burst has one caption. These were filed together, and not shot together.
-        ordered = _ordered(replace(one, burst=one.record.post.key in shot) for one in ordered)
+        ordered = _ordered(replace(one, burst=one.photo.post.key in shot) for one in ordered)
     peers = _peers(graph, photo, hashtags, hidden)
-    hashtags |= graph.hashtags({tag for found in peers.values() for one in found for tag in one.record.tags})
+    hashtags |= graph.hashtags({tag for found in peers.values() for one in found for tag in one.photo.tags})
     return Context(photo, ordered, hashtags, hidden, peers=peers)
 
 
@@ -170,15 +170,20 @@ def with_likeness(context: Context, weights: Weights, embeddings: Mapping[str, f
         return context
     photo, neighbours = context.photo, []
     for one in context.neighbours:
-        look = embeddings.get(one.record.post.image or "")
+        similarity = embeddings.get(one.photo.post.image or "")
         features = {
             **one.features,
-            "look": 5 * ((min(embeddings.values()) if look is None else look) - max(embeddings.values())),
+            "look": 5
+            * ((min(embeddings.values()) if similarity is None else similarity) - max(embeddings.values())),
         }
-        timed = one.record.tags == photo.tags and is_burst(photo.post, one.record.post, look)
-        burst = timed or (one.burst and (look is None or look >= ALIKE or one.record.tags != photo.tags))
+        timed = one.photo.tags == photo.tags and is_burst(photo.post, one.photo.post, similarity)
+        burst = timed or (
+            one.burst and (similarity is None or similarity >= ALIKE or one.photo.tags != photo.tags)
+        )
         closeness = probability(weights, features)
-        neighbours.append(replace(one, features=features, closeness=closeness, look=look, burst=burst))
+        neighbours.append(
+            replace(one, features=features, closeness=closeness, similarity=similarity, burst=burst)
+        )
     return replace(context, neighbours=_ordered(neighbours))
 
 
@@ -192,8 +197,8 @@ def _peers(
     shared = [key for key in photo.tags if key in hashtags and hashtags[key].posts > 1]
     tags = sorted(shared, key=lambda key: (hashtags[key].posts, key))[:_PEER_TAGS]
     return {
-        tag: tuple(Neighbour(one, {}, 0.0, photo.tags & one.tags, None, False) for one in records)
-        for tag, records in graph.peers(photo.post, tags, hidden).items()
+        tag: tuple(Neighbour(one, {}, 0.0, photo.tags & one.tags, None, False) for one in others)
+        for tag, others in graph.peers(photo.post, tags, hidden).items()
     }
 
 
@@ -223,9 +228,9 @@ def _nearest(graph: GraphReader, photo: LinkedPost, hidden: Collection[str]) -> 
                 scores[key] += round(1000 * math.log((graph.posts + 1) / counts[tag]))
                 gaps[key] = abs(time - photo.post.time)
         keys = sorted(scores.keys() - {photo.post.key}, key=lambda key: (-scores[key], gaps[key], key))
-        records = [record for record in graph.records(keys[:_LOADED]) if record.lead_key not in hidden]
-        if accepted or any(one.source.text for one in records):
-            return records
+        others = [other for other in graph.photos(keys[:_LOADED]) if other.lead_key not in hidden]
+        if accepted or any(one.source.text for one in others):
+            return others
     return []
 
 

@@ -24,16 +24,16 @@ def caption_nouns(context: Context, wordnet: WordNet) -> dict[str, str]:
     """Each noun for a visible thing, as most of the closest captions have it: "a boat", "the Moon"."""
     forms: dict[str, Counter[str]] = {}
     for one in context.closest:
-        for noun, text in _written(one.record, wordnet).items():
+        for noun, text in _written(one.photo, wordnet).items():
             forms.setdefault(noun, Counter())[text] += 1
     return {noun: forms[noun].most_common(1)[0][0] for noun in list(forms)[:_MOST_NOUNS]}
 
 
-def _written(record: LinkedPost, wordnet: WordNet) -> dict[str, str]:
+def _written(photo: LinkedPost, wordnet: WordNet) -> dict[str, str]:
     found: dict[str, str] = {}
-    names = {one.text for _, one in record.in_lead}
+    names = {one.text for _, one in photo.in_lead}
     long_names = "|".join(re.escape(one) for one in names if " " in one) or "$^"
-    for word in re.finditer(rf"{long_names}|\b((?:[Tt]he )?)([A-Za-z][a-z]{{2,}})\b", record.lead):
+    for word in re.finditer(rf"{long_names}|\b((?:[Tt]he )?)([A-Za-z][a-z]{{2,}})\b", photo.lead):
         noun = lexicon.singular((word[2] or "").lower())
         if wordnet.sort(noun) in VISIBLE[:3] and wordnet.is_mostly_noun(noun):
             found.setdefault(noun, word[1].lower() + word[2] if word[2] in names else noun_phrase(noun))

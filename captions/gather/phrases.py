@@ -70,22 +70,22 @@ class CaptionSplitter:
         self._graph = graph
         self.split = lru_cache(20_000)(self._split)
 
-    def _split(self, record: LinkedPost) -> Split:
-        caption = marked_lead(record, self._graph.entities(sorted(record.lead_entities)))
+    def _split(self, photo: LinkedPost) -> Split:
+        caption = marked_lead(photo, self._graph.entities(sorted(photo.lead_entities)))
         masked = caption.masked
         shouted = sum(map(str.isupper, masked)) > sum(map(str.islower, masked))
-        english = record.source.language == "en" and not record.source.has_gaps
+        english = photo.source.language == "en" and not photo.source.has_gaps
         is_prose = english and len(masked) <= LONGEST and not shouted and not _NOT_PROSE.search(masked)
         return split(prepared(caption).sub(r"\.$")) if is_prose else Split(Sentence())
 
 
-def marked_lead(record: LinkedPost, entities: Mapping[str, Entity]) -> Sentence:
+def marked_lead(photo: LinkedPost, entities: Mapping[str, Entity]) -> Sentence:
     marks = (
         Mark(mention.start, mention.end, entities[one].kind, one, entities[one].fine, mention.role)
-        for one, mention in record.in_lead
+        for one, mention in photo.in_lead
         if one in entities
     )
-    lead = Sentence(record.lead, tuple(marks))
+    lead = Sentence(photo.lead, tuple(marks))
     # A short form's full stop is easily lost. Each run has its own spelling of the states.
     short = (one for one in lead.marks if one.fine == "Region" and is_state(lead.spelling(one)))
     return lead.edit(

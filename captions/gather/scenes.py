@@ -16,30 +16,30 @@ _OPEN = 30  # A frame is held against so many scenes, and so many frames of each
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class SceneFrame:
     """`has_clock` says that its time is known to the second."""
 
     key: str
     time: float
     has_clock: bool
     tags: frozenset[str]
-    look: NDArray[np.float32] | None
+    embedding: NDArray[np.float32] | None
 
 
-def is_same_scene(seconds: float, look: float | None) -> bool:
+def is_same_scene(seconds: float, similarity: float | None) -> bool:
     """`seconds` is infinite where a clock is unknown, and the look must then decide."""
-    likeness = _UNSEEN if look is None else look
+    likeness = _UNSEEN if similarity is None else similarity
     return any(seconds <= reach and likeness >= least for reach, least in _REACHES) or (
         math.isinf(seconds) and likeness >= _REACHES[-1][1]
     )
 
 
-def are_one_scene(one: Frame, other: Frame) -> bool:
+def are_one_scene(one: SceneFrame, other: SceneFrame) -> bool:
     seconds = abs(one.time - other.time)
     if seconds > DAY:
         return False
     is_timed = one.has_clock and other.has_clock
-    if one.look is None or other.look is None:
+    if one.embedding is None or other.embedding is None:
         same = one.tags == other.tags and bool(one.tags)
         return (same and not is_timed) or (
             is_timed and is_same_scene(seconds, _REACHES[2][1] if same else None)
@@ -47,19 +47,19 @@ def are_one_scene(one: Frame, other: Frame) -> bool:
     return is_same_scene(seconds if is_timed else math.inf, likeness_of(one, other))
 
 
-def likeness_of(one: Frame, other: Frame) -> float:
-    if one.look is None or other.look is None:
+def likeness_of(one: SceneFrame, other: SceneFrame) -> float:
+    if one.embedding is None or other.embedding is None:
         return _UNSEEN * len(one.tags & other.tags) / (len(one.tags | other.tags) or 1)
-    return float(one.look @ other.look)
+    return float(one.embedding @ other.embedding)
 
 
-def scenes_of(frames: Sequence[Frame]) -> list[list[Frame]]:
+def scenes_of(frames: Sequence[SceneFrame]) -> list[list[SceneFrame]]:
     """Each frame joins the recent scene that has the frame most like it.
 
     Frames and scenes are in time order.
     """
-    scenes: list[list[Frame]] = []
-    recent: list[list[Frame]] = []
+    scenes: list[list[SceneFrame]] = []
+    recent: list[list[SceneFrame]] = []
     for frame in sorted(frames, key=lambda one: (one.time, one.key)):
         fitting = [
             (likeness_of(frame, one), at)
@@ -74,7 +74,7 @@ def scenes_of(frames: Sequence[Frame]) -> list[list[Frame]]:
     return scenes
 
 
-def most_typical(frames: Sequence[Frame]) -> Frame:
+def most_typical(frames: Sequence[SceneFrame]) -> SceneFrame:
     """The one that is most like the others, which is the earliest where nothing tells them apart."""
     sample = frames[:: len(frames) // _OPEN + 1]
     return max(frames, key=lambda one: round(sum(likeness_of(one, other) for other in sample), 4))

@@ -43,25 +43,25 @@ class HouseStyle:
 
 def style_sources(graph: GraphReader, context: Context) -> list[LinkedPost]:
     """The captions that the draft draws on. Where they are few, the desk's latest of any kind join them."""
-    records = [one.record for one in context.closest][:_ASKED]
-    if len(records) < _ASKED / 2:
-        post, known = context.photo.post, {one.lead_key for one in records}
+    others = [one.photo for one in context.closest][:_ASKED]
+    if len(others) < _ASKED / 2:
+        post, known = context.photo.post, {one.lead_key for one in others}
         house = [one for one in graph.house(post, context.hidden) if one.lead_key not in known]
-        records += ([one for one in house if one.post.owner == post.owner] or house)[: _ASKED // 2]
-    return [one for one in records if one.source.state != "accepted"]
+        others += ([one for one in house if one.post.owner == post.owner] or house)[: _ASKED // 2]
+    return [one for one in others if one.source.state != "accepted"]
 
 
-def house_style(graph: GraphReader, records: Sequence[LinkedPost], splitter: CaptionSplitter) -> HouseStyle:
+def house_style(graph: GraphReader, photos: Sequence[LinkedPost], splitter: CaptionSplitter) -> HouseStyle:
     rostered = {squash(member.name) for roster in graph.rosters for member in roster.members}
-    forms = Counter(form for record in records for form in _introductions(record, rostered))
-    dates = [found[0] for record in records for found in DATE.finditer(record.lead) if is_full_date(found[0])]
+    forms = Counter(form for photo in photos for form in _introductions(photo, rostered))
+    dates = [found[0] for photo in photos for found in DATE.finditer(photo.lead) if is_full_date(found[0])]
     return HouseStyle(
-        _order([one.part for one in splitter.split(record).phrases] for record in records),
+        _order([one.part for one in splitter.split(photo).phrases] for photo in photos),
         DateStyle.of(*dates),
         forms.most_common(1)[0][0] if forms else Introduction(),
         list_style(
             (one.lead, [mention.end for _, mention in one.in_lead if mention.kind == "Person"])
-            for one in records
+            for one in photos
         ),
     )
 
@@ -76,10 +76,10 @@ def _order(captions: Iterable[list[Part]]) -> tuple[Part, ...]:
     )
 
 
-def _introductions(record: LinkedPost, rostered: set[str]) -> Iterator[Introduction]:
-    others = [mention for _, mention in record.in_lead if mention.kind != "Person"]
-    for _, person in record.in_lead:
-        before, after = record.lead[: person.start], record.lead[person.end :]
+def _introductions(photo: LinkedPost, rostered: set[str]) -> Iterator[Introduction]:
+    others = [mention for _, mention in photo.in_lead if mention.kind != "Person"]
+    for _, person in photo.in_lead:
+        before, after = photo.lead[: person.start], photo.lead[person.end :]
         leading, trailing = _NUMBER_BEFORE.search(before), _NUMBER_AFTER.match(after)
         if person.kind != "Person" or not (leading or trailing or person.alias in rostered):
             continue
@@ -94,7 +94,7 @@ def _introductions(record: LinkedPost, rostered: set[str]) -> Iterator[Introduct
                 (
                     f"{joint}{{}}"
                     for one in others
-                    if _TEAM_AFTER.fullmatch(joint := record.lead[end : one.start])
+                    if _TEAM_AFTER.fullmatch(joint := photo.lead[end : one.start])
                 ),
                 "",
             ),

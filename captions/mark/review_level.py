@@ -7,8 +7,8 @@ from cutline.captions import rows
 from cutline.captions.drafts import Draft
 from cutline.captions.facts import Fact
 from cutline.captions.gather.candidates import author
+from cutline.captions.gather.picture_evidence import COMPANY
 from cutline.captions.gather.roster_members import shirt_tags
-from cutline.captions.gather.sightings import COMPANY
 from cutline.captions.graph_reader import GraphReader, LinkedPost
 from cutline.captions.rows import Evidence, Name, Seen
 from cutline.captions.weigh.name_probabilities import is_photographer
@@ -50,7 +50,7 @@ def review_of(graph: GraphReader, photo: LinkedPost, draft: Draft, names: Names)
 def claim_rows(graph: GraphReader, photo: LinkedPost, draft: Draft) -> tuple[rows.Claim, ...]:
     def row(claim: Fact) -> rows.Claim:
         own = [photo] * (claim.ground not in ("captions", "burst", "stamp"))
-        evidence = dict.fromkeys(one.post.id for one in (*own, *graph.records(claim.evidence[:_SOURCES])))
+        evidence = dict.fromkeys(one.post.id for one in (*own, *graph.photos(claim.evidence[:_SOURCES])))
         return rows.Claim(
             claim.part, claim.text.strip(", "), round(claim.probability, 2), tuple(evidence)[:_SOURCES]
         )
@@ -66,22 +66,20 @@ def name_rows(graph: GraphReader, photo: LinkedPost, draft: Draft, names: Names)
 
 
 def witnesses(graph: GraphReader, photo: LinkedPost, scored: Scored) -> list[LinkedPost]:
-    records = [photo] * bool(scored.candidate.own) + [record for one in scored.seen for record in one.like]
-    records = list(
-        {
-            one.post.key: one for one in (*records, *(one.record for one in scored.candidate.witnesses))
-        }.values()
+    others = [photo] * bool(scored.candidate.own) + [other for one in scored.seen for other in one.like]
+    others = list(
+        {one.post.key: one for one in (*others, *(one.photo for one in scored.candidate.witnesses))}.values()
     )
-    if not records:  # The editor asked for it, and the context does not have it.
+    if not others:  # The editor asked for it, and the context does not have it.
         keys = posts_spelling(graph.database, scored.entity.id, _SOURCES)
-        records = graph.records(keys) or [photo]
-    return records
+        others = graph.photos(keys) or [photo]
+    return others
 
 
 def _name(graph: GraphReader, photo: LinkedPost, scored: Scored, text: str) -> Name:
-    records = witnesses(graph, photo, scored)
-    sources = tuple(Evidence(one.post.id, one.post.owner, one.post.url) for one in records[:_SOURCES])
-    authors = len({author(one) for one in records})
+    others = witnesses(graph, photo, scored)
+    sources = tuple(Evidence(one.post.id, one.post.owner, one.post.url) for one in others[:_SOURCES])
+    authors = len({author(one) for one in others})
     confidence = round(scored.confidence, 2)
     return Name(
         text,
@@ -96,7 +94,7 @@ def _name(graph: GraphReader, photo: LinkedPost, scored: Scored, text: str) -> N
 
 def seen_rows(scored: Scored) -> tuple[Seen, ...]:
     return tuple(
-        Seen(one.sign, one.words, (*one.box,), tuple(record.post.id for record in one.like))
+        Seen(one.sign, one.words, (*one.box,), tuple(photo.post.id for photo in one.like))
         for one in scored.seen
     )
 
@@ -117,7 +115,7 @@ def _doubt(graph: GraphReader, claim: Fact, draft: Draft, names: Names) -> str:
     if claim.ground == "own":
         shown = "where the photo was taken" if claim.part == "where" else "what the picture shows"
         return f"“{text}” rests on the photo's own record alone, and may not be {shown}"
-    source = next((one.post.id for one in graph.records(claim.evidence[:1])), "other photos")
+    source = next((one.post.id for one in graph.photos(claim.evidence[:1])), "other photos")
     fault = {"who": "show somebody else", "action": "show another moment", "where": "be of another place"}
     return f"“{text}” comes from {source}, which may {fault.get(claim.part, 'show something else')}"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from anyio.from_thread import BlockingPortal
 
-from cutline.captions.write.model_writer import ModelWriter, Written
+from cutline.captions.write.model_writer import ModelWriter, WriterResult
 from cutline.core.errors import Problem, Report
 from cutline.core.records import Post
 from cutline.core.watchdog import watchdog_suspended
@@ -44,18 +44,18 @@ class AsyncWriter:
 
         return wait
 
-    def start(self, writer: ModelWriter, post: Post) -> Callable[[], Written]:
+    def start(self, writer: ModelWriter, post: Post) -> Callable[[], WriterResult]:
         """Returns what waits for the caption."""
         if not self.model:
-            return Written
+            return WriterResult
         try:
             conversation = writer.conversation(post.key, reduced_jpeg(post.image or ""))
         except UnreadablePicture as cause:
             self.report(Problem(post.image or post.id, None, str(cause)))
-            return Written
+            return WriterResult
         future = self.portal.start_task_soon(writer.write, self.model, conversation)
 
-        def wait() -> Written:
+        def wait() -> WriterResult:
             with watchdog_suspended():
                 written = future.result()
             if written.failure and not written.failure.quiet:

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from cutline.captions.brief.background import background_of
 from cutline.captions.brief.brief_names import date_fact
-from cutline.captions.brief.build import Weighed, build_brief
+from cutline.captions.brief.build import ScoredFacts, build_brief
 from cutline.captions.brief.title import own_title
 from cutline.captions.check.checker import Checker, Refusal
 from cutline.captions.drafts import WHOLE_SENTENCE, Draft
 from cutline.captions.gather.bursts import burst_of, captioned_frames, lead_of
 from cutline.captions.gather.neighbours import Context, find_context, with_stamp
 from cutline.captions.gather.phrases import CaptionSplitter
+from cutline.captions.gather.picture_evidence import PictureReading
 from cutline.captions.gather.picture_similarity import alike_bursts, with_picture_likeness
 from cutline.captions.gather.roster_members import code_texts, members_for, number_of, tagged_members
-from cutline.captions.gather.sightings import PictureReading
 from cutline.captions.gather.style import house_style, style_sources
 from cutline.captions.graph_reader import GraphReader, LinkedPost
 from cutline.captions.mark.review_level import READY
@@ -39,7 +39,7 @@ from cutline.captions.weigh.scored_names import Names
 from cutline.captions.weigh.setting import SettingScorer
 from cutline.captions.weigh.subject import SubjectScorer
 from cutline.captions.write.built_in import write_drafts
-from cutline.captions.write.model_writer import ModelWriter, Written
+from cutline.captions.write.model_writer import ModelWriter, WriterResult
 from cutline.core.records import IDLE_WEIGHT
 from cutline.graph.review.stored_draft import StoredReply
 from cutline.models.text.taggers import Taggers
@@ -147,15 +147,15 @@ class Captioner(Method):
         ]
         contexts = with_picture_likeness(self._vision, contexts, weights)
         if self._model:
-            self._model.look_at(photo.post.image for photo, _ in jobs)
+            self._model.extract_features(photo.post.image for photo, _ in jobs)
         return [with_stamp(one) if graph.is_stamped(one.photo) else one for one in contexts]
 
-    def _weigh(self, context: Context, view: PictureReading) -> Weighed:
+    def _weigh(self, context: Context, view: PictureReading) -> ScoredFacts:
         graph, options, photo = self._graph, self._options, context.photo
         names = self._weigh_names(context, view)
         style = house_style(graph, style_sources(graph, context), self._splitter)
         style = replace(style, introduction=options.style.introduction or style.introduction)
-        keys = [one.record.post.key for one in context.neighbours]
+        keys = [one.photo.post.key for one in context.neighbours]
         chooser = SlotFiller(graph.database, keys, names, options.qcv, options.relations)
         filler = reused = None
         if (template := template_of(context)) and options.mask.forbids(template):
@@ -172,11 +172,11 @@ class Captioner(Method):
         else:
             reused = reused_sentence(graph, context, chooser, options.mask, style.introduction, self.parser)
         verbs = self._actions.weigh(context, names, code_texts(graph.rosters, photo.post))
-        if self._model and (told := photo.post.image and self._model.describe(photo.post.image)):
+        if self._model and (descriptions := photo.post.image and self._model.describe(photo.post.image)):
             verbs += self._actions.of_model(
-                in_general_words(told[0].text, self._model.describer.blueprint.slots), photo
+                in_general_words(descriptions[0].text, self._model.describer.config.slots), photo
             )
-        return Weighed(
+        return ScoredFacts(
             context,
             names,
             style,
@@ -209,7 +209,7 @@ class Captioner(Method):
         names = self._seen.amended(names, view, context, rostered).in_order_of(options.review.listed)
         return with_match(graph, context, names, mask) if options.relations else names
 
-    def _with_subjects(self, weighed: Sequence[Weighed]) -> list[Weighed]:
+    def _with_subjects(self, weighed: Sequence[ScoredFacts]) -> list[ScoredFacts]:
         """The pictures choose the subjects of the photos that have no people and no words of their own."""
         paths = [one.context.photo.post.image for one in weighed]
         seen = self._vision.readable(filter(None, paths)) if self._vision else set()
@@ -221,16 +221,18 @@ class Captioner(Method):
             for one, path in zip(weighed, paths, strict=True)
         ]
 
-    def _ask(self, checker: Checker, photo: LinkedPost, earlier: StoredReply | None) -> Callable[[], Written]:
+    def _ask(
+        self, checker: Checker, photo: LinkedPost, earlier: StoredReply | None
+    ) -> Callable[[], WriterResult]:
         """A model that cannot see the picture would have to make up what it shows, so it is not asked."""
         if not (self._writing and checker.brief.has_picture and (earlier or self._writing.model)):
-            return Written
+            return WriterResult
         writer = ModelWriter(checker)
         if earlier and (kept := writer.keep(earlier)):
             return lambda: kept
         return self._writing.start(writer, photo.post)
 
-    def _marked(self, weighed: Weighed, checker: Checker, written: Written) -> Outcome:
+    def _marked(self, weighed: ScoredFacts, checker: Checker, written: WriterResult) -> Outcome:
         context, names = weighed.context, _with_notes(weighed.names, written)
         if not (drafts := self._drafts(checker, written.draft)):
             outcome = self._empty_outcome(context, names, _what_would_help(context.photo, self._vision))
@@ -258,12 +260,12 @@ class Captioner(Method):
 
 def _gives_actions(model: TrainedModel) -> bool:
     """A model that learned names as words writes a broken sentence without them."""
-    blueprint = model.describer.blueprint
-    named = blueprint.target in ("raw", "compressed")
-    return blueprint.saw_photos and not named and blueprint.eyes.regions != "file"
+    config = model.describer.config
+    named = config.target in ("raw", "compressed")
+    return config.saw_photos and not named and config.backbone.regions != "file"
 
 
-def _with_notes(names: Names, written: Written) -> Names:
+def _with_notes(names: Names, written: WriterResult) -> Names:
     """With why the built-in draft stands, and with whom the model would have named on the shortlist."""
     if refusal := written.refusal:
         note = f"the model's caption was refused, since {refusal.cause}, so this is the built-in draft"

@@ -18,12 +18,12 @@ def explanation(graph: GraphReader, captioner: Method, photo: LinkedPost) -> dic
         "tags": list(post.keywords),
         "context": [
             {
-                "id": one.record.post.id,
+                "id": one.photo.post.id,
                 "closeness": round(one.closeness, 2),
-                "look": None if one.look is None else round(one.look, 2),
+                "look": None if one.similarity is None else round(one.similarity, 2),
                 "burst": one.burst,
                 "shared_tags": sorted(one.shared),
-                "caption": one.record.lead,
+                "caption": one.photo.lead,
             }
             for one in outcome.context.neighbours
         ],
@@ -34,7 +34,7 @@ def explanation(graph: GraphReader, captioner: Method, photo: LinkedPost) -> dic
                 "probability": round(one.probability, 2),
                 "verdict": "named" if identifier in used else verdict(one, outcome.names),
                 "own": sorted(one.candidate.own),
-                "evidence": [witness.record.post.id for witness in one.candidate.witnesses],
+                "evidence": [witness.photo.post.id for witness in one.candidate.witnesses],
                 "seen": list(map(asdict, seen_rows(one))),
                 "signals": {name: round(value, 2) for name, value in one.candidate.features.items()},
             }
@@ -44,7 +44,7 @@ def explanation(graph: GraphReader, captioner: Method, photo: LinkedPost) -> dic
             {
                 "score": round(draft.chance, 2),
                 "origin": draft.origin,
-                "from": next((one.post.id for one in graph.records([draft.source or ""])), None),
+                "from": next((one.post.id for one in graph.photos([draft.source or ""])), None),
                 "template": draft.template or draft.sentence.with_slots(),
                 "filled": captioner.worded(draft, post),
             }

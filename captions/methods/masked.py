@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from cutline.captions.drafts import Draft
-from cutline.captions.gather.descriptions import Described, described
+from cutline.captions.gather.descriptions import MainClause, main_clause
 from cutline.captions.gather.neighbours import Context, find_context
 from cutline.captions.gather.picture_similarity import with_picture_likeness
 from cutline.captions.gather.style import Introduction
@@ -85,7 +85,7 @@ class MaskedCaptioner(Method):
     ) -> None:
         super().__init__(graph, taggers, options)
         self._rankers, self._vision, self._model, self._things = rankers, vision, model, things
-        self._kinds = model.describer.blueprint.slots
+        self._kinds = model.describer.config.slots
         unknown = (term.typed for term in options.mask.include if not (term.type or term.entities))
         self._unknown = [f"the model has no word for {typed}" for typed in unknown]
         # An empty slot would bring an excluded word back: "a person".
@@ -96,7 +96,7 @@ class MaskedCaptioner(Method):
         ]
 
     def captions(self, photos: Sequence[LinkedPost]) -> list[Outcome]:
-        self._model.look_at(photo.post.image for photo in photos)
+        self._model.extract_features(photo.post.image for photo in photos)
         weights = self._rankers.neighbours
         contexts = [find_context(self._graph, photo, weights) for photo in photos]
         return list(map(self._caption, with_picture_likeness(self._vision, contexts, weights)))
@@ -113,7 +113,7 @@ class MaskedCaptioner(Method):
             if post.image
             else None
         )
-        chooser = SlotFiller(self._graph.database, [one.record.post.key for one in context.neighbours], names)
+        chooser = SlotFiller(self._graph.database, [one.photo.post.key for one in context.neighbours], names)
         kept = self._with_seen_subjects(descriptions or (), post.image or "")
         found = [(one, draft) for one in kept if (draft := self._draft(one, chooser, context))]
         if not found:
@@ -131,14 +131,18 @@ class MaskedCaptioner(Method):
     def _with_seen_subjects(self, descriptions: Sequence[Description], image: str) -> Sequence[Description]:
         """A model that may not name its subject makes up another. Only what it says unsteered may step in."""
         free = self._model.describe(image) if descriptions and self._things.exclude else None
-        told = self._described(free[0]) if free else None
-        if not (told and self._things.forbid(f"a {told.noun}")):
+        clause = self._described(free[0]) if free else None
+        if not (clause and self._things.forbid(f"a {clause.noun}")):
             return descriptions
-        seen = {*told.nouns, *self._wordnet.broader(told.noun), *map(lexicon.singular, self._things.include)}
+        seen = {
+            *clause.nouns,
+            *self._wordnet.broader(clause.noun),
+            *map(lexicon.singular, self._things.include),
+        }
         return [one for one in descriptions if (other := self._described(one)) and other.noun in seen]
 
-    def _described(self, description: Description) -> Described | None:
-        return described(in_general_words(description.text, self._kinds), self.parser)
+    def _described(self, description: Description) -> MainClause | None:
+        return main_clause(in_general_words(description.text, self._kinds), self.parser)
 
     def _draft(self, description: Description, chooser: SlotFiller, context: Context) -> Draft | None:
         """The sentence with the most names that leave it sound and keep the included words, or with none."""

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from cutline.captions.brief.brief import Brief
 from cutline.captions.brief.brief_names import brief_names, date_fact
-from cutline.captions.brief.record import Brief
 from cutline.captions.check.checker import Checker, Refusal
 from cutline.captions.drafts import Draft
 from cutline.captions.facts import Fact

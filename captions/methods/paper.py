@@ -34,7 +34,7 @@ class PaperCaptioner(Method):
         self._model = model
 
     def captions(self, photos: Sequence[LinkedPost]) -> list[Outcome]:
-        self._model.look_at(photo.post.image for photo in photos)
+        self._model.extract_features(photo.post.image for photo in photos)
         return list(map(self._caption, photos))
 
     def _caption(self, photo: LinkedPost) -> Outcome:
@@ -53,7 +53,7 @@ class PaperCaptioner(Method):
         """A name's probability is no more than its share of the context's posts."""
         witnesses: dict[str, list[Neighbour]] = {}
         for neighbour in context.neighbours:
-            for identifier in neighbour.record.written:
+            for identifier in neighbour.photo.written:
                 witnesses.setdefault(identifier, []).append(neighbour)
         ranked = sorted(witnesses, key=lambda one: (-len(witnesses[one]), one))
         scored = {
@@ -97,8 +97,8 @@ class PaperCaptioner(Method):
         return self._model.describe(image, list(dict.fromkeys(filter(None, slots))), banned, self._wordnet)
 
     def _filled(self, description: Description, context: Context, names: Names) -> Draft | None:
-        sentence = with_marks(description.text, self._model.describer.blueprint.slots)
-        posts = [neighbour.record.post.key for neighbour in context.neighbours]
+        sentence = with_marks(description.text, self._model.describer.config.slots)
+        posts = [neighbour.photo.post.key for neighbour in context.neighbours]
         choice = validate(self._graph.database, posts, [_candidates(mark, names) for mark in sentence.marks])
         filled = sentence.edit(
             substitution(sentence, mark, names.scored[entity].entity, keep_article=False)
@@ -117,9 +117,9 @@ def paper_context(graph: GraphReader, photo: LinkedPost) -> Context:
     keys = set().union(*graph.window(photo.post, tags, _COMMON_TAG).values()) - {photo.post.key}
     hidden = graph.hidden | {photo.lead_key} if photo.source.text else graph.hidden
     neighbours = tuple(
-        Neighbour(record, {}, 0.0, record.tags & tags, None, False)
-        for record in graph.records(sorted(keys))
-        if record.lead_key not in hidden
+        Neighbour(other, {}, 0.0, other.tags & tags, None, False)
+        for other in graph.photos(sorted(keys))
+        if other.lead_key not in hidden
     )
     return Context(photo, neighbours, hashtags, hidden)
 

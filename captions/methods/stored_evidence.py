@@ -44,7 +44,7 @@ def stored_evidence(graph: GraphReader, outcome: Outcome) -> dict[str, Any]:
         | {"note": verdict(one, names)}
         for one in others[: _RIVALS + len(names.shortlist)]
     ]
-    leans = [one.record.post.key for one in outcome.context.sources if one.record.post.decided]
+    leans = [one.photo.post.key for one in outcome.context.sources if one.photo.post.decided]
     taught = (each.post for one, _ in cast for seen in one.seen for each in seen.like)
     leans = list(dict.fromkeys([*leans, *(post.key for post in taught if post.decided)]))
     claimed = [list(claim.evidence) for claim in (chosen.claims if chosen else ()) if claim.ground != "own"]
@@ -66,7 +66,7 @@ def stored_evidence(graph: GraphReader, outcome: Outcome) -> dict[str, Any]:
 
 
 def _keys(scored: Scored) -> list[str]:
-    return [one.record.post.key for one in scored.candidate.witnesses]
+    return [one.photo.post.key for one in scored.candidate.witnesses]
 
 
 def _described(scored: Scored, evidence: list[str]) -> dict[str, Any]:
@@ -78,7 +78,7 @@ def _described(scored: Scored, evidence: list[str]) -> dict[str, Any]:
         "type": entity.type,
         "confidence": round(scored.confidence, 2),
         "evidence": list(
-            dict.fromkeys([*(record.post.key for one in scored.seen for record in one.like), *evidence])
+            dict.fromkeys([*(photo.post.key for one in scored.seen for photo in one.like), *evidence])
         ),
         "seen": list(map(asdict, seen_rows(scored))),
     }

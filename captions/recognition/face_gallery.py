@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cutline.captions.graph_reader import LinkedPost
 from cutline.captions.recognition.face_examples import FaceExample
-from cutline.captions.recognition.face_labelling import ENOUGH, Example, FaceLabeller, votes_of
+from cutline.captions.recognition.face_labelling import ENOUGH, FaceLabeller, KnownFace, votes_of
 from cutline.models.logistic import probability
 
 # The distance from a person's mean face at which a match is as likely as not, at most and at least.
@@ -56,7 +56,7 @@ class Gallery:
         chance = probability({"lead": 1 / _SCALE}, {"lead": min(leads)})
         learned = min(1 - 0.12 ** votes_of(examples), 0.98)
         like = sorted(examples, key=lambda one: float(np.linalg.norm(one.vector - face)))[:_NEAREST]
-        return Match(person, chance * learned, tuple(one.told.record for one in like))
+        return Match(person, chance * learned, tuple(one.labelled.photo for one in like))
 
     def nearest(self, face: Vector) -> str | None:
         """The known person whose face it likely is."""
@@ -75,13 +75,13 @@ class Gallery:
             if len(examples := self._examples(one, photo)) > 1 and votes_of(examples) >= 1.5
         )
 
-    def _nearest(self, face: Vector, photo: LinkedPost) -> Iterator[tuple[float, str, list[Example]]]:
+    def _nearest(self, face: Vector, photo: LinkedPost) -> Iterator[tuple[float, str, list[KnownFace]]]:
         for at in np.argsort(_gaps(self._centres, face))[: _NEAREST + 1] if self._people else ():
             examples = self._examples(self._people[at], photo)
             if votes_of(examples) >= ENOUGH - 1e-6:
                 yield float(np.linalg.norm(_centre(examples) - face)), self._people[at], examples
 
-    def _examples(self, person: str, photo: LinkedPost) -> list[Example]:
+    def _examples(self, person: str, photo: LinkedPost) -> list[KnownFace]:
         return [one for one in self.known[person] if not _is_own(one, photo)]
 
     def _limit(self) -> float:
@@ -99,14 +99,14 @@ class Gallery:
         return float(np.clip(np.percentile(nearest, _STRANGERS) - _CLEARANCE, _LIMITS[1], _LIMITS[0]))
 
 
-def _is_own(example: Example, photo: LinkedPost) -> bool:
-    told = example.told
-    return told.record.post.key == photo.post.key or (
-        bool(photo.source.text) and told.story == photo.lead_key
+def _is_own(example: KnownFace, photo: LinkedPost) -> bool:
+    labelled = example.labelled
+    return labelled.photo.post.key == photo.post.key or (
+        bool(photo.source.text) and labelled.source_key == photo.lead_key
     )
 
 
-def _centre(examples: Sequence[Example]) -> Vector:
+def _centre(examples: Sequence[KnownFace]) -> Vector:
     return np.asarray(np.mean([one.vector for one in examples], axis=0), np.float32)
 
 

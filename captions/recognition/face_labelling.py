@@ -27,19 +27,19 @@ Spot = tuple[int, int]  # An example, and a face in it.
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
-    told: LabelledPhoto
+class KnownFace:
+    labelled: LabelledPhoto
     box: Box
     vector: NDArray[np.float32]
     votes: float
 
 
-def votes_of(examples: Iterable[Example]) -> float:
+def votes_of(examples: Iterable[KnownFace]) -> float:
     """Copies of one caption vote once."""
-    stories: dict[str, float] = {}
+    by_source: dict[str, float] = {}
     for one in examples:
-        stories[one.told.story] = max(stories.get(one.told.story, 0.0), one.votes)
-    return sum(stories.values())
+        by_source[one.labelled.source_key] = max(by_source.get(one.labelled.source_key, 0.0), one.votes)
+    return sum(by_source.values())
 
 
 class FaceLabeller:
@@ -57,14 +57,14 @@ class FaceLabeller:
         self._owners: dict[Spot, str] = {}
         self._known: set[str] = set()
 
-    def learn(self) -> tuple[dict[str, list[Example]], list[Example]]:
+    def learn(self) -> tuple[dict[str, list[KnownFace]], list[KnownFace]]:
         """Each known person's faces, and the faces that are left."""
         photos: dict[str, list[Spot]] = {}
         for spot in self._spots:
-            for person in self._examples[spot[0]].told.people:
+            for person in self._examples[spot[0]].labelled.people:
                 photos.setdefault(person, []).append(spot)
         groups = {person: self._groups(spots[:_MOST_FACES]) for person, spots in sorted(photos.items())}
-        known: dict[str, list[Example]] = {}
+        known: dict[str, list[KnownFace]] = {}
         waiting = set(groups)
         while waiting:
             found = {
@@ -76,21 +76,21 @@ class FaceLabeller:
                     known[person] = [self._example(spot, person) for spot in found[person]]
                     self._known.add(person)
                     self._owners |= dict.fromkeys(found[person], person)
-                    waiting |= {one for at, _ in found[person] for one in self._examples[at].told.people}
+                    waiting |= {one for at, _ in found[person] for one in self._examples[at].labelled.people}
             waiting -= known.keys()
         for spot, person in self._further(known):
             known[person].append(replace(self._example(spot, person), votes=_FURTHER))
             self._owners[spot] = person
         return known, [self._example(spot, "") for spot in self._spots if spot not in self._owners]
 
-    def _further(self, known: Mapping[str, Sequence[Example]]) -> list[tuple[Spot, str]]:
+    def _further(self, known: Mapping[str, Sequence[KnownFace]]) -> list[tuple[Spot, str]]:
         """A profile and a full face fall into two groups. Less likeness will do where the name is given."""
         centres = {person: np.mean([one.vector for one in found], axis=0) for person, found in known.items()}
         there = {(at, person) for (at, _), person in self._owners.items()}
         pairs = sorted(
             (float(np.linalg.norm(vector - centres[person])), spot, person)
             for spot, vector in self._vectors.items()
-            for person in self._examples[spot[0]].told.people
+            for person in self._examples[spot[0]].labelled.people
             if person in known and spot not in self._owners
         )
         found: dict[Spot, str | None] = {}
@@ -132,7 +132,7 @@ class FaceLabeller:
             return sorted({*marked, *(best if set(best) & set(marked) else ())})
         if self._votes(best, person) < ENOUGH - 1e-6:
             return []
-        company = {one for at, _ in best for one in self._examples[at].told.people} - {person}
+        company = {one for at, _ in best for one in self._examples[at].labelled.people} - {person}
         rivals = [
             *(self._standing(one, person) for one in others[:1]),
             *(self._standing(best, one) for one in company),
@@ -149,16 +149,16 @@ class FaceLabeller:
         """How often that face is in photos without the name, as a host's or a bodyguard's is."""
         centre = np.mean([self._vectors[spot] for spot in group], axis=0)
         near = np.flatnonzero(self._lengths - 2 * self._table @ centre + centre @ centre < _ELSEWHERE**2)
-        photos = (self._examples[self._spots[at][0]].told for at in near)
-        return len({one.story for one in photos if person not in one.people})
+        photos = (self._examples[self._spots[at][0]].labelled for at in near)
+        return len({one.source_key for one in photos if person not in one.people})
 
     def _votes(self, group: Sequence[Spot], person: str) -> float:
         return votes_of(self._example(spot, person) for spot in group)
 
-    def _example(self, spot: Spot, person: str) -> Example:
+    def _example(self, spot: Spot, person: str) -> KnownFace:
         example = self._examples[spot[0]]
-        return Example(
-            example.told, example.faces[spot[1]].box, self._vectors[spot], self._vote(spot, person)
+        return KnownFace(
+            example.labelled, example.faces[spot[1]].box, self._vectors[spot], self._vote(spot, person)
         )
 
     def _vote(self, spot: Spot, person: str) -> float:
@@ -167,7 +167,7 @@ class FaceLabeller:
         owners: Mapping[int, str] = {
             one: self._owners[at, one] for one in range(len(example.faces)) if (at, one) in self._owners
         }
-        if person not in example.told.people or person in self._known:
+        if person not in example.labelled.people or person in self._known:
             return 0.0
         # A list that puts a known face under another name is wrong, and its other places count for nothing.
         sound = all(owners.get(one, name) == name for one, (name, _) in example.placed.items())
@@ -178,8 +178,8 @@ class FaceLabeller:
         if person in taken.values():
             return 0.0
         shares = {
-            one: _LATER if one in example.told.later else 1.0
-            for one in example.told.people
+            one: _LATER if one in example.labelled.later else 1.0
+            for one in example.labelled.people
             if one not in taken.values() and one not in self._known
         }
         return shares[person] / max(sum(shares.values()), len(example.faces) - len(taken) + example.unseen, 1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cutline.captions.gather.sightings import PictureReading, Sighting
+from cutline.captions.gather.picture_evidence import PictureEvidence, PictureReading
 from cutline.captions.graph_reader import LinkedPost
 from cutline.captions.recognition.face_examples import marked_people
 from cutline.captions.recognition.picture_order import rows_of
@@ -13,10 +13,10 @@ from cutline.captions.weigh.scored_names import STATED, Names
 _MAIN_REGION = 0.5  # Of the smallest named face's width. A smaller face is a passer-by's.
 
 
-def region_sightings(photo: LinkedPost, names: Names) -> Iterator[Sighting]:
+def region_sightings(photo: LinkedPost, names: Names) -> Iterator[PictureEvidence]:
     for box, person in marked_people(photo):
         if person in names.scored and names.scored[person].is_person:
-            yield Sighting(names.scored[person].entity, "region", box, STATED, "face marked here")
+            yield PictureEvidence(names.scored[person].entity, "region", box, STATED, "face marked here")
 
 
 def placed(names: Names, photo: LinkedPost, view: PictureReading) -> Names:

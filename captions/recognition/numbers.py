@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from cutline.captions.gather.picture_evidence import PictureEvidence
 from cutline.captions.gather.roster_members import are_together, is_team
-from cutline.captions.gather.sightings import Sighting
 from cutline.captions.graph_reader import GraphReader, LinkedPost
-from cutline.captions.recognition.team_colours import Kits
+from cutline.captions.recognition.team_colours import TeamColours
 from cutline.captions.recognition.worn_numbers import WornNumber
 from cutline.core.records import Entity, Member
 from cutline.core.spelling import squash
@@ -22,8 +22,8 @@ def number_sightings(
     photo: LinkedPost,
     worn: Sequence[WornNumber],
     teams: set[str],
-    kits: Callable[[], Kits],
-) -> Iterator[Sighting]:
+    kits: Callable[[], TeamColours],
+) -> Iterator[PictureEvidence]:
     """`teams` are those on the photo's rosters. `kits` costs time, and is asked only where it can decide."""
     given = photo.post.batch.teams
     one_sided = len(teams) == 1 or (
@@ -45,7 +45,7 @@ def number_sightings(
             elif not fits:
                 chance, doubt = chance * _OTHER_KIT, f"the colours are not those of {members[0].team}"
         for member, entity in people_of(graph, members):
-            yield Sighting(
+            yield PictureEvidence(
                 entity, "number", one.line.box, chance, words, doubt, one.figure, member, tuple(like[:_LIKE])
             )
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
+from cutline.captions.gather.picture_evidence import UNREAD, PictureEvidence, PictureReading
 from cutline.captions.gather.roster_members import members_for
-from cutline.captions.gather.sightings import UNREAD, PictureReading, Sighting
 from cutline.captions.graph_reader import GraphReader, LinkedPost
 from cutline.captions.recognition.face_gallery import FRONTAL, Gallery
 from cutline.captions.recognition.number_lookup import NumberLookup
 from cutline.captions.recognition.numbers import number_sightings
 from cutline.captions.recognition.prominence import faceless, main_faces, owner
-from cutline.captions.recognition.team_colours import Kits, learn_kits
+from cutline.captions.recognition.team_colours import TeamColours, learn_kits
 from cutline.captions.recognition.text_evidence import text_sightings
 from cutline.captions.recognition.worn_numbers import worn_numbers
 from cutline.captions.weigh.scored_names import Names
@@ -47,7 +47,7 @@ class PictureReader:
         self._graph, self._detectors, self._read_text = graph, detectors, read_text
         self._gallery = cache(gallery) if gallery else None
         self._entrants: dict[object, _Entrants] = {}
-        self._kits: dict[object, Kits] = {}
+        self._kits: dict[object, TeamColours] = {}
 
     def views(self, photos: Sequence[LinkedPost]) -> list[PictureReading]:
         """Each reader takes all the pictures in turn. One that is not read has an empty view."""
@@ -99,14 +99,14 @@ class PictureReader:
             self._entrants[key] = _Entrants(members_for(self._graph.rosters, post))
         return self._entrants[key]
 
-    def _numbers(self, photo: LinkedPost, view: PictureReading) -> Iterator[Sighting]:
+    def _numbers(self, photo: LinkedPost, view: PictureReading) -> Iterator[PictureEvidence]:
         if view.lines and (entrants := self._of(photo)).listed:
             year = photo.post.taken.moment.year if photo.post.taken else None
             worn = worn_numbers(view.lines, view.figures, entrants.listed, year)
             kits = partial(self._kits_of, photo, entrants)
             yield from number_sightings(self._graph, photo, worn, entrants.teams, kits)
 
-    def _kits_of(self, photo: LinkedPost, entrants: _Entrants) -> Kits:
+    def _kits_of(self, photo: LinkedPost, entrants: _Entrants) -> TeamColours:
         key = (id(entrants), photo.post.collection, photo.post.time // _KIT_SECONDS)
         if key not in self._kits:
             middle = (key[-1] + 0.5) * _KIT_SECONDS
@@ -123,7 +123,9 @@ class PictureReader:
             if match and match.chance >= _LEAST_MATCH:
                 words, figure = f"face like {_COUNTS[len(match.like)]}", owner(face.box, view.figures)
                 found += [
-                    Sighting(entity, "face", face.box, match.chance, words, figure=figure, like=match.like)
+                    PictureEvidence(
+                        entity, "face", face.box, match.chance, words, figure=figure, like=match.like
+                    )
                     for entity in self._graph.entities([match.person]).values()
                 ]
         vectors = [one.vector for one in view.faces if one.vector is not None]

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from cutline.captions.gather.picture_evidence import PictureEvidence
 from cutline.captions.gather.roster_members import are_together
-from cutline.captions.gather.sightings import Sighting
 from cutline.captions.graph_reader import GraphReader
 from cutline.captions.recognition.number_lookup import NumberLookup
 from cutline.captions.recognition.numbers import people_of
@@ -23,7 +23,9 @@ _CHANCE = 0.75  # So a name that rests on this alone is never `ready`.
 _MOST = 4
 
 
-def reported_sightings(graph: GraphReader, answer: str, members: Sequence[Member]) -> Iterator[Sighting]:
+def reported_sightings(
+    graph: GraphReader, answer: str, members: Sequence[Member]
+) -> Iterator[PictureEvidence]:
     """Where both teams have a number, a team-mate's or an opponent's kit in the same picture decides."""
     listed = NumberLookup(members)
     read = [(one, kit) for number, kit in _players(answer) if (one := listed.read(number))]
@@ -36,7 +38,7 @@ def reported_sightings(graph: GraphReader, answer: str, members: Sequence[Member
         doubt = "only the chosen model has read it" if is_sure else "it may be the other team's"
         place = Box(at / len(read), 0, (at + 1) / len(read), 1)
         for member, entity in people_of(graph, meant if is_sure else reading.members):
-            yield Sighting(
+            yield PictureEvidence(
                 entity, "number", place, chance, f"number {reading.code} read here", doubt, member=member
             )
 

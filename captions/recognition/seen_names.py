@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from cutline.captions.gather.candidates import Candidate
 from cutline.captions.gather.neighbours import Context, Neighbour
+from cutline.captions.gather.picture_evidence import COMPANY, SIGNS, PictureEvidence, PictureReading
 from cutline.captions.gather.roster_members import are_together, role_of
-from cutline.captions.gather.sightings import COMPANY, SIGNS, PictureReading, Sighting
 from cutline.captions.graph_reader import GraphReader
 from cutline.captions.mask import Mask
 from cutline.captions.recognition.name_order import placed, region_sightings
@@ -39,7 +39,7 @@ class SeenNames:
         if not (marked or view.sightings or view.strangers):
             return names
         scored = dict(names.scored)
-        seen: dict[str, list[Sighting]] = {}
+        seen: dict[str, list[PictureEvidence]] = {}
         for one in (*marked, *_unsettled(view.sightings, marked, names)):
             seen.setdefault(one.entity.id, []).append(one)
         for identifier, found in seen.items():
@@ -61,7 +61,7 @@ class SeenNames:
         names = _with_shortlist(replace(names, scored=scored), sure, view)
         return placed(replace(names, notes=(*names.notes, *_notes(names, view))), context.photo, view)
 
-    def _weighed(self, known: Scored | None, found: Sequence[Sighting], rostered: set[str]) -> Scored:
+    def _weighed(self, known: Scored | None, found: Sequence[PictureEvidence], rostered: set[str]) -> Scored:
         """With the picture's chance. Signs of different kinds are independent."""
         entity, person = found[0].entity, found[0].entity.kind == "Person"
         chances: dict[str, float] = {}
@@ -71,9 +71,9 @@ class SeenNames:
         chance = 1 - math.prod(1 - one for one in chances.values())
         if known is None:
             peers = tuple(
-                Neighbour(record, {}, 0.0, frozenset(), None, False)
+                Neighbour(photo, {}, 0.0, frozenset(), None, False)
                 for one in found
-                for record in one.like
+                for photo in one.like
                 if one.sign == "face"
             )
             known = Scored(
@@ -114,7 +114,9 @@ def _is_own(one: Scored | None) -> bool:
     return one is not None and (one.required or bool(one.candidate.own - SIGNS))
 
 
-def _unsettled(sightings: Sequence[Sighting], marked: Sequence[Sighting], names: Names) -> Iterator[Sighting]:
+def _unsettled(
+    sightings: Sequence[PictureEvidence], marked: Sequence[PictureEvidence], names: Names
+) -> Iterator[PictureEvidence]:
     """Without those that a named region, a keyword or the editor's choice has given to somebody else."""
     for one in sightings:
         rivals = [other for other in sightings if other.box == one.box and other.entity != one.entity]
@@ -124,7 +126,7 @@ def _unsettled(sightings: Sequence[Sighting], marked: Sequence[Sighting], names:
             yield one
 
 
-def _in_context(sighting: Sighting, known: Scored | None) -> float:
+def _in_context(sighting: PictureEvidence, known: Scored | None) -> float:
     """A likeness counts for more where the week's captions expect that person."""
     if sighting.sign != "face":
         return sighting.chance
@@ -136,7 +138,10 @@ def _in_context(sighting: Sighting, known: Scored | None) -> float:
 
 
 def _sure(
-    scored: Mapping[str, Scored], seen: Mapping[str, Sequence[Sighting]], names: Names, view: PictureReading
+    scored: Mapping[str, Scored],
+    seen: Mapping[str, Sequence[PictureEvidence]],
+    names: Names,
+    view: PictureReading,
 ) -> set[str]:
     """Those whom the picture names. Where two signs give one body to two people, it names neither."""
     likely = {
@@ -197,8 +202,8 @@ def _company(
     found = {one for one in sure if scored[one].is_person}
     if len(found) < 2 or before.cast or not all("face" in scored[one].candidate.own for one in found):
         return set()
-    for record in (one.record for one in context.neighbours[:_CLOSEST]):
-        group = {one for one, mention in record.in_lead if mention.kind == "Person" and " " in mention.text}
+    for other in (one.photo for one in context.neighbours[:_CLOSEST]):
+        group = {one for one, mention in other.in_lead if mention.kind == "Person" and " " in mention.text}
         rest = group - found
         fits = (
             found < group

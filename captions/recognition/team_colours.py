@@ -29,21 +29,18 @@ _CLEARER = 0.2
 class Shirt:
     member: Member
     colours: tuple[float, ...]
-    record: LinkedPost
+    photo: LinkedPost
 
 
 @dataclass(frozen=True)
-class Kits:
+class TeamColours:
     shirts: Mapping[str, Sequence[Shirt]]  # By team.
 
-    def without(self, photo: LinkedPost) -> "Kits":
+    def without(self, photo: LinkedPost) -> "TeamColours":
         """A captioned photo is drafted as if it had no caption."""
         key = photo.post.key
-        return Kits(
-            {
-                team: [one for one in found if one.record.post.key != key]
-                for team, found in self.shirts.items()
-            }
+        return TeamColours(
+            {team: [one for one in found if one.photo.post.key != key] for team, found in self.shirts.items()}
         )
 
     def pick(
@@ -56,7 +53,7 @@ class Kits:
             return None
         shirts = self.shirts[members[best].team or ""]
         return members[best], [
-            one.record for one in shirts if colour_gap(one.colours, figure.colours) <= _ALIKE
+            one.photo for one in shirts if colour_gap(one.colours, figure.colours) <= _ALIKE
         ]
 
     def fits(self, figure: DetectedPerson, member: Member) -> bool | None:
@@ -76,24 +73,24 @@ class Kits:
 
 def learn_kits(
     graph: GraphReader, detectors: CachedDetectors, photo: LinkedPost, time: float, listed: NumberLookup
-) -> Kits:
+) -> TeamColours:
     """A shirt is a named player's if it has their number, or if they are alone in the frame."""
     members = members_for(graph.rosters, photo.post)
     by_name = {squash(one.name): one for one in members if one.team}
     frames: dict[str, list[tuple[LinkedPost, list[Member]]]] = {}
     keys = described_near(graph.database, time, _MATCH_SECONDS, _FRAMES)
-    for record in graph.records(keys):
-        same = photo.post.taken or record.post.collection == photo.post.collection
-        named = list(dict.fromkeys(_named(graph, record, members, by_name))) if same else []
+    for linked in graph.photos(keys):
+        same = photo.post.taken or linked.post.collection == photo.post.collection
+        named = list(dict.fromkeys(_named(graph, linked, members, by_name))) if same else []
         for team in {one.team or "" for one in named}:
-            frames.setdefault(team, []).append((record, named))
+            frames.setdefault(team, []).append((linked, named))
     chosen = {
-        record.post.image or "": (record, named)
+        linked.post.image or "": (linked, named)
         for found in frames.values()
-        for record, named in sorted(found, key=lambda pair: len(pair[1]))[:_TRIED]
+        for linked, named in sorted(found, key=lambda pair: len(pair[1]))[:_TRIED]
     }
     shirts: dict[str, list[Shirt]] = {}
-    for path, (record, named) in chosen.items():
+    for path, (linked, named) in chosen.items():
         lines, figures = (
             detectors.lines_and_numbers([path]).get(path, []),
             detectors.figures([path]).get(path, []),
@@ -106,18 +103,18 @@ def learn_kits(
             worn = [(main[0], named)]
         for figure, meant in worn:
             if len(meant) == 1 and sum(meant == other for _, other in worn) == 1:
-                shirts.setdefault(meant[0].team or "", []).append(Shirt(meant[0], figure.colours, record))
-    return Kits(shirts)
+                shirts.setdefault(meant[0].team or "", []).append(Shirt(meant[0], figure.colours, linked))
+    return TeamColours(shirts)
 
 
 def _named(
-    graph: GraphReader, record: LinkedPost, members: Sequence[Member], by_name: Mapping[str, Member]
+    graph: GraphReader, photo: LinkedPost, members: Sequence[Member], by_name: Mapping[str, Member]
 ) -> Iterator[Member]:
-    for _, meant in tagged_members(members, record.post):
+    for _, meant in tagged_members(members, photo.post):
         yield from meant if len(meant) == 1 and meant[0].team else ()
-    written = record.source.state in ("human", "edited") and record.lead_key not in graph.hidden
-    ids = {one for one, mention in record.mentions if mention.field in ("tag", "field")}
-    ids |= record.lead_entities if written and not graph.is_stamped(record) else set()
+    written = photo.source.state in ("human", "edited") and photo.lead_key not in graph.hidden
+    ids = {one for one, mention in photo.mentions if mention.field in ("tag", "field")}
+    ids |= photo.lead_entities if written and not graph.is_stamped(photo) else set()
     for entity in graph.entities(sorted(ids)).values():
         if member := by_name.get(squash(entity.name)):
             yield member

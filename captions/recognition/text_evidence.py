@@ -5,7 +5,7 @@ It only adds to the odds of a name that the library has. None of its words reach
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from cutline.captions.gather.sightings import Sighting
+from cutline.captions.gather.picture_evidence import PictureEvidence
 from cutline.captions.graph_reader import GraphReader
 from cutline.captions.recognition.prominence import main_figures
 from cutline.captions.weigh.scored_names import Names
@@ -33,7 +33,7 @@ def text_sightings(
     figures: Callable[[], Sequence[DetectedPerson]],
     names: Names,
     rostered: set[str],
-) -> Iterator[Sighting]:
+) -> Iterator[PictureEvidence]:
     """`rostered` holds the keys of the rosters' names. `figures` is asked only once a name has been read."""
     spelled = dict(_spellings([one for one in lines if one.sureness >= _LEAST_SURENESS]))
     for entity, key in _named(graph, spelled, names):
@@ -52,10 +52,14 @@ def text_sightings(
         else:
             continue
         doubt = "a sign may speak of what is elsewhere"
-        yield Sighting(entity, "text", box, max(chance, before), f"“{entity.name}” read here", doubt, figure)
+        yield PictureEvidence(
+            entity, "text", box, max(chance, before), f"“{entity.name}” read here", doubt, figure
+        )
 
 
-def transcription_sightings(graph: GraphReader, transcription: str, names: Names) -> Iterator[Sighting]:
+def transcription_sightings(
+    graph: GraphReader, transcription: str, names: Names
+) -> Iterator[PictureEvidence]:
     """The names in what an editor has confirmed to be written on the print.
 
     A person or a firm there may be the photographer, and is only offered.
@@ -64,7 +68,7 @@ def transcription_sightings(graph: GraphReader, transcription: str, names: Names
     for entity, _ in _named(graph, dict(_spellings([TextLine(transcription, whole, 1, 0)])), names):
         chance = _MAKER if entity.kind == "Person" or entity.type in _MAKERS else _ON_PRINT
         doubt = "the writing on a print may name its maker"
-        yield Sighting(entity, "text", whole, chance, f"“{entity.name}” read here", doubt)
+        yield PictureEvidence(entity, "text", whole, chance, f"“{entity.name}” read here", doubt)
 
 
 def _named(graph: GraphReader, spelled: Collection[str], names: Names) -> list[tuple[Entity, str]]:

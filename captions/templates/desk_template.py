@@ -45,7 +45,7 @@ _AFTER_PERSON = re.compile(
 
 
 @dataclass(frozen=True)
-class Filled:
+class FilledTemplate:
     """`action` is where the action's words are, or are still to go."""
 
     text: str
@@ -83,7 +83,7 @@ class TemplateFiller:
     style: Introduction
     values: Mapping[str, str]
 
-    def fill(self, action: str | None, instead: Mapping[str, str] | None = None) -> Filled:
+    def fill(self, action: str | None, instead: Mapping[str, str] | None = None) -> FilledTemplate:
         """`instead` has other words for a gap's value."""
         text, position, doubts, span = "", 0, list(self._doubts()), None
         for gap in self._gaps:
@@ -104,7 +104,7 @@ class TemplateFiller:
             if gap.field in ("action", "caption") and not span and (value or gap.field == "action"):
                 span = len(text) - len(action or ("" if value else _shown(gap))), len(text)
             position = gap.end
-        return Filled(text + self.text[position:], tuple(dict.fromkeys(doubts)), span)
+        return FilledTemplate(text + self.text[position:], tuple(dict.fromkeys(doubts)), span)
 
     @cached_property
     def people(self) -> list[Scored]:

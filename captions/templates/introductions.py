@@ -90,13 +90,13 @@ def in_house_style(
 
 def _captions(person: Scored, this_week: bool) -> Iterator[Sentence]:
     for witness in person.candidate.witnesses[:_WITNESSES]:
-        if bool(witness.closeness) == this_week and person.entity.id in witness.record.lead_entities:
-            yield prepared(_marked(witness.record))
+        if bool(witness.closeness) == this_week and person.entity.id in witness.photo.lead_entities:
+            yield prepared(_marked(witness.photo))
 
 
-def _marked(record: LinkedPost) -> Sentence:
-    marks = (Mark(m.start, m.end, m.kind, entity, m.fine, m.role) for entity, m in record.in_lead)
-    return Sentence(record.lead, tuple(marks))
+def _marked(photo: LinkedPost) -> Sentence:
+    marks = (Mark(m.start, m.end, m.kind, entity, m.fine, m.role) for entity, m in photo.in_lead)
+    return Sentence(photo.lead, tuple(marks))
 
 
 def _as_written(person: Scored, names: Names) -> Sentence | None:
@@ -133,10 +133,10 @@ def _with_number(part: Sentence, person: Scored) -> Sentence:
     numbers = {
         found[0]
         for witness in person.candidate.witnesses
-        for entity, mention in witness.record.in_lead
+        for entity, mention in witness.photo.in_lead
         if witness.closeness
         and entity == person.entity.id
-        and (found := _NUMBER.match(witness.record.lead, mention.end))
+        and (found := _NUMBER.match(witness.photo.lead, mention.end))
     }
     end = next(mark.end for mark in part.marks if mark.entity == person.entity.id)
     return part.part(0, end) + numbers.pop() + part.part(end, len(part.text)) if len(numbers) == 1 else part

@@ -36,18 +36,18 @@ _SLOT_TYPES: dict[str, tuple[Kind, str | None]] = {
 }
 
 
-def from_caption(record: LinkedPost, entities: Mapping[str, Entity]) -> Sentence | None:
+def from_caption(photo: LinkedPost, entities: Mapping[str, Entity]) -> Sentence | None:
     """A first sentence without left and right, clock times, and any date but that of its own photo."""
-    lead = record.lead
-    if record.source.language != "en" or len(lead) > LONGEST:
+    lead = photo.lead
+    if photo.source.language != "en" or len(lead) > LONGEST:
         return None
     gaps = (Edit(*gap.span(), _slot(gap[2], gap[1] or "")) for gap in _GAP.finditer(lead))
-    sentence = prepared(marked_lead(record, entities).edit(gaps))
+    sentence = prepared(marked_lead(photo, entities).edit(gaps))
     dates = [mark for mark in sentence.marks if mark.kind is None]
     own = [
         one
         for one in dates
-        if STAND_IN_DATE in sentence.spelling(one) or states(sentence.spelling(one), record.post.taken)
+        if STAND_IN_DATE in sentence.spelling(one) or states(sentence.spelling(one), photo.post.taken)
     ]
     return tidy(sentence.edit(cut(sentence, one.start, one.end) for one in dates if one not in own[:1]))
 

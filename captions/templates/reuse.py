@@ -30,13 +30,13 @@ def reused_sentence(
 ) -> Reused | None:
     names = chooser.names
     for one in context.neighbours:
-        if not (one.burst or one.record is context.photo):
+        if not (one.burst or one.photo is context.photo):
             break
-        if template := from_caption(one.record, graph.entities(sorted(one.record.lead_entities))):
+        if template := from_caption(one.photo, graph.entities(sorted(one.photo.lead_entities))):
             with suppress(Unfillable):
                 filled = fill(template, chooser, style, parser).sentence
                 sentence = with_setting(filled, [each for each in names.accepted if each.is_stated], names)
                 required = {each.entity.id for each in names.accepted if each.required}
                 if required <= set(sentence.entities) and not mask.forbids(sentence.text):
-                    return Reused(sentence, template, "burst" if one.burst else "stamp", one.record)
+                    return Reused(sentence, template, "burst" if one.burst else "stamp", one.photo)
     return None

@@ -92,10 +92,10 @@ def _may_have_names(caption: str) -> bool:
     return not plain or any(word != word.lower() for word in rest)
 
 
-def from_record(record: LinkedPost, entities: Mapping[str, Entity]) -> AnnotatedPost:
+def from_record(photo: LinkedPost, entities: Mapping[str, Entity]) -> AnnotatedPost:
     """The sentence that serves as a post's caption. What follows it is background, and shows in no photo."""
-    mentions = (replace(_typed(one, entities[entity]), field="description") for entity, one in record.in_lead)
-    return AnnotatedPost(record.post, record.lead, mentions=tuple(mentions))
+    mentions = (replace(_typed(one, entities[entity]), field="description") for entity, one in photo.in_lead)
+    return AnnotatedPost(photo.post, photo.lead, mentions=tuple(mentions))
 
 
 def _typed(mention: Mention, entity: Entity | None) -> Mention:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cutline.captions.facts import Ground
-from cutline.captions.gather.descriptions import described
+from cutline.captions.gather.descriptions import main_clause
 from cutline.captions.gather.keywords import ordinary_keywords
 from cutline.captions.gather.neighbours import Context, Neighbour
 from cutline.captions.gather.nouns import VISIBLE
@@ -63,7 +63,7 @@ class ActionScorer:
         for at, source in enumerate(context.closest):
             moment = _is_same_moment(photo, source)
             shares_keyword = any(
-                squash(one) in source.record.tags for one, sort in keywords.items() if sort not in VISIBLE
+                squash(one) in source.photo.tags for one, sort in keywords.items() if sort not in VISIBLE
             )
             if verb := self._verb(source, names, moment, shares_keyword):
                 found += [
@@ -76,7 +76,7 @@ class ActionScorer:
         for tag in photo.post.tags:
             coded = next(iter(codes.get(code_key(tag), ())), None)
             is_learned = any(
-                one.record.post.key in learned and squash(tag) in one.record.tags for one in context.closest
+                one.photo.post.key in learned and squash(tag) in one.photo.tags for one in context.closest
             )
             is_decided = photo.meanings.get(squash(tag)) == "action"
             # The desk's own captions know its keyword best, and its code says exactly what to print.
@@ -89,18 +89,18 @@ class ActionScorer:
 
     def of_model(self, sentence: str, photo: LinkedPost) -> Iterator[Verb]:
         """A trained model writes as surely of a photo like none of its own, so a keyword must bear it out."""
-        told = described(sentence, self.parser)
-        if told and told.verb and self.wordnet.sort(told.noun) == "person":
-            found = re.search(rf"\b{re.escape(lexicon.stem(told.verb))}\w* ([^.]+)", sentence)
+        clause = main_clause(sentence, self.parser)
+        if clause and clause.verb and self.wordnet.sort(clause.noun) == "person":
+            found = re.search(rf"\b{re.escape(lexicon.stem(clause.verb))}\w* ([^.]+)", sentence)
             rest = next(_shorter_forms(found[1])) if found else ""
             if not (
-                photo.tag_stems.isdisjoint(lexicon.stems(f"{told.verb} {rest}")) or self.mask.forbids(rest)
+                photo.tag_stems.isdisjoint(lexicon.stems(f"{clause.verb} {rest}")) or self.mask.forbids(rest)
             ):
-                yield Verb(told.verb, rest, _OFFERED, "model")
+                yield Verb(clause.verb, rest, _OFFERED, "model")
 
     def _verb(self, source: Neighbour, names: Names, moment: bool, shares_keyword: bool) -> Verb | None:
         """Parsing is slow, so a caption that opens with no named people is read only where it can count."""
-        split = self.splitter.split(source.record)
+        split = self.splitter.split(source.photo)
         opening, subject, plural = split.opening, None, False
         if split.people_end:
             start = split.people_end + 1
@@ -140,7 +140,7 @@ class ActionScorer:
         )
         if (says_nothing and not subject) or forms[-1].count(SOMEBODY) > 1:
             return None
-        return Verb(lemma, forms[-1], 0.0, "captions", source.record, subject, plural)
+        return Verb(lemma, forms[-1], 0.0, "captions", source.photo, subject, plural)
 
     def _holds(self, words: Sentence, names: Names) -> bool:
         return (
@@ -181,11 +181,11 @@ def _of_words(text: str | None) -> Verb | None:
 
 def _is_same_moment(photo: LinkedPost, source: Neighbour) -> bool:
     seconds = source.seconds_from(photo)
-    if source.look is not None:
-        near = seconds <= _ALIKE_SECONDS and source.look >= _ALIKE
+    if source.similarity is not None:
+        near = seconds <= _ALIKE_SECONDS and source.similarity >= _ALIKE
     else:
         near = 0 < seconds <= _MOMENT_SECONDS  # The very same second is that of an upload.
-    return near and source.closeness > 0 and source.record.tags == photo.tags
+    return near and source.closeness > 0 and source.photo.tags == photo.tags
 
 
 def _by_keyword(verb: Verb, keyword: str, sort: str | None, context: Context) -> Verb | None:
@@ -194,7 +194,7 @@ def _by_keyword(verb: Verb, keyword: str, sort: str | None, context: Context) ->
     if verb.subject or not (verb.source and key in verb.source.tags):
         return None
     # "Rowing" may be a keyword of the whole shoot. The captions that carry it then say other things.
-    peers = [one.record for one in context.peers.get(key, ())]
+    peers = [one.photo for one in context.peers.get(key, ())]
     saying = sum(lexicon.stem(verb.lemma) in one.lead_stems for one in peers)
     forms = list(_shorter_forms(verb.rest))
     for rest in forms if 2 * saying >= len(peers) else ():

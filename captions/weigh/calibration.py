@@ -13,7 +13,7 @@ from cutline.captions.gather.neighbour_features import likeness
 from cutline.captions.gather.neighbours import Context, find_context
 from cutline.captions.graph_reader import GraphReader, LinkedPost
 from cutline.captions.weigh.name_probabilities import named_candidates
-from cutline.captions.weigh.word_probabilities import Words
+from cutline.captions.weigh.word_probabilities import WordScorer
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
 from cutline.graph.library_record import read_library, write_weights
@@ -39,8 +39,8 @@ class Rankers:
     words: Weights
     names: Weights
 
-    def words_of(self, context: Context, wordnet: WordNet) -> Words:
-        return Words(context, wordnet, self.words)
+    def words_of(self, context: Context, wordnet: WordNet) -> WordScorer:
+        return WordScorer(context, wordnet, self.words)
 
 
 def built_in() -> Rankers:
@@ -82,13 +82,13 @@ def _refit(graph: GraphReader, start: Rankers, wordnet: WordNet, progress: Progr
 def sample(graph: GraphReader, size: int) -> list[LinkedPost]:
     """Tagged posts with distinct captions, in a fixed shuffle."""
     keys = sample_stories(graph.database, size + len(graph.hidden))
-    return graph.records([key for lead, key in keys.items() if lead not in graph.hidden][:size])
+    return graph.photos([key for lead, key in keys.items() if lead not in graph.hidden][:size])
 
 
 def neighbour_examples(context: Context) -> list[Example]:
     """Each neighbour with its likeness, and the best one against each of the others."""
     near = [
-        (one.features, likeness(context.photo.lead, one.record.lead)) for one in context.neighbours[:_RIVALS]
+        (one.features, likeness(context.photo.lead, one.photo.lead)) for one in context.neighbours[:_RIVALS]
     ]
     if not near:
         return []
@@ -105,15 +105,15 @@ def neighbour_examples(context: Context) -> list[Example]:
     return [(features, alike, share) for features, alike in near] + contests
 
 
-def word_examples(words: Words) -> list[Example]:
+def word_examples(words: WordScorer) -> list[Example]:
     """The photo's own words, and those of some of the captions that it would draw on."""
     photo, sources = words.context.photo, words.context.closest
     asked = [*sources[:_WORD_SOURCES], *sources[_WORD_SOURCES::_WORD_SOURCES]]
-    stems = words.own.union(*(one.record.lead_stems for one in asked))
+    stems = words.own.union(*(one.photo.lead_stems for one in asked))
     return [(words.signals(stem), float(stem in photo.text_stems), _PER_WORD) for stem in sorted(stems)]
 
 
-def name_examples(graph: GraphReader, words: Words) -> list[Example]:
+def name_examples(graph: GraphReader, words: WordScorer) -> list[Example]:
     candidates = named_candidates(graph, words.context, words)
     return [(one.features, truth(words.context.photo, one), 1.0) for one in candidates]
 

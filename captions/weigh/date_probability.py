@@ -18,16 +18,14 @@ def date_chance(context: Context) -> float:
     if post.taken == post.batch.taken:
         return _TRUSTED
     agreeing = contradicting = passing = 0.0
-    for record in (one.record for one in context.sources[:_ASKED] if one.record.post.taken):
-        if record.post.owner != post.owner:
+    for other in (one.photo for one in context.sources[:_ASKED] if one.photo.post.taken):
+        if other.post.owner != post.owner:
             continue
-        dates = [
-            found for found in DATE.finditer(record.source.text[:_READ_LENGTH]) if is_full_date(found[0])
-        ]
-        if any(states(found[0], record.post.taken, days=0) for found in dates):
+        dates = [found for found in DATE.finditer(other.source.text[:_READ_LENGTH]) if is_full_date(found[0])]
+        if any(states(found[0], other.post.taken, days=0) for found in dates):
             agreeing += 1
-        elif told := [found for found in dates if (found["lead"] or "").lower() == "on "]:
-            in_lead = told[0].start() < len(record.lead)
+        elif stated := [found for found in dates if (found["lead"] or "").lower() == "on "]:
+            in_lead = stated[0].start() < len(other.lead)
             contradicting, passing = contradicting + in_lead, passing + (not in_lead)
     contradicting += _IN_BACKGROUND * passing * (not agreeing and post.taken.precision != "second")
     return min(_TRUSTED, (agreeing + _BENEFIT) / (agreeing + contradicting + _BENEFIT))

@@ -54,12 +54,12 @@ def side_of(person: Scored, names: Names) -> str | None:
 
 def _teams_seen(context: Context, rostered: set[str]) -> Iterator[str]:
     yield from rostered & own_names(context.photo, context).keys()
-    for record in (one.record for one in context.neighbours if _same_match(context.photo, one.record)):
-        yield from rostered & (record.lead_entities | own_names(record, context).keys())
-        opponents = [one for one, mention in record.in_lead if AGAINST.search(record.lead, 0, mention.start)]
-        by_alias = {mention.alias: entity for entity, mention in record.in_lead}
-        playing = [by_alias[one.affiliation] for _, one in record.in_lead if one.affiliation in by_alias]
-        if opponents and (playing or rostered & record.lead_entities):
+    for other in (one.photo for one in context.neighbours if _same_match(context.photo, one.photo)):
+        yield from rostered & (other.lead_entities | own_names(other, context).keys())
+        opponents = [one for one, mention in other.in_lead if AGAINST.search(other.lead, 0, mention.start)]
+        by_alias = {mention.alias: entity for entity, mention in other.in_lead}
+        playing = [by_alias[one.affiliation] for _, one in other.in_lead if one.affiliation in by_alias]
+        if opponents and (playing or rostered & other.lead_entities):
             yield from (*playing, *opponents)
 
 

@@ -19,7 +19,7 @@ from cutline.captions.weigh.own_facts import apply_own_facts, rule_out_rivals
 from cutline.captions.weigh.relations import add_surroundings, describe_people
 from cutline.captions.weigh.scored_names import STATED, Names, Scored
 from cutline.captions.weigh.stamps_and_paths import apply_path, apply_stamp
-from cutline.captions.weigh.word_probabilities import Words
+from cutline.captions.weigh.word_probabilities import WordScorer
 from cutline.core.records import Member, Post
 from cutline.core.spelling import spaced, squash
 from cutline.ingest.linking.senses import NAMESAKE_MARK, UNDECIDED
@@ -43,7 +43,9 @@ def least_chance(usual: float, boldness: float) -> float:
     return float(odds / (1 + odds))
 
 
-def named_candidates(graph: GraphReader, context: Context, words: Words, qcv: bool = True) -> list[Candidate]:
+def named_candidates(
+    graph: GraphReader, context: Context, words: WordScorer, qcv: bool = True
+) -> list[Candidate]:
     """Each candidate, with the chance of its words as one more signal."""
     candidates = []
     for one in find_candidates(graph, context, qcv):
@@ -57,7 +59,7 @@ def named_candidates(graph: GraphReader, context: Context, words: Words, qcv: bo
 
 def choose_names(
     graph: GraphReader,
-    words: Words,
+    words: WordScorer,
     weights: Weights,
     mask: Mask,
     boldness: float,
@@ -67,10 +69,10 @@ def choose_names(
 ) -> Names:
     context = words.context
     for_people, for_others = (least_chance(one, boldness) for one in (_LEAST_PERSON, _LEAST_OTHER))
-    burst = next((one.record.lead_entities for one in context.neighbours if one.burst), frozenset())
+    burst = next((one.photo.lead_entities for one in context.neighbours if one.burst), frozenset())
     decided = (context.hashtags.get(key) for key in context.photo.tags if key in context.photo.meanings)
     typed = context.photo.typed_entities | {tag.entity for tag in decided if tag}
-    edited = {one for edit in context.scene_edits for one in edit.record.lead_entities}
+    edited = {one for edit in context.scene_edits for one in edit.photo.lead_entities}
     scored: dict[str, Scored] = {}
     for candidate in named_candidates(graph, context, words, qcv):
         entity = candidate.entity
@@ -197,9 +199,9 @@ def _described(scored: Scored, graph: GraphReader) -> Scored:
     if not scored.is_person:
         return scored
     roles, teams = [], []
-    for record in (neighbour.record for neighbour in scored.candidate.witnesses if neighbour.closeness):
-        by_alias = {mention.alias: entity for entity, mention in record.mentions}
-        for entity, mention in record.mentions:
+    for photo in (neighbour.photo for neighbour in scored.candidate.witnesses if neighbour.closeness):
+        by_alias = {mention.alias: entity for entity, mention in photo.mentions}
+        for entity, mention in photo.mentions:
             if entity == scored.entity.id:
                 roles += [mention.role] if mention.role and not lexicon.names_several(mention.role) else []
                 teams += [by_alias[mention.affiliation]] if mention.affiliation in by_alias else []
@@ -292,14 +294,14 @@ def _shortlist(
         return (), False
     ordered = tuple(sorted(cast, key=lambda one: scored[one].entity.name))
     # The picture tells one person from a group better than the tags, which are the same for both.
-    for neighbour in sorted(context.neighbours, key=lambda one: -(one.look or 0)):
-        shown = cast & neighbour.record.lead_entities
-        tagged = own_names(neighbour.record, context).keys() & scored.keys()
+    for neighbour in sorted(context.neighbours, key=lambda one: -(one.similarity or 0)):
+        shown = cast & neighbour.photo.lead_entities
+        tagged = own_names(neighbour.photo, context).keys() & scored.keys()
         if shown and cast == {one for one in tagged if scored[one].is_person}:
             if shown != cast:
                 return ordered, True
             if all(
-                cast <= other.record.lead_entities or not cast & other.record.lead_entities
+                cast <= other.photo.lead_entities or not cast & other.photo.lead_entities
                 for other in context.neighbours
             ):
                 return (), False

@@ -105,7 +105,7 @@ def _is_far(place: Scored, context: Context) -> bool:
     post, reach = context.photo.post, _REACH_KM.get(place.entity.fine or "", _NEAR_KM)
     if place.candidate.own or place.entity.kind != "Location" or post.lat is None or post.lon is None:
         return False
-    others = [one.record.post for one in place.candidate.witnesses]
+    others = [one.photo.post for one in place.candidate.witnesses]
     gaps = [
         kilometres((post.lat, post.lon), (one.lat, one.lon))
         for one in others
@@ -133,7 +133,7 @@ def _rules_out(own: Scored, other: Scored, context: Context) -> bool:
         return True
     if other.candidate.own:
         return False
-    witnesses = [one.record for one in other.candidate.witnesses]
+    witnesses = [one.photo for one in other.candidate.witnesses]
     return not any(
         own.entity.id in one.written or own.entity.id in own_names(one, context) for one in witnesses
     )

@@ -17,7 +17,7 @@ def people_shown(context: Context, names: Names, splitter: CaptionSplitter) -> l
         return [one for at, one in enumerate(cast) if one.required or at < _MOST or names.rows]
     openings = []
     for one in context.neighbours[:_CLOSEST]:
-        split = splitter.split(one.record)
+        split = splitter.split(one.photo)
         marks = split.opening.part(0, split.people_end).names
         if people := [mark.entity or "" for mark in marks if mark.kind == "Person"]:
             openings.append((one, people))
@@ -26,11 +26,11 @@ def people_shown(context: Context, names: Names, splitter: CaptionSplitter) -> l
         if not all(map(names.admits, people)) or not set(people).isdisjoint(names.shortlist):
             continue
         found = [names.scored[one] for one in dict.fromkeys(people)]
-        alike = source.look >= _ALIKE if source.look is not None else not context.pictures
+        alike = source.similarity >= _ALIKE if source.similarity is not None else not context.pictures
         # Where the captions offer a whole crew and no keyword picks one, a lone person would be a guess.
         alone = crew < _CREW and all(others[0] == people[0] for _, others in openings)
         sure = all(one.probability >= _SURER * one.threshold for one in found)
-        sure &= source.look is not None if found[1:] else alone
+        sure &= source.similarity is not None if found[1:] else alone
         if source.burst or (alike and sure and not any(one.absent for one in found)):
             return found
     return []

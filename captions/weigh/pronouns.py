@@ -10,10 +10,10 @@ _POSSESSIVES = {"he": "his", "she": "her", "his": "his", "her": "her"}
 def possessive_of(person: Scored) -> str | None:
     """ "His" or "her", where the captions that show this person alone agree on it."""
     found = set()
-    for record in (witness.record for witness in person.candidate.witnesses):
-        people = [(entity, mention) for entity, mention in record.in_lead if mention.kind == "Person"]
+    for photo in (witness.photo for witness in person.candidate.witnesses):
+        people = [(entity, mention) for entity, mention in photo.in_lead if mention.kind == "Person"]
         if people and people[0][0] == person.entity.id:
-            own = record.lead[people[0][1].end : people[1][1].start if people[1:] else None]
+            own = photo.lead[people[0][1].end : people[1][1].start if people[1:] else None]
             pronouns = re.findall(r"\b(?:after|as|before|while) (s?he)\b|\b(his|her) (?!and\b)[a-z]", own)
             found |= {_POSSESSIVES[subject or owner] for subject, owner in pronouns}
     return found.pop() if len(found) == 1 else None

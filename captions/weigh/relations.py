@@ -9,7 +9,7 @@ from cutline.captions.gather.neighbours import Context, Neighbour
 from cutline.captions.graph_reader import GraphReader
 from cutline.captions.weigh.scored_names import Scored
 from cutline.core.dates import DAY
-from cutline.graph.names.entity_edges import Fact
+from cutline.graph.names.entity_edges import StatedRelation
 from cutline.models.text import lexicon
 
 _AGREED = 0.8  # The share of the captions that must say the same.
@@ -21,7 +21,7 @@ _STEPS = 3  # From a room to its building, its town and its state.
 _EVIDENCE = 5
 
 
-def usual(facts: Sequence[Fact], predicate: str) -> list[Fact]:
+def usual(facts: Sequence[StatedRelation], predicate: str) -> list[StatedRelation]:
     """Those that agree, if nearly all with this predicate do."""
     said = [one for one in facts if one.predicate == predicate]
     tail, count = next(iter(Counter(one.tail for one in said).most_common(1)), ("", 0))
@@ -53,7 +53,7 @@ def add_surroundings(
 
 def _is_customary(place: Scored, outer: Scored) -> bool:
     """A desk that seldom says where its own ground lies does not want a draft to say so."""
-    leads = [one.record.lead_entities for one in place.candidate.witnesses]
+    leads = [one.photo.lead_entities for one in place.candidate.witnesses]
     placed = [outer.entity.id in one for one in leads if place.entity.id in one]
     return place.is_stated or sum(placed) >= _CUSTOMARY * len(placed)
 
@@ -67,7 +67,9 @@ def describe_people(
     """
     post = context.photo.post
     people = [one for one in scored.values() if one.is_person and one.candidate.own and not one.listed]
-    facts: Mapping[str, list[Fact]] = graph.facts(post, [one.entity.id for one in people], context.hidden)
+    facts: Mapping[str, list[StatedRelation]] = graph.facts(
+        post, [one.entity.id for one in people], context.hidden
+    )
     for person in people:
         known = facts[person.entity.id]
         recent = [one for one in known if abs(one.time - post.time) <= _SEASON]
@@ -94,13 +96,13 @@ def _backed(
     graph: GraphReader,
     context: Context,
     scored: Mapping[str, Scored],
-    facts: Sequence[Fact],
+    facts: Sequence[StatedRelation],
     threshold: float,
 ) -> Scored | None:
     """The entity that these facts lead to. If it is no candidate yet, their captions are its evidence."""
     identifier = facts[0].tail
     if identifier in scored or not (entity := graph.entities([identifier]).get(identifier)):
         return scored.get(identifier)
-    records = graph.records([one.post for one in facts[:_EVIDENCE]])
-    witnesses = (Neighbour(one, {}, 0.0, context.photo.tags & one.tags, None, False) for one in records)
+    others = graph.photos([one.post for one in facts[:_EVIDENCE]])
+    witnesses = (Neighbour(one, {}, 0.0, context.photo.tags & one.tags, None, False) for one in others)
     return Scored(Candidate(entity, {}, frozenset(), tuple(witnesses)), 0.0, threshold, near=False)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cutline.captions.gather.candidates import Candidate
-from cutline.captions.gather.sightings import SIGNS, Sighting
+from cutline.captions.gather.picture_evidence import SIGNS, PictureEvidence
 from cutline.core.records import Entity
 from cutline.graph.review.edit_history import Replacement
 
@@ -32,7 +32,7 @@ class Scored:
     role_is_ruled: bool = False  # An editor has given it, and no caption's words replace it.
     listed: bool = False  # A roster has this person.
     phrase: str | None = None  # The desk's own words for them, from a code replacement.
-    seen: tuple[Sighting, ...] = ()  # Where the picture shows it.
+    seen: tuple[PictureEvidence, ...] = ()  # Where the picture shows it.
     absent: bool = False  # The picture's faces are other people's. The occasion may still name this one.
     within: str | None = None  # The place that the captions say it lies in.
 

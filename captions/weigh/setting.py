@@ -53,7 +53,7 @@ class Setting:
 def scene_weight(photo: LinkedPost, neighbour: Neighbour) -> float:
     """How much a caption says of the photo's scene: it was shot minutes away, or its picture is alike."""
     near = math.exp(-neighbour.seconds_from(photo) / _SCENE_SECONDS)
-    alike = min(max(((neighbour.look or 0) - _UNLIKE) / (_ALIKE - _UNLIKE), 0), 1) ** 2
+    alike = min(max(((neighbour.similarity or 0) - _UNLIKE) / (_ALIKE - _UNLIKE), 0), 1) ** 2
     return neighbour.closeness * (_ELSEWHERE + near + alike + neighbour.burst)
 
 
@@ -104,8 +104,8 @@ class SettingScorer:
 
     def _viewpoint(self, context: Context, names: Names) -> list[Setting]:
         """The photo's own ship or aircraft, where a like picture's caption says that it was taken from it."""
-        for source in (one for one in context.neighbours if (one.look or 0) >= _SIMILAR):
-            for phrase in self.splitter.split(source.record).phrases:
+        for source in (one for one in context.neighbours if (one.similarity or 0) >= _SIMILAR):
+            for phrase in self.splitter.split(source.photo).phrases:
                 head = names.scored.get(phrase.head or "")
                 if (
                     phrase.part == "viewpoint"
@@ -115,7 +115,7 @@ class SettingScorer:
                     and _is_movable(head)
                 ):
                     words = Phrase("where", "from " + framed(head.entity), phrase.head)
-                    return [Setting(words, head.truth, sources=(source.record,), of_people=False)]
+                    return [Setting(words, head.truth, sources=(source.photo,), of_people=False)]
         return []
 
     def _village(self, context: Context) -> list[Setting]:
@@ -130,10 +130,10 @@ class SettingScorer:
 
     def _from_captions(self, context: Context, names: Names) -> Iterator[Setting]:
         photo, found = context.photo, dict[str, tuple[Phrase, list[Neighbour]]]()
-        weights = {one.record: scene_weight(photo, one) for one in context.neighbours}
+        weights = {one.photo: scene_weight(photo, one) for one in context.neighbours}
         total = sum(weights.values()) or 1.0
-        for source in {one.record: one for one in (*context.closest, *context.neighbours)}.values():
-            for phrase in (_with_own_stage(one, photo) for one in self.splitter.split(source.record).phrases):
+        for source in {one.photo: one for one in (*context.closest, *context.neighbours)}.values():
+            for phrase in (_with_own_stage(one, photo) for one in self.splitter.split(source.photo).phrases):
                 if phrase.part not in ("when", "viewpoint") and self._is_allowed(
                     phrase, source, context, names
                 ):
@@ -157,7 +157,7 @@ class SettingScorer:
                 phrase = replace(phrase, sentence=phrase.sentence.sub(r"^\w+", "at"))
             of_people = phrase.part == "where" and bool(head and head.use == "thing") and given < _LEAST
             yield Setting(
-                phrase, chance, support, tuple(one.record for one in sources), of_people=of_people or None
+                phrase, chance, support, tuple(one.photo for one in sources), of_people=of_people or None
             )
 
     def _from_record(self, context: Context, names: Names) -> Iterator[Setting]:
@@ -178,9 +178,9 @@ class SettingScorer:
         """A keyworded place may be the whole shoot's. It holds unless this scene's captions pass it over."""
         agreed = total = _KEYWORD
         for one in context.neighbours:
-            if name.entity.id in own_names(one.record, context) and "gps" not in name.candidate.own:
+            if name.entity.id in own_names(one.photo, context) and "gps" not in name.candidate.own:
                 total += (weight := scene_weight(context.photo, one))
-                agreed += weight * (name.entity.id in self.splitter.split(one.record).present)
+                agreed += weight * (name.entity.id in self.splitter.split(one.photo).present)
         return name.truth * agreed / total
 
     def _is_allowed(self, phrase: Phrase, source: Neighbour, context: Context, names: Names) -> bool:
@@ -189,7 +189,7 @@ class SettingScorer:
             source.burst or _PASSING.findall(sentence.masked)[0] in photo.tag_words
         )
         # A word that the other photo is keyworded with, and this one is not, tells the two apart.
-        theirs = phrase.stems & source.record.tag_stems - photo.tag_stems
+        theirs = phrase.stems & source.photo.tag_stems - photo.tag_stems
         # The words that describe a name, as in "the assault ship Alma", tell of nothing that has happened.
         unsaid = self.mask.forbids(sentence.text) or lexicon.tells_of_harm(
             re.sub(r"the (?:[a-z]+(?<!\bof) ){2,3}\x02", "", sentence.masked)
@@ -200,31 +200,31 @@ class SettingScorer:
         foreign = phrase.part == "where" and head and _is_movable(head) and not head.candidate.own
         if phrase.part == "where" and not (head and head.candidate.own):
             # A caption from another town does not tell this photo's state either.
-            others = (names.scored.get(one.head or "") for one in self.splitter.split(source.record).phrases)
+            others = (names.scored.get(one.head or "") for one in self.splitter.split(source.photo).phrases)
             towns = (one for one in others if one and one.barred and one.entity.fine == "City")
             foreign = foreign or any(not self.mask.excludes(one.entity) for one in towns)
         return admitted and not (foreign or passing or theirs or re.search(r"\d", sentence.masked))
 
-    def _credit(self, record: LinkedPost, phrase: Phrase, head: Scored | None, photo: LinkedPost) -> float:
+    def _credit(self, other: LinkedPost, phrase: Phrase, head: Scored | None, photo: LinkedPost) -> float:
         """How far a caption bears a phrase out. An occasion lasts, so any mention of it counts."""
-        split = self.splitter.split(record)
+        split = self.splitter.split(other)
         if phrase.part != "where":
             words = set(lexicon.stems(phrase.sentence.text))
-            return words - photo.tag_stems <= record.text_stems and not words.isdisjoint(record.text_stems)
+            return words - photo.tag_stems <= other.text_stems and not words.isdisjoint(other.text_stems)
         if any(
             one.part == "where" and one.head == phrase.head and phrase.stems <= one.stems
             for one in split.phrases
         ):
             return 1.0
-        mentioned = head and head.entity.id in split.present and phrase.stems <= record.lead_stems
+        mentioned = head and head.entity.id in split.present and phrase.stems <= other.lead_stems
         return _MENTIONED[bool(head and head.candidate.own)] if mentioned else 0.0
 
     def _joined(self, places: Sequence[Setting], context: Context, names: Names) -> list[Setting]:
         """QCV over phrases: two places stand together only if a caption of this scene has them together."""
         places = sorted(places, key=_prior, reverse=True)[:EXACT_SLOTS]
-        weights = {one.record: scene_weight(context.photo, one) for one in context.closest}
+        weights = {one.photo: scene_weight(context.photo, one) for one in context.closest}
         scene = [one for one in weights if weights[one] >= _SAME_SCENE * max(weights.values())]
-        chains = [{one.head for one in self.splitter.split(record).phrases} for record in scene]
+        chains = [{one.head for one in self.splitter.split(other).phrases} for other in scene]
         heads = [one.phrase.head or "" for one in places]
         bans = [
             Ban(first, heads[first], second, heads[second])
@@ -245,7 +245,7 @@ class SettingScorer:
 
 def _struck(context: Context) -> set[str]:
     """The keys of what editors have taken out of the drafts of this scene."""
-    return {key for one in context.scene_edits if (edit := one.record.post.decided) for key in edit.struck}
+    return {key for one in context.scene_edits if (edit := one.photo.post.decided) for key in edit.struck}
 
 
 def _is_struck(setting: Setting, struck: set[str]) -> bool:
@@ -298,7 +298,7 @@ def _is_own(phrase: Phrase, head: Scored, photo: LinkedPost) -> bool:
 
 def _is_between(photo: LinkedPost, sources: Sequence[Neighbour]) -> bool:
     """A tour is a keyword of its preparations too, so captions on both sides must say "during"."""
-    times = [one.record.post.time for one in sources if one.closeness]
+    times = [one.photo.post.time for one in sources if one.closeness]
     return bool(times) and min(times) <= photo.post.time <= max(times)
 
 
@@ -306,12 +306,12 @@ def _is_same_time(phrase: Phrase, source: Neighbour, context: Context) -> bool:
     """Whether its caption can tell where this photo was taken. One of another week tells only of wording."""
     if phrase.part == "circumstance":
         # What is after an event stays so, and what is before one was so earlier too.
-        later = context.photo.post.time - source.record.post.time
+        later = context.photo.post.time - source.photo.post.time
         word = phrase.sentence.text.partition(" ")[0]
         holds = later > 0 if word in ("after", "following") else later < 0 and word not in ("as", "while")
         return source in context.shoot and (holds or source.seconds_from(context.photo) <= _MOMENT_SECONDS)
-    if source.look is not None and phrase.part == "where":
-        return source.look >= _UNLIKE or source in context.shoot
+    if source.similarity is not None and phrase.part == "where":
+        return source.similarity >= _UNLIKE or source in context.shoot
     return source.closeness > 0  # It is of the photo's window.
 
 
@@ -341,7 +341,7 @@ def _surroundings(places: Sequence[Setting], names: Names) -> Iterator[Setting]:
                 said.append(one)
                 phrase = Phrase("where", with_preposition(one.entity, one.use), one.entity.id)
                 yield Setting(
-                    phrase, one.truth, sources=tuple(each.record for each in one.candidate.witnesses)
+                    phrase, one.truth, sources=tuple(each.photo for each in one.candidate.witnesses)
                 )
 
 

@@ -37,11 +37,11 @@ def apply_path(graph: GraphReader, context: Context, scored: dict[str, Scored]) 
         if mention.field == "path" and identifier not in elsewhere:
             parts = mention.text.split()[:_PATH_WORDS]
             runs = (" ".join(parts[start:end]) for start, end in combinations(range(len(parts) + 1), 2))
-            held = graph.entities([one for found in graph.named(runs).values() for one in found])
+            contained = graph.entities([one for found in graph.named(runs).values() for one in found])
             surnames = (
                 squash(word) for word in parts if not lexicon.is_common(word) and not place_type(word)
             )
-            personal = any(one.kind == "Person" for one in held.values()) or any(
+            personal = any(one.kind == "Person" for one in contained.values()) or any(
                 ids_by_surname(graph.database, key) for key in surnames
             )
             barred = "a path never names a person" if personal else None

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cutline.captions.facts import Fact, Ground, Subject
-from cutline.captions.gather.descriptions import Described, described
+from cutline.captions.gather.descriptions import MainClause, main_clause
 from cutline.captions.gather.keywords import subject_words
 from cutline.captions.gather.neighbours import Context
 from cutline.captions.gather.nouns import VISIBLE, caption_nouns, keyword_nouns, noun_phrase
@@ -44,14 +44,14 @@ _BY_KEYWORD, _AGREED, _VAGUE, _GUESS = 0.95, 0.85, 0.7, 0.4
 
 
 @dataclass(frozen=True)
-class Shown:
+class ChosenSubject:
     subject: Subject | None = None
     verb: Verb | None = None
     is_person: bool = False
 
 
 @dataclass(frozen=True)
-class _Photo:
+class _SubjectEvidence:
     context: Context
     names: Names
     keywords: dict[str, str]
@@ -74,9 +74,9 @@ class SubjectScorer:
     wordnet: WordNet
     parser: Parser
 
-    def weigh(self, jobs: Sequence[tuple[Context, Names]]) -> list[Shown]:
+    def weigh(self, jobs: Sequence[tuple[Context, Names]]) -> list[ChosenSubject]:
         photos = [
-            _Photo(
+            _SubjectEvidence(
                 context, names, keyword_nouns(context, self.wordnet), caption_nouns(context, self.wordnet), {}
             )
             for context, names in jobs
@@ -94,16 +94,16 @@ class SubjectScorer:
             if one.scores and not found[at]
         }
         texts = self.vision.scenes(unsure.values()) if self.vision and self.describes else {}
-        told = {at: described(texts.get(path, ""), self.parser) for at, path in unsure.items()}
-        self._score([(photos[at], one.nouns) for at, one in told.items() if one])
-        for at, one in told.items():
+        clause = {at: main_clause(texts.get(path, ""), self.parser) for at, path in unsure.items()}
+        self._score([(photos[at], one.nouns) for at, one in clause.items() if one])
+        for at, one in clause.items():
             found[at] = self._by_description(photos[at], one)
         return [
-            one if one and one.subject and not self.mask.forbids(one.subject.fact.text) else Shown()
+            one if one and one.subject and not self.mask.forbids(one.subject.fact.text) else ChosenSubject()
             for one in found
         ]
 
-    def _score(self, asked: Sequence[tuple[_Photo, Sequence[str]]]) -> None:
+    def _score(self, asked: Sequence[tuple[_SubjectEvidence, Sequence[str]]]) -> None:
         pictured = [(one, nouns) for one, nouns in asked if one.context.photo.post.image]
         wanted = [
             (one.context.photo.post.image or "", [f"a {noun}" for noun in nouns]) for one, nouns in pictured
@@ -115,15 +115,17 @@ class SubjectScorer:
 
     def _shown(
         self, noun: str, text: str, chance: float, plural: bool = False, ground: Ground = "picture"
-    ) -> Shown:
+    ) -> ChosenSubject:
         if noun and text == noun_phrase(noun) and not self.wordnet.is_counted(noun):
             text = noun
-        return Shown(Subject(Fact("subject", text, chance, ground), plural), None, self._is_person(noun))
+        return ChosenSubject(
+            Subject(Fact("subject", text, chance, ground), plural), None, self._is_person(noun)
+        )
 
     def _is_person(self, noun: str) -> bool:
         return self.wordnet.sort(noun) == "person"
 
-    def _by_name(self, photo: _Photo) -> Shown | None:
+    def _by_name(self, photo: _SubjectEvidence) -> ChosenSubject | None:
         has_people = any(map(self._is_person, photo.ranked[:1]))
         for one in sorted(_own_things(photo.names), key=lambda one: -photo.scores.get(_noun_for(one), 0)):
             if _is_this_frames(one, photo):
@@ -133,21 +135,21 @@ class SubjectScorer:
                 return self._shown(noun, framed(one.entity).text, one.truth * _AGREED)
         return None
 
-    def _by_keywords(self, photo: _Photo) -> Shown | None:
+    def _by_keywords(self, photo: _SubjectEvidence) -> ChosenSubject | None:
         """The keywords that the picture shows. With no picture, those of a few that can be shown."""
-        record, wordnet = photo.context.photo, self.wordnet
+        linked, wordnet = photo.context.photo, self.wordnet
         decided = {
-            subject_words(tag) for tag in record.post.tags if record.meanings.get(squash(tag)) == "subject"
+            subject_words(tag) for tag in linked.post.tags if linked.meanings.get(squash(tag)) == "subject"
         }
         nouns = [one for one in photo.keywords if not self.mask.forbids(one)]
         if not photo.scores:  # Only a picture tells the common noun "heron marsh" from a place of that name.
             nouns = [
                 one
                 for one in nouns
-                if wordnet.has(one) or photo.keywords[one] in (*record.post.tags, *decided)
+                if wordnet.has(one) or photo.keywords[one] in (*linked.post.tags, *decided)
             ]
         nouns.sort(key=lambda one: (photo.keywords[one] not in decided, -photo.scores.get(one, 0)))
-        alone = not photo.scores and len(record.tags) <= _FEW_KEYWORDS
+        alone = not photo.scores and len(linked.tags) <= _FEW_KEYWORDS
         if not nouns or not (alone or photo.keywords[nouns[0]] in decided or photo.shows(nouns[0], _NEARLY)):
             return None
         kept = nouns[:1]
@@ -180,60 +182,64 @@ class SubjectScorer:
         subject = Subject(
             fact, bool(kept[1:]) or worded(kept[0])[1], None if self.mask.forbids(framing or "") else framing
         )
-        return Shown(subject, None, not kept[1:] and self._is_person(kept[0]))
+        return ChosenSubject(subject, None, not kept[1:] and self._is_person(kept[0]))
 
-    def _by_captions(self, photo: _Photo) -> Shown | None:
+    def _by_captions(self, photo: _SubjectEvidence) -> ChosenSubject | None:
         """The picture's best noun, where the caption of a like picture opens with it."""
         noun = next(iter(photo.ranked), "")
-        alike = (one.record.lead for one in photo.context.neighbours if (one.look or 0) >= _ALIKE)
+        alike = (one.photo.lead for one in photo.context.neighbours if (one.similarity or 0) >= _ALIKE)
         opens = any(lexicon.stem(noun) in lexicon.stems(lead)[:_OPENING] for lead in alike)
         if opens and noun in photo.written and photo.shows(noun, 0) and not self._is_person(noun):
             return self._shown(noun, _as_written(noun, photo), _AGREED)
         return None
 
-    def _by_description(self, photo: _Photo, told: Described | None) -> Shown:
+    def _by_description(self, photo: _SubjectEvidence, clause: MainClause | None) -> ChosenSubject:
         """The sentence's subject if SigLIP sees it too, and else a more general noun that both allow."""
         ranked, wordnet = photo.ranked, self.wordnet
         near = [one for one in ranked if photo.shows(one, _NEARLY, 0)]
         general = [one for one in ranked if one in _GENERAL]
-        if told and self._is_person(told.noun) and any(map(self._is_person, near)):
-            noun = told.noun if photo.shows(told.noun, _AS_GOOD) and told.noun not in _GENDERED else "person"
-            shown = self._shown(noun, noun_phrase(noun, told.plural), _AGREED, told.plural)
-            return replace(shown, verb=self._verb(told, photo.context))
+        if clause and self._is_person(clause.noun) and any(map(self._is_person, near)):
+            noun = (
+                clause.noun
+                if photo.shows(clause.noun, _AS_GOOD) and clause.noun not in _GENDERED
+                else "person"
+            )
+            shown = self._shown(noun, noun_phrase(noun, clause.plural), _AGREED, clause.plural)
+            return replace(shown, verb=self._verb(clause, photo.context))
         for noun in (
-            one for one in ranked if told and one in told.nouns and wordnet.sort(one) in VISIBLE[1:]
+            one for one in ranked if clause and one in clause.nouns and wordnet.sort(one) in VISIBLE[1:]
         ):
             if photo.shows(noun, _AS_GOOD, _CLEAR):
-                plural = bool(told and told.plural and noun == told.noun)
+                plural = bool(clause and clause.plural and noun == clause.noun)
                 return self._shown(
                     noun, noun_phrase(noun, True) if plural else _as_written(noun, photo), _AGREED, plural
                 )
-        for noun in (one for one in general[:2] if told and not self._is_person(one)):
-            if told and any(one == noun or wordnet.is_a(one, noun) for one in told.nouns):
+        for noun in (one for one in general[:2] if clause and not self._is_person(one)):
+            if clause and any(one == noun or wordnet.is_a(one, noun) for one in clause.nouns):
                 return self._shown(noun, noun_phrase(noun), _VAGUE)
         return self._shown("", noun_phrase("person" if self._is_person(ranked[0]) else general[0]), _GUESS)
 
-    def _verb(self, told: Described, context: Context) -> Verb | None:
+    def _verb(self, clause: MainClause, context: Context) -> Verb | None:
         """One that a keyword or a like picture's caption has too, or a posture that SigLIP sees."""
-        if not (told.verb and self.vision) or self.mask.forbids(f"{told.verb} {told.object or ''}"):
+        if not (clause.verb and self.vision) or self.mask.forbids(f"{clause.verb} {clause.object or ''}"):
             return None
-        if told.object:
-            alike = (one.record.lead_stems for one in context.neighbours if (one.look or 0) >= _ALIKE)
+        if clause.object:
+            alike = (one.photo.lead_stems for one in context.neighbours if (one.similarity or 0) >= _ALIKE)
             known = context.photo.tag_stems.union(*alike).issuperset(
-                lexicon.stems(f"{told.verb} {told.object}")
+                lexicon.stems(f"{clause.verb} {clause.object}")
             )
-            return Verb(told.verb, noun_phrase(told.object), _AGREED, "picture") if known else None
+            return Verb(clause.verb, noun_phrase(clause.object), _AGREED, "picture") if known else None
         wordings = {f"people {lexicon.inflect(one, 'VBG')}": one for one in _POSTURES}
         [scores] = word_scores(self.vision, [(context.photo.post.image or "", list(wordings))])
         agreed = [wordings[one] for one in sorted(scores, key=lambda one: -scores[one])[:3]]
-        return Verb(told.verb, "", _AGREED, "picture") if told.verb in agreed else None
+        return Verb(clause.verb, "", _AGREED, "picture") if clause.verb in agreed else None
 
 
-def _as_written(noun: str, photo: _Photo) -> str:
+def _as_written(noun: str, photo: _SubjectEvidence) -> str:
     """With the keyworded name that captions put before it, or as they have it if that may be printed."""
     for one in _own_things(photo.names):
         wording = re.compile(rf"{re.escape(one.entity.name)}(?: \(\w+\))? {noun}\b")
-        if any(wording.search(each.record.lead) for each in photo.context.closest):
+        if any(wording.search(each.photo.lead) for each in photo.context.closest):
             return f"the {one.entity.name} {noun}"
     text = photo.written.get(noun, "")
     named = (one for one in photo.names.scored.values() if one.entity.name == text.removeprefix("the "))
@@ -252,14 +258,14 @@ def _noun_for(name: Scored) -> str:
     return head if head and lexicon.is_common(head) else (name.entity.fine or "name").lower()
 
 
-def _is_this_frames(name: Scored, photo: _Photo) -> bool:
+def _is_this_frames(name: Scored, photo: _SubjectEvidence) -> bool:
     """Whether a name is the subject whatever SigLIP sees."""
     if name.typed or name.required or name.is_read:
         return name.entity.fine != "Mission"
-    record, others = photo.context.photo, [one.record for one in photo.context.neighbours[:1]]
+    linked, others = photo.context.photo, [one.photo for one in photo.context.neighbours[:1]]
     for other in (one for one in others if one.in_lead and one.in_lead[0][1].start <= len("The ")):
         # The two photos differ in one keyword, and the other's caption opens with its own.
-        ours, theirs = record.tags - other.tags, other.tags - record.tags
+        ours, theirs = linked.tags - other.tags, other.tags - linked.tags
         if ours == {squash(name.entity.name)} and theirs == {other.in_lead[0][1].alias}:
             return True
     return not photo.scores and [one for one in _own_things(photo.names) if one.entity.fine in _ALONE] == [

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cache
 
-from cutline.captions.gather.candidates import say_of
+from cutline.captions.gather.candidates import neighbour_weights
 from cutline.captions.gather.keywords import subject_words
 from cutline.captions.gather.neighbours import Context, overlap
 from cutline.captions.graph_reader import LinkedPost
@@ -18,15 +18,15 @@ from cutline.models.text.wordnet import WordNet
 _RUN_TOGETHER = 4  # Letters. A word this long inside a hashtag is hardly there by chance.
 
 
-class Words:
+class WordScorer:
     """`own` holds the stems of the photo's keywords and fields, which are true whatever their chance."""
 
     def __init__(self, context: Context, wordnet: WordNet, weights: Weights) -> None:
         self.context, self._wordnet = context, wordnet
         photo = context.photo
         self.own = photo.tag_stems | (frozenset() if photo.source.text else photo.lead_stems)
-        self._say = say_of(context.neighbours)
-        self._alike = [(one.record, overlap(photo, one.record) ** 2) for one in context.sources]
+        self._say = neighbour_weights(context.neighbours)
+        self._alike = [(one.photo, overlap(photo, one.photo) ** 2) for one in context.sources]
         self._keywords = {stem: tag for tag in reversed(photo.post.keywords) for stem in stems(tag)}
         self._kinds = {
             stem: mention
@@ -39,7 +39,7 @@ class Words:
         self.signals = cache(self._signals)
         self.chance = cache(lambda stem: probability(weights, self.signals(stem)))
 
-    def reweighed(self, weights: Weights) -> "Words":
+    def reweighed(self, weights: Weights) -> "WordScorer":
         """With other weights, and without working the signals out again."""
         other = copy(self)
         other.chance = cache(lambda stem: probability(weights, self.signals(stem)))
@@ -67,9 +67,9 @@ class Words:
         neighbours, say = self.context.neighbours, self._say
         if not neighbours:
             return {"no_context": 1.0}
-        having = [at for at, one in enumerate(neighbours) if stem in one.record.text_stems]
-        leading = [at for at in having if stem in neighbours[at].record.lead_stems]
-        opening = [at for at in leading if stem in neighbours[at].record.opening_stems]
+        having = [at for at, one in enumerate(neighbours) if stem in one.photo.text_stems]
+        leading = [at for at in having if stem in neighbours[at].photo.lead_stems]
+        opening = [at for at in leading if stem in neighbours[at].photo.opening_stems]
         total = sum(say) + 0.01
         share, lead_share, open_share = (
             sum(say[at] for at in some) / total for some in (having, leading, opening)
@@ -89,17 +89,17 @@ class Words:
         }
 
     def _of_library(self, stem: str) -> dict[str, float]:
-        having = [(record, say) for record, say in self._alike if stem in record.text_stems]
+        having = [(photo, say) for photo, say in self._alike if stem in photo.text_stems]
         total = sum(say for _, say in self._alike) + 0.05
         rates = [
-            sum(stem in one.record.text_stems for one in peers) / (len(peers) + 1)
+            sum(stem in one.photo.text_stems for one in peers) / (len(peers) + 1)
             for peers in self.context.peers.values()
             if peers
         ]
-        foreign = sum(say for record, say in having if stem in record.tag_stems and stem not in self.own)
+        foreign = sum(say for photo, say in having if stem in photo.tag_stems and stem not in self.own)
         return {
             "alike_share": sum(say for _, say in having) / total,
-            "alike_open_share": sum(say for record, say in having if stem in record.opening_stems) / total,
+            "alike_open_share": sum(say for photo, say in having if stem in photo.opening_stems) / total,
             "most_alike": math.sqrt(max((say for _, say in having), default=0.0)),
             "best_tag": max(rates, default=0.0) ** 2,
             "all_tags": sum(rates) / (len(rates) or 1),
@@ -108,7 +108,7 @@ class Words:
 
     def _of_keyword(self, stem: str, tag: str) -> dict[str, float]:
         """How the captions that carry this keyword treat it, and what sort of word it is."""
-        peers = [one.record for one in self.context.peers.get(squash(tag), ())]
+        peers = [one.photo for one in self.context.peers.get(squash(tag), ())]
         keywords = self.context.photo.post.keywords
         mention, hashtag = self._kinds.get(stem), self.context.hashtags.get(squash(tag))
         sort = mention.fine or mention.kind if mention and mention.weight > 0.1 else None
@@ -134,7 +134,7 @@ def _rate(hits: Iterable[bool]) -> float:
 def _around(context: Context) -> Sequence[LinkedPost]:
     """The shoot's captioned frames just before the photo and just after it, if it has both."""
     time = context.photo.post.time
-    frames = sorted((one.record for one in context.shoot), key=lambda one: one.post.time)
+    frames = sorted((one.photo for one in context.shoot), key=lambda one: one.post.time)
     before, after = (
         [one for one in frames if one.post.time < time],
         [one for one in frames if one.post.time > time],

@@ -53,7 +53,7 @@ _CAPITALS = re.compile(r"(?<=[\w,;] )[A-Z][\w'’-]*")
 
 
 @dataclass(frozen=True)
-class Described:
+class AltTextReply:
     alt_text: str = ""
     transcription: str = ""
 
@@ -112,7 +112,7 @@ def question_about(source: AnnotatedPost) -> str:
     return json.dumps({name: value for name, value in record.items() if value}, ensure_ascii=False, indent=1)
 
 
-def parse_answer(answer: str, source: AnnotatedPost, wordnet: WordNet) -> Described:
+def parse_answer(answer: str, source: AnnotatedPost, wordnet: WordNet) -> AltTextReply:
     """An alt text with a name that the record lacks is dropped."""
     fields = json_fields(answer) or {"alt_text": answer}
     alt_text, transcription = (one_line_of(fields.get(name)) for name in ("alt_text", "transcription"))
@@ -123,4 +123,4 @@ def parse_answer(answer: str, source: AnnotatedPost, wordnet: WordNet) -> Descri
         if not (one.lower() in lexicon.SKY or wordnet.is_nationality(one))
     )
     is_known = all(spaced(re.sub("['’]s$", "", one)) in record for one in names)
-    return Described(shortened(alt_text) if is_known else "", transcription)
+    return AltTextReply(shortened(alt_text) if is_known else "", transcription)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cutline.captions.brief.record import Action, Brief, Template
+from cutline.captions.brief.brief import Action, Brief, Template
 from cutline.captions.drafts import NO_ACTION, NO_SETTING, WHOLE_SENTENCE, Draft, Origin
 from cutline.captions.facts import Fact, Subject
 from cutline.captions.text.finishing import finish

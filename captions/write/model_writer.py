@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from cutline.captions.brief.record import Brief, Template
+from cutline.captions.brief.brief import Brief, Template
 from cutline.captions.check.checker import Checker, Refusal
 from cutline.captions.drafts import NO_SETTING, WHOLE_SENTENCE, Draft
 from cutline.captions.facts import Fact
@@ -22,7 +22,7 @@ _SHORTEST, _LONGEST_ACTION = 3, 16  # Words.
 
 
 @dataclass(frozen=True)
-class Written:
+class WriterResult:
     """Without a draft, `refusal` or `failure` says why."""
 
     draft: Draft | None = None
@@ -48,17 +48,17 @@ class ModelWriter:
         question = json.dumps(self._facts, ensure_ascii=False, indent=1)
         return Conversation(photo, INSTRUCTIONS, picture, (question,))
 
-    def keep(self, earlier: StoredReply) -> Written | None:
+    def keep(self, earlier: StoredReply) -> WriterResult | None:
         """An earlier reply stands while the photo's own facts are the same, and it still passes."""
         try:
             if earlier.basis == self._basis:
-                return Written(self._checked(parse_reply(earlier.text)), earlier)
+                return WriterResult(self._checked(parse_reply(earlier.text)), earlier)
         except Refusal:
             pass
         return None
 
-    async def write(self, model: ChatModel, conversation: Conversation) -> Written:
-        written = Written()
+    async def write(self, model: ChatModel, conversation: Conversation) -> WriterResult:
+        written = WriterResult()
         for _ in range(2):
             try:
                 answer = await model.ask(conversation)
@@ -78,7 +78,7 @@ class ModelWriter:
             if written.refusal:
                 doubt = f"the model's first try was refused, since {written.refusal.cause}"
                 draft, reply = replace(draft, doubts=(*draft.doubts, doubt)), replace(reply, unsure=None)
-            return Written(draft, self._stored(model.name, draft, reply.unsure), written.tokens)
+            return WriterResult(draft, self._stored(model.name, draft, reply.unsure), written.tokens)
         return written
 
     def _stored(self, writer: str, draft: Draft, unsure: Sequence[str] | None) -> StoredReply:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from cutline.captions.brief.record import Brief, BriefName, Template
+from cutline.captions.brief.brief import Brief, BriefName, Template
 from cutline.captions.text.finishing import ALT_TEXT_LENGTH
 from cutline.core.spelling import printable
 from cutline.ingest.forgotten_names import Forgotten
@@ -86,7 +86,7 @@ def facts_of(brief: Brief, forgotten: Forgotten) -> dict[str, Any]:
         ],
         "close_captions": [
             {"caption": one.text, "when": one.apart}
-            | ({} if one.look is None else {"likeness_of_picture": one.look})
+            | ({} if one.similarity is None else {"likeness_of_picture": one.similarity})
             for one in brief.close_captions
         ],
     }

@@ -114,7 +114,7 @@ class ChunkNews(TypedDict, total=False):
 
 def report(
     database: Database,
-    held: RunningChunk,
+    running: RunningChunk,
     error: str | None = None,
     suspects: Sequence[str] = (),
     **chunk: Unpack[ChunkNews],
@@ -126,8 +126,8 @@ def report(
     job = {} if error is None else {"state": "failed", "error": error}
     rows = database.write(
         "workers/chunk_report",
-        key=held.key,
-        worker=held.worker,
+        key=running.key,
+        worker=running.worker,
         chunk=chunk,
         job=job,
         suspects=list(suspects),

@@ -38,7 +38,7 @@ class LearnedRelation(Relation):
 
 
 @dataclass(frozen=True)
-class Fact:
+class StatedRelation:
     """What one post says of an entity. The `tail` is an entity's id, or a role's words."""
 
     predicate: str
@@ -91,10 +91,12 @@ def learned_relations(database: Database, entity: str, limit: int) -> list[Learn
     return [LearnedRelation(**row) for row in rows]
 
 
-def facts_near(database: Database, ids: Sequence[str], at: float, limit: int) -> dict[str, list[Fact]]:
+def facts_near(
+    database: Database, ids: Sequence[str], at: float, limit: int
+) -> dict[str, list[StatedRelation]]:
     """For each entity, up to `limit` on either side in time, the nearest first."""
     rows = database.read("entities/relations_near", ids=ids, at=at, limit=limit)
-    return {row["id"]: [Fact(*one) for one in row["facts"]] for row in rows}
+    return {row["id"]: [StatedRelation(*one) for one in row["facts"]] for row in rows}
 
 
 def posts_shared(

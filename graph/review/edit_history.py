@@ -27,7 +27,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryEntry:
     """One line of a post's history, with the caption that it left. `when` is in UTC."""
 
     change: Change
@@ -78,7 +78,7 @@ class Review:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
-    history: tuple[Entry, ...] = ()
+    history: tuple[HistoryEntry, ...] = ()
     wording: str | None = None
     listed: tuple[str, ...] = ()
     namings: tuple[Naming, ...] = ()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cutline.core.records import Decision
 from cutline.graph.posts.post_store import StoredPost
-from cutline.graph.review.edit_history import Change, Entry, Review
+from cutline.graph.review.edit_history import Change, HistoryEntry, Review
 
 _ENTRIES = 200
 
@@ -18,17 +18,17 @@ def change_of(decision: Decision | None) -> Change:
     return "accepted" if decision and decision.state == "accepted" else "edited"
 
 
-def entries_of(stored: StoredPost) -> tuple[Entry, ...]:
+def entries_of(stored: StoredPost) -> tuple[HistoryEntry, ...]:
     """With the file's own caption, and with a decision that came in a file."""
     entries, decided, original = stored.review.history, stored.post.decided, original_of(stored)
     if decided and decided not in (one.caption for one in entries):
-        entries += (Entry(change_of(decided), decided),)
+        entries += (HistoryEntry(change_of(decided), decided),)
     if original and original not in (one.caption.text for one in entries if one.caption):
-        entries = (Entry("original", Decision(original, "edited")), *entries)
+        entries = (HistoryEntry("original", Decision(original, "edited")), *entries)
     return entries
 
 
-def with_entries(stored: StoredPost, *entries: Entry) -> Review:
+def with_entries(stored: StoredPost, *entries: HistoryEntry) -> Review:
     """In a long history, the oldest lines that hold nobody's own words go first."""
     kept = [*entries_of(stored), *entries]
     spare = [one for one in kept[:-1] if not _is_typed(one.caption)]

@@ -42,7 +42,7 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
-class Correction:
+class EditedRow:
     """A caption in a spreadsheet.
 
     `check` is that of the text as it was written out. A user's own table has none.
@@ -58,10 +58,10 @@ class Correction:
 class Entry(NamedTuple):
     file: str
     place: str | None
-    content: Post | Correction
+    content: Post | EditedRow
     repeats: bool = False  # Its source lists a photo more than once, so a copy is no fault.
     numbered: bool = False  # Its id may be no more than its row's number.
-    returned: Correction | None = None  # The caption that Cutline added to its row. It has no key.
+    returned: EditedRow | None = None  # The caption that Cutline added to its row. It has no key.
 
 
 Found = Entry | Problem

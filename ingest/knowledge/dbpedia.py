@@ -25,7 +25,7 @@ _NAMES = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class RdfStatement:
     """One thing that a file says, of a resource or (for "subclass") of a class."""
 
     about: Literal["name", "anchor", "redirect", "type", "fact", "subclass"]
@@ -56,27 +56,27 @@ def is_dbpedia(iri: str) -> bool:
     return bool(_RESOURCE.match(iri) or _ONTOLOGY.match(iri))
 
 
-def from_triple(subject: str, predicate: str, value: str, literal: bool) -> Statement | None:
+def from_triple(subject: str, predicate: str, value: str, literal: bool) -> RdfStatement | None:
     """What an RDF triple says of names, types and relations. Abstracts and page links say nothing."""
     if predicate == _SUBCLASS:
         child, parent = ontology_name(subject), "Thing" if value == _THING else ontology_name(value)
-        return Statement("subclass", child, parent) if child and parent else None
+        return RdfStatement("subclass", child, parent) if child and parent else None
     if not (head := _thing(subject)):
         return None
     relation = ontology_name(predicate)
     if literal:
         if relation == "wikiPageWikiLinkText":
-            return Statement("anchor", head, value)
-        return Statement("name", head, value) if predicate in _NAMES else None
+            return RdfStatement("anchor", head, value)
+        return RdfStatement("name", head, value) if predicate in _NAMES else None
     if predicate == _TYPE:
-        return Statement("type", head, name) if (name := ontology_name(value)) else None
+        return RdfStatement("type", head, name) if (name := ontology_name(value)) else None
     return related(head, relation, tail) if relation and (tail := _thing(value)) else None
 
 
-def related(head: str, relation: str, tail: str) -> Statement | None:
+def related(head: str, relation: str, tail: str) -> RdfStatement | None:
     if relation == "wikiPageRedirects":
-        return Statement("redirect", head, tail) if head != tail else None
-    return None if relation.startswith("wikiPage") else Statement("fact", head, tail, relation)
+        return RdfStatement("redirect", head, tail) if head != tail else None
+    return None if relation.startswith("wikiPage") else RdfStatement("fact", head, tail, relation)
 
 
 def _thing(iri: str) -> str | None:

@@ -16,7 +16,7 @@ from pyoxigraph import RdfFormat
 
 from cutline.core.errors import one_line
 from cutline.ingest.knowledge import dbpedia
-from cutline.ingest.knowledge.dbpedia import Statement
+from cutline.ingest.knowledge.dbpedia import RdfStatement
 from cutline.ingest.knowledge.roster_tables import count_headings
 
 Format = Literal["lines", "turtle", "xml", "triples", "classes", "mapping"]
@@ -74,7 +74,7 @@ def format_of(file: Path) -> Format | None:
 
 def statements(
     stream: IO[bytes], form: Format, resolve: Resolver, complain: Complaint
-) -> Iterator[Statement]:
+) -> Iterator[RdfStatement]:
     if form == "triples":
         return _by_line(stream, lambda line: _triple(line, resolve), complain)
     if form == "classes":
@@ -111,11 +111,11 @@ def _by_line(
             complain(number, str(cause))
 
 
-def _rdf(stream: IO[bytes], form: Format, complain: Complaint) -> Iterator[Statement]:
+def _rdf(stream: IO[bytes], form: Format, complain: Complaint) -> Iterator[RdfStatement]:
     """A dump has a triple a line, so a bad line costs only itself. A document ends at its first error."""
     foreign = True
 
-    def read(source: str | IO[bytes], syntax: RdfFormat) -> Iterator[Statement]:
+    def read(source: str | IO[bytes], syntax: RdfFormat) -> Iterator[RdfStatement]:
         nonlocal foreign
         for quad in pyoxigraph.parse(source, syntax, lenient=True):
             subject, value = quad.subject, quad.object
@@ -144,7 +144,7 @@ def _syntax_cause(error: SyntaxError) -> str:
     return f"not valid RDF ({one_line(re.sub(r'^Parser error [^:]*: ', '', error.msg))[:120]})"
 
 
-def _triple(line: str, resolve: Resolver) -> list[Statement]:
+def _triple(line: str, resolve: Resolver) -> list[RdfStatement]:
     cells = [cell.strip() for cell in line.split("\t")]
     if len(cells) != 3 or not all(cells):
         raise ValueError("the line is not a subject, a relation and an object with tabs between them")
@@ -153,17 +153,17 @@ def _triple(line: str, resolve: Resolver) -> list[Statement]:
     if _WIKIDATA_ID.fullmatch(head) and _WIKIDATA_ID.fullmatch(tail):
         head, tail = resolve(head), resolve(tail)
     if cells[1].strip("<>").endswith(("rdf:type", "#type")):
-        return [Statement("type", head, _local(cells[2]))]
+        return [RdfStatement("type", head, _local(cells[2]))]
     return list(filter(None, [dbpedia.related(head, relation, tail)]))
 
 
-def _classes(line: str, resolve: Resolver) -> list[Statement]:
+def _classes(line: str, resolve: Resolver) -> list[RdfStatement]:
     entity, classes = _cells(line)
     name = dbpedia.resource_id(entity)
     name = resolve(name) if _WIKIDATA_ID.fullmatch(name) else name
     # The column is a Python set as it prints.
     found = [] if classes == "set()" else _CLASS.findall(classes)
-    return [Statement("type", name, _local(each)) for each in found] or [Statement("name", name, name)]
+    return [RdfStatement("type", name, _local(each)) for each in found] or [RdfStatement("name", name, name)]
 
 
 def _pair(line: str) -> tuple[str, str]:

@@ -15,7 +15,7 @@ from cutline.core.spelling import squash
 from cutline.graph.database import Database
 from cutline.graph.names.knowledge_base import KnowledgeBatch, write_knowledge
 from cutline.ingest.knowledge import kb_formats
-from cutline.ingest.knowledge.dbpedia import MAX_NAME, Statement, display_name
+from cutline.ingest.knowledge.dbpedia import MAX_NAME, RdfStatement, display_name
 from cutline.ingest.knowledge.kb_formats import Complaint
 
 T = TypeVar("T")
@@ -111,7 +111,7 @@ def _complaints(file: Path, report: Report) -> Iterator[Complaint]:
         report(Problem(str(file), None, f"{lines - MAX_REPORTS:,} more bad lines were left out"))
 
 
-def _gathered(batch: Sequence[Statement]) -> KnowledgeBatch:
+def _gathered(batch: Sequence[RdfStatement]) -> KnowledgeBatch:
     resources: set[str] = set()
     redirects: set[str] = set()
     labels: dict[tuple[str, str], int] = {}

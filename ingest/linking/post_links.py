@@ -8,7 +8,7 @@ from cutline.core.spelling import digest, squash
 from cutline.graph.names.co_occurrence import Meaning, PostLinks, UnlinkedPost
 from cutline.graph.names.keyword_decisions import KeywordDecision
 from cutline.ingest.linking.relations import relations_in
-from cutline.ingest.linking.senses import NAMESAKE_MARK, SenseChooser, Setting
+from cutline.ingest.linking.senses import NAMESAKE_MARK, MentionContext, SenseChooser
 
 # A surname that is a keyword means one person, if so many of the captions that carry it agree.
 _LEAST_CAPTIONS, _AGREEMENT = 3, 0.85
@@ -27,7 +27,7 @@ class PostLinker:
     def link(self, post: UnlinkedPost) -> PostLinks:
         mentions, completed = post.source.mentions, post.source.post.completed()
         company = {*map(squash, completed.keywords), *(one.alias for one in mentions)}
-        setting = Setting(post.key, completed.time, frozenset(company))
+        setting = MentionContext(post.key, completed.time, frozenset(company))
         kinds: dict[str, Kind] = {}
         links = []
         for mention in map(self._as_decided, mentions):
@@ -55,7 +55,7 @@ class PostLinker:
             return None
         return replace(mention, kind=decision.name[1], weight=DECIDED_WEIGHT, surname_only=False)
 
-    def _meaning(self, post: UnlinkedPost, setting: Setting, mention: Mention) -> Meaning | None:
+    def _meaning(self, post: UnlinkedPost, setting: MentionContext, mention: Mention) -> Meaning | None:
         meanings = post.meanings.get(mention.alias, [])
         if mention.surname_only:
             # It means the one person of that name in the window, or else what an editor has said.

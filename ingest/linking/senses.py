@@ -106,7 +106,7 @@ def _namesake(witness: Witness, placed: Mapping[str, int]) -> int | None:
 
 
 @dataclass(frozen=True)
-class Setting:
+class MentionContext:
     """A post, as far as it bears on what its names mean."""
 
     key: str
@@ -122,7 +122,9 @@ class SenseChooser:
     witnesses: Sequence[Witness]
     placed: Mapping[str, int]
 
-    def choose(self, post: Setting, mentions: Sequence[Mention], meanings: Sequence[Meaning]) -> Meaning:
+    def choose(
+        self, post: MentionContext, mentions: Sequence[Mention], meanings: Sequence[Meaning]
+    ) -> Meaning:
         """For the first of `mentions`. The others are the post's other uses of these spellings."""
         firm = sorted((one for one in mentions if one.weight >= FIRM_WEIGHT), key=lambda one: -one.weight)
         shown = mentions[0] if mentions[0].weight >= FIRM_WEIGHT else next(iter(firm), None)
@@ -143,7 +145,7 @@ class SenseChooser:
         return by_number.get(number) or by_number.get(UNDECIDED) or fitting[0]
 
     def _of_likeliest_kind(
-        self, post: Setting, mention: Mention, meanings: Sequence[Meaning]
+        self, post: MentionContext, mention: Mention, meanings: Sequence[Meaning]
     ) -> list[Meaning]:
         witnesses = {
             one.kind: [each for each in self.witnesses if each.kind in one.sense.kinds] for one in meanings
@@ -158,7 +160,7 @@ class SenseChooser:
         return [one for one in meanings if one.kind == (kind or main)]
 
     def _clear_winner(
-        self, post: Setting, witnesses: Mapping[T, Sequence[Witness]], least: int = 1
+        self, post: MentionContext, witnesses: Mapping[T, Sequence[Witness]], least: int = 1
     ) -> T | None:
         """Only what one of them has, and the others lack, speaks for it."""
         company = {

@@ -32,8 +32,8 @@ _NETWORKS: dict[str, type[CaptionNetwork]] = {
 Tensors = Mapping[str, Tensor]
 
 
-def new_network(blueprint: NetworkConfig) -> CaptionNetwork:
-    return _NETWORKS[blueprint.architecture](blueprint)
+def new_network(config: NetworkConfig) -> CaptionNetwork:
+    return _NETWORKS[config.architecture](config)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Checkpoint:
     """`groups` holds the network's weights under "network", and any other tensors beside them."""
 
     file: Path
-    blueprint: NetworkConfig
+    config: NetworkConfig
     notes: dict[str, Any]
     groups: Mapping[str, Tensors]
 
@@ -53,7 +53,7 @@ class Checkpoint:
         }
         header = {
             _FORMAT_KEY: str(FORMAT),
-            "blueprint": self.blueprint.model_dump_json(),
+            "blueprint": self.config.model_dump_json(by_alias=True),
             "notes": json.dumps(self.notes),
         }
         write_private(self.file, save(tensors, header))
@@ -87,7 +87,7 @@ class Checkpoint:
         """Built without memory of its own, so a header cannot ask for more than the file holds."""
         try:
             with torch.device("meta"):
-                network = new_network(self.blueprint)
+                network = new_network(self.config)
             network.load_state_dict(self.groups["network"], assign=True)
         except (RuntimeError, KeyError) as error:
             raise CutlineError(f"{self.file} is damaged: its weights do not fit its header.") from error

@@ -12,7 +12,7 @@ from cutline.models.descriptions import Description, VisualEntity
 from cutline.models.hub import choose_device
 from cutline.models.neural.checkpoint import Checkpoint
 from cutline.models.neural.features import Extractor
-from cutline.models.neural.hypernyms import Broadening
+from cutline.models.neural.hypernyms import Hypernyms
 from cutline.models.neural.networks.beam_search import Constraints, Hypothesis, Phrase, search
 from cutline.models.neural.networks.caption_network import EncoderOutput, ImageFeatures
 from cutline.models.neural.vocabulary import START, Vocabulary
@@ -26,18 +26,18 @@ _SEEN = 0.5
 class Describer:
     def __init__(self, file: Path, device: str, progress: Progress) -> None:
         checkpoint = Checkpoint.load(file)
-        self.file, self.blueprint = file, checkpoint.blueprint
+        self.file, self.config = file, checkpoint.config
         self._device = choose_device(device)[0]
         self._network = checkpoint.network().to(self._device)
         self.extractor = Extractor(
-            self.blueprint.eyes, checkpoint.groups.get("encoder"), self._device, progress
+            self.config.backbone, checkpoint.groups.get("encoder"), self._device, progress
         )
-        self.vocabulary = vocabulary = Vocabulary(self.blueprint.words)
+        self.vocabulary = vocabulary = Vocabulary(self.config.words)
         self._slots, self._facts = frozenset(vocabulary.slots), frozenset(vocabulary.facts)
-        self._broadening: Broadening | None = None
+        self._hypernyms: Hypernyms | None = None
 
     def check_sees_new_photos(self) -> None:
-        if self.blueprint.eyes.regions == "file":
+        if self.config.backbone.regions == "file":
             raise CutlineError(
                 f"{self.file} was trained on regions from a file, so it cannot caption other photos; "
                 "score it with `cutline evaluate --regions`."
@@ -73,7 +73,7 @@ class Describer:
         if len(rules.wanted) > MAX_INCLUDES:
             raise CutlineError(f"A caption can be made to include {MAX_INCLUDES} things at most.")
         on = [one for term, forms in zip(include, wanted, strict=True) for one in self._meant(term, forms)]
-        memory = self._network.look(image_features.to(self._device), on, self._concepts(banned))
+        memory = self._network.encode(image_features.to(self._device), on, self._concepts(banned))
         never = set() if facts else set(self._facts)
         if force and banned and wordnet:
             never |= self._stand_ins(memory, on, self._concepts(banned), wordnet)
@@ -91,10 +91,10 @@ class Describer:
     ) -> set[int]:
         if memory.entities is None or memory.probabilities is None:
             return set()
-        concepts = self.blueprint.concepts
-        self._broadening = self._broadening or Broadening(concepts, self.vocabulary, wordnet)
+        concepts = self.config.concepts
+        self._hypernyms = self._hypernyms or Hypernyms(concepts, self.vocabulary, wordnet)
         seen = [*on, *memory.entities[memory.probabilities >= _SEEN].tolist()]
-        absent = self._broadening.stand_ins(*({concepts[one] for one in found} for found in (seen, off)))
+        absent = self._hypernyms.stand_ins(*({concepts[one] for one in found} for found in (seen, off)))
         return {form[0] for form in self.vocabulary.all_phrases(absent)}
 
     def _forms(self, term: str) -> list[Phrase]:
@@ -105,21 +105,21 @@ class Describer:
     def _meant(self, term: str, forms: Sequence[Phrase]) -> list[int]:
         """One concept at most, or "people" would bring "person" too."""
         found = self._concepts([form[-1:] for form in forms])
-        return sorted(found, key=lambda one: not term.lower().endswith(self.blueprint.concepts[one]))[:1]
+        return sorted(found, key=lambda one: not term.lower().endswith(self.config.concepts[one]))[:1]
 
     def _concepts(self, forms: Sequence[Phrase]) -> list[int]:
         """The concepts whose words these are."""
         words = {self.vocabulary.words[form[0]].lower() for form in forms if len(form) == 1}
-        return [number for number, concept in enumerate(self.blueprint.concepts) if concept in words]
+        return [number for number, concept in enumerate(self.config.concepts) if concept in words]
 
     def _description(self, found: Hypothesis, memory: EncoderOutput, forced: bool) -> Description:
         read = torch.tensor([(START, *found.words[:-1])], device=self._device)
-        attention = self._network.write(memory, read, memory.state)[2]
+        attention = self._network.decode(memory, read, memory.state)[2]
         entities: list[VisualEntity] = []
         if memory.entities is not None and memory.probabilities is not None and memory.mask is not None:
             columns = (memory.entities[0].tolist(), memory.probabilities[0].tolist(), memory.mask[0].tolist())
             entities = [
-                VisualEntity(self.blueprint.concepts[number], round(probability, 3), round(weight, 3))
+                VisualEntity(self.config.concepts[number], round(probability, 3), round(weight, 3))
                 for number, probability, weight in zip(*columns, strict=True)
             ]
         return Description(

@@ -15,7 +15,7 @@ from cutline.core.spelling import digest
 from cutline.models.hub import REGION_MODEL, RESNETS, SIGLIP_MODEL, model_folder
 from cutline.models.neural.encoder import SIGLIP, Encoder, SiglipEncoder, read_weights
 from cutline.models.neural.networks.caption_network import ImageFeatures
-from cutline.models.neural.networks.network_config import EncoderConfig
+from cutline.models.neural.networks.network_config import BackboneConfig
 from cutline.models.neural.regions import Detector, read_regions
 from cutline.models.vision.picture_cache import PictureCache, file_version
 from cutline.models.vision.picture_files import UnreadablePicture, open_picture
@@ -29,21 +29,21 @@ class Extractor:
 
     def __init__(
         self,
-        eyes: EncoderConfig,
+        backbone: BackboneConfig,
         weights: Mapping[str, Tensor] | None,
         device: torch.device,
         progress: Progress,
     ) -> None:
-        self.eyes, self.weights, self.device, self.progress = eyes, weights, device, progress
+        self.backbone, self.weights, self.device, self.progress = backbone, weights, device, progress
 
     @property
     def side(self) -> int:
         """The pixels that a picture needs."""
-        return Detector.side if self.eyes.regions else Encoder.side
+        return Detector.side if self.backbone.regions else Encoder.side
 
     @cached_property
     def encoder(self) -> Encoder | SiglipEncoder:
-        if (name := self.eyes.encoder) == SIGLIP:
+        if (name := self.backbone.encoder) == SIGLIP:
             return SiglipEncoder(model_folder(SIGLIP_MODEL, self.progress), self.device)
         weights = self.weights or read_weights(
             Path(model_folder(RESNETS[name], self.progress), "model.safetensors")
@@ -56,7 +56,7 @@ class Extractor:
 
     def image_features(self, picture: Image.Image) -> ImageFeatures:
         """As it would come from the cache, in half precision."""
-        regions = self.detector([picture]).half() if self.eyes.regions else None
+        regions = self.detector([picture]).half() if self.backbone.regions else None
         return ImageFeatures(self.encoder([picture])[:, 0].half(), regions)
 
 
@@ -65,10 +65,12 @@ class FeatureStore:
 
     def __init__(self, cache: PictureCache, extractor: Extractor, regions_file: Path | None = None) -> None:
         self._cache, self._extractor, self._regions_file = cache, extractor, regions_file
-        self._eyes = eyes = extractor.eyes
-        self._picture_key = SIGLIP_MODEL if eyes.encoder == SIGLIP else eyes.weights_digest or eyes.encoder
+        self._backbone = backbone = extractor.backbone
+        self._picture_key = (
+            SIGLIP_MODEL if backbone.encoder == SIGLIP else backbone.weights_digest or backbone.encoder
+        )
         self._regions_key = (
-            digest(f"{regions_file} {file_version(regions_file)}") if regions_file else eyes.regions
+            digest(f"{regions_file} {file_version(regions_file)}") if regions_file else backbone.regions
         )
 
     def fill(self, photos: Mapping[str, str], report: Report, progress: Progress) -> set[str]:
@@ -87,7 +89,7 @@ class FeatureStore:
 
     def image_features(self, paths: Sequence[str | None]) -> ImageFeatures:
         """The features of photos that `fill` has passed. None stands for no photo."""
-        blank = torch.zeros(self._eyes.width, dtype=torch.half)
+        blank = torch.zeros(self._backbone.width, dtype=torch.half)
         pictures = [self._read(self._picture_key, path)[0] if path else blank for path in paths]
         regions = [self._read(self._regions_key, path) for path in paths if path and self._regions_key]
         return ImageFeatures(torch.stack(pictures), torch.stack(regions) if regions else None)
@@ -127,10 +129,10 @@ class FeatureStore:
         key = self._regions_key or ""
         wanted = {photos[path]: path for path in photos if self._cache.get(key, path) is None}
         for done, (identifier, regions) in enumerate(read_regions(file) if wanted else (), 1):
-            if regions.shape[1] != self._eyes.region_width:
+            if regions.shape[1] != self._backbone.region_width:
                 raise CutlineError(
                     f"{file}: image {identifier} has regions of {regions.shape[1]} numbers, "
-                    f"and the model takes {self._eyes.region_width}."
+                    f"and the model takes {self._backbone.region_width}."
                 )
             if path := wanted.pop(identifier, None):
                 self._write(key, path, regions)

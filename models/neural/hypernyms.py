@@ -16,7 +16,7 @@ _SHARE = 0.08
 _PLURALS = {"person": "people", "animal": "animals"}
 
 
-class Broadening:
+class Hypernyms:
     """Knows the words for people and animals, and the broader word for each."""
 
     def __init__(self, concepts: Iterable[str], vocabulary: Vocabulary, wordnet: WordNet) -> None:

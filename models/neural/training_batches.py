@@ -9,7 +9,7 @@ from torch import Tensor
 
 from cutline.models.neural.classifier import folds_of
 from cutline.models.neural.features import FeatureStore
-from cutline.models.neural.hypernyms import Broadening
+from cutline.models.neural.hypernyms import Hypernyms
 from cutline.models.neural.networks.caption_network import TrainingBatch
 from cutline.models.neural.vocabulary import END, PAD, START
 
@@ -22,10 +22,6 @@ class TrainingCaption:
     words: Sequence[int]
     nouns: Sequence[int] = ()  # Rows of the nearness table.
 
-    def __repr__(self) -> str:
-        """An unfinished run is known by a hash of this text, so it must never change."""
-        return f"Lesson(image={self.image!r}, words={self.words!r}, nouns={self.nouns!r})"
-
 
 @dataclass(frozen=True)
 class TrainingSet:
@@ -33,7 +29,7 @@ class TrainingSet:
     store: FeatureStore
     held_out: bool
     nearness: Tensor | None = None
-    broadening: Broadening | None = None
+    broadening: Hypernyms | None = None
 
     def __len__(self) -> int:
         return len(self.captions)

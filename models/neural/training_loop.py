@@ -47,7 +47,7 @@ class Epoch:
 
 
 @dataclass
-class _Place:
+class _TrainingState:
     """How far training has come."""
 
     history: list[Epoch] = field(default_factory=list)
@@ -78,7 +78,7 @@ class TrainingLoop:
             device.type == "cpu" and choose_device("cpu")[1] == torch.bfloat16
         )
         self._best: Mapping[str, Tensor] = {}
-        self._place = _Place()
+        self._place = _TrainingState()
 
     @classmethod
     def resumed(cls, plan: Schedule, device: torch.device, file: Path) -> "TrainingLoop":
@@ -87,7 +87,7 @@ class TrainingLoop:
         fitting._average.load_state_dict(saved.groups["average"])
         fitting._best = saved.groups.get("best", {})
         fitting._place = replace(
-            _Place(**saved.notes), history=[Epoch(**one) for one in saved.notes["history"]]
+            _TrainingState(**saved.notes), history=[Epoch(**one) for one in saved.notes["history"]]
         )
         state = fitting._optimiser.state_dict()
         state["state"] = {int(name): dict(group) for name, group in saved.groups.items() if name.isdigit()}
@@ -174,4 +174,4 @@ class TrainingLoop:
             "best": self._best,
             **moments,
         }
-        Checkpoint(self._file, self.network.blueprint, asdict(self._place), groups).save()
+        Checkpoint(self._file, self.network.config, asdict(self._place), groups).save()

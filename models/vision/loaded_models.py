@@ -14,11 +14,11 @@ from cutline.models.vision.prompts_and_tokens import Prompt
 _Given = TypeVar("_Given", contravariant=True)
 
 
-class Encoder(Protocol[_Given]):
+class Embedder(Protocol[_Given]):
     def embed(self, given: Sequence[_Given], /) -> NDArray[np.float32]: ...
 
 
-class Describer(Protocol):
+class SceneCaptioner(Protocol):
     def describe(self, pictures: Sequence[Image.Image], prompt: Prompt, /) -> list[str]: ...
 
 
@@ -27,7 +27,7 @@ def _has_gpu(device: str) -> bool:
 
 
 @cache
-def image_encoder(folder: str, device: str) -> Encoder[Image.Image]:
+def image_encoder(folder: str, device: str) -> Embedder[Image.Image]:
     from cutline.models.vision.int8 import runners
 
     if not _has_gpu(device):
@@ -38,7 +38,7 @@ def image_encoder(folder: str, device: str) -> Encoder[Image.Image]:
 
 
 @cache
-def text_encoder(folder: str, device: str) -> Encoder[str]:
+def text_encoder(folder: str, device: str) -> Embedder[str]:
     from cutline.models.vision.int8 import runners
 
     if not _has_gpu(device):
@@ -49,7 +49,7 @@ def text_encoder(folder: str, device: str) -> Encoder[str]:
 
 
 @cache
-def image_captioner(folder: str, device: str) -> Describer:
+def image_captioner(folder: str, device: str) -> SceneCaptioner:
     from cutline.models.vision.int8 import runners
 
     if not _has_gpu(device):

@@ -17,7 +17,7 @@ _LEADS = {"venue": "at", "town": "in"}
 
 
 @dataclass(frozen=True, slots=True)
-class Clues:
+class NamingFeatures:
     """What one post has to name its event by. `names` holds each name's part in that, and its spelling."""
 
     given: str | None  # By an editor, to the whole event.
@@ -27,7 +27,7 @@ class Clues:
     tags: tuple[str, ...]
 
     @classmethod
-    def of(cls, source: AnnotatedPost, given: str | None) -> "Clues":
+    def of(cls, source: AnnotatedPost, given: str | None) -> "NamingFeatures":
         post = source.post.completed()
         named = (one for one in source.mentions if one.weight > IDLE_WEIGHT and not one.surname_only)
         names = [(part, intern(one.text)) for one in named if (part := _part(one))]
@@ -47,7 +47,7 @@ class Clues:
         return {key: text for text in texts if (key := squash(text)) not in places}
 
 
-def event_name(posts: Sequence[Clues], rarity: Mapping[str, float]) -> str:
+def event_name(posts: Sequence[NamingFeatures], rarity: Mapping[str, float]) -> str:
     """What an editor or most of its posts call it, or else what it is about and where it is."""
     most = len(posts) // 2 + 1
     name = (
@@ -63,7 +63,7 @@ def commonest(texts: Iterable[str | None], least: int) -> str | None:
     return next((text for text, count in Counter(filter(None, texts)).most_common(1) if count >= least), None)
 
 
-def _described(posts: Sequence[Clues], rarity: Mapping[str, float]) -> str:
+def _described(posts: Sequence[NamingFeatures], rarity: Mapping[str, float]) -> str:
     def usual(part: str) -> str | None:
         texts = (text for one in posts for text in sorted({text for its, text in one.names if its == part}))
         return commonest(texts, (len(posts) + 2) // 3)
@@ -80,7 +80,7 @@ def _described(posts: Sequence[Clues], rarity: Mapping[str, float]) -> str:
     return name[:1].upper() + name[1:] or posts[0].title or "Photos with no keywords"
 
 
-def _topics(posts: Sequence[Clues], rarity: Mapping[str, float]) -> list[str]:
+def _topics(posts: Sequence[NamingFeatures], rarity: Mapping[str, float]) -> list[str]:
     """What most of its posts have, and few other events. Keywords come before the names in captions."""
     spellings = {key: text for one in reversed(posts) for key, text in one.topics.items()}
     counts = Counter(key for one in posts for key in one.topics)

@@ -23,19 +23,19 @@ from cutline.graph.names.name_decisions import read_rulings
 from cutline.graph.posts.post_store import StoredPost, all_posts
 from cutline.graph.review.edit_history import Review, read_reviews, write_reviews
 from cutline.ingest.forgotten_names import Forgotten
-from cutline.models.event_clustering import Sighting, find_events, rarities
+from cutline.models.event_clustering import EventPoint, find_events, rarities
 from cutline.models.text.gazetteer import town_at
-from cutline.services.analytics.event_names import NAME_LENGTH, Clues, commonest, event_name
+from cutline.services.analytics.event_names import NAME_LENGTH, NamingFeatures, commonest, event_name
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.sheet_navigation import event_with
 
 
 @dataclass(frozen=True, slots=True)
-class _Member:
+class _EventPost:
     key: str
-    sighting: Sighting
+    point: EventPoint
     date: str | None
-    clues: Clues
+    features: NamingFeatures
     city: str | None
 
 
@@ -46,12 +46,12 @@ def refresh_events(store: GraphStore) -> None:
         if events_are_current(database):
             return
         begin_placing(database)
-        posts: list[_Member] = []
+        posts: list[_EventPost] = []
         names = merged_names(database, read_rulings(database).values())
         for chunk in all_posts(database, store.progress, "Finding events"):
             posts += (_member(one, names) for one in chunk)
-        groups = [[posts[at] for at in found] for found in find_events([one.sighting for one in posts])]
-        rarity = rarities(frozenset().union(*(one.clues.topics for one in group)) for group in groups)
+        groups = [[posts[at] for at in found] for found in find_events([one.point for one in posts])]
+        rarity = rarities(frozenset().union(*(one.features.topics for one in group)) for group in groups)
         replace_events(database, [_described(group, rarity) for group in groups])
 
 
@@ -91,22 +91,22 @@ def rename_event(store: GraphStore, identifier: str, name: str) -> None:
             begin_placing(database)
 
 
-def _member(stored: StoredPost, names: Mapping[str, str]) -> _Member:
+def _member(stored: StoredPost, names: Mapping[str, str]) -> _EventPost:
     """`names` are those of the spellings that have been merged."""
     source, post = respelled(stored.source, names), stored.post.completed()
-    clues = Clues.of(source, stored.review.event_name)
-    clues = replace(clues, tags=tuple(names.get(squash(one), one) for one in clues.tags))
+    features = NamingFeatures.of(source, stored.review.event_name)
+    features = replace(features, tags=tuple(names.get(squash(one), one) for one in features.tags))
     setting = frozenset(
         one.alias
         for one in source.mentions
         if one.field == "description" and one.end <= len(source.lead) and one.kind != "Person"
     )
-    terms = frozenset(map(squash, clues.tags)) or frozenset(filter(str.isalpha, words(source.title)))
+    terms = frozenset(map(squash, features.tags)) or frozenset(filter(str.isalpha, words(source.title)))
     place = None if post.lat is None or post.lon is None else (post.lat, post.lon)
     taken = post.taken
     date = None if not taken or taken.doubt else str(taken) if taken.is_vague else str(taken)[:10]
-    sighting = Sighting(terms, post.time, _span(taken), place, squash(post.event or ""), setting)
-    return _Member(post.key, sighting, date, clues, post.city)
+    point = EventPoint(terms, post.time, _span(taken), place, squash(post.event or ""), setting)
+    return _EventPost(post.key, point, date, features, post.city)
 
 
 def _span(taken: Taken | None) -> tuple[float, float] | None:
@@ -118,13 +118,11 @@ def _span(taken: Taken | None) -> tuple[float, float] | None:
     return (taken.time, FOREVER) if (taken.moment.month, taken.moment.day) == (1, 1) else None
 
 
-def _described(posts: Sequence[_Member], rarity: Mapping[str, float]) -> EventGroup:
+def _described(posts: Sequence[_EventPost], rarity: Mapping[str, float]) -> EventGroup:
     """Its id comes from its first post, so that it outlasts later ingests."""
-    dated = sorted(
-        [one for one in posts if not one.sighting.span] or posts, key=lambda one: one.sighting.time
-    )
-    name = event_name([one.clues for one in posts], rarity)
-    position = next((one.sighting.place for one in dated if one.sighting.place), None)
+    dated = sorted([one for one in posts if not one.point.span] or posts, key=lambda one: one.point.time)
+    name = event_name([one.features for one in posts], rarity)
+    position = next((one.point.place for one in dated if one.point.place), None)
     place = commonest([one.city for one in posts], 1) or (position and town_at(*position))
     event = Event(digest(dated[0].key)[:12], name, len(posts), dated[0].date, dated[-1].date, place)
-    return EventGroup(event, dated[0].sighting.time, dated[-1].sighting.time, [one.key for one in posts])
+    return EventGroup(event, dated[0].point.time, dated[-1].point.time, [one.key for one in posts])

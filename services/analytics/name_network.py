@@ -16,7 +16,7 @@ _COMPANIONS = 6
 
 
 @dataclass(frozen=True)
-class Network:
+class NameNetwork:
     """The counts are of `sampled` posts, out of the `posts` that meet the filters."""
 
     centre: str | None
@@ -26,7 +26,7 @@ class Network:
     edges: list[Row]
 
 
-def network(database: Database, entity: str, type: str, tag: str, span: TimeSpan, size: int) -> Network:
+def network(database: Database, entity: str, type: str, tag: str, span: TimeSpan, size: int) -> NameNetwork:
     """Each entity keeps its strongest few edges by H, or a hub would be tied to everything.
 
     The centre also keeps those to the names, and to the people, that it is most often named with.
@@ -47,7 +47,7 @@ def network(database: Database, entity: str, type: str, tag: str, span: TimeSpan
     kept |= {pair for pair in ranked if centre in pair and closest.intersection(pair)}
     parts = DisjointSet(members)
     kept |= {pair for pair in ranked if parts.merge(*pair)}  # The strongest that hold it together.
-    return Network(
+    return NameNetwork(
         centre,
         found.posts,
         found.sampled,

@@ -216,7 +216,7 @@ def draft_groups(
             return stack.enter_context(open_captioner(workspace, graph, worded, report, writing))
 
         def start(group: Sequence[str]) -> Callable[[], list[Drafted]]:
-            photos = workspace.linked_records(graph, group)
+            photos = workspace.linked_photos(graph, group)
             for key in sorted(set(group) - {photo.post.key for photo in photos}):
                 report(Problem("the library", key, "the photo has been replaced since it was selected"))
             for one in (one for one in photos if one.post.private):
@@ -305,7 +305,7 @@ def explain_post(workspace: Workspace, identifier: str, request: Request, report
     if len(matches) != 1:
         raise CutlineError(f"Cannot explain {identifier}: {why_not(matches)}.")
     graph = GraphReader(workspace.database)
-    if (photo := graph.records(matches)[0]).post.private:
+    if (photo := graph.photos(matches)[0]).post.private:
         raise CutlineError(f"Cannot explain {identifier}: the status may be private, so it gets no draft.")
     review = read_reviews(workspace.database, matches).get(matches[0], Review())
     request = photo_request(workspace.database, matches[0], request, review)

@@ -63,8 +63,8 @@ def _examples(
     detectors: CachedDetectors, progress: Progress, photos: Sequence[LabelledPhoto]
 ) -> Iterator[FaceExample]:
     """Workers go through the pictures in different orders, and so share the first look at them."""
-    for done, told in enumerate(random.sample(photos, len(photos)), 1):
-        path = told.record.post.image or ""
+    for done, labelled in enumerate(random.sample(photos, len(photos)), 1):
+        path = labelled.photo.post.image or ""
         if faces := detectors.faces([path]).get(path):
-            yield face_example(told, faces, detectors.figures([path]).get(path, []))
+            yield face_example(labelled, faces, detectors.figures([path]).get(path, []))
         progress("Learning faces", done, len(photos))

@@ -11,32 +11,32 @@ from cutline.core.settings import Settings
 from cutline.models.hub import SIGLIP_MODEL, is_fetched
 from cutline.models.vision.cached_models import Vision
 from cutline.services.caption.draft_captions import open_pictures
-from cutline.services.run_options import Drafting
+from cutline.services.run_options import CaptionRun
 
 _MOST = 64
 
 
 @contextmanager
-def looking_ahead(
-    folder: LibraryFolder, settings: Settings, order: Drafting
+def prefetching_pictures(
+    folder: LibraryFolder, settings: Settings, order: CaptionRun
 ) -> Iterator[Callable[[Post], None]]:
     """Gives what is to be told of each post. It only fills the cache: the draft reports any fault."""
     asked, only = 0, None if order.only is None else set(order.only)
     sees = order.request.vision and order.request.method != "paper"
 
-    def look(path: str) -> None:
+    def embed(path: str) -> None:
         if is_fetched(SIGLIP_MODEL):
             with open_pictures(folder, settings) as pictures:
                 Vision(pictures, settings.device, silent, lambda _: None).image_embeddings([path])
 
-    def tell(post: Post) -> None:
+    def on_read(post: Post) -> None:
         nonlocal asked
         wanted = not post.caption if only is None else post.id in only
         if sees and post.image and wanted and (asked := asked + 1) <= _MOST:
-            pool.submit(look, post.image)
+            pool.submit(embed, post.image)
 
     pool = ThreadPoolExecutor(1)
     try:
-        yield tell
+        yield on_read
     finally:
         pool.shutdown(cancel_futures=True)

@@ -26,7 +26,7 @@ def load_vision_models(settings: Settings, progress: Progress) -> None:
         image_captioner(model_folder(SMOLVLM_MODEL, progress), settings.device)
 
 
-def start_side_by_side(workspace: Workspace) -> None:
+def start_with_tagger(workspace: Workspace) -> None:
     """If Neo4j has yet to start, the tagger loads meanwhile. Its first real use reports any fault."""
     if not workspace.is_running:
         english = Taggers(workspace.settings.model_copy(update={"languages": ()}), silent)

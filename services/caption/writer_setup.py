@@ -103,7 +103,7 @@ def try_writer(workspace: Workspace, choice: WriterChoice) -> Trial:
             return Trial(choice, models, failure="Choose a model that can see pictures, and try again.")
         choice = replace(choice, model=models[0])
     graph, problems = GraphReader(workspace.linked()), list[Problem]()
-    if not (photos := graph.records(sample_picture(workspace.database))):
+    if not (photos := graph.photos(sample_picture(workspace.database))):
         return Trial(choice, models, failure="The library has no photo to try it on. Add a shoot first.")
     server = _server(workspace.folder, workspace.settings, choice, workspace.settings.vision_seconds)
     with MODELS, open_writing(workspace, Request(), problems.append, server) as writing:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cutline.captions.completion.corpus import GIVEN_NAME, SURNAME, Captioned, Corpus
+from cutline.captions.completion.corpus import GIVEN_NAME, SURNAME, Corpus, CorpusPost
 from cutline.captions.completion.tokens import caption_tokens
 from cutline.graph.posts.caption_texts import caption_digests, caption_rows, people_names
 from cutline.models.text import lexicon
@@ -15,7 +15,7 @@ DICTIONARY = 20_000
 class LibraryCorpus:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._posts: dict[str, tuple[str, Captioned]] = {}  # Each with the digest that it was read at.
+        self._posts: dict[str, tuple[str, CorpusPost]] = {}  # Each with the digest that it was read at.
         self._corpus: Corpus | None = None
         self._revision: str | None = None
 
@@ -29,7 +29,7 @@ class LibraryCorpus:
         posts = {key: one for key, one in self._posts.items() if digests.get(key) == one[0]}
         for row in caption_rows(database, [key for key in digests if key not in posts]):
             sentences = caption_tokens(row["caption"] or "", row["taken"])
-            post = Captioned(row["story"], sentences, row["tags"], row["time"], row["owner"], row["image"])
+            post = CorpusPost(row["story"], sentences, row["tags"], row["time"], row["owner"], row["image"])
             posts[row["key"]] = digests[row["key"]], post
         if not self._corpus or posts != self._posts:
             dictionary = self._workspace.taggers.english.commonest_words(DICTIONARY)

@@ -14,7 +14,7 @@ from cutline.captions.completion.candidates import Candidates
 from cutline.captions.completion.completer import OFFERS, Completer
 from cutline.captions.completion.corpus import Corpus
 from cutline.captions.completion.people import People, PersonOffer
-from cutline.captions.completion.photo_features import Clues, clues_of
+from cutline.captions.completion.photo_features import PhotoFeatures, photo_features
 from cutline.captions.completion.ranker import built_in_ranker
 from cutline.captions.gather.phrases import CaptionSplitter
 from cutline.captions.gather.roster_members import members_for
@@ -41,7 +41,7 @@ _PICTURES = 200  # Those nearest in time, whose look is compared with the photo'
 
 
 @dataclass(frozen=True)
-class Prepared:
+class TypingContext:
     """`outcome` is the photo's draft without the vision models, with all that was weighed for it."""
 
     graph: GraphReader
@@ -50,7 +50,7 @@ class Prepared:
     mask: Mask
     forgotten: Forgotten
     corpus: Corpus
-    clues: Clues
+    features: PhotoFeatures
     members: Sequence[Member]
     parser: Parser
 
@@ -80,8 +80,8 @@ class Start:
 
 
 @dataclass
-class _Kept:
-    prepared: Prepared
+class _CachedContext:
+    prepared: TypingContext
     revision: str | None
     checked: float = field(default_factory=time.monotonic)
     turn: Lock = field(default_factory=Lock)
@@ -101,7 +101,7 @@ class TypingAids:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._corpus = workspace, LibraryCorpus(workspace)
-        self._kept: OrderedDict[str, _Kept] = OrderedDict()
+        self._kept: OrderedDict[str, _CachedContext] = OrderedDict()
         self._preparing = Lock()
 
     def offers(self, photo: str, typed: str, following: str = "", within: float = 0) -> Offers:
@@ -116,15 +116,15 @@ class TypingAids:
         graph, context = prepared.graph, prepared.outcome.context
         with self._preparing:
             nearest = (
-                graph.records([source])
+                graph.photos([source])
                 if source
                 else [
-                    *(one.record for one in context.sources),
+                    *(one.photo for one in context.sources),
                     *graph.house(context.photo.post, context.hidden),
                 ]
             )
             written = [one for one in nearest if one.source.lead and one is not context.photo]
-            if not (record := min(written, key=lambda one: one.source.state == "accepted", default=None)):
+            if not (other := min(written, key=lambda one: one.source.state == "accepted", default=None)):
                 raise NotFound("No other photo has a caption to start from.")
             wordnet, taken = workspace.taggers.wordnet, context.photo.post.taken
             with MODELS:
@@ -139,12 +139,12 @@ class TypingAids:
                     prepared.parser,
                     prepared.forbids,
                 )
-                return Start(adapter.adapted(record), record.post.id)
+                return Start(adapter.adapted(other), other.post.id)
 
-    def prepared(self, photo: str, within: float = 0) -> Prepared:
+    def prepared(self, photo: str, within: float = 0) -> TypingContext:
         return self._current(photo, within).prepared
 
-    def _current(self, photo: str, within: float) -> _Kept:
+    def _current(self, photo: str, within: float) -> _CachedContext:
         if (kept := self._kept.get(photo)) and time.monotonic() - kept.checked < within:
             return kept
         with self._preparing:
@@ -152,14 +152,14 @@ class TypingAids:
             if not (kept and kept.revision == read_library(self._workspace.database).revision):
                 revision = read_library(self._workspace.linked()).revision
                 prepared = self._prepare(stored_post(self._workspace.database, photo), revision)
-                kept = self._kept[photo] = _Kept(prepared, revision)
+                kept = self._kept[photo] = _CachedContext(prepared, revision)
             kept.checked = time.monotonic()
             self._kept.move_to_end(photo)
             if len(self._kept) > _KEPT:
                 self._kept.popitem(last=False)
         return kept
 
-    def _prepare(self, stored: StoredPost, revision: str | None) -> Prepared:
+    def _prepare(self, stored: StoredPost, revision: str | None) -> TypingContext:
         workspace, post, graph = (
             self._workspace,
             stored.post.completed(),
@@ -175,24 +175,26 @@ class TypingAids:
             stored.review,
         )
         with MODELS, open_captioner(workspace, graph, request, logged, None) as captioner:
-            outcome = captioner.caption(workspace.linked_records(graph, [post.key])[0])
+            outcome = captioner.caption(workspace.linked_photos(graph, [post.key])[0])
         style = house_style(graph, style_sources(graph, outcome.context), CaptionSplitter(graph))
         corpus = self._corpus.current(
             revision,
             post.time,
-            (one.record.post.key for one in outcome.context.neighbours if one.record.source.text),
+            (one.photo.post.key for one in outcome.context.neighbours if one.photo.source.text),
         )
         drafted = stored.draft.caption if stored.pending and stored.draft else None
         members = members_for(graph.rosters, post)
-        clues = clues_of(outcome, style.introduction, members, self._embeddings(corpus, post), drafted)
-        return Prepared(
+        features = photo_features(
+            outcome, style.introduction, members, self._embeddings(corpus, post), drafted
+        )
+        return TypingContext(
             graph,
             outcome,
             style,
             captioner.mask,
             Forgotten.of(workspace.database),
             corpus,
-            clues,
+            features,
             members,
             captioner.parser,
         )
@@ -207,13 +209,13 @@ class TypingAids:
                 vision.cached_image_embeddings([post.image, *filter(None, nearest)]) if vision else {}
             )
         return (
-            {path: float(look @ embeddings[post.image]) for path, look in embeddings.items()}
+            {path: float(embedding @ embeddings[post.image]) for path, embedding in embeddings.items()}
             if post.image in embeddings
             else {}
         )
 
 
-def candidates_for(prepared: Prepared) -> Candidates:
+def candidates_for(prepared: TypingContext) -> Candidates:
     """No part of a barred person's name is offered, unless somebody who may be named has it too."""
     people = [one for one in prepared.outcome.names.scored.values() if one.is_person]
     names = [one.entity.name for one in people if prepared.mask.excludes(one.entity)]
@@ -228,4 +230,4 @@ def candidates_for(prepared: Prepared) -> Candidates:
     def is_barred(token: str) -> bool:
         return (token.strip()[:1].isupper() and token.strip().lower() in barred) or prepared.forbids(token)
 
-    return Candidates(prepared.corpus, prepared.clues, is_barred)
+    return Candidates(prepared.corpus, prepared.features, is_barred)

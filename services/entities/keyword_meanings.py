@@ -75,9 +75,9 @@ def list_keywords(workspace: Workspace, limit: int | None, part: str = "", skip:
         key: one for key, one in graph.keyword_decisions.items() if squash(part) in key and key not in passed
     }
     hashtags = graph.hashtags([one.key for one in counted])
-    records = {one.post.key: one for one in graph.records(sorted({one.post for one in counted}))}
+    photos = {one.post.key: one for one in graph.photos(sorted({one.post for one in counted}))}
     named = {
-        one.key: _entity_of(one.key, records.get(one.post)) or hashtags[one.key].entity for one in counted
+        one.key: _entity_of(one.key, photos.get(one.post)) or hashtags[one.key].entity for one in counted
     }
     entities = graph.entities(sorted(filter(None, named.values())))
     found = []
@@ -91,8 +91,8 @@ def list_keywords(workspace: Workspace, limit: int | None, part: str = "", skip:
     return [*found, *unused[max(skip - len(reached), 0) :]][:limit]
 
 
-def _entity_of(key: str, record: LinkedPost | None) -> str | None:
-    mentions = record.mentions if record else ()
+def _entity_of(key: str, photo: LinkedPost | None) -> str | None:
+    mentions = photo.mentions if photo else ()
     own = (
         entity for entity, one in mentions if (one.tag or one.alias) == key and one.field in ("tag", "field")
     )

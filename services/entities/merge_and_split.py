@@ -17,19 +17,19 @@ _FINE = re.compile(r"[A-Z][A-Za-z]{1,39}")
 
 
 @dataclass(frozen=True)
-class Correction:
+class EntityCorrection:
     """Rulings that are stored, and wait for `finish`. The first of `left` that exists is the entity left."""
 
     left: tuple[str, ...]
 
 
-def finish(store: GraphStore, correction: Correction) -> str | None:
+def finish(store: GraphStore, correction: EntityCorrection) -> str | None:
     """The slow part. Returns the id of the entity that is left."""
     database = store.linked()
     return next((one for one in correction.left if one and find_entity(database, one)), None)
 
 
-def merge(store: GraphStore, identifier: str, into: str) -> Correction:
+def merge(store: GraphStore, identifier: str, into: str) -> EntityCorrection:
     """The second entity keeps its name and type."""
     database = store.database
     if identifier == into:
@@ -65,7 +65,7 @@ def merge(store: GraphStore, identifier: str, into: str) -> Correction:
     return _rule(store, rulings, into)
 
 
-def split(store: GraphStore, identifier: str, aliases: Sequence[str]) -> Correction:
+def split(store: GraphStore, identifier: str, aliases: Sequence[str]) -> EntityCorrection:
     """These spellings become an entity of their own."""
     entity = load_entity(store.database, identifier)
     kept = pinned(store.database, entity)
@@ -83,7 +83,7 @@ def split(store: GraphStore, identifier: str, aliases: Sequence[str]) -> Correct
     return _rule(store, rulings + [replace(one, stem=stem) for one in staying])
 
 
-def retype(store: GraphStore, identifier: str, kind: Kind, fine: str) -> Correction:
+def retype(store: GraphStore, identifier: str, kind: Kind, fine: str) -> EntityCorrection:
     entity = load_entity(store.database, identifier)
     fine = "".join(word[0].upper() + word[1:] for word in fine.split())
     if fine and not _FINE.fullmatch(fine):
@@ -97,11 +97,11 @@ def is_ruled(database: Database, aliases: Sequence[str]) -> bool:
     return not read_rulings(database).keys().isdisjoint(aliases)
 
 
-def unrule(store: GraphStore, identifier: str) -> Correction:
+def unrule(store: GraphStore, identifier: str) -> EntityCorrection:
     """Leave an entity's spellings to the linker again."""
     entity = load_entity(store.database, identifier)
     store_rulings(store, [one.key for one in entity.aliases], [])
-    return Correction((identifier, _stem_of(identifier)))
+    return EntityCorrection((identifier, _stem_of(identifier)))
 
 
 def pinned(database: Database, entity: SpelledEntity) -> list[Ruling]:
@@ -132,14 +132,14 @@ def _leader(entity: SpelledEntity, rulings: Sequence[Ruling]) -> str:
     return next(spelled, rulings[0].alias)
 
 
-def _rule(store: GraphStore, rulings: Sequence[Ruling], sense: str = "") -> Correction:
+def _rule(store: GraphStore, rulings: Sequence[Ruling], sense: str = "") -> EntityCorrection:
     """`sense` is the id of the entity that is left, if the spellings still have several."""
     by_alias = {
         one.alias: replace(one, bare=any(other.bare for other in rulings if other.alias == one.alias))
         for one in reversed(rulings)
     }
     store_rulings(store, list(by_alias), list(by_alias.values()))
-    return Correction((sense, rulings[0].stem))
+    return EntityCorrection((sense, rulings[0].stem))
 
 
 def store_rulings(store: GraphStore, aliases: Sequence[str], rulings: Sequence[Ruling]) -> None:

@@ -10,13 +10,15 @@ from cutline.graph.names.entity_lookup import senses_beside
 from cutline.graph.names.name_decisions import read_rulings
 from cutline.ingest.linking.senses import FIRST, NAMESAKE_MARK, UNDECIDED, placed_photos
 from cutline.services.entities.entity_profiles import load_entity
-from cutline.services.entities.merge_and_split import Correction, pinned, store_rulings
+from cutline.services.entities.merge_and_split import EntityCorrection, pinned, store_rulings
 from cutline.services.library.graph_store import GraphStore
 
 MOST_PHOTOS = 20_000
 
 
-def part(store: GraphStore, identifier: str, refs: Sequence[str], into: str | None = None) -> Correction:
+def part(
+    store: GraphStore, identifier: str, refs: Sequence[str], into: str | None = None
+) -> EntityCorrection:
     """These of the person's photos show a new namesake, or the one that `into` names.
 
     The photos that are not chosen stay where they are.
@@ -50,4 +52,4 @@ def part(store: GraphStore, identifier: str, refs: Sequence[str], into: str | No
     store_rulings(store, [one.alias for one in rulings], rulings)
     first = known[0].id
     left = first if number == min(placed.values()) else f"{first}{NAMESAKE_MARK}{number}"
-    return Correction((left, first))
+    return EntityCorrection((left, first))

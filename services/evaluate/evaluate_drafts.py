@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import get_args
 
 from cutline.captions.evaluation.scoring import (
-    Judged,
+    ScoredCaption,
     is_supported,
     name_scores,
     names_it,
@@ -76,7 +76,7 @@ def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, r
         "keywords": [", ".join(photo.post.keywords) for photo in photos],
         "neighbour": [_nearest_caption(graph, outcome) for outcome in outcomes],
         "sumbasic": [
-            sumbasic([one.record.lead for one in outcome.context.neighbours]) for outcome in outcomes
+            sumbasic([one.photo.lead for one in outcome.context.neighbours]) for outcome in outcomes
         ],
     }
     scores = {}
@@ -112,14 +112,14 @@ def _nearest_caption(graph: GraphReader, outcome: Outcome) -> str:
     """What people do by hand: copy the caption with most rare tags in common, then nearest in time."""
     context = outcome.context
 
-    def nearness(record: LinkedPost) -> tuple[float, float]:
+    def nearness(other: LinkedPost) -> tuple[float, float]:
         rarity = sum(
-            log(graph.posts / context.hashtags[tag].posts) for tag in record.tags & context.photo.tags
+            log(graph.posts / context.hashtags[tag].posts) for tag in other.tags & context.photo.tags
         )
-        return round(rarity, 6), -abs(record.post.time - context.photo.post.time)
+        return round(rarity, 6), -abs(other.post.time - context.photo.post.time)
 
-    records = [neighbour.record for neighbour in context.neighbours]
-    return max(records, key=nearness).lead if records else ""
+    others = [neighbour.photo for neighbour in context.neighbours]
+    return max(others, key=nearness).lead if others else ""
 
 
 def _scores(
@@ -129,7 +129,7 @@ def _scores(
     posts = [Post("", "", "", description=caption) for caption in captions]
     sources = Annotator(taggers).annotate(posts)
     judged = [
-        Judged(photo, caption, source.mentions)
+        ScoredCaption(photo, caption, source.mentions)
         for photo, caption, source in zip(photos, captions, sources, strict=True)
     ]
     keys = [photo.post.key for photo in photos]

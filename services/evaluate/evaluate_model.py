@@ -55,7 +55,7 @@ def evaluate_model(
     )
     file = captions_file(source) if (source := path or own_file) else None
     describer = Describer(checkpoint, workspace.settings.device, workspace.progress)
-    if (describer.blueprint.eyes.regions == "file") != bool(regions):
+    if (describer.config.backbone.regions == "file") != bool(regions):
         raise CutlineError("Give --regions for a model that was trained with it, and for no other.")
     workspace.folder.identity()
     material = TrainingData(workspace, file, images or (own_images if file == own_file else None), report)
@@ -64,9 +64,7 @@ def evaluate_model(
     else:
         split, tested = _split(material, split)
         known = [one for one in material.examples if one.split == "train"]
-    wanted = {
-        one.image: texts for one, texts in _references(material, tested, describer.blueprint) if one.image
-    }
+    wanted = {one.image: texts for one, texts in _references(material, tested, describer.config) if one.image}
     photos = {one.image: one.id for one in tested if one.image and one.image in wanted}
     captions = _captions(workspace.folder, workspace.progress, describer, photos, regions, report)
     if not captions:
@@ -78,7 +76,7 @@ def evaluate_model(
         {image: list(map(_unbracketed, wanted[image])) for image in captions},
         {image: _unbracketed(text) for image, text in captions.items()},
     )
-    seen = (text for _, texts in _references(material, known, describer.blueprint) for text in texts)
+    seen = (text for _, texts in _references(material, known, describer.config) for text in texts)
     figures = {name: round(value, 1) for name, value in scores.items()} | _diversity(captions.values(), seen)
     return ModelEvaluation(run.name if run else str(checkpoint), split, len(captions), figures, captions)
 
@@ -94,12 +92,12 @@ def _split(material: TrainingData, split: Split | None) -> tuple[Split, list[Exa
 
 
 def _references(
-    material: TrainingData, examples: Sequence[Example], blueprint: NetworkConfig
+    material: TrainingData, examples: Sequence[Example], config: NetworkConfig
 ) -> list[tuple[Example, Sequence[str]]]:
     """The first paper's table 2 compares templates with templates."""
-    if not blueprint.target:
+    if not config.target:
         return [(one, one.captions) for one in examples]
-    targets = material.templates(examples, blueprint.target, blueprint.least_words).targets
+    targets = material.templates(examples, config.target, config.least_words).targets
     return [(one, texts) for one in examples if (texts := list(filter(None, map(targets.get, one.captions))))]
 
 
@@ -111,13 +109,13 @@ def _captions(
     regions: Path | None,
     report: Report,
 ) -> dict[str, str]:
-    blueprint, captions = describer.blueprint, {}
+    config, captions = describer.config, {}
     with closing(PictureCache(folder.picture_cache)) as cache:
         store = FeatureStore(cache, describer.extractor, regions)
         usable = store.fill(photos, report, progress)
         for image in sorted(usable):
             text = "".join(one.text for one in describer.describe(store.image_features([image]))[:1])
-            captions[image] = text if blueprint.target else in_general_words(text, blueprint.slots)
+            captions[image] = text if config.target else in_general_words(text, config.slots)
             progress("Captioning", len(captions), len(usable))
     return captions
 

@@ -24,7 +24,7 @@ _TITLE_LENGTH = 120
 
 
 @dataclass(frozen=True)
-class Filling:
+class ColumnFiller:
     """The heading of the column for each field. With none, the table gains Cutline's own three columns."""
 
     headings: Mapping[str, str]

@@ -16,7 +16,7 @@ def with_people(database: Database, outgoing: Iterator[Outgoing]) -> Iterator[Ou
     while chunk := list(islice(outgoing, _CHUNK)):
         graph = GraphReader(database)
         edited = [one.post.key for one in chunk if one.caption and one.caption.state == "edited"]
-        named = {one.post.key: [entity for entity, _ in one.in_lead] for one in graph.records(edited)}
+        named = {one.post.key: [entity for entity, _ in one.in_lead] for one in graph.photos(edited)}
         entities = graph.entities([entity for found in named.values() for entity in found])
         for one in chunk:
             found = (entities[entity] for entity in named.get(one.post.key, ()) if entity in entities)

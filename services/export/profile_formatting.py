@@ -22,20 +22,20 @@ from cutline.services.export.desk_profile import Profile, values_for
 
 
 @dataclass(frozen=True)
-class Outlet:
+class ProfileFormatter:
     profile: Profile | None
     style: CaptionStyle | None
     rosters: Sequence[Roster]
 
     @classmethod
-    def of(cls, library: Path, database: Database, profile: Profile | None) -> "Outlet":
+    def of(cls, library: Path, database: Database, profile: Profile | None) -> "ProfileFormatter":
         style = load_style(library, profile["style"]) if profile and "style" in profile else None
         return cls(profile, style, read_rosters(database))
 
     def values(self, post: Post) -> dict[str, str]:
         return values_for(self.profile, post) if self.profile is not None else {}
 
-    def dressed(self, text: str, stored: StoredPost) -> str:
+    def formatted(self, text: str, stored: StoredPost) -> str:
         """The closing text and the credit come once each. The profile's credit replaces a style's."""
         post, values = stored.post.completed(), self.values(stored.post)
         own = f"({post.credit or post.owner})"

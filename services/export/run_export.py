@@ -18,16 +18,16 @@ from cutline.ingest.formats.photos.exiftool import exiftool_command
 from cutline.services import arguments
 from cutline.services.caption.caption_files import check_output
 from cutline.services.export import spreadsheet_writeback, table_exports
-from cutline.services.export.catalogue_fields import Filling
+from cutline.services.export.catalogue_fields import ColumnFiller
 from cutline.services.export.desk_profile import load_profile
 from cutline.services.export.file_writer import FileWriter
 from cutline.services.export.outgoing import ExportOptions, Outgoing, caption_of
 from cutline.services.export.people_shown import with_people
-from cutline.services.export.profile_formatting import Outlet
-from cutline.services.export.selected_copies import AskedPlaces
+from cutline.services.export.profile_formatting import ProfileFormatter
+from cutline.services.export.selected_copies import CopySelector
 from cutline.services.export.tag_assignments import IPTC_CAPTION
 from cutline.services.export.target_files import GONE, Targets
-from cutline.services.export.write_photos import Outcome, PhotoWriter
+from cutline.services.export.write_photos import PhotoWriter, WriteResult
 from cutline.services.library.change_settings import save_settings
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
@@ -62,7 +62,7 @@ def export(
 ) -> ExportReport:
     """`asked` says where to write, for a photo that is in several places."""
     database, output = workspace.linked(), options.output
-    outlet = _outlet(workspace.database, workspace.folder, options)
+    formatter = _formatter(workspace.database, workspace.folder, options)
     if output:
         check_output(output, [], (".csv", ".json", ".graphml"), options.overwrite)
     if options.drafts or options.spreadsheet:
@@ -83,7 +83,7 @@ def export(
     )
     if output:
         if not options.dry_run:
-            _list(output, with_people(database, _outgoing(database, keys, options)), options, outlet)
+            _list(output, with_people(database, _outgoing(database, keys, options)), options, formatter)
         return ExportReport(len(keys), count, (output,), ())
     options = _with_program(workspace, options, say)
     notes: list[str] = []
@@ -110,12 +110,12 @@ def write_photos(
     options: ExportOptions,
     asked: Selection,
     say: Say,
-) -> list[Outcome]:
+) -> list[WriteResult]:
     """`outgoing` is read twice, since copies of one name must be told apart before any is made."""
     database = workspace.linked()
     images = [_placed(workspace.folder, [one], options, asked)[0].post.image or "" for one in outgoing()]
     writer, done = _writer(workspace, options, images), 0
-    results: list[Outcome] = []
+    results: list[WriteResult] = []
     with workspace.folder.lock("export"):
         for batch in _batches(with_people(database, iter(outgoing()))):
             results += writer.write(_placed(workspace.folder, batch, options, asked))
@@ -130,7 +130,7 @@ def write_photos(
 
 def _withdraw(
     workspace: Workspace, undone: Iterator[Outgoing], options: ExportOptions, asked: Selection
-) -> list[Outcome]:
+) -> list[WriteResult]:
     writer = _writer(workspace, options, ())
     with workspace.folder.lock("export"):
         return [
@@ -148,21 +148,23 @@ def _writer(workspace: Workspace, options: ExportOptions, images: Sequence[str])
     return PhotoWriter(
         files,
         options,
-        _outlet(workspace.database, workspace.folder, options),
+        _formatter(workspace.database, workspace.folder, options),
         Targets(options, images, workspace.folder.uploads),
     )
 
 
-def _outlet(database: Database, folder: LibraryFolder, options: ExportOptions) -> Outlet:
+def _formatter(database: Database, folder: LibraryFolder, options: ExportOptions) -> ProfileFormatter:
     library = folder.path
-    return Outlet.of(library, database, load_profile(library, options.profile) if options.profile else None)
+    return ProfileFormatter.of(
+        library, database, load_profile(library, options.profile) if options.profile else None
+    )
 
 
 def _placed(
     folder: LibraryFolder, batch: Iterable[Outgoing], options: ExportOptions, asked: Selection
 ) -> list[Outgoing]:
     """One copy is enough for the wire."""
-    places = AskedPlaces(asked, folder.uploads)
+    places = CopySelector(asked, folder.uploads)
     return [one.at(files) for one in batch for files in places.of(one.post)[: 1 if options.copies else None]]
 
 
@@ -189,7 +191,7 @@ def _give_back(
     table = spreadsheet_writeback.table_of(store.database, keys)
     spreadsheet_writeback.check_target(table, output, options.overwrite)
     reading = arguments.reading(None, None, None, options.encoding, cache(say))
-    filling = Filling(options.fill, options.drafts)
+    filling = ColumnFiller(options.fill, options.drafts)
     written = spreadsheet_writeback.write_back(
         store, table, keys, reading, None if options.dry_run else output, filling
     )
@@ -222,13 +224,17 @@ def _undone(database: Database, keys: Sequence[str], options: ExportOptions) -> 
         yield from (one for stored in chunk if (one := Outgoing(stored, None, False)).is_undone)
 
 
-def _list(output: Path, outgoing: Iterator[Outgoing], options: ExportOptions, outlet: Outlet) -> None:
+def _list(
+    output: Path, outgoing: Iterator[Outgoing], options: ExportOptions, formatter: ProfileFormatter
+) -> None:
     """The table is for editing, so its captions are as the library has them."""
     with replacing(output) as file:
         if output.suffix.lower() == ".csv":
             table_exports.write_table(file, outgoing, options)
         else:
-            dressed = (
-                (one.stored, outlet.dressed(one.caption.text, one.stored)) for one in outgoing if one.caption
+            formatted = (
+                (one.stored, formatter.formatted(one.caption.text, one.stored))
+                for one in outgoing
+                if one.caption
             )
-            table_exports.write_coco(file, dressed, options)
+            table_exports.write_coco(file, formatted, options)

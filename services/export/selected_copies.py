@@ -9,7 +9,7 @@ from cutline.graph.posts.selection import Selection
 from cutline.ingest.formats.photos.photo_copies import Place, is_there
 
 
-class AskedPlaces:
+class CopySelector:
     """The library keeps each earlier upload of a photo, and those are no places of the user's."""
 
     def __init__(self, selection: Selection, uploads: Path) -> None:

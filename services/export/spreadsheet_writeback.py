@@ -21,11 +21,11 @@ from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.formats.tables import table_posts
 from cutline.ingest.formats.tables.columns import find_columns
 from cutline.ingest.formats.tables.fields import whole_number
-from cutline.ingest.formats.tables.spreadsheet_rows import WORKBOOKS, Row, text_table
+from cutline.ingest.formats.tables.spreadsheet_rows import WORKBOOKS, SheetRow, text_table
 from cutline.ingest.formats.tables.table_posts import ADDED, Sheet, cells_of
 from cutline.ingest.text.placeholders import REMOVED
 from cutline.services.caption.caption_files import check_output, sheet_writer
-from cutline.services.export.catalogue_fields import Filling, columns_of
+from cutline.services.export.catalogue_fields import ColumnFiller, columns_of
 from cutline.services.export.outgoing import caption_of
 from cutline.services.export.tag_assignments import writable
 from cutline.services.library.graph_store import GraphStore
@@ -60,7 +60,7 @@ def write_back(
     keys: Sequence[str],
     reading: ReadOptions,
     output: Path | None,
-    filling: Filling,
+    filling: ColumnFiller,
     positions: bool = True,
 ) -> int:
     """Returns how many rows have got a text. With no output, they are only counted."""
@@ -101,7 +101,7 @@ def write_back(
 
 
 def _new_cells(
-    sheet: Sheet, photos: Mapping[int, StoredPost], filling: Filling, stamped: Collection[str], say: Say
+    sheet: Sheet, photos: Mapping[int, StoredPost], filling: ColumnFiller, stamped: Collection[str], say: Say
 ) -> dict[int, _Cells]:
     """By the end of each row, the header's among them. A cell that has text gets none."""
     header, headings = (
@@ -191,7 +191,7 @@ def _fits(post: Post, row: str) -> bool:
     return all(squash(part) in row for text in texts for part in (text or "").split(REMOVED))
 
 
-def _headings(header: Row) -> tuple[str, ...]:
+def _headings(header: SheetRow) -> tuple[str, ...]:
     """A table that has been given back before keeps those columns too."""
     taken = set(map(squash, header.cells))
     endings = itertools.chain([""], (f" {number}" for number in itertools.count(2)))

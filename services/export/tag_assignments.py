@@ -15,7 +15,14 @@ from cutline.ingest.formats.photos.sidecar_inheritance import (
     shot_mark,
     xmp_of,
 )
-from cutline.ingest.formats.photos.tagset import ALT_TEXT, DESCRIPTIONS, WRITTEN, TagSet, Written, fingerprint
+from cutline.ingest.formats.photos.tagset import (
+    ALT_TEXT,
+    DESCRIPTIONS,
+    WRITTEN,
+    ExportRecord,
+    TagSet,
+    fingerprint,
+)
 from cutline.services.export import sidecar_fields
 from cutline.services.export.desk_profile import Profile
 from cutline.services.export.outgoing import Gps, blurred
@@ -103,7 +110,7 @@ class TagAssignments:
 
     def without_caption(self) -> list[str]:
         """For a file that gets only an alt text. Its record has no caption, unless it had one."""
-        earlier = self.target.written or Written("accepted", ())
+        earlier = self.target.written or ExportRecord("accepted", ())
         self._record(replace(earlier, filled=earlier.filled | self._filled, **self._sidecar))
         return self._arguments()
 
@@ -136,7 +143,7 @@ class TagAssignments:
         kept = self.target.written.filled if self.target.written else {}
         marked = self.target.written.regions if self.target.written else ()
         staying = [name for name in marked if name in caption.people and name not in faces]
-        record = Written(
+        record = ExportRecord(
             caption.state,
             texts,
             tuple(sorted(over)),
@@ -150,7 +157,7 @@ class TagAssignments:
         dropped = [name for name in marked if name not in staying]
         return [*self._arguments(), *region_arguments(faces, dropped, self.target, self.files)]
 
-    def withdrawn(self, original: str, written: Written) -> list[str]:
+    def withdrawn(self, original: str, written: ExportRecord) -> list[str]:
         """The file as it was before Cutline's caption, but for the fields of a desk profile."""
         self._describe(original)
         if not self._has_own_writer():
@@ -166,7 +173,7 @@ class TagAssignments:
             self._retell(f"XMP-iptcCore:{ALT_TEXT}", self.target.every(ALT_TEXT), "", False)
         return [*self._arguments(), *region_arguments({}, written.regions, self.target, self.files)]
 
-    def _record(self, record: Written) -> None:
+    def _record(self, record: ExportRecord) -> None:
         self._values["XMP-cutline:Record"] = [WRITTEN.dump_json(record, exclude_defaults=True).decode()]
 
     def _describe(self, text: str, replaces: bool = False) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from cutline.ingest.text.placeholders import open_gap
 from cutline.models.vision.picture_cache import file_version
 from cutline.services.export.file_writer import FileJob, FileWriter
 from cutline.services.export.outgoing import ExportOptions, Outgoing
-from cutline.services.export.profile_formatting import Outlet
+from cutline.services.export.profile_formatting import ProfileFormatter
 from cutline.services.export.region_tags import recognised
 from cutline.services.export.sidecar_fields import sidecar_position
 from cutline.services.export.tag_assignments import IPTC_CAPTION, TagAssignments, gps_arguments, writable
@@ -24,7 +24,7 @@ from cutline.services.export.target_files import REPLACED, Target, Targets
 
 
 @dataclass(frozen=True)
-class Outcome:
+class WriteResult:
     """What became of a post in one of its places."""
 
     key: str
@@ -34,11 +34,13 @@ class Outcome:
 
 
 class PhotoWriter:
-    def __init__(self, files: FileWriter, options: ExportOptions, outlet: Outlet, targets: Targets) -> None:
-        self._files, self._options, self._outlet, self._targets = files, options, outlet, targets
+    def __init__(
+        self, files: FileWriter, options: ExportOptions, formatter: ProfileFormatter, targets: Targets
+    ) -> None:
+        self._files, self._options, self._formatter, self._targets = files, options, formatter, targets
         self._claimed: set[Path] = set()
 
-    def write(self, batch: Sequence[Outgoing]) -> Iterator[Outcome]:
+    def write(self, batch: Sequence[Outgoing]) -> Iterator[WriteResult]:
         seen: dict[Path, str | None] = {}
         printed: dict[Path, dict[str, Any]] = {}
         placed = []
@@ -55,7 +57,7 @@ class PhotoWriter:
                 yield _failed(one, cause)
         yield from self._carried_out(planned)
 
-    def withdraw(self, batch: Sequence[Outgoing]) -> Iterator[Outcome]:
+    def withdraw(self, batch: Sequence[Outgoing]) -> Iterator[WriteResult]:
         """The files that still held each post's undone caption, or the cause why it stays in one."""
         versions: dict[Path, str | None] = {}
         printed: dict[Path, dict[str, Any]] = {}
@@ -89,7 +91,7 @@ class PhotoWriter:
         Only its tags tell whose a sidecar is, so the targets are chosen after a first reading.
         """
 
-        def look_at(files: Iterable[Path]) -> None:
+        def read_tags(files: Iterable[Path]) -> None:
             new = {file: file_version(file) for file in sorted(set(files) - seen.keys())}
             seen.update(new)
             printed.update(self._files.read([file for file in new if new[file]]))
@@ -101,7 +103,7 @@ class PhotoWriter:
                 frames.append((one, self._targets.frame(one.post)))
             except ValueError as cause:
                 found.append((one, cause))
-        look_at(file for _, frame in frames for file in frame.files)
+        read_tags(file for _, frame in frames for file in frame.files)
         for one, frame in frames:
             tags = {file: TagSet(printed[file]) for file in frame.sidecars if file in printed}
             try:
@@ -110,10 +112,10 @@ class PhotoWriter:
                 found.append((one, (own, self._targets.of(one.post, own))))
             except ValueError as cause:
                 found.append((one, cause))
-        look_at(target.file for _, pair in found if isinstance(pair, tuple) for target in pair[1])
+        read_tags(target.file for _, pair in found if isinstance(pair, tuple) for target in pair[1])
         return found
 
-    def _carried_out(self, planned: Sequence[tuple[Outgoing, list[FileJob]]]) -> Iterator[Outcome]:
+    def _carried_out(self, planned: Sequence[tuple[Outgoing, list[FileJob]]]) -> Iterator[WriteResult]:
         faults = (
             {} if self._options.dry_run else self._files.apply([job for _, jobs in planned for job in jobs])
         )
@@ -126,7 +128,7 @@ class PhotoWriter:
             yield (
                 _failed(one, fault)
                 if fault
-                else Outcome(one.post.key, [job.target.file for job in jobs], None, cut)
+                else WriteResult(one.post.key, [job.target.file for job in jobs], None, cut)
             )
 
     def _jobs(
@@ -151,8 +153,10 @@ class PhotoWriter:
         text = one.caption.text if one.caption else post.description or ""
         if options.copies and (gap := open_gap(text, post)):
             raise ValueError(f"its caption still has the gap {gap}, so it is held back")
-        values = self._outlet.values(post) | ({"credit line": post.batch.credit} if post.batch.credit else {})
-        text = writable(self._outlet.dressed(text, one.stored) if one.caption else text)
+        values = self._formatter.values(post) | (
+            {"credit line": post.batch.credit} if post.batch.credit else {}
+        )
+        text = writable(self._formatter.formatted(text, one.stored) if one.caption else text)
         pictures, sidecars = (
             [tags[file] for file in files if file in tags] for files in (frame.pictures, frame.sidecars)
         )
@@ -203,7 +207,7 @@ class PhotoWriter:
                     own.first("ImageDataHash"),
                     (frame.pictures[0], copied) if copied else None,
                     post if options.copies or not start else None,
-                    frozenset(self._outlet.codes(post.completed()) if options.copies else ()),
+                    frozenset(self._formatter.codes(post.completed()) if options.copies else ()),
                 )
             )
         self._claimed |= {target.file for target in targets}
@@ -255,8 +259,8 @@ class PhotoWriter:
         return sorted(human)
 
 
-def _failed(one: Outgoing, cause: object) -> Outcome:
+def _failed(one: Outgoing, cause: object) -> WriteResult:
     post = one.post
     file = next(iter(post.files), post.image)
     name, place = (file, None) if file else (post.origin or post.collection, post.id)
-    return Outcome(post.key, problem=Problem(name, place, str(cause)))
+    return WriteResult(post.key, problem=Problem(name, place, str(cause)))

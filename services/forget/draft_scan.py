@@ -6,22 +6,19 @@ from typing import Any
 from cutline.graph.review.stored_draft import StoredDraft
 from cutline.ingest.forgetting.findings import Finder
 from cutline.ingest.forgetting.passage import passage
-from cutline.services.forget.library_scan import Survey
+from cutline.services.forget.library_scan import LibraryScan
 
 # The fields that hold photos' ids, keys and paths.
 _REFERENCES = frozenset({"id", "key", "image", "evidence", "borrowed", "leans", "rests", "model", "photos"})
 
 
-class Drafted:
-    def __init__(self, survey: Survey) -> None:
-        self._finder, self._lookalikes = Finder(survey.person), survey.lookalikes
-        gone = [one for one in survey.sightings if one.verdict == "goes"]
-        self._changed = {
-            *survey.person.posts,
-            *(name for one in gone for name in (one.post.key, one.post.id)),
-        }
+class DraftScanner:
+    def __init__(self, scan: LibraryScan) -> None:
+        self._finder, self._lookalikes = Finder(scan.person), scan.lookalikes
+        gone = [one for one in scan.occurrences if one.verdict == "goes"]
+        self._changed = {*scan.person.posts, *(name for one in gone for name in (one.post.key, one.post.id))}
         self._words = {one.finding.key for one in gone if one.finding.shape == "word"}
-        self._left = {one.finding.key for one in survey.sightings if one.verdict != "goes"}
+        self._left = {one.finding.key for one in scan.occurrences if one.verdict != "goes"}
 
     def tells(self, fields: Mapping[str, Any], rests_on_person: bool = False) -> bool:
         """A lone surname counts if the draft rests on a photo of the person, or if no photo keeps it."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.captions.graph_reader import GraphReader
-from cutline.captions.recognition.face_examples import every_told, face_example
+from cutline.captions.recognition.face_examples import face_example, labelled_photos
 from cutline.captions.recognition.face_gallery import Gallery
 from cutline.core.folders import LibraryFolder
 from cutline.models.detection.cached_detectors import CachedDetectors
@@ -28,19 +28,19 @@ def forget_face(workspace: Workspace, people: Collection[str], dry_run: bool) ->
         CachedDetectors(workspace.folder, workspace.settings, workspace.progress, print)
     ) as detectors:
         stored = dict(detectors.store.all())
-        told = [
+        labelled = [
             one
-            for one in every_told(GraphReader(workspace.database))
-            if stored.get(one.record.post.image or "")
+            for one in labelled_photos(GraphReader(workspace.database))
+            if stored.get(one.photo.post.image or "")
         ]
-        paths = [one.record.post.image or "" for one in told]
+        paths = [one.photo.post.image or "" for one in labelled]
         gallery = Gallery(
             [
                 face_example(one, stored[path], detectors.known_figures(path))
-                for one, path in zip(told, paths, strict=True)
+                for one, path in zip(labelled, paths, strict=True)
             ]
         )
-        named = {path for one, path in zip(told, paths, strict=True) if set(people) & set(one.people)}
+        named = {path for one, path in zip(labelled, paths, strict=True) if set(people) & set(one.people)}
 
         def may_be(face: Face) -> bool:
             return face.vector is not None and gallery.nearest(face.vector) in (None, *people)

@@ -17,13 +17,13 @@ from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import place_type
 from cutline.services.forget.lookalikes import Lookalikes
 from cutline.services.forget.person_name import PersonName, hashes_of, together
-from cutline.services.forget.target import Target
+from cutline.services.forget.target import PersonToForget
 
 _NO_MIDDLE = hashed("")
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Occurrence:
     post: Post
     finding: Finding
     verdict: Verdict
@@ -39,30 +39,30 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Survey:
+class LibraryScan:
     """`person` is the decision to store. Another's name is doubtful where it may be the person's."""
 
     person: ForgottenPerson
-    sightings: Sequence[Sighting]
+    occurrences: Sequence[Occurrence]
     lookalikes: Lookalikes
 
 
 @dataclass(frozen=True)
-class _Photo:
+class _MatchingPost:
     """`meant` has the entities that the linker has given to each spelling, by its key."""
 
     post: Post
     meant: dict[str, set[str]]
 
 
-def survey(
+def scan_library(
     database: Database,
-    target: Target,
+    target: PersonToForget,
     also: Sequence[str],
     mentions: Collection[str],
     doubtful: bool,
     progress: Progress,
-) -> Survey:
+) -> LibraryScan:
     """With `doubtful`, all that is in doubt goes. Otherwise only the `mentions` with these ids do."""
     added = [PersonName.parse(name) for name in also]
     person = _hashes(target, added)
@@ -73,37 +73,37 @@ def survey(
     )
     people = {one.id for one in others.values() if one.kind == "Person"} - target.entities
     things = {one.id for one in others.values() if one.kind != "Person" and one.fine}
-    surveyor = _Surveyor(target, photos, lookalikes, people, things)
-    found = surveyor.survey(person)
+    scanner = _Scanner(target, photos, lookalikes, people, things)
+    found = scanner.scan(person)
     if doubtful and (names := {one.name for one in _in_doubt(found) if one.finding.shape == "other"}):
-        found = surveyor.survey(_hashes(target, [*added, *sorted(names, key=lambda one: one.key)]))
+        found = scanner.scan(_hashes(target, [*added, *sorted(names, key=lambda one: one.key)]))
     picked = [
         one for one in _in_doubt(found) if one.finding.shape != "other" and (doubtful or one.id in mentions)
     ]
-    return surveyor.sighted(_taking(found.person, picked)) if picked else found
+    return scanner.with_occurrences(_taking(found.person, picked)) if picked else found
 
 
-def _own_names(target: Target, added: Sequence[PersonName]) -> list[PersonName]:
+def _own_names(target: PersonToForget, added: Sequence[PersonName]) -> list[PersonName]:
     lookalikes = Lookalikes(target.names)
     return [*target.names, *(one for one in added if not lookalikes.is_misspelled(one))]
 
 
-def _hashes(target: Target, added: Sequence[PersonName]) -> ForgottenPerson:
+def _hashes(target: PersonToForget, added: Sequence[PersonName]) -> ForgottenPerson:
     return together(hashes_of(_own_names(target, added), added), *target.earlier)
 
 
-def _in_doubt(found: Survey) -> list[Sighting]:
-    return [one for one in found.sightings if one.verdict in ("open", "doubtful")]
+def _in_doubt(found: LibraryScan) -> list[Occurrence]:
+    return [one for one in found.occurrences if one.verdict in ("open", "doubtful")]
 
 
-def _taking(person: ForgottenPerson, sightings: Sequence[Sighting]) -> ForgottenPerson:
-    taken = {mark for one in sightings for mark in marks(one.post, one.finding)}
+def _taking(person: ForgottenPerson, occurrences: Sequence[Occurrence]) -> ForgottenPerson:
+    taken = {mark for one in occurrences for mark in marks(one.post, one.finding)}
     return replace(person, taken=sorted(taken.union(person.taken)))
 
 
 def _photos(
     database: Database, person: ForgottenPerson, lookalikes: Lookalikes, progress: Progress
-) -> Iterator[_Photo]:
+) -> Iterator[_MatchingPost]:
     """Those that have anything like the name."""
     finder = Finder(person)
     for chunk in all_posts(database, progress, "Looking for the name"):
@@ -118,16 +118,16 @@ def _photos(
             # A photo that another command has just written has no links yet.
             for mention, entity in zip(source.mentions, links.get(source.post.key, ()), strict=False):
                 meant.setdefault(squash(mention.text), set()).add(entity)
-            yield _Photo(source.post, meant)
+            yield _MatchingPost(source.post, meant)
 
 
-class _Surveyor:
+class _Scanner:
     """`people` and `things` are the other entities of these photos."""
 
     def __init__(
         self,
-        target: Target,
-        photos: Sequence[_Photo],
+        target: PersonToForget,
+        photos: Sequence[_MatchingPost],
         lookalikes: Lookalikes,
         people: set[str],
         things: set[str],
@@ -135,22 +135,22 @@ class _Surveyor:
         self._target, self._lookalikes, self._people, self._things = target, lookalikes, people, things
         self._photos = {one.post.key: one for one in photos}
 
-    def survey(self, person: ForgottenPerson) -> Survey:
+    def scan(self, person: ForgottenPerson) -> LibraryScan:
         for step in (self._with_middles, self._with_namesakes, self._with_habits, self._with_surnames):
-            person = step(person, self._sightings(person))
-        return self.sighted(person)
+            person = step(person, self._occurrences(person))
+        return self.with_occurrences(person)
 
-    def sighted(self, person: ForgottenPerson) -> Survey:
-        return Survey(
-            person, [self._weighed(one, person) for one in self._sightings(person)], self._lookalikes
+    def with_occurrences(self, person: ForgottenPerson) -> LibraryScan:
+        return LibraryScan(
+            person, [self._weighed(one, person) for one in self._occurrences(person)], self._lookalikes
         )
 
-    def _sightings(self, person: ForgottenPerson) -> list[Sighting]:
+    def _occurrences(self, person: ForgottenPerson) -> list[Occurrence]:
         judge, found = MentionJudge(person), []
         for post in (photo.post for photo in self._photos.values()):
             passages = passages_of(post)
             judged = judge.judge(passages, post)
-            found += [Sighting(post, one.finding, one.verdict) for one in judged]
+            found += [Occurrence(post, one.finding, one.verdict) for one in judged]
             named = post.key in person.posts
             explained = not named and any(one.finding.shape == "thing" for one in judged)
             for like in (one for text in passages for one in self._lookalikes.findings(text)):
@@ -159,18 +159,18 @@ class _Surveyor:
                 if like.key in self._lookalikes.givens and not named:
                     continue
                 stays = like.shape == "other" or (explained and like.key in self._lookalikes.initials)
-                found.append(Sighting(post, like, "stays" if stays else "doubtful"))
+                found.append(Occurrence(post, like, "stays" if stays else "doubtful"))
         return found
 
-    def _meant(self, one: Sighting) -> set[str]:
+    def _meant(self, one: Occurrence) -> set[str]:
         return self._photos[one.post.key].meant.get(one.finding.key, set())
 
-    def _with_middles(self, person: ForgottenPerson, seen: Sequence[Sighting]) -> ForgottenPerson:
+    def _with_middles(self, person: ForgottenPerson, seen: Sequence[Occurrence]) -> ForgottenPerson:
         """Where the library has both a George W. Bush and a George H. W. Bush, George Bush is neither."""
         middles = {one.name.middle for one in seen if one.finding.shape == "full"} - {""}
         return replace(person, middles=[_NO_MIDDLE]) if len(middles) > 1 and not person.middles else person
 
-    def _with_namesakes(self, person: ForgottenPerson, seen: Sequence[Sighting]) -> ForgottenPerson:
+    def _with_namesakes(self, person: ForgottenPerson, seen: Sequence[Occurrence]) -> ForgottenPerson:
         """Spare the full name where the library takes it for another's, or where it could be either's."""
         own = self._target
         full = [one for one in seen if one.finding.shape == "full"]
@@ -178,12 +178,12 @@ class _Surveyor:
         twinned = any(
             one.finding.shape == "other" and replace(one.name, middles=()) in spelled for one in seen
         )
-        told = {one.post.key for one in full if one.name.middle}
+        with_middle = {one.post.key for one in full if one.name.middle}
         keys = {one.key for one in own.names}
         spared = [
             one
             for one in full
-            if (twinned and one.post.key not in told)
+            if (twinned and one.post.key not in with_middle)
             or (
                 own.entities
                 and one.name.key in keys
@@ -200,7 +200,7 @@ class _Surveyor:
         marked = {mark for one in spared for mark in marks(one.post, one.finding)}
         return replace(_taking(person, chosen), spared=sorted(marked.union(person.spared)))
 
-    def _with_habits(self, person: ForgottenPerson, seen: Sequence[Sighting]) -> ForgottenPerson:
+    def _with_habits(self, person: ForgottenPerson, seen: Sequence[Occurrence]) -> ForgottenPerson:
         """Note where and how the person is named, and beside whom. It cannot be seen afterwards."""
         own = [one for one in seen if one.finding.shape == "full" and one.verdict == "goes"]
         others = [one for one in seen if one.finding.shape == "other"]
@@ -235,7 +235,7 @@ class _Surveyor:
             apart=sorted(apart.union(person.apart)),
         )
 
-    def _with_surnames(self, person: ForgottenPerson, seen: Sequence[Sighting]) -> ForgottenPerson:
+    def _with_surnames(self, person: ForgottenPerson, seen: Sequence[Occurrence]) -> ForgottenPerson:
         """Take a lone surname that the linker gives to the person, or that nobody and nothing else bears."""
         borne = any(
             (one.finding.shape == "other" and not self._lookalikes.is_misspelled(one.name))
@@ -245,7 +245,7 @@ class _Surveyor:
         lent = any(one.finding.shape == "thing" for one in seen)
         named = [one.post for one in self._photos.values() if one.post.key in person.posts]
 
-        def goes(one: Sighting) -> bool:
+        def goes(one: Occurrence) -> bool:
             found, key = one.finding, one.finding.key
             if one.verdict != "open":
                 initials = found.shape == "word" and key in self._lookalikes.initials
@@ -261,20 +261,20 @@ class _Surveyor:
 
         return _taking(person, list(filter(goes, seen)))
 
-    def _weighed(self, one: Sighting, person: ForgottenPerson) -> Sighting:
+    def _weighed(self, one: Occurrence, person: ForgottenPerson) -> Occurrence:
         if one.finding.shape == "full" and one.verdict != "goes" and self._is_parted(one):
             return replace(one, verdict="stays")
         if one.finding.shape == "other" and self._may_be_own(one, person):
             return replace(one, verdict="doubtful")
         return one
 
-    def _is_parted(self, one: Sighting) -> bool:
+    def _is_parted(self, one: Occurrence) -> bool:
         """Whether an editor has made two people of the spelling. Without its middle name it may be either."""
         return one.name.key in {name.key for name in self._target.names} and bool(
             self._meant(one) & self._people
         )
 
-    def _may_be_own(self, one: Sighting, person: ForgottenPerson) -> bool:
+    def _may_be_own(self, one: Occurrence, person: ForgottenPerson) -> bool:
         name, lookalikes = one.name, self._lookalikes
         if hashed(name.key) in person.apart:
             return False

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from cutline.ingest.text.clean import sentences
-from cutline.services.forget.library_scan import Sighting
+from cutline.services.forget.library_scan import Occurrence
 
 _AROUND = 200  # Characters on either side of a mention.
 
@@ -64,15 +64,15 @@ class ForgetReport:
     things: tuple[Wording, ...]
 
 
-def wordings(sightings: Iterable[Sighting]) -> tuple[Wording, ...]:
-    groups = _grouped(sightings, lambda one: one.finding.key)
+def wordings(occurrences: Iterable[Occurrence]) -> tuple[Wording, ...]:
+    groups = _grouped(occurrences, lambda one: one.finding.key)
     found = [Wording(group[0].finding.text, _photos(group)) for group in groups]
     return tuple(sorted(found, key=lambda one: (-one.photos, one.text)))
 
 
-def doubtful_mentions(sightings: Iterable[Sighting]) -> tuple[DoubtfulMention, ...]:
+def doubtful_mentions(occurrences: Iterable[Occurrence]) -> tuple[DoubtfulMention, ...]:
     doubts = (
-        one for one in sightings if one.verdict in ("open", "doubtful") and one.finding.shape != "other"
+        one for one in occurrences if one.verdict in ("open", "doubtful") and one.finding.shape != "other"
     )
     return tuple(
         DoubtfulMention(
@@ -85,7 +85,7 @@ def doubtful_mentions(sightings: Iterable[Sighting]) -> tuple[DoubtfulMention, .
     )
 
 
-def like_names(sightings: Iterable[Sighting]) -> tuple[LikeName, ...]:
+def like_names(occurrences: Iterable[Occurrence]) -> tuple[LikeName, ...]:
     found = [
         LikeName(
             group[0].finding.name or group[0].finding.text,
@@ -94,16 +94,16 @@ def like_names(sightings: Iterable[Sighting]) -> tuple[LikeName, ...]:
             any(one.verdict == "doubtful" for one in group),
         )
         for group in _grouped(
-            (one for one in sightings if one.finding.shape == "other"), lambda one: one.name.key
+            (one for one in occurrences if one.finding.shape == "other"), lambda one: one.name.key
         )
     ]
     return tuple(sorted(found, key=lambda one: (not one.doubtful, -one.photos, one.name)))
 
 
-def _grouped(sightings: Iterable[Sighting], key: Callable[[Sighting], str]) -> list[list[Sighting]]:
+def _grouped(occurrences: Iterable[Occurrence], key: Callable[[Occurrence], str]) -> list[list[Occurrence]]:
     """Each group begins with one from a sentence, if it has any."""
-    groups: dict[str, list[Sighting]] = {}
-    for one in sightings:
+    groups: dict[str, list[Occurrence]] = {}
+    for one in occurrences:
         groups.setdefault(key(one), []).append(one)
     return [
         sorted(group, key=lambda one: (one.finding.text.isupper(), one.finding.passage.label))
@@ -111,11 +111,11 @@ def _grouped(sightings: Iterable[Sighting], key: Callable[[Sighting], str]) -> l
     ]
 
 
-def _photos(group: Sequence[Sighting]) -> int:
+def _photos(group: Sequence[Occurrence]) -> int:
     return len({one.post.key for one in group})
 
 
-def _sentence(one: Sighting) -> str:
+def _sentence(one: Occurrence) -> str:
     passage = one.finding.passage
     start, end = passage.spans[one.finding.first][0], passage.spans[one.finding.last][1]
     if passage.label:

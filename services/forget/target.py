@@ -18,7 +18,7 @@ _BEARERS = 50
 
 
 @dataclass(frozen=True)
-class Target:
+class PersonToForget:
     """`entities` are those known to be the person. `earlier` is what an earlier run has stored."""
 
     name: str
@@ -40,7 +40,7 @@ def stored_as(database: Database, name: str) -> list[ForgottenPerson]:
     ]
 
 
-def find_target(database: Database, name: str) -> Target:
+def find_target(database: Database, name: str) -> PersonToForget:
     """`name` may be an entity's id."""
     name = name.strip()
     chosen = read_entities(database, [name]).get(name)
@@ -70,7 +70,9 @@ def find_target(database: Database, name: str) -> Target:
     ]
     names = [PersonName.parse(text) for text in (*spellings, name)]
     shown = people[0].name if people else name
-    return Target(shown, [one for one in names if one.key], frozenset(one.id for one in people), earlier)
+    return PersonToForget(
+        shown, [one for one in names if one.key], frozenset(one.id for one in people), earlier
+    )
 
 
 def _is_surname(database: Database, name: str, parsed: PersonName) -> bool:

@@ -24,18 +24,18 @@ from cutline.services.ingest.read_uploads import read_uploads, reader_of, row_ke
 from cutline.services.ingest.returned_tables import with_corrections
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import Intake
+from cutline.services.run_options import IngestRun
 
 _STAGE = "Reading photos"
 
 
-def check_slots(store: GraphStore, intake: Intake) -> None:
+def check_slots(store: GraphStore, intake: IngestRun) -> None:
     if template := intake.batch.template:
         check_template(template, lambda: entity_types(store.database) if store.has_graph else ())
 
 
 def read_posts(
-    workspace: Workspace, intake: Intake, report: Report, corrections: list[Entry], say: Say
+    workspace: Workspace, intake: IngestRun, report: Report, corrections: list[Entry], say: Say
 ) -> Iterator[Post]:
     """The paths are checked at once. Rows that correct a caption are added to `corrections`."""
     check_paths(intake.paths, intake.reading)
@@ -60,7 +60,7 @@ def read_posts(
     return posts()
 
 
-def _read(workspace: Workspace, intake: Intake, searched: Iterator[Found], say: Say) -> Iterator[Found]:
+def _read(workspace: Workspace, intake: IngestRun, searched: Iterator[Found], say: Say) -> Iterator[Found]:
     progress, home = workspace.progress, workspace.folder.uploads.resolve()
     with workspace.folder.lock("unpack"):
         paths, problems = unpacked(intake.paths, workspace.folder.unpacked)

@@ -18,13 +18,13 @@ from cutline.ingest.formats.tables.row_keys import RowKeys
 from cutline.ingest.load import CHUNK
 from cutline.ingest.uploads.file_roles import UploadedFile, sort_files
 from cutline.ingest.uploads.upload_reader import UploadReader
-from cutline.services.run_options import Intake
+from cutline.services.run_options import IngestRun
 from cutline.services.shoots.find_shoots import all_records
 
 _PHOTO = "photo#"
 
 
-def row_keys_of(database: Database, intake: Intake) -> RowKeys:
+def row_keys_of(database: Database, intake: IngestRun) -> RowKeys:
     def stored(collection: str) -> list[Post]:
         keys = [one.key for one in shoot_posts(database, collection)]
         return [one.post for chunk in in_chunks(database, keys) for one in chunk]
@@ -32,7 +32,7 @@ def row_keys_of(database: Database, intake: Intake) -> RowKeys:
     return RowKeys(stored, is_shoot=bool(intake.shoot))
 
 
-def reader_of(intake: Intake, paths: Sequence[Path], row_keys: RowKeys) -> UploadReader:
+def reader_of(intake: IngestRun, paths: Sequence[Path], row_keys: RowKeys) -> UploadReader:
     """With no shoot, somebody has given paths among the uploads."""
     folders = list(
         dict.fromkeys(path.resolve() if path.is_dir() else path.resolve().parent for path in paths)
@@ -45,7 +45,9 @@ def reader_of(intake: Intake, paths: Sequence[Path], row_keys: RowKeys) -> Uploa
     return UploadReader(files, {one.folder for one in uploads if one.is_new}, collection, reading, row_keys)
 
 
-def read_uploads(database: Database, intake: Intake, reader: UploadReader, tags: Exiftool) -> Iterator[Found]:
+def read_uploads(
+    database: Database, intake: IngestRun, reader: UploadReader, tags: Exiftool
+) -> Iterator[Found]:
     for upload in intake.shoot.uploads if intake.shoot else ():
         yield from upload.left_out if upload.is_new else ()
     found = reader.read(tags)

@@ -22,7 +22,7 @@ from cutline.services.ingest.read_files import check_slots
 from cutline.services.jobs.submit import submit_caption, submit_shoot, submit_training
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.sheet_navigation import event_with
-from cutline.services.run_options import drafting_of
+from cutline.services.run_options import caption_run
 from cutline.services.shoots import change_shoots
 from cutline.services.shoots.find_shoots import all_records, blank_record
 from cutline.services.shoots.pending_uploads import SentFile, received
@@ -32,7 +32,7 @@ _WORDING = ("include", "exclude", "style")
 _KEPT = ("include", "style", "vision", "date_order", "century")  # By the shoot that an upload makes.
 
 
-class Wording(Request):
+class WordingOrder(Request):
     """With the limits that hold for what comes over the network."""
 
     include: Texts = Field([])
@@ -40,11 +40,11 @@ class Wording(Request):
     model: Text | None = Field(None, description="The name of one of the library's training runs.")
 
 
-class CaptionOrder(Wording):
+class CaptionOrder(WordingOrder):
     event_id: Text | None = Field(None, description="Only this event's photos.")
 
 
-class UploadOrder(Wording):
+class UploadOrder(WordingOrder):
     caption: bool = Field(True, description="Draft captions too.")
     collection: Text | None = Field(None, description="The shoot to add to. It is made if there is none.")
     date_order: DateOrder | None = None
@@ -81,7 +81,7 @@ def order_upload(workspace: Workspace, files: Sequence[SentFile], order: UploadO
         waiting, shoot = shoot.changed, change_shoots.changed(workspace, shoot, kept)
         options: dict[str, Any] = options_of(shoot) | given | {"collection": shoot.collection}
         options = {name: value for name, value in options.items() if name not in kept.keys() & _WORDING}
-        if intake := drafting_of(workspace.folder.path, [folder], unsaid, **options).intake:
+        if intake := caption_run(workspace.folder.path, [folder], unsaid, **options).intake:
             check_slots(workspace, intake)
         shoot = change_shoots.keep_upload(workspace, shoot.but(changed=waiting), folder, upload)
         alone = shoot.but(uploads=shoot.uploads[-1:])
@@ -121,7 +121,7 @@ def methods(folder: LibraryFolder) -> list[str]:
     return ["auto", *["paper"] * bool(runs.latest("template")), *["masked"] * bool(runs.latest("masked"))]
 
 
-def _options(folder: LibraryFolder, order: Wording, own: str) -> dict[str, Any]:
+def _options(folder: LibraryFolder, order: WordingOrder, own: str) -> dict[str, Any]:
     if order.model and order.model not in {run.name for run in Runs(folder.path).all()}:
         raise CutlineError(f"The library has no run named {order.model!r}.")
     return {name: value for name, value in order if name != own and value not in (None, "", [])}

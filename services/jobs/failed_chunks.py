@@ -29,9 +29,9 @@ def _note(library: LibraryFolder, worker: str) -> Path:
     return library.path / "run" / f"{worker}.opening"
 
 
-def picture_guard(library: LibraryFolder, held: RunningChunk) -> Guard:
+def picture_guard(library: LibraryFolder, chunk: RunningChunk) -> Guard:
     """Notes which picture is being decoded: one that crashes would take down all that it is context to."""
-    note, crashes = _note(library, held.worker), Counter(held.suspects)
+    note, crashes = _note(library, chunk.worker), Counter(chunk.suspects)
 
     @contextmanager
     def guard(path: str) -> Iterator[None]:
@@ -46,44 +46,44 @@ def picture_guard(library: LibraryFolder, held: RunningChunk) -> Guard:
     return guard
 
 
-def take_back(database: Database, folder: LibraryFolder, worker: str | None, cause: str | None) -> None:
+def requeue_chunks(database: Database, folder: LibraryFolder, worker: str | None, cause: str | None) -> None:
     """Free the chunks of a worker, or of all that have gone silent. With no cause, they are not to blame."""
-    for held in orphans(database, worker):
+    for chunk in orphans(database, worker):
         if cause:
-            blame(database, folder, held, cause)
+            record_failure(database, folder, chunk, cause)
         else:
-            report(database, held, state="waiting")
-            _note(folder, held.worker).unlink(missing_ok=True)
+            report(database, chunk, state="waiting")
+            _note(folder, chunk.worker).unlink(missing_ok=True)
 
 
-def blame(database: Database, folder: LibraryFolder, held: RunningChunk, cause: str) -> None:
+def record_failure(database: Database, folder: LibraryFolder, chunk: RunningChunk, cause: str) -> None:
     """A chunk's second fault splits it into single posts, and a third fails it."""
-    faults, items = held.faults + 1, held.items or []
-    note = _note(folder, held.worker)
+    faults, items = chunk.faults + 1, chunk.items or []
+    note = _note(folder, chunk.worker)
     if note.exists() and (picture := note.read_text("ascii")):
-        report(database, held, suspects=[json.loads(picture)], state="waiting")
+        report(database, chunk, suspects=[json.loads(picture)], state="waiting")
         note.unlink(missing_ok=True)
     elif len(items) > 1 and faults > 1:
         singles = [
-            NewChunk(held.step, [key], held.rank + at / len(items), faults=1, content=held.content)
+            NewChunk(chunk.step, [key], chunk.rank + at / len(items), faults=1, content=chunk.content)
             for at, key in enumerate(items)
         ]
-        add_chunks(database, held.job, singles, replaced=held.key)
+        add_chunks(database, chunk.job, singles, replaced=chunk.key)
     elif faults < TRIES:
-        report(database, held, state="waiting", faults=faults)
+        report(database, chunk, state="waiting", faults=faults)
     elif items:
-        problem = Problem(*_whereabouts(database, folder, held, items[0]), f"{cause}, on every try")
-        report(database, held, state="failed", problems=[packed(problem)])
+        problem = Problem(*_file_and_place(database, folder, chunk, items[0]), f"{cause}, on every try")
+        report(database, chunk, state="failed", problems=[packed(problem)])
     else:
-        error = f"The step {held.step} failed {TRIES} times: {cause}."
-        report(database, held, error, state="failed")
+        error = f"The step {chunk.step} failed {TRIES} times: {cause}."
+        report(database, chunk, error, state="failed")
 
 
-def _whereabouts(
-    database: Database, folder: LibraryFolder, held: RunningChunk, key: str
+def _file_and_place(
+    database: Database, folder: LibraryFolder, chunk: RunningChunk, key: str
 ) -> tuple[str, str | None]:
-    if held.step == "load":
-        posts = [post for post in JobFiles(folder, held.job).posts.get(held.content) if post.key == key]
+    if chunk.step == "load":
+        posts = [post for post in JobFiles(folder, chunk.job).posts.get(chunk.content) if post.key == key]
     else:
         posts = [one.post for one in stored_posts(database, [key]).values()]
     return next(

@@ -12,7 +12,7 @@ from cutline.captions.rows import Caption
 from cutline.core.folders import LibraryFolder, replacing
 from cutline.core.records import Post
 from cutline.ingest.forgotten_names import Forgotten
-from cutline.ingest.formats.read_options import Correction
+from cutline.ingest.formats.read_options import EditedRow
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ class SpreadsheetEdit:
 
     file: str
     place: str | None
-    row: Correction
+    row: EditedRow
 
 
 class JsonLinesStore(Generic[T]):
@@ -95,8 +95,8 @@ def forget_in_jobs(
 def drop_from_jobs(library: LibraryFolder, keys: Container[str]) -> None:
     """The drafts of these posts are no longer among any job's results."""
     for folder in (library.path / "jobs").glob("[0-9]*"):
-        shelf = JobFiles(library, int(folder.name)).captions
-        for name in shelf.names():
-            rows = list(shelf.get(name))
+        captions = JobFiles(library, int(folder.name)).captions
+        for name in captions.names():
+            rows = list(captions.get(name))
             if len(kept := [row for row in rows if row.key not in keys]) < len(rows):
-                shelf.put(name, kept)
+                captions.put(name, kept)

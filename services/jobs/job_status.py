@@ -74,9 +74,9 @@ def captions_of(store: GraphStore, number: int) -> Iterator[Caption]:
     """Those that are finished, in the order of a plain run."""
     if (job := one_job(store, number)).kind != "caption":
         raise NotFound(f"Job {number} has no captions: its kind is {job.kind}.")
-    shelf = JobFiles(store.folder, number).captions
+    captions = JobFiles(store.folder, number).captions
     chunks = chunks_of(store.database, number, "caption")
-    return (row for chunk in chunks if chunk.state == "done" for row in shelf.get(chunk.key))
+    return (row for chunk in chunks if chunk.state == "done" for row in captions.get(chunk.key))
 
 
 def follow(store: GraphStore, number: int, seconds: float | None, say: Say) -> Job:

@@ -13,7 +13,7 @@ from cutline.graph.database import Database, DiskFull, Unreachable, check_room
 from cutline.graph.jobs.chunks import RunningChunk, claim, report
 from cutline.graph.jobs.job_records import settle_job
 from cutline.models.vision.picture_files import guarded
-from cutline.services.jobs.failed_chunks import blame, packed, picture_guard
+from cutline.services.jobs.failed_chunks import packed, picture_guard, record_failure
 from cutline.services.jobs.steps import ChunkSteps
 from cutline.services.jobs.tasks import run_task
 from cutline.services.library.workspace import Workspace
@@ -40,80 +40,80 @@ class Runner:
     def take(self, key: str) -> None:
         """A chunk that is not waiting is passed over, so a message may come any number of times."""
         outages = 0
-        while held := self._patiently(partial(self._claim, key)):
+        while chunk := self._with_retries(partial(self._claim, key)):
             try:
-                record = self._attempt(held)
+                record = self._attempt(chunk)
             except Unreachable as error:
                 self.workspace.close()
                 outages += not isinstance(error, DiskFull)
                 if outages < _OUTAGES:
                     continue
-                record = partial(self._blame, held, one_line(error))
-            self._patiently(record)
-            self._patiently(partial(settle_job, job=held.job))
+                record = partial(self._record_failure, chunk, one_line(error))
+            self._with_retries(record)
+            self._with_retries(partial(settle_job, job=chunk.job))
             return
 
     def _claim(self, key: str, database: Database) -> RunningChunk | None:
         check_room(self.workspace.folder)
         return claim(database, key, self._name)
 
-    def _attempt(self, held: RunningChunk) -> Callable[[Database], object]:
+    def _attempt(self, chunk: RunningChunk) -> Callable[[Database], object]:
         """Do the work, and return what records its outcome."""
         problems: list[Problem] = []
         self._messages, start = [], time.monotonic()
         try:
-            self._busy = held
-            with plain_os_errors(), guarded(picture_guard(self.workspace.folder, held)):
-                if held.step == "task":
-                    run_task(self.workspace, held.job, held.order, problems.append, self._messages.append)
+            self._busy = chunk
+            with plain_os_errors(), guarded(picture_guard(self.workspace.folder, chunk)):
+                if chunk.step == "task":
+                    run_task(self.workspace, chunk.job, chunk.order, problems.append, self._messages.append)
                 else:
-                    ChunkSteps(self.workspace, held, problems.append, self._messages.append).run()
+                    ChunkSteps(self.workspace, chunk, problems.append, self._messages.append).run()
         except Unreachable:
             raise
         except _Dropped:
-            return lambda database: report(database, held, state="waiting")
+            return lambda database: report(database, chunk, state="waiting")
         except CutlineError as error:  # No other post would fare better.
             check_room(self.workspace.folder)
-            _LOG.info("Job %d has failed: %s", held.job, error)
-            return partial(report, held=held, error=str(error), state="failed")
+            _LOG.info("Job %d has failed: %s", chunk.job, error)
+            return partial(report, running=chunk, error=str(error), state="failed")
         except Exception as error:
             check_room(self.workspace.folder)
-            _LOG.exception("Job %d: the step %s has crashed.", held.job, held.step)
+            _LOG.exception("Job %d: the step %s has crashed.", chunk.job, chunk.step)
             return partial(
-                self._blame, held, f"Cutline failed with {type(error).__name__}: {one_line(error)}"
+                self._record_failure, chunk, f"Cutline failed with {type(error).__name__}: {one_line(error)}"
             )
         finally:
             self._busy = None
-        posts = f" of {len(held.items)} photos" if held.items else ""
-        _LOG.info("Job %d: %s%s took %.1f s.", held.job, held.step, posts, time.monotonic() - start)
+        posts = f" of {len(chunk.items)} photos" if chunk.items else ""
+        _LOG.info("Job %d: %s%s took %.1f s.", chunk.job, chunk.step, posts, time.monotonic() - start)
         left_out, messages = list(map(packed, problems)), self._messages[-_MESSAGES:]
-        return partial(report, held=held, state="done", problems=left_out, messages=messages)
+        return partial(report, running=chunk, state="done", problems=left_out, messages=messages)
 
-    def _blame(self, held: RunningChunk, cause: str, _: Database) -> None:
-        blame(self.workspace.database, self.workspace.folder, held, cause)
+    def _record_failure(self, chunk: RunningChunk, cause: str, _: Database) -> None:
+        record_failure(self.workspace.database, self.workspace.folder, chunk, cause)
 
     def _progress(self, stage: str, done: int, total: int | None) -> None:
         note_progress()
-        if not (held := self._busy) or time.monotonic() < self._due:
+        if not (chunk := self._busy) or time.monotonic() < self._due:
             return
         self._busy = None  # Starting Neo4j reports progress too.
         try:
             messages = self._messages[-_MESSAGES:]
             if not report(
-                self.workspace.database, held, stage=stage, done=done, total=total, messages=messages
+                self.workspace.database, chunk, stage=stage, done=done, total=total, messages=messages
             ):
                 raise _Dropped
             self._due = time.monotonic() + _REPORT_SECONDS
         except Unreachable:
-            if held.step != "train":  # Training goes on without Neo4j.
+            if chunk.step != "train":  # Training goes on without Neo4j.
                 raise
             self.workspace.close()
             self._due = time.monotonic() + 60 * _REPORT_SECONDS
         finally:
-            self._busy = held
+            self._busy = chunk
 
     @watchdog_suspended()
-    def _patiently(self, action: Callable[[Database], T]) -> T:
+    def _with_retries(self, action: Callable[[Database], T]) -> T:
         while True:
             try:
                 return action(self.workspace.database)

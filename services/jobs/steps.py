@@ -24,10 +24,10 @@ from cutline.services.estimate import announce_drafting
 from cutline.services.ingest.read_files import read_posts
 from cutline.services.jobs.job_files import JobFiles, SpreadsheetEdit
 from cutline.services.jobs.job_status import captions_of
-from cutline.services.jobs.submit import Order
+from cutline.services.jobs.submit import JobSpec
 from cutline.services.library.workspace import Workspace
 from cutline.services.pipeline import settle
-from cutline.services.run_options import Drafting, Intake, drafting_of, intake_of
+from cutline.services.run_options import CaptionRun, IngestRun, caption_run, ingest_run
 from cutline.services.select_posts import wanted_keys
 from cutline.services.train.training_options import EmbeddingOptions, MaskedOptions, TemplateOptions
 
@@ -38,13 +38,13 @@ _MOST = {True: 32, False: 200}  # Photos in a chunk, with vision and without.
 
 
 class ChunkSteps:
-    def __init__(self, workspace: Workspace, held: RunningChunk, report: Report, say: Say) -> None:
-        self._order = Order.model_validate_json(held.order)
+    def __init__(self, workspace: Workspace, running: RunningChunk, report: Report, say: Say) -> None:
+        self._order = JobSpec.model_validate_json(running.order)
         self.workspace = workspace.with_settings(self._order.settings)
-        self.held, self.report, self.say = held, report, say
+        self.running, self.report, self.say = running, report, say
 
     def run(self) -> None:
-        getattr(self, f"_{self.held.step}")()
+        getattr(self, f"_{self.running.step}")()
 
     def _read(self) -> None:
         """Workers load what has been read while the reading goes on."""
@@ -65,19 +65,19 @@ class ChunkSteps:
         self._add(NewChunk("link", state="held"))
 
     def _load(self) -> None:
-        if self.held.content not in self._files.posts and self.held.key in self._files.loaded:
+        if self.running.content not in self._files.posts and self.running.key in self._files.loaded:
             return  # It has run before, and the step `link` has cleared its posts away.
-        wanted = set(self.held.items or ())
-        posts = [post for post in self._files.posts.get(self.held.content) if post.key in wanted]
+        wanted = set(self.running.items or ())
+        posts = [post for post in self._files.posts.get(self.running.content) if post.key in wanted]
         self._files.loaded.put(
-            self.held.key, list(self.workspace.loader().load(posts, self._intake.batch, self._intake.only))
+            self.running.key, list(self.workspace.loader().load(posts, self._intake.batch, self._intake.only))
         )
 
     def _link(self) -> None:
-        reads = self._order.paths or self._order.shoot or self.held.kind == "ingest"
+        reads = self._order.paths or self._order.shoot or self.running.kind == "ingest"
         keys = self._settle() if reads else None
         self.workspace.linked()
-        if self.held.kind == "caption":
+        if self.running.kind == "caption":
             order = self._drafting
             self._cut(wanted_keys(self.workspace.database, keys, order.only, self.report, order.selection))
 
@@ -120,11 +120,11 @@ class ChunkSteps:
             self._add(NewChunk("write", state="held"))
 
     def _caption(self) -> None:
-        rows = draft_posts(self.workspace, self.held.items or (), self._drafting.request, self.report)
-        self._files.captions.put(self.held.key, list(rows))
+        rows = draft_posts(self.workspace, self.running.items or (), self._drafting.request, self.report)
+        self._files.captions.put(self.running.key, list(rows))
 
     def _write(self) -> None:
-        rows = counting_tokens(captions_of(self.workspace, self.held.job), self.say)
+        rows = counting_tokens(captions_of(self.workspace, self.running.job), self.say)
         if output := self._order.output:
             self.say(f"Drafted: {write_captions(output, rows, self._order.overwrite)}. Written to {output}.")
         else:
@@ -132,7 +132,7 @@ class ChunkSteps:
 
     def _train(self) -> None:
         """A run gets its name before it starts, so that a second try resumes it, or finds it finished."""
-        kind, options, workspace = self.held.kind.split()[1], self._order.options, self.workspace
+        kind, options, workspace = self.running.kind.split()[1], self._order.options, self.workspace
         if kind == "embeddings":
             from cutline.services.train.train_embeddings import train_embeddings
 
@@ -141,12 +141,12 @@ class ChunkSteps:
         from cutline.services.train.train_masked import train_masked
         from cutline.services.train.train_template import train_template
 
-        options = {"name": f"{kind}-job{self.held.job}"} | options
+        options = {"name": f"{kind}-job{self.running.job}"} | options
         run, file = (
             Run.at(Runs(workspace.folder.path).named(options["name"])),
             next(iter(self._order.paths), None),
         )
-        if run and (run.finished or 0) > self.held.started:
+        if run and (run.finished or 0) > self.running.started:
             self.say(f"Trained {run.name}.")
         elif kind == "masked":
             self.say(train_masked(workspace, file, MaskedOptions.of(options), self.report, self.say).summary)
@@ -157,28 +157,28 @@ class ChunkSteps:
 
     @cached_property
     def _files(self) -> JobFiles:
-        return JobFiles(self.workspace.folder, self.held.job)
+        return JobFiles(self.workspace.folder, self.running.job)
 
     @cached_property
-    def _drafting(self) -> Drafting:
+    def _drafting(self) -> CaptionRun:
         options = self._order.options
-        found = drafting_of(self.workspace.folder.path, self._order.paths, self.say, **options)
+        found = caption_run(self.workspace.folder.path, self._order.paths, self.say, **options)
         # A model that has been trained since the job was submitted is not part of it.
         untrained = found.request.model_copy(update={"model": None})
         return found if options.get("model") else replace(found, request=untrained)
 
     @cached_property
-    def _intake(self) -> Intake:
+    def _intake(self) -> IngestRun:
         order = self._order
-        drafted = self._drafting.intake if self.held.kind == "caption" or order.shoot else None
-        intake = drafted or intake_of(order.paths, self.say, **({} if order.shoot else order.options))
+        drafted = self._drafting.intake if self.running.kind == "caption" or order.shoot else None
+        intake = drafted or ingest_run(order.paths, self.say, **({} if order.shoot else order.options))
         return replace(intake, shoot=order.shoot, whole=order.whole)
 
     def _add(self, *chunks: NewChunk) -> None:
-        add_chunks(self.workspace.database, self.held.job, chunks)
+        add_chunks(self.workspace.database, self.running.job, chunks)
 
     def _chunks(self, step: Step) -> list[StoredChunk]:
-        return chunks_of(self.workspace.database, self.held.job, step)
+        return chunks_of(self.workspace.database, self.running.job, step)
 
 
 def _first_of_each(posts: Iterator[Post], late: list[Post]) -> Iterator[Post]:

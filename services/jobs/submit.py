@@ -26,7 +26,7 @@ from cutline.services.ingest.read_files import check_slots
 from cutline.services.jobs.job_files import JobFiles
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import drafting_of, intake_of
+from cutline.services.run_options import caption_run, ingest_run
 from cutline.services.train.run_lock import check_name
 from cutline.services.train.training_options import (
     EmbeddingOptions,
@@ -43,7 +43,7 @@ TRAINERS: dict[str, type[EmbeddingOptions | NetworkOptions]] = {
 }
 
 
-class Order(BaseModel):
+class JobSpec(BaseModel):
     """`options` are the keywords of the `Library` method, and `settings` those that decide the wording."""
 
     paths: list[Path] = []
@@ -56,8 +56,8 @@ class Order(BaseModel):
 
 
 def submit_ingest(store: GraphStore, paths: Sequence[PathLike], options: Mapping[str, Any], say: Say) -> int:
-    order = Order(paths=_full(paths), options=_plain(options))
-    intake = intake_of(order.paths, say, **order.options)
+    order = JobSpec(paths=_full(paths), options=_plain(options))
+    intake = ingest_run(order.paths, say, **order.options)
     if not (intake.paths or intake.search):
         raise CutlineError("An ingest needs a path or a search of Flickr.")
     check_paths(intake.paths)
@@ -101,13 +101,13 @@ def submit_shoot(
 
 def _caption_order(
     workspace: Workspace, paths: Sequence[PathLike], options: Mapping[str, Any], say: Say
-) -> Order:
-    order = Order(
+) -> JobSpec:
+    order = JobSpec(
         paths=_full(paths),
         options=_plain(options),
         settings=workspace.settings.model_dump(include=WORDING_SETTINGS),
     )
-    drafting = drafting_of(workspace.folder.path, order.paths, say, **order.options)
+    drafting = caption_run(workspace.folder.path, order.paths, say, **order.options)
     if drafting.intake:
         check_slots(workspace, drafting.intake)
     if model := drafting.request.model:
@@ -130,11 +130,15 @@ def submit_training(
     if start := stored.get("start_from"):
         stored["start_from"] = str(Runs(folder.path).model_file(start, "template").absolute())
     return _submit(
-        database, folder, f"train {kind}", Order(paths=_full([file] if file else []), options=stored), "train"
+        database,
+        folder,
+        f"train {kind}",
+        JobSpec(paths=_full([file] if file else []), options=stored),
+        "train",
     )
 
 
-def _submit(database: Database, folder: LibraryFolder, kind: str, order: Order, step: Step) -> int:
+def _submit(database: Database, folder: LibraryFolder, kind: str, order: JobSpec, step: Step) -> int:
     for number in prune_jobs(database, KEPT_DAYS):
         JobFiles(folder, number).remove()
     shoot = order.shoot

@@ -13,9 +13,9 @@ from cutline.graph.jobs.chunks import NewChunk
 from cutline.graph.jobs.job_records import create_job, replace_order
 from cutline.graph.review.contact_sheet import View, sheet_keys
 from cutline.services.caption.describe_pictures import describe
-from cutline.services.entities.forget import Choices, forget, preview
-from cutline.services.entities.merge_and_split import Correction, finish
+from cutline.services.entities.merge_and_split import EntityCorrection, finish
 from cutline.services.export.download_files import Download, write_download
+from cutline.services.forget.forget_person import ForgetChoices, forget, preview
 from cutline.services.forget.report import ForgetReport, changes
 from cutline.services.jobs.job_files import TASKS, JobFiles
 from cutline.services.jobs.job_status import one_job
@@ -26,23 +26,23 @@ _RESULT = "result.json"
 _FIRST = -1  # Its rank among the chunks of other jobs.
 
 
-class Correcting(BaseModel):
+class CorrectTask(BaseModel):
     kind: Literal["correct"] = "correct"
-    correction: Correction
+    correction: EntityCorrection
 
 
-class Forgetting(BaseModel):
+class ForgetTask(BaseModel):
     kind: Literal["preview", "forget"]
     name: str
-    choices: Choices = Choices()
+    choices: ForgetChoices = ForgetChoices()
 
 
-class Exporting(BaseModel):
+class ExportTask(BaseModel):
     kind: Literal["export"] = "export"
     download: Download
 
 
-class Describing(BaseModel):
+class DescribeTask(BaseModel):
     kind: Literal["describe"] = "describe"
     view: View
 
@@ -56,7 +56,7 @@ class Result(BaseModel):
     for_editors: bool = True  # The file may hold paths and positions.
 
 
-Task = Annotated[Correcting | Forgetting | Exporting | Describing, Field(discriminator="kind")]
+Task = Annotated[CorrectTask | ForgetTask | ExportTask | DescribeTask, Field(discriminator="kind")]
 _TASK: TypeAdapter[Task | None] = TypeAdapter(Task | None)
 
 
@@ -68,24 +68,24 @@ def run_task(workspace: Workspace, number: int, order: str, report: Report, say:
     """The order is dropped at the end, since it may name somebody who is to be forgotten."""
     files, database = JobFiles(workspace.folder, number), workspace.database
     match _TASK.validate_json(order):
-        case Correcting(correction=correction):
+        case CorrectTask(correction=correction):
             result = Result(entity=finish(workspace, correction))
             say("The correction is made.")
-        case Forgetting(kind="preview", name=name, choices=choices):
+        case ForgetTask(kind="preview", name=name, choices=choices):
             result = Result(entity=name, report=preview(workspace, name, choices))
-        case Forgetting(name=name, choices=choices):
+        case ForgetTask(name=name, choices=choices):
             result = Result(report=(done := forget(workspace, name, choices)))
             say(f"Forgotten in {changes(done)}.")
             if done.doubtful:
                 say(f"Doubtful mentions left: {done.doubtful:,}.")
             else:
                 result = Result()
-        case Exporting(download=download):
+        case ExportTask(download=download):
             result = Result(
                 file=write_download(workspace, download, files.made(), report, say),
                 for_editors=download.server_paths,
             )
-        case Describing(view=view):
+        case DescribeTask(view=view):
             rows, result = (
                 list(describe(workspace, sheet_keys(database, view, 0, sys.maxsize), report)),
                 Result(),

@@ -45,7 +45,7 @@ class Credential(BaseModel):
         return bool(self.label) or time.time() < self.made + LOGIN_SECONDS
 
 
-class _Book(BaseModel):
+class _AccessFile(BaseModel):
     format: int = FORMAT
     secret: str = Field(default_factory=secrets.token_hex)
     users: dict[str, str] = {}
@@ -63,15 +63,15 @@ class Access:
 
     def secret(self) -> str:
         """The key that signs cookies."""
-        with self._changing() as book:
-            return book.secret
+        with self._changing() as stored:
+            return stored.secret
 
     def users(self) -> list[str]:
         return sorted(self._read().users)
 
     def roles(self) -> dict[str, Role]:
-        book = self._read()
-        return {user: book.role(user) for user in sorted(book.users)}
+        stored = self._read()
+        return {user: stored.role(user) for user in sorted(stored.users)}
 
     def add_user(self, name: str, role: Role | None = None) -> str:
         """Returns a new password. It replaces that of a user who exists, and any role given does too."""
@@ -81,24 +81,26 @@ class Access:
         return password
 
     def set_role(self, name: str, role: Role) -> None:
-        with self._changing() as book:
-            _give_role(book, _known(book, name), role)
+        with self._changing() as stored:
+            _give_role(stored, _known(stored, name), role)
 
     def set_password(self, name: str, password: str, role: Role | None = None) -> None:
         """The user's logins end; their tokens stay."""
         if not LEAST_PASSWORD <= len(password) <= MAX_PASSWORD:
             raise CutlineError(f"A password has from {LEAST_PASSWORD} to {MAX_PASSWORD} characters.")
-        with self._changing() as book:
+        with self._changing() as stored:
             if role:
-                _give_role(book, _user(name), role)
-            book.users[user := _user(name)] = generate_password_hash(password)
-            book.passes = {mark: one for mark, one in book.passes.items() if one.user != user or one.label}
+                _give_role(stored, _user(name), role)
+            stored.users[user := _user(name)] = generate_password_hash(password)
+            stored.passes = {
+                mark: one for mark, one in stored.passes.items() if one.user != user or one.label
+            }
 
     def remove_user(self, name: str) -> None:
-        with self._changing() as book:
-            del book.users[user := _known(book, name)]
-            book.roles.pop(user, None)
-            book.passes = {mark: one for mark, one in book.passes.items() if one.user != user}
+        with self._changing() as stored:
+            del stored.users[user := _known(stored, name)]
+            stored.roles.pop(user, None)
+            stored.passes = {mark: one for mark, one in stored.passes.items() if one.user != user}
 
     def verify(self, name: str, password: str) -> bool:
         """An unknown name takes as long as a wrong password."""
@@ -106,78 +108,86 @@ class Access:
 
     def issue(self, name: str, label: str | None = None, role: Role = "administrator") -> str:
         """A new login, or with a label a token. It cannot be read again."""
-        with self._changing() as book:
-            user = _known(book, name)
-            logins = [mark for mark, one in book.passes.items() if one.user == user and not one.label]
-            book.passes = {
+        with self._changing() as stored:
+            user = _known(stored, name)
+            logins = [mark for mark, one in stored.passes.items() if one.user == user and not one.label]
+            stored.passes = {
                 mark: one
-                for mark, one in book.passes.items()
+                for mark, one in stored.passes.items()
                 if one.is_valid and mark not in logins[:-_MAX_PASSES]
             }
             if label and len(self.tokens(user)) >= _MAX_PASSES:
                 raise CutlineError(f"A user may have {_MAX_PASSES} tokens; revoke one.")
-            book.passes[mark_of(key := secrets.token_urlsafe(32))] = Credential(
+            stored.passes[mark_of(key := secrets.token_urlsafe(32))] = Credential(
                 user=user, label=label, role=role
             )
         return key
 
     def holder(self, key: str) -> Credential | None:
-        book = self._read()
-        found = book.passes.get(mark_of(key))
-        return _capped(found, book) if found and found.is_valid else None
+        stored = self._read()
+        found = stored.passes.get(mark_of(key))
+        return _capped(found, stored) if found and found.is_valid else None
 
     def tokens(self, user: str) -> dict[str, Credential]:
-        book = self._read()
+        stored = self._read()
         return {
-            mark: _capped(one, book) for mark, one in book.passes.items() if one.user == user and one.label
+            mark: _capped(one, stored)
+            for mark, one in stored.passes.items()
+            if one.user == user and one.label
         }
 
     def revoke(self, user: str, mark: str) -> None:
-        with self._changing() as book:
-            book.passes = {key: one for key, one in book.passes.items() if (key, one.user) != (mark, user)}
+        with self._changing() as stored:
+            stored.passes = {
+                key: one for key, one in stored.passes.items() if (key, one.user) != (mark, user)
+            }
 
-    def _read(self) -> _Book:
+    def _read(self) -> _AccessFile:
         try:
-            book = _Book.model_validate_json(self._file.read_bytes()) if self._file.exists() else _Book()
+            stored = (
+                _AccessFile.model_validate_json(self._file.read_bytes())
+                if self._file.exists()
+                else _AccessFile()
+            )
         except ValidationError as error:
             cause = one_line(error.errors()[0]["msg"])
             raise CutlineError(
                 f"{self._file} is damaged ({cause}); delete it to start with no users."
             ) from None
-        if book.format > FORMAT:
+        if stored.format > FORMAT:
             raise CutlineError(f"{self._file} was written by a later Cutline; upgrade Cutline.")
-        return book
+        return stored
 
     @contextmanager
-    def _changing(self) -> Iterator[_Book]:
+    def _changing(self) -> Iterator[_AccessFile]:
         self._library.identity()
         with self._library.lock("access"):
-            yield (book := self._read())
-            book.format = FORMAT
-            write_private(self._file, book.model_dump_json())
+            yield (stored := self._read())
+            stored.format = FORMAT
+            write_private(self._file, stored.model_dump_json())
 
 
 def mark_of(key: str) -> str:
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()
 
 
-def _capped(found: Credential, book: _Book) -> Credential:
-    return found.model_copy(update={"role": min(found.role, book.role(found.user), key=ROLES.index)})
+def _capped(found: Credential, stored: _AccessFile) -> Credential:
+    return found.model_copy(update={"role": min(found.role, stored.role(found.user), key=ROLES.index)})
 
 
-def _give_role(book: _Book, user: str, role: Role) -> None:
-    administrators = [one for one in book.users if book.role(one) == "administrator"]
+def _give_role(stored: _AccessFile, user: str, role: Role) -> None:
+    administrators = [one for one in stored.users if stored.role(one) == "administrator"]
     if administrators == [user] and role != "administrator":
         raise CutlineError(f"{user} is the only administrator; make another one first.")
-    book.roles[user] = role
+    stored.roles[user] = role
 
 
 def _user(name: str) -> str:
     return name.strip().casefold()
 
 
-def _known(book: _Book, name: str) -> str:
-    if _user(name) not in book.users:
+def _known(stored: _AccessFile, name: str) -> str:
+    if _user(name) not in stored.users:
         raise CutlineError(f"There is no user {name!r}; `cutline users` lists them.")
     return _user(name)
 

@@ -64,11 +64,11 @@ class GraphStore:
             link(database, self._write_lock, self.progress)
         return database
 
-    def linked_records(self, graph: GraphReader, keys: Sequence[str]) -> list[LinkedPost]:
+    def linked_photos(self, graph: GraphReader, keys: Sequence[str]) -> list[LinkedPost]:
         """It waits for the linker only if another command has just written one of these posts."""
-        if len(graph.records(keys)) < len(keys):
+        if len(graph.photos(keys)) < len(keys):
             self.linked()
-        return graph.records(keys)
+        return graph.photos(keys)
 
     @contextmanager
     def writing(self, *, stop_linker: bool = False) -> Iterator[Database]:

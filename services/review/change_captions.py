@@ -11,7 +11,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Decision
 from cutline.core.spelling import digest, spaced
 from cutline.graph.posts.post_store import StoredPost
-from cutline.graph.review.edit_history import Change, Entry, FieldEntry, Step, now, review_properties
+from cutline.graph.review.edit_history import Change, FieldEntry, HistoryEntry, Step, now, review_properties
 from cutline.graph.review.history import change_of, with_entries
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.formats.choose_reader import MAX_TEXT
@@ -103,8 +103,8 @@ def _update(change: CaptionChange, editor: str, when: str) -> Update:
         decision = replace(decision, struck=struck_keys(stored.draft, decision.text))
     replaced = draft and decision and (decision.text, decision.alt_text) != (draft.text, draft.alt_text)
     made = stored.draft.made if stored.draft else None
-    entries = [Entry("drafted", draft, None, made)] * bool(replaced)
-    entries.append(Entry(change.kind or change_of(decision), decision, editor, when, change.in_bulk))
+    entries = [HistoryEntry("drafted", draft, None, made)] * bool(replaced)
+    entries.append(HistoryEntry(change.kind or change_of(decision), decision, editor, when, change.in_bulk))
     if change.kind in ("undone", "retracted"):
         steps = steps[:-1]
     elif decision:

@@ -56,7 +56,7 @@ def decide(
     if found.stale:
         refresh(workspace, [found.key])
     if frames:  # A burst is found among linked posts.
-        workspace.linked_records(GraphReader(database), [found.key])
+        workspace.linked_photos(GraphReader(database), [found.key])
 
     def plan() -> list[CaptionChange]:
         stored = stored_post(database, found.key)
@@ -123,7 +123,7 @@ def _frames(database: Database, stored: StoredPost, refs: Sequence[str]) -> list
     if not refs:
         return []
     graph = GraphReader(database)
-    free = {one.post.key for record in graph.records([stored.post.key]) for one in open_frames(graph, record)}
+    free = {one.post.key for photo in graph.photos([stored.post.key]) for one in open_frames(graph, photo)}
     keys = list(dict.fromkeys(locate(database, ref).key for ref in refs))
     if not free.issuperset(keys):
         raise Conflict(

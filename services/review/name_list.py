@@ -47,8 +47,8 @@ def drafted_names(draft: StoredDraft, review: Review, cards: Mapping[str, Card])
     )
 
 
-def written_names(graph: GraphReader, record: LinkedPost | None) -> list[Offer]:
-    mentions = [pair for pair in (record.mentions if record else ()) if pair[1].field == "description"]
+def written_names(graph: GraphReader, photo: LinkedPost | None) -> list[Offer]:
+    mentions = [pair for pair in (photo.mentions if photo else ()) if pair[1].field == "description"]
     entities = graph.entities([identifier for identifier, _ in mentions])
     spelled: dict[Entity, str] = {}
     for identifier, mention in mentions:

@@ -85,18 +85,18 @@ def photo_of(store: GraphStore, found: Located) -> Photo:
     draft, decided = stored.draft, post.decided
     shown = draft if draft and (found.pending or (decided and decided.text == draft.caption)) else None
     is_needed = not shown or (not decided and shooter(post))  # For its own names, or for its burst.
-    record = next(iter(store.linked_records(graph, [found.key])), None) if is_needed else None
+    photo = next(iter(store.linked_photos(graph, [found.key])), None) if is_needed else None
     pending = shown if found.pending else None
     caption = decided.text if decided else shown.caption if shown else stored.source.text or None
     offered = pending.rivals if pending else ()
-    frames = open_frames(graph, record) if record and not decided else []
+    frames = open_frames(graph, photo) if photo and not decided else []
     evidence = [key for one in (*shown.cast, *offered) for key in one.evidence] if shown else []
     borrowed = shown.borrowed if shown else None
     cards = cards_by_key(
         database, [found.key, *evidence, *filter(None, [borrowed]), *(one.post.key for one in frames)]
     )
     rivals = [offer_of(one, None, review, cards) for one in offered]
-    names = drafted_names(shown, review, cards) if shown else written_names(graph, record)
+    names = drafted_names(shown, review, cards) if shown else written_names(graph, photo)
     shortlist = [one for one in rivals if shown and one.name in shown.shortlist]
     step = last_step(stored)
     return Photo(
@@ -126,7 +126,7 @@ def photo_of(store: GraphStore, found: Located) -> Photo:
         include=review.include,
         exclude=review.exclude,
         roster=sorted({member.name for member in members_for(graph.rosters, post)}),
-        burst=[Frame(cards[one.post.key], record is not None and one.tags == record.tags) for one in frames],
+        burst=[Frame(cards[one.post.key], photo is not None and one.tags == photo.tags) for one in frames],
         switches=switches(names, shortlist, review) if pending else names,
         alternatives=pending.alternatives if pending else (),
         history=versions_of(stored),

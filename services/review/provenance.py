@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from cutline.graph.posts.post_store import StoredPost
-from cutline.graph.review.edit_history import Entry, FieldEntry, FieldName
+from cutline.graph.review.edit_history import FieldEntry, FieldName, HistoryEntry
 
 BUILT_IN = "Cutline's built-in writer"
 
@@ -70,7 +70,7 @@ def _drafted(stored: StoredPost, text: str) -> FieldEntry:
     return FieldEntry("alt_text", "draft", text, writer, draft.made)
 
 
-def _decision_entry(stored: StoredPost) -> Entry:
+def _decision_entry(stored: StoredPost) -> HistoryEntry:
     """The line of the history at which the caption got its words. An undoing only brings one back."""
     now = stored.post.decided
     assert now is not None
@@ -79,7 +79,7 @@ def _decision_entry(stored: StoredPost) -> Entry:
         one for one in lines if one.caption and (one.caption.text, one.caption.state) == (now.text, now.state)
     ]
     if not same:
-        return Entry("accepted", now)
+        return HistoryEntry("accepted", now)
     return [*takewhile(same.__contains__, reversed(lines[: lines.index(same[-1]) + 1]))][-1]
 
 

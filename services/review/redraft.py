@@ -96,6 +96,6 @@ def _draft(
     request = with_checkpoint(workspace.folder.path, request)
     workspace.linked()
     begun, graph = begin_drafting(workspace, [key]), GraphReader(workspace.database)
-    photo = workspace.linked_records(graph, [key])[0]
+    photo = workspace.linked_photos(graph, [key])[0]
     with MODELS, open_writing(workspace, request, logged, keeps=True) as writing:
         return steered_draft(workspace, graph, photo, request, review, logged, writing).stored(), begun

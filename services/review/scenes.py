@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cutline.captions.gather.scenes import Frame, most_typical, scenes_of
+from cutline.captions.gather.scenes import SceneFrame, most_typical, scenes_of
 from cutline.graph.database import Row
 from cutline.graph.review.contact_sheet import View, sheet_keys
 from cutline.graph.review.related_posts import frame_rows
@@ -12,7 +12,9 @@ from cutline.services.caption.draft_captions import MODELS, open_vision
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.refresh import logged
 
-_NEW_LOOKS = 48  # A page waits for so many pictures to be looked at. Others go by their time and keywords.
+_MOST_EMBEDDED = (
+    48  # A page waits for so many pictures to be looked at. Others go by their time and keywords.
+)
 
 
 @dataclass(frozen=True)
@@ -27,15 +29,15 @@ def sheet_scenes(workspace: Workspace, view: View, beside: Sequence[str] = ()) -
     """Of the whole library, they hold only its drafts and the posts with the keys `beside`."""
     whole = View(view.event, view.shoot, "all" if view.event or view.shoot else "drafts", order="time")
     return find_scenes(
-        workspace, [*sheet_keys(workspace.database, whole, 0, sys.maxsize // 2), *beside], _NEW_LOOKS
+        workspace, [*sheet_keys(workspace.database, whole, 0, sys.maxsize // 2), *beside], _MOST_EMBEDDED
     )
 
 
-def find_scenes(workspace: Workspace, keys: Sequence[str], new_looks: int) -> list[Scene]:
+def find_scenes(workspace: Workspace, keys: Sequence[str], most_embedded: int) -> list[Scene]:
     """Those with frames that lack a caption. Scenes with no caption at all come first, the largest ahead."""
     rows = {row["key"]: row for row in frame_rows(workspace.database, keys)}
     found = []
-    for frames in scenes_of(frames_of(workspace, list(rows.values()), new_looks)):
+    for frames in scenes_of(frames_of(workspace, list(rows.values()), most_embedded)):
         if waiting := [one for one in frames if rows[one.key]["is_open"]]:
             first = most_typical(waiting)
             written = (one.key for one in frames if not rows[one.key]["is_open"])
@@ -45,14 +47,16 @@ def find_scenes(workspace: Workspace, keys: Sequence[str], new_looks: int) -> li
     return sorted(found, key=lambda one: (bool(one.captioned), -len(one.open)))
 
 
-def frames_of(workspace: Workspace, rows: Sequence[Row], new_looks: int) -> list[Frame]:
+def frames_of(workspace: Workspace, rows: Sequence[Row], most_embedded: int) -> list[SceneFrame]:
     paths = [row["image"] for row in rows if row["image"]]
     with open_vision(workspace, bool(paths), logged) as vision:
         embeddings = vision.cached_image_embeddings(paths) if vision else {}
-        if vision and (unseen := [one for one in paths if one not in embeddings][:new_looks]):
+        if vision and (unseen := [one for one in paths if one not in embeddings][:most_embedded]):
             with MODELS:
                 embeddings |= vision.image_embeddings(unseen)
     return [
-        Frame(row["key"], row["time"], row["has_clock"], frozenset(row["tags"]), embeddings.get(row["image"]))
+        SceneFrame(
+            row["key"], row["time"], row["has_clock"], frozenset(row["tags"]), embeddings.get(row["image"])
+        )
         for row in rows
     ]

@@ -8,7 +8,7 @@ from cutline.core.records import Decision
 from cutline.graph.posts.post_store import StoredPost, stored_posts
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.formats.photos.tagset import fingerprint
-from cutline.ingest.formats.read_options import Correction, Entry
+from cutline.ingest.formats.read_options import EditedRow, Entry
 from cutline.ingest.load import CHUNK
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.change_captions import (
@@ -36,9 +36,9 @@ def check_of(text: str | None, alt_text: str | None) -> str:
 
 def apply_corrections(store: GraphStore, entries: Sequence[Entry], report: Report) -> dict[str, bool]:
     """Whether each row's post has changed, by key."""
-    rows: dict[str, tuple[Entry, Correction]] = {}
+    rows: dict[str, tuple[Entry, EditedRow]] = {}
     for entry in entries:
-        if isinstance(row := entry.content, Correction) and rows.setdefault(row.key, (entry, row))[1] != row:
+        if isinstance(row := entry.content, EditedRow) and rows.setdefault(row.key, (entry, row))[1] != row:
             report(Problem(entry.file, entry.place, f"the photo has another row, {rows[row.key][0].place}"))
     database, keys = store.database, list(rows)
     group, forgotten = group_of(keys), Forgotten.of(database)
@@ -67,7 +67,7 @@ def apply_corrections(store: GraphStore, entries: Sequence[Entry], report: Repor
     return written
 
 
-def _decision(stored: StoredPost, row: Correction, group: str) -> Decision | None:
+def _decision(stored: StoredPost, row: EditedRow, group: str) -> Decision | None:
     post, text, alt_text = stored.post, mark_of(row.text), row.alt_text
     before = post.decided or draft_of(stored)
     standing = mark_of(post.caption) if post.decided or post.edited else None

@@ -29,14 +29,14 @@ from cutline.ingest.uploads.table_fingerprints import is_version
 from cutline.services.ingest.load_knowledge import replace_rosters
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.shoots.find_shoots import all_records, blank_record, record_for, record_named, record_of
-from cutline.services.shoots.pending_uploads import Arrival
+from cutline.services.shoots.pending_uploads import PendingUpload
 from cutline.services.shoots.shoot_options import check_details
 
 Changes = Mapping[str, Any]  # Some of the fields of `Details`.
 
 
 def new_shoot(
-    store: GraphStore, arrival: Arrival, name: str | None, changes: Changes, rosters: Sequence[str] = ()
+    store: GraphStore, arrival: PendingUpload, name: str | None, changes: Changes, rosters: Sequence[str] = ()
 ) -> ShootRecord:
     """Files that a shoot has had in an earlier version go to that shoot, unless another name is given.
 
@@ -78,7 +78,7 @@ def open_shoot(
 
 
 def add_files(
-    store: GraphStore, identifier: str, arrival: Arrival, rosters: Sequence[str] = ()
+    store: GraphStore, identifier: str, arrival: PendingUpload, rosters: Sequence[str] = ()
 ) -> ShootRecord:
     record_of(store.database, identifier)
     with arrival.unpacked() as (folder, upload, _), store.folder.lock("upload"):

@@ -14,7 +14,7 @@ from cutline.services.jobs.job_status import ACTIVE
 from cutline.services.jobs.submit import submit_shoot
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import Drafting, request_of
+from cutline.services.run_options import CaptionRun, request_of
 from cutline.services.shoots.change_shoots import save
 from cutline.services.shoots.find_shoots import record_of, with_facts
 from cutline.services.shoots.shoot_options import folders_of, intake_for, options_of
@@ -30,13 +30,13 @@ def submit_drafting(workspace: Workspace, identifier: str) -> int:
 
 def drafting_for(
     store: GraphStore, shoot: ShootRecord, paths: Sequence[Path], reading: ReadOptions
-) -> Drafting:
+) -> CaptionRun:
     """`paths` are added to the shoot, and are read where they lie."""
     check_idle(store.database, shoot)
     intake = intake_for(store, shoot := with_facts(store.database, shoot))
     reading = replace(reading, date_order=intake.reading.date_order, century=intake.reading.century)
     request = request_of(store.folder.path, **options_of(shoot, reads=False))
-    return Drafting(
+    return CaptionRun(
         replace(intake, paths=[*intake.paths, *paths], reading=reading), request, EVERYTHING, None
     )
 

@@ -30,7 +30,7 @@ _KEPT_SECONDS = 86_400
 SentFile = tuple[str, IO[bytes]]
 
 
-class Arrival:
+class PendingUpload:
     """`token` names it from one request to the next."""
 
     def __init__(self, workspace: Workspace, token: str | None = None) -> None:
@@ -100,9 +100,9 @@ class Arrival:
 
 
 @contextmanager
-def received(workspace: Workspace, files: Sequence[SentFile]) -> Iterator[Arrival]:
+def received(workspace: Workspace, files: Sequence[SentFile]) -> Iterator[PendingUpload]:
     """For files that come in one request, and that are not kept if it is refused."""
-    arrival = Arrival(workspace)
+    arrival = PendingUpload(workspace)
     try:
         arrival.add(files)
         yield arrival

@@ -34,8 +34,8 @@ def give_facts(store: GraphStore, details: Details, keys: Sequence[str]) -> None
 
     def updates(chunk: Sequence[str]) -> list[Update]:
         posts = stored_posts(store.database, chunk).values()
-        told = (Update(one, replace(one.post, batch=replace(one.post.batch, **facts))) for one in posts)
-        return [one for one in told if one.post != one.stored.post]
+        updated = (Update(one, replace(one.post, batch=replace(one.post.batch, **facts))) for one in posts)
+        return [one for one in updated if one.post != one.stored.post]
 
     for start in range(0, len(keys) if facts else 0, CHUNK):
         store.loader().update(partial(updates, keys[start : start + CHUNK]))

@@ -17,7 +17,7 @@ from cutline.graph.posts.shoot_records import shoot_posts
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.formats.tables.table_posts import SUFFIXES, sheets_of
 from cutline.ingest.uploads.file_roles import own_name
-from cutline.services.export.catalogue_fields import Filling
+from cutline.services.export.catalogue_fields import ColumnFiller
 from cutline.services.export.spreadsheet_writeback import write_back
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.refresh import refresh
@@ -40,7 +40,7 @@ def headings_of(folder: LibraryFolder, shoot: ShootRecord, key: str) -> list[str
 
 
 def given_back(
-    workspace: Workspace, shoot: ShootRecord, key: str | None, filling: Filling, positions: bool
+    workspace: Workspace, shoot: ShootRecord, key: str | None, filling: ColumnFiller, positions: bool
 ) -> tuple[IO[bytes], str]:
     """The file and its name. With no key, that of the shoot's newest upload."""
     tables, order = (

@@ -9,7 +9,7 @@ from cutline.core.progress import unsaid
 from cutline.core.shoot_record import FACTS, Details, ShootRecord
 from cutline.services.ingest.read_files import check_slots
 from cutline.services.library.graph_store import GraphStore
-from cutline.services.run_options import Intake, drafting_of
+from cutline.services.run_options import IngestRun, caption_run
 
 
 def options_of(shoot: ShootRecord, reads: bool = True) -> dict[str, Any]:
@@ -20,7 +20,7 @@ def options_of(shoot: ShootRecord, reads: bool = True) -> dict[str, Any]:
     return options | (reading | {"collection": shoot.collection} if reads else {})
 
 
-def intake_for(store: GraphStore, shoot: ShootRecord) -> Intake:
+def intake_for(store: GraphStore, shoot: ShootRecord) -> IngestRun:
     """With the folders of its uploads as the paths."""
     return replace(_intake(store.folder, shoot), paths=folders_of(store, shoot), shoot=shoot, whole=True)
 
@@ -33,5 +33,5 @@ def check_details(store: GraphStore, details: Details) -> None:
     check_slots(store, _intake(store.folder, ShootRecord(id="", collection="", name="", details=details)))
 
 
-def _intake(folder: LibraryFolder, shoot: ShootRecord) -> Intake:
-    return cast(Intake, drafting_of(folder.path, [folder.uploads], unsaid, **options_of(shoot)).intake)
+def _intake(folder: LibraryFolder, shoot: ShootRecord) -> IngestRun:
+    return cast(IngestRun, caption_run(folder.path, [folder.uploads], unsaid, **options_of(shoot)).intake)

@@ -25,14 +25,14 @@ def concept_vectors(
     workspace: Workspace,
     job: TrainingJob,
     options: MaskedOptions,
-    blueprint: NetworkConfig,
+    config: NetworkConfig,
     photos: Sequence[Collection[str]],
     uses: Iterable[Sequence[str]],
 ) -> Tensor:
     """From the concepts' own graph. It is never stored, so it enters no photo's context."""
-    concepts = blueprint.concepts
+    concepts = config.concepts
     if options.entity_vectors == "random":
-        return torch.randn(len(concepts), blueprint.concept_width)
+        return torch.randn(len(concepts), config.concept_width)
     from cutline.models.embeddings import COMPLEX_MODELS, embed
 
     facts = list(facts_about(workspace.database, concepts)) if workspace.has_graph else []
@@ -45,7 +45,7 @@ def concept_vectors(
         triples,
         (),
         model=options.entity_vectors,
-        width=blueprint.concept_width // (2 if paired else 1),
+        width=config.concept_width // (2 if paired else 1),
         epochs=_VECTOR_EPOCHS,
         seed=options.seed,
         symmetric={CO_OCCURS},

@@ -9,10 +9,10 @@ from cutline.core.progress import Say
 from cutline.core.training_examples import Example
 from cutline.models.neural.checkpoint import new_network
 from cutline.models.neural.concepts import choose_concepts, concept_words, nearness_table
-from cutline.models.neural.hypernyms import Broadening
+from cutline.models.neural.hypernyms import Hypernyms
 from cutline.models.neural.networks.caption_network import CaptionNetwork
 from cutline.models.neural.networks.masked_net import BaseIC
-from cutline.models.neural.networks.network_config import EncoderConfig, NetworkConfig
+from cutline.models.neural.networks.network_config import BackboneConfig, NetworkConfig
 from cutline.models.neural.networks.steered_net import SteeredIC
 from cutline.models.neural.regions import DETECTED_WIDTH, read_regions
 from cutline.models.neural.training_batches import TrainingCaption, TrainingSet
@@ -45,11 +45,11 @@ def train_masked(
         raise CutlineError(
             "Regions have no names for a mask to select; give --architecture base-ic with them."
         )
-    eyes, weights = choose_encoder(options)
-    eyes = _with_regions(eyes, options)
-    job = TrainingJob(workspace, file, options, eyes, weights, report, say)
+    backbone, weights = choose_encoder(options)
+    backbone = _with_regions(backbone, options)
+    job = TrainingJob(workspace, file, options, backbone, weights, report, say)
     if paper:
-        job.note("What still differs from the paper: " + "; ".join(_differences(options, eyes)) + ".")
+        job.note("What still differs from the paper: " + "; ".join(_differences(options, backbone)) + ".")
     material = TrainingData(workspace, file, options.images, report)
     examples = [one for one in material.training(options.all_splits) if one.image]
     with job.features(options.regions) as store:
@@ -73,9 +73,9 @@ def train_masked(
         vectors = job.vectors(options.word_vectors, vocabulary.ids)
         masked = options.architecture == "interpret-ic"
         steered = masked and not (paper or options.match_vectors)
-        blueprint = NetworkConfig(
+        config = NetworkConfig(
             architecture="steered-ic" if steered else options.architecture,
-            eyes=eyes,
+            backbone=backbone,
             words=vocabulary.words,
             slots=prepared.slots,
             word_width=width_of(vectors),
@@ -90,7 +90,7 @@ def train_masked(
         if masked:
             nearness = nearness_table(list(rows), concepts, job.vectors(options.match_vectors, rows))
 
-        broadening = Broadening(concepts, vocabulary, workspace.taggers.wordnet) if steered else None
+        broadening = Hypernyms(concepts, vocabulary, workspace.taggers.wordnet) if steered else None
 
         def is_practised(photo: Example) -> bool:
             return all(key_of(word) not in unpractised for text in photo.captions for word in tokens(text))
@@ -110,40 +110,38 @@ def train_masked(
             )
 
         def begin() -> CaptionNetwork:
-            network = new_network(blueprint).to(job.device)
-            start_from(network.embedding, list(map(key_of, blueprint.words)), vectors)
+            network = new_network(config).to(job.device)
+            start_from(network.embedding, list(map(key_of, config.words)), vectors)
             if isinstance(network, BaseIC | SteeredIC) and concepts:
                 uses = (use for one, text in pairs if one.split == "train" for use in prepared.uses[text])
-                network.concept_vectors.copy_(
-                    concept_vectors(workspace, job, options, blueprint, trained, uses)
-                )
+                network.concept_vectors.copy_(concept_vectors(workspace, job, options, config, trained, uses))
                 train_classifier(workspace.progress, job, network.classifier, concepts, store, nouns)
             if isinstance(network, SteeredIC):
                 network.concept_words.copy_(concept_words(concepts, vocabulary))
             return network
 
-        return job.fit(blueprint, sizes.plan, training_set("train"), training_set("val"), begin)
+        return job.fit(config, sizes.plan, training_set("train"), training_set("val"), begin)
 
 
-def _with_regions(eyes: EncoderConfig, options: MaskedOptions) -> EncoderConfig:
+def _with_regions(backbone: BackboneConfig, options: MaskedOptions) -> BackboneConfig:
     if options.regions:
         with closing(read_regions(options.regions)) as rows:
             if not (first := next(rows, None)):
                 raise CutlineError(f"{options.regions} is empty.")
-        return eyes.model_copy(update={"regions": "file", "region_width": first[1].shape[1]})
+        return backbone.model_copy(update={"regions": "file", "region_width": first[1].shape[1]})
     if options.features == "regions":
-        return eyes.model_copy(update={"regions": "detr", "region_width": DETECTED_WIDTH})
-    return eyes
+        return backbone.model_copy(update={"regions": "detr", "region_width": DETECTED_WIDTH})
+    return backbone
 
 
-def _differences(options: MaskedOptions, eyes: EncoderConfig) -> Iterator[str]:
+def _differences(options: MaskedOptions, backbone: BackboneConfig) -> Iterator[str]:
     if options.features == "entities":
         yield "the labels are the captions' nouns, for DBpedia Spotlight's"
         yield f"their vectors are {options.entity_vectors}, from the captions, for RDF2Vec's from DBpedia"
-        yield f"the classifier is cross-fitted, on a frozen {eyes.encoder}, for a fine-tuned VGG-16"
+        yield f"the classifier is cross-fitted, on a frozen {backbone.encoder}, for a fine-tuned VGG-16"
     if not options.regions:
-        source = f"the global feature is {eyes.encoder}'s" + " and the regions are DETR's" * bool(
-            eyes.regions
+        source = f"the global feature is {backbone.encoder}'s" + " and the regions are DETR's" * bool(
+            backbone.regions
         )
         yield f"{source}, for Faster R-CNN on Visual Genome (--regions)"
     if not options.word_vectors:

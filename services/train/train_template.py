@@ -29,12 +29,16 @@ def train_template(
     workspace: Workspace, file: Path | None, options: TemplateOptions, report: Report, say: Say
 ) -> TrainingReport:
     base = _base(workspace.folder, options)
-    target = options.target or (base and base.blueprint.target) or "fine"
+    target = options.target or (base and base.config.target) or "fine"
     least = options.min_words or MIN_TOKENS
-    eyes, weights = (base.blueprint.eyes, base.groups.get("encoder")) if base else choose_encoder(options)
-    job = TrainingJob(workspace, file, options, eyes, weights, report, say)
+    backbone, weights = (
+        (base.config.backbone, base.groups.get("encoder")) if base else choose_encoder(options)
+    )
+    job = TrainingJob(workspace, file, options, backbone, weights, report, say)
     if options.preset:
-        job.note("What still differs from the paper: " + "; ".join(_differences(least, eyes.encoder)) + ".")
+        job.note(
+            "What still differs from the paper: " + "; ".join(_differences(least, backbone.encoder)) + "."
+        )
     material = TrainingData(workspace, file, options.images, report)
     examples = material.training(options.all_splits)
     prepared = material.templates(examples, target, least)
@@ -50,25 +54,25 @@ def train_template(
                 "No caption is left in the training split; --all-splits trains on the test split too."
             )
         sizes = sizes_for(len(texts), options)
-        vocabulary = Vocabulary.of(texts, sizes.least_count, base.blueprint.words if base else ())
+        vocabulary = Vocabulary.of(texts, sizes.least_count, base.config.words if base else ())
         vectors = job.vectors(options.word_vectors, vocabulary.ids)
-        if base and options.word_vectors and width_of(vectors) != base.blueprint.word_width:
+        if base and options.word_vectors and width_of(vectors) != base.config.word_width:
             raise CutlineError(
                 f"{options.word_vectors} has vectors of another size than {options.start_from}'s words."
             )
-        blueprint = NetworkConfig(
+        config = NetworkConfig(
             architecture="cnn-lstm",
-            eyes=eyes,
+            backbone=backbone,
             words=vocabulary.words,
-            slots=(base.blueprint.slots if base else {}) | prepared.slots,
-            word_width=base.blueprint.word_width if base else width_of(vectors),
-            hidden=base.blueprint.hidden if base else sizes.hidden,
+            slots=(base.config.slots if base else {}) | prepared.slots,
+            word_width=base.config.word_width if base else width_of(vectors),
+            hidden=base.config.hidden if base else sizes.hidden,
             dropout=sizes.dropout,
             target=target,
             least_words=least,
-            saw_photos=any(one.image for one in examples) or bool(base and base.blueprint.saw_photos),
+            saw_photos=any(one.image for one in examples) or bool(base and base.config.saw_photos),
         )
-        if not blueprint.saw_photos:
+        if not config.saw_photos:
             job.note(
                 "The captions have no photos, so only the decoder learns; go on from this run with --from."
             )
@@ -84,17 +88,17 @@ def train_template(
             )
             for split in ("train", "val")
         )
-        return job.fit(blueprint, sizes.plan, train, val, lambda: _begin(blueprint, vectors, base))
+        return job.fit(config, sizes.plan, train, val, lambda: _begin(config, vectors, base))
 
 
 def _base(folder: LibraryFolder, options: TemplateOptions) -> Checkpoint | None:
     if options.start_from is None:
         return None
     base = Checkpoint.load(Runs(folder.path).model_file(str(options.start_from), "template"))
-    if base.blueprint.family != "template":
+    if base.config.family != "template":
         raise CutlineError(f"{options.start_from} is a masked model, and --from needs a template model.")
-    if options.hidden not in (None, base.blueprint.hidden) or (
-        options.encoder and choose_encoder(options)[0] != base.blueprint.eyes
+    if options.hidden not in (None, base.config.hidden) or (
+        options.encoder and choose_encoder(options)[0] != base.config.backbone
     ):
         raise CutlineError("--from keeps its run's size and encoder; leave out --hidden and --encoder.")
     return base
@@ -118,11 +122,11 @@ def _review(job: TrainingJob, prepared: Prepared, least: int, slotted: bool) -> 
         )
 
 
-def _begin(blueprint: NetworkConfig, vectors: Vectors, base: Checkpoint | None) -> CaptionNetwork:
+def _begin(config: NetworkConfig, vectors: Vectors, base: Checkpoint | None) -> CaptionNetwork:
     """A base's words keep their places, so its weights are the first rows of the new ones."""
-    network = new_network(blueprint)
-    if width_of(vectors) == blueprint.word_width:
-        start_from(network.embedding, list(map(key_of, blueprint.words)), vectors)
+    network = new_network(config)
+    if width_of(vectors) == config.word_width:
+        start_from(network.embedding, list(map(key_of, config.words)), vectors)
     weights = network.state_dict()
     with torch.no_grad():
         for name, learned in base.network().state_dict().items() if base else ():

@@ -69,7 +69,7 @@ class TrainingData:
             return
         keys = usable_keys(archive.database)
         for start in range(0, len(keys), _CHUNK):
-            for record in archive.records(keys[start : start + _CHUNK]):
+            for record in archive.photos(keys[start : start + _CHUNK]):
                 self._own[record.lead] = from_record(record, archive.entities(record.lead_entities))
                 yield Example(record.post.id, record.post.image, (record.lead,))
 

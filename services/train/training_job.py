@@ -12,21 +12,20 @@ from torch import Tensor
 
 from cutline.core.errors import CutlineError, Report
 from cutline.core.progress import Say
-from cutline.core.spelling import digest
 from cutline.core.training_examples import Example
 from cutline.models.hub import RESNETS, choose_device
 from cutline.models.neural.checkpoint import Checkpoint
 from cutline.models.neural.encoder import SIGLIP, SIGLIP_WIDTH, WIDTHS, architecture_of, read_weights
 from cutline.models.neural.features import Extractor, FeatureStore
 from cutline.models.neural.networks.caption_network import CaptionNetwork
-from cutline.models.neural.networks.network_config import EncoderConfig, NetworkConfig
+from cutline.models.neural.networks.network_config import BackboneConfig, NetworkConfig
 from cutline.models.neural.training_batches import TrainingSet
 from cutline.models.neural.training_loop import Epoch, Schedule, TrainingLoop
 from cutline.models.neural.word_vectors import Vectors, read_vectors
 from cutline.models.plots import plot_losses
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.services.library.workspace import Workspace
-from cutline.services.train.run_lock import check_name, claimed
+from cutline.services.train.run_lock import check_name, claimed, recipe_of
 from cutline.services.train.training_options import NetworkOptions
 
 _PAPER_ENCODER = "resnet50"
@@ -57,12 +56,12 @@ class TrainingReport:
         )
 
 
-def choose_encoder(options: NetworkOptions) -> tuple[EncoderConfig, Mapping[str, Tensor] | None]:
+def choose_encoder(options: NetworkOptions) -> tuple[BackboneConfig, Mapping[str, Tensor] | None]:
     """SigLIP or a ResNet from the hub, or the weights in a user's file."""
     if (name := str(options.encoder or (_PAPER_ENCODER if options.preset else SIGLIP))) == SIGLIP:
-        return EncoderConfig(encoder="siglip", width=SIGLIP_WIDTH), None
+        return BackboneConfig(encoder="siglip", width=SIGLIP_WIDTH), None
     if name in RESNETS:
-        return EncoderConfig.model_validate({"encoder": name, "width": WIDTHS[name]}), None
+        return BackboneConfig.model_validate({"encoder": name, "width": WIDTHS[name]}), None
     file = Path(name).expanduser()
     if not file.is_file():
         raise CutlineError(f"The encoder {name} is not {SIGLIP}, {', '.join(RESNETS)} or a file of weights.")
@@ -70,7 +69,7 @@ def choose_encoder(options: NetworkOptions) -> tuple[EncoderConfig, Mapping[str,
     name = architecture_of(weights, file)
     with file.open("rb") as stream:
         content = hashlib.file_digest(stream, "sha256").hexdigest()
-    return EncoderConfig.model_validate(
+    return BackboneConfig.model_validate(
         {"encoder": name, "width": WIDTHS[name], "weights_digest": content}
     ), weights
 
@@ -99,14 +98,14 @@ class TrainingJob:
         workspace: Workspace,
         file: Path | None,
         options: NetworkOptions,
-        eyes: EncoderConfig,
+        backbone: BackboneConfig,
         weights: Mapping[str, Tensor] | None,
         report: Report,
         say: Say,
     ) -> None:
         self._workspace, self._file, self._options = workspace, file, options
         self._report, self.say = report, say
-        self._eyes, self._weights = eyes, weights
+        self._backbone, self._weights = backbone, weights
         self._notes: list[str] = []
         self.device = choose_device(workspace.settings.device)[0]
         check_name(workspace.folder, options)
@@ -121,7 +120,7 @@ class TrainingJob:
 
     @contextmanager
     def features(self, regions: Path | None = None) -> Iterator[FeatureStore]:
-        extractor = Extractor(self._eyes, self._weights, self.device, self._workspace.progress)
+        extractor = Extractor(self._backbone, self._weights, self.device, self._workspace.progress)
         with closing(PictureCache(self._workspace.folder.training_features)) as cache:
             yield FeatureStore(cache, extractor, regions)
 
@@ -137,19 +136,19 @@ class TrainingJob:
 
     def fit(
         self,
-        blueprint: NetworkConfig,
+        config: NetworkConfig,
         plan: Schedule,
         train: TrainingSet,
         val: TrainingSet,
         begin: Callable[[], CaptionNetwork],
     ) -> TrainingReport:
         """Train the network that `begin` makes, or resume an unfinished run of the same recipe."""
-        recipe = self._recipe(blueprint, train, val)
+        recipe = recipe_of(config, self._options, train.captions, val.captions)
         if not val:
             self.note(
                 "There are too few captions to hold any out, so the validation loss is the training set's."
             )
-        with claimed(self._workspace.folder, blueprint.family, recipe, self._file, self._options) as run:
+        with claimed(self._workspace.folder, config.family, recipe, self._file, self._options) as run:
             resume, plot = run.resume_file, run.folder / "curves.png"
             if resume.exists():
                 fitting = TrainingLoop.resumed(plan, self.device, resume)
@@ -171,7 +170,7 @@ class TrainingJob:
             curves.draw(history)
             groups = {"network": fitting.network.state_dict(), "encoder": self._weights or {}}
             notes = {"plan": asdict(plan), "history": list(map(asdict, history))}
-            Checkpoint(run.model_file, blueprint, notes, groups).save()
+            Checkpoint(run.model_file, config, notes, groups).save()
             replace(run, finished=time.time()).save()
             resume.unlink()
         photos = len({caption.image for caption in train.captions} - {None})
@@ -181,11 +180,7 @@ class TrainingJob:
             plot,
             len(train),
             photos,
-            len(blueprint.words),
+            len(config.words),
             tuple(history),
             tuple(self._notes),
         )
-
-    def _recipe(self, blueprint: NetworkConfig, train: TrainingSet, val: TrainingSet) -> str:
-        settings = self._options.model_dump(exclude={"name", "overwrite", "epochs"})
-        return digest(repr([blueprint, settings, train.captions, val.captions]))

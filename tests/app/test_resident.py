@@ -14,7 +14,7 @@ from desk import post, save
 from worker_processes import CUTLINE, wait_until
 
 from cutline.cli.resident.client import resident_process, stop_resident
-from cutline.cli.resident.protocol import Contact, state_folder
+from cutline.cli.resident.protocol import ResidentAddress, state_folder
 from cutline.core.runtime.processes import is_alive
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes and signals")
@@ -50,7 +50,7 @@ def test_commands_share_one_process_and_each_has_its_own_folder_settings_and_sta
 
     assert stat.S_IMODE(state_folder().stat().st_mode) == 0o700
     with pytest.raises(AuthenticationError):
-        Client(Contact.read(state_folder()).address, authkey=b"another user's guess")
+        Client(ResidentAddress.read(state_folder()).address, authkey=b"another user's guess")
     assert ended(start("keywords"))[2] == 0 and resident_process() == resident
     monkeypatch.setenv("CUTLINE_DEVICE", "cpu")
     monkeypatch.setenv("CUTLINE_IDLE_MINUTES", "0.02")

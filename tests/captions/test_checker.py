@@ -8,7 +8,7 @@ from faker import Faker
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cutline.captions.brief.record import Brief, BriefName, CloseCaption
+from cutline.captions.brief.brief import Brief, BriefName, CloseCaption
 from cutline.captions.check.checker import Checker, Refusal
 from cutline.captions.drafts import Draft
 from cutline.captions.facts import Fact

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cutline.captions.gather.descriptions import described
+from cutline.captions.gather.descriptions import main_clause
 from cutline.captions.gather.phrases import split
 from cutline.captions.text.date_wording import DateStyle
 from cutline.captions.text.finishing import ALT_TEXT_LENGTH, alt_text, shortened
@@ -54,7 +54,7 @@ def test_a_place_inside_a_clause_is_not_where_the_photo_was_taken(phrases):
     ],
 )
 def test_a_vision_model_supplies_no_preamble_count_or_name(taggers, description, taken):
-    told = described(description, lambda text: taggers.english.parse([text])[0])
+    told = main_clause(description, lambda text: taggers.english.parse([text])[0])
     assert (told.noun, told.plural, told.verb, told.object) == taken
 
 

@@ -2,9 +2,9 @@ from cutline.cli import main
 from cutline.core.caption_request import Request
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
-from cutline.services.jobs.submit import Order
+from cutline.services.jobs.submit import JobSpec
 from cutline.services.library.workspace import Workspace
-from cutline.services.run_options import WordingOptions, drafting_of, request_of
+from cutline.services.run_options import WordingOptions, caption_run, request_of
 
 RELEASED_ORDER = """{"paths": [], "output": null,
   "options": {"include": ["Ada Vane"], "exclude": [], "style": null, "method": "auto", "model": null,
@@ -24,8 +24,8 @@ def test_keywords_are_tidied_and_the_rest_have_their_defaults(tmp_path):
 
 
 def test_a_stored_jobs_options_and_settings_apply_to_that_job_alone(tmp_path):
-    order, workspace = Order.model_validate_json(RELEASED_ORDER), Workspace(LibraryFolder(tmp_path), silent)
-    request = drafting_of(tmp_path, order.paths, print, **order.options).request
+    order, workspace = JobSpec.model_validate_json(RELEASED_ORDER), Workspace(LibraryFolder(tmp_path), silent)
+    request = caption_run(tmp_path, order.paths, print, **order.options).request
     assert request == Request(include=("Ada Vane",), vision=False)
     own = workspace.with_settings(order.settings)
     assert (own.settings.style, workspace.settings.style) == ("ap", "plain")

@@ -5,14 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cutline.core.dates import DAY, FOREVER, UNDATED
-from cutline.models.event_clustering import Sighting, find_events
+from cutline.models.event_clustering import EventPoint, find_events
 
 HOUR = 3_600
 LEEDS, OSLO = (53.8, -1.55), (59.9, 10.75)
 
 
 def seen(tags, time, place=None, span=None):
-    return Sighting(frozenset(tags.split()), time, span, place)
+    return EventPoint(frozenset(tags.split()), time, span, place)
 
 
 def events(*posts):
@@ -65,5 +65,5 @@ def test_each_post_has_one_event_whatever_the_order(posts):
 
 def test_photos_of_one_stated_event_stay_together_for_a_day():
     times = {"save": 0, "header": HOUR, "tackle": 3 * DAY}
-    posts = [Sighting(frozenset([tag]), time, None, None, "cupfinal") for tag, time in times.items()]
+    posts = [EventPoint(frozenset([tag]), time, None, None, "cupfinal") for tag, time in times.items()]
     assert sorted(find_events([*posts, seen("fair", 2 * HOUR)])) == [[0, 1], [2], [3]]

@@ -20,7 +20,7 @@ from cutline.models.neural.concept_graph import concept_triples, uses_of
 from cutline.models.neural.concepts import concept_words, nearness_table, nouns_of
 from cutline.models.neural.describer import Describer
 from cutline.models.neural.features import FeatureStore
-from cutline.models.neural.hypernyms import Broadening
+from cutline.models.neural.hypernyms import Hypernyms
 from cutline.models.neural.networks.beam_search import Constraints, search
 from cutline.models.neural.networks.caption_network import ImageFeatures
 from cutline.models.neural.networks.masked_net import ground_truth_mask, masked_attention
@@ -32,11 +32,12 @@ every_model = pytest.mark.parametrize(
 )
 
 
-def sight_of(network, count):
+def random_features(network, count):
     torch.manual_seed(0)
-    eyes = network.blueprint.eyes
+    backbone = network.config.backbone
     return ImageFeatures(
-        torch.randn(count, eyes.width), torch.randn(count, 36, eyes.region_width) if eyes.regions else None
+        torch.randn(count, backbone.width),
+        torch.randn(count, 36, backbone.region_width) if backbone.regions else None,
     )
 
 
@@ -59,28 +60,30 @@ def test_it_learns_to_tell_unseen_pictures_apart(trained, kind, scenes, news, tm
 @every_model
 def test_word_by_word_and_photo_by_photo_it_gives_what_a_batch_does(trained, kind):
     network = Checkpoint.load(trained(kind).checkpoint).network()
-    image_features, words = sight_of(network, 2), torch.tensor([[START, 4, 5, 6], [START, 7, 8, 9]])
-    memory = network.look(image_features)
-    whole = network.write(memory, words, memory.state)[0]
-    memory = network.look(
+    image_features, words = random_features(network, 2), torch.tensor([[START, 4, 5, 6], [START, 7, 8, 9]])
+    memory = network.encode(image_features)
+    whole = network.decode(memory, words, memory.state)[0]
+    memory = network.encode(
         ImageFeatures(
             image_features.picture[1:], None if image_features.regions is None else image_features.regions[1:]
         )
     )
     state = memory.state
     for at in range(4):
-        logits, state, _ = network.write(memory, words[1:, at : at + 1], state)
+        logits, state, _ = network.decode(memory, words[1:, at : at + 1], state)
         assert torch.allclose(logits[0, 0], whole[1, at], atol=1e-4)
 
 
 @every_model
 def test_it_computes_in_mixed_precision(trained, kind):
     network = Checkpoint.load(trained(kind).checkpoint).network()
-    image_features, words = sight_of(network, 2), torch.tensor([[START, 4, 5, END]] * 2)
-    exact = network.word_loss(network.look(image_features), words).item()
+    image_features, words = random_features(network, 2), torch.tensor([[START, 4, 5, END]] * 2)
+    exact = network.word_loss(network.encode(image_features), words).item()
     # oneDNN has no narrow LSTM for most processors.
     with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None), torch.autocast("cpu", torch.float16):
-        assert network.word_loss(network.look(image_features), words).item() == pytest.approx(exact, rel=0.1)
+        assert network.word_loss(network.encode(image_features), words).item() == pytest.approx(
+            exact, rel=0.1
+        )
 
 
 @every_model
@@ -95,7 +98,7 @@ def test_beam_search_keeps_any_rules_and_scores_truly(trained, kind, phrases):
     *wanted, banned = phrases
     rules = Constraints([[phrase] for phrase in wanted], [(14, *banned), (15,)])
     with torch.no_grad():
-        memory = network.look(sight_of(network, 1))
+        memory = network.encode(random_features(network, 1))
         best = search(network, memory, rules, never=(), slots=())[0]
         loss = network.word_loss(memory, torch.tensor([[START, *best.words, END]]))
     spelled = str([0, *best.words, 0])
@@ -205,7 +208,7 @@ def test_the_concepts_graph_says_what_a_thing_is_and_how_it_is_spoken_of(taggers
 def test_some_training_captions_withhold_their_subject_under_a_broader_word(taggers):
     texts = ["A dog barks at a girl", "Two girls kick a ball", "A ball rolls"]
     vocabulary = Vocabulary.of([*texts, "an animal person people"], 1)
-    broadening = Broadening(["dog", "girl", "ball", "person"], vocabulary, taggers.wordnet)
+    broadening = Hypernyms(["dog", "girl", "ball", "person"], vocabulary, taggers.wordnet)
     torch.manual_seed(0)
     varied = [broadening.vary(vocabulary.encode(text)) for text in texts * 100]
     assert {(vocabulary.decode(words), vocabulary.words[word]) for words, word in varied if word != PAD} == {
@@ -215,7 +218,7 @@ def test_some_training_captions_withhold_their_subject_under_a_broader_word(tagg
 
 
 def test_no_absent_creature_stands_in_for_an_excluded_one(taggers):
-    broadening = Broadening(["dog", "cat", "girl", "boy", "ball"], Vocabulary.of(["a"], 1), taggers.wordnet)
+    broadening = Hypernyms(["dog", "cat", "girl", "boy", "ball"], Vocabulary.of(["a"], 1), taggers.wordnet)
     assert broadening.stand_ins({"dog", "ball"}, {"dog"}) == {"cat", "girl", "boy", "person", "people"}
     assert broadening.stand_ins({"dog", "girl"}, {"girl"}) == {"cat", "boy"}
     assert not broadening.stand_ins({"dog", "ball"}, {"ball", "cat"})

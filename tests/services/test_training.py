@@ -20,12 +20,14 @@ from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
 from cutline.models.neural import training_loop
 from cutline.models.neural.checkpoint import Checkpoint
+from cutline.models.neural.networks.network_config import NetworkConfig
 from cutline.models.neural.training_batches import TrainingCaption
 from cutline.models.neural.word_vectors import read_vectors
 from cutline.models.vision.cached_models import Vision
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.services.library.workspace import Workspace
 from cutline.services.train import train_masked
+from cutline.services.train.run_lock import recipe_of
 from cutline.services.train.training_options import MaskedOptions
 
 QUICK = TINY | {"epochs": 1}
@@ -86,8 +88,15 @@ def test_a_killed_run_resumes_to_the_same_weights(library, scenes):
     assert same_weights(resumed.checkpoint, library.train_masked(scenes, **TINY, epochs=12).checkpoint)
 
 
-def test_a_caption_is_hashed_as_in_the_unfinished_runs_that_users_have():
-    assert repr([TrainingCaption("a.jpg", [4, 5])]) == "[Lesson(image='a.jpg', words=[4, 5], nouns=())]"
+def test_a_run_has_the_recipe_that_ec6f9d1_gave_it():
+    stored = {
+        "architecture": "steered-ic",
+        "eyes": {"encoder": "siglip", "width": 768},
+        "words": list("abcde"),
+    }
+    config = NetworkConfig.model_validate(stored | {"word_width": 3, "hidden": 4, "dropout": 0.5})
+    splits = [TrainingCaption("a.jpg", [4, 5])], [TrainingCaption(None, [4], [1])]
+    assert recipe_of(config, MaskedOptions(), *splits) == "230c0ad408a195611405e186"
 
 
 @pytest.fixture
@@ -100,7 +109,7 @@ def pair(tmp_path):
 
 def test_siglip_is_the_default_and_its_look_at_a_picture_serves_auto_too(library, pair):
     report = library.train_masked(pair, epochs=60, hidden=32)
-    assert Checkpoint.load(report.checkpoint).blueprint.eyes.encoder == "siglip"
+    assert Checkpoint.load(report.checkpoint).config.backbone.encoder == "siglip"
     found = library.evaluate_model(split="train").captions
     assert all(f"{Path(path).stem} lies" in text.lower() for path, text in found.items()) and len(found) == 2
     with closing(PictureCache(LibraryFolder(library.path).picture_cache)) as cache:
@@ -154,7 +163,7 @@ def test_a_decoder_pretrained_without_photos_goes_on_with_them(library, news, tm
     first = library.train_template(save(tmp_path / "text.jsonl", rows), **TINY, epochs=25)
     assert first.photos == 0 and any("only the decoder learns" in note for note in first.notes)
     second = library.train_template(news, start_from=first.name, epochs=1, batch_size=8)
-    before, after = (Checkpoint.load(one.checkpoint).blueprint for one in (first, second))
+    before, after = (Checkpoint.load(one.checkpoint).config for one in (first, second))
     assert after.words[: len(before.words)] == before.words and "tent" in after.words
     assert "waves a flag" in CaptionModel(second.checkpoint).caption(drawing("ball", "snow")).text
 
@@ -170,7 +179,7 @@ def test_a_decoder_pretrained_without_photos_goes_on_with_them(library, news, tm
 )
 def test_each_target_has_its_words(library, news, target, present, absent):
     report = library.train_template(news, **QUICK, target=target)
-    words = set(Checkpoint.load(report.checkpoint).blueprint.words)
+    words = set(Checkpoint.load(report.checkpoint).config.words)
     assert present <= words and not absent & words
     assert any("have a slot" in note for note in report.notes) == (target in ("raw", "compressed"))
 
@@ -216,8 +225,8 @@ def test_the_library_itself_trains_on_human_captions_and_not_on_drafts(desk, new
     assert desk.draft("new").caption
     report = desk.library.train_template(**QUICK)
     assert report.captions == 11  # One of the twelve is held out.
-    assert "<Rower>" in Checkpoint.load(report.checkpoint).blueprint.words
-    words = Checkpoint.load(desk.library.train_masked(**QUICK).checkpoint).blueprint.words
+    assert "<Rower>" in Checkpoint.load(report.checkpoint).config.words
+    words = Checkpoint.load(desk.library.train_masked(**QUICK).checkpoint).config.words
     assert "<Person>" in words and not {"Vane", "June"} & set(words)
 
 
@@ -229,8 +238,8 @@ def test_the_preset_takes_the_original_weights_from_files_and_says_what_differs(
         scenes, preset="paper", epochs=1, encoder=encoder, word_vectors=glove, match_vectors=fasttext
     )
     saved = Checkpoint.load(report.checkpoint)
-    blueprint = saved.blueprint
-    assert (blueprint.hidden, blueprint.concept_width, blueprint.word_width, blueprint.taught) == (
+    config = saved.config
+    assert (config.hidden, config.concept_width, config.word_width, config.taught) == (
         512,
         500,
         3,

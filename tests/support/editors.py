@@ -18,7 +18,7 @@ from cutline.web.application import create_app
 
 
 class Admin:
-    """The application without its chores, which `settle` does when a test wants them."""
+    """The application without its background tasks, which `settle` does when a test wants them."""
 
     def __init__(self, path):
         self.state = AdminState(LibraryFolder(path), print)

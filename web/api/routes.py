@@ -14,8 +14,8 @@ from cutline.graph.posts.post_store import ref_of
 from cutline.graph.review import contact_sheet
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import load_entity, profile_of
-from cutline.services.entities.forget import Choices, forget, preview
 from cutline.services.entities.namesakes import part
+from cutline.services.forget.forget_person import ForgetChoices, forget, preview
 from cutline.services.ingest import upload_orders
 from cutline.services.jobs import job_status, tasks
 from cutline.services.review import decide, redraft
@@ -169,8 +169,8 @@ def forget_name(query: shapes.Waiting, body: shapes.ForgetOrder) -> Response:
     """Remove a person by name, with the doubtful mentions that you pick. It can finish an earlier removal."""
     if query.wait or body.dry_run:
         return _forgetting(body)
-    choices = Choices(body.doubtful, body.mentions, body.also)
-    task = tasks.Forgetting(kind="forget", name=body.name, choices=choices)
+    choices = ForgetChoices(body.doubtful, body.mentions, body.also)
+    task = tasks.ForgetTask(kind="forget", name=body.name, choices=choices)
     return _sent(tasks.submit_task(admin.database, task, "One person"))
 
 
@@ -237,15 +237,15 @@ def _photo(path: shapes.ByRef) -> Photo:
 
 
 def _forgetting(order: shapes.ForgetOrder) -> Response:
-    choices = Choices(order.doubtful, order.mentions, order.also)
+    choices = ForgetChoices(order.doubtful, order.mentions, order.also)
     report = (preview if order.dry_run else forget)(admin.workspace, order.name, choices)
     return _json(shapes.Forgetting(forgotten=report))
 
 
-def _corrected(correction: merge_and_split.Correction, query: shapes.Waiting) -> Response:
+def _corrected(correction: merge_and_split.EntityCorrection, query: shapes.Waiting) -> Response:
     if query.wait:
         return _entity(merge_and_split.finish(admin.workspace, correction) or "")
-    return _sent(tasks.submit_task(admin.database, tasks.Correcting(correction=correction), "A name"))
+    return _sent(tasks.submit_task(admin.database, tasks.CorrectTask(correction=correction), "A name"))
 
 
 def _entity(identifier: str, window: shapes.Window | None = None) -> Response:

@@ -5,7 +5,7 @@ from flask_openapi3 import APIBlueprint
 from pydantic import BaseModel, ConfigDict, Field
 
 from cutline.core.shoot_record import Details, FileChoice, ShootRecord, Text
-from cutline.services.export.catalogue_fields import Filling
+from cutline.services.export.catalogue_fields import ColumnFiller
 from cutline.services.shoots import change_shoots, find_shoots, shoot_files
 from cutline.services.shoots.delete_shoot import Deleted, delete_shoot
 from cutline.services.shoots.draft_shoot import submit_drafting
@@ -114,7 +114,7 @@ def draft_shoot(path: shapes.ById) -> Response:
 @needs("viewer")
 def shoot_spreadsheet(path: shapes.ById, query: WhichTable) -> Response:
     """An uploaded spreadsheet, with captions added or with its own columns filled."""
-    filling = Filling(dict(one.partition("=")[::2] for one in query.fill), query.drafts)
+    filling = ColumnFiller(dict(one.partition("=")[::2] for one in query.fill), query.drafts)
     file, name = shoot_files.given_back(admin.workspace, _record(path), query.file, filling, may("editor"))
     return send_file(file, as_attachment=True, download_name=name)
 

@@ -58,7 +58,9 @@ def listing() -> ResponseReturnValue:
 
 @pages.post("/alt-texts/draft")
 def draft() -> ResponseReturnValue:
-    number = tasks.submit_task(admin.database, tasks.Describing(view=asked_view(text("event"))), "alt texts")
+    number = tasks.submit_task(
+        admin.database, tasks.DescribeTask(view=asked_view(text("event"))), "alt texts"
+    )
     admin.dispatch_jobs()
     return redirect(url_for(".listing", job=number, **_within() | {"done": None, "photo": None}), 303)
 

@@ -12,9 +12,9 @@ from cutline.services import arguments
 from cutline.services.analytics.name_network import network, shared_photos
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import entity_named, load_entity, profile_of
-from cutline.services.entities.forget import Choices
 from cutline.services.entities.namesakes import part
-from cutline.services.jobs.tasks import Correcting, Forgetting
+from cutline.services.forget.forget_person import ForgetChoices
+from cutline.services.jobs.tasks import CorrectTask, ForgetTask
 from cutline.web.admin_state import admin
 from cutline.web.pages.job_pages import begun
 from cutline.web.pages.query_arguments import Paging, choice, noting_problems, text
@@ -76,14 +76,14 @@ def change(id: str, change: str) -> ResponseReturnValue:
                 correction = merge_and_split.retype(admin.workspace, id, kind, text("fine"))
             case _:
                 correction = merge_and_split.unrule(admin.workspace, id)
-        return begun(Correcting(correction=correction), about)
+        return begun(CorrectTask(correction=correction), about)
     return entity(id)
 
 
 @pages.post("/entities/<id>/forget")
 @needs("administrator")
 def forget_preview(id: str) -> ResponseReturnValue:
-    return begun(Forgetting(kind="preview", name=id), load_entity(admin.database, id).name)
+    return begun(ForgetTask(kind="preview", name=id), load_entity(admin.database, id).name)
 
 
 @pages.post("/forget")
@@ -92,8 +92,8 @@ def forget_person() -> ResponseReturnValue:
     """The entity has gone by the time that an editor comes to the mentions that were left."""
     form, id = request.form, text("id")
     name = id if find_entity(admin.database, id) else text("name")
-    choices = Choices("doubtful" in form, form.getlist("mention"), form.getlist("also"))
-    return begun(Forgetting(kind="forget", name=name, choices=choices), "One person")
+    choices = ForgetChoices("doubtful" in form, form.getlist("mention"), form.getlist("also"))
+    return begun(ForgetTask(kind="forget", name=name, choices=choices), "One person")
 
 
 @pages.get("/graph")

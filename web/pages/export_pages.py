@@ -10,7 +10,7 @@ from cutline.core.photo_programs import PROGRAMS
 from cutline.services.export import download_files
 from cutline.services.export.download_files import FILES, Download, Format
 from cutline.services.export.outgoing import Gps
-from cutline.services.jobs.tasks import Exporting
+from cutline.services.jobs.tasks import ExportTask
 from cutline.web.admin_state import admin
 from cutline.web.page_messages import plain
 from cutline.web.pages.job_pages import begun
@@ -43,7 +43,7 @@ def export() -> ResponseReturnValue:
         may("editor"),
     )
     if download_files.is_large(admin.workspace, download):
-        return begun(Exporting(download=download), FILES.get(format, "sidecars"))
+        return begun(ExportTask(download=download), FILES.get(format, "sidecars"))
     if format in FILES:
         file = download_files.export_file(admin.workspace, download)
         return send_file(file, as_attachment=True, download_name=FILES[format])

@@ -14,14 +14,14 @@ from cutline.graph.review.post_cards import cards
 from cutline.ingest.formats.tables.columns import find_columns
 from cutline.ingest.uploads.file_roles import sort_files
 from cutline.services.entities import keyword_meanings
-from cutline.services.export.catalogue_fields import FIELDS, Filling
+from cutline.services.export.catalogue_fields import FIELDS, ColumnFiller
 from cutline.services.ingest.edit_rosters import list_rosters
 from cutline.services.ingest.upload_orders import methods
 from cutline.services.jobs import job_status
 from cutline.services.shoots import change_shoots, find_shoots, shoot_files
 from cutline.services.shoots.delete_shoot import delete_shoot
 from cutline.services.shoots.draft_shoot import check_idle, submit_drafting
-from cutline.services.shoots.pending_uploads import ENDINGS, Arrival
+from cutline.services.shoots.pending_uploads import ENDINGS, PendingUpload
 from cutline.services.shoots.preview import columns_chosen, preview
 from cutline.services.shoots.shoot_options import folders_of
 from cutline.web.admin_state import admin
@@ -94,7 +94,7 @@ def create() -> ResponseReturnValue:
 @pages.post("/arrivals")
 def arrive() -> ResponseReturnValue:
     """The page's script sends a form's files ahead, a few at a time."""
-    Arrival(admin.workspace, text("arrival")).add(uploaded())
+    PendingUpload(admin.workspace, text("arrival")).add(uploaded())
     return "", 204
 
 
@@ -202,7 +202,7 @@ def spreadsheet(id: str) -> ResponseReturnValue:
         headings = {field: heading for field in FIELDS if (heading := text(field))}
         if "filling" in request.form and not headings:
             raise CutlineError("Choose a column for at least one field.")
-        filling = Filling(headings, "drafts" in request.form)
+        filling = ColumnFiller(headings, "drafts" in request.form)
         file, name = shoot_files.given_back(
             admin.workspace, _record(id), request.form.get("file"), filling, may("editor")
         )
@@ -232,8 +232,8 @@ def _drafting(identifier: str) -> ResponseReturnValue:
     return redirect(url_for("shoots.shoot", id=identifier), 303)
 
 
-def _arrived() -> Arrival:
-    g.arrival = arrival = Arrival(admin.workspace, text("arrival"))
+def _arrived() -> PendingUpload:
+    g.arrival = arrival = PendingUpload(admin.workspace, text("arrival"))
     arrival.add([*uploaded(), *uploaded("roster")])
     return arrival
 
@@ -244,7 +244,7 @@ def _rosters() -> list[str]:
 
 
 def _dropping() -> dict[str, Any]:
-    arrival = g.get("arrival") or Arrival(admin.workspace)
+    arrival = g.get("arrival") or PendingUpload(admin.workspace)
     return {
         "arrival": arrival.token,
         "arrived": len(arrival.files()),

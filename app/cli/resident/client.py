@@ -18,7 +18,15 @@ import psutil
 from filelock import FileLock
 
 import cutline
-from cutline.cli.resident.protocol import FAREWELL, INTERRUPT, OUTPUT, STATUS, Contact, Order, state_folder
+from cutline.cli.resident.protocol import (
+    FAREWELL,
+    INTERRUPT,
+    OUTPUT,
+    STATUS,
+    CommandRequest,
+    ResidentAddress,
+    state_folder,
+)
 from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder
 from cutline.core.runtime.processes import find_process, is_alive, spawn_detached, stop_process
@@ -87,11 +95,15 @@ def _connect(build: str) -> "Connection | None":
         if (process := resident_process()) and build not in process.cmdline():
             stop_process(process)
         if not (process and is_alive(process)):
-            Contact.remove(folder)
+            ResidentAddress.remove(folder)
             command = [sys.executable, "-P", "-m", _SERVER, str(folder), build]
             process = spawn_detached(command, folder / "resident.log")
         deadline = time.monotonic() + _START_SECONDS
-        while not (contact := Contact.read(folder)) and is_alive(process) and time.monotonic() < deadline:
+        while (
+            not (contact := ResidentAddress.read(folder))
+            and is_alive(process)
+            and time.monotonic() < deadline
+        ):
             time.sleep(0.02)
         if contact:
             return Client(contact.address, authkey=contact.key.encode())
@@ -100,17 +112,19 @@ def _connect(build: str) -> "Connection | None":
     return None
 
 
-def _order(arguments: Sequence[str], settings: Settings) -> Order:
+def _order(arguments: Sequence[str], settings: Settings) -> CommandRequest:
     os.umask(umask := os.umask(0o077))
     terminals, environment = (sys.stdout.isatty(), sys.stderr.isatty()), dict(os.environ)
     if any(terminals):
         size = shutil.get_terminal_size()
         environment |= {"COLUMNS": str(size.columns), "LINES": str(size.lines)}
     idle = 60 * settings.idle_minutes
-    return Order(list(arguments), str(Path.cwd()), environment, umask, terminals, sys.stderr.encoding, idle)
+    return CommandRequest(
+        list(arguments), str(Path.cwd()), environment, umask, terminals, sys.stderr.encoding, idle
+    )
 
 
-def _relay(connection: Connection, order: Order) -> int | None:
+def _relay(connection: Connection, order: CommandRequest) -> int | None:
     """The first Ctrl-C is passed on. A second ends this process, and with it the work."""
     interrupted = False
     with connection:

@@ -26,14 +26,14 @@ def state_folder() -> Path:
 
 
 @dataclass(frozen=True)
-class Contact:
+class ResidentAddress:
     """Both sides prove that they know `key` before anything else is sent."""
 
     address: str
     key: str
 
     @classmethod
-    def read(cls, folder: Path) -> "Contact | None":
+    def read(cls, folder: Path) -> "ResidentAddress | None":
         file = folder / "contact.json"
         return cls(**json.loads(file.read_bytes())) if file.exists() else None
 
@@ -46,7 +46,7 @@ class Contact:
 
 
 @dataclass(frozen=True)
-class Order:
+class CommandRequest:
     """A command, with all that it would have taken from its own process."""
 
     arguments: list[str]

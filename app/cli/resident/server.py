@@ -17,7 +17,15 @@ from typing import Any, NoReturn
 
 from cutline.cli.main_commands import main
 from cutline.cli.resident.commands import HERE
-from cutline.cli.resident.protocol import ERRORS, FAREWELL, INTERRUPT, OUTPUT, STATUS, Contact, Order
+from cutline.cli.resident.protocol import (
+    ERRORS,
+    FAREWELL,
+    INTERRUPT,
+    OUTPUT,
+    STATUS,
+    CommandRequest,
+    ResidentAddress,
+)
 
 _FIRST_SECONDS = 60
 _sending = Lock()  # Progress bars are drawn by a thread of their own.
@@ -60,7 +68,7 @@ class Resident:
         signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.signal(signal.SIGTERM, lambda *_: self._end())
         self._interrupted = False
-        Contact(self._address, key).write(folder)
+        ResidentAddress(self._address, key).write(folder)
 
     def serve(self) -> NoReturn:
         """An interrupted command may leave a model half loaded, so it is the last."""
@@ -76,13 +84,13 @@ class Resident:
         finally:
             self._end()
 
-    def _next_order(self) -> "tuple[Connection, Order]":
+    def _next_order(self) -> "tuple[Connection, CommandRequest]":
         while True:
             with suppress(AuthenticationError, EOFError, ConnectionError):
                 connection = self._listener.accept()
-                return connection, Order(**json.loads(connection.recv_bytes()))
+                return connection, CommandRequest(**json.loads(connection.recv_bytes()))
 
-    def _carry_out(self, connection: Connection, order: Order) -> None:
+    def _carry_out(self, connection: Connection, order: CommandRequest) -> None:
         os.environ.clear()
         os.environ.update(order.environment)
         os.umask(order.umask)

@@ -42,8 +42,8 @@ def name_in(label: str) -> str | None:
         return label  # A library's heading, whose asides and numbers have a meaning.
     plain = " ".join(_ASIDE.sub(" ", label).replace("_", " ").replace("?", " ").split())
     name = _COUNTER.sub("", plain.strip(_MARKS)).strip(_MARKS + ",")
-    told, rest = _parts(name)
-    nobody = told or not rest or squash(name) in _BLANKS or _CODE.fullmatch(label.strip())
+    marker, rest = _parts(name)
+    nobody = marker or not rest or squash(name) in _BLANKS or _CODE.fullmatch(label.strip())
     return None if nobody else name
 
 
@@ -53,9 +53,9 @@ def names_in(labels: Iterable[str]) -> tuple[str, ...]:
 
 def stands_for_nobody(keyword: str) -> bool:
     """For a keyword that need not be a person's: "Unknown man" does, and "Unknown Pleasures" does not."""
-    told, rest = _parts(keyword)
+    marker, rest = _parts(keyword)
     numbered = re.fullmatch(r"[^\W\d_]+[ _#-]*\d{1,3}", keyword)
-    return not rest and bool(told or numbered)
+    return not rest and bool(marker or numbered)
 
 
 def _parts(text: str) -> tuple[bool, list[str]]:

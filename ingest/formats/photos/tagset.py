@@ -57,7 +57,7 @@ def fingerprint(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Written:
+class ExportRecord:
     """What Cutline has put in a file. None of it is evidence when the file is read again."""
 
     state: State
@@ -74,7 +74,7 @@ class Written:
     inherited: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
-WRITTEN = TypeAdapter(Written)
+WRITTEN = TypeAdapter(ExportRecord)
 
 
 class TagSet:
@@ -158,7 +158,7 @@ class TagSet:
         return tuple(text for text in self.every(*names) if fingerprint(text) not in own)
 
     @cached_property
-    def written(self) -> Written | None:
+    def written(self) -> ExportRecord | None:
         with suppress(ValueError):
             return WRITTEN.validate_json(self.first("Record") or "")
         return None

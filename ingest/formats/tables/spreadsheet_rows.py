@@ -24,7 +24,7 @@ _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)"')
 _SEPARATORS = "\t,;|"
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     place: str
     cells: list[str]
     fault: str | None = None
@@ -34,7 +34,7 @@ class Row(NamedTuple):
 class TextTable(NamedTuple):
     lines: list[str]
     separator: str
-    rows: list[Row]
+    rows: list[SheetRow]
 
 
 def text_table(file: Path, reading: ReadOptions, score: Callable[[Sequence[str]], int]) -> TextTable:
@@ -52,14 +52,14 @@ def text_table(file: Path, reading: ReadOptions, score: Callable[[Sequence[str]]
     return TextTable(lines, separator, list(_rows(lines, separator)))
 
 
-def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
+def _rows(lines: Sequence[str], separator: str) -> Iterator[SheetRow]:
     """A quotation mark that closes no cell would swallow the rows after it, so that line is read as typed."""
     at = 0
     while at < len(lines):
         place, fault = f"line {at + 1}", None
         if len(lines[at]) > MAX_LINE:
             at += 1
-            yield Row(place, [], f"the line is longer than {MAX_LINE:,} characters", at)
+            yield SheetRow(place, [], f"the line is longer than {MAX_LINE:,} characters", at)
             continue
         reader = csv.reader(
             (lines[one] for one in range(at, len(lines))),
@@ -76,7 +76,7 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
             cells = [cell[1:-1] if re.fullmatch(r'"[^"]*"', cell) else cell for cell in map(str.strip, cells)]
         at += used
         if any(cells := list(map(plain_cell, cells))):
-            yield Row(place, cells, fault, at)
+            yield SheetRow(place, cells, fault, at)
 
 
 def plain_cell(cell: str) -> str:
@@ -85,7 +85,7 @@ def plain_cell(cell: str) -> str:
     return found[1] or found[2] if (found := _KEPT_AS_TEXT.fullmatch(cell)) else cell
 
 
-def workbook_sheets(file: Path) -> Iterator[tuple[str, list[Row]]]:
+def workbook_sheets(file: Path) -> Iterator[tuple[str, list[SheetRow]]]:
     """Each visible sheet's title and rows. Raises ValueError with the cause."""
     import openpyxl
 
@@ -96,7 +96,7 @@ def workbook_sheets(file: Path) -> Iterator[tuple[str, list[Row]]]:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # Programs misstate them.
                     rows = (
-                        Row(
+                        SheetRow(
                             f"sheet {sheet.title!r}, row {number}",
                             _texts(cells[:MAX_COLUMNS]),
                             end=number,
@@ -108,7 +108,7 @@ def workbook_sheets(file: Path) -> Iterator[tuple[str, list[Row]]]:
         raise ValueError(f"not a readable workbook ({error}); save it as .xlsx with no password") from error
 
 
-def _unmerged(rows: list[Row], sheet: Any) -> list[Row]:
+def _unmerged(rows: list[SheetRow], sheet: Any) -> list[SheetRow]:
     """A cell that is merged down several rows belongs to each. openpyxl's quick reader leaves it out."""
     from openpyxl.utils import column_index_from_string
 

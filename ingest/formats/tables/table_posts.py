@@ -9,14 +9,14 @@ from pathlib import Path, PureWindowsPath
 
 from cutline.core.errors import Problem
 from cutline.core.spelling import squash
-from cutline.ingest.formats.read_options import Correction, Entry, Found, ReadOptions
+from cutline.ingest.formats.read_options import EditedRow, Entry, Found, ReadOptions
 from cutline.ingest.formats.tables.columns import CONTENT, all_columns, find_columns
 from cutline.ingest.formats.tables.fields import joined, post_from
 from cutline.ingest.formats.tables.spreadsheet_rows import (
     HEADER_WITHIN,
     MAX_COLUMNS,
     WORKBOOKS,
-    Row,
+    SheetRow,
     text_table,
     workbook_sheets,
 )
@@ -50,8 +50,8 @@ class Sheet:
     """Where no header is known, the fullest of the first rows stands for it."""
 
     title: str
-    header: Row
-    rows: list[Row]
+    header: SheetRow
+    rows: list[SheetRow]
     is_known: bool
 
     @property
@@ -82,7 +82,7 @@ def sheets_of(file: Path, reading: ReadOptions) -> list[Sheet]:
     return [headed("", rows, reading)] if rows else []
 
 
-def headed(title: str, rows: Sequence[Row], reading: ReadOptions) -> Sheet:
+def headed(title: str, rows: Sequence[SheetRow], reading: ReadOptions) -> Sheet:
     scores = [header_score(reading.columns, row.cells) for row in rows[:HEADER_WITHIN]]
     ranks = scores if any(scores) else [sum(map(bool, row.cells)) for row in rows[:HEADER_WITHIN]]
     at = ranks.index(max(ranks))
@@ -113,7 +113,7 @@ def read_table(file: Path, collection: str, reading: ReadOptions) -> Iterator[Fo
             )
 
 
-def cells_of(row: Row, columns: Mapping[str, int], sheet: str, number: int) -> dict[str, str]:
+def cells_of(row: SheetRow, columns: Mapping[str, int], sheet: str, number: int) -> dict[str, str]:
     """By field. With no column of ids, the id is the picture's name, or else the row's number."""
     cells = {field: cell for field, at in columns.items() for cell in _values(row, [at])}
     if "id" not in columns:
@@ -122,7 +122,7 @@ def cells_of(row: Row, columns: Mapping[str, int], sheet: str, number: int) -> d
     return cells
 
 
-def _values(row: Row, places: Sequence[int]) -> list[str]:
+def _values(row: SheetRow, places: Sequence[int]) -> list[str]:
     cells = (row.cells[at] for at in places if at < len(row.cells))
     return [unguarded(cell) for cell in cells if cell.lower() not in _BLANKS]
 
@@ -165,7 +165,7 @@ def _table(file: Path, sheet: Sheet, collection: str, reading: ReadOptions) -> I
             yield Problem(str(file), row.place, str(cause))
 
 
-def _check_is_photo(row: Row, cells: Mapping[str, str], columns: Mapping[str, int]) -> None:
+def _check_is_photo(row: SheetRow, cells: Mapping[str, str], columns: Mapping[str, int]) -> None:
     alone = len(columns) > 2 and sum(map(bool, row.cells)) == 1
     if alone and not re.fullmatch(r"\S*\d\S*", cells.get("id", "0")):
         raise ValueError("one cell alone in its row reads as a heading or a note, not a photo")
@@ -193,20 +193,20 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell[1:].lstrip("'").startswith(FORMULA) else cell
 
 
-def _returned(row: Row, added: Sequence[int]) -> Correction | None:
+def _returned(row: SheetRow, added: Sequence[int]) -> EditedRow | None:
     if not added:
         return None
     text, level, *_ = *row.cells[added[-1] :], "", ""
-    return Correction("", unguarded(text), squash(level) in _ACCEPTING, "", None)
+    return EditedRow("", unguarded(text), squash(level) in _ACCEPTING, "", None)
 
 
-def _correction(cells: Mapping[str, str]) -> Correction:
+def _correction(cells: Mapping[str, str]) -> EditedRow:
     status = squash(cells.get("status", ""))
     if not (cells.get("key") and cells.get("check")):
         raise ValueError("the row has lost its key or its check")
     if status not in (*_ACCEPTING, "", "draft", "human", "stamped", "no", "false"):
         raise ValueError(f"the status {cells['status'][:40]!r} is neither draft nor accepted")
-    return Correction(
+    return EditedRow(
         cells["key"],
         cells.get("caption", ""),
         status in _ACCEPTING,

@@ -62,7 +62,7 @@ def search(
     live, finished = [Hypothesis((), 0.0)], list[Hypothesis]()
     for length in range(MAX_WORDS + 1):
         last = torch.tensor([one.words[-1:] or (START,) for one in live], device=device)
-        logits, state, _ = network.write(memory, last, state)
+        logits, state, _ = network.decode(memory, last, state)
         scores = logits[:, 0].float().log_softmax(-1).index_fill(1, unsayable, -torch.inf).cpu()
         for row, one in enumerate(live):
             scores[row, list(_barred(one.words, rules, slots))] = -torch.inf

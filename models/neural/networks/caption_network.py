@@ -53,32 +53,32 @@ class EncoderOutput:
 
 
 class CaptionNetwork(nn.Module, ABC):
-    def __init__(self, blueprint: NetworkConfig) -> None:
+    def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
-        self.blueprint = blueprint
-        self.embedding = nn.Embedding(len(blueprint.words), blueprint.word_width, padding_idx=PAD)
-        self.output = nn.Linear(blueprint.hidden, len(blueprint.words))
-        self.dropout = nn.Dropout(blueprint.dropout)
+        self.config = config
+        self.embedding = nn.Embedding(len(config.words), config.word_width, padding_idx=PAD)
+        self.output = nn.Linear(config.hidden, len(config.words))
+        self.dropout = nn.Dropout(config.dropout)
 
     @abstractmethod
-    def look(
+    def encode(
         self, image_features: ImageFeatures, include: Sequence[int] = (), exclude: Sequence[int] = ()
     ) -> EncoderOutput:
         """`include` and `exclude` are concepts' numbers. They steer a network that attends to concepts."""
 
     @abstractmethod
-    def write(
+    def decode(
         self, memory: EncoderOutput, words: Tensor, state: State
     ) -> tuple[Tensor, State, Tensor | None]:
         """For each word read: the next one's logits, and the attention. Also the state after the last."""
 
     def loss(self, batch: TrainingBatch) -> Tensor:
         """Summed over the batch."""
-        return self.word_loss(self.look(batch.image_features), batch.words)
+        return self.word_loss(self.encode(batch.image_features), batch.words)
 
     def word_loss(self, memory: EncoderOutput, words: Tensor) -> Tensor:
         """The second paper's equation 11: the negative log likelihood, with teacher forcing."""
-        logits = self.write(memory, words[:, :-1], memory.state)[0].flatten(0, 1).float()
+        logits = self.decode(memory, words[:, :-1], memory.state)[0].flatten(0, 1).float()
         return functional.cross_entropy(logits, words[:, 1:].flatten(), ignore_index=PAD, reduction="sum")
 
 

@@ -27,41 +27,41 @@ class BaseIC(CaptionNetwork):
 
     concept_vectors: Tensor
 
-    def __init__(self, blueprint: NetworkConfig) -> None:
-        super().__init__(blueprint)
-        eyes, hidden = blueprint.eyes, blueprint.hidden
-        if blueprint.concepts:
-            self.classifier = Classifier(eyes.width, len(blueprint.concepts))
-            self.register_buffer(
-                "concept_vectors", torch.zeros(len(blueprint.concepts), blueprint.concept_width)
-            )
-        self.whole = nn.Linear(eyes.region_width if eyes.regions == "file" else eyes.width, hidden)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
+        backbone, hidden = config.backbone, config.hidden
+        if config.concepts:
+            self.classifier = Classifier(backbone.width, len(config.concepts))
+            self.register_buffer("concept_vectors", torch.zeros(len(config.concepts), config.concept_width))
+        self.whole = nn.Linear(
+            backbone.region_width if backbone.regions == "file" else backbone.width, hidden
+        )
         # Equation 6 adds the attended vector to h¹, so it needs that size.
-        self.local = nn.Linear(blueprint.concept_width or eyes.region_width, hidden)
-        self.first = nn.LSTM(hidden + blueprint.word_width, hidden, batch_first=True)
+        self.local = nn.Linear(config.concept_width or backbone.region_width, hidden)
+        self.first = nn.LSTM(hidden + config.word_width, hidden, batch_first=True)
         self.second = nn.LSTM(hidden, hidden, batch_first=True)
         self.key = nn.Linear(hidden, hidden)
         self.query = nn.Linear(hidden, hidden, bias=False)
         self.score = nn.Linear(hidden, 1, bias=False)  # Equation 2 lacks it, and so gives no scalar.
-        self.whole_output = nn.Linear(hidden, len(blueprint.words), bias=False)  # W_vocab's columns for I_v.
+        self.whole_output = nn.Linear(hidden, len(config.words), bias=False)  # W_vocab's columns for I_v.
 
-    def look(
+    def encode(
         self, image_features: ImageFeatures, include: Sequence[int] = (), exclude: Sequence[int] = ()
     ) -> EncoderOutput:
         picture = standardised(image_features.picture)
         entities = logits = None
-        if self.blueprint.concepts:
+        if self.config.concepts:
             entities, logits = self.classifier.top(
                 picture, image_features.folds, self.classifier.marked(include)
             )
             features = self.concept_vectors[entities]
         if image_features.regions is not None:
-            features = features if self.blueprint.concepts else standardised(image_features.regions)
-            if self.blueprint.eyes.regions == "file":  # Section 5: I_v is the regions' average.
+            features = features if self.config.concepts else standardised(image_features.regions)
+            if self.config.backbone.regions == "file":  # Section 5: I_v is the regions' average.
                 picture = standardised(image_features.regions.float().mean(1))
         whole = self.dropout(self.whole(self.dropout(picture)).relu())
         local = self.local(features)
-        zeros = picture.new_zeros(1, len(picture), self.blueprint.hidden)
+        zeros = picture.new_zeros(1, len(picture), self.config.hidden)
         memory = EncoderOutput((zeros,) * 4, (whole, local, self.key(local)))
         if entities is None or logits is None:
             return memory
@@ -72,7 +72,7 @@ class BaseIC(CaptionNetwork):
     def _mask(self, whole: Tensor, local: Tensor, logits: Tensor) -> Tensor:
         return torch.ones_like(logits)
 
-    def write(self, memory: EncoderOutput, words: Tensor, state: State) -> tuple[Tensor, State, Tensor]:
+    def decode(self, memory: EncoderOutput, words: Tensor, state: State) -> tuple[Tensor, State, Tensor]:
         whole, local, keys = memory.parts
         read = self.dropout(self.embedding(words))
         joined = torch.cat([whole[:, None].expand(*words.shape, -1), read], dim=-1)  # Equation 4.
@@ -88,9 +88,9 @@ class BaseIC(CaptionNetwork):
 
 
 class InterpretIC(BaseIC):
-    def __init__(self, blueprint: NetworkConfig) -> None:
-        super().__init__(blueprint)
-        hidden = blueprint.hidden
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
+        hidden = config.hidden
         self.selector = nn.Sequential(nn.Linear(2 * hidden + 1, hidden), nn.ReLU(), nn.Linear(hidden, 1))
 
     def _mask(self, whole: Tensor, local: Tensor, logits: Tensor) -> Tensor:
@@ -101,13 +101,13 @@ class InterpretIC(BaseIC):
 
     def loss(self, batch: TrainingBatch) -> Tensor:
         """Equation 12."""
-        memory = self.look(batch.image_features)
+        memory = self.encode(batch.image_features)
         assert memory.entities is not None and memory.mask is not None and batch.nearness is not None
         predicted, truth = memory.mask, ground_truth_mask(batch.nearness, memory.entities)
         with torch.autocast(predicted.device.type, enabled=False):
             mask_loss = functional.binary_cross_entropy(predicted, truth, reduction="sum")
-        if self.training and self.blueprint.taught:
-            taught = torch.rand_like(truth[:, :1]) < self.blueprint.taught
+        if self.training and self.config.taught:
+            taught = torch.rand_like(truth[:, :1]) < self.config.taught
             memory = replace(memory, mask=torch.where(taught, truth, predicted))
         return self.word_loss(memory, batch.words) + mask_loss
 

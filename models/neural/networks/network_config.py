@@ -11,7 +11,7 @@ from cutline.models.training_runs import Family
 Architecture = Literal["cnn-lstm", "base-ic", "interpret-ic", "steered-ic"]
 
 
-class EncoderConfig(BaseModel):
+class BackboneConfig(BaseModel):
     """Where a network's features come from. A digest marks weights or regions that a user supplied."""
 
     model_config = ConfigDict(frozen=True)
@@ -24,10 +24,12 @@ class EncoderConfig(BaseModel):
 
 
 class NetworkConfig(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, populate_by_name=True)
 
     architecture: Architecture
-    eyes: EncoderConfig
+    backbone: BackboneConfig = Field(
+        validation_alias="eyes", serialization_alias="eyes"
+    )  # Its key in a file.
     words: tuple[str, ...] = Field(min_length=5)
     slots: dict[str, Kind] = {}  # The coarse type of each slot's name.
     word_width: int = Field(gt=0)
@@ -38,9 +40,7 @@ class NetworkConfig(BaseModel):
     saw_photos: bool = True
     concepts: tuple[str, ...] = ()  # Empty for a network that attends to regions, or to nothing.
     concept_width: int = Field(default=0, ge=0)
-    taught: float = Field(
-        default=0, ge=0, le=1
-    )  # The share of training captions that attend by the true mask.
+    taught: float = Field(default=0, ge=0, le=1)  # The share of captions that attend by the true mask.
 
     @property
     def family(self) -> Family:

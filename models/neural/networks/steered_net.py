@@ -39,31 +39,31 @@ class SteeredIC(CaptionNetwork):
     concept_vectors: Tensor
     concept_words: Tensor  # Concepts × 2: the word and its plural, or PAD.
 
-    def __init__(self, blueprint: NetworkConfig) -> None:
-        super().__init__(blueprint)
-        hidden, concepts = blueprint.hidden, len(blueprint.concepts)
-        self.classifier = Classifier(blueprint.eyes.width, concepts)
-        self.register_buffer("concept_vectors", torch.zeros(concepts, blueprint.concept_width))
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
+        hidden, concepts = config.hidden, len(config.concepts)
+        self.classifier = Classifier(config.backbone.width, concepts)
+        self.register_buffer("concept_vectors", torch.zeros(concepts, config.concept_width))
         self.register_buffer("concept_words", torch.full((concepts, 2), PAD))
-        self.whole = nn.Linear(blueprint.eyes.width, hidden)
-        self.local = nn.Linear(blueprint.concept_width, hidden)
+        self.whole = nn.Linear(config.backbone.width, hidden)
+        self.local = nn.Linear(config.concept_width, hidden)
         self.selector = nn.Sequential(nn.Linear(2 * hidden + 1, hidden), nn.ReLU(), nn.Linear(hidden, 1))
         # The picture is added to each word and to h², which costs less than joining it to them.
-        self.glances = nn.Linear(hidden, blueprint.word_width + hidden)
-        self.first = nn.LSTM(blueprint.word_width, hidden, batch_first=True)
+        self.glances = nn.Linear(hidden, config.word_width + hidden)
+        self.first = nn.LSTM(config.word_width, hidden, batch_first=True)
         self.second = nn.LSTM(hidden, hidden, batch_first=True)
         # For each entity: its key, what it adds while it is owed, and its two words' rows of the output.
-        self.roles = nn.Linear(blueprint.concept_width, 4 * hidden)
+        self.roles = nn.Linear(config.concept_width, 4 * hidden)
         self.gains = nn.Linear(hidden, len(_FIRST_GAINS))
         with torch.no_grad():
             self.gains.bias.copy_(torch.tensor(_FIRST_GAINS))
 
-    def look(
+    def encode(
         self, image_features: ImageFeatures, include: Sequence[int] = (), exclude: Sequence[int] = ()
     ) -> EncoderOutput:
-        return overruled(self._look(image_features, self.classifier.marked(include)), include, exclude)
+        return overruled(self._encode(image_features, self.classifier.marked(include)), include, exclude)
 
-    def _look(self, image_features: ImageFeatures, wanted: Tensor) -> EncoderOutput:
+    def _encode(self, image_features: ImageFeatures, wanted: Tensor) -> EncoderOutput:
         picture = standardised(image_features.picture)
         entities, logits = self.classifier.top(picture, image_features.folds, wanted)
         whole = self.dropout(self.whole(self.dropout(picture)).relu())
@@ -71,16 +71,16 @@ class SteeredIC(CaptionNetwork):
         local = self.local(vectors)
         judged = torch.cat([local, local * whole[:, None], logits[..., None]], dim=-1)
         mask = (self.selector(judged).squeeze(-1).float() + logits).sigmoid()
-        zeros = picture.new_zeros(1, len(picture), self.blueprint.hidden)
+        zeros = picture.new_zeros(1, len(picture), self.config.hidden)
         state = (*(zeros,) * 4, torch.zeros_like(mask)[None])
-        glances = self.glances(whole)[:, None].split([self.blueprint.word_width, self.blueprint.hidden], -1)
+        glances = self.glances(whole)[:, None].split([self.config.word_width, self.config.hidden], -1)
         parts = (*glances, local, *self.roles(vectors).chunk(4, dim=-1))
         return EncoderOutput(state, parts, entities, logits.sigmoid(), mask)
 
-    def write(self, memory: EncoderOutput, words: Tensor, state: State) -> tuple[Tensor, State, Tensor]:
+    def decode(self, memory: EncoderOutput, words: Tensor, state: State) -> tuple[Tensor, State, Tensor]:
         assert memory.entities is not None and memory.mask is not None
         before, after, local, keys, debts, *rows = memory.parts
-        spellings, scale = self.concept_words[memory.entities], self.blueprint.hidden**-0.5
+        spellings, scale = self.concept_words[memory.entities], self.config.hidden**-0.5
         naming = ((words[..., None, None] == spellings[:, None]) & (spellings[:, None] != PAD)).any(-1)
         said = (naming.cumsum(1) + state[4][0, :, None]).clamp_max(1)  # Sentences × words × entities.
         mask = memory.mask[:, None].expand_as(said)
@@ -104,19 +104,19 @@ class SteeredIC(CaptionNetwork):
 
     def loss(self, batch: TrainingBatch) -> Tensor:
         """Equation 12, where a random share of the weights are told truly, as a user's orders would be."""
-        used = torch.zeros(len(batch.words), len(self.blueprint.words), device=batch.words.device)
+        used = torch.zeros(len(batch.words), len(self.config.words), device=batch.words.device)
         used.scatter_(1, batch.words, 1)[:, PAD] = 0
         named = used[:, self.concept_words].amax(-1)
         share = (torch.rand_like(named[:, :1]) - _UNTOLD) / (1 - _UNTOLD)
-        told = torch.rand_like(named) < share * self.training
+        revealed = torch.rand_like(named) < share * self.training
         withheld = batch.withheld[:, None]
-        told |= (self.concept_words == withheld[..., None]).any(-1) & (withheld != PAD)
-        memory = self._look(batch.image_features, told & named.bool())
+        revealed |= (self.concept_words == withheld[..., None]).any(-1) & (withheld != PAD)
+        memory = self._encode(batch.image_features, revealed & named.bool())
         assert memory.entities is not None and memory.mask is not None
-        truth, told = named.gather(1, memory.entities), told.gather(1, memory.entities)
+        truth, revealed = named.gather(1, memory.entities), revealed.gather(1, memory.entities)
         # A told entity may be among the top ones only because it is named.
-        judged = ~told & (withheld == PAD)
+        judged = ~revealed & (withheld == PAD)
         with torch.autocast(truth.device.type, enabled=False):
             mask_loss = functional.binary_cross_entropy(memory.mask, truth, judged.float(), reduction="sum")
-        steered = replace(memory, mask=torch.where(told, truth, memory.mask.detach()))
+        steered = replace(memory, mask=torch.where(revealed, truth, memory.mask.detach()))
         return self.word_loss(steered, batch.words) + mask_loss

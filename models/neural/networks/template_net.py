@@ -15,12 +15,12 @@ from cutline.models.neural.networks.network_config import NetworkConfig
 
 
 class TemplateNet(CaptionNetwork):
-    def __init__(self, blueprint: NetworkConfig) -> None:
-        super().__init__(blueprint)
-        self.initial = nn.Linear(blueprint.eyes.width, 2 * blueprint.hidden)
-        self.lstm = nn.LSTM(blueprint.word_width, blueprint.hidden, batch_first=True)
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
+        self.initial = nn.Linear(config.backbone.width, 2 * config.hidden)
+        self.lstm = nn.LSTM(config.word_width, config.hidden, batch_first=True)
 
-    def look(
+    def encode(
         self, image_features: ImageFeatures, include: Sequence[int] = (), exclude: Sequence[int] = ()
     ) -> EncoderOutput:
         """The picture is the initial state."""
@@ -29,6 +29,6 @@ class TemplateNet(CaptionNetwork):
         )
         return EncoderOutput((hidden.tanh(), cell.contiguous()))
 
-    def write(self, memory: EncoderOutput, words: Tensor, state: State) -> tuple[Tensor, State, None]:
+    def decode(self, memory: EncoderOutput, words: Tensor, state: State) -> tuple[Tensor, State, None]:
         hidden, state = self.lstm(self.dropout(self.embedding(words)), state)
         return self.output(self.dropout(hidden)), state, None

@@ -96,7 +96,7 @@ def test_faces_are_learned_only_where_the_captions_tell_them_apart(photos, known
 def test_a_photo_does_not_confirm_itself():
     crowd = Crowd().photo("A", "A waves.")
     [example] = crowd.examples
-    assert Gallery(crowd.examples).match(example.faces[0].vector, example.told.record) is None
+    assert Gallery(crowd.examples).match(example.faces[0].vector, example.labelled.photo) is None
 
 
 def test_the_limit_is_stricter_where_people_look_alike():

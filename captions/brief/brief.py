@@ -42,11 +42,11 @@ class BriefName:
 
 @dataclass(frozen=True)
 class CloseCaption:
-    """`look` is the likeness of the two pictures from 0 to 1. `apart` says how far off in time it is."""
+    """`similarity` is that of the two pictures, from 0 to 1. `apart` says how far off in time it is."""
 
     text: str
     apart: str
-    look: float | None
+    similarity: float | None
 
 
 @dataclass(frozen=True)

@@ -28,12 +28,12 @@ from cutline.graph.review.edit_history import Review, review_properties
 from cutline.graph.review.stored_draft import StoredDraft
 from cutline.ingest.forgotten_names import Forgotten
 from cutline.ingest.load import Update
-from cutline.services.forget.draft_scan import Drafted
+from cutline.services.forget.draft_scan import DraftScanner
 from cutline.services.forget.face_data import forget_face
-from cutline.services.forget.library_scan import Survey, survey
+from cutline.services.forget.library_scan import LibraryScan, scan_library
 from cutline.services.forget.person_name import PersonName
 from cutline.services.forget.report import ForgetReport, doubtful_mentions, like_names, wordings
-from cutline.services.forget.target import Target, find_target, stored_as
+from cutline.services.forget.target import PersonToForget, find_target, stored_as
 from cutline.services.ingest.load_knowledge import drop_resources, store_roster, without_forgotten
 from cutline.services.jobs.job_files import TASKS, JobFiles, forget_in_jobs
 from cutline.services.library.graph_store import GraphStore
@@ -46,7 +46,7 @@ _DROPPED = "it told of a person who has been forgotten, so it is being drafted a
 
 
 @dataclass(frozen=True)
-class Choices:
+class ForgetChoices:
     """What is to go besides the sure mentions: all the doubtful ones, some by id, and other names."""
 
     doubtful: bool = False
@@ -54,23 +54,23 @@ class Choices:
     also: Sequence[str] = ()
 
 
-def preview(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
+def preview(workspace: Workspace, name: str, choices: ForgetChoices) -> ForgetReport:
     """What `forget` would report. Nothing is changed."""
     database = workspace.linked()
     target = find_target(database, name)
-    found = _surveyed(workspace.database, workspace.progress, target, choices)
+    found = _scanned(workspace.database, workspace.progress, target, choices)
     counts = _sweep(workspace, found, None)
     counts["faces"] = forget_face(workspace, _entities(database, target, choices), dry_run=True)
     return _report(target.name, found, counts, dry_run=True)
 
 
-def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
+def forget(workspace: Workspace, name: str, choices: ForgetChoices) -> ForgetReport:
     """The decision is stored first, so that running it again finishes an interrupted run."""
     database = workspace.linked()
     dropped: list[str] = []
     with workspace.writing(stop_linker=True):
         target = find_target(database, name)
-        found = _surveyed(workspace.database, workspace.progress, target, choices)
+        found = _scanned(workspace.database, workspace.progress, target, choices)
         faces = forget_face(workspace, _entities(database, target, choices), dry_run=False)
         write_forgotten(database, found.person, target.earlier)
         counts = _sweep(workspace, found, dropped)
@@ -90,7 +90,7 @@ def forget(workspace: Workspace, name: str, choices: Choices) -> ForgetReport:
         replace_keyword_decisions(database, [one.key for one in decided if forgotten.named_in(one.text)], {})
         forget_in_shoots(database, forgotten)
         delete_events(database)
-        forget_in_jobs(workspace.folder, forgotten, Drafted(found).tells)
+        forget_in_jobs(workspace.folder, forgotten, DraftScanner(found).tells)
         for number in delete_ended_jobs(database, TASKS):  # Their orders and files may have the name.
             JobFiles(workspace.folder, number).remove()
         shutil.rmtree(workspace.folder.texts, ignore_errors=True)
@@ -106,39 +106,41 @@ def remember(database: Database, name: str) -> None:
         delete_forgotten(database, person)
 
 
-def _entities(database: Database, target: Target, choices: Choices) -> set[str]:
+def _entities(database: Database, target: PersonToForget, choices: ForgetChoices) -> set[str]:
     return set(target.entities).union(*ids_by_alias(database, map(squash, choices.also)).values())
 
 
-def _of_namesakes(rulings: Sequence[Ruling], found: Survey) -> Iterator[Ruling]:
+def _of_namesakes(rulings: Sequence[Ruling], found: LibraryScan) -> Iterator[Ruling]:
     """Two other people who have the name stay apart."""
-    gone = {one.post.key for one in found.sightings if one.verdict == "goes"}
+    gone = {one.post.key for one in found.occurrences if one.verdict == "goes"}
     for ruling in rulings:
         kept = {key: at for key, at in zip(ruling.photos, ruling.namesakes, strict=True) if key not in gone}
         if len(set(kept.values())) > 1:
             yield replace(ruling, photos=list(kept), namesakes=list(kept.values()))
 
 
-def _surveyed(database: Database, progress: Progress, target: Target, choices: Choices) -> Survey:
+def _scanned(
+    database: Database, progress: Progress, target: PersonToForget, choices: ForgetChoices
+) -> LibraryScan:
     if short := next((one for one in choices.also if not PersonName.parse(one).given), None):
         raise CutlineError(f"Give the full name: {short!r} may mean many people.")
-    found = survey(database, target, choices.also, choices.mentions, choices.doubtful, progress)
+    found = scan_library(database, target, choices.also, choices.mentions, choices.doubtful, progress)
     # Another name may settle a mention that the preview had in doubt.
-    if not choices.also and (unknown := set(choices.mentions) - {one.id for one in found.sightings}):
+    if not choices.also and (unknown := set(choices.mentions) - {one.id for one in found.occurrences}):
         raise CutlineError(
             f"{target.name} has no doubtful mention {min(unknown)!r}. Look at the preview again."
         )
     return found
 
 
-def _sweep(store: GraphStore, found: Survey, dropped: list[str] | None) -> Counter[str]:
+def _sweep(store: GraphStore, found: LibraryScan, dropped: list[str] | None) -> Counter[str]:
     """Count what changes.
 
     With `dropped`, the photos are written too, and it gets the keys of those to draft again.
     """
     database, stage = store.database, "Counting what would go" if dropped is None else "Removing the name"
-    forgotten, drafted = Forgotten([found.person]), Drafted(found)
-    sighted = {one.post.key for one in found.sightings if one.verdict == "goes"}
+    forgotten, drafted = Forgotten([found.person]), DraftScanner(found)
+    with_occurrences = {one.post.key for one in found.occurrences if one.verdict == "goes"}
     members = (member for roster in read_rosters(database) for member in roster.members)
     counts = Counter(members=sum(forgotten.named_in(member.name) for member in members))
     counts["jobs"] = sum(
@@ -146,13 +148,15 @@ def _sweep(store: GraphStore, found: Survey, dropped: list[str] | None) -> Count
     )
     counts["queries"] = sum(forgotten.may_be_in("\n".join(astuple(one))) for one in saved_queries(database))
     for chunk in all_posts(database, store.progress, stage):
-        changed = [one for one in chunk if one.post.key in sighted]
+        changed = [one for one in chunk if one.post.key in with_occurrences]
         drafts = {
             one.post.key: kept
             for one in chunk
             if one.draft
             # A draft rests on its photo's keywords and title.
-            and (kept := None if one.post.key in sighted else drafted.without(one.post.key, one.draft))
+            and (
+                kept := None if one.post.key in with_occurrences else drafted.without(one.post.key, one.draft)
+            )
             != one.draft
         }
         gone = [one for one in chunk if one.post.key in drafts and not drafts[one.post.key]]
@@ -167,7 +171,9 @@ def _sweep(store: GraphStore, found: Survey, dropped: list[str] | None) -> Count
         )
         if dropped is not None:
             changes = {one.post.key: _changes(one, drafts, forgotten, drafted) for one in chunk}
-            amend_posts(database, {key: one for key, one in changes.items() if one and key not in sighted})
+            amend_posts(
+                database, {key: one for key, one in changes.items() if one and key not in with_occurrences}
+            )
             updates = [Update(one, one.post, changes[one.post.key]) for one in changed]
             store.loader().update(updates.copy)
             dropped += [one.post.key for one in gone]
@@ -175,7 +181,7 @@ def _sweep(store: GraphStore, found: Survey, dropped: list[str] | None) -> Count
 
 
 def _changes(
-    stored: StoredPost, drafts: Mapping[str, StoredDraft | None], forgotten: Forgotten, drafted: Drafted
+    stored: StoredPost, drafts: Mapping[str, StoredDraft | None], forgotten: Forgotten, drafted: DraftScanner
 ) -> Row:
     """A post's properties without the person. A draft that goes, or whose acceptance does, is made again."""
     post, review = stored.post, _review(stored, forgotten, drafted)
@@ -198,7 +204,7 @@ def _changes(
     return changes | {"draft": draft.to_json(), "sure": draft.sureness, "stale": True}
 
 
-def _review(stored: StoredPost, forgotten: Forgotten, drafted: Drafted) -> Review:
+def _review(stored: StoredPost, forgotten: Forgotten, drafted: DraftScanner) -> Review:
     """Steps go together, since each undoes to the one before. Of the history, only that line goes."""
     review, post = stored.review, stored.post
 
@@ -226,8 +232,8 @@ def _review(stored: StoredPost, forgotten: Forgotten, drafted: Drafted) -> Revie
     )
 
 
-def _report(name: str, found: Survey, counts: Counter[str], dry_run: bool) -> ForgetReport:
-    seen = found.sightings
+def _report(name: str, found: LibraryScan, counts: Counter[str], dry_run: bool) -> ForgetReport:
+    seen = found.occurrences
     mentions, names = doubtful_mentions(seen), like_names(seen)
     return ForgetReport(
         **{

@@ -12,7 +12,7 @@ SIGNS: frozenset[str] = frozenset({"number", "text", "face", COMPANY})  # What C
 
 
 @dataclass(frozen=True)
-class Sighting:
+class PictureEvidence:
     """`chance` is that of the picture alone. `doubt` says why it is no higher."""
 
     entity: Entity
@@ -38,7 +38,7 @@ class Sighting:
 class PictureReading:
     """One picture. `strangers` are the known people whom none of its main faces resembles."""
 
-    sightings: tuple[Sighting, ...] = ()
+    sightings: tuple[PictureEvidence, ...] = ()
     lines: tuple[TextLine, ...] = ()
     figures: tuple[DetectedPerson, ...] = ()
     faces: tuple[Face, ...] = ()
