@@ -14,7 +14,6 @@ from cutline.core.records import Entity
 from cutline.models.text import lexicon
 
 _WITNESSES = 5
-_NUMBER = re.compile(r" \(\d{1,3}\)")
 
 
 def introduce_all(people: Sequence[Scored], names: Names, style: Introduction) -> Sentence:
@@ -108,7 +107,7 @@ def _as_written(person: Scored, names: Names) -> Sentence | None:
         part = sentence.part(member.start, member.end)
         own = re.search(r"\w", part.masked) and not re.search(r"\d", part.masked)
         if own and not lexicon.names_several(part.masked) and all(map(names.admits, part.entities)):
-            return _closed(_with_number(part, person))
+            return _closed(part)
     earlier = [(sentence, member.mark) for sentence, member in _members(person, this_week=False)]
     roles = {
         mark.role.lower(): mark.role
@@ -126,20 +125,6 @@ def _members(person: Scored, this_week: bool) -> Iterator[tuple[Sentence, Listed
         for member in (member for group in find_groups(sentence) for member in group.members):
             if member.mark.entity == person.entity.id and " " in sentence.spelling(member.mark):
                 yield sentence, member
-
-
-def _with_number(part: Sentence, person: Scored) -> Sentence:
-    """The shirt number that this week's captions put after the name."""
-    numbers = {
-        found[0]
-        for witness in person.candidate.witnesses
-        for entity, mention in witness.photo.in_lead
-        if witness.closeness
-        and entity == person.entity.id
-        and (found := _NUMBER.match(witness.photo.lead, mention.end))
-    }
-    end = next(mark.end for mark in part.marks if mark.entity == person.entity.id)
-    return part.part(0, end) + numbers.pop() + part.part(end, len(part.text)) if len(numbers) == 1 else part
 
 
 def _closed(part: Sentence) -> Sentence:

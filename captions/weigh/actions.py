@@ -133,7 +133,8 @@ class ActionScorer:
             for one in _shorter_forms(rest)
             if self._holds(action.part(0, len(f"{word} {one}".rstrip())), names)
         ]
-        if not (lemma and forms and word in (lemma, lexicon.inflect(lemma, "VBZ"), "is", "are")):
+        is_modal = "AUX" in lexicon.parts_of_speech(word) and lemma not in ("be", "have", "do")
+        if is_modal or not (lemma and forms and word in (lemma, lexicon.inflect(lemma, "VBZ"), "is", "are")):
             return None
         says_nothing = (
             lemma == "be" and lexicon.verb_of(forms[-1]) in (None, *lexicon.IMAGING) and " " not in forms[-1]

@@ -29,7 +29,7 @@ from cutline.models.text import lexicon
 from cutline.models.text.lexicon import stems
 
 _BURST = 0.95
-_CORROBORATED = 0.6
+_EDITED = 0.6
 _GPS = 0.8  # The nearest town may lie across a border from the photo.
 _BATCH_FRAMES = 3
 _LEAST_PERSON = 0.5
@@ -85,8 +85,8 @@ def choose_names(
             chance = max(chance, _BURST)
         if "gps" in candidate.own:
             chance = max(chance, _GPS)
-        if _is_corroborated(candidate) or (entity.kind != "Person" and entity.id in edited):
-            chance = max(chance, _CORROBORATED)
+        if entity.kind != "Person" and entity.id in edited:
+            chance = max(chance, _EDITED)
         threshold = for_people if entity.kind == "Person" else for_others
         scored[entity.id] = _described(Scored(candidate, chance, threshold, typed=entity.id in typed), graph)
     apply_path(graph, context, scored)
@@ -171,15 +171,6 @@ def unplaced(names: Names, said: Collection[str]) -> Names:
 def is_photographer(name: str, post: Post) -> bool:
     """A catalogue lists its photographers among its subjects."""
     return sorted(spaced(name).split()) == sorted(spaced(post.creator or "").split())
-
-
-def _is_corroborated(candidate: Candidate) -> bool:
-    """The photo's only tagged person, whom most captions around name, by a tag with no record against it."""
-    untried, among, share = (
-        candidate.features.get(f"person.{signal}", 0.0)
-        for signal in ("own_untried", "own_among", "lead_share")
-    )
-    return "tag" in candidate.own and bool(untried) and not among and share > 0.5
 
 
 def _may_be_person(name: Scored, surnames: set[str], strict: bool) -> bool:

@@ -11,7 +11,6 @@ from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash
 from cutline.ingest.text.keyword_names import is_housekeeping
 from cutline.ingest.text.name_types import head_word, is_numeral
-from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import kilometres, regions_of
 from cutline.models.text.lexicon import stems
 
@@ -36,7 +35,7 @@ def apply_own_facts(context: Context, scored: dict[str, Scored]) -> None:
                 scored[identifier], probability=max(scored[identifier].probability, _IN_TITLE)
             )
     meant = {one.entity.name for one in scored.values() if one.candidate.own}
-    keywords = [set(stems(subject_words(tag))) for tag in post.keywords if not _is_ordinary(tag)]
+    keywords = [set(stems(subject_words(tag))) for tag in post.keywords]
     for identifier, one in scored.items():
         # The keyword "HMS Wren (frigate)" and the captions' "Wren" are two entities.
         words = set(stems(one.entity.name))
@@ -76,17 +75,12 @@ def rule_out_rivals(context: Context, scored: dict[str, Scored]) -> None:
             scored[identifier] = replace(one, barred=f"the photo has {rival.entity.name}")
 
 
-def _is_ordinary(tag: str) -> bool:
-    return tag.islower() and all(map(lexicon.is_common, subject_words(tag).split()))
-
-
 def _is_untried(name: Scored) -> bool:
-    """No caption has passed over its keyword or the like of it, and it is not the photographer's."""
+    """No caption has passed over its keyword, and it is not the photographer's."""
     signals = name.candidate.features
     untried = "person.own_untried" in signals or "other.own_untried" in signals
-    habit = signals.get("person.own_habit", 0.0) + signals.get("other.own_habit", 0.0)
     solid = " " in name.entity.name or (name.entity.kind == "Location" and name.entity.fine is not None)
-    return untried and habit >= 0 and solid and "person.photographer" not in signals
+    return untried and solid and "person.photographer" not in signals
 
 
 def _add_own_town(scored: dict[str, Scored]) -> None:

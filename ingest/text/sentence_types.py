@@ -102,6 +102,10 @@ class NameInUse:
         unsure = (
             before is not None and before.kind != "Location" and (lettered or before.end + 1 == self.start)
         )
+        # An address goes from the narrowest place to the widest, so these letters belong to the street.
+        after = _REGION_AFTER.match(self.parse.text, self.end)
+        if before and before.fine == "Facility" and after and place_type(after[1]) in ("City", "Region"):
+            return None
         found = None if unsure else region_named(self.name, self.wordnet)
         return found if found and found.fine == "Region" else None
 

@@ -1,6 +1,6 @@
 """A run's folder, held by one command at a time, and never overwritten unasked."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -8,28 +8,8 @@ from filelock import Timeout
 
 from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder
-from cutline.core.spelling import digest
-from cutline.models.neural.networks.network_config import NetworkConfig
-from cutline.models.neural.training_batches import TrainingCaption
 from cutline.models.training_runs import Family, Run, Runs
 from cutline.services.train.training_options import NetworkOptions
-
-
-def recipe_of(config: NetworkConfig, options: NetworkOptions, *splits: Sequence[TrainingCaption]) -> str:
-    """Identifies a run. Unfinished runs store this hash, so the text that is hashed must never change."""
-
-    def spelled(label: str, fields: Mapping[str, object]) -> str:
-        parts = (
-            f"{name}={spelled('Eyes', config.backbone.model_dump()) if name == 'backbone' else repr(value)}"
-            for name, value in fields.items()
-        )
-        return f"{label}({', '.join(parts)})"
-
-    settings = options.model_dump(exclude={"name", "overwrite", "epochs"})
-    captions = (f"[{', '.join(spelled('Lesson', vars(one)) for one in split)}]" for split in splits)
-    return digest(
-        f"[{spelled('Blueprint', config.model_dump(by_alias=True))}, {settings!r}, {', '.join(captions)}]"
-    )
 
 
 def check_name(library: LibraryFolder, options: NetworkOptions) -> None:

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from cutline.core.errors import CutlineError, Report
 from cutline.core.progress import Say
+from cutline.core.spelling import digest
 from cutline.core.training_examples import Example
 from cutline.models.hub import RESNETS, choose_device
 from cutline.models.neural.checkpoint import Checkpoint
@@ -19,13 +20,13 @@ from cutline.models.neural.encoder import SIGLIP, SIGLIP_WIDTH, WIDTHS, architec
 from cutline.models.neural.features import Extractor, FeatureStore
 from cutline.models.neural.networks.caption_network import CaptionNetwork
 from cutline.models.neural.networks.network_config import BackboneConfig, NetworkConfig
-from cutline.models.neural.training_batches import TrainingSet
+from cutline.models.neural.training_batches import TrainingCaption, TrainingSet
 from cutline.models.neural.training_loop import Epoch, Schedule, TrainingLoop
 from cutline.models.neural.word_vectors import Vectors, read_vectors
 from cutline.models.plots import plot_losses
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.services.library.workspace import Workspace
-from cutline.services.train.run_lock import check_name, claimed, recipe_of
+from cutline.services.train.run_lock import check_name, claimed
 from cutline.services.train.training_options import NetworkOptions
 
 _PAPER_ENCODER = "resnet50"
@@ -184,3 +185,15 @@ class TrainingJob:
             tuple(history),
             tuple(self._notes),
         )
+
+
+def recipe_of(config: NetworkConfig, options: NetworkOptions, *splits: Sequence[TrainingCaption]) -> str:
+    """Identifies a run. Unfinished runs store this hash, so the text that is hashed must never change."""
+    network = (
+        repr(config)
+        .replace("NetworkConfig", "Blueprint", 1)
+        .replace("backbone=BackboneConfig", "eyes=Eyes", 1)
+    )
+    settings = options.model_dump(exclude={"name", "overwrite", "epochs"})
+    captions = (repr(split).replace("TrainingCaption(image=", "Lesson(image=") for split in splits)
+    return digest(f"[{network}, {settings!r}, {', '.join(captions)}]")

@@ -224,3 +224,13 @@ def test_a_match_frame_names_its_teams_player_or_says_why_not_and_never_repeats_
     for row in unnamed:
         assert row.needs_review and "names nobody" in row.reason and "Weber" not in row.caption
         assert row.caption.count("Valley Shield") == 1 and "Herons 10" not in row.caption
+
+
+def test_a_modal_verb_is_not_borrowed_as_an_action(desk):
+    tags = ["ramp", "Heron Quay"]
+    desk.load(
+        post("one", tags, "The ramp can be seen at Heron Quay.", at="10:00:00"),
+        post("two", tags, at="10:00:20"),
+    )
+    draft = desk.draft("two")
+    assert "Heron Quay" in draft.caption and "cans" not in " ".join([draft.caption, *draft.alternatives])

@@ -123,3 +123,8 @@ def test_one_of_a_numbered_series_is_not_short_for_the_series(taggers):
         "PSF-2": None,
         "CRM": "coastalradarmast",
     }
+
+
+def test_letters_between_a_street_and_its_town_are_no_state(names):
+    assert "Region" not in names("A mural on Heron Avenue, NE, Washington DC on Friday.").values()
+    assert "Region" in names("A mural on Heron Avenue, Omaha, NE on Friday.").values()

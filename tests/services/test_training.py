@@ -27,7 +27,7 @@ from cutline.models.vision.cached_models import Vision
 from cutline.models.vision.picture_cache import PictureCache
 from cutline.services.library.workspace import Workspace
 from cutline.services.train import train_masked
-from cutline.services.train.run_lock import recipe_of
+from cutline.services.train.training_job import recipe_of
 from cutline.services.train.training_options import MaskedOptions
 
 QUICK = TINY | {"epochs": 1}

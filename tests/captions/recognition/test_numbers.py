@@ -200,7 +200,8 @@ def test_text_speaks_only_for_a_name_of_the_library(desk, monkeypatch):
 
 def test_no_reader_is_imported_before_it_is_needed():
     code = (
-        "import sys, cutline.library; print({'rapidocr', 'onnxruntime', 'cv2', 'torch'} & set(sys.modules))"
+        "import sys, cutline.library, cutline.library_jobs, cutline.web.server; "
+        "print({'rapidocr', 'onnxruntime', 'cv2', 'torch'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
