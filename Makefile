@@ -21,7 +21,9 @@ $(INSTALLED): pyproject.toml | $(BIN)/uv
 demo: install
 	$(BIN)/cutline demo
 
+# The tests start many processes, which would each compile the source where Python writes no bytecode.
 test: install
+	$(BIN)/python -m compileall -q build/__editable__*
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: install

@@ -79,7 +79,7 @@ def without_names(prepared: TypingContext, words: list[str]) -> TypingContext:
 
 def without_picture(prepared: TypingContext, words: list[str]) -> TypingContext:
     phrases = [one for one in prepared.features.phrases if not one.is_seen]
-    return replace(prepared, features=replace(prepared.features, looks={}, phrases=phrases))
+    return replace(prepared, features=replace(prepared.features, embeddings={}, phrases=phrases))
 
 
 VARIANTS: dict[str, Callable[[TypingContext, list[str]], TypingContext]] = {

@@ -16,6 +16,7 @@ from cutline.captions.graph_reader import GraphReader
 from cutline.captions.mask import Mask
 from cutline.captions.methods.auto import Captioner
 from cutline.captions.methods.method import MethodOptions
+from cutline.captions.styles.style import built_in_styles
 from cutline.captions.weigh.calibration import (
     Example,
     Rankers,
@@ -44,7 +45,7 @@ def fit_rankers(libraries: Sequence[Path]) -> Rankers:
             sets.append(
                 (graph, sample(graph, SAMPLE), stack.enter_context(open_vision(workspace, True, print)))
             )
-        taggers, options = workspace.taggers, MethodOptions(Mask(), "plain", 0.5, False)
+        taggers, options = workspace.taggers, MethodOptions(Mask(), built_in_styles()["plain"], 0.5, False)
         rankers = Rankers(FIRST_GUESS, {}, {})
 
         def gathered():

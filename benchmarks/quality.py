@@ -28,6 +28,7 @@ from cutline.captions.graph_reader import GraphReader, LinkedPost
 from cutline.captions.mask import Mask
 from cutline.captions.methods.auto import Captioner
 from cutline.captions.methods.method import MethodOptions
+from cutline.captions.styles.style import load_style
 from cutline.captions.weigh.calibration import Rankers, built_in, library_rankers
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
@@ -101,7 +102,8 @@ class Collection:
             photos = graph.photos(wanted_keys(workspace.database, None, list(self.references), print))
             if template:
                 photos = [with_template(one, template) for one in photos]
-            options = MethodOptions(Mask(), settings.style, settings.boldness, settings.roster_only, **parts)
+            style = load_style(self.library, settings.style)
+            options = MethodOptions(Mask(), style, settings.boldness, settings.roster_only, **parts)
             rankers = rankers or library_rankers(graph, built_in(), workspace.taggers.wordnet, silent)
             with open_vision(workspace, vision, print) as image_features:
                 captioner = Captioner(graph, rankers, workspace.taggers, image_features, options)

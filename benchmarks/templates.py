@@ -1,9 +1,9 @@
 """Measure the first paper's model: its vocabulary, and its tables 2 and 4.
 
-    python benchmarks/templates.py TRAIN COLLECTION SCORER WORK PART...
+    python benchmarks/templates.py TRAIN COLLECTION WORK PART...
 
-TRAIN has the folders `news-captions-text` and `flickr8k`. COLLECTION, which needs pictures, and SCORER are as
-for quality.py. Runs are kept in WORK, and one that is finished there is not trained again.
+TRAIN has the folders `news-captions-text` and `flickr8k`. COLLECTION is one of the sets of quality.py,
+with pictures. Runs are kept in WORK, and one that is finished there is not trained again.
 """
 
 import argparse
@@ -119,11 +119,11 @@ def table_4(library: Library, collection: Collection) -> None:
 if __name__ == "__main__":
     parts = {"vocabulary": vocabulary, "table-2": table_2, "table-4": table_4}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for argument in ("train", "collection", "scorer", "work"):
+    for argument in ("train", "collection", "work"):
         parser.add_argument(argument, type=Path)
     parser.add_argument("parts", nargs="+", choices=list(parts))
     given = parser.parse_args()
-    scored = Collection(given.collection, given.work / given.collection.name, given.scorer)
+    scored = Collection(given.collection, given.work / given.collection.name)
     with Library(scored.library, on_message=print) as own:
         own.ingest(scored.data / "posts.jsonl")
         for part in given.parts:

@@ -16,6 +16,7 @@ from cutline.models.text.lexicon import stems
 
 _MOST = 80  # From the neighbours; the photo's own names always count.
 _MOST_FROM_PEERS = 30
+_HABIT = 8  # The neighbours that show how this kind of photo is tagged.
 _LEAST_FIT, _CLEARLY = 0.2, 3.0
 _SHARPNESS = 2  # A neighbour's say grows with this power of its closeness.
 
@@ -82,6 +83,7 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
     others = graph.track_records(photo.post, pairs, context.hidden)
     tagged = [own_names(neighbour.photo, context) for neighbour in context.neighbours]
     people = {one for one, entity in entities.items() if entity.kind == "Person"}
+    habits = _habits(graph, context, tagged)
     candidates = []
     for identifier, entity in entities.items():
         places = frozenset(own.get(identifier, ()))
@@ -100,6 +102,7 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
                 "own_among": math.log(len(own.keys() & people if identifier in people else own)),
                 "own_one_word": signals["one_word"],
                 "own_typed": float(entity.fine is not None),
+                "own_habit": habits[identifier in people] / (1 + captions),
             }
         elif identifier in people:
             signals["others_tagged"] = float(bool(own.keys() & people))
@@ -108,6 +111,22 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
         witnesses = tuple(one for one in context.sources if identifier in one.photo.written)
         candidates.append(Candidate(entity, features, places, witnesses))
     return candidates
+
+
+def _habits(graph: GraphReader, context: Context, tagged: Sequence[Collection[str]]) -> dict[bool, float]:
+    """The log-odds that the closest captions name what they are tagged with: for people (True), and the rest.
+
+    It speaks for a tag that has no record of its own.
+    """
+    closest = list(zip(context.neighbours, tagged, strict=True))[:_HABIT]
+    entities = graph.entities(sorted({one for _, own in closest for one in own}))
+    counts: Counter[tuple[bool, bool]] = Counter(
+        (entities[one].kind == "Person", one in neighbour.photo.lead_entities)
+        for neighbour, own in closest
+        for one in own
+        if one in entities
+    )
+    return {side: math.log((counts[side, True] + 1) / (counts[side, False] + 1)) for side in (True, False)}
 
 
 def _bearers(photo: LinkedPost, entities: Mapping[str, Entity], own: Collection[str]) -> dict[str, list[str]]:

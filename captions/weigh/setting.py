@@ -146,9 +146,8 @@ class SettingScorer:
             chance = near * support * (1 - _DOUBT / max(sum(credit.values()), 1))
             uses = (*PLACES, *["thing"] * near) if phrase.part == "where" else ["event"] * near
             if head and head.use in uses and _is_own(phrase, head, photo):
-                chance = max(
-                    chance, self._as_keyword(head, context)
-                )  # The caption gives only the preposition.
+                # The caption gives only the keyword's preposition.
+                chance = max(chance, self._as_keyword(head, context))
             if any(one in context.scene_edits for one in sources):
                 chance, support = max(chance, _EDITED), max(support, _EDITED)
             given = sum(weights[one] for one in weights if credit[one] == 1) / total

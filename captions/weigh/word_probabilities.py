@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cache
 
 from cutline.captions.gather.candidates import neighbour_weights
 from cutline.captions.gather.keywords import subject_words
 from cutline.captions.gather.neighbours import Context, overlap
+from cutline.captions.graph_reader import LinkedPost
 from cutline.core.spelling import squash
 from cutline.models.logistic import Weights, log_odds, probability
 from cutline.models.text.lexicon import stems
@@ -34,6 +35,7 @@ class WordScorer:
             for stem in stems(mention.text)
         }
         self._hashtags = " ".join(tag.lower() for tag in photo.post.tags if tag.lstrip("#").isalnum())
+        self._around = _around(context)
         self.signals = cache(self._signals)
         self.chance = cache(lambda stem: probability(weights, self.signals(stem)))
 
@@ -42,6 +44,10 @@ class WordScorer:
         other = copy(self)
         other.chance = cache(lambda stem: probability(weights, self.signals(stem)))
         return other
+
+    def is_bracketed(self, stems: Iterable[str]) -> bool:
+        """Whether the shoot's captions just before and just after the photo both have these words."""
+        return bool(self._around) and all(one.text_stems.issuperset(stems) for one in self._around)
 
     def _signals(self, stem: str) -> dict[str, float]:
         own = stem in self.own
@@ -79,6 +85,7 @@ class WordScorer:
             "captions": math.log1p(len(having)) / 2,
             "agreed": share**2 * min(1.0, math.log(len(having) or 1) / 1.5),
             "passed_over": nearest * (0 not in having),
+            "before_and_after": float(self.is_bracketed([stem])),
         }
 
     def _of_library(self, stem: str) -> dict[str, float]:
@@ -122,3 +129,14 @@ class WordScorer:
 def _rate(hits: Iterable[bool]) -> float:
     counts = Counter(hits)
     return log_odds((counts[True] + 0.5) / (counts.total() + 1)) / 2
+
+
+def _around(context: Context) -> Sequence[LinkedPost]:
+    """The shoot's captioned frames just before the photo and just after it, if it has both."""
+    time = context.photo.post.time
+    frames = sorted((one.photo for one in context.shoot), key=lambda one: one.post.time)
+    before, after = (
+        [one for one in frames if one.post.time < time],
+        [one for one in frames if one.post.time > time],
+    )
+    return (before[-1], after[0]) if before and after else ()
