@@ -76,11 +76,12 @@ def rule_out_rivals(context: Context, scored: dict[str, Scored]) -> None:
 
 
 def _is_untried(name: Scored) -> bool:
-    """No caption has passed over its keyword, and it is not the photographer's."""
+    """No caption has passed over its keyword or the like of it, and it is not the photographer's."""
     signals = name.candidate.features
     untried = "person.own_untried" in signals or "other.own_untried" in signals
+    habit = signals.get("person.own_habit", 0.0) + signals.get("other.own_habit", 0.0)
     solid = " " in name.entity.name or (name.entity.kind == "Location" and name.entity.fine is not None)
-    return untried and solid and "person.photographer" not in signals
+    return untried and habit >= 0 and solid and "person.photographer" not in signals
 
 
 def _add_own_town(scored: dict[str, Scored]) -> None:
