@@ -144,10 +144,11 @@ class SettingScorer:
             support = sum(weights[one] * credit[one] for one in weights) / total
             near = any(_is_same_time(phrase, one, context) for one in sources)
             chance = near * support * (1 - _DOUBT / max(sum(credit.values()), 1))
-            uses = (*PLACES, *["thing"] * near) if phrase.part == "where" else ["event"] * near
-            if head and head.use in uses and _is_own(phrase, head, photo):
-                # The caption gives only the keyword's preposition.
-                chance = max(chance, self._as_keyword(head, context))
+            if head and _is_own(phrase, head, photo):  # The caption gives only the keyword's preposition.
+                if head.use in ((*PLACES, *["thing"] * near) if phrase.part == "where" else ["event"] * near):
+                    chance = max(chance, self._as_keyword(head, context))
+                elif phrase.part == "occasion" and _is_between(photo, sources):
+                    chance = max(chance, head.truth)
             if any(one in context.scene_edits for one in sources):
                 chance, support = max(chance, _EDITED), max(support, _EDITED)
             given = sum(weights[one] for one in weights if credit[one] == 1) / total
@@ -293,6 +294,12 @@ def _is_movable(name: Scored) -> bool:
 def _is_own(phrase: Phrase, head: Scored, photo: LinkedPost) -> bool:
     frame = set(lexicon.stems(head.entity.frame or ""))
     return bool(head.candidate.own) and phrase.stems <= photo.tag_stems | frame
+
+
+def _is_between(photo: LinkedPost, sources: Sequence[Neighbour]) -> bool:
+    """A tour is a keyword of its preparations too, so captions on both sides must say "during"."""
+    times = [one.photo.post.time for one in sources if one.closeness]
+    return bool(times) and min(times) <= photo.post.time <= max(times)
 
 
 def _is_same_time(phrase: Phrase, source: Neighbour, context: Context) -> bool:
