@@ -27,7 +27,7 @@ from cutline.services.shoots.delete_shoot import Deleted, delete_shoot
 from cutline.services.shoots.draft_shoot import check_idle, drafting_for
 from cutline.services.shoots.find_shoots import Shoot, all_records, counted, record_named, with_facts
 from cutline.services.watch.watch_folder import Watch
-from cutline.services.watch.watch_order import check_free, checked_order
+from cutline.services.watch.watch_options import check_free, checked_watch_options
 
 _LISTS = ("teams", "tags", "include", "exclude")
 
@@ -95,13 +95,13 @@ class LibraryShoots:
         workspace, changes = self._workspace, _changes(details)
         check_paths(arguments.as_paths(filter(None, [roster])))
         wire = Path(copies) if copies else None
-        order = checked_order(workspace, Path(folder), wire, profile, send_ready, gps)
+        watching = checked_watch_options(workspace, Path(folder), wire, profile, send_ready, gps)
         rosters, check = (
             self._rosters(roster, ReadOptions(say=self._say)),
-            partial(check_free, workspace.folder, order),
+            partial(check_free, workspace.folder, watching),
         )
-        found = change_shoots.open_shoot(workspace, shoot or order.folder, changes, rosters, check)
-        return Watch(workspace, found, order, self._report, self._say).run(stop or Event())
+        found = change_shoots.open_shoot(workspace, shoot or watching.folder, changes, rosters, check)
+        return Watch(workspace, found, watching, self._report, self._say).run(stop or Event())
 
     @plain_os_errors()
     def correct(self, shoot: str, /, *, name: str | None = None, **details: Any) -> list[Caption]:
@@ -126,8 +126,8 @@ class LibraryShoots:
         return deleted
 
     def _drafts(self, shoot: ShootRecord, paths: Sequence[Path], reading: ReadOptions) -> list[Caption]:
-        order = drafting_for(self._workspace, shoot, paths, reading)
-        return list(draft_files(self._workspace, order, self._report, self._say))
+        run = drafting_for(self._workspace, shoot, paths, reading)
+        return list(draft_files(self._workspace, run, self._report, self._say))
 
     def _rosters(self, file: PathLike | None, reading: ReadOptions) -> list[Roster]:
         problems: list[Problem] = []

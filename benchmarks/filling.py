@@ -61,8 +61,8 @@ class Case:
         left = [self.entities[one] for one in chosen if one]
         before = len(left)
         for slot in self.slots:
-            fitting = (one for one in left if squash(slot.text) in map(squash, (one.name, *one.aliases)))
-            if entity := next(fitting, None):
+            matching = (one for one in left if squash(slot.text) in map(squash, (one.name, *one.aliases)))
+            if entity := next(matching, None):
                 left.remove(entity)
         return before - len(left)
 

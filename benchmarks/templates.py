@@ -60,9 +60,11 @@ def chain(library: Library, target: Target) -> Path:
 def vocabulary(*_: object) -> None:
     with closing(Workspace(LibraryFolder.at(given.work / "trained"), silent)) as workspace:
         workspace.folder.identity()
-        material = TrainingData(workspace, given.train / "news-captions-text" / "captions.jsonl", None, print)
+        training_data = TrainingData(
+            workspace, given.train / "news-captions-text" / "captions.jsonl", None, print
+        )
         for target in TARGETS:
-            prepared = material.templates(material.examples, target, MIN_TOKENS)
+            prepared = training_data.templates(training_data.examples, target, MIN_TOKENS)
             texts = list(filter(None, prepared.targets.values()))
             sizes = {least: len(Vocabulary.of(texts, least).ids) for least in (1, 5)}
             print(target, len(texts), "captions; words by their least count:", sizes, flush=True)

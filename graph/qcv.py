@@ -18,7 +18,7 @@ _Option = tuple[int, float, list[tuple[int, int]]]
 
 
 @dataclass(frozen=True)
-class Ban:
+class ForbiddenPair:
     """Two choices that cannot stand together."""
 
     slot: int
@@ -37,7 +37,7 @@ def validate(
     database: Database,
     context: Collection[str],
     slots: Sequence[Mapping[str, float]],
-    bans: Collection[Ban] = (),
+    bans: Collection[ForbiddenPair] = (),
     coherence: float = 1.0,
 ) -> Choice:
     """Fill each slot with one of its candidates, or with none, and use no entity twice.
@@ -72,7 +72,7 @@ def validate(
     return Choice(tuple([*entities, None][number] for number in chosen), score)
 
 
-def _settled(slots: Sequence[Mapping[str, float]], bans: Collection[Ban]) -> set[str]:
+def _settled(slots: Sequence[Mapping[str, float]], bans: Collection[ForbiddenPair]) -> set[str]:
     """The candidates that stand in nobody's way. Their slots never do better empty."""
     offers = Counter(entity for slot in slots for entity in slot)
     banned = {entity for ban in bans for entity in (ban.entity, ban.other_entity)}
@@ -81,7 +81,10 @@ def _settled(slots: Sequence[Mapping[str, float]], bans: Collection[Ban]) -> set
 
 
 def _options(
-    entities: Sequence[str], slots: Sequence[Mapping[str, float]], bans: Collection[Ban], settled: set[str]
+    entities: Sequence[str],
+    slots: Sequence[Mapping[str, float]],
+    bans: Collection[ForbiddenPair],
+    settled: set[str],
 ) -> list[list[_Option]]:
     """Each slot's candidates by index, and then the option of leaving it empty."""
     index = {entity: number for number, entity in enumerate(entities)}

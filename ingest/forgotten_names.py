@@ -9,23 +9,29 @@ from cutline.core.records import Batch, Decision, Post, Region
 from cutline.graph.database import Database
 from cutline.graph.names.name_decisions import ForgottenPerson, read_forgotten
 from cutline.ingest.forgetting.passage import Passage, passage
-from cutline.ingest.forgetting.verdicts import BATCH_LABELS, POST_LABELS, Judged, MentionJudge, passages_of
+from cutline.ingest.forgetting.verdicts import (
+    BATCH_LABELS,
+    POST_LABELS,
+    JudgedFinding,
+    MentionJudge,
+    passages_of,
+)
 from cutline.ingest.text.placeholders import REMOVED
 
 
 @dataclass(frozen=True)
-class Forgotten:
+class ForgottenNames:
     people: Sequence[ForgottenPerson]
 
     @classmethod
-    def of(cls, database: Database) -> "Forgotten":
+    def of(cls, database: Database) -> "ForgottenNames":
         return cls(read_forgotten(database))
 
     @cached_property
     def _judges(self) -> list[MentionJudge]:
         return list(map(MentionJudge, self.people))
 
-    def _judged(self, passages: Sequence[Passage], post: Post | None = None) -> list[Judged]:
+    def _judged(self, passages: Sequence[Passage], post: Post | None = None) -> list[JudgedFinding]:
         return [one for judge in self._judges for one in judge.judge(passages, post)]
 
     def is_spelling(self, key: str) -> bool:

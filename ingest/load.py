@@ -19,7 +19,7 @@ from cutline.graph.posts.post_store import StoredPost, delete_posts, stored_post
 from cutline.graph.review.edit_history import HistoryEntry, review_properties
 from cutline.graph.review.history import entries_of, with_entries
 from cutline.ingest.annotate import Annotator, untagged
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.photos.capture_time import clock_doubt
 from cutline.ingest.formats.photos.folder_patterns import with_path
 from cutline.ingest.formats.photos.photo_copies import placed
@@ -43,7 +43,7 @@ class _Plan:
 
     asked: Sequence[str]
     stored: Mapping[str, StoredPost]
-    forgotten: Forgotten
+    forgotten: ForgottenNames
     keys: Sequence[str]
     sources: Mapping[str, AnnotatedPost]  # By digest.
     properties: Mapping[str, Row]
@@ -86,7 +86,7 @@ class Loader:
         """
 
         def planned() -> _Plan:
-            wanted, forgotten = updates(), Forgotten.of(self._database)
+            wanted, forgotten = updates(), ForgottenNames.of(self._database)
             stored = {one.post.key: one.stored for one in wanted}
             if tags:
                 sources = self._sources([one.post for one in wanted], {}, forgotten)
@@ -111,7 +111,7 @@ class Loader:
 
     def _merging(self, posts: Sequence[Post], batch: Callable[[Post], Batch]) -> _Plan:
         asked = [key for post in posts for key in (post.key, *post.twins, *post.replaces)]
-        stored, forgotten = stored_posts(self._database, asked), Forgotten.of(self._database)
+        stored, forgotten = stored_posts(self._database, asked), ForgottenNames.of(self._database)
         merged, superseded = _merged(posts, stored, batch)
         known = {one.post.key: one for one in stored.values()}
         sources = self._sources(list(merged.values()), known, forgotten)
@@ -123,7 +123,7 @@ class Loader:
         return _Plan(asked, stored, forgotten, list(merged), sources, properties, sorted(superseded))
 
     def _sources(
-        self, posts: Sequence[Post], known: Mapping[str, StoredPost], forgotten: Forgotten
+        self, posts: Sequence[Post], known: Mapping[str, StoredPost], forgotten: ForgottenNames
     ) -> dict[str, AnnotatedPost]:
         """Those that are not `known` as they are."""
         kept = {
@@ -138,7 +138,7 @@ class Loader:
         if not (plan.sources or plan.superseded):
             return True
         with self._linking if plan.superseded else nullcontext(), self._writing:
-            now = stored_posts(self._database, plan.asked), Forgotten.of(self._database)
+            now = stored_posts(self._database, plan.asked), ForgottenNames.of(self._database)
             if now != (plan.stored, plan.forgotten):
                 return False
             write_posts(self._database, plan.sources, plan.properties)
@@ -171,7 +171,7 @@ def _unprinted(post: Post) -> str:
     return " private" * post.private + "".join(f" {one}" for one in (post.state, post.country) if one)
 
 
-def _earlier_words(stored: StoredPost, source: AnnotatedPost, forgotten: Forgotten) -> Row:
+def _earlier_words(stored: StoredPost, source: AnnotatedPost, forgotten: ForgottenNames) -> Row:
     """When a file brings another caption, the one before it goes into the history."""
     same = forgotten.without(stored.post).description == source.post.description
     if same or not entries_of(stored):

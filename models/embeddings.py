@@ -49,7 +49,7 @@ class Ranks:
 
 
 @dataclass(frozen=True)
-class Embedded:
+class TrainedEmbeddings:
     """`frequency` ranks a relation's ends by how often they stand there. With no test triples, no ranks."""
 
     vectors: dict[str, NDArray[np.float32]]
@@ -89,7 +89,7 @@ def embed(
     symmetric: Collection[str],
     device: torch.device,
     progress: Progress,
-) -> Embedded:
+) -> TrainedEmbeddings:
     """`symmetric` relations are learned both ways. `test` has only nodes and relations that `train` has."""
     nodes = {node: at for at, node in enumerate(sorted({end for triple in train for end in triple[::2]}))}
     relations = {name: at for at, name in enumerate(sorted({triple[1] for triple in train}))}
@@ -127,7 +127,7 @@ def embed(
         table = (torch.view_as_real(table) if table.is_complex() else table).flatten(1)
         vectors = dict(zip(nodes, table.numpy(), strict=True))
         if not test:
-            return Embedded(vectors, epochs, None, None)
+            return TrainedEmbeddings(vectors, epochs, None, None)
         progress("Ranking held-out links", 0, None)
         counted = MarginalDistributionBaseline(factory, entity_margin=False, relation_margin=True)
         counted.register_buffer(
@@ -135,7 +135,7 @@ def embed(
         )  # The evaluator finds a model's device by its tensors.
         with watchdog_suspended():
             ranks, frequency = (_ranks(one, numbered(test), factory) for one in (network, counted))
-        return Embedded(vectors, epochs, ranks, frequency)
+        return TrainedEmbeddings(vectors, epochs, ranks, frequency)
 
 
 def _new_model(name: str, factory: CoreTriplesFactory, width: int, seed: int) -> Model:

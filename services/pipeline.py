@@ -44,42 +44,42 @@ class Ingested:
     written: int
 
 
-def draft_files(workspace: Workspace, order: CaptionRun, report: Report, say: Say) -> Iterator[Caption]:
+def draft_files(workspace: Workspace, run: CaptionRun, report: Report, say: Say) -> Iterator[Caption]:
     """The files are read at once, and each draft is made as it is asked for."""
-    keys = keys_to_draft(workspace, order, report, say)
-    announce_drafting(workspace.database, workspace.folder, keys, order.request.vision, say)
-    return counting_tokens(caption_posts(workspace, keys, order.request, report, say), say)
+    keys = keys_to_draft(workspace, run, report, say)
+    announce_drafting(workspace.database, workspace.folder, keys, run.request.vision, say)
+    return counting_tokens(caption_posts(workspace, keys, run.request, report, say), say)
 
 
-def keys_to_draft(workspace: Workspace, order: CaptionRun, report: Report, say: Say) -> list[str]:
-    with prefetching_pictures(workspace.folder, workspace.settings, order) as on_read:
-        keys = ingest(workspace, order.intake, report, say, on_read).keys if order.intake else None
-        return wanted_keys(workspace.database, keys, order.only, report, order.selection)
+def keys_to_draft(workspace: Workspace, run: CaptionRun, report: Report, say: Say) -> list[str]:
+    with prefetching_pictures(workspace.folder, workspace.settings, run) as on_read:
+        keys = ingest(workspace, run.to_ingest, report, say, on_read).keys if run.to_ingest else None
+        return wanted_keys(workspace.database, keys, run.only, report, run.selection)
 
 
 def ingest(
     workspace: Workspace,
-    intake: IngestRun,
+    to_ingest: IngestRun,
     report: Report,
     say: Say,
     on_read: Callable[[Post], None] = lambda _: None,
 ) -> Ingested:
     """`on_read` is given each post as soon as it is read."""
     corrections: list[Entry] = []
-    posts = read_posts(workspace, intake, report, corrections, say)
+    posts = read_posts(workspace, to_ingest, report, corrections, say)
 
     def announced(post: Post) -> Post:
         on_read(post)
         return post
 
     start_with_tagger(workspace)
-    loaded = list(workspace.loader().load(map(announced, posts), intake.batch, intake.only))
-    return settle(workspace, intake, loaded, corrections, report, say)
+    loaded = list(workspace.loader().load(map(announced, posts), to_ingest.batch, to_ingest.only))
+    return settle(workspace, to_ingest, loaded, corrections, report, say)
 
 
 def settle(
     store: GraphStore,
-    intake: IngestRun,
+    to_ingest: IngestRun,
     loaded: Iterable[tuple[str, bool]],
     corrections: Sequence[Entry],
     report: Report,
@@ -92,7 +92,7 @@ def settle(
     """
     pairs = [*loaded, *apply_corrections(store, corrections, report).items()]
     keys = read = list(dict.fromkeys(key for key, _ in pairs))
-    if intake.shoot and (intake.whole or intake.paths):
-        keys = settle_shoot(store, intake.shoot, intake.whole, read, complete, report, say)
+    if to_ingest.shoot and (to_ingest.whole or to_ingest.paths):
+        keys = settle_shoot(store, to_ingest.shoot, to_ingest.whole, read, complete, report, say)
     store.linked()
     return Ingested(keys, len(read), len({key for key, written in pairs if written}))

@@ -79,9 +79,9 @@ class IngestRun:
 
 @dataclass(frozen=True)
 class CaptionRun:
-    """With no `intake`, it is about the whole library."""
+    """With no `to_ingest`, it is about the whole library."""
 
-    intake: IngestRun | None
+    to_ingest: IngestRun | None
     request: Request
     selection: Selection
     only: Sequence[str] | None
@@ -118,7 +118,7 @@ def caption_run(
         **stated,
     )
     only = None if (ids := options.get("only")) is None else arguments.texts(ids)
-    intake = IngestRun(arguments.as_paths(paths), batch, options.get("collection"), reading, only=only)
+    to_ingest = IngestRun(arguments.as_paths(paths), batch, options.get("collection"), reading, only=only)
     selection = arguments.selection(
         (), library, options.get("batch", ()), options.get("rating"), options.get("label", ())
     )
@@ -126,7 +126,7 @@ def caption_run(
         raise CutlineError(
             "Batch options are stored with the photos that are read, so give the photos' path too."
         )
-    return CaptionRun(intake if paths else None, request, selection, only)
+    return CaptionRun(to_ingest if paths else None, request, selection, only)
 
 
 def request_of(library: Path, **options: Unpack[WordingOptions]) -> Request:

@@ -86,8 +86,8 @@ def too_large() -> str:
 def _token() -> str | None:
     """A token opens the API and the pictures, and no page."""
     given = request.authorization
-    fitting = request.path.startswith("/api/") or request.endpoint in _FOR_TOKENS
-    return given.token if given and given.type == "bearer" and fitting else None
+    matching = request.path.startswith("/api/") or request.endpoint in _FOR_TOKENS
+    return given.token if given and given.type == "bearer" and matching else None
 
 
 def _nonce() -> str:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from cutline.core.spelling import is_position
-from cutline.graph.review.contact_sheet import Located
+from cutline.graph.review.contact_sheet import SheetPost
 from cutline.services.review import redraft
 from cutline.services.review.photo_details import Photo
 from cutline.web.admin_state import admin
@@ -15,7 +15,7 @@ from cutline.web.roles import may
 _MESSAGES = {"about", "cause", "error", "file", "messages", "notes", "reason", "why"}
 
 
-def fresh_photo(found: Located) -> Photo:
+def fresh_photo(found: SheetPost) -> Photo:
     photo = redraft.fresh_photo(admin.workspace, found)
     return (
         photo

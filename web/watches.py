@@ -11,9 +11,9 @@ from cutline.core.progress import silent, unsaid
 from cutline.core.shoot_record import ShootRecord
 from cutline.services.library.workspace import Workspace
 from cutline.services.shoots.find_shoots import record_of
-from cutline.services.watch.watch_files import WatchFiles, WatchOrder, ever_watched
+from cutline.services.watch.watch_files import WatchFiles, WatchOptions, ever_watched
 from cutline.services.watch.watch_folder import Watch
-from cutline.services.watch.watch_order import check_free
+from cutline.services.watch.watch_options import check_free
 
 _SHOWN_PROBLEMS = 20
 _RETRY_SECONDS = 5
@@ -21,8 +21,8 @@ _STOP_SECONDS = 30
 
 
 class RunningWatch:
-    def __init__(self, folder: LibraryFolder, shoot: str, order: WatchOrder) -> None:
-        self.order = order
+    def __init__(self, folder: LibraryFolder, shoot: str, options: WatchOptions) -> None:
+        self.options = options
         self.problems: deque[Problem] = deque(maxlen=_SHOWN_PROBLEMS)
         self._watch: Watch | None = None
         self._failure: str | None = None
@@ -43,7 +43,7 @@ class RunningWatch:
             try:
                 with plain_os_errors(), closing(Workspace(folder, silent)) as workspace:
                     record = record_of(workspace.database, shoot)
-                    self._watch = Watch(workspace, record, self.order, self.problems.append, unsaid)
+                    self._watch = Watch(workspace, record, self.options, self.problems.append, unsaid)
                     deque(self._watch.run(self._stop), maxlen=0)
             except CutlineError as error:
                 self._watch, self._failure = None, str(error)
@@ -60,8 +60,8 @@ class Watches:
 
     def resume(self) -> None:
         for shoot in ever_watched(self._folder):
-            if order := WatchFiles(self._folder, shoot).standing_order():
-                self._running[shoot] = RunningWatch(self._folder, shoot, order)
+            if options := WatchFiles(self._folder, shoot).saved_options():
+                self._running[shoot] = RunningWatch(self._folder, shoot, options)
 
     def of(self, shoot: str) -> RunningWatch | None:
         return self._running.get(shoot)
@@ -71,21 +71,21 @@ class Watches:
         shoots = [shoot] if shoot else ever_watched(self._folder)
         return any(one in self._running or WatchFiles(self._folder, one).is_watched for one in shoots)
 
-    def check(self, order: WatchOrder, shoot: ShootRecord) -> None:
+    def check(self, options: WatchOptions, shoot: ShootRecord) -> None:
         if shoot.id in self._running:
             raise Conflict(f"A folder is being watched for {shoot.name} already.")
-        check_free(self._folder, order, shoot)
+        check_free(self._folder, options, shoot)
 
-    def start(self, shoot: ShootRecord, order: WatchOrder) -> None:
+    def start(self, shoot: ShootRecord, options: WatchOptions) -> None:
         with self._changing:
-            self.check(order, shoot)
-            WatchFiles(self._folder, shoot.id).set_standing_order(order)
-            self._running[shoot.id] = RunningWatch(self._folder, shoot.id, order)
+            self.check(options, shoot)
+            WatchFiles(self._folder, shoot.id).set_saved_options(options)
+            self._running[shoot.id] = RunningWatch(self._folder, shoot.id, options)
 
     def stop(self, shoot: str) -> None:
         with self._changing:
             if running := self._running.pop(shoot, None):
-                WatchFiles(self._folder, shoot).set_standing_order(None)
+                WatchFiles(self._folder, shoot).set_saved_options(None)
                 running.stop()
 
     def close(self) -> None:

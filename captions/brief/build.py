@@ -15,7 +15,7 @@ from cutline.captions.styles.style import CaptionStyle
 from cutline.captions.templates.desk_template import TemplateFiller
 from cutline.captions.templates.from_left import listed
 from cutline.captions.templates.introductions import introduce_all
-from cutline.captions.templates.reuse import Reused
+from cutline.captions.templates.reuse import ReusedSentence
 from cutline.captions.text.finishing import finish, in_present_tense
 from cutline.captions.text.grammar import Parser, article, present
 from cutline.captions.text.name_frames import framed
@@ -44,7 +44,7 @@ class ScoredFacts:
     style: HouseStyle
     people: Sequence[Scored]
     title: Sentence | None
-    reused: Reused | None
+    reused: ReusedSentence | None
     setting: Sequence[Setting]
     verbs: Sequence[Verb]
     filler: TemplateFiller | None = None

@@ -20,7 +20,7 @@ from cutline.captions.text.prepare import alt_text_of
 from cutline.captions.text.sentence import Edit, Mark, Sentence
 from cutline.captions.weigh.match import AGAINST
 from cutline.core.spelling import spaced, squash
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.text.placeholders import find_gaps
 from cutline.models.text.wordnet import WordNet
 
@@ -46,7 +46,7 @@ class Refusal(Exception):
 class Checker:
     brief: Brief
     mask: Mask
-    forgotten: Forgotten
+    forgotten: ForgottenNames
     wordnet: WordNet
 
     def check(self, draft: Draft) -> Draft:

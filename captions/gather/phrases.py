@@ -53,7 +53,7 @@ class Phrase:
 
 
 @dataclass(frozen=True)
-class Split:
+class SplitCaption:
     """`opening` is the subject with its action. Where it opens with people, they end at `people_end`.
 
     `present` holds the entities that it names outside the clauses about another time.
@@ -70,13 +70,13 @@ class CaptionSplitter:
         self._graph = graph
         self.split = lru_cache(20_000)(self._split)
 
-    def _split(self, photo: LinkedPost) -> Split:
+    def _split(self, photo: LinkedPost) -> SplitCaption:
         caption = marked_lead(photo, self._graph.entities(sorted(photo.lead_entities)))
         masked = caption.masked
         shouted = sum(map(str.isupper, masked)) > sum(map(str.islower, masked))
         english = photo.source.language == "en" and not photo.source.has_gaps
         is_prose = english and len(masked) <= LONGEST and not shouted and not _NOT_PROSE.search(masked)
-        return split(prepared(caption).sub(r"\.$")) if is_prose else Split(Sentence())
+        return split(prepared(caption).sub(r"\.$")) if is_prose else SplitCaption(Sentence())
 
 
 def marked_lead(photo: LinkedPost, entities: Mapping[str, Entity]) -> Sentence:
@@ -98,7 +98,7 @@ def marked_lead(photo: LinkedPost, entities: Mapping[str, Entity]) -> Sentence:
     )
 
 
-def split(sentence: Sentence) -> Split:
+def split(sentence: Sentence) -> SplitCaption:
     masked, groups = sentence.masked, find_groups(sentence)
     for group in groups:
         masked = masked[: group.start] + "\1" * (group.end - group.start) + masked[group.end :]
@@ -134,7 +134,9 @@ def split(sentence: Sentence) -> Split:
         follows_place = bool(found) and found[0].part == "where"
     phrases += _circumstances(sentence, masked, people_end)
     opening = sentence.part(0, end).sub(r" +$")
-    return Split(opening if is_sound(opening) else Sentence(), people_end, tuple(phrases), frozenset(present))
+    return SplitCaption(
+        opening if is_sound(opening) else Sentence(), people_end, tuple(phrases), frozenset(present)
+    )
 
 
 def _circumstances(sentence: Sentence, masked: str, start: int) -> Iterator[Phrase]:

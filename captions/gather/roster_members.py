@@ -84,8 +84,8 @@ def team_and_number(tag: str) -> tuple[str | None, str | None]:
 def _team_of(tag: str, teams: Collection[str]) -> str | None:
     """A short name that fits two teams, such as their town's, tells nothing."""
     exact = [team for team in teams if squash(team) == squash(tag)]
-    fitting = exact or [team for team in teams if len(tag) < len(team) and is_team(tag, team)]
-    return fitting[0] if len(fitting) == 1 else None
+    matching = exact or [team for team in teams if len(tag) < len(team) and is_team(tag, team)]
+    return matching[0] if len(matching) == 1 else None
 
 
 def are_together(members: Sequence[Member]) -> bool:

@@ -61,13 +61,13 @@ def scenes_of(frames: Sequence[SceneFrame]) -> list[list[SceneFrame]]:
     scenes: list[list[SceneFrame]] = []
     recent: list[list[SceneFrame]] = []
     for frame in sorted(frames, key=lambda one: (one.time, one.key)):
-        fitting = [
+        matching = [
             (likeness_of(frame, one), at)
             for at, scene in enumerate(recent)
             for one in scene[-_OPEN:]
             if are_one_scene(frame, one)
         ]
-        scene = recent.pop(max(fitting)[1]) if fitting else []
+        scene = recent.pop(max(matching)[1]) if matching else []
         scenes += [] if scene else [scene]
         scene.append(frame)
         recent = [*recent[-_OPEN:], scene]

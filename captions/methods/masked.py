@@ -36,7 +36,7 @@ _UNCHECKED = "a trained model wrote the sentence"
 
 
 @dataclass(frozen=True)
-class Things:
+class SteeringTerms:
     """The includes and excludes that the model is steered by. The mask over names keeps the rest."""
 
     include: tuple[str, ...]
@@ -54,10 +54,10 @@ class Things:
 
 def divide(
     graph: GraphReader, wordnet: WordNet, model: TrainedModel, include: Sequence[str], exclude: Sequence[str]
-) -> tuple[Mask, Things]:
+) -> tuple[Mask, SteeringTerms]:
     """An include is a thing if the model has the word, unless it is capitalised and a name in the library."""
     banned = tuple(term for term in exclude if words(term) and not Mask.is_type(term))
-    unwanted = Things((), banned, wordnet)
+    unwanted = SteeringTerms((), banned, wordnet)
     names = [
         term
         for term in include
@@ -81,7 +81,7 @@ class MaskedCaptioner(Method):
         vision: Vision | None,
         options: MethodOptions,
         model: TrainedModel,
-        things: Things,
+        things: SteeringTerms,
     ) -> None:
         super().__init__(graph, taggers, options)
         self._rankers, self._vision, self._model, self._things = rankers, vision, model, things

@@ -25,7 +25,7 @@ from cutline.captions.weigh.scored_names import Names
 from cutline.core.records import Post
 from cutline.graph.review.edit_history import Review
 from cutline.graph.review.stored_draft import StoredReply
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.models.text.taggers import Taggers
 
 UNSOUND = "the model wrote no sound sentence that obeys the mask"
@@ -77,7 +77,7 @@ class Method(ABC):
     def __init__(self, graph: GraphReader, taggers: Taggers, options: MethodOptions) -> None:
         self._graph, self._options, self.mask = graph, options, options.mask
         self.parser = lru_cache(4_096)(lambda text: taggers.english.parse([text])[0])
-        self._wordnet, self._forgotten = taggers.wordnet, Forgotten.of(graph.database)
+        self._wordnet, self._forgotten = taggers.wordnet, ForgottenNames.of(graph.database)
 
     @abstractmethod
     def captions(self, photos: Sequence[LinkedPost]) -> list[Outcome]:

@@ -126,8 +126,8 @@ def paper_context(graph: GraphReader, photo: LinkedPost) -> Context:
 
 def _candidates(slot: Mark, names: Names) -> dict[str, float]:
     """The five commonest names of the slot's type."""
-    fitting = [
+    matching = [
         one for one in names.accepted if (slot.fine or slot.kind) in (one.entity.fine, one.entity.kind)
     ]
-    fitting.sort(key=lambda one: not one.required)
-    return {one.entity.id: _REQUIRED * one.required for one in fitting[:MAX_CANDIDATES]}
+    matching.sort(key=lambda one: not one.required)
+    return {one.entity.id: _REQUIRED * one.required for one in matching[:MAX_CANDIDATES]}

@@ -20,7 +20,7 @@ _LEAST_CROWDING = 0.3
 
 
 @dataclass(frozen=True)
-class Reading:
+class NumberMatch:
     code: str
     members: tuple[Member, ...]
     chance: float  # That the text is the whole of their number.
@@ -57,7 +57,7 @@ class NumberLookup:
     def __bool__(self) -> bool:
         return bool(self._wearers)
 
-    def read(self, text: str) -> Reading | None:
+    def read(self, text: str) -> NumberMatch | None:
         """A line must be a number and little else, so "10K", "26.2" and "Since 1897" are nobody's."""
         text = text.strip(" .:'\"|()[]*_,").upper()
         if not (code := plain_code(text)) and len(re.findall(r"\d", text)) >= 3:
@@ -76,7 +76,7 @@ class NumberLookup:
             return self._reading(self._by_digits.get(digits, []), _INEXACT, padded)
         return None
 
-    def _reading(self, codes: Sequence[str], chance: float, whole: bool) -> Reading | None:
+    def _reading(self, codes: Sequence[str], chance: float, whole: bool) -> NumberMatch | None:
         if not codes:
             return None
         rivals = sum(self._longer[codes[0], at] * rate for at, rate in enumerate(_HIDDEN, 1)) * (not whole)
@@ -85,7 +85,7 @@ class NumberLookup:
         members = {one.name: one for code in codes for one in self._wearers[code]}
         shown = next(iter(members.values())).codes[0] if len(codes) == 1 else _digits(codes[0])
         chance /= 1 + rivals + prints
-        return Reading(shown, tuple(members.values()), chance, rivals > 0, self._crowding(codes[0]))
+        return NumberMatch(shown, tuple(members.values()), chance, rivals > 0, self._crowding(codes[0]))
 
     def _crowding(self, code: str) -> float:
         """On a short list of long numbers, a misreading is seldom anybody's. A match then proves itself."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from cutline.captions.recognition.number_lookup import NumberLookup, Reading, plain_code
+from cutline.captions.recognition.number_lookup import NumberLookup, NumberMatch, plain_code
 from cutline.captions.recognition.prominence import is_softer, ranked
 from cutline.core.boxes import Box
 from cutline.models.detection.detections import DetectedPerson, TextLine
@@ -27,7 +27,7 @@ _FAR = 0.3  # Of the subject's prominence. A number in focus is legible from fur
 class WornNumber:
     figure: DetectedPerson
     line: TextLine
-    reading: Reading
+    reading: NumberMatch
     chance: float
     doubt: str | None
 

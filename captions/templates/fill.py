@@ -31,14 +31,14 @@ class Unfillable(Exception):
 
 
 @dataclass(frozen=True)
-class Filled:
+class FilledSentence:
     sentence: Sentence
     empty: tuple[str, ...]  # The slots that got a general word or lost their phrase.
 
 
 def fill(
     sentence: Sentence, chooser: SlotFiller, style: Introduction, parser: Parser, unnamed: bool = False
-) -> Filled:
+) -> FilledSentence:
     """With `unnamed`, a slot for people holds general words, which stay unless the photo's people fit."""
     names, groups = chooser.names, find_groups(sentence)
     chosen = chooser.choose(sentence, groups)
@@ -66,7 +66,7 @@ def fill(
     filled = with_true_positions(tidy(undotted(sentence.edit(edits))), names.rows)
     if empty and not (is_sound(filled) and " " in filled.text):
         raise Unfillable(empty[0])
-    return Filled(filled, tuple(dict.fromkeys(empty)))
+    return FilledSentence(filled, tuple(dict.fromkeys(empty)))
 
 
 def with_setting(sentence: Sentence, wanted: Sequence[Scored], names: Names) -> Sentence:

@@ -16,7 +16,7 @@ from cutline.captions.text.sentence import Sentence
 
 
 @dataclass(frozen=True)
-class Reused:
+class ReusedSentence:
     """`sentence` is `template` with the photo's names in it. Its date is still a stand-in."""
 
     sentence: Sentence
@@ -27,7 +27,7 @@ class Reused:
 
 def reused_sentence(
     graph: GraphReader, context: Context, chooser: SlotFiller, mask: Mask, style: Introduction, parser: Parser
-) -> Reused | None:
+) -> ReusedSentence | None:
     names = chooser.names
     for one in context.neighbours:
         if not (one.burst or one.photo is context.photo):
@@ -38,5 +38,5 @@ def reused_sentence(
                 sentence = with_setting(filled, [each for each in names.accepted if each.is_stated], names)
                 required = {each.entity.id for each in names.accepted if each.required}
                 if required <= set(sentence.entities) and not mask.forbids(sentence.text):
-                    return Reused(sentence, template, "burst" if one.burst else "stamp", one.photo)
+                    return ReusedSentence(sentence, template, "burst" if one.burst else "stamp", one.photo)
     return None

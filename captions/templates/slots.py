@@ -9,7 +9,7 @@ from cutline.captions.text.people_lists import Group
 from cutline.captions.text.sentence import Mark, Sentence
 from cutline.captions.weigh.scored_names import USES, Names, Scored
 from cutline.graph.database import Database
-from cutline.graph.qcv import MAX_CANDIDATES, Ban, validate
+from cutline.graph.qcv import MAX_CANDIDATES, ForbiddenPair, validate
 
 _AGAINST = re.compile(r"\b(?:against|versus|vs?\.?|over|beats?|defeats?|faces?|hosts?|past) (?:the )?$", re.I)
 _FOR = re.compile(r"\b(?:for|of|with) (?:the )?$")
@@ -60,14 +60,14 @@ class SlotFiller:
                 before = sentence.text[: mark.start]
                 own = _FOR.search(before) or _BEFORE_PLAYER.match(sentence.masked, mark.end)
                 side = "opponent" if _AGAINST.search(before) else "own" if own else None
-            fitting = self._actors(mark, homes[mark]) if mark in homes else self._things(mark)
+            matching = self._actors(mark, homes[mark]) if mark in homes else self._things(mark)
             options = {
                 one.entity.id: _ANY_NAME
                 + one.probability
                 + one.is_stated
                 + _IN_PLACE * (one.entity.id == mark.entity)
                 + _SAME_ROLE * (one.entity.fine == mark.fine)
-                for one in fitting
+                for one in matching
             }
             best = sorted(options, key=lambda entity: -options[entity])[:MAX_CANDIDATES]
             yield Slot(tuple(marks), {entity: options[entity] for entity in best}, side)
@@ -98,7 +98,7 @@ class SlotFiller:
             return [one for one in things if mark.fine == one.entity.fine or USES.get(mark.fine) == one.use]
         return [one for one in things if one.entity.kind == mark.kind]
 
-    def _bans(self, slots: Sequence[Slot]) -> Iterator[Ban]:
+    def _bans(self, slots: Sequence[Slot]) -> Iterator[ForbiddenPair]:
         """Nobody plays against their own team, or for another."""
         people = [(index, slot) for index, slot in enumerate(slots) if slot.marks[0].kind == "Person"]
         for index, slot in enumerate(slots):
@@ -116,4 +116,4 @@ class SlotFiller:
                         or team in scored[actor].teams
                     )
                     if plays_for if slot.side == "opponent" else teams and not plays_for:
-                        yield Ban(other, actor, index, team)
+                        yield ForbiddenPair(other, actor, index, team)

@@ -88,8 +88,8 @@ def _shared_role(roles: Sequence[str]) -> str | None:
     """The shortest wording of the role that nearly all of these end in."""
     nouns = Counter(lexicon.role_noun(role.split()[-1]) for role in roles)
     noun, count = next(iter(nouns.most_common(1)), (None, 0))
-    fitting = [role for role in roles if noun and role.endswith(noun)]
-    return min(fitting, key=len) if fitting and count >= _AGREED * len(roles) else None
+    matching = [role for role in roles if noun and role.endswith(noun)]
+    return min(matching, key=len) if matching and count >= _AGREED * len(roles) else None
 
 
 def _backed(

@@ -17,7 +17,7 @@ from cutline.captions.text.sentence import Edit, Sentence
 from cutline.captions.weigh.name_probabilities import least_chance
 from cutline.captions.weigh.scored_names import PLACES, Names, Scored
 from cutline.core.spelling import digest, squash
-from cutline.graph.qcv import EXACT_SLOTS, Ban, validate
+from cutline.graph.qcv import EXACT_SLOTS, ForbiddenPair, validate
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import regions_of, state_at
 from cutline.models.text.villages import place_words
@@ -227,7 +227,7 @@ class SettingScorer:
         chains = [{one.head for one in self.splitter.split(other).phrases} for other in scene]
         heads = [one.phrase.head or "" for one in places]
         bans = [
-            Ban(first, heads[first], second, heads[second])
+            ForbiddenPair(first, heads[first], second, heads[second])
             for first, second in combinations(range(len(places)), 2)
             if not (places[first].stated and places[second].stated)
             and not any({heads[first], heads[second]} <= chain for chain in chains)

@@ -8,7 +8,7 @@ from typing import Any
 from cutline.captions.brief.brief import Brief, BriefName, Template
 from cutline.captions.text.finishing import ALT_TEXT_LENGTH
 from cutline.core.spelling import printable
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 
 INSTRUCTIONS = f"""\
 You write the caption of one photo for a photo desk. You get the picture and a JSON record of facts.
@@ -54,7 +54,7 @@ class Reply:
     action: str = ""
 
 
-def facts_of(brief: Brief, forgotten: Forgotten) -> dict[str, Any]:
+def facts_of(brief: Brief, forgotten: ForgottenNames) -> dict[str, Any]:
     """The brief as it is sent. It has no id, path or position, and no text with a forgotten name."""
 
     def person(one: BriefName) -> dict[str, object]:

@@ -102,7 +102,7 @@ def add_chunks(database: Database, job: int, chunks: Sequence[NewChunk], replace
     database.write("workers/chunks_add", job=job, chunks=[chunk.row() for chunk in chunks], replaced=replaced)
 
 
-class ChunkNews(TypedDict, total=False):
+class ChunkUpdate(TypedDict, total=False):
     state: str
     faults: int
     stage: str
@@ -117,7 +117,7 @@ def report(
     running: RunningChunk,
     error: str | None = None,
     suspects: Sequence[str] = (),
-    **chunk: Unpack[ChunkNews],
+    **chunk: Unpack[ChunkUpdate],
 ) -> bool:
     """Set properties of a chunk that is still its worker's. Returns whether that is to go on with it.
 

@@ -81,7 +81,7 @@ class AliasLink:
 
 
 @dataclass(frozen=True)
-class Witness:
+class SenseExample:
     """A post that shows which entity it means by a spelling. `company` holds its tags and other aliases."""
 
     key: str
@@ -143,12 +143,14 @@ def aliases_of_stem(database: Database, stem: str) -> list[str]:
     return [row["key"] for row in database.read("senses/stem_aliases", stem=stem)]
 
 
-def read_witnesses(database: Database, aliases: Sequence[str], chosen: Sequence[str]) -> list[Witness]:
+def read_sense_examples(
+    database: Database, aliases: Sequence[str], chosen: Sequence[str]
+) -> list[SenseExample]:
     """The `chosen` posts, and a fixed sample for each type, so that one more post seldom changes them."""
     rows = database.read(
         "senses/witnesses", aliases=aliases, chosen=chosen, firm=FIRM_WEIGHT, limit=_WITNESSES
     )
-    return [Witness(**row) for row in rows]
+    return [SenseExample(**row) for row in rows]
 
 
 def name_hashtags(database: Database) -> bool:

@@ -14,7 +14,7 @@ _MEMBERSHIPS = ["team", "currentTeam", "club", "currentclub", "nationalTeam"]
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedEntity:
     """`mentions` counts the posts whose words name it, and `tagged` those whose tags do."""
 
     id: str
@@ -84,8 +84,8 @@ def ids_by_alias(database: Database, keys: Iterable[str], kind: Kind | None = No
     """
     found: dict[str, list[str]] = {}
     rows = database.read("entities/entities_by_alias", keys=sorted(set(keys)))
-    fitting = {row["key"] for row in rows if row["kind"] == kind}
-    for row in (row for row in rows if row["kind"] == kind or row["key"] not in fitting):
+    matching = {row["key"] for row in rows if row["kind"] == kind}
+    for row in (row for row in rows if row["kind"] == kind or row["key"] not in matching):
         found.setdefault(row["key"], []).append(row["id"])
     return found
 
@@ -104,11 +104,13 @@ def entity_types(database: Database) -> dict[str, Kind]:
     return {row["type"]: row["kind"] for row in database.read("entities/entity_types")}
 
 
-def search_entities(database: Database, text: str, kind: Kind | None, skip: int, limit: int) -> list[Listed]:
+def search_entities(
+    database: Database, text: str, kind: Kind | None, skip: int, limit: int
+) -> list[ListedEntity]:
     parts = list(filter(None, map(squash, text.replace(",", " ").split())))
     keys = {"key": squash(text), "words": parts, "longest": max(parts, key=len, default="")}
     rows = database.read("entities/entities_search", **keys, kind=kind, skip=skip, limit=limit)
-    return [Listed(**row) for row in rows]
+    return [ListedEntity(**row) for row in rows]
 
 
 def merged_names(database: Database, rulings: Iterable[Ruling]) -> dict[str, str]:

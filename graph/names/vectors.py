@@ -24,7 +24,7 @@ class Similar:
 
 
 @dataclass(frozen=True)
-class Alike:
+class SimilarEntity:
     name: str
     type: str | None
     similarity: float
@@ -78,9 +78,9 @@ def similar(database: Database, name: str, limit: int) -> list[Similar]:
     return [Similar(row["name"], row["type"], row["similarity"]) for row in rows]
 
 
-def entities_like(database: Database, entity: str, limit: int) -> list[Alike] | None:
+def entities_like(database: Database, entity: str, limit: int) -> list[SimilarEntity] | None:
     """None until the entity has a vector."""
     found = database.read("vectors/entity_vector", id=entity)
     if not (found and database.read("vectors/vectors_indexed")):
         return None
-    return [Alike(**row) for row in database.read("vectors/vectors_near", limit=limit, **found[0])]
+    return [SimilarEntity(**row) for row in database.read("vectors/vectors_near", limit=limit, **found[0])]

@@ -43,7 +43,7 @@ class EventProgress:
 
 
 @dataclass(frozen=True)
-class Located:
+class SheetPost:
     """`stale` marks a draft that is to be made again."""
 
     key: str
@@ -53,11 +53,11 @@ class Located:
     event: Event | None
 
 
-def locate(database: Database, ref: str) -> Located:
+def locate(database: Database, ref: str) -> SheetPost:
     if not (rows := database.read("review/posts_by_ref", ref=ref)):
         raise NotFound("The library has no such photo.")
     event = rows[0].pop("event")
-    return Located(**rows[0], event=Event.of(event) if event else None)
+    return SheetPost(**rows[0], event=Event.of(event) if event else None)
 
 
 def totals(database: Database) -> tuple[int, int]:

@@ -17,7 +17,7 @@ Change = Literal["original", "drafted", "accepted", "edited", "restored", "undon
 
 
 @dataclass(frozen=True)
-class Step:
+class UndoStep:
     """One decision. `frames` are the keys of all the posts that it was made for."""
 
     editor: str
@@ -50,7 +50,7 @@ class FieldEntry:
 
 
 @dataclass(frozen=True)
-class Naming:
+class BoxLabel:
     """An editor's word on whose face or number a box of the picture holds."""
 
     name: str
@@ -77,11 +77,11 @@ class Review:
 
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    steps: tuple[Step, ...] = ()
+    steps: tuple[UndoStep, ...] = ()
     history: tuple[HistoryEntry, ...] = ()
     wording: str | None = None
     listed: tuple[str, ...] = ()
-    namings: tuple[Naming, ...] = ()
+    namings: tuple[BoxLabel, ...] = ()
     event_name: str | None = None
     replacements: tuple[Replacement, ...] = ()
     followers: tuple[str, ...] = ()

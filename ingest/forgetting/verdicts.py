@@ -31,7 +31,7 @@ COURTESIES = (*_SPOUSES, "mr", "ms", "miss")
 
 
 @dataclass(frozen=True)
-class Judged:
+class JudgedFinding:
     finding: Finding
     verdict: Verdict
 
@@ -83,7 +83,7 @@ class MentionJudge:
     def is_spared(self, post: Post, finding: Finding) -> bool:
         return bool(self._spared and self._spared & marks(post, finding))
 
-    def judge(self, passages: Iterable[Passage], post: Post | None = None) -> list[Judged]:
+    def judge(self, passages: Iterable[Passage], post: Post | None = None) -> list[JudgedFinding]:
         """The passages are read together, as those of one photo."""
         found = [one for text in passages for one in self._findings(text, post)]
         spared = {one for one in found if post and self.is_spared(post, one)}
@@ -113,7 +113,7 @@ class MentionJudge:
                 return "doubtful"
             return "goes" if named else "doubtful" if rivals else "open"
 
-        return [Judged(one, verdict(one)) for one in found]
+        return [JudgedFinding(one, verdict(one)) for one in found]
 
     def _findings(self, text: Passage, post: Post | None) -> list[Finding]:
         found = self.finder.findings(text)

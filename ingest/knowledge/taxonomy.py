@@ -48,8 +48,8 @@ class Taxonomy:
         if not votes or (len(votes) == 2 and votes[0][1] == votes[1][1]):
             return None, None
         kind = votes[0][0]
-        fitting = [name for name in kinds if kinds[name] in (kind, None) and name not in _ROOTS]
-        return kind, max(fitting, key=self._specificity, default=None)
+        matching = [name for name in kinds if kinds[name] in (kind, None) and name not in _ROOTS]
+        return kind, max(matching, key=self._specificity, default=None)
 
     def _lineage(self, name: str) -> list[str]:
         lineage = [name]

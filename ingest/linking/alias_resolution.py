@@ -175,18 +175,18 @@ def _with_resource(
     """Link to the one best-ranked resource with this label whose type does not contradict the posts."""
     kind = winner(reading.kinds) or "Miscellaneous"
     sure = reading.kinds.get(kind, 0) >= 1
-    fitting = []
+    matching = []
     for resource in resources:
         known, fine = taxonomy.classify(resource.classes)
         clashes = known not in (None, kind) and (sure or known == "Person")
         # One word is too little to go on, unless the posts agree on what sort of thing it is.
         slight = len(reading.name.split()) == 1 and (known != kind or kind in ("Person", "Miscellaneous"))
         if not (clashes or slight):
-            fitting.append((resource.rank, resource.id, resource.name, known, fine))
-    fitting.sort(key=lambda found: found[:2])
-    if not fitting or (len(fitting) > 1 and fitting[0][0] == fitting[1][0]):
+            matching.append((resource.rank, resource.id, resource.name, known, fine))
+    matching.sort(key=lambda found: found[:2])
+    if not matching or (len(matching) > 1 and matching[0][0] == matching[1][0]):
         return reading
-    rank, identifier, name, known, fine = fitting[0]
+    rank, identifier, name, known, fine = matching[0]
     _add(reading.kinds, known, _KB_WEIGHT**2)
     _add(reading.fines, known and fine and f"{known}:{fine}", _KB_WEIGHT**2 * (2 if known == "Person" else 1))
     stem = reading.stem

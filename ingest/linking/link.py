@@ -23,7 +23,7 @@ from cutline.graph.names.alias_merging import (
     linker_has_work,
     merge_aliases,
     name_hashtags,
-    read_witnesses,
+    read_sense_examples,
     sweep_entities,
     ungrouped_aliases,
     unweighed_aliases,
@@ -96,7 +96,7 @@ def _group_aliases(
             readings = {one.key: _READING.validate_json(one.reading) for one in aliases if one.reading}
             links = {one.key: AliasLink(one.key, (), None) for one in aliases}
             for identifier, members in group(stem, readings).items():
-                senses = senses_of(identifier, members, rulings, partial(read_witnesses, database))
+                senses = senses_of(identifier, members, rulings, partial(read_sense_examples, database))
                 resource = winner({one.resource: one.written for one in members.values() if one.resource})
                 entities += [(one, resource if one.id == identifier else None) for one in senses.entities]
                 # The kinds are part of the link, because they decide what is paired and what is related.
@@ -115,7 +115,9 @@ def _link_posts(
     def chooser(stem: str) -> SenseChooser:
         aliases = aliases_of_stem(database, stem)
         placed = placed_photos(aliases, rulings)
-        return SenseChooser(frozenset(aliases), read_witnesses(database, aliases, sorted(placed)), placed)
+        return SenseChooser(
+            frozenset(aliases), read_sense_examples(database, aliases, sorted(placed)), placed
+        )
 
     done, total = 0, count_unlinked(database)
     decisions = read_keyword_decisions(database) if total else {}

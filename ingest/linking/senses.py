@@ -11,7 +11,7 @@ from typing import TypeVar
 from cutline.core.dates import DAY, UNDATED
 from cutline.core.records import FIRM_WEIGHT, Entity, Kind, Mention
 from cutline.core.spelling import digest
-from cutline.graph.names.alias_merging import Sense, Witness
+from cutline.graph.names.alias_merging import Sense, SenseExample
 from cutline.graph.names.co_occurrence import Meaning
 from cutline.graph.names.name_decisions import Ruling
 from cutline.ingest.linking.alias_resolution import AliasMeaning, describe, total_kinds, winner
@@ -24,7 +24,7 @@ _SAME_WEEK, _SAME_YEARS, _LONG_AFTER = 7 * DAY, 730 * DAY, 3_650 * DAY
 _LEAST_STRENGTH = 1.0
 
 T = TypeVar("T")
-ReadWitnesses = Callable[[Sequence[str], Sequence[str]], list[Witness]]
+ReadWitnesses = Callable[[Sequence[str], Sequence[str]], list[SenseExample]]
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def _with_namesakes(
     senses: Senses,
     person: Entity,
     numbers: Sequence[int],
-    witnesses: Sequence[Witness],
+    witnesses: Sequence[SenseExample],
     placed: Mapping[str, int],
 ) -> Senses:
     """The first keeps the person's id. A keyword alone does not say which is meant."""
@@ -101,7 +101,7 @@ def _with_namesakes(
     return Senses(entities, by_alias, senses.basis)
 
 
-def _namesake(witness: Witness, placed: Mapping[str, int]) -> int | None:
+def _namesake(witness: SenseExample, placed: Mapping[str, int]) -> int | None:
     return placed.get(witness.key) if placed else witness.born
 
 
@@ -119,7 +119,7 @@ class SenseChooser:
     """For the spellings of one stem."""
 
     aliases: frozenset[str]
-    witnesses: Sequence[Witness]
+    witnesses: Sequence[SenseExample]
     placed: Mapping[str, int]
 
     def choose(
@@ -128,13 +128,13 @@ class SenseChooser:
         """For the first of `mentions`. The others are the post's other uses of these spellings."""
         firm = sorted((one for one in mentions if one.weight >= FIRM_WEIGHT), key=lambda one: -one.weight)
         shown = mentions[0] if mentions[0].weight >= FIRM_WEIGHT else next(iter(firm), None)
-        fitting = [one for one in meanings if shown and shown.kind in one.sense.kinds]
-        if post.key in self.placed and not fitting:
-            fitting = [one for one in meanings if one.kind == "Person"]
-        fitting = fitting or self._of_likeliest_kind(post, mentions[0], meanings)
-        if len(fitting) == 1:
-            return fitting[0]
-        by_number = {one.sense.namesake: one for one in fitting}
+        matching = [one for one in meanings if shown and shown.kind in one.sense.kinds]
+        if post.key in self.placed and not matching:
+            matching = [one for one in meanings if one.kind == "Person"]
+        matching = matching or self._of_likeliest_kind(post, mentions[0], meanings)
+        if len(matching) == 1:
+            return matching[0]
+        by_number = {one.sense.namesake: one for one in matching}
         born = None if self.placed else next((one.born for one in mentions if one.born), None)
         number = self.placed.get(post.key) or born
         if number is None:
@@ -142,7 +142,7 @@ class SenseChooser:
                 at: [one for one in self.witnesses if _namesake(one, self.placed) == at] for at in by_number
             }
             number = self._clear_winner(post, {at: found for at, found in witnesses.items() if at})
-        return by_number.get(number) or by_number.get(UNDECIDED) or fitting[0]
+        return by_number.get(number) or by_number.get(UNDECIDED) or matching[0]
 
     def _of_likeliest_kind(
         self, post: MentionContext, mention: Mention, meanings: Sequence[Meaning]
@@ -160,7 +160,7 @@ class SenseChooser:
         return [one for one in meanings if one.kind == (kind or main)]
 
     def _clear_winner(
-        self, post: MentionContext, witnesses: Mapping[T, Sequence[Witness]], least: int = 1
+        self, post: MentionContext, witnesses: Mapping[T, Sequence[SenseExample]], least: int = 1
     ) -> T | None:
         """Only what one of them has, and the others lack, speaks for it."""
         company = {
@@ -180,7 +180,7 @@ class SenseChooser:
         return max(scores, key=scores.__getitem__) if best >= least and best > 2 * second else None
 
 
-def _gap(time: float, witnesses: Iterable[Witness]) -> float:
+def _gap(time: float, witnesses: Iterable[SenseExample]) -> float:
     """To the nearest. Where a date is missing, it is one that speaks neither for nor against."""
     gaps = [abs(time - one.time) for one in witnesses if one.time > UNDATED and time > UNDATED]
     return min(gaps, default=_SAME_YEARS)

@@ -29,7 +29,7 @@ class TrainingSet:
     store: FeatureStore
     held_out: bool
     nearness: Tensor | None = None
-    broadening: Hypernyms | None = None
+    hypernyms: Hypernyms | None = None
 
     def __len__(self) -> int:
         return len(self.captions)
@@ -44,9 +44,7 @@ class TrainingSet:
         return draw.sample(batches, len(batches))
 
     def batch(self, captions: Sequence[TrainingCaption]) -> TrainingBatch:
-        varied = [
-            self.broadening.vary(one.words) if self.broadening else (one.words, PAD) for one in captions
-        ]
+        varied = [self.hypernyms.vary(one.words) if self.hypernyms else (one.words, PAD) for one in captions]
         words = _padded([[START, *sentence, END] for sentence, _ in varied], PAD)
         withheld = torch.tensor([word for _, word in varied])
         nearness = None

@@ -83,16 +83,16 @@ class TrainingLoop:
     @classmethod
     def resumed(cls, plan: Schedule, device: torch.device, file: Path) -> "TrainingLoop":
         saved = Checkpoint.load(file)
-        fitting = cls(saved.network(), plan, device, file)
-        fitting._average.load_state_dict(saved.groups["average"])
-        fitting._best = saved.groups.get("best", {})
-        fitting._place = replace(
+        loop = cls(saved.network(), plan, device, file)
+        loop._average.load_state_dict(saved.groups["average"])
+        loop._best = saved.groups.get("best", {})
+        loop._place = replace(
             _TrainingState(**saved.notes), history=[Epoch(**one) for one in saved.notes["history"]]
         )
-        state = fitting._optimiser.state_dict()
+        state = loop._optimiser.state_dict()
         state["state"] = {int(name): dict(group) for name, group in saved.groups.items() if name.isdigit()}
-        fitting._optimiser.load_state_dict(state)
-        return fitting
+        loop._optimiser.load_state_dict(state)
+        return loop
 
     @property
     def history(self) -> list[Epoch]:

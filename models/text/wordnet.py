@@ -78,7 +78,7 @@ _NATIONAL = {"inhabitant", "native", "natural_language", "nation"}
 
 
 @dataclass(frozen=True)
-class Bearer:
+class NamedThing:
     """One thing that has a name. The first of `names` is its usual one."""
 
     names: tuple[str, ...]
@@ -141,7 +141,7 @@ class WordNet:
         senses = self._senses(entry := noun.lower().replace(" ", "_"))
         return bool(senses) and entry.title().encode() in senses[0][4:] and b"@i" in senses[0]
 
-    def bearers(self, name: str) -> list[Bearer]:
+    def bearers(self, name: str) -> list[NamedThing]:
         """The things that have this proper name, the best known first."""
         entry = name.replace(" ", "_")
         found = []
@@ -150,7 +150,7 @@ class WordNet:
             classes = [self._synset(sense[at + 1]) for at, field in enumerate(sense) if field == b"@i"]
             if classes and any(one.lower() == entry.lower() and not one.islower() for one in spellings):
                 names = tuple(one.replace("_", " ") for one in spellings)
-                found.append(Bearer(names, frozenset().union(*map(self._broader, classes))))
+                found.append(NamedThing(names, frozenset().union(*map(self._broader, classes))))
         return found
 
     def is_ordinary(self, word: str) -> bool:

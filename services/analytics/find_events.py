@@ -22,7 +22,7 @@ from cutline.graph.names.entity_lookup import merged_names
 from cutline.graph.names.name_decisions import read_rulings
 from cutline.graph.posts.post_store import StoredPost, all_posts
 from cutline.graph.review.edit_history import Review, read_reviews, write_reviews
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.models.event_clustering import EventPoint, find_events, rarities
 from cutline.models.text.gazetteer import town_at
 from cutline.services.analytics.event_names import NAME_LENGTH, NamingFeatures, commonest, event_name
@@ -78,7 +78,7 @@ def rename_event(store: GraphStore, identifier: str, name: str) -> None:
     database, name = store.database, " ".join(name.split())
     if len(name) > NAME_LENGTH or (name and not squash(name)):
         raise CutlineError(f"An event's name has letters or digits, and up to {NAME_LENGTH} characters.")
-    if Forgotten.of(database).named_in(name):
+    if ForgottenNames.of(database).named_in(name):
         raise CutlineError("This library has been told to forget that person.")
     with store.folder.lock("events"), store.writing():
         keys = posts_of(database, event_with(database, identifier))

@@ -17,7 +17,7 @@ from cutline.core.progress import Say
 from cutline.core.spelling import digest
 from cutline.graph.posts.post_store import stored_posts
 from cutline.graph.review.stored_draft import StoredReply
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.models.chat.batch_files import BATCH_WRITER, AnswerFiles
 from cutline.models.chat.conversation import ChatModel
 from cutline.models.chat.reply_cache import CachedModel, ReplyCache
@@ -86,7 +86,7 @@ def chosen_model(workspace: Workspace) -> ChatModel | None:
 
 def reply_cache(workspace: Workspace, source: str) -> ReplyCache:
     """A model may know a forgotten name by itself, and the library must not hold it."""
-    forgotten = Forgotten.of(workspace.database)
+    forgotten = ForgottenNames.of(workspace.database)
     return ReplyCache(workspace.folder.replies, workspace.settings.cache_mb, source, forgotten.named_in)
 
 

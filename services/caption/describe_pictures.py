@@ -10,7 +10,7 @@ from cutline.core.caption_request import Request
 from cutline.core.errors import Problem, Report
 from cutline.graph.posts.post_store import StoredPost, stored_posts
 from cutline.graph.review.edit_history import FieldEntry, FieldName, Review, now, write_reviews
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.models.chat.conversation import ChatModel
 from cutline.models.detection.cached_detectors import CachedDetectors
 from cutline.models.detection.detections import TextLine
@@ -84,7 +84,7 @@ def _by_model(
         writing.ask(one.post, alt_text.INSTRUCTIONS, alt_text.question_about(one.source), True)
         for one in posts
     ]
-    drafts, forgotten = {}, Forgotten.of(workspace.database)
+    drafts, forgotten = {}, ForgottenNames.of(workspace.database)
     for stored, wait in zip(posts, waits, strict=True):
         found = alt_text.parse_answer(answer := wait(), stored.source, workspace.taggers.wordnet)
         if found.alt_text and not forgotten.named_in(found.alt_text):
@@ -126,7 +126,7 @@ def _stored(store: GraphStore, drafts: dict[str, list[FieldEntry]]) -> list[Desc
     reviews: dict[str, Review] = {}
     rows = []
     with store.writing():
-        forgotten = Forgotten.of(store.database)
+        forgotten = ForgottenNames.of(store.database)
         for key, stored in stored_posts(store.database, list(drafts)).items():
             review, texts = stored.review, dict[FieldName, str]()
             for draft in drafts[key]:

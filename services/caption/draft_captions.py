@@ -42,7 +42,7 @@ from cutline.models.training_runs import Family, Runs
 from cutline.models.vision.cached_models import Vision
 from cutline.models.vision.picture_cache import PictureCache, file_version
 from cutline.services.caption.chat_model import open_writing
-from cutline.services.caption.journal import Drafted, open_journal
+from cutline.services.caption.journal import JournalEntry, open_journal
 from cutline.services.caption.picture_reading import open_picture_reader
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
@@ -171,7 +171,7 @@ def stored_drafts(
     report: Report,
     model: ChatModel | None = None,
     again: bool = False,
-) -> Iterator[Drafted]:
+) -> Iterator[JournalEntry]:
     """With `again`, they replace only drafts that are still out of date, and a chosen model's words may
     stand.
     """
@@ -202,7 +202,7 @@ def draft_groups(
     report: Report,
     model: ChatModel | None = None,
     keeps: bool = False,
-) -> Iterator[list[Drafted]]:
+) -> Iterator[list[JournalEntry]]:
     """A post that has a human caption is drafted as if it had none. `model` replaces the chosen one.
 
     Each group is weighed while a chosen model writes the one before it.
@@ -215,7 +215,7 @@ def draft_groups(
         def captioner(worded: Request) -> Method:
             return stack.enter_context(open_captioner(workspace, graph, worded, report, writing))
 
-        def start(group: Sequence[str]) -> Callable[[], list[Drafted]]:
+        def start(group: Sequence[str]) -> Callable[[], list[JournalEntry]]:
             photos = workspace.linked_photos(graph, group)
             for key in sorted(set(group) - {photo.post.key for photo in photos}):
                 report(Problem("the library", key, "the photo has been replaced since it was selected"))
@@ -230,7 +230,7 @@ def draft_groups(
                 for worded in dict.fromkeys(asked.values())
             ]
 
-            def finish() -> list[Drafted]:
+            def finish() -> list[JournalEntry]:
                 plain = {one.caption.key: one for wait in started for one in wait()}
                 return [
                     steered_draft(workspace, graph, one, request, steered[one.post.key], report, writing)
@@ -243,7 +243,7 @@ def draft_groups(
 
         workspace.progress("Captioning", done := 0, len(keys))
         ahead = math.ceil(workspace.settings.vision_requests / GROUP) if writing and writing.model else 0
-        waiting: deque[Callable[[], list[Drafted]]] = deque()
+        waiting: deque[Callable[[], list[JournalEntry]]] = deque()
         for at in range(0, len(keys), GROUP):
             waiting.append(start(keys[at : at + GROUP]))
             while len(waiting) > (ahead if at + GROUP < len(keys) else 0):
@@ -259,7 +259,7 @@ def steered_draft(
     review: Review,
     report: Report,
     writing: AsyncWriter | None,
-) -> Drafted:
+) -> JournalEntry:
     """Under the photo's own mask and its shoot's, as well as the run's."""
     own = photo_request(workspace.database, photo.post.key, request, review)
     with open_captioner(workspace, graph, own, report, writing, review) as captioner:
@@ -286,14 +286,16 @@ def _steered(request: Request, review: Review) -> Request:
     return request.model_copy(update={"include": include, "exclude": (*request.exclude, *review.exclude)})
 
 
-def _drafted(folder: LibraryFolder, graph: GraphReader, outcome: Outcome, request: Request) -> Drafted:
+def _drafted(folder: LibraryFolder, graph: GraphReader, outcome: Outcome, request: Request) -> JournalEntry:
     """A run goes by its name, which a backup keeps."""
     model = request.model and Runs(folder.path).name_of(Path(request.model))
     more = {"reasons": outcome.reasons, "made": now(), "request": request.model_dump() | {"model": model}}
-    return Drafted(outcome.caption, stored_evidence(graph, outcome) | more)
+    return JournalEntry(outcome.caption, stored_evidence(graph, outcome) | more)
 
 
-def _save(store: GraphStore, drafts: Sequence[Drafted], begun: LibraryRecord, again: bool = False) -> None:
+def _save(
+    store: GraphStore, drafts: Sequence[JournalEntry], begun: LibraryRecord, again: bool = False
+) -> None:
     database, stored = store.database, {one.row.key: one.stored() for one in drafts}
     with store.writing():
         wanted = stale_among(database, stored, unverified=True) if again else stored

@@ -14,7 +14,7 @@ from cutline.core.errors import Problem
 from cutline.graph.review.stored_draft import StoredDraft
 
 
-class Drafted(NamedTuple):
+class JournalEntry(NamedTuple):
     row: Caption
     evidence: dict[str, Any]  # The other fields of `StoredDraft`.
 
@@ -22,7 +22,7 @@ class Drafted(NamedTuple):
         return StoredDraft(**self.row.to_dict(), **self.evidence)
 
 
-_LINE: TypeAdapter[Drafted | Problem] = TypeAdapter(Drafted | Problem)
+_LINE: TypeAdapter[JournalEntry | Problem] = TypeAdapter(JournalEntry | Problem)
 _KEPT_SECONDS = 7 * 86_400
 
 
@@ -30,7 +30,7 @@ class Journal:
     def __init__(self, stream: BinaryIO | None) -> None:
         self._stream = stream
 
-    def replay(self) -> Iterator[Drafted | Problem]:
+    def replay(self) -> Iterator[JournalEntry | Problem]:
         """A line that a kill has cut short is dropped."""
         if not (stream := self._stream):
             return
@@ -42,7 +42,7 @@ class Journal:
                 yield entry
         stream.truncate(whole)
 
-    def add(self, entry: Drafted | Problem) -> None:
+    def add(self, entry: JournalEntry | Problem) -> None:
         if self._stream:
             self._stream.write(_LINE.dump_json(entry) + b"\n")
             self._stream.flush()

@@ -18,11 +18,11 @@ _MOST = 64
 
 @contextmanager
 def prefetching_pictures(
-    folder: LibraryFolder, settings: Settings, order: CaptionRun
+    folder: LibraryFolder, settings: Settings, run: CaptionRun
 ) -> Iterator[Callable[[Post], None]]:
     """Gives what is to be told of each post. It only fills the cache: the draft reports any fault."""
-    asked, only = 0, None if order.only is None else set(order.only)
-    sees = order.request.vision and order.request.method != "paper"
+    asked, only = 0, None if run.only is None else set(run.only)
+    sees = run.request.vision and run.request.method != "paper"
 
     def embed(path: str) -> None:
         if is_fetched(SIGLIP_MODEL):

@@ -63,7 +63,7 @@ class WriterChoice:
 
 
 @dataclass(frozen=True)
-class Trial:
+class WriterTrial:
     """`models` are those that the server lists. Without `written`, `failure` says why."""
 
     choice: WriterChoice
@@ -86,7 +86,7 @@ def outside_host(url: str) -> str | None:
     return None if host == "localhost" else host
 
 
-def try_writer(workspace: Workspace, choice: WriterChoice) -> Trial:
+def try_writer(workspace: Workspace, choice: WriterChoice) -> WriterTrial:
     """Only the key is stored, so that no page has to hold it. With no model named, the only one is taken."""
     if choice.key:
         keys = saved_keys(workspace.folder) | {choice.url: choice.key}
@@ -98,13 +98,15 @@ def try_writer(workspace: Workspace, choice: WriterChoice) -> Trial:
                 asyncio.run(_server(workspace.folder, workspace.settings, choice, _LISTING_SECONDS).models())
             )
         except NoAnswer as cause:
-            return Trial(choice, failure=f"The server did not list its models, as {cause}.")
+            return WriterTrial(choice, failure=f"The server did not list its models, as {cause}.")
         if len(models) != 1:
-            return Trial(choice, models, failure="Choose a model that can see pictures, and try again.")
+            return WriterTrial(choice, models, failure="Choose a model that can see pictures, and try again.")
         choice = replace(choice, model=models[0])
     graph, problems = GraphReader(workspace.linked()), list[Problem]()
     if not (photos := graph.photos(sample_picture(workspace.database))):
-        return Trial(choice, models, failure="The library has no photo to try it on. Add a shoot first.")
+        return WriterTrial(
+            choice, models, failure="The library has no photo to try it on. Add a shoot first."
+        )
     server = _server(workspace.folder, workspace.settings, choice, workspace.settings.vision_seconds)
     with MODELS, open_writing(workspace, Request(), problems.append, server) as writing:
         rows = []
@@ -113,9 +115,9 @@ def try_writer(workspace: Workspace, choice: WriterChoice) -> Trial:
                 rows.append(captioner.caption(photos[0]).caption)
     built_in, written = rows
     if written.writer:
-        return Trial(choice, models, built_in, written)
+        return WriterTrial(choice, models, built_in, written)
     why = problems[-1].cause if problems else (written.reason or "").partition(", so ")[0]
-    return Trial(choice, models, built_in, failure=f"{why[:1].upper()}{why[1:]}.")
+    return WriterTrial(choice, models, built_in, failure=f"{why[:1].upper()}{why[1:]}.")
 
 
 def choose_writer(workspace: Workspace, choice: WriterChoice | None) -> None:

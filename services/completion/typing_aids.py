@@ -29,7 +29,7 @@ from cutline.core.errors import CutlineError, NotFound
 from cutline.core.records import Member, Post
 from cutline.graph.library_record import read_library
 from cutline.graph.posts.post_store import StoredPost
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.services.caption.draft_captions import MODELS, open_captioner, open_vision, photo_request
 from cutline.services.completion.library_corpus import LibraryCorpus
 from cutline.services.library.workspace import Workspace
@@ -48,7 +48,7 @@ class TypingContext:
     outcome: Outcome
     style: HouseStyle
     mask: Mask
-    forgotten: Forgotten
+    forgotten: ForgottenNames
     corpus: Corpus
     features: PhotoFeatures
     members: Sequence[Member]
@@ -72,7 +72,7 @@ class Offers:
 
 
 @dataclass(frozen=True)
-class Start:
+class StartingCaption:
     """A neighbour's caption, adapted. `source` is that photo's id."""
 
     caption: AdaptedCaption
@@ -110,7 +110,7 @@ class TypingAids:
             people = [one for one in kept.people.offers(typed) if not kept.prepared.forbids(one.text)]
             return Offers(kept.completer.complete(typed, following), people)
 
-    def start(self, photo: str, source: str | None = None) -> Start:
+    def start(self, photo: str, source: str | None = None) -> StartingCaption:
         """From the caption of the post `source`, or else from the closest that a person wrote."""
         workspace, prepared = self._workspace, self.prepared(photo)
         graph, context = prepared.graph, prepared.outcome.context
@@ -139,7 +139,7 @@ class TypingAids:
                     prepared.parser,
                     prepared.forbids,
                 )
-                return Start(adapter.adapted(other), other.post.id)
+                return StartingCaption(adapter.adapted(other), other.post.id)
 
     def prepared(self, photo: str, within: float = 0) -> TypingContext:
         return self._current(photo, within).prepared
@@ -192,7 +192,7 @@ class TypingAids:
             outcome,
             style,
             captioner.mask,
-            Forgotten.of(workspace.database),
+            ForgottenNames.of(workspace.database),
             corpus,
             features,
             members,

@@ -25,7 +25,7 @@ from cutline.graph.names.entity_lookup import (
     search_entities,
     senses_beside,
 )
-from cutline.graph.names.vectors import Alike, entities_like
+from cutline.graph.names.vectors import SimilarEntity, entities_like
 from cutline.graph.review.post_cards import Card, cards
 from cutline.graph.time_span import moment
 from cutline.ingest.linking.senses import UNDECIDED
@@ -35,13 +35,13 @@ _SIMILAR = 8
 
 
 @dataclass(frozen=True)
-class Period:
+class PeriodCount:
     period: str
     photos: int
 
 
 @dataclass(frozen=True)
-class Profile:
+class EntityProfile:
     """`photos` is one page of the `total`. `similar` is None until the entity has a vector."""
 
     id: str
@@ -50,8 +50,8 @@ class Profile:
     type: str
     aliases: list[Alias]
     relations: list[Relation]
-    similar: list[Alike] | None
-    timeline: list[Period]
+    similar: list[SimilarEntity] | None
+    timeline: list[PeriodCount]
     total: int
     photos: list[Card]
     learned: list[LearnedRelation]
@@ -79,11 +79,11 @@ def entity_named(database: Database, text: str) -> str:
     raise CutlineError(f"The library has no name like {text!r}{f'; it has {near}' if near else ''}.")
 
 
-def profile_of(database: Database, identifier: str, skip: int, limit: int) -> Profile:
+def profile_of(database: Database, identifier: str, skip: int, limit: int) -> EntityProfile:
     entity = load_entity(database, identifier)
     times, keys = posts_naming(database, identifier, skip, limit)
     senses = senses_beside(database, identifier)
-    return Profile(
+    return EntityProfile(
         id=entity.id,
         name=entity.name,
         kind=entity.kind,
@@ -100,7 +100,7 @@ def profile_of(database: Database, identifier: str, skip: int, limit: int) -> Pr
     )
 
 
-def _timeline(times: Sequence[float]) -> list[Period]:
+def _timeline(times: Sequence[float]) -> list[PeriodCount]:
     """By day, month, year or decade, with the empty periods between."""
     if not times:
         return []
@@ -119,4 +119,4 @@ def _timeline(times: Sequence[float]) -> list[Period]:
     counts: Counter[str] = Counter()
     for day in sorted({*days, *range(first, last, step)}):
         counts[moment(day * DAY).isoformat()[:digits]] += days[day]
-    return [Period(period + "0s" * (digits == 3), photos) for period, photos in counts.items()]
+    return [PeriodCount(period + "0s" * (digits == 3), photos) for period, photos in counts.items()]

@@ -20,7 +20,7 @@ from cutline.graph.names.keyword_decisions import (
     replace_keyword_decisions,
 )
 from cutline.graph.names.name_decisions import read_rulings, replace_rulings
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.formats.tables.keyword_table import COLUMNS, KeywordRow, keyword_rows
 from cutline.ingest.text.keyword_names import as_name
@@ -153,7 +153,7 @@ def check_meanings(database: Database, meanings: Mapping[str, str | None]) -> di
 
 
 def _check_remembered(database: Database, meanings: Mapping[str, str | None]) -> None:
-    forgotten = Forgotten.of(database)
+    forgotten = ForgottenNames.of(database)
     if gone := next((one for one, meaning in meanings.items() if meaning and forgotten.named_in(one)), None):
         raise CutlineError(f"The library was told to forget {gone}.")
 

@@ -58,13 +58,17 @@ def evaluate_model(
     if (describer.config.backbone.regions == "file") != bool(regions):
         raise CutlineError("Give --regions for a model that was trained with it, and for no other.")
     workspace.folder.identity()
-    material = TrainingData(workspace, file, images or (own_images if file == own_file else None), report)
-    if split in (None, "test") and not material.has_splits and file != own_file:  # As COCO's files are.
-        split, tested, known = "test", material.examples, []
+    training_data = TrainingData(
+        workspace, file, images or (own_images if file == own_file else None), report
+    )
+    if split in (None, "test") and not training_data.has_splits and file != own_file:  # As COCO's files are.
+        split, tested, known = "test", training_data.examples, []
     else:
-        split, tested = _split(material, split)
-        known = [one for one in material.examples if one.split == "train"]
-    wanted = {one.image: texts for one, texts in _references(material, tested, describer.config) if one.image}
+        split, tested = _split(training_data, split)
+        known = [one for one in training_data.examples if one.split == "train"]
+    wanted = {
+        one.image: texts for one, texts in _references(training_data, tested, describer.config) if one.image
+    }
     photos = {one.image: one.id for one in tested if one.image and one.image in wanted}
     captions = _captions(workspace.folder, workspace.progress, describer, photos, regions, report)
     if not captions:
@@ -76,28 +80,28 @@ def evaluate_model(
         {image: list(map(_unbracketed, wanted[image])) for image in captions},
         {image: _unbracketed(text) for image, text in captions.items()},
     )
-    seen = (text for _, texts in _references(material, known, describer.config) for text in texts)
+    seen = (text for _, texts in _references(training_data, known, describer.config) for text in texts)
     figures = {name: round(value, 1) for name, value in scores.items()} | _diversity(captions.values(), seen)
     return ModelEvaluation(run.name if run else str(checkpoint), split, len(captions), figures, captions)
 
 
-def _split(material: TrainingData, split: Split | None) -> tuple[Split, list[Example]]:
-    present = {one.split for one in material.examples}
+def _split(training_data: TrainingData, split: Split | None) -> tuple[Split, list[Example]]:
+    present = {one.split for one in training_data.examples}
     split = split or ("test" if "test" in present else "val")
     if split not in present:
         raise CutlineError(
-            f"{material.file or 'The library'} has no {split} split; choose another with --split."
+            f"{training_data.file or 'The library'} has no {split} split; choose another with --split."
         )
-    return split, [one for one in material.examples if one.split == split]
+    return split, [one for one in training_data.examples if one.split == split]
 
 
 def _references(
-    material: TrainingData, examples: Sequence[Example], config: NetworkConfig
+    training_data: TrainingData, examples: Sequence[Example], config: NetworkConfig
 ) -> list[tuple[Example, Sequence[str]]]:
     """The first paper's table 2 compares templates with templates."""
     if not config.target:
         return [(one, one.captions) for one in examples]
-    targets = material.templates(examples, config.target, config.least_words).targets
+    targets = training_data.templates(examples, config.target, config.least_words).targets
     return [(one, texts) for one in examples if (texts := list(filter(None, map(targets.get, one.captions))))]
 
 

@@ -16,7 +16,7 @@ from cutline.core.errors import full_disk, is_full_disk
 from cutline.core.folders import move_into_place
 from cutline.core.records import Post
 from cutline.core.spelling import is_position
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.photos.exiftool import read_tags, write_tags
 from cutline.ingest.formats.photos.tagset import WANTED, TagSet, fingerprint
 from cutline.models.vision.picture_cache import file_version
@@ -57,7 +57,7 @@ class FileWriter:
     """Writes photo files. Copies are made in `staging`, so an uploader finds only finished ones."""
 
     def __init__(
-        self, exiftool: Sequence[str], options: ExportOptions, forgotten: Forgotten, staging: Path
+        self, exiftool: Sequence[str], options: ExportOptions, forgotten: ForgottenNames, staging: Path
     ) -> None:
         self._exiftool, self._options, self.forgotten, self._staging = exiftool, options, forgotten, staging
         self._swept: set[Path] = set()

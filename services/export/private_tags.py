@@ -6,7 +6,7 @@ from typing import Any
 
 from cutline.core.records import Post
 from cutline.core.spelling import is_position
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.photos.exiftool import escaped
 from cutline.ingest.formats.photos.tagset import texts_in
 
@@ -16,7 +16,7 @@ _LISTS = (*_KEYWORDS, "PersonInImage")
 
 
 def removals(
-    printed: Mapping[str, Any], post: Post, forgotten: Forgotten, positions: bool, codes: Collection[str]
+    printed: Mapping[str, Any], post: Post, forgotten: ForgottenNames, positions: bool, codes: Collection[str]
 ) -> Iterator[str]:
     """ExifTool's arguments. A list loses the item, a text loses the name, and a structure goes whole."""
 

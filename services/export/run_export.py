@@ -13,7 +13,7 @@ from cutline.graph.database import Database
 from cutline.graph.posts.post_store import in_chunks
 from cutline.graph.posts.selection import EVERYTHING, Selection, stamps
 from cutline.graph.review.edit_history import read_reviews
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.photos.exiftool import exiftool_command
 from cutline.services import arguments
 from cutline.services.caption.caption_files import check_output
@@ -143,7 +143,7 @@ def _withdraw(
 def _writer(workspace: Workspace, options: ExportOptions, images: Sequence[str]) -> PhotoWriter:
     exiftool = exiftool_command(workspace.settings.conda_mirror, workspace.progress)
     files = FileWriter(
-        exiftool, options, Forgotten.of(workspace.database), workspace.folder.path / "run" / "copies"
+        exiftool, options, ForgottenNames.of(workspace.database), workspace.folder.path / "run" / "copies"
     )
     return PhotoWriter(
         files,

@@ -16,7 +16,7 @@ from cutline.core.spelling import squash
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import StoredPost, amend_posts, in_chunks
 from cutline.graph.posts.selection import stamps
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.formats.tables import table_posts
 from cutline.ingest.formats.tables.columns import find_columns
@@ -85,7 +85,7 @@ def write_back(
         if sheet.title in matched
     }
     if output:
-        cleaned = partial(_cleaned, Forgotten.of(database), None if positions else reading)
+        cleaned = partial(_cleaned, ForgottenNames.of(database), None if positions else reading)
         with replacing(output) as file:
             if table.suffix.lower() in WORKBOOKS:
                 _write_workbook(table, sheets, added, cleaned, file)
@@ -137,7 +137,7 @@ def _note_issued(store: GraphStore, photos: Sequence[StoredPost], stamped: Colle
 
 
 def _cleaned(
-    forgotten: Forgotten, reading: ReadOptions | None, sheet: Sheet, cells: Sequence[str]
+    forgotten: ForgottenNames, reading: ReadOptions | None, sheet: Sheet, cells: Sequence[str]
 ) -> list[str]:
     """A row without forgotten names. With a `reading` to find their columns, it has no position either."""
     columns = (
@@ -167,23 +167,23 @@ def _matched(sheet: Sheet, photos: Mapping[str, StoredPost], reading: ReadOption
 
     def found_by(columns: Mapping[str, int], title: str) -> tuple[int, dict[str, int]]:
         rows: dict[str, int] = {}
-        fitting = set()
+        matching = set()
         for at, row in enumerate(sheet.rows):
             identifier = whole_number(cells_of(row, columns, title, at + 1).get("id", ""))
-            if (photo := photos.get(identifier)) and identifier not in fitting and not row.fault:
+            if (photo := photos.get(identifier)) and identifier not in matching and not row.fault:
                 if _fits(photo.post, words(at)):
                     rows[identifier] = at
-                    fitting.add(identifier)
+                    matching.add(identifier)
                 elif columns:  # A row's number alone proves nothing.
                     rows.setdefault(identifier, at)
-        return len(fitting), rows
+        return len(matching), rows
 
     usual = find_columns(sheet.header.cells, reading.columns)
     known = {field: usual[field] for field in ("id", "image") if field in usual}
     others = ({field: at} for field in ("id", "image") for at in range(len(sheet.header.cells)))
     ways = itertools.product((known, {}, *others), dict.fromkeys(("", sheet.title)))
-    fitting, rows = max(itertools.starmap(found_by, ways), key=lambda pair: pair[0])
-    return {sheet.rows[at].end: photos[identifier] for identifier, at in rows.items() if fitting}
+    matching, rows = max(itertools.starmap(found_by, ways), key=lambda pair: pair[0])
+    return {sheet.rows[at].end: photos[identifier] for identifier, at in rows.items() if matching}
 
 
 def _fits(post: Post, row: str) -> bool:

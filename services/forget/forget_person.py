@@ -26,7 +26,7 @@ from cutline.graph.names.name_decisions import (
 from cutline.graph.posts.post_store import StoredPost, all_posts, amend_posts
 from cutline.graph.review.edit_history import Review, review_properties
 from cutline.graph.review.stored_draft import StoredDraft
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.load import Update
 from cutline.services.forget.draft_scan import DraftScanner
 from cutline.services.forget.face_data import forget_face
@@ -75,7 +75,7 @@ def forget(workspace: Workspace, name: str, choices: ForgetChoices) -> ForgetRep
         write_forgotten(database, found.person, target.earlier)
         counts = _sweep(workspace, found, dropped)
         counts["faces"] = faces
-        forgotten = Forgotten.of(database)
+        forgotten = ForgottenNames.of(database)
         for roster in keyed_rosters(database).values():
             if without_forgotten(roster, forgotten) != roster:
                 store_roster(database, roster, forgotten)
@@ -139,7 +139,7 @@ def _sweep(store: GraphStore, found: LibraryScan, dropped: list[str] | None) -> 
     With `dropped`, the photos are written too, and it gets the keys of those to draft again.
     """
     database, stage = store.database, "Counting what would go" if dropped is None else "Removing the name"
-    forgotten, drafted = Forgotten([found.person]), DraftScanner(found)
+    forgotten, drafted = ForgottenNames([found.person]), DraftScanner(found)
     with_occurrences = {one.post.key for one in found.occurrences if one.verdict == "goes"}
     members = (member for roster in read_rosters(database) for member in roster.members)
     counts = Counter(members=sum(forgotten.named_in(member.name) for member in members))
@@ -181,7 +181,10 @@ def _sweep(store: GraphStore, found: LibraryScan, dropped: list[str] | None) -> 
 
 
 def _changes(
-    stored: StoredPost, drafts: Mapping[str, StoredDraft | None], forgotten: Forgotten, drafted: DraftScanner
+    stored: StoredPost,
+    drafts: Mapping[str, StoredDraft | None],
+    forgotten: ForgottenNames,
+    drafted: DraftScanner,
 ) -> Row:
     """A post's properties without the person. A draft that goes, or whose acceptance does, is made again."""
     post, review = stored.post, _review(stored, forgotten, drafted)
@@ -204,7 +207,7 @@ def _changes(
     return changes | {"draft": draft.to_json(), "sure": draft.sureness, "stale": True}
 
 
-def _review(stored: StoredPost, forgotten: Forgotten, drafted: DraftScanner) -> Review:
+def _review(stored: StoredPost, forgotten: ForgottenNames, drafted: DraftScanner) -> Review:
     """Steps go together, since each undoes to the one before. Of the history, only that line goes."""
     review, post = stored.review, stored.post
 

@@ -12,7 +12,7 @@ from cutline.core.shoot_record import MAX_NAME, FileChoice
 from cutline.graph.database import Database
 from cutline.graph.names.knowledge_base import delete_roster, keyed_rosters, roster_key
 from cutline.graph.time_span import moment
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.knowledge.roster_files import read_roster
 from cutline.ingest.knowledge.roster_rows import member
@@ -106,7 +106,7 @@ def change_roster(
     members[places] = [unchanged.get(one, one) for one in typed]
     if not (members or listed.codes):
         raise CutlineError("A roster needs at least one name. To be rid of it, delete it.")
-    if any(Forgotten.of(store.database).named_in(row.get("name")) for row in rows):
+    if any(ForgottenNames.of(store.database).named_in(row.get("name")) for row in rows):
         raise CutlineError("The roster names a person whom this library has been told to forget.")
     roster, kept = keyed_rosters(store.database)[key], dict.fromkeys(members)
     filed = dict.fromkeys((*(one for one in roster.members if one not in roster.added), *roster.removed))
@@ -153,7 +153,7 @@ def _replace(store: GraphStore, key: str, roster: Roster | None) -> str:
         if roster and roster_key(roster) in stored.keys() - {key}:
             raise Conflict("Another roster has the same name, and is for the same photos.")
         if roster:
-            store_roster(database, roster, Forgotten.of(database))
+            store_roster(database, roster, ForgottenNames.of(database))
         if leaves:
             save(database, shoot.but(choices=shoot.choices | {earlier.name: FileChoice(role="unread")}))
         if not roster or roster_key(roster) != key:

@@ -22,7 +22,7 @@ from cutline.graph.names.knowledge_base import (
     write_roster,
 )
 from cutline.graph.review.stale_drafts import mark_all_stale
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.choose_reader import default_collection
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.knowledge.kb_loading import is_roster, kb_files, load_kb
@@ -67,7 +67,7 @@ def load_knowledge(
             load_kb(database, others, store.progress, problems.append)
             if class_parents(database) != classes:
                 mark_all_aliases(database)
-            drop_resources(database, Forgotten.of(database))
+            drop_resources(database, ForgottenNames.of(database))
     store.linked()
     members = sum(len(roster.members) for roster in rosters.values())
     codes = sum(len(roster.codes) for roster in rosters.values())
@@ -79,7 +79,7 @@ def replace_rosters(database: Database, earlier: Sequence[Roster], rosters: Sequ
 
     The other `earlier` ones go. One that has been edited stays without members, in case its file comes back.
     """
-    stored, forgotten = keyed_rosters(database), Forgotten.of(database)
+    stored, forgotten = keyed_rosters(database), ForgottenNames.of(database)
     going, kept = {roster_key(one): one for one in earlier}, set()
     for roster in rosters:
         namesakes = [
@@ -106,12 +106,12 @@ def _with_edits(roster: Roster, before: Roster) -> Roster:
     )
 
 
-def store_roster(database: Database, roster: Roster, forgotten: Forgotten) -> None:
+def store_roster(database: Database, roster: Roster, forgotten: ForgottenNames) -> None:
     roster = without_forgotten(roster, forgotten)
     write_roster(database, roster, roster_mentions(roster.members))
 
 
-def without_forgotten(roster: Roster, forgotten: Forgotten) -> Roster:
+def without_forgotten(roster: Roster, forgotten: ForgottenNames) -> Roster:
     members, added, removed = (
         tuple(one for one in listed if not forgotten.named_in(one.name))
         for listed in (roster.members, roster.added, roster.removed)
@@ -120,7 +120,7 @@ def without_forgotten(roster: Roster, forgotten: Forgotten) -> Roster:
     return replace(roster, members=members, added=added, removed=removed, codes=codes)
 
 
-def drop_resources(database: Database, forgotten: Forgotten) -> None:
+def drop_resources(database: Database, forgotten: ForgottenNames) -> None:
     """A ship or an airport may have a person's name as a label, and a namesake may have its short form."""
     for labels in all_labels(database) if forgotten.people else ():
         if keys := list(filter(forgotten.is_spelling, labels)):

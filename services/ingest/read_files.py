@@ -13,7 +13,7 @@ from cutline.core.errors import CutlineError, Problem, Report
 from cutline.core.progress import Say
 from cutline.core.records import Post
 from cutline.graph.names.entity_lookup import entity_types
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.choose_reader import check_paths, checked, read_paths, unpacked
 from cutline.ingest.formats.exports.flickr_search import search_flickr
 from cutline.ingest.formats.photos.exiftool import exiftool_command
@@ -29,27 +29,29 @@ from cutline.services.run_options import IngestRun
 _STAGE = "Reading photos"
 
 
-def check_slots(store: GraphStore, intake: IngestRun) -> None:
-    if template := intake.batch.template:
+def check_slots(store: GraphStore, to_ingest: IngestRun) -> None:
+    if template := to_ingest.batch.template:
         check_template(template, lambda: entity_types(store.database) if store.has_graph else ())
 
 
 def read_posts(
-    workspace: Workspace, intake: IngestRun, report: Report, corrections: list[Entry], say: Say
+    workspace: Workspace, to_ingest: IngestRun, report: Report, corrections: list[Entry], say: Say
 ) -> Iterator[Post]:
     """The paths are checked at once. Rows that correct a caption are added to `corrections`."""
-    check_paths(intake.paths, intake.reading)
-    check_slots(workspace, intake)
+    check_paths(to_ingest.paths, to_ingest.reading)
+    check_slots(workspace, to_ingest)
     url = workspace.settings.flickr_url
-    searched = search_flickr(intake.search, url, _flickr_key()) if intake.search else iter(())
+    searched = search_flickr(to_ingest.search, url, _flickr_key()) if to_ingest.search else iter(())
 
     def posts() -> Iterator[Post]:
         found = (
-            checked(intake.found, copies=True) if intake.found else _read(workspace, intake, searched, say)
+            checked(to_ingest.found, copies=True)
+            if to_ingest.found
+            else _read(workspace, to_ingest, searched, say)
         )
-        if intake.shoot:
+        if to_ingest.shoot:
             found = unless_elsewhere(workspace.database, found)
-        for one in with_corrections(workspace.database, found, not intake.collection, say):
+        for one in with_corrections(workspace.database, found, not to_ingest.collection, say):
             if isinstance(one, Problem):
                 report(one)
             elif isinstance(one.content, Post):
@@ -60,15 +62,15 @@ def read_posts(
     return posts()
 
 
-def _read(workspace: Workspace, intake: IngestRun, searched: Iterator[Found], say: Say) -> Iterator[Found]:
+def _read(workspace: Workspace, to_ingest: IngestRun, searched: Iterator[Found], say: Say) -> Iterator[Found]:
     progress, home = workspace.progress, workspace.folder.uploads.resolve()
     with workspace.folder.lock("unpack"):
-        paths, problems = unpacked(intake.paths, workspace.folder.unpacked)
+        paths, problems = unpacked(to_ingest.paths, workspace.folder.unpacked)
     yield from problems
     uploaded = [path for path in paths if path.resolve().is_relative_to(home)]
     others = [path for path in paths if path not in uploaded]
-    row_keys = row_keys_of(workspace.database, intake)
-    uploads = reader_of(intake, uploaded, row_keys) if uploaded else None
+    row_keys = row_keys_of(workspace.database, to_ingest)
+    uploads = reader_of(to_ingest, uploaded, row_keys) if uploaded else None
     tables = [one.path for one in uploads.files if one.role == "table"] if uploads else []
     total, done, looked = announce_reading(workspace.folder, [*(tables or uploaded), *others], say), 0, 0
     progress(_STAGE, 0, total)
@@ -81,8 +83,8 @@ def _read(workspace: Workspace, intake: IngestRun, searched: Iterator[Found], sa
         return reader(files)
 
     with closing(tag_reader(workspace)) as reader:
-        kept = read_uploads(workspace.database, intake, uploads, tags_of) if uploads else ()
-        given = row_keys.keyed(read_paths(others, intake.collection, tags_of, intake.reading))
+        kept = read_uploads(workspace.database, to_ingest, uploads, tags_of) if uploads else ()
+        given = row_keys.keyed(read_paths(others, to_ingest.collection, tags_of, to_ingest.reading))
         for one in chain(checked(kept, copies=True), checked(chain(given, searched), copies=True)):
             yield one
             done += isinstance(one, Entry) and isinstance(one.content, Post)
@@ -92,7 +94,7 @@ def _read(workspace: Workspace, intake: IngestRun, searched: Iterator[Found], sa
 
 def tag_reader(workspace: Workspace) -> TagReader:
     command = partial(exiftool_command, workspace.settings.conda_mirror, workspace.progress)
-    private = Forgotten.of(workspace.database).may_be_in
+    private = ForgottenNames.of(workspace.database).may_be_in
     return TagReader(workspace.folder.tags, workspace.settings.cache_mb, command, private)
 
 

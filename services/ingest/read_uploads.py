@@ -24,37 +24,37 @@ from cutline.services.shoots.find_shoots import all_records
 _PHOTO = "photo#"
 
 
-def row_keys_of(database: Database, intake: IngestRun) -> RowKeys:
+def row_keys_of(database: Database, to_ingest: IngestRun) -> RowKeys:
     def stored(collection: str) -> list[Post]:
         keys = [one.key for one in shoot_posts(database, collection)]
         return [one.post for chunk in in_chunks(database, keys) for one in chunk]
 
-    return RowKeys(stored, is_shoot=bool(intake.shoot))
+    return RowKeys(stored, is_shoot=bool(to_ingest.shoot))
 
 
-def reader_of(intake: IngestRun, paths: Sequence[Path], row_keys: RowKeys) -> UploadReader:
+def reader_of(to_ingest: IngestRun, paths: Sequence[Path], row_keys: RowKeys) -> UploadReader:
     """With no shoot, somebody has given paths among the uploads."""
     folders = list(
         dict.fromkeys(path.resolve() if path.is_dir() else path.resolve().parent for path in paths)
     )
-    shoot = intake.shoot
+    shoot = to_ingest.shoot
     uploads = shoot.uploads if shoot else [Upload(folder=folder.name) for folder in folders]
     files: list[UploadedFile] = sort_files(folders, shoot.choices if shoot else {})
-    collection = intake.collection or default_collection(paths[0])
-    reading = replace(intake.reading, encoding=None) if shoot else intake.reading
+    collection = to_ingest.collection or default_collection(paths[0])
+    reading = replace(to_ingest.reading, encoding=None) if shoot else to_ingest.reading
     return UploadReader(files, {one.folder for one in uploads if one.is_new}, collection, reading, row_keys)
 
 
 def read_uploads(
-    database: Database, intake: IngestRun, reader: UploadReader, tags: Exiftool
+    database: Database, to_ingest: IngestRun, reader: UploadReader, tags: Exiftool
 ) -> Iterator[Found]:
-    for upload in intake.shoot.uploads if intake.shoot else ():
+    for upload in to_ingest.shoot.uploads if to_ingest.shoot else ():
         yield from upload.left_out if upload.is_new else ()
     found = reader.read(tags)
-    if not (intake.shoot and intake.whole):
+    if not (to_ingest.shoot and to_ingest.whole):
         yield from found
         return
-    own = shoot_posts(database, intake.shoot.collection)
+    own = shoot_posts(database, to_ingest.shoot.collection)
     loose = {one.image: one.key for one in own if one.key.startswith(_PHOTO)}
     for one in found:
         # A photo that was read by itself, and that a row now names, hands its caption on to the row.

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from cutline.captions.rows import Caption
 from cutline.core.folders import LibraryFolder, replacing
 from cutline.core.records import Post
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.read_options import EditedRow
 
 T = TypeVar("T")
@@ -79,7 +79,7 @@ class JobFiles:
 
 
 def forget_in_jobs(
-    library: LibraryFolder, forgotten: Forgotten, tells: Callable[[Mapping[str, Any]], bool]
+    library: LibraryFolder, forgotten: ForgottenNames, tells: Callable[[Mapping[str, Any]], bool]
 ) -> None:
     """Posts lose the names. Drafts and edits are dropped where `tells` holds for their fields."""
     for folder in (library.path / "jobs").glob("[0-9]*"):

@@ -50,7 +50,9 @@ class ChunkSteps:
         """Workers load what has been read while the reading goes on."""
         edits: list[Entry] = []
         late: list[Post] = []
-        posts = _first_of_each(read_posts(self.workspace, self._intake, self.report, edits, self.say), late)
+        posts = _first_of_each(
+            read_posts(self.workspace, self._to_ingest, self.report, edits, self.say), late
+        )
         for rank, chunk in enumerate(iter(lambda: list(islice(posts, CHUNK)), [])):
             content = digest(repr(chunk))
             self._files.posts.put(content, chunk)
@@ -70,7 +72,8 @@ class ChunkSteps:
         wanted = set(self.running.items or ())
         posts = [post for post in self._files.posts.get(self.running.content) if post.key in wanted]
         self._files.loaded.put(
-            self.running.key, list(self.workspace.loader().load(posts, self._intake.batch, self._intake.only))
+            self.running.key,
+            list(self.workspace.loader().load(posts, self._to_ingest.batch, self._to_ingest.only)),
         )
 
     def _link(self) -> None:
@@ -86,10 +89,10 @@ class ChunkSteps:
         complete = all(one.state == "done" for one in chunks)
         loaded = [pair for one in chunks if one.state == "done" for pair in files.loaded.get(one.key)]
         loaded += self.workspace.loader().load(
-            files.posts.get(_LATE) if has_read else (), self._intake.batch, self._intake.only
+            files.posts.get(_LATE) if has_read else (), self._to_ingest.batch, self._to_ingest.only
         )
         edits = [Entry(one.file, one.place, one.row) for one in (files.edits.get(_LATE) if has_read else ())]
-        done = settle(self.workspace, self._intake, loaded, edits, self.report, self.say, complete)
+        done = settle(self.workspace, self._to_ingest, loaded, edits, self.report, self.say, complete)
         if has_read:
             self.say(f"Photos read: {done.posts}. New or changed: {done.written}.")
         if has_read and complete:
@@ -168,11 +171,11 @@ class ChunkSteps:
         return found if options.get("model") else replace(found, request=untrained)
 
     @cached_property
-    def _intake(self) -> IngestRun:
+    def _to_ingest(self) -> IngestRun:
         order = self._order
-        drafted = self._drafting.intake if self.running.kind == "caption" or order.shoot else None
-        intake = drafted or ingest_run(order.paths, self.say, **({} if order.shoot else order.options))
-        return replace(intake, shoot=order.shoot, whole=order.whole)
+        drafted = self._drafting.to_ingest if self.running.kind == "caption" or order.shoot else None
+        to_ingest = drafted or ingest_run(order.paths, self.say, **({} if order.shoot else order.options))
+        return replace(to_ingest, shoot=order.shoot, whole=order.whole)
 
     def _add(self, *chunks: NewChunk) -> None:
         add_chunks(self.workspace.database, self.running.job, chunks)

@@ -57,11 +57,11 @@ class JobSpec(BaseModel):
 
 def submit_ingest(store: GraphStore, paths: Sequence[PathLike], options: Mapping[str, Any], say: Say) -> int:
     order = JobSpec(paths=_full(paths), options=_plain(options))
-    intake = ingest_run(order.paths, say, **order.options)
-    if not (intake.paths or intake.search):
+    to_ingest = ingest_run(order.paths, say, **order.options)
+    if not (to_ingest.paths or to_ingest.search):
         raise CutlineError("An ingest needs a path or a search of Flickr.")
-    check_paths(intake.paths)
-    check_slots(store, intake)
+    check_paths(to_ingest.paths)
+    check_slots(store, to_ingest)
     return _submit(store.database, store.folder, "ingest", order, "read")
 
 
@@ -108,8 +108,8 @@ def _caption_order(
         settings=workspace.settings.model_dump(include=WORDING_SETTINGS),
     )
     drafting = caption_run(workspace.folder.path, order.paths, say, **order.options)
-    if drafting.intake:
-        check_slots(workspace, drafting.intake)
+    if drafting.to_ingest:
+        check_slots(workspace, drafting.to_ingest)
     if model := drafting.request.model:
         order.options["model"] = str(Path(model).absolute())
     check_paths(order.paths)

@@ -47,7 +47,7 @@ class DescribeTask(BaseModel):
     view: View
 
 
-class Result(BaseModel):
+class TaskResult(BaseModel):
     """The entity that a correction has left, the report of a forgetting, or a file to download."""
 
     entity: str | None = None
@@ -69,26 +69,26 @@ def run_task(workspace: Workspace, number: int, order: str, report: Report, say:
     files, database = JobFiles(workspace.folder, number), workspace.database
     match _TASK.validate_json(order):
         case CorrectTask(correction=correction):
-            result = Result(entity=finish(workspace, correction))
+            result = TaskResult(entity=finish(workspace, correction))
             say("The correction is made.")
         case ForgetTask(kind="preview", name=name, choices=choices):
-            result = Result(entity=name, report=preview(workspace, name, choices))
+            result = TaskResult(entity=name, report=preview(workspace, name, choices))
         case ForgetTask(name=name, choices=choices):
-            result = Result(report=(done := forget(workspace, name, choices)))
+            result = TaskResult(report=(done := forget(workspace, name, choices)))
             say(f"Forgotten in {changes(done)}.")
             if done.doubtful:
                 say(f"Doubtful mentions left: {done.doubtful:,}.")
             else:
-                result = Result()
+                result = TaskResult()
         case ExportTask(download=download):
-            result = Result(
+            result = TaskResult(
                 file=write_download(workspace, download, files.made(), report, say),
                 for_editors=download.server_paths,
             )
         case DescribeTask(view=view):
             rows, result = (
                 list(describe(workspace, sheet_keys(database, view, 0, sys.maxsize), report)),
-                Result(),
+                TaskResult(),
             )
             say(f"Alt texts drafted: {sum(bool(row.alt_text) for row in rows):,}.")
         case None:
@@ -98,14 +98,14 @@ def run_task(workspace: Workspace, number: int, order: str, report: Report, say:
     replace_order(database, number, "null")
 
 
-def result_of(store: GraphStore, number: int) -> Result:
+def result_of(store: GraphStore, number: int) -> TaskResult:
     """The report of a forgetting has the person's name, so it is given only once."""
     job, file = one_job(store, number), JobFiles(store.folder, number).made() / _RESULT
     if job.kind not in TASKS:
         raise NotFound(f"Job {number} has no such result.")
     if job.state != "done":
         raise Conflict(f"Job {number} is not done.")
-    result = Result.model_validate_json(file.read_bytes()) if file.exists() else Result()
+    result = TaskResult.model_validate_json(file.read_bytes()) if file.exists() else TaskResult()
     if job.kind == "forget":
         file.unlink(missing_ok=True)
     return result

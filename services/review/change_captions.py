@@ -11,9 +11,16 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Decision
 from cutline.core.spelling import digest, spaced
 from cutline.graph.posts.post_store import StoredPost
-from cutline.graph.review.edit_history import Change, FieldEntry, HistoryEntry, Step, now, review_properties
+from cutline.graph.review.edit_history import (
+    Change,
+    FieldEntry,
+    HistoryEntry,
+    UndoStep,
+    now,
+    review_properties,
+)
 from cutline.graph.review.history import change_of, with_entries
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.choose_reader import MAX_TEXT
 from cutline.ingest.load import Update
 from cutline.services.library.graph_store import GraphStore
@@ -84,7 +91,7 @@ def group_of(keys: Sequence[str]) -> str:
     return digest(repr(sorted(keys)))
 
 
-def check_words(forgotten: Forgotten, text: str | None, alt_text: str | None) -> None:
+def check_words(forgotten: ForgottenNames, text: str | None, alt_text: str | None) -> None:
     if text == "":
         raise CutlineError("The caption is empty.")
     if len(text or "") > MAX_TEXT or len(alt_text or "") > ALT_TEXT_LENGTH:
@@ -108,7 +115,7 @@ def _update(change: CaptionChange, editor: str, when: str) -> Update:
     if change.kind in ("undone", "retracted"):
         steps = steps[:-1]
     elif decision:
-        steps = (*steps, Step(editor, stored.post.decided, decision, change.frames or (stored.post.key,)))
+        steps = (*steps, UndoStep(editor, stored.post.decided, decision, change.frames or (stored.post.key,)))
     else:
         steps = ()
     fields = (*stored.review.fields, *_typed_alt_text(stored, decision, editor, when))

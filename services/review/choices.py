@@ -9,9 +9,9 @@ from cutline.core.errors import Conflict, CutlineError
 from cutline.core.records import Member, Post
 from cutline.core.spelling import squash
 from cutline.graph.database import Database
-from cutline.graph.review.edit_history import Naming, Review
+from cutline.graph.review.edit_history import BoxLabel, Review
 from cutline.graph.review.stored_draft import StoredDraft
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.choose_reader import MAX_NAME
 from cutline.services.review.name_list import drafted_names, is_same_box, offer_of, switches
 
@@ -55,7 +55,7 @@ def with_alternative(review: Review, draft: StoredDraft, number: int) -> Review:
     return replace(review, wording=draft.wordings[number])
 
 
-def with_naming(review: Review, draft: StoredDraft | None, naming: Naming) -> Review:
+def with_naming(review: Review, draft: StoredDraft | None, naming: BoxLabel) -> Review:
     """Whoever was taken to be in that box is switched off, unless they are elsewhere in the picture too.
 
     An empty name says that it is nobody who should be named.
@@ -84,7 +84,7 @@ def check(database: Database, review: Review) -> None:
     terms = (*review.include, *review.exclude)
     if max(len(terms), len(review.namings)) > MAX_TERMS or any(len(term) > MAX_NAME for term in terms):
         raise CutlineError(f"A photo may have {MAX_TERMS} names switched, of {MAX_NAME:,} characters each.")
-    if any(map(Forgotten.of(database).named_in, terms)):
+    if any(map(ForgottenNames.of(database).named_in, terms)):
         raise CutlineError("This library has been told to forget that person.")
 
 

@@ -9,10 +9,10 @@ from cutline.core.records import Decision
 from cutline.core.spelling import spaced
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import StoredPost, stored_posts
-from cutline.graph.review.contact_sheet import Located, locate
+from cutline.graph.review.contact_sheet import SheetPost, locate
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.history import entries_of, original_of
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.text.placeholders import open_gap
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
@@ -32,7 +32,7 @@ from cutline.services.review.refresh import refresh
 
 def decide(
     workspace: Workspace,
-    found: Located,
+    found: SheetPost,
     version: str,
     editor: str,
     text: str | None = None,
@@ -46,7 +46,7 @@ def decide(
     database = workspace.database
     text, alt_text = (None if one is None else " ".join(one.split()) for one in (text, alt_text))
     if (text, alt_text) != (None, None):
-        check_words(Forgotten.of(database), text, alt_text)
+        check_words(ForgottenNames.of(database), text, alt_text)
     if alt_text and not found.pending:
         stored = stored_post(database, found.key)
         if not stored.post.decided and (text or stored.source.text).split() == stored.source.text.split():
@@ -98,7 +98,7 @@ def restore(store: GraphStore, ref: str, version: str, number: int, editor: str)
         entry = dict(enumerate(entries_of(stored), 1)).get(number)
         if not (entry and (caption := entry.caption)):
             raise NotFound("This photo's history has no such caption.")
-        check_words(Forgotten.of(database), caption.text, caption.alt_text)
+        check_words(ForgottenNames.of(database), caption.text, caption.alt_text)
         if caption.state == "draft":
             caption = replace(caption, state="accepted", group=group_of([key]))
         own = entry.change == "original" and caption.text == original_of(stored)

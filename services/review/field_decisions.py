@@ -8,7 +8,7 @@ from cutline.core.errors import Conflict, CutlineError
 from cutline.core.records import State
 from cutline.graph.posts.post_store import stored_posts
 from cutline.graph.review.edit_history import FieldEntry, FieldName, Review, now, write_reviews
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.load import CHUNK
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.optimistic_locking import current_version, has_been_changed
@@ -32,7 +32,7 @@ class FieldChange:
 def decide_fields(store: GraphStore, editor: str, changes: Sequence[FieldChange]) -> int:
     """Save all or none, and return how many posts have changed. A draft's own words count as accepted."""
     database, reviews, stale = store.database, dict[str, Review](), []
-    forgotten = Forgotten.of(database)
+    forgotten = ForgottenNames.of(database)
     with store.writing():
         posts = stored_posts(database, [one.key for one in changes])
         for change in changes:

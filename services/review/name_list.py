@@ -8,13 +8,13 @@ from cutline.captions.rows import Seen
 from cutline.core.boxes import Box
 from cutline.core.records import Entity
 from cutline.core.spelling import squash
-from cutline.graph.review.edit_history import Naming, Review
+from cutline.graph.review.edit_history import BoxLabel, Review
 from cutline.graph.review.post_cards import Card
 from cutline.graph.review.stored_draft import StoredDraft, WeighedName
 
 
 @dataclass(frozen=True)
-class Offer:
+class NameOffer:
     """A name. `text` is its spelling in the caption, if any. A person's own words have no confidence.
 
     `chosen` says that an editor has switched it on or off.
@@ -33,7 +33,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownBox:
     """A face or a number in the picture, and whose it may be. If `said`, the caption names the first."""
 
     seen: Seen
@@ -41,13 +41,13 @@ class Shown:
     said: bool
 
 
-def drafted_names(draft: StoredDraft, review: Review, cards: Mapping[str, Card]) -> list[Offer]:
+def drafted_names(draft: StoredDraft, review: Review, cards: Mapping[str, Card]) -> list[NameOffer]:
     return _people_first(
         [offer_of(one, name.text, review, cards) for name, one in zip(draft.names, draft.cast, strict=True)]
     )
 
 
-def written_names(graph: GraphReader, photo: LinkedPost | None) -> list[Offer]:
+def written_names(graph: GraphReader, photo: LinkedPost | None) -> list[NameOffer]:
     mentions = [pair for pair in (photo.mentions if photo else ()) if pair[1].field == "description"]
     entities = graph.entities([identifier for identifier, _ in mentions])
     spelled: dict[Entity, str] = {}
@@ -55,11 +55,14 @@ def written_names(graph: GraphReader, photo: LinkedPost | None) -> list[Offer]:
         if identifier in entities:
             spelled.setdefault(entities[identifier], mention.text)
     return _people_first(
-        [Offer(one.name, text, one.id, one.kind, one.type, None, None, []) for one, text in spelled.items()]
+        [
+            NameOffer(one.name, text, one.id, one.kind, one.type, None, None, [])
+            for one, text in spelled.items()
+        ]
     )
 
 
-def offer_of(one: WeighedName, text: str | None, review: Review, cards: Mapping[str, Card]) -> Offer:
+def offer_of(one: WeighedName, text: str | None, review: Review, cards: Mapping[str, Card]) -> NameOffer:
     """An editor's word on a box stands in place of what was read there."""
     evidence = [cards[key] for key in one.evidence if key in cards]
     spellings = {squash(one.name), squash(text or one.name)}
@@ -71,19 +74,19 @@ def offer_of(one: WeighedName, text: str | None, review: Review, cards: Mapping[
     named = (_as_seen(each) for each in review.namings if squash(each.name) in spellings)
     chosen = not spellings.isdisjoint(map(squash, (*review.include, *review.exclude)))
     seen = (*named, *read)
-    return Offer(
+    return NameOffer(
         one.name, text, one.entity, one.kind, one.type, one.confidence, one.note, evidence, seen, chosen
     )
 
 
-def switches(names: Sequence[Offer], shortlist: Sequence[Offer], review: Review) -> list[Offer]:
+def switches(names: Sequence[NameOffer], shortlist: Sequence[NameOffer], review: Review) -> list[NameOffer]:
     """People first. Once a name is switched, each keeps its place, so that its key means it again."""
     offers = {squash(one.name): one for one in _people_first([*names, *shortlist])}
     said = {*offers, *(squash(one.text) for one in names if one.text)}
     for term in (*review.listed, *review.include, *review.exclude):
         if squash(term) not in said:
             chosen = squash(term) in map(squash, (*review.include, *review.exclude))
-            offers.setdefault(squash(term), Offer(term, None, None, None, "", None, None, [], (), chosen))
+            offers.setdefault(squash(term), NameOffer(term, None, None, None, "", None, None, [], (), chosen))
     places = {squash(name): at for at, name in enumerate(review.listed)}
     ordered = sorted(offers, key=lambda key: places.get(key, len(places)))
     asked = set(map(squash, review.include))
@@ -95,11 +98,11 @@ def switches(names: Sequence[Offer], shortlist: Sequence[Offer], review: Review)
     ]
 
 
-def boxes_of(offers: Sequence[Offer], review: Review) -> list[Shown]:
+def boxes_of(offers: Sequence[NameOffer], review: Review) -> list[ShownBox]:
     """A box whose person is switched off stays, so that it can be corrected again."""
-    found = [Shown(seen, [one.name], bool(one.text)) for one in offers for seen in one.seen]
-    found += [Shown(_as_seen(one), [one.name] * bool(one.name), False) for one in review.namings]
-    boxes: list[Shown] = []
+    found = [ShownBox(seen, [one.name], bool(one.text)) for one in offers for seen in one.seen]
+    found += [ShownBox(_as_seen(one), [one.name] * bool(one.name), False) for one in review.namings]
+    boxes: list[ShownBox] = []
     for one in found:
         if not (same := next((each for each in boxes if is_same_box(each.seen.box, one.seen.box)), None)):
             boxes.append(one)
@@ -112,11 +115,11 @@ def is_same_box(one: Sequence[float], other: Sequence[float]) -> bool:
     return Box(*one).meets(Box(*other))
 
 
-def _as_seen(naming: Naming) -> Seen:
+def _as_seen(naming: BoxLabel) -> Seen:
     thing = "face" if naming.kind == "region" else naming.kind
     said = f"an editor has {'confirmed' if naming.name else 'set aside'} this {thing}"
     return Seen(naming.kind, said, naming.box, ())
 
 
-def _people_first(offers: Sequence[Offer]) -> list[Offer]:
+def _people_first(offers: Sequence[NameOffer]) -> list[NameOffer]:
     return sorted(offers, key=lambda one: one.kind != "Person")

@@ -6,7 +6,7 @@ from cutline.core.errors import Conflict, NotFound
 from cutline.core.spelling import digest
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import StoredPost, stored_posts
-from cutline.graph.review.edit_history import Step
+from cutline.graph.review.edit_history import UndoStep
 
 _PART = 12
 
@@ -39,7 +39,7 @@ def is_draft_shown(version: str, text: str) -> bool:
     return version.partition(".")[2] == digest(text)[:_PART]
 
 
-def last_step(stored: StoredPost) -> Step | None:
+def last_step(stored: StoredPost) -> UndoStep | None:
     """None if the decision came in the photo's own file."""
     return next((step for step in stored.review.steps[-1:] if step.after == stored.post.decided), None)
 

@@ -8,14 +8,14 @@ from cutline.captions.graph_reader import GraphReader, LinkedPost
 from cutline.core.spelling import spaced
 from cutline.graph.analytics.stored_events import Event
 from cutline.graph.posts.post_store import shooter
-from cutline.graph.review.contact_sheet import Located
+from cutline.graph.review.contact_sheet import SheetPost
 from cutline.graph.review.post_cards import Card, cards_by_key
 from cutline.models.text.lexicon import noun_forms
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.review.history import Version, versions_of
 from cutline.services.review.name_list import (
-    Offer,
-    Shown,
+    NameOffer,
+    ShownBox,
     boxes_of,
     drafted_names,
     offer_of,
@@ -27,7 +27,7 @@ from cutline.services.review.provenance import alt_text_entry, caption_provenanc
 
 
 @dataclass(frozen=True)
-class Thing:
+class MaskWeight:
     """What the masked model sees, its weight in the mask, and whether the caption says it."""
 
     text: str
@@ -63,22 +63,24 @@ class Photo:
     writer: str | None
     tokens: int
     borrowed: Card | None
-    names: list[Offer]
-    shortlist: list[Offer]
-    rivals: list[Offer]
-    things: list[Thing]
+    names: list[NameOffer]
+    shortlist: list[NameOffer]
+    rivals: list[NameOffer]
+    things: list[MaskWeight]
     include: tuple[str, ...]
     exclude: tuple[str, ...]
     roster: list[str]
     burst: list[Frame]
-    switches: list[Offer]  # The names, the shortlist and what is switched off, in the order of their keys.
+    switches: list[
+        NameOffer
+    ]  # The names, the shortlist and what is switched off, in the order of their keys.
     alternatives: tuple[str, ...]
     history: list[Version]
-    boxes: list[Shown]
+    boxes: list[ShownBox]
     steered: bool  # An editor has made choices for its drafts.
 
 
-def photo_of(store: GraphStore, found: Located) -> Photo:
+def photo_of(store: GraphStore, found: SheetPost) -> Photo:
     database = store.database
     stored, graph = stored_post(database, found.key), GraphReader(database)
     post, review = stored.post.completed(), stored.review
@@ -120,7 +122,7 @@ def photo_of(store: GraphStore, found: Located) -> Photo:
         shortlist=shortlist,
         rivals=[one for one in rivals if one not in shortlist],
         things=[
-            Thing(one.text, round(one.weight, 2), _says(caption or "", one.text))
+            MaskWeight(one.text, round(one.weight, 2), _says(caption or "", one.text))
             for one in (pending.entities if pending else ())
         ],
         include=review.include,

@@ -11,9 +11,9 @@ from cutline.core.errors import Conflict
 from cutline.core.spelling import words
 from cutline.graph.library_record import LibraryRecord
 from cutline.graph.names.knowledge_base import read_rosters
-from cutline.graph.review.contact_sheet import Located, locate
+from cutline.graph.review.contact_sheet import SheetPost, locate
 from cutline.graph.review.draft_store import write_steered
-from cutline.graph.review.edit_history import Naming, Review, decisions_are_unlinked
+from cutline.graph.review.edit_history import BoxLabel, Review, decisions_are_unlinked
 from cutline.graph.review.stored_draft import StoredDraft
 from cutline.services import arguments
 from cutline.services.caption.chat_model import open_writing
@@ -36,7 +36,7 @@ def steer(
     method: MethodName | None = None,
     vision: bool | None = None,
     alternative: int | None = None,
-    naming: Naming | None = None,
+    naming: BoxLabel | None = None,
 ) -> list[str]:
     """Draft this photo with the options of its last draft, and with an editor's new choices.
 
@@ -77,7 +77,7 @@ def steer(
     return [one for one in asked if not (Mask.is_type(one) or said.issuperset(words(one)))]
 
 
-def fresh_photo(workspace: Workspace, found: Located) -> Photo:
+def fresh_photo(workspace: Workspace, found: SheetPost) -> Photo:
     """A stale draft is made again before it is shown."""
     if found.stale:
         refresh(workspace, [found.key])

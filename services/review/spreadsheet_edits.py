@@ -6,7 +6,7 @@ from functools import partial
 from cutline.core.errors import CutlineError, Problem, Report, one_line
 from cutline.core.records import Decision
 from cutline.graph.posts.post_store import StoredPost, stored_posts
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.photos.tagset import fingerprint
 from cutline.ingest.formats.read_options import EditedRow, Entry
 from cutline.ingest.load import CHUNK
@@ -41,7 +41,7 @@ def apply_corrections(store: GraphStore, entries: Sequence[Entry], report: Repor
         if isinstance(row := entry.content, EditedRow) and rows.setdefault(row.key, (entry, row))[1] != row:
             report(Problem(entry.file, entry.place, f"the photo has another row, {rows[row.key][0].place}"))
     database, keys = store.database, list(rows)
-    group, forgotten = group_of(keys), Forgotten.of(database)
+    group, forgotten = group_of(keys), ForgottenNames.of(database)
     written: dict[str, bool] = {}
     causes: dict[str, str] = {}
 

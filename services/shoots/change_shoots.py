@@ -18,7 +18,7 @@ from cutline.core.spelling import squash
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import stored_posts
 from cutline.graph.posts.shoot_records import read_records, sample_posts, write_record
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.choose_reader import default_collection
 from cutline.ingest.formats.read_options import Entry
 from cutline.ingest.formats.tables.columns import FIELDS
@@ -113,7 +113,7 @@ def changed(store: GraphStore, shoot: ShootRecord, changes: Changes) -> ShootRec
         fault = error.errors()[0]
         raise CutlineError(f"The shoot's {fault['loc'][0]}: {fault['msg']}.") from error
     check_details(store, details)
-    details = _without(details, Forgotten.of(store.database))
+    details = _without(details, ForgottenNames.of(store.database))
     outdated = details != shoot.details and bool(sample_posts(store.database, shoot.collection, 1))
     return shoot.but(details=details, changed=shoot.changed or outdated)
 
@@ -186,14 +186,14 @@ def keep_upload(
     return save(store.database, shoot)
 
 
-def forget_in_shoots(database: Database, forgotten: Forgotten) -> None:
+def forget_in_shoots(database: Database, forgotten: ForgottenNames) -> None:
     for shoot in read_records(database):
         name = f"Shoot {shoot.id}" if forgotten.named_in(shoot.name) else shoot.name
         if (kept := shoot.but(name=name, details=_without(shoot.details, forgotten))) != shoot:
             write_record(database, kept)
 
 
-def _without(details: Details, forgotten: Forgotten) -> Details:
+def _without(details: Details, forgotten: ForgottenNames) -> Details:
     kept = {
         name: [one for one in value if not forgotten.named_in(one)] if isinstance(value, list) else None
         for name, value in details

@@ -17,7 +17,7 @@ from cutline.services.library.workspace import Workspace
 from cutline.services.run_options import CaptionRun, request_of
 from cutline.services.shoots.change_shoots import save
 from cutline.services.shoots.find_shoots import record_of, with_facts
-from cutline.services.shoots.shoot_options import folders_of, intake_for, options_of
+from cutline.services.shoots.shoot_options import folders_of, ingest_run_for, options_of
 
 
 def submit_drafting(workspace: Workspace, identifier: str) -> int:
@@ -33,11 +33,11 @@ def drafting_for(
 ) -> CaptionRun:
     """`paths` are added to the shoot, and are read where they lie."""
     check_idle(store.database, shoot)
-    intake = intake_for(store, shoot := with_facts(store.database, shoot))
-    reading = replace(reading, date_order=intake.reading.date_order, century=intake.reading.century)
+    to_ingest = ingest_run_for(store, shoot := with_facts(store.database, shoot))
+    reading = replace(reading, date_order=to_ingest.reading.date_order, century=to_ingest.reading.century)
     request = request_of(store.folder.path, **options_of(shoot, reads=False))
     return CaptionRun(
-        replace(intake, paths=[*intake.paths, *paths], reading=reading), request, EVERYTHING, None
+        replace(to_ingest, paths=[*to_ingest.paths, *paths], reading=reading), request, EVERYTHING, None
     )
 
 

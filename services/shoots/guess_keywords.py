@@ -12,7 +12,7 @@ from cutline.graph.database import Database
 from cutline.graph.names.alias_merging import Vote
 from cutline.graph.posts.post_store import alias_uses
 from cutline.ingest.annotate import Annotator
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.knowledge.taxonomy import Taxonomy
 from cutline.ingest.linking.alias_resolution import weigh, winner
 from cutline.models.text.taggers import Taggers
@@ -34,7 +34,7 @@ def guess_keywords(
     database: Database, taggers: Taggers, posts: Sequence[Post], members: Sequence[Member]
 ) -> list[GuessedKeyword]:
     """The commonest. What the library knows of a keyword comes before what these photos show."""
-    forgotten = Forgotten.of(database)
+    forgotten = ForgottenNames.of(database)
     having: dict[str, list[Post]] = defaultdict(list)
     spellings: dict[str, str] = {}
     for post in posts:

@@ -14,7 +14,7 @@ from cutline.core.spelling import squash
 from cutline.graph.database import Database
 from cutline.graph.names.knowledge_base import read_rosters
 from cutline.graph.posts.shoot_records import sample_posts
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.read_options import Found
 from cutline.ingest.formats.tables.columns import AND, all_columns
 from cutline.ingest.formats.tables.table_posts import sheets_of
@@ -28,7 +28,7 @@ from cutline.services.shoots.change_shoots import shares_table
 from cutline.services.shoots.find_shoots import all_records
 from cutline.services.shoots.guess_keywords import GuessedKeyword, guess_keywords
 from cutline.services.shoots.settle_shoot import roster_files, roster_of
-from cutline.services.shoots.shoot_options import intake_for
+from cutline.services.shoots.shoot_options import ingest_run_for
 
 ROWS = 20_000  # So many rows and photos are looked at.
 PHOTOS = 100
@@ -81,10 +81,10 @@ class Preview:
 
 
 def preview(workspace: Workspace, shoot: ShootRecord) -> Preview:
-    database, intake = workspace.database, intake_for(workspace, shoot)
+    database, to_ingest = workspace.database, ingest_run_for(workspace, shoot)
     notes = list(_likenesses(workspace.database, shoot))
-    intake = replace(intake, reading=replace(intake.reading, say=notes.append))
-    reader = reader_of(intake, intake.paths, row_keys_of(database, intake))
+    to_ingest = replace(to_ingest, reading=replace(to_ingest.reading, say=notes.append))
+    reader = reader_of(to_ingest, to_ingest.paths, row_keys_of(database, to_ingest))
     with closing(tag_reader(workspace)) as tags:
         rows = list(islice(reader.read_tables(), ROWS))
         frames = islice(reader.read_photos(tags, PHOTOS), ROWS) if len(rows) < ROWS else ()
@@ -97,8 +97,8 @@ def preview(workspace: Workspace, shoot: ShootRecord) -> Preview:
         *(one for one in found if isinstance(one, Problem)),
     ]
     read = [one.content for one in found if not isinstance(one, Problem) and isinstance(one.content, Post)]
-    forgotten = Forgotten.of(database)
-    posts = [replace(post, batch=intake.batch) for post in read] or sample_posts(
+    forgotten = ForgottenNames.of(database)
+    posts = [replace(post, batch=to_ingest.batch) for post in read] or sample_posts(
         database, shoot.collection, PHOTOS
     )
     members = [
@@ -120,7 +120,7 @@ def preview(workspace: Workspace, shoot: ShootRecord) -> Preview:
         sum(bool(post.caption) for post in read),
         len(problems),
         [_named(one, workspace.folder.uploads) for one in problems[:_PROBLEMS]],
-        list(dict.fromkeys(_without_folders(note, intake.paths) for note in notes)),
+        list(dict.fromkeys(_without_folders(note, to_ingest.paths) for note in notes)),
         guess_keywords(workspace.database, workspace.taggers, posts, members),
     )
 
@@ -148,7 +148,7 @@ def columns_chosen(file: UploadedFile, fields: Mapping[str, str]) -> dict[str, s
 
 
 def _file(
-    file: UploadedFile, reader: UploadReader, members: Sequence[Member], forgotten: Forgotten
+    file: UploadedFile, reader: UploadReader, members: Sequence[Member], forgotten: ForgottenNames
 ) -> FilePreview:
     return FilePreview(
         file.key,
@@ -165,7 +165,7 @@ def _file(
     )
 
 
-def _columns(file: UploadedFile, forgotten: Forgotten) -> list[Column]:
+def _columns(file: UploadedFile, forgotten: ForgottenNames) -> list[Column]:
     found = _roster_columns(file, file.choice.columns) if file.role == "roster" else _table_columns(file)
     columns: dict[str, Column] = {}
     for heading, field, cells in found:

@@ -20,9 +20,11 @@ def options_of(shoot: ShootRecord, reads: bool = True) -> dict[str, Any]:
     return options | (reading | {"collection": shoot.collection} if reads else {})
 
 
-def intake_for(store: GraphStore, shoot: ShootRecord) -> IngestRun:
+def ingest_run_for(store: GraphStore, shoot: ShootRecord) -> IngestRun:
     """With the folders of its uploads as the paths."""
-    return replace(_intake(store.folder, shoot), paths=folders_of(store, shoot), shoot=shoot, whole=True)
+    return replace(
+        _unscoped_run(store.folder, shoot), paths=folders_of(store, shoot), shoot=shoot, whole=True
+    )
 
 
 def folders_of(store: GraphStore, shoot: ShootRecord) -> list[Path]:
@@ -30,8 +32,10 @@ def folders_of(store: GraphStore, shoot: ShootRecord) -> list[Path]:
 
 
 def check_details(store: GraphStore, details: Details) -> None:
-    check_slots(store, _intake(store.folder, ShootRecord(id="", collection="", name="", details=details)))
+    check_slots(
+        store, _unscoped_run(store.folder, ShootRecord(id="", collection="", name="", details=details))
+    )
 
 
-def _intake(folder: LibraryFolder, shoot: ShootRecord) -> IngestRun:
-    return cast(IngestRun, caption_run(folder.path, [folder.uploads], unsaid, **options_of(shoot)).intake)
+def _unscoped_run(folder: LibraryFolder, shoot: ShootRecord) -> IngestRun:
+    return cast(IngestRun, caption_run(folder.path, [folder.uploads], unsaid, **options_of(shoot)).to_ingest)

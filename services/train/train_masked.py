@@ -50,11 +50,11 @@ def train_masked(
     job = TrainingJob(workspace, file, options, backbone, weights, report, say)
     if paper:
         job.note("What still differs from the paper: " + "; ".join(_differences(options, backbone)) + ".")
-    material = TrainingData(workspace, file, options.images, report)
-    examples = [one for one in material.training(options.all_splits) if one.image]
+    training_data = TrainingData(workspace, file, options.images, report)
+    examples = [one for one in training_data.training(options.all_splits) if one.image]
     with job.features(options.regions) as store:
         examples = job.readable(examples, store)
-        prepared = material.masked(examples)
+        prepared = training_data.masked(examples)
         pairs = [(one, caption) for one in examples for caption in one.captions if prepared.targets[caption]]
         texts = [prepared.targets[caption] for one, caption in pairs if one.split == "train"]
         if not texts:
@@ -90,7 +90,7 @@ def train_masked(
         if masked:
             nearness = nearness_table(list(rows), concepts, job.vectors(options.match_vectors, rows))
 
-        broadening = Hypernyms(concepts, vocabulary, workspace.taggers.wordnet) if steered else None
+        hypernyms = Hypernyms(concepts, vocabulary, workspace.taggers.wordnet) if steered else None
 
         def is_practised(photo: Example) -> bool:
             return all(key_of(word) not in unpractised for text in photo.captions for word in tokens(text))
@@ -106,7 +106,7 @@ def train_masked(
                 if one.split == split and (not unpractised or is_practised(one))
             ]
             return TrainingSet(
-                found, store, split == "val", nearness, broadening if split == "train" else None
+                found, store, split == "val", nearness, hypernyms if split == "train" else None
             )
 
         def begin() -> CaptionNetwork:

@@ -18,7 +18,7 @@ from cutline.models.neural.word_vectors import Vectors, start_from, width_of
 from cutline.models.training_runs import Runs
 from cutline.services.library.workspace import Workspace
 from cutline.services.train.sizes import sizes_for
-from cutline.services.train.training_data import Prepared, TrainingData
+from cutline.services.train.training_data import PreparedTargets, TrainingData
 from cutline.services.train.training_job import TrainingJob, TrainingReport, choose_encoder
 from cutline.services.train.training_options import TemplateOptions
 
@@ -39,9 +39,9 @@ def train_template(
         job.note(
             "What still differs from the paper: " + "; ".join(_differences(least, backbone.encoder)) + "."
         )
-    material = TrainingData(workspace, file, options.images, report)
-    examples = material.training(options.all_splits)
-    prepared = material.templates(examples, target, least)
+    training_data = TrainingData(workspace, file, options.images, report)
+    examples = training_data.training(options.all_splits)
+    prepared = training_data.templates(examples, target, least)
     _review(job, prepared, least, slotted=target in ("coarse", "fine"))
     with job.features() as store:
         examples = job.readable(
@@ -104,7 +104,7 @@ def _base(folder: LibraryFolder, options: TemplateOptions) -> Checkpoint | None:
     return base
 
 
-def _review(job: TrainingJob, prepared: Prepared, least: int, slotted: bool) -> None:
+def _review(job: TrainingJob, prepared: PreparedTargets, least: int, slotted: bool) -> None:
     total, kept = len(prepared.targets), list(filter(None, prepared.targets.values()))
     if not kept:
         raise CutlineError(f"No caption to train on has {least} words or more; lower --min-words.")

@@ -37,7 +37,7 @@ Prepare = Callable[[Sequence[AnnotatedPost]], Sequence[tuple[str, Sequence[str],
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PreparedTargets:
     """For each caption, the text to learn ("" for none), its nouns and their uses; and each slot's type."""
 
     targets: dict[str, str]
@@ -78,7 +78,7 @@ class TrainingData:
         tested = (replace(one, split="train") for one in self.examples if all_splits and one.split == "test")
         return [*(one for one in self.examples if one.split != "test"), *tested]
 
-    def templates(self, examples: Sequence[Example], target: Target, least: int) -> Prepared:
+    def templates(self, examples: Sequence[Example], target: Target, least: int) -> PreparedTargets:
         def prepare(sources: Sequence[AnnotatedPost]) -> list[tuple[str, list[str], list[Triple]]]:
             return [
                 (text, [], [])
@@ -87,7 +87,7 @@ class TrainingData:
 
         return self._prepared(examples, f"{target} {least}", prepare)
 
-    def masked(self, examples: Sequence[Example]) -> Prepared:
+    def masked(self, examples: Sequence[Example]) -> PreparedTargets:
         def prepare(sources: Sequence[AnnotatedPost]) -> list[tuple[str, list[str], list[Triple]]]:
             texts = list(map(masked_target, sources))
             parses = self._workspace.taggers.english.parse([SLOT.sub("X", text) for text in texts])
@@ -95,15 +95,15 @@ class TrainingData:
 
         return self._prepared(examples, "masked, with uses", prepare)
 
-    def _prepared(self, examples: Sequence[Example], purpose: str, prepare: Prepare) -> Prepared:
+    def _prepared(self, examples: Sequence[Example], purpose: str, prepare: Prepare) -> PreparedTargets:
         """Tagging and parsing take minutes, so the result is kept for the same captions and purpose."""
         captions = sorted({caption for example in examples for caption in example.captions})
         graph = read_counts(self._archive.database) if self._archive else None
         key = digest(repr([version("cutline"), purpose, self.file is None, graph, captions]))
         file = self._workspace.folder.texts / f"{key}.json"
         if file.exists():
-            return Prepared(**json.loads(file.read_bytes()))
-        found, ordinary = Prepared({}, {}, {}), ordinary_words(captions)
+            return PreparedTargets(**json.loads(file.read_bytes()))
+        found, ordinary = PreparedTargets({}, {}, {}), ordinary_words(captions)
         for start in range(0, len(captions), _CHUNK):
             chunk = captions[start : start + _CHUNK]
             if self.file:

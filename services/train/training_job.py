@@ -152,12 +152,12 @@ class TrainingJob:
         with claimed(self._workspace.folder, config.family, recipe, self._file, self._options) as run:
             resume, plot = run.resume_file, run.folder / "curves.png"
             if resume.exists():
-                fitting = TrainingLoop.resumed(plan, self.device, resume)
-                self.say(f"Resuming {run.name} in epoch {len(fitting.history) + 1}.")
+                loop = TrainingLoop.resumed(plan, self.device, resume)
+                self.say(f"Resuming {run.name} in epoch {len(loop.history) + 1}.")
             else:
                 torch.manual_seed(plan.seed)
-                fitting = TrainingLoop(begin(), plan, self.device, resume)
-            history, curves = fitting.history, _Curves(run.name, plot)
+                loop = TrainingLoop(begin(), plan, self.device, resume)
+            history, curves = loop.history, _Curves(run.name, plot)
 
             def on_epoch() -> None:
                 last = history[-1]
@@ -167,9 +167,9 @@ class TrainingJob:
                 )
                 curves.draw_if_due(history)
 
-            fitting.run(train, val or train, self._workspace.progress, on_epoch)
+            loop.run(train, val or train, self._workspace.progress, on_epoch)
             curves.draw(history)
-            groups = {"network": fitting.network.state_dict(), "encoder": self._weights or {}}
+            groups = {"network": loop.network.state_dict(), "encoder": self._weights or {}}
             notes = {"plan": asdict(plan), "history": list(map(asdict, history))}
             Checkpoint(run.model_file, config, notes, groups).save()
             replace(run, finished=time.time()).save()

@@ -18,7 +18,7 @@ _UNFINISHED = "the file is cut short or damaged, and has not changed for a minut
 
 
 @dataclass(frozen=True)
-class Landed:
+class NewFrame:
     """`version` changes with any of the frame's files."""
 
     frame: FileGroup
@@ -45,7 +45,7 @@ class FolderPoller:
         self._folders: dict[str, dict[str, _File]] = {}
         self._unsettled: set[str] = set()
 
-    def new(self, most: int) -> list[Landed]:
+    def new(self, most: int) -> list[NewFrame]:
         """Frames that are new or changed, the latest first. They count as known from here on."""
         found: list[tuple[float, FileGroup]] = []
         for folder, versions in self._listings():
@@ -57,7 +57,7 @@ class FolderPoller:
                 }
                 found += self._changed_frames(Path(folder))
         found.sort(key=lambda pair: -pair[0])
-        taken: list[Landed] = []
+        taken: list[NewFrame] = []
         for _, frame in found:
             if len(taken) < most and (landed := self._whole_part(frame)):
                 self._known[landed.name] = landed.version
@@ -65,7 +65,7 @@ class FolderPoller:
         self._unsettled = {str(frame.files[0].parent) for _, frame in found}
         return taken
 
-    def forget(self, landed: Collection[Landed]) -> None:
+    def forget(self, landed: Collection[NewFrame]) -> None:
         """They could not be dealt with, and are to come again."""
         for one in landed:
             self._known.pop(one.name, None)
@@ -94,14 +94,14 @@ class FolderPoller:
                 if any(one.state != "stalled" for one in states):
                     yield max(one.since for one in states), frame
 
-    def _whole_part(self, frame: FileGroup) -> Landed | None:
+    def _whole_part(self, frame: FileGroup) -> NewFrame | None:
         """A JPEG waits for a sidecar that is on its way, but not for its raw file."""
         pictures, sidecars = (tuple(filter(self._is_whole, one)) for one in (frame.pictures, frame.sidecars))
         if not pictures or any(self._state(file).state == "landing" for file in frame.sidecars):
             return None
         if self._state(frame.pictures[0]).state == "landing":
             return None
-        landed = Landed(part := FileGroup(pictures, sidecars), self._version(part))
+        landed = NewFrame(part := FileGroup(pictures, sidecars), self._version(part))
         return None if self._known.get(landed.name) == landed.version else landed
 
     def _is_whole(self, file: Path) -> bool:

@@ -11,7 +11,7 @@ from cutline.core.sqlite_file import SqliteFile
 from cutline.services.export.outgoing import Gps
 
 
-class WatchOrder(BaseModel):
+class WatchOptions(BaseModel):
     """`copies` is the wire's folder, and `profile` the desk profile of what goes there.
 
     With `send_ready`, drafts that are marked `ready` go there too.
@@ -52,27 +52,27 @@ class WatchFiles:
         """Where copies are made before they go to the wire."""
         return self._folder / "outbox"
 
-    def standing_order(self) -> WatchOrder | None:
+    def saved_options(self) -> WatchOptions | None:
         """The admin takes it up again when it starts."""
         return self._read("order.json")
 
-    def set_standing_order(self, order: WatchOrder | None) -> None:
-        self._write("order.json", order)
+    def set_saved_options(self, options: WatchOptions | None) -> None:
+        self._write("order.json", options)
 
-    def running_order(self) -> WatchOrder | None:
+    def running_options(self) -> WatchOptions | None:
         return self._read("running.json") if self.is_watched else None
 
-    def set_running_order(self, order: WatchOrder) -> None:
-        self._write("running.json", order)
+    def set_running_options(self, options: WatchOptions) -> None:
+        self._write("running.json", options)
 
-    def _read(self, name: str) -> WatchOrder | None:
+    def _read(self, name: str) -> WatchOptions | None:
         file = self._folder / name
-        return WatchOrder.model_validate_json(file.read_bytes()) if file.exists() else None
+        return WatchOptions.model_validate_json(file.read_bytes()) if file.exists() else None
 
-    def _write(self, name: str, order: WatchOrder | None) -> None:
-        if order:
+    def _write(self, name: str, options: WatchOptions | None) -> None:
+        if options:
             self._folder.mkdir(parents=True, exist_ok=True)
-            write_private(self._folder / name, order.model_dump_json())
+            write_private(self._folder / name, options.model_dump_json())
         else:
             (self._folder / name).unlink(missing_ok=True)
 
@@ -85,13 +85,13 @@ def ever_watched(library: LibraryFolder) -> list[str]:
     return [folder.name for folder in _home(library).glob("*")]
 
 
-def current_orders(library: LibraryFolder, standing: bool = True) -> dict[str, WatchOrder]:
+def current_options(library: LibraryFolder, standing: bool = True) -> dict[str, WatchOptions]:
     """Of the watches that run, and of those that the admin will take up, by shoot."""
     watches = {shoot: WatchFiles(library, shoot) for shoot in ever_watched(library)}
     return {
-        shoot: order
+        shoot: options
         for shoot, one in watches.items()
-        if (order := one.running_order() or (one.standing_order() if standing else None))
+        if (options := one.running_options() or (one.saved_options() if standing else None))
     }
 
 

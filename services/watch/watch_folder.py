@@ -19,10 +19,10 @@ from cutline.services.run_options import request_of
 from cutline.services.select_posts import wanted_keys
 from cutline.services.shoots.find_shoots import record_for, with_facts
 from cutline.services.shoots.shoot_options import options_of
-from cutline.services.watch.folder_poller import FolderPoller, Landed
-from cutline.services.watch.read_landed import LandedReader
-from cutline.services.watch.watch_files import WatchFiles, WatchOrder
-from cutline.services.watch.watch_order import check_free
+from cutline.services.watch.folder_poller import FolderPoller, NewFrame
+from cutline.services.watch.read_new_frames import NewFrameReader
+from cutline.services.watch.watch_files import WatchFiles, WatchOptions
+from cutline.services.watch.watch_options import check_free
 from cutline.services.watch.wire import Wire
 
 _POLL_SECONDS = 0.1
@@ -38,24 +38,24 @@ class Watch:
     """`trouble` is what keeps it from working just now. That is said once, and waited out."""
 
     def __init__(
-        self, workspace: Workspace, shoot: ShootRecord, order: WatchOrder, report: Report, say: Say
+        self, workspace: Workspace, shoot: ShootRecord, options: WatchOptions, report: Report, say: Say
     ) -> None:
-        self._workspace, self._shoot, self.order = workspace, shoot, order
+        self._workspace, self._shoot, self.options = workspace, shoot, options
         self._report, self._say = report, say
         self.trouble: str | None = None
         self.tokens = 0  # That a chosen model has used.
-        self._waiting: list[tuple[list[str], list[Landed]]] = []  # Keys to draft, and their frames.
+        self._waiting: list[tuple[list[str], list[NewFrame]]] = []  # Keys to draft, and their frames.
 
     def run(self, stop: Event) -> Generator[Caption, None, None]:
         """Each draft as it is made, until `stop` is set."""
         files = WatchFiles(self._workspace.folder, self._shoot.id)
         with plain_os_errors(), ExitStack() as stack:
             with self._workspace.folder.lock("watches"):
-                check_free(self._workspace.folder, self.order, self._shoot, standing=False)
-                files.set_running_order(self.order)
+                check_free(self._workspace.folder, self.options, self._shoot, standing=False)
+                files.set_running_options(self.options)
                 stack.enter_context(files.lock())
             self._open(files, stack.enter_context(closing(files.ledger())))
-            self._say(f"Watching {self.order.folder} for the shoot {self._shoot.name}.")
+            self._say(f"Watching {self.options.folder} for the shoot {self._shoot.name}.")
             rest = 0.0
             while not stop.wait(rest):
                 start, trouble = time.monotonic(), None
@@ -74,14 +74,17 @@ class Watch:
                 rest = 0 if busy else _LONGEST_REST_SECONDS if trouble else pause
 
     def _open(self, files: WatchFiles, ledger: SqliteFile) -> None:
-        workspace, order, collection = self._workspace, self.order, self._shoot.collection
-        self._ledger, self._reader = ledger, LandedReader(workspace, collection, order.folder, self._left_out)
+        workspace, options, collection = self._workspace, self.options, self._shoot.collection
+        self._ledger, self._reader = (
+            ledger,
+            NewFrameReader(workspace, collection, options.folder, self._left_out),
+        )
         known = {name: value.decode() for name, value in ledger.all(_DRAFTED) if name in self._reader.keys}
         known |= {name: value.decode() for name, value in ledger.all(_PASSED_OVER)}
-        apart = [workspace.folder.path, *filter(None, [order.copies])]
-        self._landings = FolderPoller(order.folder, apart, known, self._report)
-        self._wire = order.copies and Wire(
-            workspace, collection, order, order.copies, files.outbox, ledger, self._report, self._say
+        apart = [workspace.folder.path, *filter(None, [options.copies])]
+        self._landings = FolderPoller(options.folder, apart, known, self._report)
+        self._wire = options.copies and Wire(
+            workspace, collection, options, options.copies, files.outbox, ledger, self._report, self._say
         )
         self._wire_due = 0.0
         with MODELS:
@@ -126,14 +129,14 @@ class Watch:
     def _send(self, drafted: bool) -> bool:
         if not self._wire or not (drafted or self.trouble or time.monotonic() >= self._wire_due):
             return False
-        more = self._wire.send() or (self.order.send_ready and refresh_next(self._workspace))
+        more = self._wire.send() or (self.options.send_ready and refresh_next(self._workspace))
         self._wire_due = 0 if more else time.monotonic() + _WIRE_SECONDS
         return more
 
     def _check_folder(self) -> None:
-        if not self.order.folder.is_dir():
+        if not self.options.folder.is_dir():
             raise CutlineError(
-                f"The folder {self.order.folder} is not there. The watch goes on once it is back."
+                f"The folder {self.options.folder} is not there. The watch goes on once it is back."
             )
 
     def _left_out(self, problem: Problem) -> None:

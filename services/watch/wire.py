@@ -18,7 +18,7 @@ from cutline.services.export.outgoing import ExportOptions, Outgoing, caption_of
 from cutline.services.export.run_export import write_photos
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.refresh import refresh
-from cutline.services.watch.watch_files import WatchOrder
+from cutline.services.watch.watch_files import WatchOptions
 
 _AT_ONCE = 10  # So that new photos need not wait for many.
 
@@ -34,14 +34,19 @@ class Wire:
         self,
         workspace: Workspace,
         collection: str,
-        order: WatchOrder,
+        options: WatchOptions,
         copies: Path,
         outbox: Path,
         ledger: SqliteFile,
         report: Report,
         say: Say,
     ) -> None:
-        self._workspace, self._collection, self._order, self._copies = workspace, collection, order, copies
+        self._workspace, self._collection, self._options, self._copies = (
+            workspace,
+            collection,
+            options,
+            copies,
+        )
         self._outbox, self._ledger, self._report, self._say = outbox, ledger, report, say
         self._sent, self._names, self._moving = (
             f"{kind} {copies}" for kind in ("sent to", "names in", "moving to")
@@ -50,9 +55,9 @@ class Wire:
 
     def send(self) -> bool:
         """Returns whether more may be due."""
-        database, order = self._workspace.database, self._order
+        database, options = self._workspace.database, self._options
         self._finish_move()
-        finished = finished_posts(database, self._collection, order.folder, order.send_ready)
+        finished = finished_posts(database, self._collection, options.folder, options.send_ready)
         due = list(
             islice(
                 self._due([key for key, source in finished.items() if self._settled.get(key) != source]),
@@ -63,11 +68,15 @@ class Wire:
             return False
         self._check_folder()
         shutil.rmtree(self._outbox, ignore_errors=True)
-        options = ExportOptions(
-            copies=self._outbox, profile=order.profile, gps=order.gps, overwrite_stamped=True, reviewed=True
+        export = ExportOptions(
+            copies=self._outbox,
+            profile=options.profile,
+            gps=options.gps,
+            overwrite_stamped=True,
+            reviewed=True,
         )
         outgoing = {one.post.key: one for one in due}
-        for done in write_photos(self._workspace, due.copy, options, Selection([order.folder]), self._say):
+        for done in write_photos(self._workspace, due.copy, export, Selection([options.folder]), self._say):
             one = outgoing[done.key]
             if done.problem:
                 self._report(done.problem)
@@ -81,9 +90,11 @@ class Wire:
 
     def _due(self, keys: Sequence[str]) -> Iterator[Outgoing]:
         for key in keys:
-            refresh(self._workspace, [key], self._report, verify=self._order.send_ready)
+            refresh(self._workspace, [key], self._report, verify=self._options.send_ready)
             stored = stored_posts(self._workspace.database, [key]).get(key)
-            ready = bool(self._order.send_ready and stored and stored.draft and not stored.draft.needs_review)
+            ready = bool(
+                self._options.send_ready and stored and stored.draft and not stored.draft.needs_review
+            )
             if not (stored and (caption := caption_of(stored, ready)) and stored.post.image):
                 continue
             one = Outgoing(stored, caption, stamped=not stored.post.edited)

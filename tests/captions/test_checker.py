@@ -18,7 +18,7 @@ from cutline.captions.text.sentence import Sentence
 from cutline.core.dates import Taken
 from cutline.core.records import Entity
 from cutline.core.spelling import squash
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.models.text.synonyms import Thing
 
 
@@ -58,7 +58,7 @@ def checked(taggers):
     def check(text, alt_text="", brief=BRIEF, exclude=None):
         terms = [Term(exclude, thing=Thing.called(exclude, taggers.wordnet))] if exclude else []
         draft = Draft("writer", Sentence(text), alt_text, (Fact("wording", text, 1.0, "writer"),))
-        return Checker(brief, Mask((), tuple(terms)), Forgotten(()), taggers.wordnet).check(draft)
+        return Checker(brief, Mask((), tuple(terms)), ForgottenNames(()), taggers.wordnet).check(draft)
 
     return check
 

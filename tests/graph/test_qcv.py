@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from query_cost import cost_of
 
-from cutline.graph.qcv import Ban, Choice, validate
+from cutline.graph.qcv import Choice, ForbiddenPair, validate
 
 NAMES = "abcdefg"
 
@@ -59,7 +59,7 @@ def problems(draw):
     priors = st.sampled_from([0.0, 0.0, 0.1, 0.2, 0.3, 1.0, -0.5])  # Few values, so that sums tie.
     slots = [draw(st.dictionaries(names, priors, max_size=4)) for _ in range(draw(st.integers(1, 6)))]
     options = [(number, name) for number, slot in enumerate(slots) for name in slot]
-    pairs = [Ban(*one, *other) for one, other in product(options, repeat=2) if one[0] != other[0]]
+    pairs = [ForbiddenPair(*one, *other) for one, other in product(options, repeat=2) if one[0] != other[0]]
     bans = draw(st.lists(st.sampled_from(pairs), max_size=6)) if pairs else []
     return draw(posts), draw(posts), slots, bans, draw(st.sampled_from([1.0, 1.0, 0.25, 0.0]))
 
@@ -124,7 +124,11 @@ def test_priors_alone_decide_with_no_context(database):
 
 
 def test_bans_that_cannot_apply_are_ignored(database):
-    bans = [Ban(0, "a", 1, "absent"), Ban(0, "absent", 1, "b"), Ban(0, "a", 0, "c")]
+    bans = [
+        ForbiddenPair(0, "a", 1, "absent"),
+        ForbiddenPair(0, "absent", 1, "b"),
+        ForbiddenPair(0, "a", 0, "c"),
+    ]
     assert validate(database, [], [{"a": 1, "c": 0}, {"b": 1}], bans).entities == ("a", "b")
 
 
@@ -139,7 +143,7 @@ def test_the_bounded_search_finds_a_coherent_group_among_millions_of_combination
     context = load(database, [group, *([slot[0]] for slot in slots * 2)])
     choice = validate(database, context, unweighted(*slots))
     assert choice == Choice(tuple(group), 45.0)
-    banned = validate(database, context, unweighted(*slots), [Ban(9, group[9], 0, group[0])])
+    banned = validate(database, context, unweighted(*slots), [ForbiddenPair(9, group[9], 0, group[0])])
     assert banned.score == 36.0
     assert not {group[0], group[9]} <= set(banned.entities)
 

@@ -8,7 +8,7 @@ from cutline.graph.names.name_decisions import ForgottenPerson
 from cutline.ingest.forgetting.findings import hashed
 from cutline.ingest.forgetting.passage import passage
 from cutline.ingest.forgetting.verdicts import MentionJudge
-from cutline.ingest.forgotten_names import Forgotten
+from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.services.forget.person_name import PersonName, hashes_of
 
 PEOPLE = (
@@ -19,7 +19,7 @@ PEOPLE = (
     "Rose Green",
     "Tom Orlop Jr.",
 )
-FORGOTTEN = Forgotten([hashes_of([PersonName.parse(name)]) for name in PEOPLE])
+FORGOTTEN = ForgottenNames([hashes_of([PersonName.parse(name)]) for name in PEOPLE])
 
 
 def photo(description=None, **fields):
@@ -118,7 +118,7 @@ def test_a_marked_face_loses_the_name_and_a_relatives_keeps_his():
 
 def test_a_record_of_an_earlier_version_still_keeps_the_name_out():
     spellings = ["anselmvonharrach", "anselmharrach"]
-    earlier = Forgotten(
+    earlier = ForgottenNames(
         [ForgottenPerson(list(map(hashed, spellings)), [13, 16], hashed("harrach"), ["desk/1"])]
     )
     assert without("Dr. von Harrach and A. Harrach wave.", earlier) == "_ and _ wave."

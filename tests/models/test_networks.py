@@ -208,9 +208,9 @@ def test_the_concepts_graph_says_what_a_thing_is_and_how_it_is_spoken_of(taggers
 def test_some_training_captions_withhold_their_subject_under_a_broader_word(taggers):
     texts = ["A dog barks at a girl", "Two girls kick a ball", "A ball rolls"]
     vocabulary = Vocabulary.of([*texts, "an animal person people"], 1)
-    broadening = Hypernyms(["dog", "girl", "ball", "person"], vocabulary, taggers.wordnet)
+    hypernyms = Hypernyms(["dog", "girl", "ball", "person"], vocabulary, taggers.wordnet)
     torch.manual_seed(0)
-    varied = [broadening.vary(vocabulary.encode(text)) for text in texts * 100]
+    varied = [hypernyms.vary(vocabulary.encode(text)) for text in texts * 100]
     assert {(vocabulary.decode(words), vocabulary.words[word]) for words, word in varied if word != PAD} == {
         ("An animal barks at a girl.", "dog"),
         ("Two people kick a ball.", "girls"),
@@ -218,10 +218,10 @@ def test_some_training_captions_withhold_their_subject_under_a_broader_word(tagg
 
 
 def test_no_absent_creature_stands_in_for_an_excluded_one(taggers):
-    broadening = Hypernyms(["dog", "cat", "girl", "boy", "ball"], Vocabulary.of(["a"], 1), taggers.wordnet)
-    assert broadening.stand_ins({"dog", "ball"}, {"dog"}) == {"cat", "girl", "boy", "person", "people"}
-    assert broadening.stand_ins({"dog", "girl"}, {"girl"}) == {"cat", "boy"}
-    assert not broadening.stand_ins({"dog", "ball"}, {"ball", "cat"})
+    hypernyms = Hypernyms(["dog", "cat", "girl", "boy", "ball"], Vocabulary.of(["a"], 1), taggers.wordnet)
+    assert hypernyms.stand_ins({"dog", "ball"}, {"dog"}) == {"cat", "girl", "boy", "person", "people"}
+    assert hypernyms.stand_ins({"dog", "girl"}, {"girl"}) == {"cat", "boy"}
+    assert not hypernyms.stand_ins({"dog", "ball"}, {"ball", "cat"})
 
 
 def test_a_word_belongs_to_one_concept_only():

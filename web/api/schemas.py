@@ -14,13 +14,13 @@ from cutline.captions.text.finishing import ALT_TEXT_LENGTH
 from cutline.core.errors import Problem
 from cutline.core.records import Kind, ReviewLevel
 from cutline.core.spelling import squash
-from cutline.graph.names.entity_lookup import Listed
+from cutline.graph.names.entity_lookup import ListedEntity
 from cutline.graph.review.contact_sheet import EventProgress, Order, Show
 from cutline.graph.review.post_cards import Card
 from cutline.ingest.formats.choose_reader import MAX_TEXT
-from cutline.services.entities.entity_profiles import Profile
+from cutline.services.entities.entity_profiles import EntityProfile
 from cutline.services.forget.report import ForgetReport
-from cutline.services.ingest.upload_orders import Text, Texts, UploadOrder
+from cutline.services.ingest.job_requests import Text, Texts, UploadRequest
 from cutline.services.jobs.job_status import Job
 from cutline.services.review.photo_details import Photo
 from cutline.services.review.undo import Undone
@@ -44,12 +44,12 @@ class ByNumber(BaseModel):
     number: int
 
 
-class Window(BaseModel):
+class PageQuery(BaseModel):
     skip: int = Field(default=0, ge=0, le=10**9)
     limit: int = Field(default=50, ge=1, le=500)
 
 
-class CaptionQuery(Window):
+class CaptionQuery(PageQuery):
     event: Text | None = Field(None, description="An event's id.")
     q: Text = Field("", description="A part of a photo's id, title or caption.")
     show: Show = "all"
@@ -60,32 +60,32 @@ class CaptionQuery(Window):
     )
 
 
-class EventQuery(Window):
+class EventQuery(PageQuery):
     q: Text = ""
     pending: bool = Field(False, description="Only events with drafts to review.")
 
 
-class EntityQuery(Window):
+class EntityQuery(PageQuery):
     q: Text = ""
     kind: Kind | None = None
 
 
-class Seen(BaseModel):
+class VersionedRequest(BaseModel):
     version: Text = Field(description="As it was read. If the caption has changed since, the answer is 409.")
 
 
-class TakingBack(Seen):
+class UndoRequest(VersionedRequest):
     alone: bool = Field(
         False, description="Leave its burst, and the acceptances that rest on it, as they are."
     )
     dry_run: bool = Field(False, description="Say what would be undone, and change nothing.")
 
 
-class Restoring(Seen):
+class RestoreRequest(VersionedRequest):
     number: int = Field(description="The `number` of a line of the photo's `history`.")
 
 
-class Deciding(Seen):
+class DecisionRequest(VersionedRequest):
     model_config = ConfigDict(extra="allow")
 
     text: str | None = Field(None, max_length=MAX_TEXT, description="Leave it out to accept the draft.")
@@ -105,7 +105,7 @@ class Deciding(Seen):
         )
 
 
-class Typing(BaseModel):
+class CompletionRequest(BaseModel):
     typed: str = Field(max_length=MAX_TEXT, description="The caption up to the caret.")
     following: str = Field("", max_length=MAX_TEXT, description="The caption after the caret.")
     fresh: bool = Field(True, description="If false, what was gathered up to 30 seconds ago may serve.")
@@ -123,7 +123,7 @@ class Neighbour(BaseModel):
     source: str = Field(description="The id of the photo whose caption it was.")
 
 
-class SceneQuery(Window):
+class SceneQuery(PageQuery):
     event: Text | None = Field(None, description="An event's id.")
     shoot: Text | None = Field(None, description="A shoot's id or collection.")
 
@@ -134,31 +134,31 @@ class Scenes(BaseModel):
     )
 
 
-class Steering(BaseModel):
+class RedraftRequest(BaseModel):
     include: Texts = []
     exclude: Texts = []
     reset: bool = Field(False, description="First drop what was included and excluded before.")
     alternative: int | None = Field(None, ge=1, description="Take this one of its `alternatives`, from 1.")
 
 
-class Waiting(BaseModel):
+class WaitOption(BaseModel):
     wait: bool = Field(True, description="With false, the work becomes a job, and the answer is that job.")
 
 
-class Merging(BaseModel):
+class MergeRequest(BaseModel):
     into: Text = Field(description="The id of the entity that keeps its name and type.")
 
 
-class Splitting(BaseModel):
+class SplitRequest(BaseModel):
     aliases: Texts = Field(description="The keys of the spellings that become an entity of their own.")
 
 
-class Parting(BaseModel):
+class NamesakeRequest(BaseModel):
     photos: Texts = Field(description="The `ref` of each photo that shows the other person.")
     into: str | None = Field(None, description="The id of a namesake. By default a new one is made.")
 
 
-class Retyping(BaseModel):
+class RetypeRequest(BaseModel):
     kind: Kind
     fine: Text = ""
 
@@ -168,7 +168,7 @@ class ForgetOptions(BaseModel):
     doubtful: bool = Field(False, description="Also remove every doubtful mention.")
 
 
-class ForgetOrder(ForgetOptions):
+class ForgetRequest(ForgetOptions):
     name: Text = Field(description="The person's full name, or their entity's id.")
     mentions: list[Text] = Field([], description="The ids of the doubtful mentions to remove too.")
     also: Texts = Field([], description="Other names of the same person.")
@@ -192,7 +192,7 @@ class WithFiles(BaseModel):
         }
 
 
-class Uploading(UploadOrder, WithFiles):
+class UploadForm(UploadRequest, WithFiles):
     pass
 
 
@@ -204,7 +204,7 @@ class OnePhoto(BaseModel):
     photo: Photo
 
 
-class Undoing(OnePhoto):
+class UndoResponse(OnePhoto):
     undone: Undone
 
 
@@ -213,14 +213,14 @@ class Events(BaseModel):
 
 
 class Entities(BaseModel):
-    entities: list[Listed]
+    entities: list[ListedEntity]
 
 
 class OneEntity(BaseModel):
-    entity: Profile
+    entity: EntityProfile
 
 
-class Forgetting(BaseModel):
+class ForgetResponse(BaseModel):
     forgotten: ForgetReport
 
 

@@ -14,7 +14,7 @@ from cutline.services.review.field_decisions import LONGEST, FieldChange, decide
 from cutline.services.review.optimistic_locking import current_version
 from cutline.services.review.provenance import alt_text_entry, field_provenance
 from cutline.web.admin_state import admin
-from cutline.web.pages.job_pages import job_news
+from cutline.web.pages.job_pages import job_update
 from cutline.web.pages.query_arguments import Paging, noting_problems, text
 from cutline.web.pages.sheet_views import asked_view, sheet_address
 from cutline.web.pages.template_filters import count, page
@@ -44,7 +44,7 @@ def listing() -> ResponseReturnValue:
         }
         for key, stored in stored_posts(admin.database, found.items).items()
     ]
-    news = job_news(job_status.one_job(admin.workspace, job)) if job else {"job": None}
+    news = job_update(job_status.one_job(admin.workspace, job)) if job else {"job": None}
     return page(
         "review/alt_texts.html",
         rows=rows,

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from cutline.core.caption_request import MethodName
 from cutline.graph.review.contact_sheet import locate
-from cutline.graph.review.edit_history import Naming
+from cutline.graph.review.edit_history import BoxLabel
 from cutline.services.review import accept, decide, redraft, undo
 from cutline.services.review.correct_once import corrections_from
 from cutline.services.review.optimistic_locking import current_version, is_draft_shown, stored_post
@@ -20,7 +20,7 @@ from cutline.web.pages.query_arguments import choice, noting_problems, text
 from cutline.web.pages.sheet_views import after_deciding, asked_view, carried, sheet_address, view_around
 from cutline.web.pages.template_filters import count, listed
 
-_NAMING = TypeAdapter(Naming)
+_NAMING = TypeAdapter(BoxLabel)
 
 pages = Blueprint("decisions", __name__)
 

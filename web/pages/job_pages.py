@@ -9,7 +9,7 @@ from cutline.graph.jobs.chunks import QUEUES
 from cutline.graph.jobs.heartbeats import live_workers
 from cutline.services.export import download_files
 from cutline.services.forget.report import changes
-from cutline.services.ingest import upload_orders
+from cutline.services.ingest import job_requests
 from cutline.services.jobs import job_status, tasks
 from cutline.services.jobs.job_files import JobFiles
 from cutline.services.shoots.pending_uploads import SentFile
@@ -35,14 +35,14 @@ def listing() -> ResponseReturnValue:
     return page(
         "jobs/jobs.html",
         jobs=job_status.all_jobs(admin.workspace)[::-1][:_SHOWN],
-        methods=upload_orders.methods(admin.folder),
+        methods=job_requests.methods(admin.folder),
         staff=_staff(QUEUES),
     )
 
 
 @pages.get("/jobs/<int:number>")
 def job(number: int) -> ResponseReturnValue:
-    return page("jobs/job.html", **job_news(job_status.one_job(admin.workspace, number)))
+    return page("jobs/job.html", **job_update(job_status.one_job(admin.workspace, number)))
 
 
 @pages.get("/jobs/<int:number>/result")
@@ -72,7 +72,7 @@ def begun(task: tasks.Task, about: str) -> ResponseReturnValue:
     return redirect(url_for("jobs.result", number=number), 303)
 
 
-def job_news(found: job_status.Job) -> dict[str, object]:
+def job_update(found: job_status.Job) -> dict[str, object]:
     return {
         "job": found,
         "messages": job_status.messages_of(admin.workspace, found.number),
@@ -84,7 +84,7 @@ def job_news(found: job_status.Job) -> dict[str, object]:
 @pages.post("/jobs/caption")
 def caption() -> ResponseReturnValue:
     with noting_problems():
-        return _sent(upload_orders.order_captions(admin.workspace, form_as(upload_orders.CaptionOrder)))
+        return _sent(job_requests.request_captions(admin.workspace, form_as(job_requests.CaptionRequest)))
     return listing()
 
 
@@ -92,7 +92,7 @@ def caption() -> ResponseReturnValue:
 def train() -> ResponseReturnValue:
     with noting_problems():
         return _sent(
-            upload_orders.order_training(admin.database, admin.folder, form_as(upload_orders.TrainingOrder))
+            job_requests.request_training(admin.database, admin.folder, form_as(job_requests.TrainingRequest))
         )
     return listing()
 

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from cutline.graph.review.contact_sheet import event_progress, levels, locate, sheet, totals
 from cutline.services.analytics.find_events import rename_event
-from cutline.services.ingest.upload_orders import methods
+from cutline.services.ingest.job_requests import methods
 from cutline.services.review.accept import ready_drafts
 from cutline.services.review.sheet_navigation import event_with
 from cutline.services.review.thumbnails import picture_of

@@ -13,7 +13,7 @@ from cutline.services.export import desk_profile
 from cutline.services.export.own_styles import save_from_example
 from cutline.services.forget.face_data import forget_all_faces
 from cutline.services.library import change_settings
-from cutline.services.watch.watch_order import delete_unused_profile
+from cutline.services.watch.watch_options import delete_unused_profile
 from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields
 from cutline.web.pages.query_arguments import Paging, noting_problems, text

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from flask import g, url_for
 
 from cutline.core.records import ReviewLevel
-from cutline.graph.review.contact_sheet import Located, Order, Show, View
+from cutline.graph.review.contact_sheet import Order, SheetPost, Show, View
 from cutline.services.shoots.find_shoots import all_records
 from cutline.web.admin_state import admin
 from cutline.web.pages.query_arguments import choice, text
@@ -33,7 +33,7 @@ def collection_of(shoot: str | None) -> str | None:
     return next((one.collection for one in all_records(admin.database) if one.id == shoot), shoot)
 
 
-def view_around(found: Located) -> View:
+def view_around(found: SheetPost) -> View:
     """A photo is seen within its event, unless the editor is going through a shoot or all the drafts."""
     view = replace(asked_view(None), show="all", text="")
     wider = view.shoot or text("scope") == "all"

@@ -16,7 +16,7 @@ from cutline.ingest.uploads.file_roles import sort_files
 from cutline.services.entities import keyword_meanings
 from cutline.services.export.catalogue_fields import FIELDS, ColumnFiller
 from cutline.services.ingest.edit_rosters import list_rosters
-from cutline.services.ingest.upload_orders import methods
+from cutline.services.ingest.job_requests import methods
 from cutline.services.jobs import job_status
 from cutline.services.shoots import change_shoots, find_shoots, shoot_files
 from cutline.services.shoots.delete_shoot import delete_shoot
@@ -26,7 +26,7 @@ from cutline.services.shoots.preview import columns_chosen, preview
 from cutline.services.shoots.shoot_options import folders_of
 from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields, shown_values
-from cutline.web.pages.job_pages import job_news, uploaded
+from cutline.web.pages.job_pages import job_update, uploaded
 from cutline.web.pages.query_arguments import Paging, noting_problems, text
 from cutline.web.pages.setup_pages import changed_meanings
 from cutline.web.pages.template_filters import count, page
@@ -115,7 +115,7 @@ def shoot(id: str) -> ResponseReturnValue:
         cards=cards(admin.database, [one.key for one in first]),
         rosters=[one for one in list_rosters(admin.database) if one.reach.shoot == id],
         spreadsheets={} if busy else shoot_files.spreadsheets(admin.database, admin.folder, record),
-        **(job_news(job) if job else {"job": None}),
+        **(job_update(job) if job else {"job": None}),
     )
 
 

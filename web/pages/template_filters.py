@@ -13,7 +13,7 @@ from flask import Flask, Response, g, render_template, request, send_file
 from cutline.core.errors import Conflict
 from cutline.graph.analytics.user_cypher import QueryResult
 from cutline.services.caption.caption_files import write_rows
-from cutline.services.review.name_list import Offer
+from cutline.services.review.name_list import NameOffer
 from cutline.web.page_messages import plain
 
 _CELL = 400
@@ -94,7 +94,7 @@ def web_address(url: str | None) -> str | None:
     return url if url and re.match(r"https?://", url, re.IGNORECASE) else None
 
 
-def marked(caption: str, names: Sequence[Offer]) -> list[tuple[str, int | None]]:
+def marked(caption: str, names: Sequence[NameOffer]) -> list[tuple[str, int | None]]:
     """The caption in pieces, each name with its place in `names`."""
     places = {one.text: at for at, one in enumerate(names) if one.text}
     if not places:

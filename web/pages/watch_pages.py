@@ -12,11 +12,11 @@ from cutline.core.shoot_record import Details, ShootRecord
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.services.export.outgoing import Gps
 from cutline.services.ingest.edit_rosters import sent_roster
-from cutline.services.ingest.upload_orders import methods
+from cutline.services.ingest.job_requests import methods
 from cutline.services.shoots import change_shoots
 from cutline.services.shoots.find_shoots import record_of
-from cutline.services.watch.watch_files import WatchOrder
-from cutline.services.watch.watch_order import checked_order
+from cutline.services.watch.watch_files import WatchOptions
+from cutline.services.watch.watch_options import checked_watch_options
 from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields
 from cutline.web.pages.job_pages import uploaded
@@ -44,19 +44,19 @@ def new() -> ResponseReturnValue:
 @needs("administrator")
 def create() -> ResponseReturnValue:
     with noting_problems():
-        workspace, order = admin.workspace, _order()
+        workspace, options = admin.workspace, _options()
         changes = changed_fields(typed_details(), Details().model_dump())
-        suggested = changes.get("event") or order.folder.name
+        suggested = changes.get("event") or options.folder.name
         name = text("name") or change_shoots.free_name(workspace.database, suggested)
         read = [
             sent_roster(file, None, ReadOptions(say=partial(flash, category="warning")))
             for file in uploaded("roster")
         ]
-        check = partial(admin.watches.check, order)
+        check = partial(admin.watches.check, options)
         shoot = change_shoots.open_shoot(workspace, name, changes, [roster for roster, _ in read], check)
         if problems := [problem for _, left_out in read for problem in left_out]:
             flash(f"Rows of the roster that were left out: {len(problems)}. The first: {problems[0]}.")
-        return _started(shoot, order)
+        return _started(shoot, options)
     return new()
 
 
@@ -64,7 +64,7 @@ def create() -> ResponseReturnValue:
 @needs("administrator")
 def start(id: str) -> ResponseReturnValue:
     with noting_problems():
-        return _started(record_of(admin.database, id), _order())
+        return _started(record_of(admin.database, id), _options())
     return shoot_page(id)
 
 
@@ -75,7 +75,7 @@ def stop(id: str) -> ResponseReturnValue:
     return redirect(url_for("shoots.shoot", id=id), 303)
 
 
-def _order() -> WatchOrder:
+def _options() -> WatchOptions:
     folder, copies = (text(name).strip('"') for name in ("folder", "copies"))
     typed = [Path(one) for one in (folder, copies) if one]
     if (
@@ -87,9 +87,11 @@ def _order() -> WatchOrder:
     wire, profile = typed[1] if copies else None, text("profile") or None
     gps: Gps = choice("gps", get_args(Gps)) or "omit"
     with plain_os_errors():
-        return checked_order(admin.workspace, typed[0], wire, profile, "send_ready" in request.form, gps)
+        return checked_watch_options(
+            admin.workspace, typed[0], wire, profile, "send_ready" in request.form, gps
+        )
 
 
-def _started(shoot: ShootRecord, order: WatchOrder) -> ResponseReturnValue:
-    admin.watches.start(shoot, order)
+def _started(shoot: ShootRecord, options: WatchOptions) -> ResponseReturnValue:
+    admin.watches.start(shoot, options)
     return redirect(url_for("shoots.shoot", id=shoot.id), 303)

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from cutline.core.errors import CutlineError
 from cutline.graph.review.post_cards import cards_by_key
 from cutline.services.caption import writer_setup
-from cutline.services.caption.writer_setup import PROGRAMS, Trial, WriterChoice, outside_host
+from cutline.services.caption.writer_setup import PROGRAMS, WriterChoice, WriterTrial, outside_host
 from cutline.services.library.change_settings import fixed_settings
 from cutline.web.admin_state import admin
 from cutline.web.pages.query_arguments import noting_problems, text
@@ -53,7 +53,7 @@ def _choice() -> WriterChoice | None:
     return choice
 
 
-def _page(trial: Trial | None = None) -> ResponseReturnValue:
+def _page(trial: WriterTrial | None = None) -> ResponseReturnValue:
     url, model = admin.settings.vision_url, admin.settings.vision_model
     saved = next((name for name, address in PROGRAMS.items() if address == url), _OTHER if url else _BUILT_IN)
     key = trial.built_in.key if trial and trial.built_in else None

@@ -47,13 +47,13 @@ def forward(arguments: Sequence[str], library: Path | None) -> int | None:
         settings = load_settings(LibraryFolder.at(library).path)
         if not settings.resident or any(map(_OWN_FILES.search, arguments)):
             return None
-        order, lock = _order(arguments, settings), _lock()
+        request, lock = _order(arguments, settings), _lock()
         lock.acquire(timeout=0)
     except (CutlineError, OSError):
         return None
     try:
         connection = _connect(_build(settings))
-        return _relay(connection, order) if connection else None
+        return _relay(connection, request) if connection else None
     finally:
         lock.release()
 
@@ -124,11 +124,11 @@ def _order(arguments: Sequence[str], settings: Settings) -> CommandRequest:
     )
 
 
-def _relay(connection: Connection, order: CommandRequest) -> int | None:
+def _relay(connection: Connection, request: CommandRequest) -> int | None:
     """The first Ctrl-C is passed on. A second ends this process, and with it the work."""
     interrupted = False
     with connection:
-        _send(connection, json.dumps(asdict(order)).encode())
+        _send(connection, json.dumps(asdict(request)).encode())
         while True:
             try:
                 if not (message := _receive(connection)) or message[:1] == STATUS:

@@ -76,33 +76,33 @@ class Resident:
         try:
             while not self._interrupted:
                 (idle := Timer(idle_seconds, self._end)).start()
-                connection, order = self._next_order()
+                connection, request = self._next_request()
                 idle.cancel()
                 with connection:
-                    self._carry_out(connection, order)
-                idle_seconds = order.idle_seconds
+                    self._carry_out(connection, request)
+                idle_seconds = request.idle_seconds
         finally:
             self._end()
 
-    def _next_order(self) -> "tuple[Connection, CommandRequest]":
+    def _next_request(self) -> "tuple[Connection, CommandRequest]":
         while True:
             with suppress(AuthenticationError, EOFError, ConnectionError):
                 connection = self._listener.accept()
                 return connection, CommandRequest(**json.loads(connection.recv_bytes()))
 
-    def _carry_out(self, connection: Connection, order: CommandRequest) -> None:
+    def _carry_out(self, connection: Connection, request: CommandRequest) -> None:
         os.environ.clear()
-        os.environ.update(order.environment)
-        os.umask(order.umask)
-        os.chdir(order.folder)
-        self._errors.reconfigure(encoding=order.error_encoding, errors="backslashreplace")
-        for relay, terminal in zip(self._relays, order.terminals, strict=True):
+        os.environ.update(request.environment)
+        os.umask(request.umask)
+        os.chdir(request.folder)
+        self._errors.reconfigure(encoding=request.error_encoding, errors="backslashreplace")
+        for relay, terminal in zip(self._relays, request.terminals, strict=True):
             relay.attach(connection, terminal)
         (listening := Thread(target=self._listen, args=(connection,), daemon=True)).start()
-        status = _run(order.arguments)
+        status = _run(request.arguments)
         for relay in self._relays:
             relay.attach(None)
-        os.chdir(Path(order.folder).anchor)  # A drive cannot be ejected while a process stands in it.
+        os.chdir(Path(request.folder).anchor)  # A drive cannot be ejected while a process stands in it.
         connection.send_bytes(STATUS + b"%d" % status)
         listening.join()
 

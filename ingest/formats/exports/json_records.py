@@ -12,7 +12,7 @@ from typing import Any
 from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.ingest.formats.exports import flickr, takeout
-from cutline.ingest.formats.exports.mastodon import Withheld, status_posts
+from cutline.ingest.formats.exports.mastodon import WithheldStatus, status_posts
 from cutline.ingest.formats.photos.photo_files import printed_post
 from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, decoded, whole_text
 from cutline.ingest.formats.tables.jsonl import date_in, is_photo_record, plain_post, read_jsonl
@@ -25,12 +25,12 @@ _KNOWN_KEY = re.compile(
     r'"(?:SourceFile|photoTakenTime|photopage|perpage|ispublic|media_attachments|attributedTo|orderedItems)"\s*:'
 )
 
-Reader = Callable[[], Iterable[Post | Withheld]]
+Reader = Callable[[], Iterable[Post | WithheldStatus]]
 
 
 def read_document(
     file: Path, collection: str, reading: ReadOptions, named: bool
-) -> Iterator[Found | Withheld | str]:
+) -> Iterator[Found | WithheldStatus | str]:
     """A file's posts, or the title of the album that it describes.
 
     One that the user has not `named` is any program's, and is passed over unless it has a known shape.

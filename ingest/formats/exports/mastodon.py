@@ -16,7 +16,7 @@ _EVERYONE = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Publi
 
 
 @dataclass(frozen=True)
-class Withheld:
+class WithheldStatus:
     """A status that is not read. Nor are its pictures, which an archive holds as files."""
 
     is_private: bool
@@ -25,7 +25,7 @@ class Withheld:
 
 def status_posts(
     status: Mapping[str, Any], collection: str, file: Path, all_statuses: bool
-) -> Iterator[Post | Withheld]:
+) -> Iterator[Post | WithheldStatus]:
     """A picture's alt text comes first, since it says what is shown. A boost is its author's status."""
     status = status.get("reblog") or status
     attached = status.get("media_attachments") or status.get("attachment") or ()
@@ -33,7 +33,7 @@ def status_posts(
     images = [_stored(picture, file) if "attachment" in status else None for picture in pictures]
     is_private = not _is_public(status)
     if not (all_statuses or (pictures and not is_private)):
-        yield Withheld(is_private, tuple(filter(None, images)))
+        yield WithheldStatus(is_private, tuple(filter(None, images)))
         return
     tags = [
         tag["name"].lstrip("#")
@@ -59,7 +59,7 @@ def status_posts(
         yield dated(post, lambda: replace(parse_taken(sent), doubt=UPLOADED))
 
 
-def withheld_message(file: Path, statuses: Sequence[Withheld]) -> str:
+def withheld_message(file: Path, statuses: Sequence[WithheldStatus]) -> str:
     counts = Counter(one.is_private for one in statuses)
     return (
         f"{file}: Mastodon statuses passed over: {counts[True]:,} private, and {counts[False]:,} "

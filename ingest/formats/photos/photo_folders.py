@@ -9,7 +9,7 @@ from cutline.core.errors import Problem
 from cutline.core.records import Post
 from cutline.ingest.formats.exports import flickr, takeout
 from cutline.ingest.formats.exports.json_records import read_document
-from cutline.ingest.formats.exports.mastodon import Withheld, withheld_message
+from cutline.ingest.formats.exports.mastodon import WithheldStatus, withheld_message
 from cutline.ingest.formats.photos.capture_time import with_checked_clocks
 from cutline.ingest.formats.photos.file_groups import FileGroup, folders_under, frames_in, listed
 from cutline.ingest.formats.photos.joined_records import joined
@@ -80,7 +80,7 @@ class PhotoFolders:
                 yield found
             elif isinstance(found, Entry):
                 self._records.append(found)
-            elif isinstance(found, Withheld):
+            elif isinstance(found, WithheldStatus):
                 withheld.append(found)
                 self._withheld.update(found.images)
             elif folder and found:

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from cutline.models.vision.int8 import shapes
-from cutline.models.vision.int8.network import Ends, Network
+from cutline.models.vision.int8.network import Network, Signature
 from cutline.models.vision.int8.shapes import HEADS, PATCH, SHUFFLE, WIDTH
 
 _LONGEST = 256  # Tokens of a question with its answer.
 _ROTARY_BASE = 100_000
 
 
-def image_encoder(net: Network) -> Ends:
+def image_encoder(net: Network) -> Signature:
     """From a picture to its vector."""
     tokens, head = _vision_tower(net, "vision_model"), "vision_model.head"
     weight, bias = (net.published(f"{head}.attention.in_proj_{part}") for part in ("weight", "bias"))
@@ -21,31 +21,31 @@ def image_encoder(net: Network) -> Ends:
     attended = net("MultiHeadAttention", query, keys, values, net.constant(bias), num_heads=HEADS)
     pooled = net.linear(attended, f"{head}.attention.out_proj")
     vector = net("Add", pooled, _mlp(net, f"{head}.mlp", _normed(net, f"{head}.layernorm", pooled)))
-    return Ends({"pixels": np.float32}, [vector])
+    return Signature({"pixels": np.float32}, [vector])
 
 
-def text_encoder(net: Network) -> Ends:
+def text_encoder(net: Network) -> Signature:
     """From a text's token ids to its vector."""
     places = net.constant(net.published("text_model.embeddings.position_embedding.weight"))
     tokens = net("Add", _embedded(net, "text_model.embeddings.token_embedding"), places)
     last = _normed(net, "text_model.final_layer_norm", _last(net, _encoded(net, "text_model", tokens)))
-    return Ends({"ids": np.int64}, [net.linear(last, "text_model.head")])
+    return Signature({"ids": np.int64}, [net.linear(last, "text_model.head")])
 
 
-def vision_encoder(net: Network) -> Ends:
+def vision_encoder(net: Network) -> Signature:
     """From a picture to the tokens that stand for it in SmolVLM's question."""
     across = shapes.SMOLVLM_SIDE // PATCH // SHUFFLE
     squares = net.shaped(_vision_tower(net, "model.vision_model"), across, SHUFFLE, across, SHUFFLE * WIDTH)
     joined = net.shaped(net("Transpose", squares, perm=[0, 2, 1, 3]), 1, across**2, -1)
-    return Ends({"pixels": np.float32}, [net.linear(joined, "model.connector.modality_projection.proj")])
+    return Signature({"pixels": np.float32}, [net.linear(joined, "model.connector.modality_projection.proj")])
 
 
-def token_embedding(net: Network) -> Ends:
+def token_embedding(net: Network) -> Signature:
     """From token ids to what SmolVLM's decoder takes."""
-    return Ends({"ids": np.int64}, [_embedded(net, "model.text_model.embed_tokens")])
+    return Signature({"ids": np.int64}, [_embedded(net, "model.text_model.embed_tokens")])
 
 
-def decoder(net: Network) -> Ends:
+def decoder(net: Network) -> Signature:
     """From new tokens and the KV cache of those before, to the scores of the next and the new cache."""
     rates = _ROTARY_BASE ** -(np.arange(0, shapes.HEAD_WIDTH, 2) / shapes.HEAD_WIDTH)
     turns = [net.constant(wave(np.outer(np.arange(_LONGEST), rates))) for wave in (np.cos, np.sin)]
@@ -74,10 +74,10 @@ def decoder(net: Network) -> Ends:
         tokens = net("Add", tokens, net.linear(gated, f"{layer}.mlp.down_proj"))
     scores = net.linear(normed("model.text_model.norm", _last(net, tokens)), "lm_head")
     inputs: dict[str, type] = {"tokens": np.float32, "last": np.int32, "length": np.int32}
-    return Ends(inputs | dict.fromkeys(before, np.float32), [scores, *after])
+    return Signature(inputs | dict.fromkeys(before, np.float32), [scores, *after])
 
 
-LAYOUTS: Mapping[str, Callable[[Network], Ends]] = {
+LAYOUTS: Mapping[str, Callable[[Network], Signature]] = {
     one.__name__: one for one in (image_encoder, text_encoder, vision_encoder, token_embedding, decoder)
 }
 

@@ -28,7 +28,7 @@ _LARGE = 4_096  # Bytes. Larger constants go to the file of weights.
 
 
 @dataclass(frozen=True)
-class Ends:
+class Signature:
     inputs: Mapping[str, type]
     outputs: Sequence[str]
 
@@ -97,7 +97,7 @@ class Network:
             "Mul", self("MatMulIntegerToFloat", rounded, whole, step, self.constant(steps), zero), largest
         )
 
-    def save(self, file: Path, ends: Ends) -> None:
+    def save(self, file: Path, ends: Signature) -> None:
         def described(name: str, kind: type = np.float32) -> onnx.ValueInfoProto:
             return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(kind)), None)
 
@@ -109,7 +109,7 @@ class Network:
         onnx.save(helper.make_model(graph, opset_imports=sets, ir_version=10), file)
 
 
-def write_network(layout: Callable[[Network], Ends], published: Path, file: Path) -> None:
+def write_network(layout: Callable[[Network], Signature], published: Path, file: Path) -> None:
     """Its weights go to a file beside it, one layer at a time."""
     with file.with_name("weights").open("wb") as weights:
         network = Network(published, weights)

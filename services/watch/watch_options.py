@@ -9,12 +9,12 @@ from cutline.core.shoot_record import ShootRecord
 from cutline.services.export.desk_profile import delete_profile, load_profile
 from cutline.services.export.outgoing import Gps
 from cutline.services.library.graph_store import GraphStore
-from cutline.services.watch.watch_files import WatchFiles, WatchOrder, current_orders
+from cutline.services.watch.watch_files import WatchFiles, WatchOptions, current_options
 
 
-def checked_order(
+def checked_watch_options(
     store: GraphStore, folder: Path, copies: Path | None, profile: str | None, send_ready: bool, gps: Gps
-) -> WatchOrder:
+) -> WatchOptions:
     """With whole paths. The wire's folder is made."""
     if not (watched := folder.expanduser().resolve()).is_dir():
         raise CutlineError(f"There is no folder {folder} to watch.")
@@ -31,19 +31,21 @@ def checked_order(
         load_profile(store.folder.path, profile)
     if wire:
         wire.mkdir(parents=True, exist_ok=True)
-    return WatchOrder(folder=watched, copies=wire, profile=profile, send_ready=send_ready, gps=gps)
+    return WatchOptions(folder=watched, copies=wire, profile=profile, send_ready=send_ready, gps=gps)
 
 
-def check_free(library: LibraryFolder, order: WatchOrder, shoot: ShootRecord, standing: bool = True) -> None:
+def check_free(
+    library: LibraryFolder, options: WatchOptions, shoot: ShootRecord, standing: bool = True
+) -> None:
     """A shoot has one watch, and so has a folder."""
     if WatchFiles(library, shoot.id).is_watched:
         raise Conflict(f"A folder is being watched for {shoot.name} already.")
-    for other in (one.folder for key, one in current_orders(library, standing).items() if key != shoot.id):
-        if other.is_relative_to(order.folder) or order.folder.is_relative_to(other):
+    for other in (one.folder for key, one in current_options(library, standing).items() if key != shoot.id):
+        if other.is_relative_to(options.folder) or options.folder.is_relative_to(other):
             raise Conflict(f"The folder {other} is being watched for another shoot already. Stop that first.")
 
 
 def delete_unused_profile(library: LibraryFolder, name: str) -> None:
-    if any(one.profile == name for one in current_orders(library).values()):
+    if any(one.profile == name for one in current_options(library).values()):
         raise Conflict(f"A watch uses the profile {name}. Stop that, and then delete it.")
     delete_profile(library.path, name)

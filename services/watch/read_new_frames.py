@@ -21,12 +21,12 @@ from cutline.services.library.workspace import Workspace
 from cutline.services.pipeline import ingest
 from cutline.services.select_posts import wanted_keys
 from cutline.services.shoots.remove_photos import remove_photos
-from cutline.services.shoots.shoot_options import intake_for
+from cutline.services.shoots.shoot_options import ingest_run_for
 
 _CLOCKS = 50  # The photos that a new one's clock is held against.
 
 
-class LandedReader:
+class NewFrameReader:
     def __init__(self, workspace: Workspace, collection: str, root: Path, report: Report) -> None:
         self._workspace, self._root, self._report = workspace, root, report
         self._earlier = deque(sample_posts(workspace.database, collection, _CLOCKS), _CLOCKS)
@@ -36,9 +36,9 @@ class LandedReader:
     def read(self, shoot: ShootRecord, frames: Sequence[FileGroup]) -> list[str]:
         """Returns the keys of those of their posts that need a draft."""
         workspace, found = self._workspace, self._entries(shoot, frames)
-        intake = replace(intake_for(workspace, shoot), paths=(), whole=False, found=found)
+        to_ingest = replace(ingest_run_for(workspace, shoot), paths=(), whole=False, found=found)
         posts: list[Post] = []
-        keys = ingest(workspace, intake, self._report, unsaid, posts.append).keys if found else []
+        keys = ingest(workspace, to_ingest, self._report, unsaid, posts.append).keys if found else []
         if cut_short := self._cut_short(posts):
             stored = shoot_posts(workspace.database, shoot.collection)
             remove_photos(workspace, [one for one in stored if one.key in cut_short])

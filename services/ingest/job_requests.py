@@ -32,7 +32,7 @@ _WORDING = ("include", "exclude", "style")
 _KEPT = ("include", "style", "vision", "date_order", "century")  # By the shoot that an upload makes.
 
 
-class WordingOrder(Request):
+class WordingRequest(Request):
     """With the limits that hold for what comes over the network."""
 
     include: Texts = Field([])
@@ -40,11 +40,11 @@ class WordingOrder(Request):
     model: Text | None = Field(None, description="The name of one of the library's training runs.")
 
 
-class CaptionOrder(WordingOrder):
+class CaptionRequest(WordingRequest):
     event_id: Text | None = Field(None, description="Only this event's photos.")
 
 
-class UploadOrder(WordingOrder):
+class UploadRequest(WordingRequest):
     caption: bool = Field(True, description="Draft captions too.")
     collection: Text | None = Field(None, description="The shoot to add to. It is made if there is none.")
     date_order: DateOrder | None = None
@@ -59,7 +59,7 @@ class UploadOrder(WordingOrder):
     template: Text | None = None
 
 
-class TrainingOrder(BaseModel):
+class TrainingRequest(BaseModel):
     """It trains on the library's own captions and graph."""
 
     kind: Literal["embeddings", "template", "masked"]
@@ -67,52 +67,52 @@ class TrainingOrder(BaseModel):
     name: Text | None = None
 
 
-def order_upload(workspace: Workspace, files: Sequence[SentFile], order: UploadOrder) -> int:
+def request_upload(workspace: Workspace, files: Sequence[SentFile], request: UploadRequest) -> int:
     """The job reads these files alone, and their facts hold for no other photo of the shoot."""
-    given = _options(workspace.folder, order, "caption")
+    given = _options(workspace.folder, request, "caption")
     with (
         received(workspace, files) as arrival,
         arrival.unpacked() as (folder, upload, suggested),
         workspace.folder.lock("upload"),
     ):
-        shoot = _shoot_for(workspace.database, order, folder, upload, suggested)
-        kept = {"exclude": list(dict.fromkeys((*shoot.details.exclude, *order.exclude)))}
+        shoot = _shoot_for(workspace.database, request, folder, upload, suggested)
+        kept = {"exclude": list(dict.fromkeys((*shoot.details.exclude, *request.exclude)))}
         kept |= {name: given[name] for name in _KEPT if name in given and not shoot.touched}
         waiting, shoot = shoot.changed, change_shoots.changed(workspace, shoot, kept)
         options: dict[str, Any] = options_of(shoot) | given | {"collection": shoot.collection}
         options = {name: value for name, value in options.items() if name not in kept.keys() & _WORDING}
-        if intake := caption_run(workspace.folder.path, [folder], unsaid, **options).intake:
-            check_slots(workspace, intake)
+        if to_ingest := caption_run(workspace.folder.path, [folder], unsaid, **options).to_ingest:
+            check_slots(workspace, to_ingest)
         shoot = change_shoots.keep_upload(workspace, shoot.but(changed=waiting), folder, upload)
         alone = shoot.but(uploads=shoot.uploads[-1:])
-        return submit_shoot(workspace, alone, folders_of(workspace, alone), options, False, order.caption)
+        return submit_shoot(workspace, alone, folders_of(workspace, alone), options, False, request.caption)
 
 
 def _shoot_for(
-    database: Database, order: UploadOrder, folder: Path, upload: Upload, suggested: str | None
+    database: Database, request: UploadRequest, folder: Path, upload: Upload, suggested: str | None
 ) -> ShootRecord:
-    if name := order.collection:
+    if name := request.collection:
         found = sorted(all_records(database), key=lambda one: one.collection != name)
         return next((one for one in found if name in (one.collection, one.name)), blank_record(name))
-    name = change_shoots.free_name(database, order.event or suggested or "Uploaded photos")
+    name = change_shoots.free_name(database, request.event or suggested or "Uploaded photos")
     return change_shoots.earlier_shoot(database, folder, upload) or change_shoots.unsaved_shoot(
         database, name
     )
 
 
-def order_captions(workspace: Workspace, order: CaptionOrder) -> int:
-    options, database = _options(workspace.folder, order, "event_id"), workspace.database
-    if order.event_id:
-        states = select(database, EVERYTHING, posts_of(database, event_with(database, order.event_id)))
+def request_captions(workspace: Workspace, request: CaptionRequest) -> int:
+    options, database = _options(workspace.folder, request, "event_id"), workspace.database
+    if request.event_id:
+        states = select(database, EVERYTHING, posts_of(database, event_with(database, request.event_id)))
         if not (only := [key for key, state in states.items() if state in LACKING]):
             raise CutlineError("Every photo of this event has a caption.")
         options["only"] = only
     return submit_caption(workspace, (), None, options, unsaid)
 
 
-def order_training(database: Database, folder: LibraryFolder, order: TrainingOrder) -> int:
-    name = None if order.kind == "embeddings" else order.name
-    return submit_training(database, folder, order.kind, None, {"epochs": order.epochs, "name": name})
+def request_training(database: Database, folder: LibraryFolder, request: TrainingRequest) -> int:
+    name = None if request.kind == "embeddings" else request.name
+    return submit_training(database, folder, request.kind, None, {"epochs": request.epochs, "name": name})
 
 
 def methods(folder: LibraryFolder) -> list[str]:
@@ -121,7 +121,7 @@ def methods(folder: LibraryFolder) -> list[str]:
     return ["auto", *["paper"] * bool(runs.latest("template")), *["masked"] * bool(runs.latest("masked"))]
 
 
-def _options(folder: LibraryFolder, order: WordingOrder, own: str) -> dict[str, Any]:
-    if order.model and order.model not in {run.name for run in Runs(folder.path).all()}:
-        raise CutlineError(f"The library has no run named {order.model!r}.")
-    return {name: value for name, value in order if name != own and value not in (None, "", [])}
+def _options(folder: LibraryFolder, request: WordingRequest, own: str) -> dict[str, Any]:
+    if request.model and request.model not in {run.name for run in Runs(folder.path).all()}:
+        raise CutlineError(f"The library has no run named {request.model!r}.")
+    return {name: value for name, value in request if name != own and value not in (None, "", [])}
