@@ -1,5 +1,6 @@
 """One real Neo4j serves the whole run, and is emptied for each test that uses it."""
 
+import gc
 import os
 from contextlib import closing
 from functools import cache
@@ -14,7 +15,7 @@ from hypothesis import HealthCheck, settings
 from cutline import Library
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
-from cutline.core.runtime.processes import free_port
+from cutline.core.runtime.processes import GC_THRESHOLD, free_port
 from cutline.core.settings import Settings
 from cutline.graph.database import Database
 from cutline.graph.schema import prepare
@@ -32,6 +33,7 @@ settings.load_profile("seeded")
 def pytest_configure():
     """Test files run side by side, so each keeps to one core."""
     os.environ["OMP_NUM_THREADS"] = "1"
+    gc.set_threshold(GC_THRESHOLD)
 
 
 def pytest_collection_modifyitems(items):
@@ -120,7 +122,8 @@ def taggers():
 
 @pytest.fixture(scope="session")
 def exiftool():
-    return Tool(exiftool_command(os.environ.get("CUTLINE_CONDA_MIRROR"), silent))
+    with closing(Tool(exiftool_command(os.environ.get("CUTLINE_CONDA_MIRROR"), silent))) as tool:
+        yield tool
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ Nothing is forked, so CUDA works, and so should Windows. `supervisor` starts the
 """
 
 import faulthandler
+import gc
 import logging
 import os
 import sys
@@ -18,7 +19,7 @@ from celery.exceptions import SecurityWarning
 
 from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder
-from cutline.core.runtime.processes import is_alive
+from cutline.core.runtime.processes import GC_THRESHOLD, is_alive
 from cutline.core.watchdog import has_progressed
 from cutline.services.jobs.runner import Runner
 from cutline.workers.celery_app import TASK, VARIABLE, celery_app, dispatch
@@ -67,6 +68,7 @@ def main(supervisor: str, folder: str, name: str, *queues: str) -> None:
     watched = int(supervisor), WatchdogFile(library, name), busy
     threading.Thread(target=_report_progress, args=watched, daemon=True).start()
     faulthandler.enable()
+    gc.set_threshold(GC_THRESHOLD)
     warnings.simplefilter("ignore", SecurityWarning)
     _LOG.setLevel(logging.INFO)
     whole = logging.getLogger("cutline")

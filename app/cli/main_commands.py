@@ -1,5 +1,6 @@
 """The `cutline` command. Anything slow to import is imported by the command that needs it."""
 
+import gc
 import io
 import sys
 from contextlib import nullcontext
@@ -35,12 +36,14 @@ from cutline.cli.shared_options import (
 from cutline.cli.shoot_commands import shoots
 from cutline.cli.train_commands import models, similar, train
 from cutline.cli.watch_command import watch
+from cutline.core.runtime.processes import GC_THRESHOLD
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="cutline")
 def main() -> None:
     """Draft photo captions from the captions and keywords that you already have."""
+    gc.set_threshold(GC_THRESHOLD)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows would take only its code page.
         sys.stdout.reconfigure(encoding="utf-8")
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 HAS_VALKEY = sys.platform != "win32"
+GC_THRESHOLD = 10_000  # At Python's 700, collecting garbage slows the import of spaCy and PyTorch.
 
 
 def spawn_detached(command: Sequence[str], log: Path, env: Mapping[str, str] | None = None) -> psutil.Process:

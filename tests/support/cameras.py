@@ -2,7 +2,9 @@
 
 import io
 import json
+import os
 import subprocess
+from itertools import takewhile
 
 import numpy as np
 import pillow_heif
@@ -39,18 +41,31 @@ def raw(file, seed=0, orientation=1):
 
 
 class Tool:
+    """One ExifTool stays open, since starting it takes longer than most of what it is asked."""
+
     def __init__(self, command):
         self.command = command
+        self._process = subprocess.Popen(
+            [*command, "-stay_open", "True", "-@", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+
+    def close(self):
+        self._process.communicate(b"-stay_open\nFalse\n")
+
+    def _run(self, *arguments):
+        lines = map(os.fsencode, (*arguments, "-echo3", "exit status ${status}", "-execute"))
+        self._process.stdin.write(b"\n".join(lines) + b"\n")
+        self._process.stdin.flush()
+        *printed, status = takewhile(lambda line: line.strip() != b"{ready}", self._process.stdout)
+        assert status.strip() == b"exit status 0", arguments
+        return b"".join(printed)
 
     def write(self, file, *tags):
-        arguments = b"\n".join(b"-" + (tag if isinstance(tag, bytes) else tag.encode()) for tag in tags)
-        subprocess.run(
-            [*self.command, "-q", "-overwrite_original", "-@", "-", file], input=arguments, check=True
-        )
+        self._run("-overwrite_original", *(b"-" + os.fsencode(tag) for tag in tags), file)
         return file
 
     def json(self, *arguments):
-        return subprocess.run([*self.command, "-json", *arguments], capture_output=True, check=True).stdout
+        return self._run("-json", *arguments)
 
     def tags(self, file):
         """All that is stored in the file, by group and name."""
