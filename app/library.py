@@ -145,16 +145,16 @@ class Library:
         `answers` are the files that a model has written for those of `write_requests`.
         """
         workspace, files = self._workspace, [answers] if isinstance(answers, str | os.PathLike) else answers
-        order = caption_run(self.path, paths, self._say, **options)
+        run = caption_run(self.path, paths, self._say, **options)
         if files:
             read = batch_requests.read_answers(
-                workspace, order.request, arguments.as_paths(files), self._report
+                workspace, run.request, arguments.as_paths(files), self._report
             )
-            keys = keys_to_draft(workspace, order, self._report, self._say)
-            rows = batch_requests.answered_captions(workspace, keys, order.request, read, self._report)
+            keys = keys_to_draft(workspace, run, self._report, self._say)
+            rows = batch_requests.answered_captions(workspace, keys, run.request, read, self._report)
             rows = counting_tokens(rows, self._say)
         else:
-            rows = draft_files(workspace, order, self._report, self._say)
+            rows = draft_files(workspace, run, self._report, self._say)
 
         def drafts() -> Iterator[Caption]:
             with plain_os_errors():
@@ -168,12 +168,12 @@ class Library:
     ) -> batch_requests.RequestReport:
         """Ingest the paths, and write a model's requests for their photos in OpenAI's batch format."""
         order, output = caption_run(self.path, paths, self._say, **options), Path(file).expanduser()
-        batch_requests.check_request(order.request)
+        batch_requests.check_request(run.request)
         check_output(output, arguments.as_paths(paths), (".jsonl",), overwrite=True)
         check_request_file(output)
-        keys = keys_to_draft(self._workspace, order, self._report, self._say)
+        keys = keys_to_draft(self._workspace, run, self._report, self._say)
         return batch_requests.write_requests(
-            self._workspace, keys, order.request, output, self._report, self._say
+            self._workspace, keys, run.request, output, self._report, self._say
         )
 
     @plain_os_errors()

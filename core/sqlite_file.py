@@ -15,7 +15,10 @@ class SqliteFile:
     def __init__(self, file: Path) -> None:
         self._file = file
         try:
-            self._connection = sqlite3.connect(file, timeout=60, isolation_level=None)
+            # Any thread may finish, or collect, the iterator that holds it open.
+            self._connection = sqlite3.connect(
+                file, timeout=60, isolation_level=None, check_same_thread=False
+            )
         except sqlite3.Error as error:
             raise CutlineError(f"Cannot use {file}: {error}.") from error
         # The columns are the kind, the key, the value's version and the value.

@@ -76,7 +76,9 @@ def _meteor(references: Sequence[Sequence[str]], captions: Sequence[str]) -> flo
         for file, lines in zip(files, (captions, padded), strict=True):
             file.write_text("".join(f"{line}\n" for line in lines), "utf-8")
         options = ["-r", str(count), "-l", "en", "-norm"]
-        report = _java("METEOR", ["-Xmx2G", "-jar", str(_METEOR), *map(str, files), *options])
+        report = _java(
+            "METEOR", ["-Xmx2G", "-XX:+UseSerialGC", "-jar", str(_METEOR), *map(str, files), *options]
+        )
     if not (score := re.search(r"^Final score:\s*(\S+)", report, re.MULTILINE)):
         raise CutlineError(f"METEOR gave no score: {one_line(report[-200:])}.")
     return float(score[1])

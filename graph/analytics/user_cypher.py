@@ -38,7 +38,7 @@ _USE = re.compile(
 _REFUSED_TEXT = {
     "USE": _USE,
     "LOAD CSV": re.compile(r"(?<![a-z_])LOAD\W+CSV\b", re.I),
-    "a procedure call": re.compile(r"(?<![a-z_])CALL[^\w(){}]++\w++(?: ?\. ?\w++)*+ ?\(", re.I),
+    "a procedure call": re.compile(r"(?<![a-z_])CALL[^\w(){}]++\w++(?>(?: ?\. ?\w++)*) ?\(", re.I),
 }
 _POSITION = re.compile(r"\(line (\d+), column (\d+) \(offset: \d+\)\)")
 _REFUSED_OPERATORS = {

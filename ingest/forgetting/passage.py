@@ -14,7 +14,7 @@ Thing = Literal["yes", "maybe", "no"]
 _ESCAPED_LETTER = r"&(?:[A-Za-z](?:acute|grave|uml|circ|tilde|cedil|slash|ring|caron)|szlig|#2[0-5]\d);"
 _SPACER = r"</?(?:b|i|u|em|strong|span)>|%20"
 _PIECE = re.compile(
-    rf"((?:[^\W\d_][\u0300-\u036f]*+|{_ESCAPED_LETTER})++)|{_SPACER}|&(?:nbsp|amp|quot|[lr][sd]quo);"
+    rf"((?>(?:[^\W\d_][\u0300-\u036f]*+|{_ESCAPED_LETTER})+))|{_SPACER}|&(?:nbsp|amp|quot|[lr][sd]quo);"
 )
 _INSIDE_NAME = re.compile(r"""[ _+-]|\n|['’]|\.? ?["“”'‘’()] ?""")
 _HULL_NUMBER = re.compile(r" ?\([A-Z]{2,5}[ -]?\d{1,4}\)")

@@ -78,8 +78,8 @@ _NO_CAPTION = re.compile(
       | \S{1,200}\.(?:jpe?g|png|gif|webp|tiff?|hei[cf]|psd|mov|mp4
                      |dng|raf|raw|cr[23w]|nef|nrw|arw|orf|rw2|pef|srw)
       | (?:[\w-]{1,63}+\.){1,4}(?:com|org|net|edu|gov|info|co)(?:\.[a-z]{2})?
-      | (?:[\w'’-]{1,30}+\ ?){0,3}+:(?:[ ,|]*+(?:@[\w.]++|\0))*+[ .]*+
-      | (?:@[\w.]++[ ,]*+)++""",
+      | (?>(?:[\w'’-]{1,30}+\ ?){0,3}):(?>(?:[ ,|]*+(?:@[\w.]++|\0))*)[ .]*+
+      | (?>(?:@[\w.]++[ ,]*+)+)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _LEADING = lexicon.TITLES | {"vs"}  # Abbreviations that never come last.

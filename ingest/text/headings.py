@@ -20,7 +20,7 @@ _LIFE = (
 # What may follow the dates is the person's part in the work: ", photographer."
 _DATED = re.compile(rf"(?:, ?| ?\(){_LIFE} ?\)?(?:, [a-z][a-z ]{{2,30}})?\.?$")
 _RELATOR = re.compile(r", [a-z]{4,20}\.?$")
-_NAME_WORD = r"(?:[^\W\d_]|['’.-]){1,30}+"
+_NAME_WORD = r"(?>(?:[^\W\d_]|['’.-]){1,30})"
 _SURNAME = rf"(?:(?:{'|'.join(sorted(lexicon.PARTICLES))}) ){{0,2}}(?![a-z]){_NAME_WORD}"
 # A heading with dates, among other words.
 DATED_HEADING = re.compile(

@@ -41,31 +41,28 @@ def raw(file, seed=0, orientation=1):
 
 
 class Tool:
-    """One ExifTool stays open, since starting it takes longer than most of what it is asked."""
+    """One ExifTool stays open to write, since starting it takes longer than writing."""
 
     def __init__(self, command):
         self.command = command
-        self._process = subprocess.Popen(
+        self._writer = subprocess.Popen(
             [*command, "-stay_open", "True", "-@", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
 
     def close(self):
-        self._process.communicate(b"-stay_open\nFalse\n")
-
-    def _run(self, *arguments):
-        lines = map(os.fsencode, (*arguments, "-echo3", "exit status ${status}", "-execute"))
-        self._process.stdin.write(b"\n".join(lines) + b"\n")
-        self._process.stdin.flush()
-        *printed, status = takewhile(lambda line: line.strip() != b"{ready}", self._process.stdout)
-        assert status.strip() == b"exit status 0", arguments
-        return b"".join(printed)
+        self._writer.communicate(b"-stay_open\nFalse\n")
 
     def write(self, file, *tags):
-        self._run("-overwrite_original", *(b"-" + os.fsencode(tag) for tag in tags), file)
+        arguments = [b"-" + os.fsencode(tag) for tag in ("overwrite_original", *tags)]
+        arguments += [os.fsencode(os.path.abspath(file)), b"-echo3", b"status ${status}", b"-execute", b""]
+        self._writer.stdin.write(b"\n".join(arguments))
+        self._writer.stdin.flush()
+        *_, status = takewhile(lambda line: line.strip() != b"{ready}", self._writer.stdout)
+        assert status.strip() == b"status 0", (file, tags)
         return file
 
     def json(self, *arguments):
-        return self._run("-json", *arguments)
+        return subprocess.run([*self.command, "-json", *arguments], capture_output=True, check=True).stdout
 
     def tags(self, file):
         """All that is stored in the file, by group and name."""

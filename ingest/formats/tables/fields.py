@@ -116,7 +116,9 @@ def _listed(text: str) -> list[str]:
     """The items of a list that a program has printed into a cell: ['a', "b's"]."""
     if text == "[]":
         return [""]
-    found = re.findall(r"""'([^']*)'|("(?:[^"\\]|\\.)*+")""", text) if re.match(r"""\[['"]""", text) else []
+    found = (
+        re.findall(r"""'([^']*)'|("(?>(?:[^"\\]|\\.)*)")""", text) if re.match(r"""\[['"]""", text) else []
+    )
     return [json.loads(double, strict=False) if double else single for single, double in found]
 
 
