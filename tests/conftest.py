@@ -19,6 +19,7 @@ from cutline.core.runtime.processes import GC_THRESHOLD, free_port
 from cutline.core.settings import Settings
 from cutline.graph.database import Database
 from cutline.graph.schema import prepare
+from cutline.graph.server import launch
 from cutline.graph.server.leases import take_lease
 from cutline.graph.server.local import LocalServer
 from cutline.ingest.formats.photos.exiftool import exiftool_command
@@ -59,7 +60,11 @@ def address(tmp_path_factory):
     folder.identity()
     take_lease(folder)
     server = LocalServer(folder)
-    yield server.ensure_running(Settings(maven_mirror=os.environ.get("CUTLINE_MAVEN_MIRROR")), silent)
+    with pytest.MonkeyPatch.context() as patch:
+        # Its statistics change with each test, so it would plan every statement again each minute.
+        patch.setattr(launch, "_CONFIGURATION", launch._CONFIGURATION.replace("interval=60s", "interval=1h"))
+        found = server.ensure_running(Settings(maven_mirror=os.environ.get("CUTLINE_MAVEN_MIRROR")), silent)
+    yield found
     server.stop()
 
 

@@ -15,7 +15,8 @@ _NAMES = rf"{_NAME}(?: {_NAME})*"
 _WORD = r"(?!(?:with|in|at|on|by|to|as|is|are|was|were|who)\b)[\w.-]+"
 _POST = rf"(?: (?:of|for|at) (?:the )?(?:{_NAMES}|[A-Z]\w+(?: [A-Z]\w+)*))*"
 _AFTER = re.compile(
-    rf"(?:, (?!and\b)(?:(?:{_NAME}|{_WORD}) ){{0,7}}?{_ROLE}(?>(?: {_ROLE})*)(?!(?: [A-Z]\w+\.?)* \x01){_POST})?"
+    rf"(?:, (?!and\b)(?:(?:{_NAME}|{_WORD}) ){{0,7}}?{_ROLE}(?>(?: {_ROLE})*)"
+    rf"(?!(?: [A-Z]\w+\.?)* \x01){_POST})?"
     rf"(?:,? (?:from|of|representing) (?:the )?(?>{_NAMES})(?! \x01|(?: \w+)? {_ROLE})"
     r"(?:, \x02++(?=, (?!and\b)[a-z]))?)?"  # A home town's state.
 )

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 from itertools import takewhile
+from pathlib import Path
 
 import numpy as np
 import pillow_heif
@@ -54,7 +55,7 @@ class Tool:
 
     def write(self, file, *tags):
         arguments = [b"-" + os.fsencode(tag) for tag in ("overwrite_original", *tags)]
-        arguments += [os.fsencode(os.path.abspath(file)), b"-echo3", b"status ${status}", b"-execute", b""]
+        arguments += [os.fsencode(Path(file).absolute()), b"-echo3", b"status ${status}", b"-execute", b""]
         self._writer.stdin.write(b"\n".join(arguments))
         self._writer.stdin.flush()
         *_, status = takewhile(lambda line: line.strip() != b"{ready}", self._writer.stdout)
