@@ -167,7 +167,7 @@ class Library:
         self, file: PathLike, *paths: PathLike, **options: Unpack[CaptionOptions]
     ) -> batch_requests.RequestReport:
         """Ingest the paths, and write a model's requests for their photos in OpenAI's batch format."""
-        order, output = caption_run(self.path, paths, self._say, **options), Path(file).expanduser()
+        run, output = caption_run(self.path, paths, self._say, **options), Path(file).expanduser()
         batch_requests.check_request(run.request)
         check_output(output, arguments.as_paths(paths), (".jsonl",), overwrite=True)
         check_request_file(output)
