@@ -44,7 +44,7 @@ def main() -> int:
     # The references come tokenized, and a second pass would change them: "bat." loses its full stop.
     expected = {f"bleu_{order}": score for order, score in enumerate(published["Bleu"], 1)}
     expected |= {name.lower(): published[name] for name in ("METEOR", "ROUGE_L", "CIDEr")}
-    for name, score in score_tokenized(references, results).items():
+    for name, score in score_tokenized(references, results)[0].items():
         matches = abs(score - 100 * expected[name]) <= TOLERANCE
         print(
             f"{name:8} {score:9.5f}  expected {100 * expected[name]:9.5f}  {'ok' if matches else 'MISMATCH'}"

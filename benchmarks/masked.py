@@ -164,7 +164,7 @@ def novelty(vectors: str, seed: int) -> Figures:
         100 * mean(says(text, one["thing"]) for one, text in zip(asked, texts, strict=True))
         for texts in zip(*written, strict=True)
     )
-    found = score_captions(
+    [found] = score_captions(
         {str(at): one["captions"] for at, one in enumerate(asked)},
         {str(at): text for at, (_, text) in enumerate(written)},
     )

@@ -92,7 +92,7 @@ def table_4(library: Library, collection: Collection) -> None:
     references = collection.references
 
     def score(name: str, captions: Mapping[str, str]) -> None:
-        found = score_captions({one: [row["caption"]] for one, row in references.items()}, captions)
+        [found] = score_captions({one: [row["caption"]] for one, row in references.items()}, captions)
         print(name, {metric: round(value, 1) for metric, value in found.items()})
         collection.score(
             write(

@@ -79,10 +79,17 @@ def evaluate(workspace: Workspace, size: int, vision: bool, plot: Path | None, r
             sumbasic([one.photo.lead for one in outcome.context.neighbours]) for outcome in outcomes
         ],
     }
-    scores = {}
-    for method, captions in methods.items():
-        scores[method] = _scores(workspace.taggers, photos, captions)
-        workspace.progress("Scoring", len(scores), len(methods))
+    workspace.progress("Scoring", 0, 1)
+    keys = [photo.post.key for photo in photos]
+    overlaps = score_captions(
+        {photo.post.key: [photo.lead] for photo in photos},
+        *(dict(zip(keys, captions, strict=True)) for captions in methods.values()),
+    )
+    scores = {
+        method: _scores(workspace.taggers, photos, captions, overlap)
+        for (method, captions), overlap in zip(methods.items(), overlaps, strict=True)
+    }
+    workspace.progress("Scoring", 1, 1)
     curves = {"people": _curve(outcomes, True), "all names": _curve(outcomes, False)}
     if plot:
         plot_precision_coverage(
@@ -123,7 +130,7 @@ def _nearest_caption(graph: GraphReader, outcome: Outcome) -> str:
 
 
 def _scores(
-    taggers: Taggers, photos: Sequence[LinkedPost], captions: Sequence[str]
+    taggers: Taggers, photos: Sequence[LinkedPost], captions: Sequence[str], overlap: Mapping[str, float]
 ) -> dict[str, float | None]:
     """Every method's names are found again in its text by the same tagger, so that all are judged alike."""
     posts = [Post("", "", "", description=caption) for caption in captions]
@@ -132,11 +139,7 @@ def _scores(
         ScoredCaption(photo, caption, source.mentions)
         for photo, caption, source in zip(photos, captions, sources, strict=True)
     ]
-    keys = [photo.post.key for photo in photos]
-    wording = score_captions(
-        {photo.post.key: [photo.lead] for photo in photos}, dict(zip(keys, captions, strict=True))
-    )
-    scores = {**wording, **name_scores(judged), **wording_scores(judged)}
+    scores = {**overlap, **name_scores(judged), **wording_scores(judged)}
     return {metric: None if value is None else round(value, 1) for metric, value in scores.items()}
 
 

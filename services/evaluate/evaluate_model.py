@@ -76,7 +76,7 @@ def evaluate_model(
             f"The {split} split has no photo that can be read, with a caption to score against."
         )
     workspace.progress("Scoring", 0, None)
-    scores = score_captions(
+    [scores] = score_captions(
         {image: list(map(_unbracketed, wanted[image])) for image in captions},
         {image: _unbracketed(text) for image, text in captions.items()},
     )

@@ -17,13 +17,15 @@ def test_scores_match_values_worked_out_by_hand(capfd, monkeypatch):
         "empty": ["Owls win big games", "Crowds cheer very loudly"],
         "unscored": [],
     }
-    scores = score_captions(references, {"same": "zoë throws fast balls", "stray": "a ||| b"})
+    half = {"same": "zoë throws fast balls", "stray": "a ||| b"}
+    scores, whole = score_captions(references, half, half | {"empty": "Owls win big games"})
     # Every n-gram is right, but four words stand against eight: the brevity penalty is e^(1 - 8/4).
     expected = {f"bleu_{order}": 100 / math.e for order in (1, 2, 3, 4)}
     # Precision is 1 and recall 1/2, weighted 0.85 to 0.15; a whole match has no fragmentation penalty.
     expected["meteor"] = 100 * 0.5 / (0.85 + 0.15 * 0.5)
     # One of two captions earns the maximum, which is 1 and 10.
     assert scores == pytest.approx(expected | {"rouge_l": 50, "cider": 500}, abs=1e-3)
+    assert (whole["meteor"], whole["rouge_l"]) == pytest.approx((100, 100))
     assert capfd.readouterr() == ("", "")
     assert psutil.Process().children() == before
 
