@@ -38,8 +38,12 @@ def pytest_configure():
 
 
 def pytest_collection_modifyitems(items):
-    """The slow folders go first, so that neither core is left to finish one alone."""
-    items.sort(key=lambda item: item.path.parent.name not in ("workers", "e2e", "services"))
+    """The slow folders go first, so that neither core is left to finish one alone.
+
+    The files that change an index go last, because Neo4j then plans every statement again.
+    """
+    order = {"workers": -3, "e2e": -2, "services": -1, "web": -1, "test_embeddings": 1, "test_schema": 1}
+    items.sort(key=lambda item: order.get(item.path.stem, order.get(item.path.parent.name, 0)))
 
 
 @pytest.fixture(scope="session", autouse=True)

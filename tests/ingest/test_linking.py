@@ -98,9 +98,8 @@ def test_the_cost_of_a_window_does_not_grow_with_the_history(desk, empty_databas
         [at] = desk.column("MATCH (p:Post {id: 'a'}) RETURN p.time")
         span = {"since": at - 3e5, "before": at, "at": at, "until": at + 3e5}
         with empty_database.session() as session:
-            session.run("CALL db.clearQueryCaches()").consume()
             result = session.run(
-                f"PROFILE {statements('context/window')[0]}",
+                f"CYPHER replan=force PROFILE {statements('context/window')[0]}",
                 tags=["regatta"],
                 spans=[span],
                 limit=40,

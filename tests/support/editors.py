@@ -5,16 +5,22 @@ import io
 import re
 import subprocess
 from contextlib import contextmanager
+from functools import partial
 
+import pytest
+from werkzeug.security import generate_password_hash
 from worker_processes import CUTLINE, work_off
 
 from cutline import Library
 from cutline.core.folders import LibraryFolder
 from cutline.services.analytics.find_events import refresh_events
+from cutline.services.library import access
 from cutline.services.review import redraft
 from cutline.services.review.refresh import refresh_next
 from cutline.web.admin_state import AdminState
 from cutline.web.application import create_app
+
+QUICK_HASH = "scrypt:1024:8:1"
 
 
 class Admin:
@@ -26,7 +32,11 @@ class Admin:
 
     def editor(self, name, role=None):
         editor = Editor(self)
-        editor.password = self.state.access.add_user(name, role)
+        with pytest.MonkeyPatch.context() as patch:  # A hash states its own cost, so the login is quick too.
+            patch.setattr(
+                access, "generate_password_hash", partial(generate_password_hash, method=QUICK_HASH)
+            )
+            editor.password = self.state.access.add_user(name, role)
         assert editor.log_in(name, editor.password).request.path == "/account"
         editor.token = self.state.access.issue(name, "test")
         return editor

@@ -81,6 +81,12 @@ def test_an_administrator_manages_users_and_one_is_always_left(gate):
     assert gate.state.access.roles() == {"chief": "administrator"}
 
 
+def test_a_password_is_kept_as_a_hash_that_is_slow_to_compute(gate):
+    password = gate.state.access.add_user("guest")
+    stored = (gate.state.folder.path / "access.json").read_text()
+    assert '"scrypt:32768:8:1$' in stored and password not in stored
+
+
 def test_the_users_and_tokens_of_the_released_version_are_administrators(gate):
     shutil.copyfile(
         Path(__file__).with_name("stored") / "access-1.json", gate.state.folder.path / "access.json"

@@ -195,22 +195,6 @@ def test_the_broker_is_private_and_survives_a_kill(shop):
     assert shop.is_undisturbed(shop.in_mid_chunk(lambda: valkey.process().kill()))
 
 
-def test_neo4j_is_killed(shop):
-    shop.staffed(1)
-    job = shop.in_mid_chunk(lambda: LocalServer(shop.folder).process().kill())
-    assert shop.is_undisturbed(job)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on another process's files")
-def test_neo4j_fails_to_write(shop):
-    shop.staffed(1)
-    server = LocalServer(shop.folder).process()
-    job = shop.in_mid_chunk(lambda: server.rlimit(psutil.RLIMIT_FSIZE, (1, 1)))
-    assert shop.is_undisturbed(job)
-    assert not is_alive(server)
-    assert {one["faults"] for one in chunks(shop.library, "done")} == {0}
-
-
 def test_two_workers_load_overlapping_posts(shop, tmp_path):
     shop.staffed(2)
     files = save(tmp_path / "a.jsonl", POSTS[:400]), save(tmp_path / "b.jsonl", POSTS[:140:-1])
@@ -258,6 +242,22 @@ def test_a_worker_is_killed_and_another_takes_its_chunk_up(shop):
     job = shop.in_mid_chunk(kill_the_busy_one)
     assert shop.is_undisturbed(job)
     assert killed
+
+
+def test_neo4j_is_killed(shop):
+    shop.staffed(1)
+    job = shop.in_mid_chunk(lambda: LocalServer(shop.folder).process().kill())
+    assert shop.is_undisturbed(job)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on another process's files")
+def test_neo4j_fails_to_write(shop):
+    shop.staffed(1)
+    server = LocalServer(shop.folder).process()
+    job = shop.in_mid_chunk(lambda: server.rlimit(psutil.RLIMIT_FSIZE, (1, 1)))
+    assert shop.is_undisturbed(job)
+    assert not is_alive(server)
+    assert {one["faults"] for one in chunks(shop.library, "done")} == {0}
 
 
 def test_a_stopped_worker_gives_its_chunk_back_and_the_last_stops_the_broker(shop):
