@@ -19,7 +19,7 @@ _JOINT = ("where", "occasion", "subject")
 
 @dataclass(frozen=True)
 class Draft:
-    """The sentence has marks on its names and its date only once it has passed the checker."""
+    """A drafted caption with its claims. Its names and date are marked only once it passes the checker."""
 
     origin: Origin
     sentence: Sentence
@@ -31,13 +31,13 @@ class Draft:
 
     @property
     def chance(self) -> float:
-        """Places lie in one another, and stand or fall together. So do the parts of an occasion."""
+        """The probability that all claims hold. Places, occasions and subjects count by their weakest."""
         joint = [[one.probability for one in self.claims if one.part == part] for part in _JOINT]
         single = (one.probability for one in self.claims if one.part not in _JOINT)
         return math.prod(single) * math.prod(min(found, default=1.0) for found in joint)
 
     def with_replacements(self, replacements: Sequence[Replacement]) -> "Draft":
-        """A claim that an editor has worded is theirs, and one that they have taken out is gone."""
+        """Apply an editor's replacements. A reworded setting is certain, and a deleted claim is dropped."""
         claims = []
         for one in self.claims:
             text = replaced_in_phrase(Sentence(one.text), replacements).text

@@ -11,7 +11,7 @@ Ground = Literal["own", "burst", "stamp", "keyword", "captions", "picture", "mod
 
 @dataclass(frozen=True)
 class Fact:
-    """Words that may be printed as they stand. `evidence` holds the keys of the posts that bear them out."""
+    """Words that a caption may print as they are. `evidence` holds the keys of the supporting posts."""
 
     part: Part
     text: str

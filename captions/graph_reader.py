@@ -41,7 +41,7 @@ _TRACK_RECORD = 8
 _MOST_SHOTS = 2_000
 _PEERS = 10  # Distinct captions for each tag, of those read on either side in time.
 _PEERS_READ = 24
-_HOUSE = 8
+_NEAREST_CAPTIONS = 8
 _FACTS = 24
 _SHARED_TITLE = 3
 _LATEST = 50
@@ -81,7 +81,7 @@ class LinkedPost:
 
     @cached_property
     def mentions(self) -> tuple[tuple[str, Mention], ...]:
-        """Those that have proved to be names."""
+        """The mentions that are linked to an entity, each with that entity's id."""
         return tuple(pair for pair in zip(self.links, self.source.mentions, strict=True) if pair[0])
 
     @cached_property
@@ -116,7 +116,7 @@ class LinkedPost:
 
     @cached_property
     def written(self) -> frozenset[str]:
-        """Without people's home towns, which say nothing of where a photo was taken."""
+        """The entities in its text, except people's home towns, which do not say where it was taken."""
         text = [pair for pair in self.mentions if pair[1].field in TEXT_FIELDS]
         homes: set[Mention] = set()
         for (_, before), (_, place) in pairwise(text):
@@ -145,7 +145,7 @@ class LinkedPost:
 
 
 class GraphReader:
-    """`hidden` holds the lead keys of the captions to be treated as never written, for evaluation."""
+    """A cached view of the graph. Captions whose lead key is in `hidden` are ignored, for evaluation."""
 
     def __init__(self, database: Database, hidden: Collection[str] = ()) -> None:
         self.database, self.hidden = database, frozenset(hidden)
@@ -229,7 +229,7 @@ class GraphReader:
         return {key: self._hashtags[key] for key in keys if key in self._hashtags}
 
     def named(self, names: Iterable[str], kind: Kind | None = None) -> dict[str, list[str]]:
-        """The ids of the entities that go by each name, under the name's key. Those of `kind` oust others."""
+        """The ids of the entities with each name, by the name's key. Those of `kind` exclude the others."""
         keys = dict.fromkeys(map(squash, names))
         # A long start list is asked for with every photo.
         if wanted := [key for key in keys if (key, kind) not in self._named]:
@@ -287,7 +287,7 @@ class GraphReader:
         return [one for one in self.photos(self._house(_noon(post))) if one.lead_key not in hidden]
 
     def _read_house(self, at: float) -> list[str]:
-        return nearest_captions(self.database, at, _HOUSE)
+        return nearest_captions(self.database, at, _NEAREST_CAPTIONS)
 
     def track_records(
         self, post: Post, pairs: Collection[tuple[str, str]], hidden: Collection[str]
@@ -308,7 +308,7 @@ class GraphReader:
 
     @cached_property
     def state_spelling(self) -> Spelling | None:
-        """That of most of the latest captions."""
+        """How most of the latest captions spell the US states."""
         return usual_spelling(
             one.lead for one in self.photos(nearest_captions(self.database, FOREVER, _LATEST))
         )
@@ -328,5 +328,5 @@ class GraphReader:
 
 
 def _noon(post: Post) -> float:
-    """The photos of one day share what is looked up for it."""
+    """Noon on the post's day, so that the photos of one day share cached lookups."""
     return (post.time // DAY + 0.5) * DAY

@@ -51,7 +51,7 @@ class Mask:
         )
 
     def with_new_people(self, added: Sequence[str]) -> "Mask":
-        """A full name that an editor adds to one photo is a person's, though the library does not have it."""
+        """Treat each unknown full name that an editor has added to one photo as a new person."""
 
         def known(term: Term) -> Term:
             name, is_new = upright(term.typed), term.typed in added and not (term.type or term.entities)
@@ -66,7 +66,7 @@ class Mask:
 
     @staticmethod
     def is_type(typed: str) -> bool:
-        """Whether it is written as one: type:Person."""
+        """Whether a term is written as a type, such as type:Person."""
         return bool(_TYPE.fullmatch(typed.strip()))
 
     @property
@@ -74,7 +74,7 @@ class Mask:
         return any(term.type == "person" for term in self.exclude)
 
     def excludes(self, entity: Entity) -> bool:
-        """An entity is out if it is meant, and also if its name would spell out one that is."""
+        """Whether an entity is excluded, or its name contains something that is."""
         return any(term.matches(entity) for term in self.exclude) or self.forbids(entity.name)
 
     def forbids(self, text: str) -> bool:
@@ -85,7 +85,7 @@ class Mask:
 
 
 def _with_thing(term: Term, wordnet: WordNet) -> Term:
-    """With a capital, a name that the library has is only that name."""
+    """Let a term also match an everyday thing, unless it is a type or a known name with a capital."""
     if term.type or (term.entities and not term.typed.islower()):
         return term
     return replace(term, thing=Thing.called(term.typed, wordnet))

@@ -10,7 +10,7 @@ from cutline.models.descriptions import VisualEntity
 
 @dataclass(frozen=True)
 class Evidence:
-    """A post that bears a name out, with its author and its address where they are known."""
+    """A post that supports a name, with its author and its URL where they are known."""
 
     id: str
     author: str | None
@@ -45,7 +45,7 @@ class Name:
 
 @dataclass(frozen=True)
 class Claim:
-    """One thing that a caption says. `evidence` holds the ids of the posts that bear it out."""
+    """One thing that a caption says. `evidence` holds the ids of the posts that support it."""
 
     part: str
     text: str

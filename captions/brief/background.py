@@ -18,7 +18,7 @@ _OF_THE_FRAME = (" he ", " she ", " left ", " right ", " pictured ", " this phot
 
 
 def background_of(context: Context, names: Names, mask: Mask) -> str | None:
-    """The first one that half of the day's closest captions have, unless it names what may not be named."""
+    """The first later sentence that half of the day's closest captions share and that may be printed."""
     post = context.photo.post
     if post.taken is None or post.taken.is_vague:
         return None

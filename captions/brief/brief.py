@@ -16,7 +16,7 @@ Status = Literal["accepted", "group", "candidate", "possible", "barred"]
 
 @dataclass(frozen=True)
 class Action:
-    """A subject with what it does. `key` lets an editor's choice of it outlast a change of names."""
+    """A subject with what it does. `key` keeps an editor's choice of it valid when the names change."""
 
     subject: Subject
     fact: Fact
@@ -26,7 +26,7 @@ class Action:
 
 @dataclass(frozen=True)
 class BriefName:
-    """`introduction` is a person as the desk writes them. `teams` holds entity ids."""
+    """A name and its status. `introduction` is a person as the desk writes them. `teams` has entity ids."""
 
     entity: Entity
     status: Status
@@ -42,7 +42,7 @@ class BriefName:
 
 @dataclass(frozen=True)
 class CloseCaption:
-    """`similarity` is that of the two pictures, from 0 to 1. `apart` says how far off in time it is."""
+    """A neighbour's caption, with how far `apart` in time it is and the pictures' `similarity` (0 to 1)."""
 
     text: str
     apart: str

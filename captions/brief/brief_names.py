@@ -22,7 +22,7 @@ _EVIDENCE = 10
 
 
 def brief_names(names: Names, people: Collection[str], style: HouseStyle) -> tuple[BriefName, ...]:
-    """`people` are those who may be printed."""
+    """Each scored name with its status for the brief. `people` are the ids of those who may be printed."""
     group = [one for one in names.shortlist if names.admits(one) and not names.scored[one].required]
     group = [one for one in group if names.scored[one].candidate.own and not names.scored[one].absent]
 
@@ -63,7 +63,7 @@ def part_of(name: Scored) -> Part:
 
 
 def date_fact(context: Context, style: HouseStyle, preset: CaptionStyle) -> Fact | None:
-    """None for a date that is probably not that of the shot. An estimate keeps its preposition."""
+    """The photo's date as a fact, or None if unknown or probably wrong. Estimates keep their preposition."""
     taken, chance = context.photo.post.taken, date_chance(context)
     if taken is None or chance < _LEAST_DATE:
         return None
@@ -72,7 +72,7 @@ def date_fact(context: Context, style: HouseStyle, preset: CaptionStyle) -> Fact
 
 
 def close_captions(context: Context) -> Iterator[CloseCaption]:
-    """Those of the photo's own scene first."""
+    """The closest captions, with those of the photo's own scene first."""
     ranked = sorted(context.closest, key=lambda one: -scene_weight(context.photo, one))
     for one in ranked[:_CLOSE_CAPTIONS]:
         text = one.photo.source.text or one.photo.lead

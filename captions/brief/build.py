@@ -94,7 +94,7 @@ def build_brief(
 
 
 def _filled(filler: TemplateFiller, subject: Subject | None, actions: Sequence[Action]) -> Iterator[Template]:
-    """With the likely action, with none, and with each other that its people can do."""
+    """The desk's template filled with the likely action, with none, and then with each other usable one."""
     everybody, without_action = subject.fact.text if subject else "", filler.fill(None)
     is_listed = everybody in without_action.text  # Then one of them can take the place of all.
     usable = [
@@ -137,7 +137,7 @@ def _setting_fact(setting: Setting) -> Fact:
 
 
 def _subject(weighed: ScoredFacts) -> Subject | None:
-    """Its people, after a title that does not name them. Without either, what the picture shows."""
+    """The subject: any title, then the people that it does not name, or else what the picture shows."""
     title = weighed.title
     people = [one for one in weighed.people if not (title and one.entity.id in title.entities)]
     if title:
@@ -153,12 +153,12 @@ def _people(people: Sequence[Scored], weighed: ScoredFacts) -> Subject:
 
 
 def _actions(weighed: ScoredFacts, subject: Subject | None, least: float) -> Iterator[Action]:
-    """Each verb with those who can do it, in the words that agree with them."""
+    """Each verb as an action for each possible subject, conjugated to agree with it."""
     people, keys = weighed.people, set()
     verbs = sorted([*weighed.verbs, *filter(None, [weighed.shown.verb])], key=lambda one: -one.probability)
-    for verb in (_directed(one, weighed) for one in verbs):
-        for doer, done_to, chance in _staged(verb, weighed, subject):
-            words = _words(verb, doer, [one for one in people if one is not done_to])
+    for verb in (_with_object(one, weighed) for one in verbs):
+        for doer, done_to, chance in _participants(verb, weighed, subject):
+            words = _verb_phrase(verb, doer, [one for one in people if one is not done_to])
             if done_to:
                 words = words.replace(
                     SOMEBODY, introduce_all([done_to], weighed.names, weighed.style.introduction).text
@@ -175,8 +175,8 @@ def _actions(weighed: ScoredFacts, subject: Subject | None, least: float) -> Ite
                 yield Action(doer, Fact("action", words, chance, verb.ground, evidence), key, chance >= least)
 
 
-def _directed(verb: Verb, weighed: ScoredFacts) -> Verb:
-    """One of two opponents does it to the other. Nothing says which, so each way round is offered."""
+def _with_object(verb: Verb, weighed: ScoredFacts) -> Verb:
+    """Give a keyword's verb an object where two opponents are shown, so that both directions are offered."""
     sides = {one.teams[:1] for one in weighed.people}
     is_shared = verb.is_mutual or verb.lemma in lexicon.SHARED_ACTIONS
     if (
@@ -190,10 +190,10 @@ def _directed(verb: Verb, weighed: ScoredFacts) -> Verb:
     return replace(verb, rest=f"{verb.rest} against {SOMEBODY}" if verb.rest else SOMEBODY)
 
 
-def _staged(
+def _participants(
     verb: Verb, weighed: ScoredFacts, subject: Subject | None
 ) -> Iterator[tuple[Subject, Scored | None, float]]:
-    """Who does it, to whom, and how likely that is."""
+    """Each possible subject and object of a verb, with its probability."""
     people, chance = weighed.people, verb.probability
     if verb.subject:
         if not people and verb.source:
@@ -230,8 +230,8 @@ def _staged(
         yield Subject(Fact("subject", "people" if several else "a person", 1.0, "own"), several), None, chance
 
 
-def _words(verb: Verb, doer: Subject, people: Sequence[Scored]) -> str:
-    """A pronoun is the one that the person's own captions use."""
+def _verb_phrase(verb: Verb, doer: Subject, people: Sequence[Scored]) -> str:
+    """The verb phrase in the present tense, with the pronoun that the person's own captions use."""
     rest = verb.rest
     if not verb.subject:
         owner = "their" if doer.plural else possessive_of(people[0]) if people else None
@@ -245,7 +245,7 @@ def _words(verb: Verb, doer: Subject, people: Sequence[Scored]) -> str:
 
 
 def _opponent(weighed: ScoredFacts) -> Fact | None:
-    """The other team where all the people play for one. Where nobody is named, both."""
+    """The opponent ("against ...") if all the people play for one team, or both teams if none is known."""
     names = weighed.names
     if not names.sides or not all(map(names.admits, names.sides)):
         return None
@@ -263,7 +263,7 @@ def _opponent(weighed: ScoredFacts) -> Fact | None:
 
 
 def _label(weighed: ScoredFacts, setting: Sequence[Setting], has_subject: bool) -> Fact | None:
-    """The one keyworded venue or occasion that has no phrase. With nothing else, the likeliest keywords."""
+    """The one keyworded venue or event that has no phrase or, with nothing else, the likeliest keywords."""
     names = weighed.names
     said = [names.scored[one] for each in setting for one in each.phrase.sentence.entities]
     own = [one for one in names.accepted if one.candidate.own and not one.is_person and one not in said]

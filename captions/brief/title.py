@@ -18,7 +18,7 @@ _SLUG = re.compile(r"_|\w-\w+-\w+-|[A-Za-z]\d{3}|\d{5}")
 
 
 def own_title(graph: GraphReader, context: Context, names: Names, mask: Mask) -> Sentence | None:
-    """A title that goes with a hidden caption is hidden too. A slug, a code or a shout is no caption."""
+    """The photo's title, or None if it is a slug, a code, all capitals or part of a hidden caption."""
     photo, source = context.photo, context.photo.source
     if photo.post.image and any(one.photo.source.title == source.title for one in context.shoot):
         return None  # It is the whole shoot's, and says nothing of this frame.

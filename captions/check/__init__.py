@@ -1,1 +1,1 @@
-"""Step 5: ties the names, numbers and dates of a draft to its brief, or refuses it."""
+"""Step 5: checks the names, numbers and dates of a draft against its brief, and may refuse it."""

@@ -35,7 +35,7 @@ _SEEN_BY_WRITER = 0.9  # A name of the close captions that a writer with the pic
 
 @dataclass(frozen=True)
 class Refusal(Exception):
-    """`cause` is for the editor, and holds no word of the draft. `words` tell a model what to mend."""
+    """A failed check. `cause` is for the editor and never quotes the draft. `words` go to the model."""
 
     cause: str
     words: str | None = None
@@ -50,11 +50,11 @@ class Checker:
     wordnet: WordNet
 
     def check(self, draft: Draft) -> Draft:
-        """The draft with its names marked and claimed. An alt text that fails is made from the caption."""
+        """The draft with marks and claims for its names, or Refusal. The caption replaces a bad alt text."""
         is_given = draft.origin == "batch" or any(
             draft.sentence.text == one.fact.text for one in self.brief.templates
         )
-        sentence = self._as_given(draft.sentence.text) if is_given else self._tied(draft.sentence.text)
+        sentence = self._as_given(draft.sentence.text) if is_given else self._checked(draft.sentence.text)
         left = [
             one.entity.name
             for one in self.brief.names
@@ -70,15 +70,15 @@ class Checker:
         if draft.origin == "batch":  # An edit that fills the gaps gives it its alt text.
             plain = "" if any(find_gaps(sentence.text, in_template=True)) else alt_text_of(sentence.text)
         try:
-            alt = shortened(self._tied(draft.alt_text).text) if draft.alt_text else plain
+            alt = shortened(self._checked(draft.alt_text).text) if draft.alt_text else plain
         except Refusal:
             alt = plain
         claims = (*draft.claims, *self._name_claims(sentence, draft))
         return replace(draft, sentence=sentence, alt_text=alt, claims=claims)
 
     def check_phrase(self, words: str) -> str:
-        """A few words that are to go into a template."""
-        return self._tied(f"They {words}.").text.removeprefix("They ").removesuffix(".")
+        """Check a few words that are to go into a template, and return them with names respelled."""
+        return self._checked(f"They {words}.").text.removeprefix("They ").removesuffix(".")
 
     @cached_property
     def _names(self) -> dict[str, BriefName]:
@@ -94,7 +94,7 @@ class Checker:
 
     @cached_property
     def _quotes(self) -> str:
-        """The pattern of the facts that hold as they stand, whatever their words would say elsewhere."""
+        """A pattern for the title and the phrases that are exempt from checks when quoted verbatim."""
         brief = self.brief
         facts = (*brief.setting, brief.circumstance)
         texts = [
@@ -103,7 +103,7 @@ class Checker:
         ]
         return rf"(?i)(?<!\w)({'|'.join(map(re.escape, filter(None, texts))) or '(?!)'})(?!\w)"
 
-    def _tied(self, text: str) -> Sentence:
+    def _checked(self, text: str) -> Sentence:
         brief = self.brief
         if len(text) > _LONGEST:
             raise Refusal("it is too long")
@@ -128,7 +128,7 @@ class Checker:
         return with_true_positions(sentence, brief.rows) if has_people and not brief.title else sentence
 
     def _as_given(self, text: str) -> Sentence:
-        """The desk's own words are marked, and never changed or refused."""
+        """Mark the date and the accepted names in the desk's own words, without changing or refusing them."""
         dated = self._with_dates(Sentence(text), strict=False)
         marked = self._finder.marked(dated)
         marks = (
@@ -186,7 +186,7 @@ class Checker:
             raise Refusal(cause, ", ".join(one.entity.name for one in named))
 
     def _check_teams(self, sentence: Sentence) -> None:
-        """Nobody plays against their own team, or for another's."""
+        """Refuse a sentence in which somebody plays against their own team, or for another."""
         people = [one for one in sentence.marks if one.kind == "Person" and one.entity]
         sides = {team for one in self.brief.names for team in one.teams}
         for team in (one for one in sentence.marks if one.entity and one.kind != "Person"):
@@ -211,7 +211,7 @@ class Checker:
                     raise Refusal("it puts somebody on the wrong team", name.name)
 
     def _shirt_numbers(self, sentence: Sentence) -> Iterator[Edit]:
-        """Takes out each person's own number. Another beside a name is refused."""
+        """Edits that remove each person's own shirt number. Any other number beside a name is refused."""
         for found in _SHIRT_NUMBER.finditer(sentence.masked):
             person = self._person_at(sentence.marks, found.start() if found[1] else found.end() + 1)
             number, span = found[1] or found[2], found.span(1) if found[1] else found.span()

@@ -10,7 +10,7 @@ _FILLERS = {"of", "morning", "afternoon", "evening", "night"}
 
 
 def is_own_date(written: str, brief: Brief) -> bool:
-    """`written` is a date without its preposition. An estimate must be written as the brief has it."""
+    """Whether a date, given without its preposition, is the photo's. Always false for an estimated date."""
     taken = brief.taken
     if taken is None or taken.bound or taken.until or taken.period:
         return False

@@ -19,15 +19,15 @@ _PREFERRED = ("accepted", "group", "possible", "candidate", "barred")
 
 class NameFinder:
     def __init__(self, names: Sequence[BriefName]) -> None:
-        self._meant: dict[str, list[BriefName]] = {}
+        self._by_key: dict[str, list[BriefName]] = {}
         for one in sorted(names, key=lambda one: _PREFERRED.index(one.status)):
             entity = one.entity
             keys = {squash(text) for text in (entity.name, *entity.aliases)}
             for key in keys | ({surname_key(entity.name)} if entity.kind == "Person" else set()):
-                self._meant.setdefault(key, []).append(one)
+                self._by_key.setdefault(key, []).append(one)
 
     def marked(self, sentence: Sentence) -> Sentence:
-        """With a mark on each name, the longest first, and with each spelled as the graph spells it."""
+        """The sentence with each name marked, longest match first, and spelled as the graph spells it."""
         words, edits, at = list(_WORD.finditer(sentence.masked)), [], 0
         while at < len(words):
             for last in reversed(range(at, min(at + _LONGEST_NAME, len(words)))):
@@ -41,7 +41,7 @@ class NameFinder:
 
     def _edit(self, text: str, start: int, end: int) -> Edit | None:
         written = text[start:end]
-        for one in self._meant.get(squash(written), ()):
+        for one in self._by_key.get(squash(written), ()):
             entity = one.entity
             spellings = [each for each in (entity.name, *entity.aliases) if squash(each) == squash(written)]
             is_person = entity.kind == "Person"
@@ -83,7 +83,7 @@ class KnownWords:
         return spaced(marked.edit(Edit(one.start, one.end, " 0x0 ") for one in hidden).text)
 
     def has(self, words: str, own: bool = False) -> bool:
-        """With `own`, the close captions do not count."""
+        """Whether the brief contains these words. With `own`, the close captions do not count."""
         wanted, texts = spaced(words), self._own if own else self._texts
         return any(wanted in spaced(text) and wanted in self._plain(text) for text in texts)
 
@@ -103,7 +103,7 @@ class KnownWords:
         return named and not (lexicon.is_common(word) or self._wordnet.is_ordinary(word))
 
     def _is_known(self, run: Sequence[str], opens: bool) -> bool:
-        """A run may be several things in a row: "NASA Administrator", "Navy Flight Director"."""
+        """Whether the brief has a run of capitalised words, whole or in parts: "Navy Flight Director"."""
         if not run:
             return True
         first = run[0].lower()
@@ -127,7 +127,7 @@ class KnownWords:
         return not whole and run[-1].lower() not in lexicon.HEADS and not all(map(lexicon.is_common, run))
 
     def strange_number(self, sentence: Sentence) -> str | None:
-        """A number needs the word that it has beside it in the photo's own facts: "Pier 4", "10-day"."""
+        """The first number that the photo's own facts lack with the same word beside it, as in "Pier 4"."""
         from spacy.lang.en.lex_attrs import like_num
 
         words = list(_WORD.finditer(sentence.text))
@@ -153,7 +153,7 @@ def _pairs(words: Sequence[str], at: int) -> Iterable[str]:
 
 
 def _runs(sentence: Sentence) -> Iterator[list[re.Match[str]]]:
-    """Words with a capital, or in a script that has none, which stand side by side."""
+    """Each run of adjacent words that have a capital, or are in a script without letter case."""
     run: list[re.Match[str]] = []
     for word in _WORD.finditer(sentence.masked):
         capitalised = not word[0].islower() and not any(map(str.isdigit, word[0]))

@@ -30,7 +30,7 @@ _LENGTH = 2_000
 
 @dataclass(frozen=True)
 class AdaptedCaption:
-    """`doubts` are the stretches of `text` that may not hold for this photo, each as its start and end."""
+    """A neighbour's caption, adapted. `doubts` are the spans of `text` that may be false of this photo."""
 
     text: str
     people: tuple[str, ...]
@@ -45,7 +45,7 @@ class AdaptedCaption:
 
 @dataclass(frozen=True)
 class Adapter:
-    """`forbids` says which words must not be offered."""
+    """Adapts a neighbour's caption to this photo. `forbids` says which words must not be offered."""
 
     graph: GraphReader
     names: Names
@@ -77,7 +77,7 @@ class Adapter:
         return self.forbids(text) or bool(known and known.barred == "it is excluded")
 
     def _background(self, source: LinkedPost) -> Iterator[str]:
-        """Its later sentences, but for those that tell of its own day or of a name that is excluded."""
+        """The source's later sentences, except those with its own date or with anything excluded."""
         mentioned = [(entity, one.text) for entity, one in source.mentions]
         for sentence in sentences(source.source.text[len(source.lead) : _LENGTH].strip().replace("\n", " ")):
             dated = any(
@@ -89,7 +89,7 @@ class Adapter:
                 yield without_sides(sentence)
 
     def _with_own_people(self, sentence: Sentence) -> Sentence:
-        """The photo's other people take the places of those whom it lacks. A place that is left is a gap."""
+        """Replace the people whom this photo lacks with its own, or with a gap if it has none left."""
         names, groups = self.names, find_groups(sentence)
         own = [one for one in names.cast if one.entity.id not in names.shortlist]
         placed: list[Scored] = []
@@ -124,7 +124,7 @@ class Adapter:
             return [Edit(group.start, group.end, introduce_all(people, self.names, self.style))]
 
     def _doubts(self, text: str, lead: Sentence) -> tuple[tuple[int, int], ...]:
-        """Gaps, names that are not the photo's own, pronouns, and words that its caption may lack."""
+        """The spans to check: gaps, uncertain names, pronouns, and words that are unlikely for this photo."""
         sure = [(one.start, one.end) for one in lead.marks if one.kind is None or self._is_sure(one.entity)]
         sure += [
             (one.start, one.end)
@@ -147,7 +147,7 @@ class Adapter:
         return tuple(joined)
 
     def _is_likely(self, stem: str) -> bool:
-        """One caption alone bears a word out only for its own burst."""
+        """Whether a stem is the photo's own, or probable and used by two captions or one from its burst."""
         witnesses = sum(
             1 + one.burst for one in self.words.context.neighbours if stem in one.photo.text_stems
         )

@@ -51,7 +51,7 @@ class _CandidateToken(NamedTuple):
 
 
 class Candidates:
-    """`is_barred` says which tokens are never offered."""
+    """Proposes next tokens with their signals. `is_barred` says which tokens are never offered."""
 
     def __init__(self, corpus: Corpus, features: PhotoFeatures, is_barred: Callable[[str], bool]) -> None:
         self._corpus, self._is_barred = corpus, is_barred
@@ -95,7 +95,7 @@ class Candidates:
         words, last = [one.word for one in before], before[-LONGEST_MATCH:]
         places, lengths = corpus.by_token.matches([one.id for one in last])
         class_places, class_lengths = corpus.by_class.matches([one.class_id for one in last])
-        going_on = self._going_on(words)
+        going_on = self._phrase_continuations(words)
         texts = self._tokens(prefix, class_places, class_lengths, going_on)
         tokens = list(map(self._token, texts))
         self._weights[:, TYPED] = self._typed_weights(frozenset(words))
@@ -110,7 +110,7 @@ class Candidates:
                 self._ngrams(corpus.by_class, class_places, _CLASS_ORDERS[class_lengths], classes, 3),
                 [*(self._fixed(one, used) for one in texts), others],
                 [*(going_on.get(one.word, _NO_PHRASE) for one in tokens), _NO_PHRASE],
-                [*(self._beside(one, words, said, prefix) for one in tokens), (False,) * 4],
+                [*(self._context_signals(one, words, said, prefix) for one in tokens), (False,) * 4],
                 np.tile(_position(words, prefix), (len(texts) + 1, 1)),
             ],
             axis=1,
@@ -193,7 +193,7 @@ class Candidates:
         return signals.reshape(len(rows), -1)
 
     def _typed_weights_of(self, words: frozenset[str]) -> Floats:
-        """Higher for the sentences that have the rarer of these words, such as a name that has been typed."""
+        """Weigh each sentence by the rare words that it shares with the typed text, such as a name."""
         corpus, scores = self._corpus, np.zeros(self._corpus.sentences, np.float32)
         counts, whole = corpus.word_counts, 1.0
         for word in sorted(corpus.word_ids[one] for one in words if one in corpus.word_ids):
@@ -203,7 +203,7 @@ class Candidates:
                 whole += rarity
         return np.asarray((scores / whole) ** 3 * self._weights[:, ANY], np.float32)
 
-    def _going_on(self, words: Sequence[str]) -> dict[str, list[float]]:
+    def _phrase_continuations(self, words: Sequence[str]) -> dict[str, list[float]]:
         """The next word of each own phrase that has been begun, with the longest match of each kind."""
         found: dict[str, list[float]] = defaultdict(lambda: [0.0] * KINDS)
         for number, at in self._places.get(words[-1], ()):
@@ -215,7 +215,7 @@ class Candidates:
         return found
 
     def _fixed_signals(self, token: str, used: frozenset[int]) -> Floats:
-        """Those that the last words do not change. `used` are the own phrases that have been typed."""
+        """A token's signals that do not depend on the last words. `used` are the own phrases typed so far."""
         corpus, (text, word, number, class_id, _) = self._corpus, self._token(token)
         in_phrases = [0.0] * (KINDS * _PLACES)
         for phrase_number, at in self._places.get(word, ()):
@@ -243,7 +243,7 @@ class Candidates:
         ]
         return np.array(signals, np.float32)
 
-    def _beside(
+    def _context_signals(
         self, token: _CandidateToken, words: Sequence[str], said: str, prefix: str
     ) -> tuple[bool, ...]:
         word = token.word
@@ -260,7 +260,7 @@ def _may_be_joined(word: str) -> bool:
 
 
 def _position(words: Sequence[str], prefix: str) -> list[float]:
-    """The same for all candidates. The ranker learns from it which signals count when."""
+    """The signals for the position in the sentence. They tell the ranker which other signals count."""
     return [
         math.log(len(words)) / 3,
         len(words) == 1,
@@ -273,12 +273,12 @@ def _position(words: Sequence[str], prefix: str) -> list[float]:
 
 
 def _forms(token: str) -> list[str]:
-    """A keyword's letter case says little of how a caption writes it."""
+    """A token as it is, in lower case and in title case, since captions may not keep a keyword's case."""
     return [token] if token.startswith("<") else list(dict.fromkeys((token, token.lower(), token.title())))
 
 
 def _at(values: Floats, number: int) -> Any:
-    """Zero for the id -1."""
+    """The value for an id, or zero for the id -1."""
     return values[number] * (number >= 0)
 
 

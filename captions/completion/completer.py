@@ -27,7 +27,7 @@ class _Path:
 
 
 class Completer:
-    """`forbids` says which texts must not be offered."""
+    """Completes one photo's caption. `forbids` says which texts must not be offered."""
 
     def __init__(self, candidates: Candidates, ranker: Ranker, forbids: Callable[[str], bool]) -> None:
         self._candidates, self._ranker, self._forbids = candidates, ranker, forbids
@@ -69,7 +69,7 @@ class Completer:
         return sorted(zip(tokens, chances, strict=False), key=lambda pair: -pair[1])[:_BRANCHES]
 
     def _paths(self, history: History, prefix: str) -> Iterator[_Path]:
-        """The likeliest ways on. They part at once, since an editor can take any one up to a word."""
+        """The likeliest continuations. They branch only at the start, as an editor can accept part of one."""
         branches = [_Path((token,), (chance,)) for token, chance in self._next(history, prefix)]
         if prefix.strip() and all(self._candidates.text_of(one.tokens[0]) != prefix for one in branches):
             rest = max(1 - sum(one.chances[0] for one in branches), 0) / 4
@@ -91,7 +91,7 @@ class Completer:
             yield path
 
     def _offer(self, path: _Path, prefix: str, typed: str) -> tuple[str, float]:
-        """Its text as far as that is allowed, and the characters that it can be expected to save."""
+        """A path's text up to anything forbidden, and the characters that it is expected to save."""
         text, gain, before = "", 0.0, typed[-80:]
         for at, (token, chance) in enumerate(zip(path.tokens, path.chances, strict=True)):
             piece = "" if token == END else self._candidates.text_of(token)[0 if at else len(prefix) :]
@@ -102,7 +102,7 @@ class Completer:
 
 
 def _up_to(following: str, offer: str) -> str:
-    """An offer ends where it would repeat the words after the caret, and does not run into them."""
+    """Cut an offer where it would repeat the text after the caret, and add a space if a word follows."""
     if not (tokens := TOKEN.findall(following)[:2]):
         return offer
     opening = "".join(tokens).strip()

@@ -52,8 +52,7 @@ class SuffixIndex:
 
 
 class Corpus:
-    """Each distinct sentence counts once. Tokens have their ids in alphabetical order, so a prefix is a
-    range.
+    """The distinct sentences as token ids. The ids are in alphabetical order, so a prefix is a range.
 
     A token's word is its text in lower case. Its class is its word, or else that it is a given name or a
     surname, so that one person's caption shows what may follow another's name.
@@ -119,7 +118,7 @@ class Corpus:
         )
 
     def of_sentences(self, weights: Floats) -> Floats:
-        """From a row of weights for each post to the highest for each sentence."""
+        """Turn the posts' weights into sentences' weights, taking the highest of each sentence's posts."""
         highest = np.zeros((self.sentences, weights.shape[1]), np.float32)
         np.maximum.at(highest, self._sentence_of_pair, weights[self._post_of_pair])
         return highest

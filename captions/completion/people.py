@@ -24,7 +24,7 @@ _NO_NAME_FOLLOWS = re.compile(r"(?:\b[A-Z]\w*\.?|\d,?) $")
 
 @dataclass(frozen=True)
 class PersonOffer:
-    """`text` takes the place of the last `replaces` characters. `by_code` is false for a name's letters."""
+    """An offer whose `text` replaces the last `replaces` characters. `by_code`: a number or code matched."""
 
     name: str
     text: str
@@ -39,7 +39,7 @@ class _Person:
 
 
 class People:
-    """The photo's candidates come first, by their probability, and then the rest of its rosters."""
+    """Finds people by code or first letters: the photo's candidates by probability, then its rosters."""
 
     def __init__(self, names: Names, members: Sequence[Member], style: Introduction, mask: Mask) -> None:
         self._by_code: dict[str, list[_Person]] = defaultdict(list)
@@ -68,7 +68,7 @@ class People:
         if not (last := _LAST_WORD.search(typed := typed[-200:])):
             return []
         before, found = typed[: last.start()], dict[str, PersonOffer]()
-        for person, by_code in self._meant(last[1], before, last[0] != last[1]):
+        for person, by_code in self._matches(last[1], before, last[0] != last[1]):
             text = person.introduction().text
             # What has been typed of the introduction is not said twice.
             begun = next(
@@ -87,8 +87,8 @@ class People:
                 break
         return list(found.values())
 
-    def _meant(self, word: str, before: str, is_marked: bool) -> Iterator[tuple[_Person, bool]]:
-        """The number in "Gate 12" or "May 12" is nobody's."""
+    def _matches(self, word: str, before: str, is_marked: bool) -> Iterator[tuple[_Person, bool]]:
+        """The people whom a word may mean, and whether by code. The 12 of "Gate 12" or "May 12" is none."""
         if is_marked or not (word.isdecimal() and _NO_NAME_FOLLOWS.search(before)):
             yield from ((one, True) for one in self._by_code.get(code_key(word), ()))
         if word[0].isupper() and len(letters := squash(word)) >= _LETTERS:

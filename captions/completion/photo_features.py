@@ -31,8 +31,9 @@ class OwnPhrase:
 
 @dataclass(frozen=True)
 class PhotoFeatures:
-    """`closeness` is by the keys of nearby posts, and `embeddings` by the paths of their pictures.
+    """What completion knows of a photo.
 
+    `closeness` is by the keys of nearby posts, and `embeddings` by the paths of their pictures.
     The captions with the lead key `hidden` are the photo's own, and count for nothing.
     """
 
@@ -53,7 +54,7 @@ def photo_features(
     embeddings: Mapping[str, float],
     drafted: str | None,
 ) -> PhotoFeatures:
-    """`drafted` is the photo's stored draft, which may tell what a model has seen in the picture."""
+    """Collect a photo's features. `drafted` is its stored draft, which may tell what a model has seen."""
     photo, names = outcome.context.photo, outcome.names
     post = photo.post
     phrases = [OwnPhrase(tag.lstrip("#"), KEYWORD) for tag in post.keywords if squash(tag)]

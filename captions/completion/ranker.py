@@ -12,7 +12,7 @@ from cutline.captions.completion.corpus import Floats
 
 @dataclass(frozen=True)
 class Ranker:
-    """Each layer is a matrix and a bias. `benchmarks/fit_completion.py` fits them."""
+    """A multilayer perceptron. Each layer is a matrix and a bias, from `benchmarks/fit_completion.py`."""
 
     layers: tuple[tuple[Floats, Floats], ...]
 

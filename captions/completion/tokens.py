@@ -22,7 +22,7 @@ TOKEN = re.compile(r" ?(?:\w+|[^\w\s])")
 SIDES = frozenset({"left", "right"})
 _SENTENCES, _LENGTH = 4, 1_200
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
-_SET_OFF = re.compile(
+_POSITION = re.compile(
     r"(?i),? \(?(?:(?:second|third) )?(?:(?:from|at|on) )?(?:the |far )?"
     r"(?:left to right|left|right|cent(?:er|re))"
     r"(?:\)|,(?= \w)|(?=[.;,]|$))"
@@ -30,7 +30,7 @@ _SET_OFF = re.compile(
 
 
 def plain(text: str) -> str:
-    """With straight quotation marks and single spaces. A last space stays."""
+    """The text with straight quotation marks and single spaces. A trailing space stays."""
     return re.sub(r"\s+", " ", text.translate(_QUOTES))
 
 
@@ -39,7 +39,7 @@ def folded(token: str) -> str:
 
 
 def caption_tokens(caption: str, taken: str | None) -> list[tuple[str, ...]]:
-    """Of each of its first sentences. `taken` begins with the year of the caption's own photo."""
+    """The tokens of each of a caption's first sentences. `taken` is its photo's date, year first."""
     found = [one for line in caption[:_LENGTH].splitlines() for one in sentences(line)]
     whole = found[:-1] if len(caption) > _LENGTH and found[1:] else found
     return [
@@ -53,18 +53,18 @@ def caption_tokens(caption: str, taken: str | None) -> list[tuple[str, ...]]:
 
 
 def without_sides(text: str) -> str:
-    """Where people stand in one picture says nothing of another."""
+    """Remove positions such as "left" and "centre", which do not carry over to another picture."""
 
     def joint(found: re.Match[str]) -> str:
         following = re.match(r" (\w+)", text[found.end() :])
         is_listed = following and (following[1][0].isupper() or role_noun(following[1]))
         return "," if is_listed and found[0][0] == found[0][-1] == "," else ""
 
-    return _SET_OFF.sub(joint, text)
+    return _POSITION.sub(joint, text)
 
 
 def date_tokens(taken: Taken | None) -> dict[str, str]:
-    """What each placeholder is for a photo, as far as its date is known."""
+    """The text of each date placeholder for a photo, as far as its date is known."""
     if not taken or taken.doubt or taken.until or taken.period or taken.is_decade:
         return {}
     moment = taken.moment
@@ -77,7 +77,7 @@ def date_tokens(taken: Taken | None) -> dict[str, str]:
 
 
 def typed_tokens(text: str, dates: Mapping[str, str]) -> list[str]:
-    """Of one sentence, with the photo's own date as placeholders."""
+    """The tokens of one typed sentence, with the photo's own date as placeholders."""
     text = " " + without_sides(text).lstrip() if text.strip() else ""
     return list(_split(_with_placeholders(text, dates)))
 
@@ -134,6 +134,6 @@ def _placeholder(part: re.Match[str]) -> str:
 
 
 def _split(text: str) -> Iterator[str]:
-    """Placeholders stand between NULs."""
+    """Split a text into tokens. A placeholder, which stands between NULs, is one token."""
     for at, part in enumerate(text.split("\0")):
         yield from [part] if at % 2 else TOKEN.findall(part)

@@ -21,12 +21,12 @@ class ScoredCaption:
 
 
 def names_it(text: str, name: str, is_person: bool) -> bool:
-    """Whether a name's words stand in a text. For a person, the surname is enough."""
+    """Whether a text contains a name. For a person, the surname is enough."""
     return spaced(without_suffix(name.split())[-1] if is_person else name) in spaced(text)
 
 
 def name_scores(judged: Sequence[ScoredCaption]) -> dict[str, float | None]:
-    """Precision is judged on the whole human text, and recall on its first sentence."""
+    """Entity F1, with people's precision (on the whole human text) and recall (on its first sentence)."""
     said: list[tuple[bool, bool]] = []
     wanted: list[tuple[bool, bool]] = []
     for one in judged:
@@ -46,10 +46,10 @@ def name_scores(judged: Sequence[ScoredCaption]) -> dict[str, float | None]:
 
 
 def wording_scores(judged: Sequence[ScoredCaption]) -> dict[str, float | None]:
-    """`said` is the share of the hidden first sentence's words in a caption, so silence does not win."""
-    said = [_telling(one.photo.lead) for one in judged]
+    """The percentage of supported captions, and `said`: the recall of the hidden lead's content words."""
+    said = [_content_stems(one.photo.lead) for one in judged]
     shares = [
-        len(wanted & _telling(one.caption)) / len(wanted)
+        len(wanted & _content_stems(one.caption)) / len(wanted)
         for one, wanted in zip(judged, said, strict=True)
         if wanted
     ]
@@ -61,10 +61,10 @@ def wording_scores(judged: Sequence[ScoredCaption]) -> dict[str, float | None]:
 
 def is_supported(caption: str, photo: LinkedPost) -> bool:
     """Whether at most one of its words is in neither the photo's hidden text nor its keywords."""
-    return len(_telling(caption) - photo.text_stems - photo.tag_stems) <= 1
+    return len(_content_stems(caption) - photo.text_stems - photo.tag_stems) <= 1
 
 
-def _telling(text: str) -> set[str]:
+def _content_stems(text: str) -> set[str]:
     plain = lexicon.function_words() | lexicon.CALENDAR_WORDS | lexicon.PICTURES
     return {
         lexicon.stem(word) for word in words(text) if word.isalpha() and word not in plain and len(word) > 2

@@ -1,4 +1,4 @@
-"""Every name that might belong to a photo, with the signals that speak for it."""
+"""Every name that might belong to a photo, with the features by which it is scored."""
 
 import math
 from collections import Counter
@@ -16,7 +16,7 @@ from cutline.models.text.lexicon import stems
 
 _MOST = 80  # From the neighbours; the photo's own names always count.
 _MOST_FROM_PEERS = 30
-_HABIT = 8  # The neighbours that show how this kind of photo is tagged.
+_ODDS_NEIGHBOURS = 8  # The neighbours that show how this kind of photo is tagged.
 _LEAST_FIT, _CLEARLY = 0.2, 3.0
 _SHARPNESS = 2  # A neighbour's say grows with this power of its closeness.
 
@@ -63,7 +63,7 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
     entities = graph.entities(list(dict.fromkeys([*sorted(own), *borrowed, *peers])))
     near = {one: entities[one] for one in (*own, *borrowed) if one in entities}
     for bearers in (_bearers(photo, near, own) or _bearers(photo, entities, own)).values():
-        if meant := bearers[0] if len(bearers) == 1 else qcv and _in_company(graph, context, bearers, own):
+        if meant := bearers[0] if len(bearers) == 1 else qcv and _best_bearer(graph, context, bearers, own):
             own[meant] = {"surname"}
     # The surname is then no other person.
     for stranger in [f"{surname_of(entities[one])}?" for one, places in own.items() if "surname" in places]:
@@ -83,13 +83,13 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
     others = graph.track_records(photo.post, pairs, context.hidden)
     tagged = [own_names(neighbour.photo, context) for neighbour in context.neighbours]
     people = {one for one, entity in entities.items() if entity.kind == "Person"}
-    habits = _habits(graph, context, tagged)
+    habits = _named_odds(graph, context, tagged)
     candidates = []
     for identifier, entity in entities.items():
         places = frozenset(own.get(identifier, ()))
         signals = {
-            **_of_name(entity, photo, identifier in vouched),
-            **_of_context(identifier, bool(places), context.neighbours, say, tagged, people),
+            **_name_features(entity, photo, identifier in vouched),
+            **_context_features(identifier, bool(places), context.neighbours, say, tagged, people),
         }
         if places:
             named, captions = others.get(identifier, (0, 0))
@@ -113,12 +113,12 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
     return candidates
 
 
-def _habits(graph: GraphReader, context: Context, tagged: Sequence[Collection[str]]) -> dict[bool, float]:
+def _named_odds(graph: GraphReader, context: Context, tagged: Sequence[Collection[str]]) -> dict[bool, float]:
     """The log-odds that the closest captions name what they are tagged with: for people (True), and the rest.
 
     It speaks for a tag that has no record of its own.
     """
-    closest = list(zip(context.neighbours, tagged, strict=True))[:_HABIT]
+    closest = list(zip(context.neighbours, tagged, strict=True))[:_ODDS_NEIGHBOURS]
     entities = graph.entities(sorted({one for _, own in closest for one in own}))
     counts: Counter[tuple[bool, bool]] = Counter(
         (entities[one].kind == "Person", one in neighbour.photo.lead_entities)
@@ -140,10 +140,10 @@ def _bearers(photo: LinkedPost, entities: Mapping[str, Entity], own: Collection[
     }
 
 
-def _in_company(
+def _best_bearer(
     graph: GraphReader, context: Context, bearers: Sequence[str], own: Collection[str]
 ) -> str | None:
-    """The one whom QCV finds to go with the photo's other names far better than any rival does."""
+    """The bearer of a surname whom QCV finds to fit the photo's other names far better than the rest."""
     keys = [one.photo.post.key for one in context.sources]
     company = [{one: 1.0} for one in sorted(own)[: EXACT_SLOTS - 1]]
     alone = validate(graph.database, keys, company).score
@@ -160,7 +160,7 @@ def surname_of(person: Entity) -> str:
 
 
 def author(photo: LinkedPost) -> str:
-    """Who stands behind a post. Where that is unknown, its file does."""
+    """A post's owner or, where that is unknown, its collection."""
     return photo.post.owner or photo.post.collection
 
 
@@ -174,8 +174,8 @@ def neighbour_weights(neighbours: Sequence[Neighbour]) -> list[float]:
     return weights
 
 
-def _of_name(entity: Entity, photo: LinkedPost, vouched: bool) -> dict[str, float]:
-    """`vouched`: an editor has said that one of the photo's tags means it, which is as good as its name."""
+def _name_features(entity: Entity, photo: LinkedPost, vouched: bool) -> dict[str, float]:
+    """The features of the name itself. `vouched`: an editor has said that one of the tags means it."""
     parts = words(entity.name)
     tagged = sum(word in photo.tag_words for word in parts)
     signals = {
@@ -199,7 +199,7 @@ def _of_name(entity: Entity, photo: LinkedPost, vouched: bool) -> dict[str, floa
     }
 
 
-def _of_context(
+def _context_features(
     entity: str,
     own: bool,
     neighbours: Sequence[Neighbour],

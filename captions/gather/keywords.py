@@ -44,7 +44,7 @@ def _seen_sort(text: str, wordnet: WordNet) -> Sort:
 
 
 def guess_meaning(tag: str, wordnet: WordNet) -> str:
-    """Of a keyword that is no name: one of WORD_MEANINGS, or "unknown"."""
+    """Guess the meaning of a keyword that is no name: one of WORD_MEANINGS, or "unknown"."""
     text = subject_words(tag)
     if is_equipment(tag) or is_housekeeping(tag):
         return "ignore"
@@ -65,7 +65,7 @@ def _is_everyday(text: str, lower_case: bool, wordnet: WordNet) -> bool:
 
 
 def _is_name(text: str, context: Context, wordnet: WordNet) -> bool:
-    """By its own shape, or because the captions that have it mostly give it capitals."""
+    """Whether a keyword is a name, by its mentions, by WordNet, or as its captions mostly capitalise it."""
     key = squash(text)
     is_plural = (
         " " not in text and lexicon.singular(text) != text

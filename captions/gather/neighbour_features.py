@@ -18,7 +18,7 @@ _DAY = 86_400
 
 
 def alone(photo: LinkedPost, other: LinkedPost, rarity: Mapping[str, float]) -> dict[str, float]:
-    """What the two posts say by themselves."""
+    """The features of a photo and one neighbour that do not depend on the other neighbours."""
 
     def mass(tags: Collection[str]) -> float:
         return sum(rarity.get(tag, 0.0) for tag in tags) or 1e-9
@@ -50,17 +50,17 @@ def alone(photo: LinkedPost, other: LinkedPost, rarity: Mapping[str, float]) -> 
 
 
 def first_guess(features: Mapping[str, float]) -> float:
-    """Decides which neighbours are weighed at all, and which copy of a caption stands for it."""
+    """A rough score that selects the neighbours to weigh, and the copy of a caption that is kept."""
     tags = 1.5 * features["tags_covered"] + features["tags_matched"]
     return tags + features["frame_number"] - features["minutes_apart"]
 
 
 def among(photo: LinkedPost, found: Sequence[tuple[LinkedPost, dict[str, float]]]) -> None:
-    """Add how each neighbour stands beside the others. They come in the order of the first guess."""
+    """Add the features that compare each neighbour with the rest. `found` is sorted by `first_guess`."""
     users = Counter(tag for linked, _ in found for tag in linked.tags)
 
     def mass(tags: Collection[str]) -> float:
-        """A tag that all of the context has does not tell them apart, however rare it is in the library."""
+        """The summed IDF of some tags among these neighbours, however rare they are in the library."""
         return sum(math.log((len(found) + 1) / (users[tag] + 0.5)) for tag in tags)
 
     gaps = sorted(abs(linked.post.time - photo.post.time) for linked, _ in found)

@@ -38,7 +38,7 @@ class Neighbour:
     burst: bool
 
     def seconds_from(self, photo: LinkedPost) -> float:
-        """Infinite unless both clocks give the second."""
+        """The seconds between the two photos, or infinity unless both times are reliable to the second."""
         posts = photo.post, self.photo.post
         timed = all(one.taken and one.taken.precision == "second" and not one.taken.doubt for one in posts)
         return abs(posts[0].time - posts[1].time) if timed else math.inf
@@ -46,7 +46,7 @@ class Neighbour:
 
 @dataclass(frozen=True)
 class Context:
-    """Neighbours come closest first, one for each distinct first sentence.
+    """A photo with its neighbours, closest first and one for each distinct first sentence.
 
     `peers` holds, for each of the photo's tags, captions of any date that carry it.
     """
@@ -82,7 +82,7 @@ class Context:
         return tuple(one for one in self.sources if one.photo in wanted)
 
     def is_passed_over(self, tag: str) -> bool:
-        """Whether several captions carry a keyword and none says it, as with a desk's housekeeping."""
+        """Whether several captions have a keyword and none uses its words, as with a workflow keyword."""
         carrying = [one.photo for one in self.sources if squash(tag) in one.photo.tags]
         parts = set(lexicon.stems(tag.partition("(")[0]))
         return len(carrying) >= _PER_KEYWORD and not any(parts <= one.text_stems for one in carrying)
@@ -105,7 +105,7 @@ class Context:
 
     @property
     def pictures(self) -> list[str]:
-        """Those whose look could change the order of the neighbours, the photo's own first."""
+        """The paths of the pictures to compare for reranking the neighbours, the photo's own first."""
         others = [one.photo.post.image for one in self.neighbours[:_CLOSEST] if one.photo.post.image]
         return [self.photo.post.image, *others] if self.photo.post.image and others else []
 
@@ -123,7 +123,7 @@ def with_stamp(context: Context) -> Context:
 def find_context(
     graph: GraphReader, photo: LinkedPost, weights: Weights, frames: Sequence[LinkedPost] = ()
 ) -> Context:
-    """A photo that has a caption is treated as if it had none, and so is every copy of that caption.
+    """Find and rank a photo's neighbours and peers, ignoring its own caption and every copy of it.
 
     `frames` are the captioned frames of its burst, which are context whatever their tags.
     """
@@ -165,7 +165,7 @@ def find_context(
 
 
 def with_likeness(context: Context, weights: Weights, embeddings: Mapping[str, float]) -> Context:
-    """`embeddings` holds the likeness of the photo's picture to others, by path."""
+    """Rerank the neighbours by picture. `embeddings` holds each one's similarity to the photo's, by path."""
     if not embeddings:
         return context
     photo, neighbours = context.photo, []
@@ -203,7 +203,7 @@ def _peers(
 
 
 def _same_shoot(post: Post, other: Post) -> bool:
-    """One photographer's frames of one day: within hours by the clock, or at one stated event or venue."""
+    """Whether two posts share a day and an event or venue, or one photographer took them within hours."""
     if not (post.taken and other.taken) or post.taken.is_vague or other.taken.is_vague:
         return False
     stated = (post.event and post.event == other.event) or (post.venue and post.venue == other.venue)
@@ -235,7 +235,7 @@ def _nearest(graph: GraphReader, photo: LinkedPost, hidden: Collection[str]) -> 
 
 
 def _is_context(photo: LinkedPost, other: LinkedPost, hashtags: Mapping[str, Hashtag]) -> bool:
-    """A camera's make ties no photos together, and one ordinary word does so only with support."""
+    """Whether shared keywords relate two photos. Equipment never does, and one common word needs support."""
     shared = {
         squash(tag): tag
         for tag in photo.post.keywords

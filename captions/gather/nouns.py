@@ -24,12 +24,12 @@ def caption_nouns(context: Context, wordnet: WordNet) -> dict[str, str]:
     """Each noun for a visible thing, as most of the closest captions have it: "a boat", "the Moon"."""
     forms: dict[str, Counter[str]] = {}
     for one in context.closest:
-        for noun, text in _written(one.photo, wordnet).items():
+        for noun, text in _nouns_in_lead(one.photo, wordnet).items():
             forms.setdefault(noun, Counter())[text] += 1
     return {noun: forms[noun].most_common(1)[0][0] for noun in list(forms)[:_MOST_NOUNS]}
 
 
-def _written(photo: LinkedPost, wordnet: WordNet) -> dict[str, str]:
+def _nouns_in_lead(photo: LinkedPost, wordnet: WordNet) -> dict[str, str]:
     found: dict[str, str] = {}
     names = {one.text for _, one in photo.in_lead}
     long_names = "|".join(re.escape(one) for one in names if " " in one) or "$^"

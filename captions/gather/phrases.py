@@ -26,7 +26,7 @@ LONGEST = 600  # Characters. A longer first sentence is an essay.
 _MOST_WORDS = 5  # In a phrase, besides its names.
 _NOT_PROSE = re.compile(r"[?!]|\.\.\.|…|_|[^\w\s\x01-\x03,;:.'’\"“”()\[\]&/#%|–—-]")
 _PLACING = ("at", "in", "inside", "aboard", "onboard", "on", "near", "outside", "off", "within")
-_JOINTS = {"a", "an", "the", "of"}
+_LINKING_WORDS = {"a", "an", "the", "of"}
 _DURING = ("during", "as part of")
 # A place after one of these is that of another moment: "after landing in Leeds".
 _OTHER_TIME = "after|ahead of|before|following|prior to"
@@ -44,7 +44,7 @@ _PRONOUN = re.compile(r"\b(?:he|her|his|its?|she|their|them|they|this)\b")
 
 @dataclass(frozen=True)
 class Phrase:
-    """`head` is the entity that it is about. `stems` are those of its words that are no names."""
+    """A phrase of a caption. `head` is the entity that it is about, and `stems` are of its other words."""
 
     part: Part
     sentence: Sentence
@@ -54,9 +54,9 @@ class Phrase:
 
 @dataclass(frozen=True)
 class SplitCaption:
-    """`opening` is the subject with its action. Where it opens with people, they end at `people_end`.
+    """A first sentence, split into its `opening` (the subject with its action) and its phrases.
 
-    `present` holds the entities that it names outside the clauses about another time.
+    People who open it end at `people_end`. `present` has the entities outside clauses about another time.
     """
 
     opening: Sentence
@@ -140,7 +140,7 @@ def split(sentence: Sentence) -> SplitCaption:
 
 
 def _circumstances(sentence: Sentence, masked: str, start: int) -> Iterator[Phrase]:
-    """Each runs to the date or the next clause. One with a pronoun tells of its own photo's people."""
+    """Clauses such as "after the launch", except those with a pronoun, which fit only their own photo."""
     for found in _CIRCUMSTANCE.finditer(masked, start):
         clause = sentence.part(*found.span()).sub(r"[, ]+$")
         long_enough = found[1] not in ("as", "while") or found[0].count(" ") > _MOST_WORDS
@@ -151,7 +151,7 @@ def _circumstances(sentence: Sentence, masked: str, start: int) -> Iterator[Phra
 
 
 def _phrases(piece: Sentence) -> Iterator[Phrase]:
-    """The phrase, and then what follows its "of": "during the first half of a match" has two forms."""
+    """A piece as a place or an occasion, if it is one. "During the half of a match" also gives the match."""
     opener = next((one for one in (*_DURING, *_PLACING) if piece.text.lower().startswith(f"{one} ")), None)
     if not opener or re.search(r"\x01", piece.masked) or _PRONOUN.search(piece.masked) or not is_sound(piece):
         return
@@ -162,9 +162,9 @@ def _phrases(piece: Sentence) -> Iterator[Phrase]:
     has_verb = any(one.islower() and lexicon.parts_of_speech(one) == {"VERB"} for one in words)
     runs_on = any(
         one in lexicon.function_words() and not lexicon.parts_of_speech(one) & {"NOUN", "ADJ"}
-        for one in set(words) - _JOINTS
+        for one in set(words) - _LINKING_WORDS
     )
-    if len(set(words) - _JOINTS) > _MOST_WORDS or has_verb or runs_on or not (names or words):
+    if len(set(words) - _LINKING_WORDS) > _MOST_WORDS or has_verb or runs_on or not (names or words):
         return
     is_event = (
         lexicon.HEADS.get(last) == "Event"

@@ -13,7 +13,7 @@ SIGNS: frozenset[str] = frozenset({"number", "text", "face", COMPANY})  # What C
 
 @dataclass(frozen=True)
 class PictureEvidence:
-    """`chance` is that of the picture alone. `doubt` says why it is no higher."""
+    """A sighting of one name. `chance` rests on the picture alone, and `doubt` says why it is no higher."""
 
     entity: Entity
     sign: Sign
@@ -36,7 +36,7 @@ class PictureEvidence:
 
 @dataclass(frozen=True)
 class PictureReading:
-    """One picture. `strangers` are the known people whom none of its main faces resembles."""
+    """All that was detected in one picture. `strangers` are known people whom no main face resembles."""
 
     sightings: tuple[PictureEvidence, ...] = ()
     lines: tuple[TextLine, ...] = ()

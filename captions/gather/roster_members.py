@@ -14,7 +14,7 @@ _WITH_TEAM = re.compile(rf"(?:(.*?\w)[ ,:-]+)??{_SHIRT}(?:[ ,:-]+(\D+))?", re.IG
 
 
 def members_for(rosters: Sequence[Roster], post: Post) -> list[Member]:
-    """At a match whose teams are given, the other teams' members are not there."""
+    """The members of the rosters that cover a post. If its teams are given, other teams' are left out."""
     covering = [roster.members for roster in rosters if roster.covers(post)]
     members = covering[0] if len(covering) == 1 else dict.fromkeys(one for found in covering for one in found)
     teams = {one.team for one in members} if post.batch.teams else ()
@@ -23,7 +23,7 @@ def members_for(rosters: Sequence[Roster], post: Post) -> list[Member]:
 
 
 def is_team(name: str | None, other: str) -> bool:
-    """ "Otters" and "Ashby" both mean Ashby Otters."""
+    """Whether one name begins or ends the other: "Otters" and "Ashby" both mean Ashby Otters."""
     shorter, longer = sorted((spaced(name or ""), spaced(other)), key=len)
     return bool(shorter.strip()) and (longer.startswith(shorter) or longer.endswith(shorter))
 
@@ -62,7 +62,7 @@ def _wearing(tag: str, members: Sequence[Member], teams: Collection[str]) -> lis
 
 
 def shirt_tags(post: Post, teams: Collection[str]) -> Iterator[str]:
-    """Those that are a number, alone or with one of these teams, whether or not anybody wears it.
+    """The tags that are a shirt number, alone or with one of these teams, whether or not anybody wears it.
 
     A team's own name may have a number too.
     """
@@ -82,7 +82,7 @@ def team_and_number(tag: str) -> tuple[str | None, str | None]:
 
 
 def _team_of(tag: str, teams: Collection[str]) -> str | None:
-    """A short name that fits two teams, such as their town's, tells nothing."""
+    """The one team that a tag names, or None. A short name such as their town's may fit two."""
     exact = [team for team in teams if squash(team) == squash(tag)]
     matching = exact or [team for team in teams if len(tag) < len(team) and is_team(tag, team)]
     return matching[0] if len(matching) == 1 else None
@@ -110,7 +110,7 @@ def number_of(member: Member) -> str | None:
 
 @lru_cache(maxsize=100_000)
 def code_key(text: str) -> str:
-    """ "#07" is 7, and "00" is a shirt of its own. A relay's "301-1" is not the bib 3011."""
+    """Normalise a number or code: "#07" is 7, "00" stays, and a relay's "301-1" is not the bib 3011."""
     if relay := _RELAY.fullmatch(text.strip()):
         return f"{relay[1]}-{relay[2]}"
     number = _NUMBER.fullmatch(squash(text))

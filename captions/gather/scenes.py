@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from cutline.core.dates import DAY
 
 # The longest time between two frames of a scene, in seconds, and the least likeness by SigLIP at that time.
-_REACHES = ((30, 0.6), (180, 0.72), (600, 0.85), (3_600, 0.9))
-_UNSEEN = 0.75  # The likeness that is assumed without a look. Equal keywords raise it.
-_OPEN = 30  # A frame is held against so many scenes, and so many frames of each.
+_THRESHOLDS = ((30, 0.6), (180, 0.72), (600, 0.85), (3_600, 0.9))
+_ASSUMED_LIKENESS = 0.75  # The likeness that is assumed without a look. Equal keywords raise it.
+_MOST_COMPARED = 30  # A frame is held against so many scenes, and so many frames of each.
 
 
 @dataclass(frozen=True, eq=False)
 class SceneFrame:
-    """`has_clock` says that its time is known to the second."""
+    """A frame to be grouped into a scene. `has_clock` says that its time is known to the second."""
 
     key: str
     time: float
@@ -27,10 +27,10 @@ class SceneFrame:
 
 
 def is_same_scene(seconds: float, similarity: float | None) -> bool:
-    """`seconds` is infinite where a clock is unknown, and the look must then decide."""
-    likeness = _UNSEEN if similarity is None else similarity
-    return any(seconds <= reach and likeness >= least for reach, least in _REACHES) or (
-        math.isinf(seconds) and likeness >= _REACHES[-1][1]
+    """Whether two frames are close and similar enough. With infinite `seconds`, similarity alone decides."""
+    likeness = _ASSUMED_LIKENESS if similarity is None else similarity
+    return any(seconds <= reach and likeness >= least for reach, least in _THRESHOLDS) or (
+        math.isinf(seconds) and likeness >= _THRESHOLDS[-1][1]
     )
 
 
@@ -42,39 +42,36 @@ def are_one_scene(one: SceneFrame, other: SceneFrame) -> bool:
     if one.embedding is None or other.embedding is None:
         same = one.tags == other.tags and bool(one.tags)
         return (same and not is_timed) or (
-            is_timed and is_same_scene(seconds, _REACHES[2][1] if same else None)
+            is_timed and is_same_scene(seconds, _THRESHOLDS[2][1] if same else None)
         )
     return is_same_scene(seconds if is_timed else math.inf, likeness_of(one, other))
 
 
 def likeness_of(one: SceneFrame, other: SceneFrame) -> float:
     if one.embedding is None or other.embedding is None:
-        return _UNSEEN * len(one.tags & other.tags) / (len(one.tags | other.tags) or 1)
+        return _ASSUMED_LIKENESS * len(one.tags & other.tags) / (len(one.tags | other.tags) or 1)
     return float(one.embedding @ other.embedding)
 
 
 def scenes_of(frames: Sequence[SceneFrame]) -> list[list[SceneFrame]]:
-    """Each frame joins the recent scene that has the frame most like it.
-
-    Frames and scenes are in time order.
-    """
+    """Group frames into scenes, in time order. Each joins the recent scene with the frame most like it."""
     scenes: list[list[SceneFrame]] = []
     recent: list[list[SceneFrame]] = []
     for frame in sorted(frames, key=lambda one: (one.time, one.key)):
         matching = [
             (likeness_of(frame, one), at)
             for at, scene in enumerate(recent)
-            for one in scene[-_OPEN:]
+            for one in scene[-_MOST_COMPARED:]
             if are_one_scene(frame, one)
         ]
         scene = recent.pop(max(matching)[1]) if matching else []
         scenes += [] if scene else [scene]
         scene.append(frame)
-        recent = [*recent[-_OPEN:], scene]
+        recent = [*recent[-_MOST_COMPARED:], scene]
     return scenes
 
 
 def most_typical(frames: Sequence[SceneFrame]) -> SceneFrame:
-    """The one that is most like the others, which is the earliest where nothing tells them apart."""
-    sample = frames[:: len(frames) // _OPEN + 1]
+    """The frame that is most like the others, or the earliest of equals."""
+    sample = frames[:: len(frames) // _MOST_COMPARED + 1]
     return max(frames, key=lambda one: round(sum(likeness_of(one, other) for other in sample), 4))

@@ -13,7 +13,7 @@ from cutline.captions.text.date_wording import DATE, DateStyle, is_full_date
 from cutline.captions.text.positions import ListStyle, list_style
 from cutline.core.spelling import squash
 
-_ASKED = 12
+_STYLE_CAPTIONS = 12
 _ORDER: tuple[Part, ...] = ("occasion", "where", "when")
 _NUMBER = r"[A-Z]?\d{1,6}"
 _NUMBER_AFTER = re.compile(rf" \((?:#|No\. ?)?{_NUMBER}\)| #{_NUMBER}\b|, (?:#|No\. ?){_NUMBER},")
@@ -42,12 +42,12 @@ class HouseStyle:
 
 
 def style_sources(graph: GraphReader, context: Context) -> list[LinkedPost]:
-    """The captions that the draft draws on. Where they are few, the desk's latest of any kind join them."""
-    others = [one.photo for one in context.closest][:_ASKED]
-    if len(others) < _ASKED / 2:
+    """The captions to learn the style from: the closest and, if those are few, the nearest in time."""
+    others = [one.photo for one in context.closest][:_STYLE_CAPTIONS]
+    if len(others) < _STYLE_CAPTIONS / 2:
         post, known = context.photo.post, {one.lead_key for one in others}
         house = [one for one in graph.house(post, context.hidden) if one.lead_key not in known]
-        others += ([one for one in house if one.post.owner == post.owner] or house)[: _ASKED // 2]
+        others += ([one for one in house if one.post.owner == post.owner] or house)[: _STYLE_CAPTIONS // 2]
     return [one for one in others if one.source.state != "accepted"]
 
 
@@ -67,7 +67,7 @@ def house_style(graph: GraphReader, photos: Sequence[LinkedPost], splitter: Capt
 
 
 def _order(captions: Iterable[list[Part]]) -> tuple[Part, ...]:
-    """Each pair of parts is put to the vote."""
+    """The usual order of a caption's parts, by a majority vote on each pair."""
     ahead: Counter[tuple[Part, Part]] = Counter(dict.fromkeys(combinations(_ORDER, 2), 1))
     for parts in captions:
         ahead.update(2 * list(combinations(dict.fromkeys(one for one in parts if one in _ORDER), 2)))

@@ -35,7 +35,7 @@ class ReviewMark:
 
 
 def review_of(graph: GraphReader, photo: LinkedPost, draft: Draft, names: Names) -> ReviewMark:
-    """A draft that is likely to be true still needs an editor if it leaves out what it should say."""
+    """A draft's level, confidence and reasons. Even a likely draft needs a check if it omits something."""
     confidence = round(draft.chance, 2)
     reasons = [*names.notes, *draft.doubts, *_omissions(photo, draft, names)]
     weakest = min(draft.claims, key=lambda claim: claim.probability, default=None)

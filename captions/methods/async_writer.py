@@ -16,7 +16,7 @@ from cutline.models.vision.picture_files import UnreadablePicture
 
 @dataclass(frozen=True)
 class AsyncWriter:
-    """`earlier` gives the replies that may stand without the model being asked again, by posts' keys."""
+    """Sends requests to a chat model in the background. `earlier` gives reusable replies by post key."""
 
     model: ChatModel | None
     portal: BlockingPortal
@@ -25,7 +25,7 @@ class AsyncWriter:
     is_live: bool = False  # The model answers at once, so it can be asked before a brief is made.
 
     def ask(self, post: Post, instructions: str, question: str, reports: bool = False) -> Callable[[], str]:
-        """Returns what waits for the answer, which is empty if there is none. With `reports`, it says why."""
+        """Ask about a picture, and return a function that waits for the answer, or "" if there is none."""
         try:
             conversation = Conversation(post.key, instructions, reduced_jpeg(post.image or ""), (question,))
         except UnreadablePicture:
@@ -45,7 +45,7 @@ class AsyncWriter:
         return wait
 
     def start(self, writer: ModelWriter, post: Post) -> Callable[[], WriterResult]:
-        """Returns what waits for the caption."""
+        """Start writing a caption, and return a function that waits for the result."""
         if not self.model:
             return WriterResult
         try:

@@ -50,7 +50,7 @@ _DRAFTS = 4  # The caption and its alternatives.
 
 
 class Captioner(Method):
-    """`model` is a trained model, whose action is offered as another wording."""
+    """The `auto` method. `model` is a trained model, whose action is offered as another wording."""
 
     name = "auto"
 
@@ -79,7 +79,7 @@ class Captioner(Method):
         return self.start(photos)()
 
     def start(self, photos: Sequence[LinkedPost]) -> Callable[[], list[Outcome]]:
-        """One frame is drafted for each burst, unless the frames' own pictures say who is in them."""
+        """Start drafting one frame for each burst, or each frame whose own picture says who is in it."""
         bursts = alike_bursts(self._vision, photos, [burst_of(self._graph, photo) for photo in photos])
         leads = [lead_of(self._graph, photo, burst) for photo, burst in zip(photos, bursts, strict=True)]
         leads, views = leads_with_readings(self._reader, photos, leads)
@@ -210,7 +210,7 @@ class Captioner(Method):
         return with_match(graph, context, names, mask) if options.relations else names
 
     def _with_subjects(self, weighed: Sequence[ScoredFacts]) -> list[ScoredFacts]:
-        """The pictures choose the subjects of the photos that have no people and no words of their own."""
+        """Choose a subject from the picture for each photo that has no people, title or template."""
         paths = [one.context.photo.post.image for one in weighed]
         seen = self._vision.readable(filter(None, paths)) if self._vision else set()
         lacking = [one for one in weighed if not (one.people or one.title or one.reused or one.filler)]
@@ -224,7 +224,7 @@ class Captioner(Method):
     def _ask(
         self, checker: Checker, photo: LinkedPost, earlier: StoredReply | None
     ) -> Callable[[], WriterResult]:
-        """A model that cannot see the picture would have to make up what it shows, so it is not asked."""
+        """Reuse an earlier reply or ask the model. Without a picture it would invent, so it is not asked."""
         if not (self._writing and checker.brief.has_picture and (earlier or self._writing.model)):
             return WriterResult
         writer = ModelWriter(checker)
@@ -246,7 +246,7 @@ class Captioner(Method):
         )
 
     def _drafts(self, checker: Checker, written: Draft | None) -> list[Draft]:
-        """The best first. After the one that an editor has picked come the others in turn."""
+        """The drafts that pass the checker, best first, rotated so that an editor's pick leads."""
         kept, drafts = self._options.review.wording, {WHOLE_SENTENCE: written} if written else {}
         for draft in write_drafts(checker.brief):
             if draft.wording not in drafts and (len(drafts) < _DRAFTS or draft.wording == kept):
@@ -259,14 +259,14 @@ class Captioner(Method):
 
 
 def _gives_actions(model: TrainedModel) -> bool:
-    """A model that learned names as words writes a broken sentence without them."""
+    """Whether a model can supply actions. One that learned names as words breaks down without them."""
     config = model.describer.config
     named = config.target in ("raw", "compressed")
     return config.saw_photos and not named and config.backbone.regions != "file"
 
 
 def _with_notes(names: Names, written: WriterResult) -> Names:
-    """With why the built-in draft stands, and with whom the model would have named on the shortlist."""
+    """Add a note on why the model's caption is not used, and shortlist the person that it was refused for."""
     if refusal := written.refusal:
         note = f"the model's caption was refused, since {refusal.cause}, so this is the built-in draft"
         shortlist = tuple(dict.fromkeys([*names.shortlist, *filter(None, [refusal.person])]))

@@ -55,7 +55,10 @@ class SteeringTerms:
 def divide(
     graph: GraphReader, wordnet: WordNet, model: TrainedModel, include: Sequence[str], exclude: Sequence[str]
 ) -> tuple[Mask, SteeringTerms]:
-    """An include is a thing if the model has the word, unless it is capitalised and a name in the library."""
+    """Split the includes and excludes into a mask over names and the terms that steer the model.
+
+    An include steers if the model has the word, unless it is capitalised and a name in the library.
+    """
     banned = tuple(term for term in exclude if words(term) and not Mask.is_type(term))
     unwanted = SteeringTerms((), banned, wordnet)
     names = [
@@ -129,7 +132,10 @@ class MaskedCaptioner(Method):
         return replace(outcome, caption=row, drafts=tuple(draft for _, draft in found))
 
     def _with_seen_subjects(self, descriptions: Sequence[Description], image: str) -> Sequence[Description]:
-        """A model that may not name its subject makes up another. Only what it says unsteered may step in."""
+        """If the real subject is excluded, keep only descriptions of what the model sees unsteered.
+
+        A model that may not name its subject makes up another.
+        """
         free = self._model.describe(image) if descriptions and self._things.exclude else None
         clause = self._described(free[0]) if free else None
         if not (clause and self._things.forbid(f"a {clause.noun}")):
@@ -166,7 +172,7 @@ class MaskedCaptioner(Method):
 
 
 def _with_place_slots(sentence: Sentence, names: Names, parser: Parser) -> Sentence:
-    """ "In a park" becomes a slot where a likely name is a park's. Any other place is added at the end."""
+    """Turn "in a park" into a slot if an accepted name is a park's. Other places are appended later."""
     places = {
         head_word(one.entity.name.split()): one.entity
         for one in names.accepted

@@ -34,7 +34,7 @@ NO_PICTURE = "this method needs a picture that can be read; use --method auto"
 
 @dataclass(frozen=True)
 class MethodOptions:
-    """`qcv` and `relations` are switched off only to measure what they earn."""
+    """The options of every method. `qcv` and `relations` are switched off only for ablation studies."""
 
     mask: Mask
     style: CaptionStyle
@@ -64,7 +64,7 @@ class Outcome:
         return [one.entity.name for one in named if one.is_person]
 
     def moved_to(self, post: Post) -> "Outcome":
-        """For another frame of its burst."""
+        """A copy for another frame of its burst. Only the original frame counts the tokens."""
         tokens = self.caption.tokens * (post.key == self.caption.key)
         return replace(
             self, caption=replace(self.caption, id=post.id, image=post.image, key=post.key, tokens=tokens)
@@ -81,10 +81,10 @@ class Method(ABC):
 
     @abstractmethod
     def captions(self, photos: Sequence[LinkedPost]) -> list[Outcome]:
-        """The same as one by one, but their pictures go through a model together."""
+        """Caption several photos as if one by one, but with their pictures batched through the models."""
 
     def start(self, photos: Sequence[LinkedPost]) -> Callable[[], list[Outcome]]:
-        """Returns what waits for their captions. A chosen model writes meanwhile."""
+        """Start captioning, and return a function that waits for the outcomes while a chat model writes."""
         outcomes = self.captions(photos)
         return lambda: outcomes
 
@@ -139,7 +139,7 @@ class Method(ABC):
     def _outcome(
         self, context: Context, drafts: Sequence[Draft], names: Names, background: str | None = None
     ) -> Outcome:
-        """The first draft is the one chosen, and the others are its alternatives."""
+        """Build the outcome and its row from the first draft, with the others as alternatives."""
         if replacements := self._options.review.replacements:
             drafts, names = (
                 [one.with_replacements(replacements) for one in drafts],

@@ -1,4 +1,4 @@
-"""The `paper` method: Lu et al. (2018), with none of the mending that `auto` does."""
+"""The `paper` method: Lu et al. (2018), with none of the corrections that `auto` makes."""
 
 from collections.abc import Sequence
 
@@ -50,7 +50,7 @@ class PaperCaptioner(Method):
         return self._outcome(context, [draft], names)
 
     def _names(self, context: Context) -> Names:
-        """A name's probability is no more than its share of the context's posts."""
+        """Score each name by its share of the context's posts, add the photo's fields, and apply the mask."""
         witnesses: dict[str, list[Neighbour]] = {}
         for neighbour in context.neighbours:
             for identifier in neighbour.photo.written:
@@ -84,7 +84,7 @@ class PaperCaptioner(Method):
         return Names(scored, notes=tuple(require(scored, options.mask, ())))
 
     def _templates(self, image: str | None, names: Names) -> Sequence[Description] | None:
-        """An included name's slot is decoded into the template."""
+        """The model's templates for a picture, decoded with a slot for each included name."""
         if not image:
             return None
         describer = self._model.describer

@@ -16,7 +16,7 @@ _WITNESSES = 10
 
 
 def stored_evidence(graph: GraphReader, outcome: Outcome) -> dict[str, Any]:
-    """`cast` is in the order of the row's names. Posts are given by key.
+    """The evidence to store with a draft. `cast` is in the order of the row's names. Posts are keys.
 
     Each list of `rests` holds decided captions that are together the only ground for one of its names, or
     for one of its claims.

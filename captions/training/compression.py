@@ -27,12 +27,12 @@ _PARTS_OF_NAME = ("compound", "flat", "flat:name")
 
 def preprocess(text: str, least: int = MIN_TOKENS) -> str | None:
     """The longest sentence, without what stands in brackets. None if it has fewer than `least` words."""
-    return _spell(text, _main_sentence(text, least)) or None
+    return _text_at(text, _main_sentence(text, least)) or None
 
 
 def compress(parse: Parse) -> str:
-    """Subjects, verbs, objects and their prepositions. A name is kept whole or not at all."""
-    return _spell(parse.text, _core(parse))
+    """Keep a sentence's subjects, verbs, objects and prepositions. A name is kept whole or not at all."""
+    return _text_at(parse.text, _kept_chars(parse))
 
 
 def generalise(text: str, mentions: Iterable[Mention], fine: bool = False) -> str:
@@ -59,17 +59,17 @@ def training_template(
         return None
     if compressed:
         names = tuple(Span(mention.start, mention.end, mention.kind) for mention in mentions)
-        text, mentions = _keep(text, mentions, _core(replace(tagger.parse([text])[0], spans=names)))
+        text, mentions = _keep(text, mentions, _kept_chars(replace(tagger.parse([text])[0], spans=names)))
     return generalise(text, mentions, fine)
 
 
-def _spell(text: str, kept: Iterable[int]) -> str:
+def _text_at(text: str, kept: Iterable[int]) -> str:
     return "".join(text[at] for at in kept)
 
 
 def _keep(text: str, mentions: Iterable[Mention], kept: Sequence[int]) -> tuple[str, list[Mention]]:
     """What is left of a text, and the mentions that are left in it."""
-    left, moved = _spell(text, kept), {old: new for new, old in enumerate(kept)}
+    left, moved = _text_at(text, kept), {old: new for new, old in enumerate(kept)}
     found = []
     for mention in mentions:
         if places := [moved[at] for at in range(mention.start, mention.end) if at in moved]:
@@ -80,10 +80,10 @@ def _keep(text: str, mentions: Iterable[Mention], kept: Sequence[int]) -> tuple[
 
 def _main_sentence(text: str, least: int) -> list[int]:
     kept = list(range(len(text)))
-    while asides := list(_ASIDE.finditer(_spell(text, kept))):  # The innermost go first.
+    while asides := list(_ASIDE.finditer(_text_at(text, kept))):  # The innermost go first.
         gone = {at for aside in asides for at in range(*aside.span())}
         kept = [old for at, old in enumerate(kept) if at not in gone]
-    plain = _spell(text, kept)
+    plain = _text_at(text, kept)
     longest = max(sentences(plain), key=_length, default="")
     start = plain.index(longest)
     return kept[start : start + len(longest)] if _length(longest) >= least else []
@@ -93,7 +93,7 @@ def _length(sentence: str) -> int:
     return sum(any(map(str.isalnum, word)) for word in sentence.split())
 
 
-def _core(parse: Parse) -> list[int]:
+def _kept_chars(parse: Parse) -> list[int]:
     """Walk the tree breadth first from its root, along the relations that are kept."""
     tokens = parse.tokens
     names = [parse.covering(span.start, span.end) for span in parse.spans]
@@ -135,7 +135,7 @@ def _is_kept(parse: Parse, index: int) -> bool:
 
 
 def _punctuates(parse: Parse, index: int, kept: set[int]) -> bool:
-    """The full stop, a hyphen between kept words, and the commas of a list."""
+    """Whether a token is punctuation to keep: the full stop, a hyphen between kept words, a list's comma."""
     tokens, text = parse.tokens, parse.tokens[index].text
     if text == "-":
         return {index - 1, index + 1} <= kept

@@ -73,7 +73,7 @@ def from_texts(
 def _with_names(
     source: AnnotatedPost, ordinary: frozenset[str], known: Mapping[str, Entity]
 ) -> AnnotatedPost:
-    """An ordinary word that was taken for a name loses its capital, so that a network may write it."""
+    """Type a caption's names, and lower-case ordinary words taken for names, so a network may write them."""
     text, names = source.text, []
     for mention in (one for one in source.mentions if one.field == "description"):
         if (word := mention.text.lower()) in ordinary and len(word) == mention.end - mention.start:
@@ -84,7 +84,7 @@ def _with_names(
 
 
 def _may_have_names(caption: str) -> bool:
-    """Most captions of a data set have no capital but the first, and tagging them would take minutes."""
+    """Whether a caption may hold a name. Most in a data set do not, and tagging them would take minutes."""
     first, *rest = re.findall(r"\w+", caption) or [""]
     plain = first.lower() in lexicon.function_words() or (
         lexicon.is_common(first) and not lexicon.is_given_name(first)
@@ -99,7 +99,7 @@ def from_record(photo: LinkedPost, entities: Mapping[str, Entity]) -> AnnotatedP
 
 
 def _typed(mention: Mention, entity: Entity | None) -> Mention:
-    """A knowledge base's class serves as a fine type only if it can be written as a slot."""
+    """The mention with its entity's types. A fine type is kept only if it can be written as a slot."""
     kind, fine = (entity.kind, entity.fine) if entity else (mention.kind, mention.fine)
     return replace(mention, kind=kind, fine=fine if fine and SLOT.fullmatch(f"<{fine}>") else None)
 
@@ -117,7 +117,7 @@ def slot_kinds(sources: Iterable[AnnotatedPost]) -> dict[str, Kind]:
 def template_targets(
     sources: Sequence[AnnotatedPost], target: Target, least: int, tagger: Tagger
 ) -> list[str]:
-    """The first paper's section 3.2, as far as the target goes. A caption that is too short gives ""."""
+    """Each caption as a training target (the first paper's section 3.2), or "" if it is too short."""
     sentences = [preprocess(source.text, least) or "" for source in sources]
     if target == "raw":
         return sentences
@@ -134,6 +134,6 @@ def masked_target(source: AnnotatedPost) -> str:
 
 
 def _undated(text: str) -> str:
-    """A photo's own date is added to its caption, so a network must not learn another's."""
+    """Remove dates and times. A photo's own date is added later, so a network must not learn another's."""
     text = _PART_OF_DAY.sub("", DATE.sub("", CLOCK.sub("", text)))
     return " ".join(re.sub(r"[\s,]+(?=[,.]|$)", "", text).split()).strip(" ,")

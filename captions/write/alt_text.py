@@ -31,7 +31,7 @@ stamp, exactly as they stand. Put [?] for what you cannot read. Leave out signs 
 and leave it empty if there are no such words."""
 
 _QUESTION, _OPENING = "Describe what can be seen in this photo in one sentence.", "The picture shows"
-_JOINT = re.compile(
+_PHRASE_BOUNDARY = re.compile(
     r", |,? (?=(?:and|with|that|which|where|while|as|named|located|next to|in front of)\b)"
     r"|,? (?=(?:in|on|at) (?:an?|the)\b|(?:in|on|at|of) (?:the )?[A-Z])"
 )
@@ -47,7 +47,7 @@ _NEUTRAL = {
     "girl": "child",
 }
 _SEEN = 0.05  # The least cosine of a picture with a text that it shows.
-_AS_GOOD = 0.008  # A longer text is kept if its cosine is no further below the best.
+_TOLERANCE = 0.008  # A longer text is kept if its cosine is no further below the best.
 _MOST_NOUNS = 5
 _CAPITALS = re.compile(r"(?<=[\w,;] )[A-Z][\w'’-]*")
 
@@ -76,7 +76,7 @@ def built_in_alt_texts(vision: Vision, wordnet: WordNet, sources: Sequence[Annot
     }
     found = {}
     for path, scores in zip(openings, word_scores(vision, list(openings.items())), strict=True):
-        least = max(_SEEN, max(scores.values(), default=0) - _AS_GOOD)
+        least = max(_SEEN, max(scores.values(), default=0) - _TOLERANCE)
         if kept := [text for text, score in scores.items() if score >= least]:
             found[path] = shortened(f"{kept[-1][0].upper()}{kept[-1][1:]}.")
     return found
@@ -90,7 +90,7 @@ def _nouns(source: AnnotatedPost, wordnet: WordNet) -> list[str]:
 
 
 def _openings(description: str, keywords: Iterable[str]) -> list[str]:
-    """The first sentence up to each of its joints, as far as it names, counts and quotes nothing."""
+    """The prefixes of the first sentence that end at a phrase boundary and have no name, count or quote."""
     text = re.split(r"[.!?](?:\s|$)", " ".join(description.split()))[0]
     known = {lexicon.singular(word) for one in keywords for word in one.lower().split()}
     text = re.sub(
@@ -101,7 +101,7 @@ def _openings(description: str, keywords: Iterable[str]) -> list[str]:
         _COUNT.sub("", text),
     )
     text = re.sub(r"(?i)a person and (?:a )?person", "people", text)
-    openings = [*(text[: joint.start()] for joint in _JOINT.finditer(text)), text]
+    openings = [*(text[: joint.start()] for joint in _PHRASE_BOUNDARY.finditer(text)), text]
     whole = (one for one in openings if " " in one and not _NAME.search(one))
     endings = ((one, lexicon.parts_of_speech(one.split()[-1])) for one in whole)
     return [one for one, classes in endings if one == text or ("NOUN" in classes and "ADJ" not in classes)]
@@ -113,7 +113,7 @@ def question_about(source: AnnotatedPost) -> str:
 
 
 def parse_answer(answer: str, source: AnnotatedPost, wordnet: WordNet) -> AltTextReply:
-    """An alt text with a name that the record lacks is dropped."""
+    """Parse a model's reply. An alt text with a name that the record lacks is dropped."""
     fields = json_fields(answer) or {"alt_text": answer}
     alt_text, transcription = (one_line_of(fields.get(name)) for name in ("alt_text", "transcription"))
     record = spaced(question_about(source))

@@ -19,7 +19,7 @@ _UNNAMED = "the subject is only what the picture or a keyword suggests"
 
 
 def write_drafts(brief: Brief) -> Iterator[Draft]:
-    """The best first, and then one for each other action."""
+    """The drafts of a brief: the best first, and then one for each other action."""
     yield from (template_draft(brief, one) for one in brief.templates)
     if brief.template and brief.template.is_users:
         return
@@ -112,7 +112,7 @@ def _opening(brief: Brief, subject: Subject | None, action: Action | None, said:
 
 
 def _setting(brief: Brief, action: Action | None) -> list[Fact]:
-    """An opponent follows the action. Without one, it follows the occasion: "during the final against"."""
+    """The setting with the opponent, who follows the action or else the occasion: "the final against"."""
     facts, teams = [one for one in brief.setting if not (action and _is_viewpoint(one))], brief.opponent
     if not teams:
         return facts
@@ -124,12 +124,12 @@ def _setting(brief: Brief, action: Action | None) -> list[Fact]:
 
 
 def _is_viewpoint(fact: Fact) -> bool:
-    """It can follow only "is pictured"."""
+    """Whether a fact says where the picture was taken from. Such a phrase can follow only "is pictured"."""
     return fact.text.startswith("from ")
 
 
 def _repeats(fact: Fact, said: Fact) -> bool:
-    """As "at the Spring Fair" does after the title "Spring Fair"."""
+    """Whether a fact repeats what is said, as "at the Spring Fair" does after the title "Spring Fair"."""
     name = re.sub(r"^\w+ (?:the )?|.* of (?:the )?", "", fact.text)
     return said.part != "who" and spaced(fact.text if said.part == "action" else name) in spaced(said.text)
 

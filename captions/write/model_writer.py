@@ -23,7 +23,7 @@ _SHORTEST, _LONGEST_ACTION = 3, 16  # Words.
 
 @dataclass(frozen=True)
 class WriterResult:
-    """Without a draft, `refusal` or `failure` says why."""
+    """What a model wrote for one photo. Without a draft, `refusal` or `failure` says why."""
 
     draft: Draft | None = None
     reply: StoredReply | None = None
@@ -49,7 +49,7 @@ class ModelWriter:
         return Conversation(photo, INSTRUCTIONS, picture, (question,))
 
     def keep(self, earlier: StoredReply) -> WriterResult | None:
-        """An earlier reply stands while the photo's own facts are the same, and it still passes."""
+        """Reuse an earlier reply if the photo's own facts are unchanged and it still passes the checker."""
         try:
             if earlier.basis == self._basis:
                 return WriterResult(self._checked(parse_reply(earlier.text)), earlier)
@@ -82,7 +82,7 @@ class ModelWriter:
         return written
 
     def _stored(self, writer: str, draft: Draft, unsure: Sequence[str] | None) -> StoredReply:
-        """It holds only words that have passed the checker."""
+        """The reply to store, with only the words that have passed the checker."""
         caption = draft.sentence.text
         doubts = unsure and [one if spaced(one) in spaced(caption) else "…" for one in unsure]
         kept = {"caption": caption, "alt_text": draft.alt_text, "unsure": doubts}
@@ -91,7 +91,7 @@ class ModelWriter:
         return StoredReply(writer=writer, basis=self._basis, text=json.dumps(kept, ensure_ascii=False))
 
     def _with_action(self, template: Template, reply: Reply) -> Template:
-        """The model's only part in the desk's template is an action, where no keyword has given one."""
+        """Put the model's action into the desk's template, unless the template already has one."""
         if not (template.action and reply.action) or template.action_fact:
             return template
         words = self._checker.check_phrase(reply.action.strip(" .,"))
@@ -138,7 +138,7 @@ class ModelWriter:
 
 
 def _doubts(reply: Reply) -> list[str]:
-    """A model's own words are repeated only where they stand in the caption, which has been checked."""
+    """The model's doubts, for the editor. Only words that stand in the checked caption are quoted."""
     if reply.unsure is None:
         return ["the model has not said whether it is sure"]
     quoted = [
@@ -148,7 +148,7 @@ def _doubts(reply: Reply) -> list[str]:
 
 
 def _finished(draft: Draft, brief: Brief) -> Draft:
-    """With the date, if the model has left it out, and with a full stop."""
+    """Add the date and the full stop, where the model has left them out."""
     sentence = draft.sentence
     if all(one.kind for one in sentence.marks):
         stand_in = ", " + Sentence.name(brief.style.date.example.removeprefix("on "), None, None)

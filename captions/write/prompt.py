@@ -46,7 +46,7 @@ _LABEL = re.compile(r"(?i)^(?:caption:\s*)?[\"“](.*)[\"”]$|^caption:\s*(.*)$
 
 @dataclass(frozen=True)
 class Reply:
-    """`unsure` is None where the model has not said what it is unsure of."""
+    """A model's parsed reply. `unsure` is None where it has not said what it is unsure of."""
 
     caption: str
     alt_text: str = ""
@@ -118,7 +118,7 @@ def second_try(cause: str, words: str | None) -> str:
 
 
 def parse_reply(text: str) -> Reply:
-    """JSON, with or without a code fence around it, or else one plain sentence."""
+    """Parse a reply that is JSON, with or without a code fence around it, or else one plain sentence."""
     fields = json_fields(text)
     if not isinstance(fields.get("caption"), str):
         return Reply(one_line_of(_LABEL.sub(r"\1\2", one_line_of(text))))
