@@ -1,1 +1,1 @@
-"""Whom and what a picture shows, by its numbers, its text and its faces. It amends the weighed names."""
+"""Recognises names in a picture from its numbers, text and faces, and amends the weighed names."""

@@ -1,4 +1,4 @@
-"""Training examples for face recognition: the faces of a photo, and whom its people have named."""
+"""Training examples for face recognition: a photo's faces, and the people who are said to be in it."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ from cutline.models.detection.detections import DetectedPerson, Face
 
 _PHOTOS = 20  # For each person.
 _ROUNDS = 4
-_FAR_ON = 100  # Characters.
+_GAP = 100  # Characters between two names.
 _CHUNK = 500
 REGION, LISTED = 3.0, 1.0  # The weight of a named region, and of a place in a list.
 _SIDE = re.compile(r"[^;()]{0,40}?(?:, |\()(?:at |on (?:the )?)?(left|right)\b(?! to)[,;).]")
@@ -26,7 +26,7 @@ _SIDE = re.compile(r"[^;()]{0,40}?(?:, |\()(?:at |on (?:the )?)?(left|right)\b(?
 
 @dataclass(frozen=True)
 class LabelledPhoto:
-    """A photo and the people who are said to be in it. Photos with one `source_key` are one witness."""
+    """A photo and the people who are said to be in it. Photos with one `source_key` count as one source."""
 
     photo: LinkedPost
     people: tuple[str, ...]
@@ -40,7 +40,7 @@ class LabelledPhoto:
 
 @dataclass(frozen=True)
 class FaceExample:
-    """`placed` gives a face's index its person and the weight of that. `unseen` counts turned heads."""
+    """A photo's faces. `placed` maps a face's index to a person and weight. `unseen` counts turned heads."""
 
     labelled: LabelledPhoto
     faces: tuple[Face, ...]
@@ -57,9 +57,9 @@ def labelled_photos(graph: GraphReader) -> Iterator[LabelledPhoto]:
 def gather_face_examples(
     graph: GraphReader, detect_faces: Callable[[Sequence[LabelledPhoto]], Iterable[FaceExample]]
 ) -> list[FaceExample]:
-    """For each person, the photos that say most: those with regions or lists, then with the fewest names.
+    """Examples from each person's best photos: those with regions or lists, then with the fewest names.
 
-    `detect_faces` gives a lesson for each photo that has a face. Others are tried in place of the rest.
+    `detect_faces` gives an example for each photo that has a face. Others are tried in place of the rest.
     """
 
     def rank(labelled: LabelledPhoto) -> tuple[bool, bool, int, bool]:
@@ -82,7 +82,7 @@ def gather_face_examples(
 
 
 def _labelled(graph: GraphReader, photos: Sequence[LinkedPost]) -> Iterator[LabelledPhoto]:
-    """A draft is nobody's word, and neither is one that was accepted, or a description of a whole batch."""
+    """The photos that name people. Drafts, even accepted ones, and batch descriptions do not count."""
     entities = graph.entities(sorted({one for photo in photos for one in photo.links}))
     for photo in photos:
         human = photo.source.state in ("human", "edited") and photo.lead_key not in graph.hidden
@@ -101,16 +101,14 @@ def _labelled(graph: GraphReader, photos: Sequence[LinkedPost]) -> Iterator[Labe
 
 def _later(photo: LinkedPost, people: Collection[str]) -> frozenset[str]:
     mentions = [pair for pair in photo.in_lead if pair[0] in people]
-    gaps = (
-        at for at, (one, other) in enumerate(pairwise(mentions), 1) if other[1].start - one[1].end > _FAR_ON
-    )
+    gaps = (at for at, (one, other) in enumerate(pairwise(mentions), 1) if other[1].start - one[1].end > _GAP)
     at = next(gaps, len(mentions))
     stated = {one for one, mention in photo.mentions if mention.field in ("tag", "field")}
     return frozenset(one for one, _ in mentions[at:]) - {one for one, _ in mentions[:at]} - stated
 
 
 def marked_people(photo: LinkedPost) -> list[tuple[Box, str | None]]:
-    """Each of its regions, with the entity of its name."""
+    """The box of each of the photo's face regions, with the entity id of its name."""
     ids = {squash(mention.text): one for one, mention in photo.mentions if mention.field == "field"}
     return [
         (one.box, ids.get(squash(upright(one.name or ""))) or ids.get(squash(one.name or "")))
@@ -139,7 +137,7 @@ def face_example(
 
 
 def _by_caption(labelled: LabelledPhoto, faces: Sequence[Face], unseen: int) -> list[tuple[int, str]]:
-    """A list from left or right with a name for each face, or "left" and "right" beside two names."""
+    """Pair faces with people by a list from left or right, or by "left" and "right" beside two names."""
     photo, rows = labelled.photo, rows_of(dict(enumerate(one.box for one in faces)))
     if not labelled.written or unseen or len(rows) != 1:
         return []

@@ -41,7 +41,7 @@ class Gallery:
         self.limit = self._limit()
 
     def match(self, face: Vector, photo: LinkedPost, turn: float = 0) -> Match | None:
-        """What the photo itself has taught is left out, or its keywords would confirm themselves."""
+        """The nearest known person, leaving out the photo's own examples, which would confirm themselves."""
         nearest = sorted(self._nearest(face, photo), key=lambda found: found[0])
         if not nearest:
             return None
@@ -50,24 +50,24 @@ class Gallery:
         leads = [limit - gap, *(other - gap - _MARGIN for other, _, _ in nearest[1:2])]
         if self._unnamed:
             # One who is unnamed but like this person may be this person, in a photo that does not say so.
-            apart = _gaps(self._others, _centre(examples)) > self.limit
+            apart = _distances(self._others, _centre(examples)) > self.limit
             foreign = [not _is_own(one, photo) for one in self._unnamed]
-            leads += [float(one) - gap for one in _gaps(self._others[apart & foreign], face)]
+            leads += [float(one) - gap for one in _distances(self._others[apart & foreign], face)]
         chance = probability({"lead": 1 / _SCALE}, {"lead": min(leads)})
         learned = min(1 - 0.12 ** votes_of(examples), 0.98)
         like = sorted(examples, key=lambda one: float(np.linalg.norm(one.vector - face)))[:_NEAREST]
         return Match(person, chance * learned, tuple(one.labelled.photo for one in like))
 
     def nearest(self, face: Vector) -> str | None:
-        """The known person whose face it likely is."""
-        gaps = _gaps(self._centres, face) if self._people else np.array([np.inf])
+        """The known person whose mean face is nearest, if it is within the limit."""
+        gaps = _distances(self._centres, face) if self._people else np.array([np.inf])
         return self._people[int(gaps.argmin())] if gaps.min() < self.limit else None
 
     def unlike(self, faces: Sequence[Vector], photo: LinkedPost) -> frozenset[str]:
-        """The well-known people whom none of these faces could be."""
+        """The people with enough examples whom none of these faces could be."""
         if not (faces and self._people):
             return frozenset()
-        gaps = np.min([_gaps(self._centres, face) for face in faces], axis=0)
+        gaps = np.min([_distances(self._centres, face) for face in faces], axis=0)
         far = (self._people[at] for at in np.flatnonzero(gaps > self.limit + _UNLIKE))
         return frozenset(
             one
@@ -76,7 +76,7 @@ class Gallery:
         )
 
     def _nearest(self, face: Vector, photo: LinkedPost) -> Iterator[tuple[float, str, list[KnownFace]]]:
-        for at in np.argsort(_gaps(self._centres, face))[: _NEAREST + 1] if self._people else ():
+        for at in np.argsort(_distances(self._centres, face))[: _NEAREST + 1] if self._people else ():
             examples = self._examples(self._people[at], photo)
             if votes_of(examples) >= ENOUGH - 1e-6:
                 yield float(np.linalg.norm(_centre(examples) - face)), self._people[at], examples
@@ -85,7 +85,7 @@ class Gallery:
         return [one for one in self.known[person] if not _is_own(one, photo)]
 
     def _limit(self) -> float:
-        """Each known face plays a stranger, by leaving its own person out.
+        """The distance threshold for a match, from how near known faces come to other people's mean faces.
 
         Strangers come nearer in a library of many people, of old prints, or of one family.
         """
@@ -93,7 +93,7 @@ class Gallery:
         if len(self._people) < 2:
             return _LIMITS[0]
         nearest = [
-            np.delete(_gaps(self._centres, one.vector), at).min()
+            np.delete(_distances(self._centres, one.vector), at).min()
             for at, one in faces[:: len(faces) // _SAMPLE + 1]
         ]
         return float(np.clip(np.percentile(nearest, _STRANGERS) - _CLEARANCE, _LIMITS[1], _LIMITS[0]))
@@ -110,5 +110,5 @@ def _centre(examples: Sequence[KnownFace]) -> Vector:
     return np.asarray(np.mean([one.vector for one in examples], axis=0), np.float32)
 
 
-def _gaps(table: Vector, vector: Vector) -> Vector:
+def _distances(table: Vector, vector: Vector) -> Vector:
     return np.asarray(np.linalg.norm(table - vector, axis=-1), np.float32)

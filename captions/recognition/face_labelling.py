@@ -35,7 +35,7 @@ class KnownFace:
 
 
 def votes_of(examples: Iterable[KnownFace]) -> float:
-    """Copies of one caption vote once."""
+    """The sum of the faces' votes, in which copies of one caption count once."""
     by_source: dict[str, float] = {}
     for one in examples:
         by_source[one.labelled.source_key] = max(by_source.get(one.labelled.source_key, 0.0), one.votes)
@@ -78,13 +78,13 @@ class FaceLabeller:
                     self._owners |= dict.fromkeys(found[person], person)
                     waiting |= {one for at, _ in found[person] for one in self._examples[at].labelled.people}
             waiting -= known.keys()
-        for spot, person in self._further(known):
+        for spot, person in self._further_faces(known):
             known[person].append(replace(self._example(spot, person), votes=_FURTHER))
             self._owners[spot] = person
         return known, [self._example(spot, "") for spot in self._spots if spot not in self._owners]
 
-    def _further(self, known: Mapping[str, Sequence[KnownFace]]) -> list[tuple[Spot, str]]:
-        """A profile and a full face fall into two groups. Less likeness will do where the name is given."""
+    def _further_faces(self, known: Mapping[str, Sequence[KnownFace]]) -> list[tuple[Spot, str]]:
+        """Known people's further faces, such as profiles, matched more loosely in photos that name them."""
         centres = {person: np.mean([one.vector for one in found], axis=0) for person, found in known.items()}
         there = {(at, person) for (at, _), person in self._owners.items()}
         pairs = sorted(
@@ -125,7 +125,7 @@ class FaceLabeller:
             [spot for spot in group if spot not in self._owners and self._vote(spot, person)]
             for group in groups
         ]
-        best, *others = sorted(filter(None, free), key=lambda group: -self._standing(group, person)) or [[]]
+        best, *others = sorted(filter(None, free), key=lambda group: -self._net_votes(group, person)) or [[]]
         # What a person has marked is theirs, however different it looks.
         marked = [spot for group in free for spot in group if self._vote(spot, person) == REGION]
         if marked:
@@ -134,19 +134,19 @@ class FaceLabeller:
             return []
         company = {one for at, _ in best for one in self._examples[at].labelled.people} - {person}
         rivals = [
-            *(self._standing(one, person) for one in others[:1]),
-            *(self._standing(best, one) for one in company),
+            *(self._net_votes(one, person) for one in others[:1]),
+            *(self._net_votes(best, one) for one in company),
         ]
-        standing, rival = self._standing(best, person), max([0, *rivals])
+        standing, rival = self._net_votes(best, person), max([0, *rivals])
         return best if standing > 0 and standing >= min(_CLEARLY * rival, rival + _LEAD) else []
 
-    def _standing(self, group: Sequence[Spot], person: str) -> float:
-        """Its votes, less what speaks against it. That is looked for only where the votes could matter."""
+    def _net_votes(self, group: Sequence[Spot], person: str) -> float:
+        """A group's votes for a person, less a penalty for photos that have the face without the name."""
         votes = self._votes(group, person)
-        return votes - _AGAINST * self._elsewhere(group, person) if votes >= ENOUGH / 2 else votes
+        return votes - _AGAINST * self._count_without_name(group, person) if votes >= ENOUGH / 2 else votes
 
-    def _elsewhere(self, group: Sequence[Spot], person: str) -> int:
-        """How often that face is in photos without the name, as a host's or a bodyguard's is."""
+    def _count_without_name(self, group: Sequence[Spot], person: str) -> int:
+        """How many sources have the group's face without the name, as with a host or a bodyguard."""
         centre = np.mean([self._vectors[spot] for spot in group], axis=0)
         near = np.flatnonzero(self._lengths - 2 * self._table @ centre + centre @ centre < _ELSEWHERE**2)
         photos = (self._examples[self._spots[at][0]].labelled for at in near)

@@ -20,9 +20,9 @@ def region_sightings(photo: LinkedPost, names: Names) -> Iterator[PictureEvidenc
 
 
 def placed(names: Names, photo: LinkedPost, view: PictureReading) -> Names:
-    """In the picture's order where faces place them, and else the main subject first.
+    """Order the names by where their faces are, and else by prominence.
 
-    `rows` is given only if everybody who is named has one face, and every main face has a name.
+    `rows` is set only if everybody who is named has one face, and every main face has a name.
     """
     cast = names.cast
     faces = {

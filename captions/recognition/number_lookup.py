@@ -29,12 +29,12 @@ class NumberMatch:
 
     @property
     def is_distinct(self) -> bool:
-        """Shirts and signs seldom have so long a number by chance."""
+        """Whether the number is too long to be likely on a shirt or a sign by chance."""
         return len(self.code) >= _DISTINCT
 
 
 def plain_code(text: str) -> str | None:
-    """ "m-0412" is M412. "00" is a shirt of its own."""
+    """The normalised number, such as M412 for "m-0412", or None. "00" is a shirt number of its own."""
     joined = re.sub(r"[\s-]", "", _LABEL.sub("", text.strip().upper()))
     found = _CODE.fullmatch(joined)
     return joined if joined == "00" else "".join(found.groups()) if found else None
@@ -58,7 +58,7 @@ class NumberLookup:
         return bool(self._wearers)
 
     def read(self, text: str) -> NumberMatch | None:
-        """A line must be a number and little else, so "10K", "26.2" and "Since 1897" are nobody's."""
+        """Match a line that is a number and little else. "10K", "26.2" and "Since 1897" match nobody."""
         text = text.strip(" .:'\"|()[]*_,").upper()
         if not (code := plain_code(text)) and len(re.findall(r"\d", text)) >= 3:
             code = plain_code(text[0] + text[1:].translate(_LOOKALIKES))
@@ -88,7 +88,7 @@ class NumberLookup:
         return NumberMatch(shown, tuple(members.values()), chance, rivals > 0, self._crowding(codes[0]))
 
     def _crowding(self, code: str) -> float:
-        """On a short list of long numbers, a misreading is seldom anybody's. A match then proves itself."""
+        """The chance that a misread digit gives another listed number. It is low for a few long numbers."""
         if len(code) < _DISTINCT:
             return 1.0
         near = {code[:at] + one + code[at + 1 :] for at in range(len(code)) for one in "0123456789"} - {code}

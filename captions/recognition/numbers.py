@@ -24,7 +24,7 @@ def number_sightings(
     teams: set[str],
     kits: Callable[[], TeamColours],
 ) -> Iterator[PictureEvidence]:
-    """`teams` are those on the photo's rosters. `kits` costs time, and is asked only where it can decide."""
+    """Yield evidence for each number's wearers. `teams` are the rosters'. `kits` is called lazily."""
     given = photo.post.batch.teams
     one_sided = len(teams) == 1 or (
         bool(teams) and not all(any(is_team(one, team) for one in teams) for team in given)

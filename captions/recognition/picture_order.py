@@ -1,4 +1,4 @@
-"""People as they stand in a picture: row by row, and each row from left to right."""
+"""Sorts the people in a picture into rows, each from left to right."""
 
 from collections.abc import Mapping
 from itertools import pairwise
@@ -13,9 +13,9 @@ _ABOVE = 0.35  # Faces whose centres are this share of a width apart stand one a
 
 
 def rows_of(faces: Mapping[_Key, Box]) -> list[list[_Key]]:
-    """The front row first, which is the lowest. Empty where neither rows nor an order can be told.
+    """The faces in rows, the front (lowest) row first, or [] if neither rows nor an order can be told.
 
-    A child beside its parents makes no row. Rows overlap, and have a clear gap between them.
+    Rows must overlap sideways and have a clear gap between them, so a child beside its parents makes no row.
     """
     if not faces:
         return []

@@ -35,7 +35,7 @@ class _Entrants:
 
 
 class PictureReader:
-    """`gallery` is None while faces are off."""
+    """Finds the text, people and faces in photos. `gallery` is None while face recognition is off."""
 
     def __init__(
         self,
@@ -50,10 +50,10 @@ class PictureReader:
         self._kits: dict[object, TeamColours] = {}
 
     def views(self, photos: Sequence[LinkedPost]) -> list[PictureReading]:
-        """Each reader takes all the pictures in turn. One that is not read has an empty view."""
+        """A reading for each photo, empty if it is not read. Each detector takes all the pictures in turn."""
         detectors, pictured = (
             self._detectors,
-            [(one.post.image, self._of(one)) for one in photos if one.post.image],
+            [(one.post.image, self._entrants_of(one)) for one in photos if one.post.image],
         )
         lines = detectors.lines_and_numbers(path for path, entrants in pictured if entrants.listed)
         numbered = list(lines)
@@ -75,7 +75,7 @@ class PictureReader:
         return views
 
     def with_text(self, photo: LinkedPost, view: PictureReading, names: Names) -> PictureReading:
-        """Text counts by what the context makes likely, so it is judged after the names have been weighed."""
+        """The reading with the names in its text, whose chances depend on the weighed `names`."""
         path = photo.post.image or ""
 
         def figures() -> tuple[DetectedPerson, ...]:
@@ -89,10 +89,10 @@ class PictureReader:
         )
 
     def rostered(self, photo: LinkedPost) -> set[str]:
-        """The keys of the names on its rosters."""
-        return self._of(photo).names
+        """The keys of the names on the photo's rosters."""
+        return self._entrants_of(photo).names
 
-    def _of(self, photo: LinkedPost) -> _Entrants:
+    def _entrants_of(self, photo: LinkedPost) -> _Entrants:
         post = photo.post
         key = (tuple(roster.covers(post) for roster in self._graph.rosters), post.batch.teams)
         if key not in self._entrants:
@@ -100,7 +100,7 @@ class PictureReader:
         return self._entrants[key]
 
     def _numbers(self, photo: LinkedPost, view: PictureReading) -> Iterator[PictureEvidence]:
-        if view.lines and (entrants := self._of(photo)).listed:
+        if view.lines and (entrants := self._entrants_of(photo)).listed:
             year = photo.post.taken.moment.year if photo.post.taken else None
             worn = worn_numbers(view.lines, view.figures, entrants.listed, year)
             kits = partial(self._kits_of, photo, entrants)
@@ -139,7 +139,7 @@ class PictureReader:
 def leads_with_readings(
     reader: PictureReader | None, photos: Sequence[LinkedPost], leads: Sequence[LinkedPost]
 ) -> tuple[list[LinkedPost], list[PictureReading]]:
-    """The frame to draft for each photo, and its view.
+    """The frame to draft for each photo, and its picture's reading.
 
     Two runners can pass one spot within a burst. So where either frame shows somebody, the photo keeps its
     lead's keywords and is drafted with its own picture.

@@ -14,7 +14,7 @@ _EDGE = 0.01
 
 
 def prominence(figure: DetectedPerson, among: Sequence[DetectedPerson]) -> float:
-    """Large, near the middle and in focus. Somebody whom the frame cuts has walked into it."""
+    """A person's score for being large, central, in focus and not cut by the frame, as a passer-by is."""
     sharpest = max(min(one.blur for one in among if one.size >= figure.size / 2), _SOFT / _OUT_OF_FOCUS)
     focus = min(1.0, _OUT_OF_FOCUS * sharpest / max(figure.blur, 0.1)) ** 2
     cut = figure.box.left < _EDGE or figure.box.right > 1 - _EDGE
@@ -22,7 +22,7 @@ def prominence(figure: DetectedPerson, among: Sequence[DetectedPerson]) -> float
 
 
 def ranked(figures: Sequence[DetectedPerson]) -> dict[DetectedPerson, float]:
-    """Each one's prominence as a share of the subject's, the subject first."""
+    """Each person's prominence as a share of the highest, in descending order."""
     found = {one: prominence(one, figures) for one in figures}
     best = max(found.values(), default=0) or 1
     return {one: found[one] / best for one in sorted(found, key=lambda one: -found[one])}
@@ -44,7 +44,7 @@ def is_softer(blur: float, other: float) -> bool:
 
 
 def owner(face: Box, figures: Sequence[DetectedPerson]) -> DetectedPerson | None:
-    """The body at whose top the face is."""
+    """The detected person to whom a face belongs: the one at the top of whose box it is."""
     bodies = [one for one in figures if one.box.holds(face) and face.top - one.box.top < 1.5 * face.height]
     return min(
         bodies,
@@ -56,7 +56,7 @@ def owner(face: Box, figures: Sequence[DetectedPerson]) -> DetectedPerson | None
 
 
 def main_faces(faces: Sequence[Face], figures: Sequence[DetectedPerson]) -> list[Face]:
-    """The back row's bodies are hidden, so a large face in focus counts whatever its body's size."""
+    """The large faces outside the background. A back row's bodies are hidden, so a sharp face can suffice."""
     widest = max((one.box.width for one in faces), default=0)
 
     def is_main(face: Face) -> bool:

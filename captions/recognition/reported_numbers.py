@@ -26,7 +26,7 @@ _MOST = 4
 def reported_sightings(
     graph: GraphReader, answer: str, members: Sequence[Member]
 ) -> Iterator[PictureEvidence]:
-    """Where both teams have a number, a team-mate's or an opponent's kit in the same picture decides."""
+    """Yield evidence for the numbers in a model's answer. If both teams have one, others' kits decide."""
     listed = NumberLookup(members)
     read = [(one, kit) for number, kit in _players(answer) if (one := listed.read(number))]
     kits = {one.members[0].team: kit for one, kit in read if are_together(one.members) and kit}

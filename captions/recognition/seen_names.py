@@ -1,4 +1,4 @@
-"""The weighed names, amended by the picture. What people have stated of the photo is never overruled."""
+"""Amends the weighed names with the picture's evidence. What people have stated is never overruled."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -34,26 +34,24 @@ class SeenNames:
         self._graph, self._mask, self._boldness, self._roster_only = graph, mask, boldness, roster_only
 
     def amended(self, names: Names, view: PictureReading, context: Context, rostered: set[str]) -> Names:
-        """`rostered` holds the keys of the names on the photo's rosters."""
+        """The names with the picture's evidence applied. `rostered` has the keys of the rosters' names."""
         marked = list(region_sightings(context.photo, names))
         if not (marked or view.sightings or view.strangers):
             return names
         scored = dict(names.scored)
         seen: dict[str, list[PictureEvidence]] = {}
-        for one in (*marked, *_unsettled(view.sightings, marked, names)):
+        for one in (*marked, *_not_overruled(view.sightings, marked, names)):
             seen.setdefault(one.entity.id, []).append(one)
         for identifier, found in seen.items():
             scored[identifier] = self._weighed(scored.get(identifier), found, rostered)
         sure = _sure(scored, seen, names, view)
         for identifier, found in seen.items():
-            scored[identifier] = _settled(
-                scored[identifier], names.scored.get(identifier), identifier in sure
-            )
+            scored[identifier] = _merged(scored[identifier], names.scored.get(identifier), identifier in sure)
             if identifier in sure and (member := next((one.member for one in found if one.member), None)):
-                self._enrol(scored, identifier, member)
+                self._apply_roster(scored, identifier, member)
         for identifier in view.strangers & scored.keys() - seen.keys():
             scored[identifier] = replace(scored[identifier], absent=not _is_own(scored[identifier]))
-        for identifier in _company(scored, sure, names, view, context):
+        for identifier in _rest_of_group(scored, sure, names, view, context):
             candidate = scored[identifier].candidate
             scored[identifier] = replace(
                 scored[identifier], candidate=replace(candidate, own=frozenset({COMPANY}))
@@ -62,7 +60,7 @@ class SeenNames:
         return placed(replace(names, notes=(*names.notes, *_notes(names, view))), context.photo, view)
 
     def _weighed(self, known: Scored | None, found: Sequence[PictureEvidence], rostered: set[str]) -> Scored:
-        """With the picture's chance. Signs of different kinds are independent."""
+        """The name with its probability from the picture. Signs of different kinds count as independent."""
         entity, person = found[0].entity, found[0].entity.kind == "Person"
         chances: dict[str, float] = {}
         for one in found:
@@ -86,8 +84,8 @@ class SeenNames:
         threshold = least_chance(least, self._boldness)
         return replace(known, probability=min(chance, 0.99), threshold=threshold, seen=tuple(found))
 
-    def _enrol(self, scored: dict[str, Scored], identifier: str, member: Member) -> None:
-        """With the role, the team and the number that the roster gives."""
+    def _apply_roster(self, scored: dict[str, Scored], identifier: str, member: Member) -> None:
+        """Give a person in `scored` the roster's role, team and number, and score the team too."""
         person = scored[identifier]
         ids = (
             self._graph.named([member.team], "Organization").get(squash(member.team), [])
@@ -114,10 +112,10 @@ def _is_own(one: Scored | None) -> bool:
     return one is not None and (one.required or bool(one.candidate.own - SIGNS))
 
 
-def _unsettled(
+def _not_overruled(
     sightings: Sequence[PictureEvidence], marked: Sequence[PictureEvidence], names: Names
 ) -> Iterator[PictureEvidence]:
-    """Without those that a named region, a keyword or the editor's choice has given to somebody else."""
+    """The sightings, less those that a named region, a keyword or an editor has given to somebody else."""
     for one in sightings:
         rivals = [other for other in sightings if other.box == one.box and other.entity != one.entity]
         stated = one.sign == "number" and any(_is_own(names.scored.get(other.entity.id)) for other in rivals)
@@ -127,7 +125,7 @@ def _unsettled(
 
 
 def _in_context(sighting: PictureEvidence, known: Scored | None) -> float:
-    """A likeness counts for more where the week's captions expect that person."""
+    """A sighting's chance, with a face's adjusted by how far that week's captions expect the person."""
     if sighting.sign != "face":
         return sighting.chance
     before = (
@@ -143,7 +141,7 @@ def _sure(
     names: Names,
     view: PictureReading,
 ) -> set[str]:
-    """Those whom the picture names. Where two signs give one body to two people, it names neither."""
+    """The ids of the names that the picture is sure of. Two people matched to one body cancel out."""
     likely = {
         one for one in seen if not scored[one].barred and scored[one].probability >= scored[one].threshold
     }
@@ -171,8 +169,8 @@ def _sure(
     return sure
 
 
-def _settled(now: Scored, before: Scored | None, sure: bool) -> Scored:
-    """A doubtful sighting is offered. It neither prints a name nor takes one away."""
+def _merged(now: Scored, before: Scored | None, sure: bool) -> Scored:
+    """Merge a name's score with its score from the picture. A doubtful sighting adds or removes no name."""
     earlier = before.probability if before else 0.0
     if sure:
         signs = {
@@ -192,10 +190,10 @@ def _settled(now: Scored, before: Scored | None, sure: bool) -> Scored:
     return replace(now, probability=max(min(now.probability, 0.98 * now.threshold), earlier))
 
 
-def _company(
+def _rest_of_group(
     scored: Mapping[str, Scored], sure: set[str], before: Names, view: PictureReading, context: Context
 ) -> set[str]:
-    """The rest of a group that the context would name, if the picture shows half and has room for all.
+    """The unrecognised rest of a group in a close caption, if half is recognised and the head count fits.
 
     Otherwise, to recognise two of a crew would drop the two whose heads are turned.
     """
@@ -221,7 +219,10 @@ def _company(
 
 
 def _with_shortlist(names: Names, sure: set[str], view: PictureReading) -> Names:
-    """Whoever is seen leaves the shortlist. If that is every main person, the rest are not there."""
+    """Update the shortlist: recognised people leave it, and doubtful sightings join it.
+
+    If every main person is recognised, the rest of the old shortlist are barred.
+    """
     scored, people = dict(names.scored), {one for one in sure if names.scored[one].is_person}
     left = [one for one in names.shortlist if one not in people]
     singly = names.shown_singly
@@ -250,7 +251,7 @@ def _with_shortlist(names: Names, sure: set[str], view: PictureReading) -> Names
 
 
 def _notes(names: Names, view: PictureReading) -> list[str]:
-    """Why nobody is named, or that those who are named are not the subject."""
+    """Notes for the editor: why nobody is named, or that the main person or other faces are unnamed."""
     if not (cast := names.cast):
         offered = (names.scored[one] for one in names.shortlist)
         return list(

@@ -37,7 +37,7 @@ class TeamColours:
     shirts: Mapping[str, Sequence[Shirt]]  # By team.
 
     def without(self, photo: LinkedPost) -> "TeamColours":
-        """A captioned photo is drafted as if it had no caption."""
+        """The colours without this photo's own shirts, since it is drafted as if it had no caption."""
         key = photo.post.key
         return TeamColours(
             {team: [one for one in found if one.photo.post.key != key] for team, found in self.shirts.items()}
@@ -46,7 +46,7 @@ class TeamColours:
     def pick(
         self, figure: DetectedPerson, members: Sequence[Member]
     ) -> tuple[Member, list[LinkedPost]] | None:
-        """The one whose team dresses like this person and clearly more so than the others, with the proof."""
+        """The member whose team's colours clearly match this person best, with the photos that show them."""
         gaps = sorted((self._gap(figure, one), at) for at, one in enumerate(members))
         (gap, best), (second, _) = gaps[:2]
         if gap > _ALIKE or second - gap < _CLEARER:
@@ -57,7 +57,7 @@ class TeamColours:
         ]
 
     def fits(self, figure: DetectedPerson, member: Member) -> bool | None:
-        """None where the team's colours are not known. A goalkeeper wears others."""
+        """Whether the person wears the team's colours, or None if unsure. A goalkeeper's may differ."""
         shirts = self.shirts.get(member.team or "", ())
         if shirts and self._gap(figure, member) <= _ALIKE:
             return True
@@ -74,7 +74,7 @@ class TeamColours:
 def learn_kits(
     graph: GraphReader, detectors: CachedDetectors, photo: LinkedPost, time: float, listed: NumberLookup
 ) -> TeamColours:
-    """A shirt is a named player's if it has their number, or if they are alone in the frame."""
+    """Learn team colours from nearby frames, where a named player wears their number or is alone."""
     members = members_for(graph.rosters, photo.post)
     by_name = {squash(one.name): one for one in members if one.team}
     frames: dict[str, list[tuple[LinkedPost, list[Member]]]] = {}

@@ -34,12 +34,12 @@ def text_sightings(
     names: Names,
     rostered: set[str],
 ) -> Iterator[PictureEvidence]:
-    """`rostered` holds the keys of the rosters' names. `figures` is asked only once a name has been read."""
+    """Yield evidence for the names in the text. `rostered` has name keys, and `figures` is called lazily."""
     spelled = dict(_spellings([one for one in lines if one.sureness >= _LEAST_SURENESS]))
     for entity, key in _named(graph, spelled, names):
         box, known = spelled[key], names.scored.get(entity.id)
         near = bool(known and known.near) or squash(entity.name) in rostered
-        figure = _behind(box, figures()) if entity.kind == "Person" else None
+        figure = _card_owner(box, figures()) if entity.kind == "Person" else None
         if entity.kind == "Person":
             counts = figure is not None
         else:
@@ -113,15 +113,15 @@ def _spellings(lines: Sequence[TextLine]) -> Iterator[tuple[str, Box]]:
 
 
 def _is_spelled(entity: Entity, alias: str, read: str) -> bool:
-    """A surname or an everyday word alone could be anybody's."""
+    """Whether the text that was read identifies the entity. A surname or a common word alone does not."""
     parts = words(entity.name)
     if entity.kind == "Person":
         return alias == read and len(parts) > 1 and read.startswith(parts[0]) and read != parts[0]
     return (alias == read or entity.fine == "Ship") and not lexicon.is_common(read)
 
 
-def _behind(card: Box, figures: Sequence[DetectedPerson]) -> DetectedPerson | None:
-    """The main person who wears it, or on whose table it stands. A poster hangs above or beside them."""
+def _card_owner(card: Box, figures: Sequence[DetectedPerson]) -> DetectedPerson | None:
+    """The main person who wears a name card or sits behind it. Text above or beside them is nobody's."""
     found = [
         one
         for one in main_figures(figures)

@@ -13,7 +13,7 @@ from cutline.models.detection.detections import DetectedPerson, TextLine
 _LEAST_SURENESS = 0.6
 _SURE = 0.97
 _BIB_FALL, _SHIRT_FALL = 6, 16  # How fast the chance falls below that. Cloth bends one digit into another.
-_SMALLER = 0.7  # Text this much lower than another number on the same person is a sponsor's or a date.
+_SMALLER = 0.7  # Text this much smaller than another number on the same person is a sponsor's or a date.
 _ASIDE = 0.3
 _SLEEVE = 0.05  # A shirt's number may lie this much further from the body's middle than a bib.
 _CUT = 0.015
@@ -35,7 +35,7 @@ class WornNumber:
 def worn_numbers(
     lines: Sequence[TextLine], figures: Sequence[DetectedPerson], listed: NumberLookup, year: int | None
 ) -> list[WornNumber]:
-    """None for those in the background. `year` is the photo's."""
+    """The listed numbers that people wear, except those in the background. `year` is the photo's."""
     years = {str((year or date.today().year) - back) for back in _YEARS}
     on: dict[DetectedPerson, list[TextLine]] = {}
     for line in lines:
@@ -74,9 +74,9 @@ def _is_short(line: TextLine) -> bool:
 
 
 def _place(text: Box, body: Box) -> tuple[float, float]:
-    """How far it is from the body's middle and from its top, as shares of the body.
+    """The text's distance from the body's middle and from its top, as shares of the body's size.
 
-    Where the frame cuts a body, its middle may lie anywhere towards that edge.
+    The first is halved towards an edge that cuts the body, since the true middle may lie further that way.
     """
     across = (text.x - body.x) / body.width
     cut = body.left < _CUT if across < 0 else body.right > 1 - _CUT
@@ -84,7 +84,7 @@ def _place(text: Box, body: Box) -> tuple[float, float]:
 
 
 def _is_aside(line: TextLine, body: Box) -> bool:
-    """A body is no rectangle, so its box holds what is beside it, most of all if it is cut on three sides."""
+    """Whether text lies so far to one side of a person's box that it may be on something beside them."""
     across, down = _place(line.box, body)
     across -= _SLEEVE * _is_short(line)
     shapeless = body.top < _CUT and body.bottom > 1 - _CUT and (body.left < _CUT or body.right > 1 - _CUT)
@@ -94,7 +94,7 @@ def _is_aside(line: TextLine, body: Box) -> bool:
 def _worn(
     figure: DetectedPerson, lines: Sequence[TextLine], listed: NumberLookup, years: set[str]
 ) -> Iterator[WornNumber]:
-    """One number, or several bibs side by side, since runners who overlap are often found as one."""
+    """Yield a person's number, or several bibs, since runners who overlap are often detected as one."""
     read = {line: reading for line in lines if (reading := listed.read(line.text))}
     bibs = [line for line in read if read[line].is_distinct and line.text not in years]
     central = [one for one in lines if not _is_aside(one, figure.box)]
@@ -125,7 +125,7 @@ def _worn(
 
 
 def _columns(bibs: Sequence[TextLine]) -> list[list[TextLine]]:
-    """Numbers that stand one above the other are on one person."""
+    """Group the bibs that are one above the other, and so on one person."""
     columns: list[list[TextLine]] = []
     for bib in bibs:
         if column := next((one for one in columns if _is_over(bib, one[0])), None):

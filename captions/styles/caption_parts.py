@@ -1,4 +1,4 @@
-"""Takes a caption apart into what every style has: its sentence, its place, its date and its wrapping."""
+"""Splits a caption into its dateline, sentences, place, date and credit."""
 
 import re
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _NAME = r"(?:[A-Z][\w.'’-]*+ ){0,3}[A-Z][\w.'’-]*+"
 
 @dataclass(frozen=True)
 class Parts:
-    """`lead` lacks `date`, and lacks the place too if that `ends` it. `date` is as it was written."""
+    """A caption's parts. `lead` is `first` without `date` (as written) or a place that `ends` it."""
 
     dateline: str
     first: str
@@ -32,7 +32,7 @@ class Parts:
 
 
 def parts_of(caption: str, city: str | None = None) -> Parts:
-    """`city` is the photo's own, which no map need have."""
+    """Split a caption into its parts. `city` is the photo's own, which the gazetteer need not have."""
     dateline, body, credit = unwrapped(" ".join(caption.split()))
     first, *rest = sentences(body) or [""]
     lead = Sentence(first)
@@ -79,7 +79,7 @@ def photographer_in(credit: str) -> str | None:
 
 
 def dateline_place(dateline: str) -> re.Match[str] | None:
-    """Its first name that is no date is the town, and the second is the state or the country."""
+    """Match a dateline's place, skipping dates: group 1 is the town, and group 2 the state or country."""
     undated = re.sub(
         rf"(?i)\b(?:{'|'.join(one[:3] for one in lexicon.MONTHS)})[a-z]*\.? \d+|FILE",
         lambda found: "_" * len(found[0]),

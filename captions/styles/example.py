@@ -21,7 +21,7 @@ _PLAYER = re.compile(
 
 
 def style_like(name: str, example: str) -> CaptionStyle:
-    """Its words stay, and its place, date, photographer and sentence become gaps."""
+    """Make a style from an example caption, whose place, date, photographer and sentence become gaps."""
     if not 0 < len(example) <= _LONGEST:
         raise CutlineError(f"Give one whole caption as the example, of up to {_LONGEST:,} characters.")
     town = re.search(rf" in ({_NAME}(?: {_NAME})*)$", parts_of(example).lead)  # One that no map has.
@@ -58,7 +58,7 @@ def style_like(name: str, example: str) -> CaptionStyle:
 
 
 def _with_date_gaps(text: str) -> str:
-    """A month that AP writes in full, or a day with two figures, could be in either form."""
+    """Replace the parts of a date with variables, guessing the form where the example fits two."""
 
     def gap(found: re.Match[str]) -> str:
         word = found[0]
@@ -80,7 +80,7 @@ def _with_date_gaps(text: str) -> str:
 
 
 def _dateline(parts: Parts) -> list[tuple[str, ...]]:
-    """Its first name is the town, and the second the state or the country."""
+    """The style's part for the dateline: alternatives with a state, a country or the town alone."""
     line = parts.dateline
     if not (place := dateline_place(line)):
         return [(f"{_with_date_gaps(line)} ",)] * bool(line)
@@ -92,7 +92,7 @@ def _dateline(parts: Parts) -> list[tuple[str, ...]]:
 
 
 def _introduction(lead: str) -> Introduction | None:
-    """None unless the example has a player with a number."""
+    """How the example introduces a player, or None unless it has a player with a number."""
     if not (found := _PLAYER.search(lead)):
         return None
     opening = lead[: found.start()]

@@ -21,7 +21,7 @@ _NUMBER = r"(?:#|No\. ?)?"
 
 
 def restyled(caption: str, style: CaptionStyle, post: Post, may_add: Callable[[str], bool]) -> str:
-    """`may_add` says whether a place or a name from the photo's fields may go in, if the caption lacks it."""
+    """The caption in this style. `may_add` says whether a value from the photo's fields may be added."""
     if not style.caption:
         return caption
     town, state = split_place(post.city or "")
@@ -62,7 +62,7 @@ def restyled(caption: str, style: CaptionStyle, post: Post, may_add: Callable[[s
 
 
 def reintroduced(caption: str, members: Sequence[Member], style: Introduction) -> str:
-    """Each player whom the caption gives a team or a number gets this style's introduction in its place."""
+    """Rewrite in this style the introduction of each player whom the caption gives a team or a number."""
     for member in (one for one in members if one.name in caption and (one.team or number_of(one))):
         number, role = number_of(member), role_of(member)
         team = "|".join(
@@ -97,7 +97,7 @@ def reintroduced(caption: str, members: Sequence[Member], style: Introduction) -
 
 
 def _has_own_date(parts: Parts, post: Post) -> bool:
-    """An editor's date may differ from the camera's, and a draft may omit a doubtful one."""
+    """Whether the caption gives the photo's date. An editor may change it, and a draft may omit it."""
     if not post.taken or post.taken.is_vague:
         return False
     return (
@@ -108,7 +108,7 @@ def _has_own_date(parts: Parts, post: Post) -> bool:
 
 
 def _credits(style: CaptionStyle, values: Mapping[str, str]) -> dict[str, str | None]:
-    """A credit with a slash or with the photographer's name is a whole line. Any other names an agency."""
+    """The credit line, byline and agency. A credit with no slash or photographer's name is an agency's."""
     credit, name = values.get("credit"), values.get("photographer")
     is_line = bool(credit and ("/" in credit or (name and squash(name) in squash(credit))))
     agency = None if is_line else credit

@@ -1,7 +1,4 @@
-"""A style as its file has it.
-
-The built-in ones come with the package, and a desk's own lie in its library.
-"""
+"""Loads and saves caption styles. Built-in ones come with the package, and a desk's lie in its library."""
 
 import re
 import tomllib
@@ -22,7 +19,7 @@ from cutline.core.folders import write_private
 
 @dataclass(frozen=True)
 class CaptionStyle:
-    """`built_in.toml` explains `caption`.
+    """A caption style, as its TOML file has it. `built_in.toml` explains `caption`.
 
     `agencies` gives the credit line for a credit that is only a name.
     """

@@ -46,7 +46,7 @@ _AFTER_PERSON = re.compile(
 
 @dataclass(frozen=True)
 class FilledTemplate:
-    """`action` is where the action's words are, or are still to go."""
+    """A filled template and its doubts. `action` is the span where the action's words are, or are to go."""
 
     text: str
     doubts: tuple[str, ...]
@@ -54,9 +54,9 @@ class FilledTemplate:
 
 
 def template_of(context: Context) -> str | None:
-    """The batch's, or else the photo's own description if that has gaps.
+    """The photo's template: its batch's, or else its own description if that has gaps.
 
-    Stationery may also begin with "during", and leave the rest to be typed in front of it.
+    A batch description may also begin with "during", and leave the rest to be typed in front of it.
     """
     photo, own = context.photo, context.photo.post.description or ""
     if photo.post.batch.template or len(own) > LONGEST_TEMPLATE:
@@ -73,7 +73,7 @@ def template_of(context: Context) -> str | None:
 
 @dataclass(frozen=True)
 class TemplateFiller:
-    """`values` are the photo's own, by field or variable."""
+    """Fills one template for one photo. `values` are the photo's own, by field or variable."""
 
     text: str
     photo: LinkedPost
@@ -84,7 +84,7 @@ class TemplateFiller:
     values: Mapping[str, str]
 
     def fill(self, action: str | None, instead: Mapping[str, str] | None = None) -> FilledTemplate:
-        """`instead` has other words for a gap's value."""
+        """Fill the gaps, with a doubt for each that stays. `instead` maps a gap's value to other words."""
         text, position, doubts, span = "", 0, list(self._doubts()), None
         for gap in self._gaps:
             value = self._value(gap)
@@ -94,15 +94,15 @@ class TemplateFiller:
                 value = " ".join(filter(None, [value, action])) or None
             text += self.text[position : gap.start]
             if not value:
-                doubts.append(_why(gap, len(self.people)))
+                doubts.append(_unfilled_doubt(gap, len(self.people)))
             is_opening = not text.strip() or text.endswith((". ", ": "))
             text += (
                 (value[0].upper() + value[1:] if is_opening and gap.field in ("name", "caption") else value)
                 if value
-                else _shown(gap)
+                else _unfilled_text(gap)
             )
             if gap.field in ("action", "caption") and not span and (value or gap.field == "action"):
-                span = len(text) - len(action or ("" if value else _shown(gap))), len(text)
+                span = len(text) - len(action or ("" if value else _unfilled_text(gap))), len(text)
             position = gap.end
         return FilledTemplate(text + self.text[position:], tuple(dict.fromkeys(doubts)), span)
 
@@ -115,7 +115,7 @@ class TemplateFiller:
 
     @cached_property
     def _gaps(self) -> list[Gap]:
-        """Each with its field. That of a blank or a marker follows from the words around it."""
+        """The template's gaps with their fields. A blank's or a marker's follows from the words around it."""
         gaps: list[Gap] = []
         masked, position = "", 0
         for gap in find_gaps(self.text, in_template=bool(self.photo.post.batch.template)):
@@ -145,7 +145,7 @@ class TemplateFiller:
 
     @cached_property
     def _slots(self) -> tuple[Sentence, dict[Gap, Mark]]:
-        """The template with a name in each gap that asks for one, as the chooser reads it."""
+        """The template with a stand-in name in each gap that asks for a name, and each such gap's mark."""
         typed = [(gap, kind, fine) for gap in self._gaps for kind, fine in [self._type(gap)] if kind]
         sentence = Sentence(self.text).edit(
             Edit(gap.start, gap.end, Sentence.name(STAND_INS[kind], kind, None, fine))
@@ -155,7 +155,7 @@ class TemplateFiller:
 
     @cached_property
     def _casts(self) -> dict[Gap, list[Scored]]:
-        """People go one to a gap, in the picture's order, and the first gap takes those who are left over."""
+        """The people for each gap: one each, in the picture's order, and any left over in the first."""
         names, (sentence, marks) = self.chooser.names, self._slots
         gaps = [gap for gap, mark in marks.items() if mark.kind == "Person"]
         if not gaps:
@@ -174,7 +174,7 @@ class TemplateFiller:
 
     @cached_property
     def _things(self) -> dict[Gap, str]:
-        """One field has one value, however often it is asked for. QCV decides among rivals."""
+        """The entity for each gap that is not a person's, chosen by QCV. A repeated field gets one value."""
         sentence, marks = self._slots
         first: dict[object, Gap] = {}
         wanted = [gap for gap, mark in marks.items() if mark.kind != "Person" and gap.field != "opponent"]
@@ -234,7 +234,7 @@ class TemplateFiller:
         return value_of(gap, {**self.values, **({gap.field or squash(gap.text): value} if value else {})})
 
     def _code_value(self, gap: Gap) -> str | None:
-        """As Photo Mechanic has it: the first column, or the one that "#2" asks for."""
+        """A code's replacement, as in Photo Mechanic: the first column, or the one that "#2" asks for."""
         admitted = {squash(one.entity.name) for one in self._coded}
         wearers = [cells for name, cells in self._wearers(gap) if squash(name) in admitted]
         cells = wearers[0] if len(wearers) == 1 else self._replacement(gap)
@@ -242,7 +242,7 @@ class TemplateFiller:
         return next(iter(cells[column - 1 : column]), None)
 
     def _place(self, gap: Gap) -> str | None:
-        """The photo's own fields are printed as they were typed."""
+        """The venue, city or state for a gap. The photo's own fields are printed as they were typed."""
         post, names = self.photo.post, self.chooser.names
         if any(
             one.barred == "it is excluded" and one.candidate.own and one.entity.kind == "Location"
@@ -271,7 +271,7 @@ class TemplateFiller:
         return self._casts[nearest] if nearest else self.people
 
     def _introduced(self, gap: Gap) -> str:
-        """Without the team, the position or the number that the template gives in its own way."""
+        """The words for a gap's people, without a team, position or number that the template gives itself."""
         fields, style, people = {one.field for one in self._gaps}, self.style, self._casts[gap]
         before, after = self.text[: gap.start], self.text[gap.end :]
         is_described = re.search(r"(?:[>}]|\b[A-Z]\w+)(?:['’]s?)? (?:[a-z]+ )?$", before) or re.match(
@@ -316,7 +316,7 @@ class TemplateFiller:
 
 
 def _field_between(before: str, after: str) -> str | None:
-    """A blank after a person is their action. One that opens a sentence is the people, and what they do."""
+    """Infer a blank's field from the words around it. After a person, for example, it is their action."""
     if _AFTER_PERSON.search(before):
         return "action"
     if field := _AFTER_WORD.get(["", *re.sub(r"\bthe $", "", before).split()][-1]):
@@ -332,8 +332,8 @@ def _field_between(before: str, after: str) -> str | None:
     return "name" if has_verb or re.search(r"[a-z] $", before) else "caption"
 
 
-def _shown(gap: Gap) -> str:
-    """A variable is no word for an editor, and a lone XXX after a name could pass for a numeral."""
+def _unfilled_text(gap: Gap) -> str:
+    """The text for an unfilled gap. Variables become plain words, and XXX, like a numeral, gets brackets."""
     if gap.form == "variable":
         return (
             f"[{gap.field or 'date'}]"
@@ -343,7 +343,7 @@ def _shown(gap: Gap) -> str:
     return "[XXX]" if gap.text == "XXX" else gap.text
 
 
-def _why(gap: Gap, people: int) -> str:
+def _unfilled_doubt(gap: Gap, people: int) -> str:
     advice = f" (give {_GIVE[gap.field]})" if gap.field in _GIVE else ""
     if gap.field == "action":
         advice = (
@@ -351,4 +351,4 @@ def _why(gap: Gap, people: int) -> str:
             if people > 1
             else " (add an action keyword that Cutline knows, or a code)"
         )
-    return f"nothing fills the gap {_shown(gap)}{advice}"
+    return f"nothing fills the gap {_unfilled_text(gap)}{advice}"

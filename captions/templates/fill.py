@@ -39,7 +39,7 @@ class FilledSentence:
 def fill(
     sentence: Sentence, chooser: SlotFiller, style: Introduction, parser: Parser, unnamed: bool = False
 ) -> FilledSentence:
-    """With `unnamed`, a slot for people holds general words, which stay unless the photo's people fit."""
+    """Fill the slots. With `unnamed`, general words for people stay unless the photo's people fit."""
     names, groups = chooser.names, find_groups(sentence)
     chosen = chooser.choose(sentence, groups)
     edits, empty = [], []
@@ -55,11 +55,11 @@ def fill(
             edits.append(
                 substitution(sentence, mark, names.scored[entity].entity, True)
                 if entity
-                else _closed(sentence, mark)
+                else _without_slot(sentence, mark)
             )
             empty += [_slot(mark)] * (not entity)
     edits += [
-        _closed(sentence, mark)
+        _without_slot(sentence, mark)
         for mark in sentence.names
         if mark not in chosen and not names.admits(mark.entity or "")
     ]
@@ -94,7 +94,7 @@ def _slot(mark: Mark) -> str:
 
 
 def _casts(groups: Sequence[Group], chosen: Mapping[Mark, str | None], names: Names) -> list[list[Scored]]:
-    """The photo's other people join the first group. One of a shortlist is never picked for a single slot."""
+    """The people for each group, with the rest in the first. A shortlisted one never fills a single slot."""
     casts = [
         [names.scored[one] for member in group.members if (one := chosen[member.mark])] for group in groups
     ]
@@ -160,7 +160,7 @@ def _is_own(possessive: str, sentence: Sentence) -> bool:
 
 
 def _next_verb(sentence: Sentence, end: int, plural: bool) -> list[Edit]:
-    """Where the parser took the verb for a noun."""
+    """Make the word after a subject agree with it in number, where the parser took that verb for a noun."""
     following = re.match(r" ([a-z]+)\b", sentence.text[end:])
     lemma = following and following[1] not in lexicon.function_words() and lexicon.verb_of(following[1])
     if not (following and lemma) or following[1] not in (lemma, lexicon.inflect(lemma, "VBZ")):
@@ -168,7 +168,7 @@ def _next_verb(sentence: Sentence, end: int, plural: bool) -> list[Edit]:
     return [Edit(end + 1, end + following.end(), lemma if plural else lexicon.inflect(lemma, "VBZ"))]
 
 
-def _closed(sentence: Sentence, mark: Mark) -> Edit:
+def _without_slot(sentence: Sentence, mark: Mark) -> Edit:
     """Take an empty slot out, with its whole phrase."""
     before, after = sentence.masked[: mark.start], sentence.masked[mark.end :]
     modified = re.match(r"(?:['’]s?)? (?=\x01|([a-z]+))", after)

@@ -19,7 +19,7 @@ _ROW_WORDS = re.compile(
 
 
 def listed(people: Sequence[Scored], names: Names, style: HouseStyle) -> Sentence:
-    """The people as they open a sentence."""
+    """The people as a list that opens a sentence, with their positions if the picture gives them."""
     introduce = partial(introduce_all, names=names, style=style.introduction)
     if names.rows != (tuple(one.entity.id for one in people),):
         return in_rows(people, names, introduce) or introduce(people)
@@ -37,7 +37,7 @@ def listed(people: Sequence[Scored], names: Names, style: HouseStyle) -> Sentenc
 def in_rows(
     people: Sequence[Scored], names: Names, introduce: Callable[[list[Scored]], Sentence]
 ) -> Sentence:
-    """Empty unless these are all of a picture's people, in two or three rows."""
+    """The people listed row by row. Empty unless they are all of a picture's people, in two or three rows."""
     result = Sentence()
     if len(names.rows) not in _ROWS or [one.entity.id for one in people] != [
         one for row in names.rows for one in row
@@ -55,7 +55,7 @@ def has_positions(template: Sentence) -> bool:
 
 
 def in_picture_order(casts: Sequence[list[Scored]], template: Sentence, names: Names) -> list[list[Scored]]:
-    """The people of each list in order. A template that places its people has them dealt out again."""
+    """Sort each list's people into the picture's order, across lists if the template gives positions."""
     places = {one: at for at, one in enumerate(names.order)}
     side = SIDE_MARKER.search(template.masked)
     backward = direction(template.masked) < 0 or bool(side and (side[1] or side[2])[0] in "rR")
@@ -71,7 +71,7 @@ def in_picture_order(casts: Sequence[list[Scored]], template: Sentence, names: N
 
 
 def with_true_positions(sentence: Sentence, rows: Sequence[Sequence[str]]) -> Sentence:
-    """A sentence keeps its "from left" or "left" only where that is how its people stand."""
+    """The sentence without any "from left" or "left" that the picture's rows do not confirm."""
     masked = sentence.masked
     if rows[1:]:  # These are `in_rows`' own.
         masked = _OWN_ROWS.sub(lambda found: "_" * len(found[0]), masked)
@@ -80,7 +80,7 @@ def with_true_positions(sentence: Sentence, rows: Sequence[Sequence[str]]) -> Se
     edits = [Edit(*found.span()) for found in _ROW_WORDS.finditer(masked)] if has_positions(sentence) else []
     for found in LIST_MARKER.finditer(masked):
         if edits or not line or [one.entity for one in people][:: direction(found[0])] != line:
-            edits.append(Edit(*found.span(), _joint(found, masked)))
+            edits.append(Edit(*found.span(), _punctuation_for(found, masked)))
     for found in SIDE_MARKER.finditer(masked):
         person = next((one.entity for one in reversed(people) if one.end <= found.start()), None)
         side = (found[1] or found[2])[0].lower()
@@ -90,8 +90,8 @@ def with_true_positions(sentence: Sentence, rows: Sequence[Sequence[str]]) -> Se
     return tidy(sentence.edit(edits).sub(r"^[ ,:]+")) if edits else sentence
 
 
-def _joint(marker: re.Match[str], masked: str) -> str:
-    """What is left between its neighbours: the comma of a list that it has interrupted, or a colon."""
+def _punctuation_for(marker: re.Match[str], masked: str) -> str:
+    """The punctuation that replaces a removed marker: a list's comma, a colon or nothing."""
     between = masked[: marker.start()].endswith("\1") and re.match(
         r" (?!and\b)[^,]*?\x01", masked[marker.end() :]
     )

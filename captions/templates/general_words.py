@@ -15,7 +15,7 @@ _DETERMINED = re.compile(r"(?:\b(?:an?|the|his|her|its|their)|['’]s) $", re.IG
 
 
 def with_marks(template: str, kinds: Mapping[str, Kind]) -> Sentence:
-    """Each slot holds a stand-in name, so that the sentence can be parsed."""
+    """The template as a sentence with a marked stand-in name in each slot, so that it can be parsed."""
     edits = []
     for slot in SLOT.finditer(template):
         name = slot[0][1:-1]
@@ -27,7 +27,7 @@ def with_marks(template: str, kinds: Mapping[str, Kind]) -> Sentence:
 
 
 def generalised(sentence: Sentence, empty: Iterable[Mark]) -> Sentence:
-    """Lu et al., section 4.3: "an athlete" for <Athlete>. A slot that only describes a word is dropped."""
+    """Put "an athlete" for an empty <Athlete> (Lu et al., section 4.3). Drop a slot that is a modifier."""
     edits = []
     for mark in empty:
         before, after = sentence.masked[: mark.start], sentence.masked[mark.end :]
@@ -53,6 +53,6 @@ def generalised(sentence: Sentence, empty: Iterable[Mark]) -> Sentence:
 
 
 def in_general_words(template: str, kinds: Mapping[str, Kind]) -> str:
-    """For where there is no library to take names from."""
+    """The template with general words in all its slots, for when there is no library to take names from."""
     sentence = with_marks(template, kinds)
     return f"{generalised(sentence, sentence.names).text}." if sentence.names else template

@@ -1,4 +1,4 @@
-"""A person with the words that are their own: a role, a team and a number."""
+"""Introduces a person by name, with their role, team and number."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ _WITNESSES = 5
 
 
 def introduce_all(people: Sequence[Scored], names: Names, style: Introduction) -> Sentence:
-    """Several stand as a caption of the week has just them, or else each in their own words."""
+    """Introduce the people as a caption of that week lists exactly them, or else one by one."""
     wanted = {one.entity.id for one in people}
     as_written = people[1:] and not (people[0].listed or any(one.role_is_ruled for one in people))
     for sentence in _captions(people[0], this_week=True) if as_written else ():
@@ -31,7 +31,7 @@ def introduce_all(people: Sequence[Scored], names: Names, style: Introduction) -
                 and is_whole
                 and all(map(names.admits, part.entities))
             ):
-                return _closed(part)
+                return _for_reuse(part)
     each = [introduce(one, names, style) for one in people]
     if each[2:] and any(one.text.endswith(",") for one in each):
         listed = [one.sub(",$") for one in each]
@@ -40,7 +40,7 @@ def introduce_all(people: Sequence[Scored], names: Names, style: Introduction) -
 
 
 def introduce(person: Scored, names: Names, style: Introduction) -> Sentence:
-    """A player in the house style, and anybody else as their captions do it. It may end in a comma."""
+    """Introduce a player in the house style, and anybody else as their captions do. It may end in a comma."""
     if not (person.listed or person.role_is_ruled) and (written := _as_written(person, names)):
         return written
     name = Sentence.name(person.entity.name, "Person", person.entity.id, person.entity.fine)
@@ -52,7 +52,7 @@ def introduce(person: Scored, names: Names, style: Introduction) -> Sentence:
 
 
 def in_phrase(name: Sentence, phrase: str) -> Sentence:
-    """Empty if the phrase spells the name otherwise. A description after the name gains its closing comma."""
+    """The phrase with the name marked and a description's comma closed, or empty if it lacks the name."""
     before, found, after = phrase.partition(name.text)
     return (
         before + name + after + "," * (after.startswith(",") and not after.endswith(","))
@@ -99,15 +99,15 @@ def _marked(photo: LinkedPost) -> Sentence:
 
 
 def _as_written(person: Scored, names: Names) -> Sentence | None:
-    """The first description that fits one person and holds no name that may not be printed.
+    """The person as a caption introduces them, if that fits one person and has only printable names.
 
-    A post may have changed since another week, so such captions give only a role on which they agree.
+    A job may have changed since another week, so such captions give only a role on which they agree.
     """
     for sentence, member in _members(person, this_week=True):
         part = sentence.part(member.start, member.end)
         own = re.search(r"\w", part.masked) and not re.search(r"\d", part.masked)
         if own and not lexicon.names_several(part.masked) and all(map(names.admits, part.entities)):
-            return _closed(part)
+            return _for_reuse(part)
     earlier = [(sentence, member.mark) for sentence, member in _members(person, this_week=False)]
     roles = {
         mark.role.lower(): mark.role
@@ -116,7 +116,7 @@ def _as_written(person: Scored, names: Names) -> Sentence | None:
     }
     if len(roles) == 1 and not person.role:
         name = Sentence.name(person.entity.name, "Person", person.entity.id, person.entity.fine)
-        return _closed(f"{roles.popitem()[1]} " + name)
+        return _for_reuse(f"{roles.popitem()[1]} " + name)
     return None
 
 
@@ -127,8 +127,8 @@ def _members(person: Scored, this_week: bool) -> Iterator[tuple[Sentence, Listed
                 yield sentence, member
 
 
-def _closed(part: Sentence) -> Sentence:
-    """A role that opened its caption loses its capital, and a description after the name gains its comma."""
+def _for_reuse(part: Sentence) -> Sentence:
+    """Fit an introduction for reuse: lower-case an opening role, and close a description with a comma."""
     first = part.masked.partition(" ")[0]
     ordinary = first.istitle() and lexicon.is_common(first) and first.lower() not in lexicon.TITLES
     if ordinary and re.match(r"\w+ [a-z]", part.masked):

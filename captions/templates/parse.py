@@ -1,4 +1,4 @@
-"""Whole sentences with slots: a caption to reuse, and a trained model's sentence."""
+"""Makes sentences with slots from captions and from a model's output, and checks a template's slots."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -37,7 +37,7 @@ _SLOT_TYPES: dict[str, tuple[Kind, str | None]] = {
 
 
 def from_caption(photo: LinkedPost, entities: Mapping[str, Entity]) -> Sentence | None:
-    """A first sentence without left and right, clock times, and any date but that of its own photo."""
+    """A caption's first sentence as a template, without positions, clock times or others' dates."""
     lead = photo.lead
     if photo.source.language != "en" or len(lead) > LONGEST:
         return None
@@ -60,7 +60,7 @@ def _slot(placeholder: str, preposition: str) -> Sentence:
 
 
 def check_template(text: str, types: Callable[[], Iterable[str]]) -> None:
-    """`types` gives the library's own. It is asked only about a slot that is none of the usual ones."""
+    """Raise if a slot is unknown. `types` gives the library's own types, and is called only if needed."""
     slots = (one for one in find_gaps(text, in_template=True) if one.form == "slot" and not one.field)
     unusual = [one.text for one in slots if squash(one.text) not in _SLOT_TYPES]
     known = set(map(squash, types())) if unusual else set()
@@ -78,7 +78,7 @@ def slot_types(types: Mapping[str, Kind]) -> dict[str, tuple[Kind, str | None]]:
 
 
 def with_subject_slot(sentence: Sentence, parser: Parser) -> Sentence:
-    """A subject such as "a man" or "a group of people" as a slot that holds its own words."""
+    """Turn a subject such as "a man" or "a group of people" into a slot that keeps its words."""
     parse = parser(sentence.text)
     root = root_of(parse)
     index = root if (subject := subject_of(parse, root)) is None else subject

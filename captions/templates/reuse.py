@@ -1,4 +1,4 @@
-"""A whole sentence for a photo: a batch's stamp, or the caption of its burst."""
+"""Reuses a whole sentence for a photo: its batch's description, or the caption of its burst."""
 
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Which name goes in which slot of a whole sentence. QCV decides among what types and relations allow."""
+"""Chooses a name for each slot of a sentence. QCV decides among those that types and relations allow."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -60,7 +60,7 @@ class SlotFiller:
                 before = sentence.text[: mark.start]
                 own = _FOR.search(before) or _BEFORE_PLAYER.match(sentence.masked, mark.end)
                 side = "opponent" if _AGAINST.search(before) else "own" if own else None
-            matching = self._actors(mark, homes[mark]) if mark in homes else self._things(mark)
+            matching = self._people(mark, homes[mark]) if mark in homes else self._things(mark)
             options = {
                 one.entity.id: _ANY_NAME
                 + one.probability
@@ -72,8 +72,8 @@ class SlotFiller:
             best = sorted(options, key=lambda entity: -options[entity])[:MAX_CANDIDATES]
             yield Slot(tuple(marks), {entity: options[entity] for entity in best}, side)
 
-    def _actors(self, mark: Mark, group: Group) -> list[Scored]:
-        """Only the photo's own people can take a slot, and they oust those whom the sentence was about."""
+    def _people(self, mark: Mark, group: Group) -> list[Scored]:
+        """The candidates for a person's slot: the photo's own people, or else the one already in it."""
         names = self.names
         own = [
             one for one in names.cast if one.required or group.several or one.entity.id not in names.shortlist
@@ -99,7 +99,7 @@ class SlotFiller:
         return [one for one in things if one.entity.kind == mark.kind]
 
     def _bans(self, slots: Sequence[Slot]) -> Iterator[ForbiddenPair]:
-        """Nobody plays against their own team, or for another."""
+        """Yield the pairs that would have a person play against their own team, or for another."""
         people = [(index, slot) for index, slot in enumerate(slots) if slot.marks[0].kind == "Person"]
         for index, slot in enumerate(slots):
             if not (slot.side and people):

@@ -25,14 +25,14 @@ _SHORT |= {
 
 
 def credit_of(post: Post) -> str | None:
-    """An agency may use the field for a note, such as "(Credit too long, see caption)"."""
+    """The batch's credit, or else the photo's unless it is a note like "(Credit too long, see caption)"."""
     credit = post.credit or ""
     is_note = len(credit) > _LONGEST_CREDIT or re.search(r"(?i)\b(?:see|in) (?:the )?caption\b", credit)
     return post.batch.credit or (None if is_note else post.credit)
 
 
 def record_values(post: Post, taken: Taken | None) -> dict[str, str]:
-    """By a gap's field, or by a variable's name. `taken` is the date, if it may be printed."""
+    """The photo's values, by gap field or variable name. `taken` is the date, if it may be printed."""
     file = PurePath(post.image or "")
     values = {
         "photographer": post.creator,
@@ -45,7 +45,7 @@ def record_values(post: Post, taken: Taken | None) -> dict[str, str]:
 
 
 def value_of(gap: Gap, values: Mapping[str, str]) -> str | None:
-    """A variable may ask for a letter case, as {city:UC} does, or for a part, as {monthname:0,3} does."""
+    """A gap's value, in the letter case ({city:UC}) or the slice ({monthname:0,3}) that it asks for."""
     name, *changes = gap.text.strip("{}<>[]").split(":")
     key = squash(name).removeprefix("iptc")
     if (value := values.get(gap.field or _SHORT.get(key, key))) is None:

@@ -82,7 +82,7 @@ AP = DateStyle(weekday=True, short_month=True)
 
 
 def write_date(taken: Taken, style: DateStyle) -> str:
-    """The date to its known precision, and no further."""
+    """Write the date in this style, to its known precision."""
     if taken.bound in OPEN_ENDS:
         return write_date(replace(taken, bound=None), style) + OPEN_ENDS[taken.bound]
     if taken.period:

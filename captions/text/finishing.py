@@ -1,4 +1,4 @@
-"""The last touches: the date, the tense, and alt text."""
+"""Finishes a sentence: writes its date, puts it in the present tense, and makes alt text of it."""
 
 import re
 import textwrap
@@ -11,18 +11,18 @@ from cutline.models.text import lexicon
 
 ALT_TEXT_LENGTH = 250  # IPTC's limit.
 _SHORTEST = 40
-_JOINTS = (r"(?<=[a-z]{3})\. ", r"(?<=\w)[,;]? (?=(?:at|in|on|during|as|while|after|before|with) )", r"[,;] ")
+_BREAKS = (r"(?<=[a-z]{3})\. ", r"(?<=\w)[,;]? (?=(?:at|in|on|during|as|while|after|before|with) )", r"[,;] ")
 
 
 def undotted(sentence: Sentence) -> Sentence:
-    """Without its last full stop, unless that ends an abbreviation."""
+    """The sentence without its last full stop, unless that ends an abbreviation."""
     if sentence.text.rpartition(" ")[2].lower().removesuffix(".") in lexicon.SHORT_REGIONS:
         return sentence
     return sentence.sub(r"(?<!\b[A-Z])(?<!\b[a-z]\.[a-z])\.+$|,+$")
 
 
 def finish(sentence: Sentence, taken: Taken | None, style: DateStyle | None) -> Sentence:
-    """With the date in the place of its stand-in, or else at the end, and with a full stop.
+    """Write the date in the place of its stand-in, or else at the end, and add a full stop.
 
     Without a `style`, the date is written as its stand-in is.
     """
@@ -50,7 +50,7 @@ def _dated(sentence: Sentence, taken: Taken | None, style: DateStyle | None) -> 
 
 
 def in_present_tense(sentence: Sentence, parser: Parser) -> Sentence:
-    """The main verbs, and those of clauses with "as" or "while", in the present tense."""
+    """Put the main verbs, and those of clauses with "as" or "while", in the present tense."""
     parse = parser(sentence.text)
     masked = sentence.masked
     verbs = [(root_of(parse), False)]
@@ -85,10 +85,10 @@ def alt_text(sentence: Sentence) -> str:
 
 
 def shortened(text: str) -> str:
-    """Alt text that ends with the last sentence or phrase that fits."""
+    """Shorten alt text to IPTC's limit, ending with the last sentence or phrase that fits."""
     if len(text) <= ALT_TEXT_LENGTH:
         return text
-    for joint in _JOINTS:
+    for joint in _BREAKS:
         if ends := [
             found.start() for found in re.finditer(joint, text[:ALT_TEXT_LENGTH]) if found.start() > _SHORTEST
         ]:

@@ -44,7 +44,7 @@ def tidy(sentence: Sentence) -> Sentence:
 
 
 def with_articles(sentence: Sentence) -> Sentence:
-    """With "a" or "an" as the next word needs."""
+    """The sentence with each "a" or "an" as the next word needs."""
     masked = sentence.masked
     return sentence.edit(
         Edit(*found.span(1), found[1][0] + article(found[2])[1:])
@@ -61,14 +61,14 @@ def article(word: str) -> str:
 
 
 def is_sound(sentence: Sentence) -> bool:
-    """Whether no cut has left a loose end."""
+    """Whether brackets and quotes are balanced, and no cut has left a dangling word such as "the" or "of"."""
     masked = sentence.masked
     balanced = masked.count("(") == masked.count(")") and not masked.count('"') % 2
     return balanced and masked.count("“") == masked.count("”") and not _BROKEN.search(masked)
 
 
 def extent(parse: Parse, index: int) -> tuple[int, int]:
-    """The characters of a word and all that depends on it, without punctuation at the ends."""
+    """The character span of a word and all that depends on it, without punctuation at the ends."""
     tokens = [parse.tokens[one] for one in parse.subtree(index)]
     solid = [token for token in tokens if token.text not in ",;:.-–—"] or tokens
     return solid[0].start, solid[-1].end

@@ -1,4 +1,4 @@
-"""A name as a sentence holds it: "the Royal Albert Hall", "the Apollo 14 mission"."""
+"""Puts a name in a sentence with its usual words: "the Royal Albert Hall", "the Apollo 14 mission"."""
 
 import re
 from dataclasses import replace
@@ -23,7 +23,7 @@ def framed(entity: Entity) -> Sentence:
 
 
 def with_preposition(entity: Entity, use: str) -> Sentence:
-    """A name that is given as the occasion or as a place: "during the Spring Fair", "at Heron Quay"."""
+    """An occasion or a place with its preposition: "during the Spring Fair", "at Heron Quay"."""
     if use == "event":
         common = entity.frame is None and re.fullmatch(r"(?!The )[^'’\d]+ [^'’\d]+", entity.name)
         return "during " + ("the " + named(entity) if common else framed(entity))

@@ -1,6 +1,6 @@
-"""The people of a sentence, each with the words that describe them, in the lists that they form.
+"""Finds the lists of people in a sentence, each person with the words that describe them.
 
-Parsers lose their way in "A, commander; B, pilot; and C of the Agency", so patterns find these.
+Parsers fail on "A, commander; B, pilot; and C of the Agency", so regular expressions find these.
 """
 
 import re
@@ -83,5 +83,5 @@ def find_groups(sentence: Sentence) -> list[Group]:
 
 
 def _is_verb(word: str) -> bool:
-    """In "Ann and Tom, greet team members", the members are somebody else."""
+    """Whether a word can only be a finite verb, as in "Ann and Tom, greet team members"."""
     return lexicon.parts_of_speech(word) == {"VERB"} and not word.endswith(("ed", "ing"))

@@ -30,7 +30,7 @@ OTHER_PLACES = re.compile(
 
 @dataclass(frozen=True)
 class ListStyle:
-    """`marker` stands before the list, after its first name or after it all. `pair` is for two people."""
+    """How a desk writes "from left". `place` is "before", "first" or "after". `pair` is for two people."""
 
     marker: str = "from left, "
     place: str = "before"
@@ -44,7 +44,7 @@ def direction(text: str) -> int:
 
 
 def list_style(leads: Iterable[tuple[str, list[int]]]) -> ListStyle:
-    """The commonest form in these captions. Each comes with the offsets at which its people's names end."""
+    """The commonest list style in these captions, each with the offsets where its people's names end."""
     forms: Counter[tuple[str, str]] = Counter()
     pairs: Counter[str] = Counter()
     for lead, ends in leads:

@@ -1,4 +1,4 @@
-"""Take out of a caption what places and times its own frame: left and right, asides and clock times."""
+"""Removes from a caption what holds only for its own photo: left and right, asides and clock times."""
 
 import re
 
@@ -29,7 +29,7 @@ _THIS_PICTURE = re.compile(
 
 
 def prepared(caption: Sentence) -> Sentence:
-    """Each date that is a phrase of its own becomes a mark."""
+    """The caption without positions, asides, shirt numbers and clock times, and with its dates marked."""
     sentence = _without_asides(caption.sub(_THIS_PICTURE).sub(_SHIRT_NUMBER)).sub(CLOCK)
     masked = sentence.masked
     sentence = sentence.edit(
@@ -43,7 +43,7 @@ def prepared(caption: Sentence) -> Sentence:
 
 
 def _without_asides(sentence: Sentence) -> Sentence:
-    """A name keeps its acronym or long form, as a part of itself."""
+    """Remove bracketed asides. A name's acronym or long form stays, as a part of the name."""
     ending = {mark.end: mark for mark in sentence.names if mark.kind != "Person"}
     starting = {mark.start: mark for mark in sentence.names}
     edits = []

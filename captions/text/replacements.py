@@ -33,9 +33,9 @@ _LONGEST = 1_500  # Only so many characters of an edit are compared.
 
 @dataclass(frozen=True)
 class Change:
-    """Where `new` only adds to `old`, `added` has those words.
+    """A replacement that an edit has made. Where `new` only adds to `old`, `added` has those words.
 
-    They are not for a draft that says `unless`.
+    They are not added to a draft that says `unless`.
     """
 
     subject: Subject
@@ -46,7 +46,7 @@ class Change:
 
 
 def phrase_key(phrase: str) -> str:
-    """It is the same whatever the preposition, and holds no name that may have to be forgotten."""
+    """A hash of a phrase without its preposition. It holds no name that may have to be forgotten."""
     return digest(squash(_PREPOSITION.sub("", phrase)))
 
 
@@ -79,7 +79,7 @@ def says(text: str, words: str) -> bool:
 
 
 def replaced(sentence: Sentence, replacements: Iterable[Replacement]) -> Sentence:
-    """A name that is spelled anew, or that gets another role, stays marked."""
+    """Apply the replacements and tidy up. A name that is respelled or gets another role stays marked."""
     return sentence if (new := replaced_in_phrase(sentence, replacements)) == sentence else tidy(new)
 
 
@@ -92,7 +92,7 @@ def replaced_in_phrase(words: Sentence, replacements: Iterable[Replacement]) -> 
 
 
 def _pattern(words: str) -> re.Pattern[str]:
-    """Its first letter may be a capital at the start of a sentence."""
+    """A pattern for these whole words, with the first letter in either case."""
     return re.compile(rf"(?<![\w-])(?i:{re.escape(words[:1])}){re.escape(words[1:])}(?![\w-])")
 
 
@@ -143,7 +143,7 @@ def _name_changes(draft: StoredDraft, alignment: _Alignment) -> Iterator[Change]
 
 
 def _respelled(name: str, text: str) -> str | None:
-    """Pier 4 and Pier 9 are two places, and no two spellings of one."""
+    """The words in the text that are most like the name, if close enough. Pier 9 is no spelling of Pier 4."""
     words, size = list(_WORD.finditer(text)), len(_WORD.findall(name))
     spans = (text[first.start() : last.end()] for first, last in zip(words, words[size - 1 :], strict=False))
     likeness, spelling = max(
@@ -198,7 +198,7 @@ def _setting_changes(draft: StoredDraft, alignment: _Alignment) -> Iterator[Chan
 
 
 def _phrase(stretch: str, part: str, before: str) -> str:
-    """Its last run of phrases of this part that the draft lacked."""
+    """The last run of place or occasion phrases in `stretch` that the draft, `before`, lacked."""
     phrases: Sequence[str] = [
         _PHRASE_END.split(piece[found.start() :])[0].strip(" ,")
         for piece in re.split(

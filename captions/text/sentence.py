@@ -88,7 +88,7 @@ class Sentence:
         return self.edit(Edit(*match.span(), match.expand(new)) for match in found) if found else self
 
     def with_slots(self) -> str:
-        """As the first paper writes a template: "<Astronaut> stands on <Facility>"."""
+        """The text as a template in the first paper's form: "<Astronaut> stands on <Facility>"."""
         slots = (Edit(m.start, m.end, f"<{m.fine or m.kind}>" if m.kind else "<Date>") for m in self.marks)
         return self.edit(slots).text
 
@@ -98,7 +98,7 @@ def _shifted(marks: Iterable[Mark], by: int) -> tuple[Mark, ...]:
 
 
 def series(items: Sequence[Sentence]) -> Sentence:
-    """ "A", "A and B", "A, B and C"."""
+    """Join the items as a list: "A", "A and B", "A, B and C"."""
     result = Sentence()
     for index, item in enumerate(items):
         result += ("" if index == 0 else " and " if index == len(items) - 1 else ", ") + item

@@ -16,7 +16,7 @@ _NEVER_SHORT = ("Alaska", "Hawaii", "Idaho", "Iowa", "Maine", "Ohio", "Texas", "
 
 @cache
 def _spellings() -> dict[str, dict[Spelling, str]]:
-    """Under each of a state's spellings."""
+    """All the spellings of each state, keyed by any one of them."""
     short = {state: f"{word.title()}." for word, state in REGION_OF_SHORT.items()} | {
         "West Virginia": "W.Va."
     }
@@ -44,12 +44,12 @@ def is_state(text: str) -> bool:
 
 
 def spelled(state: str, spelling: Spelling) -> str:
-    """Any other region comes back as it is."""
+    """The state in this spelling. Any other region comes back as it is."""
     return known[spelling] if (known := _known(state)) else state
 
 
 def split_place(place: str) -> tuple[str, str | None]:
-    """ "Vancouver, Wash." is a town and its state."""
+    """Split a place such as "Vancouver, Wash." into its town and its state, if it has one."""
     town, _, state = place.rpartition(", ")
     return (town, state) if town and is_state(state) else (place, None)
 
@@ -66,7 +66,7 @@ def usual_spelling(texts: Iterable[str]) -> Spelling | None:
 
 
 def with_states(text: str, spelling: Spelling) -> str:
-    """A short form's full stop may end the sentence too."""
+    """Respell each state that follows a town. A short form's full stop may end the sentence too."""
 
     def respelled(found: re.Match[str]) -> str:
         new, after = spelled(found[2], spelling), text[found.end() :]

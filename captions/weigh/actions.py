@@ -1,4 +1,4 @@
-"""Scores the actions of a photo's subject. One needs a keyword, the same moment, or an editor."""
+"""Scores the actions of a photo's subject. Each needs a keyword, a frame of that moment, or an editor."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,8 +28,8 @@ _MOMENT_SECONDS, _ALIKE_SECONDS, _ALIKE = 60, 30, 0.85
 _CLOSEST = 6
 _TAKE_SOMEBODY = ("with", "against", "to", "from", "past", "at", "for", "of")
 # Words that hold for one frame alone: counts, sides, pronouns, and what picks one out of a series.
-_PASSING = "he she him they them this these left right half most two three four five first second third"
-_OF_ITS_FRAME = re.compile(rf"(?i)\d|\b(?:{'|'.join([*_PASSING.split(), *sorted(lexicon.SINGLING_OUT)])})\b")
+_FRAME_WORDS = "he she him they them this these left right half most two three four five first second third"
+_PER_FRAME = re.compile(rf"(?i)\d|\b(?:{'|'.join([*_FRAME_WORDS.split(), *sorted(lexicon.SINGLING_OUT)])})\b")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class ActionScorer:
     parser: Parser
 
     def weigh(self, context: Context, names: Names, codes: Mapping[str, Sequence[str]]) -> list[Verb]:
-        """The likeliest first. `codes` are the desk's replacements, by their keys."""
+        """The photo's possible actions, likeliest first. `codes` are the desk's replacements, by key."""
         photo, keywords = context.photo, ordinary_keywords(context, self.wordnet)
         found = []
         for at, source in enumerate(context.closest):
@@ -81,14 +81,14 @@ class ActionScorer:
             is_decided = photo.meanings.get(squash(tag)) == "action"
             # The desk's own captions know its keyword best, and its code says exactly what to print.
             if (coded or is_decided or not is_learned) and (
-                verb := _of_words(coded or _keyword_action(tag, is_decided, is_sport))
+                verb := _parsed_verb(coded or _keyword_action(tag, is_decided, is_sport))
             ):
                 found.append(replace(verb, probability=_CODED if coded else _BY_KEYWORD))
         allowed = (one for one in found if not self.mask.forbids(f"{one.lemma} {one.rest}"))
         return sorted(allowed, key=lambda one: -one.probability)
 
     def of_model(self, sentence: str, photo: LinkedPost) -> Iterator[Verb]:
-        """A trained model writes as surely of a photo like none of its own, so a keyword must bear it out."""
+        """Yield the action in a model's sentence if a keyword supports it, as models are overconfident."""
         clause = main_clause(sentence, self.parser)
         if clause and clause.verb and self.wordnet.sort(clause.noun) == "person":
             found = re.search(rf"\b{re.escape(lexicon.stem(clause.verb))}\w* ([^.]+)", sentence)
@@ -99,7 +99,7 @@ class ActionScorer:
                 yield Verb(clause.verb, rest, _OFFERED, "model")
 
     def _verb(self, source: Neighbour, names: Names, moment: bool, shares_keyword: bool) -> Verb | None:
-        """Parsing is slow, so a caption that opens with no named people is read only where it can count."""
+        """The action in a neighbour's caption, if reusable. Parsing is slow, so it is done only if needed."""
         split = self.splitter.split(source.photo)
         opening, subject, plural = split.opening, None, False
         if split.people_end:
@@ -122,7 +122,7 @@ class ActionScorer:
                 )
             if moment and noun is not None:
                 subject, plural = opening.part(0, start - 1), token.tag == "VBP"
-            if not (subject or is_people) or (subject and not self._holds(subject, names)):
+            if not (subject or is_people) or (subject and not self._is_reusable(subject, names)):
                 return None
         action = opening.part(start, len(opening.text))
         action = action.edit(Edit(one.start, one.end, SOMEBODY) for one in find_groups(action))
@@ -131,7 +131,7 @@ class ActionScorer:
         forms = [
             one
             for one in _shorter_forms(rest)
-            if self._holds(action.part(0, len(f"{word} {one}".rstrip())), names)
+            if self._is_reusable(action.part(0, len(f"{word} {one}".rstrip())), names)
         ]
         is_modal = "AUX" in lexicon.parts_of_speech(word) and lemma not in ("be", "have", "do")
         if is_modal or not (lemma and forms and word in (lemma, lexicon.inflect(lemma, "VBZ"), "is", "are")):
@@ -143,16 +143,16 @@ class ActionScorer:
             return None
         return Verb(lemma, forms[-1], 0.0, "captions", source.photo, subject, plural)
 
-    def _holds(self, words: Sentence, names: Names) -> bool:
+    def _is_reusable(self, words: Sentence, names: Names) -> bool:
         return (
             is_sound(words)
-            and not (_OF_ITS_FRAME.search(words.masked) or lexicon.tells_of_harm(words.masked))
+            and not (_PER_FRAME.search(words.masked) or lexicon.tells_of_harm(words.masked))
             and all(map(names.admits, words.entities))
         )
 
 
 def _keyword_action(tag: str, is_decided: bool, is_sport: bool) -> str | None:
-    """One word is an action only in a sport or by the user's word. A phrase with its verb is one anywhere."""
+    """The action in a keyword. One word counts only in a sport or if the user says so, a clause anywhere."""
     text = " ".join(tag.lstrip("#").replace("_", " ").split())
     first, _, rest = (text := text[:1].lower() + text[1:] if tag[1:].islower() else text).partition(" ")
     lemma = lexicon.verb_of(first)
@@ -170,8 +170,8 @@ def _keyword_action(tag: str, is_decided: bool, is_sport: bool) -> str | None:
     return text.lower() if is_decided else text if is_clause and (is_sport or " " in rest) else None
 
 
-def _of_words(text: str | None) -> Verb | None:
-    """A code may end in a preposition, after which the desk would type the second player."""
+def _parsed_verb(text: str | None) -> Verb | None:
+    """Parse an action's words into a verb, less a last preposition that would lead to a second player."""
     first, *rest = (text or "").split() or [""]
     lemma = lexicon.verb_of(first) if first.islower() else None
     last = rest.pop() if rest and rest[-1] in _TAKE_SOMEBODY else None
@@ -190,7 +190,7 @@ def _is_same_moment(photo: LinkedPost, source: Neighbour) -> bool:
 
 
 def _by_keyword(verb: Verb, keyword: str, sort: str | None, context: Context) -> Verb | None:
-    """The action as far as a keyword of both photos vouches for it: its verb, or its verb's object."""
+    """The action, cut to the part that a keyword of both photos supports: its verb, or its verb's object."""
     key, wanted = squash(keyword), set(lexicon.stems(keyword))
     if verb.subject or not (verb.source and key in verb.source.tags):
         return None
@@ -211,7 +211,7 @@ def _by_keyword(verb: Verb, keyword: str, sort: str | None, context: Context) ->
 
 
 def _shorter_forms(rest: str) -> Iterator[str]:
-    """Up to each preposition that follows a noun, and then whole."""
+    """Yield the words up to each preposition or "and", shortest first, and then all of them."""
     words: Sequence[str] = rest.split()
     for at in range(1, len(words)):
         if words[at] in ("at", "in", "on", "to", "for", "from", "with", "past", "into", "and"):

@@ -30,7 +30,7 @@ _RIVALS = 12
 _CONTEST = 3.0  # The order of the neighbours matters more than their likeness.
 _REFIT_GROWTH = 1.25
 _PER_WORD = 0.3  # The words of one caption are far from independent.
-_PULL = 4.0  # Towards the built-in weights.
+_REGULARISATION = 4.0  # Towards the built-in weights.
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def library_rankers(graph: GraphReader, start: Rankers, wordnet: WordNet, progre
 
 
 def _refit(graph: GraphReader, start: Rankers, wordnet: WordNet, progress: Progress) -> Rankers:
-    """The words and the names are learned again."""
+    """Fit the word and name rankers to a sample of the library's captions."""
     photos = sample(graph, SAMPLE)
     if len(photos) < LEAST_CAPTIONS:
         return start
@@ -74,9 +74,9 @@ def _refit(graph: GraphReader, start: Rankers, wordnet: WordNet, progress: Progr
         progress("Learning from your captions", len(contexts), len(photos))
     weighed = [start.words_of(context, wordnet) for context in contexts]
     examples = [one for words in weighed for one in word_examples(words)]
-    rankers = replace(start, words=fit(examples, start.words, _PULL))
+    rankers = replace(start, words=fit(examples, start.words, _REGULARISATION))
     names = [one for words in weighed for one in name_examples(graph, words.reweighed(rankers.words))]
-    return replace(rankers, names=fit(names, start.names, _PULL))
+    return replace(rankers, names=fit(names, start.names, _REGULARISATION))
 
 
 def sample(graph: GraphReader, size: int) -> list[LinkedPost]:
@@ -86,7 +86,7 @@ def sample(graph: GraphReader, size: int) -> list[LinkedPost]:
 
 
 def neighbour_examples(context: Context) -> list[Example]:
-    """Each neighbour with its likeness, and the best one against each of the others."""
+    """Training examples: each neighbour with its caption's likeness, and the best one against each other."""
     near = [
         (one.features, likeness(context.photo.lead, one.photo.lead)) for one in context.neighbours[:_RIVALS]
     ]
@@ -106,7 +106,7 @@ def neighbour_examples(context: Context) -> list[Example]:
 
 
 def word_examples(words: WordScorer) -> list[Example]:
-    """The photo's own words, and those of some of the captions that it would draw on."""
+    """Training examples for the photo's own words, and those of some captions that it would draw on."""
     photo, sources = words.context.photo, words.context.closest
     asked = [*sources[:_WORD_SOURCES], *sources[_WORD_SOURCES::_WORD_SOURCES]]
     stems = words.own.union(*(one.photo.lead_stems for one in asked))
@@ -119,7 +119,7 @@ def name_examples(graph: GraphReader, words: WordScorer) -> list[Example]:
 
 
 def truth(photo: LinkedPost, candidate: Candidate) -> float:
-    """A person whom only the background text names may or may not be in the picture."""
+    """A candidate's training label. A person named only after the first sentence may not be pictured."""
     if is_said(candidate.entity, photo.lead, photo.lead_entities):
         return 1.0
     if not is_said(candidate.entity, photo.source.text, frozenset(photo.written)):

@@ -4,14 +4,14 @@ from cutline.captions.gather.neighbours import Context
 from cutline.captions.text.date_wording import DATE, is_full_date, states
 
 _TRUSTED = 0.99
-_BENEFIT = 2  # The record's own date counts as this many captions that agree with theirs.
+_PRIOR_CAPTIONS = 2  # The record's own date counts as this many captions that agree with theirs.
 _IN_BACKGROUND = 0.4  # A later sentence may tell of any day, so it counts only where nothing else speaks.
 _ASKED = 12
 _READ_LENGTH = 1_500
 
 
 def date_chance(context: Context) -> float:
-    """By how often the closest captions that give a date give their own photo's."""
+    """The chance that the photo's date is right, by how often close captions agree with their own photos'."""
     post = context.photo.post
     if post.taken is None or post.taken.doubt:
         return 0.0
@@ -28,4 +28,4 @@ def date_chance(context: Context) -> float:
             in_lead = stated[0].start() < len(other.lead)
             contradicting, passing = contradicting + in_lead, passing + (not in_lead)
     contradicting += _IN_BACKGROUND * passing * (not agreeing and post.taken.precision != "second")
-    return min(_TRUSTED, (agreeing + _BENEFIT) / (agreeing + contradicting + _BENEFIT))
+    return min(_TRUSTED, (agreeing + _PRIOR_CAPTIONS) / (agreeing + contradicting + _PRIOR_CAPTIONS))

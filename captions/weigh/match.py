@@ -73,7 +73,7 @@ def _same_match(photo: LinkedPost, other: LinkedPost) -> bool:
 
 
 def _distinct(teams: Iterable[Entity]) -> list[Entity]:
-    """Each under its longest name, in the order given."""
+    """The teams in the order given, without those that are a shorter name for another."""
     found = list(teams)
     return [
         one

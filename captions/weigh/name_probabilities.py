@@ -38,7 +38,7 @@ _BOLDNESS_RANGE = 9.0  # Boldness 0 asks for nine times the odds of the default,
 
 
 def least_chance(usual: float, boldness: float) -> float:
-    """The probability from which something is printed, given that at the default boldness."""
+    """The probability threshold for printing at this boldness. `usual` is the threshold at the default."""
     odds = usual / (1 - usual) * _BOLDNESS_RANGE ** (1 - 2 * boldness)
     return float(odds / (1 + odds))
 
@@ -162,19 +162,19 @@ def require(scored: dict[str, Scored], mask: Mask, shortlist: Sequence[str]) -> 
 
 
 def unplaced(names: Names, said: Collection[str]) -> Names:
-    """With a note for each included name that the sentence could not take."""
+    """The names, with a note for each included one that the sentence could not take."""
     left = [one.entity.name for one in names.accepted if one.required and one.entity.id not in said]
     notes = (f"cannot include {name}: the model's sentence has no place for it" for name in left)
     return replace(names, notes=(*names.notes, *notes))
 
 
 def is_photographer(name: str, post: Post) -> bool:
-    """A catalogue lists its photographers among its subjects."""
+    """Whether a name is that of the photo's creator, whom a catalogue may list among the subjects."""
     return sorted(spaced(name).split()) == sorted(spaced(post.creator or "").split())
 
 
 def _may_be_person(name: Scored, surnames: set[str], strict: bool) -> bool:
-    """A name of no known type must not bring in a person by the back door."""
+    """Whether a name of unknown type could be a person's."""
     entity = name.entity
     if name.is_person or entity.fine or (entity.frame or "").startswith("the "):
         return False
@@ -277,7 +277,7 @@ def _apply_rosters(
 def _shortlist(
     graph: GraphReader, context: Context, scored: dict[str, Scored]
 ) -> tuple[tuple[str, ...], bool]:
-    """The photo's people, where the same ones are tagged on a batch that need not show them all."""
+    """The people tagged on a batch that need not show them all, and whether a like photo names only some."""
     cast = {
         one for one, found in scored.items() if found.is_person and found.candidate.own & {"tag", "field"}
     }

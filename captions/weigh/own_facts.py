@@ -1,4 +1,4 @@
-"""The photo's own facts come first, and rule out a neighbour's of their kind."""
+"""Favours the names in a photo's own record, and rules out neighbours' names of the same kind."""
 
 import re
 from dataclasses import replace
@@ -76,7 +76,7 @@ def rule_out_rivals(context: Context, scored: dict[str, Scored]) -> None:
 
 
 def _is_untried(name: Scored) -> bool:
-    """No caption has passed over its keyword or the like of it, and it is not the photographer's."""
+    """Whether a keyword is a clear name, not the photographer's, and no caption omits it or its like."""
     signals = name.candidate.features
     untried = "person.own_untried" in signals or "other.own_untried" in signals
     habit = signals.get("person.own_habit", 0.0) + signals.get("other.own_habit", 0.0)
@@ -85,7 +85,7 @@ def _is_untried(name: Scored) -> bool:
 
 
 def _add_own_town(scored: dict[str, Scored]) -> None:
-    """Keywords that name one town and its state or country say where, even if captions seldom do."""
+    """Raise the probability of a keyworded town and state or country, even if captions seldom name them."""
     own = [one for one in scored.values() if "tag" in one.candidate.own]
     towns = [one for one in own if one.entity.fine == "City"]
     regions = regions_of(towns[0].entity.name) if len(towns) == 1 else frozenset()
@@ -96,7 +96,7 @@ def _add_own_town(scored: dict[str, Scored]) -> None:
 
 
 def _is_far(place: Scored, context: Context) -> bool:
-    """By the positions of the photo and of every photo whose caption has the place."""
+    """Whether the photo was taken far from every geotagged photo whose caption has the place."""
     post, reach = context.photo.post, _REACH_KM.get(place.entity.fine or "", _NEAR_KM)
     if place.candidate.own or place.entity.kind != "Location" or post.lat is None or post.lon is None:
         return False
@@ -110,7 +110,7 @@ def _is_far(place: Scored, context: Context) -> bool:
 
 
 def _are_alike(one: Entity, other: Entity) -> bool:
-    """Of one type, or two of a series, such as "Pier 4" and "Pier 9"."""
+    """Whether two entities are of one type, or of one series, such as "Pier 4" and "Pier 9"."""
     if len({squash(re.sub(r"\d+-?\w?\b|\b[IVX]+$", "0", each.name)) for each in (one, other)}) == 1:
         return True
     heads = {head_word(each.name.split()) for each in (one, other)}
@@ -119,7 +119,7 @@ def _are_alike(one: Entity, other: Entity) -> bool:
 
 
 def _rules_out(own: Scored, other: Scored, context: Context) -> bool:
-    """A stated town rules out all others. Any other own name does so unless a caption has both."""
+    """Whether `own` bars a like name. A stated town does, and others do unless a photo has both."""
     if own is other or not _are_alike(own.entity, other.entity):
         return False
     if spaced(own.entity.name) in spaced(other.entity.name):

@@ -12,7 +12,7 @@ _CREW = 3
 
 
 def people_shown(context: Context, names: Names, splitter: CaptionSplitter) -> list[Scored]:
-    """The photo's own, or else those with whom a close caption opens, if the ranker accepts them all."""
+    """The people to name: the photo's own, or else those who open a close caption, if all are accepted."""
     if cast := names.cast:
         return [one for at, one in enumerate(cast) if one.required or at < _MOST or names.rows]
     openings = []

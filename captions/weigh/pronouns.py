@@ -1,4 +1,4 @@
-"""A person's pronoun is the one that their captions use. It is never guessed from a name."""
+"""Finds a person's pronoun in their captions. It is never guessed from a name."""
 
 import re
 
@@ -8,7 +8,7 @@ _POSSESSIVES = {"he": "his", "she": "her", "his": "his", "her": "her"}
 
 
 def possessive_of(person: Scored) -> str | None:
-    """ "His" or "her", where the captions that show this person alone agree on it."""
+    """The possessive, "his" or "her", if the captions that name this person first agree on it."""
     found = set()
     for photo in (witness.photo for witness in person.candidate.witnesses):
         people = [(entity, mention) for entity, mention in photo.in_lead if mention.kind == "Person"]

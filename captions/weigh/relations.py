@@ -22,7 +22,7 @@ _EVIDENCE = 5
 
 
 def usual(facts: Sequence[StatedRelation], predicate: str) -> list[StatedRelation]:
-    """Those that agree, if nearly all with this predicate do."""
+    """The facts with this predicate that give the commonest value, if nearly all of them do."""
     said = [one for one in facts if one.predicate == predicate]
     tail, count = next(iter(Counter(one.tail for one in said).most_common(1)), ("", 0))
     return [one for one in said if one.tail == tail] if count >= _AGREED * len(said) else []
@@ -31,7 +31,7 @@ def usual(facts: Sequence[StatedRelation], predicate: str) -> list[StatedRelatio
 def add_surroundings(
     graph: GraphReader, context: Context, scored: dict[str, Scored], threshold: float
 ) -> None:
-    """Where the captions that place a venue give one town, that is its town. A town has its state."""
+    """Add to `scored` the places that captions agree a place lies in: a venue's town, a town's state."""
     post = context.photo.post
     places = [one for one in scored.values() if one.accepted and one.near and one.entity.kind == "Location"]
     for _ in range(_STEPS):
@@ -42,7 +42,7 @@ def add_surroundings(
             agreeing = usual(facts[place.entity.id], "lies in")
             # Many towns have a Main Street, so one caption of another year is too little.
             enough = agreeing[1:] or any(abs(one.time - post.time) <= _SEASON for one in agreeing)
-            found = _backed(graph, context, scored, agreeing, threshold) if enough else None
+            found = _related_entity(graph, context, scored, agreeing, threshold) if enough else None
             if found and not found.barred:
                 chance = max(found.probability, min(_SURROUNDS, place.truth) * _is_customary(place, found))
                 scored[place.entity.id] = replace(scored[place.entity.id], within=found.entity.id)
@@ -52,7 +52,7 @@ def add_surroundings(
 
 
 def _is_customary(place: Scored, outer: Scored) -> bool:
-    """A desk that seldom says where its own ground lies does not want a draft to say so."""
+    """Whether the place is stated, or at least half of its captions also name the place around it."""
     leads = [one.photo.lead_entities for one in place.candidate.witnesses]
     placed = [outer.entity.id in one for one in leads if place.entity.id in one]
     return place.is_stated or sum(placed) >= _CUSTOMARY * len(placed)
@@ -79,7 +79,7 @@ def describe_people(
         member = usual(recent, "member of")
         if member and teams in ((), person.entity.teams, (member[0].tail,)):
             teams = (member[0].tail,)
-            if person.accepted and (team := _backed(graph, context, scored, member, threshold)):
+            if person.accepted and (team := _related_entity(graph, context, scored, member, threshold)):
                 scored[team.entity.id] = replace(team, probability=max(team.probability, _TEAM_OF_SEASON))
         scored[person.entity.id] = replace(person, role=role, teams=teams)
 
@@ -92,7 +92,7 @@ def _shared_role(roles: Sequence[str]) -> str | None:
     return min(matching, key=len) if matching and count >= _AGREED * len(roles) else None
 
 
-def _backed(
+def _related_entity(
     graph: GraphReader,
     context: Context,
     scored: Mapping[str, Scored],

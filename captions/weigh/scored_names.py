@@ -58,7 +58,7 @@ class Scored:
 
     @property
     def confidence(self) -> float:
-        """A name that somebody has asked for is stated, however unlikely the captions make it."""
+        """The probability, raised to that of a stated name if somebody has asked for this one."""
         return max(self.probability, STATED) if self.required else self.probability
 
     @property
@@ -107,13 +107,13 @@ class Names:
         return replace(self, scored=self.scored | scored)
 
     def in_order_of(self, listed: Sequence[str]) -> "Names":
-        """Unless the picture gives one, people keep the order in which an editor has read their names."""
+        """The names with people in the order in which an editor read them, unless they already have one."""
         ids = {one.entity.name: key for key, one in self.scored.items() if one.is_person}
         return self if self.order else replace(self, order=tuple(ids[one] for one in listed if one in ids))
 
     @property
     def cast(self) -> list[Scored]:
-        """The photo's own people, but for those of a shortlist whom it may not show."""
+        """The photo's own people in order, except those on a shortlist whom it may not show."""
         people = [
             one
             for one in self.accepted

@@ -35,12 +35,12 @@ _MENTIONED = (0.4, 0.6)
 _KEYWORD = 0.3  # The weight of a keyword against the captions that carry it.
 _EDITED = 0.6  # The least for what an editor has written of this scene.
 _COHERENCE = 0.3
-_PASSING = re.compile(r"\b(?:\d+(?:st|nd|rd|th)|first|second|third|fourth|final|last|start|end)\b")
+_STAGE = re.compile(r"\b(?:\d+(?:st|nd|rd|th)|first|second|third|fourth|final|last|start|end)\b")
 
 
 @dataclass(frozen=True)
 class Setting:
-    """`support` is the share of the scene's captions that bear it out. `sources` have it as a phrase."""
+    """A scored place or occasion. `support` is the scene's share of captions for it. `sources` have it."""
 
     phrase: Phrase
     probability: float
@@ -66,7 +66,7 @@ class SettingScorer:
     qcv: bool
 
     def weigh(self, context: Context, names: Names) -> list[Setting]:
-        """The occasion, the places from the narrowest, and a circumstance."""
+        """The phrases to print: the occasion, the places from the narrowest, and a circumstance."""
         least = least_chance(_LEAST, self.boldness)
         struck = _struck(context)
         likely = [
@@ -76,7 +76,7 @@ class SettingScorer:
         ]
         best: dict[str | None, Setting] = {}
         # The fullest wording that the scene bears out, and else the commonest.
-        for one in sorted(likely, key=_worth, reverse=True):
+        for one in sorted(likely, key=_wording_rank, reverse=True):
             best.setdefault(one.phrase.head if one.phrase.part == "where" else one.phrase.part, one)
         occasion, circumstance = (
             [best.pop(part)] if part in best else [] for part in ("occasion", "circumstance")
@@ -90,7 +90,7 @@ class SettingScorer:
                     occasion = [*(each for each in occasion if each.stated), one]
             elif not any(head in each.phrase.sentence.entities for each in occasion):
                 best[head] = replace(best[head], stated=one.stated) if head in best else one
-        places = self._joined(list(best.values()), context, names)
+        places = self._compatible(list(best.values()), context, names)
         places = _in_order([*places, *_surroundings(places, names)], names, self.splitter)
         found = [
             *occasion,
@@ -119,7 +119,7 @@ class SettingScorer:
         return []
 
     def _village(self, context: Context) -> list[Setting]:
-        """The position's, where nothing else says where. It is no entity, so any excluded type hides it."""
+        """The place at the photo's position. It is no entity, so excluding any type but people hides it."""
         post = context.photo.post
         if post.lat is None or post.lon is None or not (text := place_words(post.lat, post.lon)):
             return []
@@ -175,7 +175,7 @@ class SettingScorer:
                 yield Setting(phrase, one.truth if stated else self._as_keyword(one, context), stated=stated)
 
     def _as_keyword(self, name: Scored, context: Context) -> float:
-        """A keyworded place may be the whole shoot's. It holds unless this scene's captions pass it over."""
+        """The chance of a keyworded place, which may be the whole shoot's: lower if this scene omits it."""
         agreed = total = _KEYWORD
         for one in context.neighbours:
             if name.entity.id in own_names(one.photo, context) and "gps" not in name.candidate.own:
@@ -185,8 +185,8 @@ class SettingScorer:
 
     def _is_allowed(self, phrase: Phrase, source: Neighbour, context: Context, names: Names) -> bool:
         sentence, photo = phrase.sentence, context.photo
-        passing = _PASSING.search(sentence.masked) and not (
-            source.burst or _PASSING.findall(sentence.masked)[0] in photo.tag_words
+        passing = _STAGE.search(sentence.masked) and not (
+            source.burst or _STAGE.findall(sentence.masked)[0] in photo.tag_words
         )
         # A word that the other photo is keyworded with, and this one is not, tells the two apart.
         theirs = phrase.stems & source.photo.tag_stems - photo.tag_stems
@@ -219,8 +219,8 @@ class SettingScorer:
         mentioned = head and head.entity.id in split.present and phrase.stems <= other.lead_stems
         return _MENTIONED[bool(head and head.candidate.own)] if mentioned else 0.0
 
-    def _joined(self, places: Sequence[Setting], context: Context, names: Names) -> list[Setting]:
-        """QCV over phrases: two places stand together only if a caption of this scene has them together."""
+    def _compatible(self, places: Sequence[Setting], context: Context, names: Names) -> list[Setting]:
+        """The places that QCV keeps. Two must be nested, both stated, or in one caption of the scene."""
         places = sorted(places, key=_prior, reverse=True)[:EXACT_SLOTS]
         weights = {one.photo: scene_weight(context.photo, one) for one in context.closest}
         scene = [one for one in weights if weights[one] >= _SAME_SCENE * max(weights.values())]
@@ -254,13 +254,13 @@ def _is_struck(setting: Setting, struck: set[str]) -> bool:
 
 
 def _with_own_stage(phrase: Phrase, photo: LinkedPost) -> Phrase:
-    """The keyword "second half" takes the place of a caption's "first half"."""
-    stage = re.search(rf"{_PASSING.pattern} (\w+)", phrase.sentence.masked)
+    """The phrase with the photo's own stage: a keyword "second half" replaces a caption's "first half"."""
+    stage = re.search(rf"{_STAGE.pattern} (\w+)", phrase.sentence.masked)
     own = next(
         (
             tag.lower()
             for tag in photo.post.tags
-            if stage and re.fullmatch(rf"(?i){_PASSING.pattern} {stage[1]}", tag)
+            if stage and re.fullmatch(rf"(?i){_STAGE.pattern} {stage[1]}", tag)
         ),
         None,
     )
@@ -273,7 +273,7 @@ def _with_own_stage(phrase: Phrase, photo: LinkedPost) -> Phrase:
     )
 
 
-def _worth(setting: Setting) -> tuple[bool, int, float, int]:
+def _wording_rank(setting: Setting) -> tuple[bool, int, float, int]:
     agreed = setting.support >= _LEAST
     return (
         agreed,
@@ -297,13 +297,13 @@ def _is_own(phrase: Phrase, head: Scored, photo: LinkedPost) -> bool:
 
 
 def _is_between(photo: LinkedPost, sources: Sequence[Neighbour]) -> bool:
-    """A tour is a keyword of its preparations too, so captions on both sides must say "during"."""
+    """Whether the photo was shot between the sources. An event's keyword is on its preparations too."""
     times = [one.photo.post.time for one in sources if one.closeness]
     return bool(times) and min(times) <= photo.post.time <= max(times)
 
 
 def _is_same_time(phrase: Phrase, source: Neighbour, context: Context) -> bool:
-    """Whether its caption can tell where this photo was taken. One of another week tells only of wording."""
+    """Whether a neighbour is near enough in time or looks for its phrase to hold for this photo."""
     if phrase.part == "circumstance":
         # What is after an event stays so, and what is before one was so earlier too.
         later = context.photo.post.time - source.photo.post.time
@@ -315,8 +315,8 @@ def _is_same_time(phrase: Phrase, source: Neighbour, context: Context) -> bool:
     return source.closeness > 0  # It is of the photo's window.
 
 
-def _around(place: Scored, names: Names) -> list[Scored]:
-    """Where the library's captions say that it lies, from the narrowest."""
+def _enclosing(place: Scored, names: Names) -> list[Scored]:
+    """The places that contain this one according to the library's captions, from the narrowest."""
     found = [place]
     while (outer := names.scored.get(found[-1].within or "")) and outer.accepted and outer not in found:
         found.append(outer)
@@ -325,7 +325,7 @@ def _around(place: Scored, names: Names) -> list[Scored]:
 
 def _are_nested(one: Scored, other: Scored, names: Names) -> bool:
     return any(
-        outer in _around(inner, names)
+        outer in _enclosing(inner, names)
         or (inner.use == "City" and squash(outer.entity.name) in regions_of(inner.entity.name))
         or (inner.is_stated and inner.use == "venue" and "gps" in outer.candidate.own)
         for inner, outer in ((one, other), (other, one))
@@ -333,10 +333,10 @@ def _are_nested(one: Scored, other: Scored, names: Names) -> bool:
 
 
 def _surroundings(places: Sequence[Setting], names: Names) -> Iterator[Setting]:
-    """A venue brings its town, unless another town is given."""
+    """Yield the town, state and country around these places, unless one of that kind is given already."""
     said = [names.scored[one] for place in places for one in place.phrase.sentence.entities]
     for inner in list(said):
-        for one in _around(inner, names):
+        for one in _enclosing(inner, names):
             if one.use in PLACES[1:] and all(one.use != other.use for other in said):
                 said.append(one)
                 phrase = Phrase("where", with_preposition(one.entity, one.use), one.entity.id)
@@ -346,7 +346,7 @@ def _surroundings(places: Sequence[Setting], names: Names) -> Iterator[Setting]:
 
 
 def _in_order(places: Sequence[Setting], names: Names, splitter: CaptionSplitter) -> list[Setting]:
-    """By their kinds, and places of one kind as a caption has them."""
+    """Sort the places from the narrowest kind, and those of one kind as captions order them."""
     written = [
         [one.head for one in splitter.split(each).phrases] for place in places for each in place.sources
     ]

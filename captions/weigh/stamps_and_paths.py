@@ -1,4 +1,4 @@
-"""What a whole batch has in common, a stamped description or a folder's name, says where and never who."""
+"""Scores the names in a batch's description or a folder's name. These may say where, but never who."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -17,7 +17,7 @@ _PATH_WORDS = 12
 
 
 def apply_stamp(context: Context, scored: dict[str, Scored], burst: Collection[str]) -> list[str]:
-    """A batch's description holds for each frame, except for its people. Returns those, for the shortlist."""
+    """Raise the names in a batch's description, but lower its people and return them for the shortlist."""
     unsure = []
     for identifier in sorted(context.photo.written & scored.keys()) if context.stamped else ():
         one = scored[identifier]
@@ -30,7 +30,7 @@ def apply_stamp(context: Context, scored: dict[str, Scored], burst: Collection[s
 
 
 def apply_path(graph: GraphReader, context: Context, scored: dict[str, Scored]) -> None:
-    """What a folder's name gives is stated, unless it holds the name of somebody whom the library knows."""
+    """Score the names from a folder's name as stated, and bar any that holds a known person's name."""
     mentions = context.photo.mentions
     elsewhere = {identifier for identifier, mention in mentions if mention.field in ("tag", "field")}
     for identifier, mention in mentions:

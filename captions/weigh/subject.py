@@ -1,6 +1,6 @@
-"""Chooses the subject of a photo with no named people. With a picture, two witnesses must agree.
+"""Chooses the subject of a photo with no named people. With a picture, two sources must agree.
 
-SigLIP scores nouns against the picture. The other witness is a keyword, the caption of a like picture, or
+SigLIP scores nouns against the picture. The other source is a keyword, the caption of a like picture, or
 the sentence of SmolVLM. That model is slow, so it is asked only where the others do not agree.
 """
 
@@ -128,7 +128,7 @@ class SubjectScorer:
     def _by_name(self, photo: _SubjectEvidence) -> ChosenSubject | None:
         has_people = any(map(self._is_person, photo.ranked[:1]))
         for one in sorted(_own_things(photo.names), key=lambda one: -photo.scores.get(_noun_for(one), 0)):
-            if _is_this_frames(one, photo):
+            if _is_certain_subject(one, photo):
                 return self._shown("", framed(one.entity).text, one.truth, ground="own")
             visible = self.wordnet.sort(noun := _noun_for(one)) in ("thing", "animal") and not has_people
             if visible and photo.shows(noun, _AS_GOOD):
@@ -136,7 +136,7 @@ class SubjectScorer:
         return None
 
     def _by_keywords(self, photo: _SubjectEvidence) -> ChosenSubject | None:
-        """The keywords that the picture shows. With no picture, those of a few that can be shown."""
+        """A subject from the keywords that the picture shows or, with no picture, from a few visible ones."""
         linked, wordnet = photo.context.photo, self.wordnet
         decided = {
             subject_words(tag) for tag in linked.post.tags if linked.meanings.get(squash(tag)) == "subject"
@@ -220,7 +220,7 @@ class SubjectScorer:
         return self._shown("", noun_phrase("person" if self._is_person(ranked[0]) else general[0]), _GUESS)
 
     def _verb(self, clause: MainClause, context: Context) -> Verb | None:
-        """One that a keyword or a like picture's caption has too, or a posture that SigLIP sees."""
+        """The clause's verb, if a keyword or a like picture's caption has it, or SigLIP sees that posture."""
         if not (clause.verb and self.vision) or self.mask.forbids(f"{clause.verb} {clause.object or ''}"):
             return None
         if clause.object:
@@ -236,7 +236,7 @@ class SubjectScorer:
 
 
 def _as_written(noun: str, photo: _SubjectEvidence) -> str:
-    """With the keyworded name that captions put before it, or as they have it if that may be printed."""
+    """A noun phrase, with the keyworded name that captions put before it, or in their words if allowed."""
     for one in _own_things(photo.names):
         wording = re.compile(rf"{re.escape(one.entity.name)}(?: \(\w+\))? {noun}\b")
         if any(wording.search(each.photo.lead) for each in photo.context.closest):
@@ -258,7 +258,7 @@ def _noun_for(name: Scored) -> str:
     return head if head and lexicon.is_common(head) else (name.entity.fine or "name").lower()
 
 
-def _is_this_frames(name: Scored, photo: _SubjectEvidence) -> bool:
+def _is_certain_subject(name: Scored, photo: _SubjectEvidence) -> bool:
     """Whether a name is the subject whatever SigLIP sees."""
     if name.typed or name.required or name.is_read:
         return name.entity.fine != "Mission"

@@ -19,13 +19,13 @@ _RUN_TOGETHER = 4  # Letters. A word this long inside a hashtag is hardly there 
 
 
 class WordScorer:
-    """`own` holds the stems of the photo's keywords and fields, which are true whatever their chance."""
+    """Scores stems for one photo. `own` has those of its keywords and fields, true whatever their chance."""
 
     def __init__(self, context: Context, wordnet: WordNet, weights: Weights) -> None:
         self.context, self._wordnet = context, wordnet
         photo = context.photo
         self.own = photo.tag_stems | (frozenset() if photo.source.text else photo.lead_stems)
-        self._say = neighbour_weights(context.neighbours)
+        self._neighbour_weights = neighbour_weights(context.neighbours)
         self._alike = [(one.photo, overlap(photo, one.photo) ** 2) for one in context.sources]
         self._keywords = {stem: tag for tag in reversed(photo.post.keywords) for stem in stems(tag)}
         self._kinds = {
@@ -40,7 +40,7 @@ class WordScorer:
         self.chance = cache(lambda stem: probability(weights, self.signals(stem)))
 
     def reweighed(self, weights: Weights) -> "WordScorer":
-        """With other weights, and without working the signals out again."""
+        """A copy with other weights, which shares the cached signals."""
         other = copy(self)
         other.chance = cache(lambda stem: probability(weights, self.signals(stem)))
         return other
@@ -64,7 +64,7 @@ class WordScorer:
         return {f"{'own' if own else 'other'}.{name}": value for name, value in found.items() if value}
 
     def _of_window(self, stem: str) -> dict[str, float]:
-        neighbours, say = self.context.neighbours, self._say
+        neighbours, say = self.context.neighbours, self._neighbour_weights
         if not neighbours:
             return {"no_context": 1.0}
         having = [at for at, one in enumerate(neighbours) if stem in one.photo.text_stems]
@@ -107,7 +107,7 @@ class WordScorer:
         }
 
     def _of_keyword(self, stem: str, tag: str) -> dict[str, float]:
-        """How the captions that carry this keyword treat it, and what sort of word it is."""
+        """A keyword's features: how the captions that carry it treat it, and what sort of word it is."""
         peers = [one.photo for one in self.context.peers.get(squash(tag), ())]
         keywords = self.context.photo.post.keywords
         mention, hashtag = self._kinds.get(stem), self.context.hashtags.get(squash(tag))
