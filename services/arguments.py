@@ -28,7 +28,7 @@ PathLike = str | os.PathLike[str]
 Texts = str | Iterable[str]
 When = str | date | None
 
-_USUAL = ReadOptions()
+_DEFAULT_READING = ReadOptions()
 _VERSUS = re.compile(r"\s(?:vs?\.?|versus)\s", re.IGNORECASE)
 
 
@@ -42,12 +42,12 @@ def as_paths(given: Iterable[PathLike]) -> list[Path]:
 
 
 def training_file(given: PathLike | None, library: Path) -> Path | None:
-    """None stands for the library's own captions, and so does the library's path."""
+    """The captions file to train on, or None for the library's own captions (no path, or the library's)."""
     path = Path(given).expanduser() if given else library
     return None if path.resolve() == library else captions_file(path)
 
 
-def when(given: When, option: str, reading: ReadOptions = _USUAL) -> Taken | None:
+def when(given: When, option: str, reading: ReadOptions = _DEFAULT_READING) -> Taken | None:
     try:
         text = given.isoformat() if isinstance(given, date) else given
         return parse_taken(text, reading.date_order, reading.century) if text else None
@@ -100,7 +100,7 @@ def reading(
     encoding: str | None,
     say: Say,
 ) -> ReadOptions:
-    """A column may be given either way round, where only one side is a field."""
+    """Check the options for reading a file. A mapping may be column=field if only one side is a field."""
     mapped = {}
     for left, right in (columns or {}).items():
         fields = [next(iter(find_columns([side], {})), None) for side in (left, right)]
@@ -133,7 +133,7 @@ def search(tags: Texts, since: When, until: When) -> Search | None:
 def selection(
     paths: Iterable[PathLike], store: Path, batch: Texts, rating: int | None, label: Texts
 ) -> Selection:
-    """A zip stands for the folder in `store` that it was unpacked to."""
+    """Build a checked `Selection`. A zip's path becomes the folder in `store` that it was unpacked to."""
     if rating is not None and not 1 <= rating <= 5:
         raise CutlineError("A rating is from 1 to 5 stars.")
     found = [home_of(path, store) if path.suffix.lower() == ".zip" else path for path in as_paths(paths)]

@@ -23,13 +23,13 @@ _SCENE_SECONDS = 3.7
 
 
 def announce_reading(folder: LibraryFolder, paths: Sequence[Path], say: Say) -> int:
-    """Returns about how many posts there are."""
+    """Say how much time and disk a large ingest needs. Returns the estimated number of posts."""
     photos = estimate_posts([path for path in paths if path.is_dir() or is_photo(path)])
     files = [path for path in paths if not (path.is_dir() or is_photo(path))]
     posts = estimate_posts(files)
     text = min(sum(file.stat().st_size for file in files), posts * _TAGGED_BYTES)
     seconds, size = (photos * photo + text * byte for photo, byte in zip(_PHOTO, _BYTE, strict=True))
-    if needs := _needs(folder, seconds, size):
+    if needs := _time_and_disk(folder, seconds, size):
         say(f"To read: about {photos + posts:,} photos. If all are new, that takes {needs}")
     return photos + posts
 
@@ -43,7 +43,7 @@ def announce_drafting(
     seconds, size = (
         len(keys) * (draft + share * vision_cost) for draft, vision_cost in zip(_DRAFT, _VISION, strict=True)
     )
-    if needs := _needs(folder, seconds, size):
+    if needs := _time_and_disk(folder, seconds, size):
         say(f"With nothing cached, that takes {needs}")
     if needs and share:
         say(
@@ -52,7 +52,7 @@ def announce_drafting(
         )
 
 
-def _needs(folder: LibraryFolder, seconds: float, size: float) -> str | None:
+def _time_and_disk(folder: LibraryFolder, seconds: float, size: float) -> str | None:
     if seconds < _LARGE_SECONDS:
         return None
     free = shutil.disk_usage(folder.path).free

@@ -37,7 +37,7 @@ class IngestReport:
 
 @dataclass(frozen=True)
 class Ingested:
-    """`keys` are those of the posts to choose from, in the order of their files."""
+    """An ingest's counts, and the keys of the posts that may be drafted, in the order of their files."""
 
     keys: list[str]
     posts: int
@@ -45,7 +45,7 @@ class Ingested:
 
 
 def draft_files(workspace: Workspace, run: CaptionRun, report: Report, say: Say) -> Iterator[Caption]:
-    """The files are read at once, and each draft is made as it is asked for."""
+    """Ingest the files now, and return an iterator that drafts their captions lazily."""
     keys = keys_to_draft(workspace, run, report, say)
     announce_drafting(workspace.database, workspace.folder, keys, run.request.vision, say)
     return counting_tokens(caption_posts(workspace, keys, run.request, report, say), say)
@@ -64,7 +64,7 @@ def ingest(
     say: Say,
     on_read: Callable[[Post], None] = lambda _: None,
 ) -> Ingested:
-    """`on_read` is given each post as soon as it is read."""
+    """Read, store and link the posts. `on_read` is called with each post as soon as it is read."""
     corrections: list[Entry] = []
     posts = read_posts(workspace, to_ingest, report, corrections, say)
 
@@ -86,9 +86,9 @@ def settle(
     say: Say,
     complete: bool = True,
 ) -> Ingested:
-    """What follows the loading. `loaded` has each post's key, and whether it was written.
+    """Finish an ingest: apply spreadsheet corrections, update the shoot and link the names.
 
-    Unless all that was read has been loaded, and so is `complete`, no photo is removed for being missing.
+    `loaded` has (key, was written) pairs. Missing photos are removed only if the load is `complete`.
     """
     pairs = [*loaded, *apply_corrections(store, corrections, report).items()]
     keys = read = list(dict.fromkeys(key for key, _ in pairs))

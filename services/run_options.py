@@ -79,7 +79,7 @@ class IngestRun:
 
 @dataclass(frozen=True)
 class CaptionRun:
-    """With no `to_ingest`, it is about the whole library."""
+    """The checked options of a captioning run. With no `to_ingest`, it covers the whole library."""
 
     to_ingest: IngestRun | None
     request: Request
@@ -146,7 +146,7 @@ def _request(library: Path, options: Mapping[str, Any]) -> Request:
 
 
 def with_checkpoint(library: Path, request: Request) -> Request:
-    """With the file of the trained model that its method uses. Only `auto` can do without one."""
+    """The request with `model` set to its method's checkpoint file. Only `auto` can do without one."""
     runs, method, model = Runs(library), request.method, request.model
     if not request.vision and (method != "auto" or model):
         raise CutlineError("A trained model looks at the picture, so leave out --no-vision.")

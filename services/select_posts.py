@@ -27,9 +27,9 @@ def wanted_keys(
     report: Report,
     selection: Selection = EVERYTHING,
 ) -> list[str]:
-    """Of the selected posts, those that `only` names; else those that lack a caption of their own.
+    """The keys to draft: the selected posts that `only` names, or else those that lack a caption.
 
-    They are of the ingested ones, or with none of the library. The editor's selects come first.
+    They come from `ingested`, or from the whole library if it is None. The editor's selects come first.
     """
     keys = ingested if only is None else named_keys(database, ingested, only, report, selection)
     states = select(database, selection, keys, selects_first=True)
@@ -43,7 +43,7 @@ def named_keys(
     report: Report,
     selection: Selection,
 ) -> list[str]:
-    """An id that several posts have means the one just ingested, or the one that is selected."""
+    """The keys of the selected posts with the ids in `only`. A shared id prefers the post just ingested."""
     found, fresh = keys_by_id(database, only), set(ingested or ())
     chosen = select(database, selection, [key for matches in found.values() for key in matches])
     keys = []

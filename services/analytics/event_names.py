@@ -1,4 +1,4 @@
-"""What people would call an event: "Heron Regatta at Mill Quay", and not a list of its keywords."""
+"""Name an event as people would: "Heron Regatta at Mill Quay", and not a list of its keywords."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,13 +12,13 @@ from cutline.ingest.text.keyword_names import is_equipment
 NAME_LENGTH = 80
 _MENTIONS = 12
 _TOPICS = 2
-_PARTS = {"Event": "occasion", "Mission": "occasion", "Facility": "venue", "City": "town"}
-_LEADS = {"venue": "at", "town": "in"}
+_ROLES = {"Event": "occasion", "Mission": "occasion", "Facility": "venue", "City": "town"}
+_PREPOSITIONS = {"venue": "at", "town": "in"}
 
 
 @dataclass(frozen=True, slots=True)
 class NamingFeatures:
-    """What one post has to name its event by. `names` holds each name's part in that, and its spelling."""
+    """The parts of one post that can name its event. `names` holds (role, spelling) pairs."""
 
     given: str | None  # By an editor, to the whole event.
     stated: str | None  # By a field, an option or its folder.
@@ -30,7 +30,7 @@ class NamingFeatures:
     def of(cls, source: AnnotatedPost, given: str | None) -> "NamingFeatures":
         post = source.post.completed()
         named = (one for one in source.mentions if one.weight > IDLE_WEIGHT and not one.surname_only)
-        names = [(part, intern(one.text)) for one in named if (part := _part(one))]
+        names = [(part, intern(one.text)) for one in named if (part := _role_of(one))]
         return cls(
             given,
             post.event or post.from_path.event,
@@ -41,20 +41,20 @@ class NamingFeatures:
 
     @property
     def topics(self) -> dict[str, str]:
-        """Each spelling by its key."""
-        places = {squash(text) for part, text in self.names if part in _LEADS}
+        """The spellings of its keywords and names, except venues and towns, by key."""
+        places = {squash(text) for part, text in self.names if part in _PREPOSITIONS}
         texts = (*self.tags, *(text for _, text in self.names))
         return {key: text for text in texts if (key := squash(text)) not in places}
 
 
 def event_name(posts: Sequence[NamingFeatures], rarity: Mapping[str, float]) -> str:
-    """What an editor or most of its posts call it, or else what it is about and where it is."""
+    """The event's name: an editor's, or the one that most of its posts give, or else its topic and place."""
     most = len(posts) // 2 + 1
     name = (
         commonest((one.given for one in posts), 1)
         or commonest((one.stated for one in posts), most)
         or commonest((one.title for one in posts), most)
-        or _described(posts, rarity)
+        or _composed_name(posts, rarity)
     )
     return name if len(name) <= NAME_LENGTH else name[:NAME_LENGTH].rsplit(" ", 1)[0].rstrip(",") + "…"
 
@@ -63,7 +63,7 @@ def commonest(texts: Iterable[str | None], least: int) -> str | None:
     return next((text for text, count in Counter(filter(None, texts)).most_common(1) if count >= least), None)
 
 
-def _described(posts: Sequence[NamingFeatures], rarity: Mapping[str, float]) -> str:
+def _composed_name(posts: Sequence[NamingFeatures], rarity: Mapping[str, float]) -> str:
     def usual(part: str) -> str | None:
         texts = (text for one in posts for text in sorted({text for its, text in one.names if its == part}))
         return commonest(texts, (len(posts) + 2) // 3)
@@ -75,13 +75,15 @@ def _described(posts: Sequence[NamingFeatures], rarity: Mapping[str, float]) -> 
         subject = f"{occasion}: {other}"
     else:
         subject = occasion
-    lead, place = next(((lead, text) for part, lead in _LEADS.items() if (text := usual(part))), ("", ""))
+    lead, place = next(
+        ((lead, text) for part, lead in _PREPOSITIONS.items() if (text := usual(part))), ("", "")
+    )
     name = f"{subject} {lead} {place}" if subject and place else subject or place
     return name[:1].upper() + name[1:] or posts[0].title or "Photos with no keywords"
 
 
 def _topics(posts: Sequence[NamingFeatures], rarity: Mapping[str, float]) -> list[str]:
-    """What most of its posts have, and few other events. Keywords come before the names in captions."""
+    """Up to two topics that are common in this event and rare in others. Keywords come before names."""
     spellings = {key: text for one in reversed(posts) for key, text in one.topics.items()}
     counts = Counter(key for one in posts for key in one.topics)
     tagged = Counter(key for one in posts for key in set(map(squash, one.tags)) if key in counts)
@@ -103,7 +105,7 @@ def _overlap(one: str, other: str) -> bool:
     return one in other or other in one
 
 
-def _part(mention: Mention) -> str | None:
+def _role_of(mention: Mention) -> str | None:
     if mention.fine in ("Region", "Country") or is_equipment(mention.text):
         return None
-    return _PARTS.get(mention.fine or "", "topic")
+    return _ROLES.get(mention.fine or "", "topic")

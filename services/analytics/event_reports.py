@@ -46,7 +46,7 @@ class ReportOptions(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class ReportResult(QueryResult):
-    """With the query that gave the rows."""
+    """A report's rows, with the query that gave them."""
 
     cypher: str
     parameters: dict[str, Any]
@@ -63,7 +63,7 @@ def takes(name: str, option: str) -> bool:
 
 
 def run_report(workspace: Workspace, name: str, **options: Unpack[ReportOptions]) -> ReportResult:
-    """The caller has refreshed the events."""
+    """Check the options and run the named report. The caller must have refreshed the events."""
     cypher, database, settings = statement(name), workspace.database, workspace.settings
     if unfit := [option for option, value in options.items() if value and not takes(name, option)]:
         raise CutlineError(f"The report {name} takes no {unfit[0]}.")

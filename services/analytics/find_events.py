@@ -40,7 +40,7 @@ class _EventPost:
 
 
 def refresh_events(store: GraphStore) -> None:
-    """All are found again, since a new post may join two of them."""
+    """Cluster all posts into events again if they are out of date, since a new post may join two events."""
     database = store.database
     with store.folder.lock("events"):
         if events_are_current(database):
@@ -49,10 +49,10 @@ def refresh_events(store: GraphStore) -> None:
         posts: list[_EventPost] = []
         names = merged_names(database, read_rulings(database).values())
         for chunk in all_posts(database, store.progress, "Finding events"):
-            posts += (_member(one, names) for one in chunk)
+            posts += (_event_post(one, names) for one in chunk)
         groups = [[posts[at] for at in found] for found in find_events([one.point for one in posts])]
         rarity = rarities(frozenset().union(*(one.features.topics for one in group)) for group in groups)
-        replace_events(database, [_described(group, rarity) for group in groups])
+        replace_events(database, [_event_group(group, rarity) for group in groups])
 
 
 def with_current_events(store: GraphStore) -> Database:
@@ -74,7 +74,7 @@ def event_named(database: Database, text: str) -> Event:
 
 
 def rename_event(store: GraphStore, identifier: str, name: str) -> None:
-    """The name is kept with the event's first post, and so outlasts a new grouping. An empty one goes."""
+    """Set an event's name, or clear it if empty. It is stored on the first post, to survive regrouping."""
     database, name = store.database, " ".join(name.split())
     if len(name) > NAME_LENGTH or (name and not squash(name)):
         raise CutlineError(f"An event's name has letters or digits, and up to {NAME_LENGTH} characters.")
@@ -91,8 +91,8 @@ def rename_event(store: GraphStore, identifier: str, name: str) -> None:
             begin_placing(database)
 
 
-def _member(stored: StoredPost, names: Mapping[str, str]) -> _EventPost:
-    """`names` are those of the spellings that have been merged."""
+def _event_post(stored: StoredPost, names: Mapping[str, str]) -> _EventPost:
+    """A post's features for clustering and naming. `names` maps merged spellings to their entity's name."""
     source, post = respelled(stored.source, names), stored.post.completed()
     features = NamingFeatures.of(source, stored.review.event_name)
     features = replace(features, tags=tuple(names.get(squash(one), one) for one in features.tags))
@@ -118,8 +118,8 @@ def _span(taken: Taken | None) -> tuple[float, float] | None:
     return (taken.time, FOREVER) if (taken.moment.month, taken.moment.day) == (1, 1) else None
 
 
-def _described(posts: Sequence[_EventPost], rarity: Mapping[str, float]) -> EventGroup:
-    """Its id comes from its first post, so that it outlasts later ingests."""
+def _event_group(posts: Sequence[_EventPost], rarity: Mapping[str, float]) -> EventGroup:
+    """Build the event of these posts. Its id comes from the first post, so it survives later ingests."""
     dated = sorted([one for one in posts if not one.point.span] or posts, key=lambda one: one.point.time)
     name = event_name([one.features for one in posts], rarity)
     position = next((one.point.place for one in dated if one.point.place), None)

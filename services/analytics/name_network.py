@@ -17,7 +17,7 @@ _COMPANIONS = 6
 
 @dataclass(frozen=True)
 class NameNetwork:
-    """The counts are of `sampled` posts, out of the `posts` that meet the filters."""
+    """A co-occurrence graph. Its counts are from `sampled` of the `posts` that meet the filters."""
 
     centre: str | None
     posts: int
@@ -27,9 +27,9 @@ class NameNetwork:
 
 
 def network(database: Database, entity: str, type: str, tag: str, span: TimeSpan, size: int) -> NameNetwork:
-    """Each entity keeps its strongest few edges by H, or a hub would be tied to everything.
+    """Build the co-occurrence graph. Each entity keeps only its strongest few edges, to thin out hubs.
 
-    The centre also keeps those to the names, and to the people, that it is most often named with.
+    The centre also keeps its edges to the names, and to the people, that it is most often named with.
     """
     from scipy.cluster.hierarchy import DisjointSet  # Slow to import.
 

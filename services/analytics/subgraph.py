@@ -10,7 +10,7 @@ from cutline.services.export.table_exports import graph_of
 
 
 def subgraph(database: Database, event: str) -> py2neo.Subgraph:
-    """The objects are bound to no server. A node's `key` is unique under its label."""
+    """An event's graph as py2neo objects, bound to no server. A node's `key` is unique under its label."""
     graph = graph_of(database, posts_of(database, event_named(database, event)), ExportOptions(gps="keep"))
     nodes = {}
     for identifier, fields in graph.nodes(data=True):

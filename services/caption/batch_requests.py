@@ -34,10 +34,7 @@ def check_request(request: Request) -> None:
 def write_requests(
     workspace: Workspace, keys: Sequence[str], request: Request, file: Path, report: Report, say: Say
 ) -> RequestReport:
-    """One for each photo or burst with no answer yet, and a second try for each that was refused.
-
-    No draft is stored.
-    """
+    """Write a request for each photo or burst whose answer is missing or was refused. Stores no draft."""
     unseen = 0
     with _request_files(workspace, file, say) as (model, files):
         for drafts in draft_groups(workspace, keys, request, report, model):
@@ -80,7 +77,7 @@ def read_answers(
 def answered_captions(
     workspace: Workspace, keys: Sequence[str], request: Request, answers: AnswerFiles, report: Report
 ) -> Iterator[Caption]:
-    """A photo whose answer is missing, failed or out of date is reported, and gets the built-in draft."""
+    """Draft from the answers. A missing, failed or stale one is reported, and the built-in writer drafts."""
     yield from (one.row for one in stored_drafts(workspace, keys, request, report, answers))
     for file, line in answers.unused.values():
         report(Problem(str(file), f"line {line}", "its photo is not among those that were drafted"))

@@ -48,9 +48,9 @@ def check_output(
     overwrite: bool = False,
     is_spare: Callable[[Path], bool] = lambda _: False,
 ) -> None:
-    """Refuse a file that cannot be written, or that would cost somebody's words, before any work is done.
+    """Refuse an output file that cannot be written, or that is an input or may hold somebody's edits.
 
-    Without `overwrite`, one that exists must be empty, or one of which `is_spare` holds.
+    Without `overwrite`, an existing file must be empty or pass `is_spare`.
     """
     if file.suffix.lower() not in endings:
         raise CutlineError(f"The output {file} must end in {' or '.join(endings)}.")
@@ -81,7 +81,7 @@ def holds_only_drafts(file: Path) -> bool:
 
 
 def _checksum_file(file: Path) -> Path:
-    """A line of JSON has no `check`, so the checksum of each finished file is kept in the user's cache."""
+    """The file in the user's cache that holds an output's checksum, since JSON lines have no `check`."""
     return cache_folder() / "outputs" / digest(ascii(file.resolve()))
 
 
@@ -91,7 +91,7 @@ def _checksum(file: Path) -> str:
 
 
 def sheet_writer(stream: TextIO) -> Callable[[Iterable[object]], None]:
-    """No cell runs as a formula. All text is quoted, since a spreadsheet may split at semicolons too."""
+    """A CSV row writer that escapes formulas. It quotes all text, as spreadsheets may split at semicolons."""
     table = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
 
     def guarded(cell: object) -> object:
@@ -101,7 +101,7 @@ def sheet_writer(stream: TextIO) -> Callable[[Iterable[object]], None]:
 
 
 def write_rows(stream: TextIO, result: QueryResult) -> None:
-    """A query's rows as CSV, with lists and maps as JSON."""
+    """Write a query's rows as CSV, with lists and maps as JSON."""
     write = sheet_writer(stream)
     write(result.columns)
     for row in result.rows:
@@ -113,7 +113,7 @@ def write_rows(stream: TextIO, result: QueryResult) -> None:
 
 @contextmanager
 def caption_writer(file: Path, append: bool = False) -> Iterator[Callable[[Caption], None]]:
-    """Each row is in the file as soon as it is written."""
+    """Yield a function that writes one caption to a CSV or JSON Lines file, and flushes it."""
     (checksum := _checksum_file(file)).unlink(missing_ok=True)
     spreadsheet, goes_on = file.suffix.lower() == ".csv", append and file.exists() and file.stat().st_size
     # Excel reads UTF-8 only after a byte-order mark.
@@ -138,7 +138,7 @@ def caption_writer(file: Path, append: bool = False) -> Iterator[Callable[[Capti
 
 
 def write_captions(file: Path, captions: Iterable[Caption], overwrite: bool = False) -> int:
-    """Returns how many."""
+    """Write the captions to a file, and return how many there were."""
     check_output(file, [], overwrite=overwrite, is_spare=holds_only_drafts)
     count = 0
     with caption_writer(file) as write:

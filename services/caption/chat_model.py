@@ -35,10 +35,10 @@ def open_writing(
     model: ChatModel | None = None,
     keeps: bool = False,
 ) -> Iterator[AsyncWriter | None]:
-    """None where no picture is looked at. `model` replaces the chosen one.
+    """Open the chat-model writer, or yield None unless `auto` has vision. `model` replaces the chosen one.
 
-    A caption from an answer file stands until its photo's facts change, since it cannot be asked for again at
-    once. With `keeps`, so does any model's: otherwise each decision would send all its neighbours again.
+    A caption from an answer file is reused until its photo's facts change, since it cannot be asked for again
+    at once. With `keeps`, so is any model's: otherwise each decision would send all its neighbours again.
     """
     if not (request.vision and request.method == "auto"):
         yield None
@@ -59,7 +59,7 @@ def open_writing(
 
 
 def counting_tokens(rows: Iterable[Caption], say: Say) -> Iterator[Caption]:
-    """The same rows. After the last, it says what a chosen model has done."""
+    """Yield the rows, and then say how many a chat model wrote and how many tokens it used."""
     written = tokens = 0
     for row in rows:
         written, tokens = written + bool(row.writer), tokens + row.tokens
@@ -85,13 +85,13 @@ def chosen_model(workspace: Workspace) -> ChatModel | None:
 
 
 def reply_cache(workspace: Workspace, source: str) -> ReplyCache:
-    """A model may know a forgotten name by itself, and the library must not hold it."""
+    """The cache of a model's replies. It blanks any with a forgotten name, which a model may know."""
     forgotten = ForgottenNames.of(workspace.database)
     return ReplyCache(workspace.folder.replies, workspace.settings.cache_mb, source, forgotten.named_in)
 
 
 def key_for(folder: LibraryFolder, url: str) -> str:
-    """The key that was given with this address on the Setup page, and else that of the variable."""
+    """The API key for this address: the one saved on the Setup page, or else the environment's."""
     return saved_keys(folder).get(url, os.environ.get(KEY_VARIABLE, "").strip())
 
 

@@ -16,7 +16,7 @@ NOTICE = "This sample is invented: the regatta, the clubs and the people do not 
 
 @contextmanager
 def scratch_library() -> Iterator[Path]:
-    """A library with a Neo4j of its own, so that the sample never claims the user's outside server."""
+    """A temporary library with its own Neo4j, so that the demo never claims the user's external server."""
     outside = os.environ.pop("NEO4J_URI", None)
     with tempfile.TemporaryDirectory(prefix="cutline-demo-", ignore_cleanup_errors=True) as folder:
         try:

@@ -46,7 +46,7 @@ def describe(
     model: ChatModel | None = None,
     stores: bool = True,
 ) -> Iterator[Description]:
-    """For the posts with a picture whose alt text nobody has decided. `model` replaces the chosen one."""
+    """Draft alt texts and transcriptions where no alt text is decided. `model` replaces the chosen one."""
     with (
         open_vision(workspace, True, report) as vision,
         open_writing(workspace, Request(), report, model) as writing,
@@ -65,7 +65,7 @@ def describe(
             drafts = _by_model(writing, posts, workspace) if writing.model else {}
             if stores:
                 left = [one for one in posts if one.post.key not in drafts]
-                yield from _stored(
+                yield from _store_drafts(
                     workspace, drafts | _built_in(vision, workspace.taggers.wordnet, reader, left)
                 )
 
@@ -115,14 +115,14 @@ def _built_in(
 
 
 def _transcription(lines: Sequence[TextLine]) -> str:
-    """In reading order. Grain and foliage give stray letters, so short lines alone count for nothing."""
+    """The legible lines, top first. Empty if all are short, since grain and foliage give stray letters."""
     legible = sorted((one for one in lines if one.sureness >= _LEGIBLE), key=lambda one: one.box.y)
     has_words = any(sum(map(str.isalpha, one.text)) >= _FEWEST_LETTERS for one in legible)
     return " ".join(one.text for one in legible if one.text.isascii()) if has_words else ""
 
 
-def _stored(store: GraphStore, drafts: dict[str, list[FieldEntry]]) -> list[Description]:
-    """A draft replaces the last one, unless somebody has decided the field meanwhile."""
+def _store_drafts(store: GraphStore, drafts: dict[str, list[FieldEntry]]) -> list[Description]:
+    """Store the drafts in place of earlier ones, except in fields that somebody has decided meanwhile."""
     reviews: dict[str, Review] = {}
     rows = []
     with store.writing():

@@ -77,7 +77,7 @@ def open_captioner(
     writing: AsyncWriter | None,
     review: Review | None = None,
 ) -> Iterator[Method]:
-    """Without `writing`, the built-in writer drafts."""
+    """Open the captioner for the request's method. Without `writing`, the built-in writer drafts."""
     report = cache(report)  # Two models may stumble on one picture.
     with ExitStack() as stack:
         vision = stack.enter_context(open_vision(workspace, request.vision, report))
@@ -130,7 +130,7 @@ def _captioner(
 def caption_posts(
     workspace: Workspace, keys: Sequence[str], request: Request, report: Report, say: Say
 ) -> Iterator[Caption]:
-    """Each caption as it is finished. An equal run that was interrupted gives its captions first."""
+    """Draft, store and yield each caption. An identical run that was interrupted resumes from its journal."""
     if not keys:
         return
     workspace.linked()
@@ -160,7 +160,7 @@ def caption_posts(
 
 
 def draft_posts(workspace: Workspace, keys: Sequence[str], request: Request, report: Report) -> list[Caption]:
-    """For a chunk of a job, which keeps its own record and does not wait for the linker."""
+    """Draft and store with no journal and no wait for the linker, for a job's chunk or a watched folder."""
     return [caption for caption, _ in stored_drafts(workspace, keys, request, report)]
 
 
@@ -172,9 +172,7 @@ def stored_drafts(
     model: ChatModel | None = None,
     again: bool = False,
 ) -> Iterator[JournalEntry]:
-    """With `again`, they replace only drafts that are still out of date, and a chosen model's words may
-    stand.
-    """
+    """Draft, store and yield. `again` replaces only stale drafts, and may reuse a chat model's replies."""
     begun = begin_drafting(workspace, keys)
     for drafts in draft_groups(workspace, keys, request, report, model, again):
         _save(workspace, drafts, begun, again)
@@ -182,10 +180,7 @@ def stored_drafts(
 
 
 def begin_drafting(store: GraphStore, keys: Sequence[str]) -> LibraryRecord:
-    """Bring a shoot's corrections to these posts.
-
-    Returns the record that their drafts are to be stored with.
-    """
+    """Apply shoots' corrections and expire old drafts. Returns the record to store new drafts with."""
     if follow_corrections(store, keys):
         store.linked()
     written = written_settings(store.folder.path)
@@ -203,7 +198,7 @@ def draft_groups(
     model: ChatModel | None = None,
     keeps: bool = False,
 ) -> Iterator[list[JournalEntry]]:
-    """A post that has a human caption is drafted as if it had none. `model` replaces the chosen one.
+    """Yield drafts in groups, ignoring each post's own caption. `model` replaces the chosen one.
 
     Each group is weighed while a chosen model writes the one before it.
     """
@@ -224,7 +219,7 @@ def draft_groups(
             photos = [one for one in photos if not one.post.private]
             steered = {key: one for key, one in read_reviews(workspace.database, group).items() if one.steers}
             wordings = shoot_wordings(workspace.database, group)
-            asked = {key: _worded(request, wordings.get(key)) for key in group if key not in steered}
+            asked = {key: _with_shoot(request, wordings.get(key)) for key in group if key not in steered}
             started = [
                 captioner(worded).start([one for one in photos if asked.get(one.post.key) == worded])
                 for worded in dict.fromkeys(asked.values())
@@ -235,7 +230,7 @@ def draft_groups(
                 return [
                     steered_draft(workspace, graph, one, request, steered[one.post.key], report, writing)
                     if one.post.key in steered
-                    else _drafted(workspace.folder, graph, plain[one.post.key], request)
+                    else _journal_entry(workspace.folder, graph, plain[one.post.key], request)
                     for one in photos
                 ]
 
@@ -260,19 +255,19 @@ def steered_draft(
     report: Report,
     writing: AsyncWriter | None,
 ) -> JournalEntry:
-    """Under the photo's own mask and its shoot's, as well as the run's."""
+    """Draft one photo with its editor's choices and its shoot's options, as well as the run's."""
     own = photo_request(workspace.database, photo.post.key, request, review)
     with open_captioner(workspace, graph, own, report, writing, review) as captioner:
-        return _drafted(workspace.folder, graph, captioner.caption(photo), request)
+        return _journal_entry(workspace.folder, graph, captioner.caption(photo), request)
 
 
 def photo_request(database: Database, key: str, request: Request, review: Review) -> Request:
     """A run's options, with those of the photo's shoot and an editor's choices."""
-    return _steered(_worded(request, shoot_wordings(database, [key]).get(key)), review)
+    return _with_review(_with_shoot(request, shoot_wordings(database, [key]).get(key)), review)
 
 
-def _worded(request: Request, shoot: Request | None) -> Request:
-    """The run's style comes before the shoot's."""
+def _with_shoot(request: Request, shoot: Request | None) -> Request:
+    """The request with a shoot's mask and style added. The run's style takes precedence."""
     shoot = shoot or Request()
     off = set(map(squash, request.exclude))
     include = (*request.include, *(term for term in shoot.include if squash(term) not in off))
@@ -280,14 +275,16 @@ def _worded(request: Request, shoot: Request | None) -> Request:
     return request.model_copy(update=lists | {"style": request.style or shoot.style})
 
 
-def _steered(request: Request, review: Review) -> Request:
+def _with_review(request: Request, review: Review) -> Request:
     off = set(map(squash, review.exclude))
     include = (*(term for term in request.include if squash(term) not in off), *review.include)
     return request.model_copy(update={"include": include, "exclude": (*request.exclude, *review.exclude)})
 
 
-def _drafted(folder: LibraryFolder, graph: GraphReader, outcome: Outcome, request: Request) -> JournalEntry:
-    """A run goes by its name, which a backup keeps."""
+def _journal_entry(
+    folder: LibraryFolder, graph: GraphReader, outcome: Outcome, request: Request
+) -> JournalEntry:
+    """An outcome as a journal entry. Its model is stored by training run name, which survives a backup."""
     model = request.model and Runs(folder.path).name_of(Path(request.model))
     more = {"reasons": outcome.reasons, "made": now(), "request": request.model_dump() | {"model": model}}
     return JournalEntry(outcome.caption, stored_evidence(graph, outcome) | more)

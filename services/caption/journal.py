@@ -31,7 +31,7 @@ class Journal:
         self._stream = stream
 
     def replay(self) -> Iterator[JournalEntry | Problem]:
-        """A line that a kill has cut short is dropped."""
+        """Yield the stored entries, and drop a last line that a killed process left incomplete."""
         if not (stream := self._stream):
             return
         stream.seek(whole := 0)
@@ -50,7 +50,7 @@ class Journal:
 
 @contextmanager
 def open_journal(folder: Path, run: str) -> Iterator[Journal]:
-    """It is removed when the block ends well. Of two equal runs at once, the second keeps none."""
+    """Open a run's journal, and delete it on success. A second identical run at the same time keeps none."""
     folder.mkdir(parents=True, exist_ok=True)
     for old in folder.iterdir():
         with suppress(OSError):

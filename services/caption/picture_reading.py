@@ -1,4 +1,4 @@
-"""Open what reads numbers, text and faces for a run, and teach it the library's faces."""
+"""Open the reader of numbers, text and faces for a run, and build the library's face gallery."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -21,14 +21,14 @@ from cutline.graph.library_record import read_library
 from cutline.models.detection.cached_detectors import CachedDetectors
 from cutline.services.library.workspace import Workspace
 
-_LAST: dict[object, Gallery] = {}  # A worker's next chunk, or the admin's next draft, need not learn again.
+_CACHE: dict[object, Gallery] = {}  # A worker's next chunk, or the admin's next draft, need not learn again.
 
 
 @contextmanager
 def open_picture_reader(
     workspace: Workspace, graph: GraphReader, wanted: bool, report: Report
 ) -> Iterator[PictureReader | None]:
-    """None unless a roster or a setting asks for pictures to be read."""
+    """Open the picture reader, or yield None unless it is `wanted` and a roster or a setting needs it."""
     settings = workspace.settings
     if not (wanted and (graph.rosters or settings.read_text or settings.faces)):
         yield None
@@ -53,16 +53,16 @@ def _gallery(
         settings.face_models,
         detectors.store.edition,
     )
-    if (gallery := _LAST.get(key)) is None:
-        _LAST.clear()
-        gallery = _LAST[key] = Gallery(gather_face_examples(graph, partial(_examples, detectors, progress)))
+    if (gallery := _CACHE.get(key)) is None:
+        _CACHE.clear()
+        gallery = _CACHE[key] = Gallery(gather_face_examples(graph, partial(_examples, detectors, progress)))
     return gallery
 
 
 def _examples(
     detectors: CachedDetectors, progress: Progress, photos: Sequence[LabelledPhoto]
 ) -> Iterator[FaceExample]:
-    """Workers go through the pictures in different orders, and so share the first look at them."""
+    """Yield the photos' face examples in random order, so that parallel workers share the detection work."""
     for done, labelled in enumerate(random.sample(photos, len(photos)), 1):
         path = labelled.photo.post.image or ""
         if faces := detectors.faces([path]).get(path):

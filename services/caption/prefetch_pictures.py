@@ -1,4 +1,4 @@
-"""Look at the pictures that are to be drafted, while their posts are still being tagged and linked."""
+"""Compute image embeddings in the background, while the posts to draft are still being tagged and linked."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,14 +13,14 @@ from cutline.models.vision.cached_models import Vision
 from cutline.services.caption.draft_captions import open_pictures
 from cutline.services.run_options import CaptionRun
 
-_MOST = 64
+_MOST_PICTURES = 64
 
 
 @contextmanager
 def prefetching_pictures(
     folder: LibraryFolder, settings: Settings, run: CaptionRun
 ) -> Iterator[Callable[[Post], None]]:
-    """Gives what is to be told of each post. It only fills the cache: the draft reports any fault."""
+    """Yield a callback that caches a post's image embedding. It ignores errors, which drafting reports."""
     asked, only = 0, None if run.only is None else set(run.only)
     sees = run.request.vision and run.request.method != "paper"
 
@@ -32,7 +32,7 @@ def prefetching_pictures(
     def on_read(post: Post) -> None:
         nonlocal asked
         wanted = not post.caption if only is None else post.id in only
-        if sees and post.image and wanted and (asked := asked + 1) <= _MOST:
+        if sees and post.image and wanted and (asked := asked + 1) <= _MOST_PICTURES:
             pool.submit(embed, post.image)
 
     pool = ThreadPoolExecutor(1)

@@ -15,7 +15,7 @@ _SAMPLE = Post("", "", "", description="Mayor Ann Lee opens a bridge in Leeds.",
 
 
 def load_text_models(taggers: Taggers) -> None:
-    """With the dictionaries that reading a caption needs."""
+    """Load the taggers and dictionaries, by annotating a sample caption."""
     Annotator(taggers).annotate([_SAMPLE])
 
 
@@ -27,7 +27,7 @@ def load_vision_models(settings: Settings, progress: Progress) -> None:
 
 
 def start_with_tagger(workspace: Workspace) -> None:
-    """If Neo4j has yet to start, the tagger loads meanwhile. Its first real use reports any fault."""
+    """Start Neo4j if need be, and load the tagger meanwhile. Errors wait for the tagger's first real use."""
     if not workspace.is_running:
         english = Taggers(workspace.settings.model_copy(update={"languages": ()}), silent)
         with ThreadPoolExecutor(1) as pool:

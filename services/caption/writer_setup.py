@@ -35,7 +35,7 @@ _LONGEST = 2_000
 
 @dataclass(frozen=True)
 class WriterChoice:
-    """An empty key means the one that this address has already, if any."""
+    """A model server's address, model and API key. An empty key means the one saved for the address."""
 
     url: str
     model: str = ""
@@ -64,7 +64,7 @@ class WriterChoice:
 
 @dataclass(frozen=True)
 class WriterTrial:
-    """`models` are those that the server lists. Without `written`, `failure` says why."""
+    """The result of trying a writer. `models` is the server's list. Without `written`, `failure` says why."""
 
     choice: WriterChoice
     models: tuple[str, ...] = ()
@@ -74,7 +74,7 @@ class WriterTrial:
 
 
 def without_key(url: str) -> str:
-    """An address as a page may show it."""
+    """The address without its credentials and query string, safe to show on a page."""
     return re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
 
 
@@ -87,7 +87,10 @@ def outside_host(url: str) -> str | None:
 
 
 def try_writer(workspace: Workspace, choice: WriterChoice) -> WriterTrial:
-    """Only the key is stored, so that no page has to hold it. With no model named, the only one is taken."""
+    """Draft one photo with the built-in writer and the named model, or else the server's only model.
+
+    Only the API key is stored, so that no page has to hold it.
+    """
     if choice.key:
         keys = saved_keys(workspace.folder) | {choice.url: choice.key}
         write_private(workspace.folder.writer_keys, json.dumps(keys))
@@ -121,7 +124,7 @@ def try_writer(workspace: Workspace, choice: WriterChoice) -> WriterTrial:
 
 
 def choose_writer(workspace: Workspace, choice: WriterChoice | None) -> None:
-    """None is the built-in writer."""
+    """Save the writer's settings and API key. None chooses the built-in writer."""
     if fixed_settings(WRITER_SETTINGS):
         raise CutlineError("The writer was fixed when Cutline was started.")
     keys = {choice.url: _key(workspace.folder, workspace.settings, choice)} if choice else {}
@@ -133,7 +136,7 @@ def choose_writer(workspace: Workspace, choice: WriterChoice | None) -> None:
 
 
 def _key(folder: LibraryFolder, settings: Settings, choice: WriterChoice) -> str:
-    """A key never follows to another address."""
+    """The API key for this choice. A stored key is never sent to another address."""
     known = choice.url in (settings.vision_url, *saved_keys(folder))
     return choice.key or (key_for(folder, choice.url) if known else "")
 

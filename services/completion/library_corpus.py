@@ -20,7 +20,7 @@ class LibraryCorpus:
         self._revision: str | None = None
 
     def current(self, revision: str | None, time: float, needed: Iterable[str]) -> Corpus:
-        """A large library gives the captions nearest to `time`, unless those read have the `needed`."""
+        """The up-to-date corpus. A large library's is read again around `time` if it lacks a `needed` key."""
         lacks = len(self._posts) == MOST_CAPTIONS and not self._posts.keys() >= set(needed)
         if self._corpus and revision == self._revision and not lacks:
             return self._corpus
@@ -41,7 +41,7 @@ class LibraryCorpus:
 
 
 def _classes(names: Iterable[str]) -> dict[str, str]:
-    """An everyday word stays itself, even if somebody has it as a name."""
+    """Map the words of people's names to the given-name or surname class, except for common words."""
     parts = [words for name in sorted(names) if (words := name.lower().split())[1:]]
     classes = {words[-1]: SURNAME for words in parts} | {words[0]: GIVEN_NAME for words in parts}
     return {word: kind for word, kind in classes.items() if word.isalpha() and not lexicon.is_common(word)}

@@ -42,7 +42,7 @@ _PICTURES = 200  # Those nearest in time, whose look is compared with the photo'
 
 @dataclass(frozen=True)
 class TypingContext:
-    """`outcome` is the photo's draft without the vision models, with all that was weighed for it."""
+    """All that completion needs for one photo. `outcome` is its draft, made without the vision models."""
 
     graph: GraphReader
     outcome: Outcome
@@ -60,14 +60,14 @@ class TypingContext:
 
 @dataclass(frozen=True)
 class Offers:
-    """`completions` may follow what has been typed. `people` take the place of its last characters."""
+    """Suggestions: `completions` continue the typed text, and `people` replace its last characters."""
 
     completions: list[str]
     people: list[PersonOffer]
 
     @property
     def following(self) -> list[str]:
-        """After a number or a code, the first is the name of whoever has it."""
+        """The texts that may come next. After a shirt number or a code, its owner's name is first."""
         return [*(f" {one.name}" for one in self.people if one.by_code), *self.completions][:OFFERS]
 
 
@@ -97,7 +97,7 @@ class _CachedContext:
 
 
 class TypingAids:
-    """Threads may share one. A photo is given by its key or its ref."""
+    """Thread-safe completions and starting captions. A photo is given by its key or its ref."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._corpus = workspace, LibraryCorpus(workspace)
@@ -105,13 +105,13 @@ class TypingAids:
         self._preparing = Lock()
 
     def offers(self, photo: str, typed: str, following: str = "", within: float = 0) -> Offers:
-        """What was prepared `within` so many seconds serves, even if the library has changed since."""
+        """Suggestions for the typed text. A context checked in the last `within` seconds is used as it is."""
         with (kept := self._current(photo, within)).turn:
             people = [one for one in kept.people.offers(typed) if not kept.prepared.forbids(one.text)]
             return Offers(kept.completer.complete(typed, following), people)
 
     def start(self, photo: str, source: str | None = None) -> StartingCaption:
-        """From the caption of the post `source`, or else from the closest that a person wrote."""
+        """Adapt the caption of the post `source`, or else the closest that a person wrote, to this photo."""
         workspace, prepared = self._workspace, self.prepared(photo)
         graph, context = prepared.graph, prepared.outcome.context
         with self._preparing:
@@ -185,7 +185,7 @@ class TypingAids:
         drafted = stored.draft.caption if stored.pending and stored.draft else None
         members = members_for(graph.rosters, post)
         features = photo_features(
-            outcome, style.introduction, members, self._embeddings(corpus, post), drafted
+            outcome, style.introduction, members, self._similarities(corpus, post), drafted
         )
         return TypingContext(
             graph,
@@ -199,8 +199,8 @@ class TypingAids:
             captioner.parser,
         )
 
-    def _embeddings(self, corpus: Corpus, post: Post) -> dict[str, float]:
-        """How alike the pictures are that drafting has looked at."""
+    def _similarities(self, corpus: Corpus, post: Post) -> dict[str, float]:
+        """The similarity of the post's picture to those nearest in time, from cached embeddings only."""
         if not post.image:
             return {}
         nearest = (corpus.posts[at].image for at in np.argsort(np.abs(corpus.times - post.time))[:_PICTURES])
@@ -216,7 +216,7 @@ class TypingAids:
 
 
 def candidates_for(prepared: TypingContext) -> Candidates:
-    """No part of a barred person's name is offered, unless somebody who may be named has it too."""
+    """The completion candidates, without any word of an excluded name that no allowed person shares."""
     people = [one for one in prepared.outcome.names.scored.values() if one.is_person]
     names = [one.entity.name for one in people if prepared.mask.excludes(one.entity)]
     names += [

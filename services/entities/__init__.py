@@ -1,1 +1,1 @@
-"""Look up, correct and forget names."""
+"""Look up and correct names and keywords."""

@@ -42,7 +42,7 @@ class PeriodCount:
 
 @dataclass(frozen=True)
 class EntityProfile:
-    """`photos` is one page of the `total`. `similar` is None until the entity has a vector."""
+    """All that is known of an entity. `photos` is a page of `total`. `similar` is None without a vector."""
 
     id: str
     name: str
@@ -101,7 +101,7 @@ def profile_of(database: Database, identifier: str, skip: int, limit: int) -> En
 
 
 def _timeline(times: Sequence[float]) -> list[PeriodCount]:
-    """By day, month, year or decade, with the empty periods between."""
+    """Photo counts by day, month, year or decade, including the empty periods between."""
     if not times:
         return []
     days = Counter(int(time // DAY) for time in times)

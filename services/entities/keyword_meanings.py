@@ -53,7 +53,7 @@ _EVERY = 10**9
 
 @dataclass(frozen=True)
 class Keyword:
-    """`decided` says that a person has given the meaning. Otherwise it is a guess."""
+    """A keyword and its meaning, which is a guess unless a person has `decided` it."""
 
     keyword: str
     photos: int
@@ -62,10 +62,7 @@ class Keyword:
 
 
 def list_keywords(workspace: Workspace, limit: int | None, part: str = "", skip: int = 0) -> list[Keyword]:
-    """Those that have this part, the commonest first.
-
-    Those that have been decided and that no photo has yet come last.
-    """
+    """The keywords that contain `part`, commonest first. Decided ones that no photo has come last."""
     if limit is not None and limit < 1:
         raise CutlineError("The number of keywords to list must be 1 or more.")
     graph = GraphReader(workspace.linked())
@@ -122,7 +119,7 @@ def is_unedited(file: Path) -> bool:
 
 
 def decide_from_table(workspace: Workspace, file: Path, reading: ReadOptions) -> tuple[int, list[Problem]]:
-    """Only the rows that a person has changed are decisions. Returns how many, and the rows left out."""
+    """Store the meanings that were edited in a table. Returns how many changed, and the rows left out."""
     rows = list(keyword_rows(file, reading))
     problems = [one for one in rows if isinstance(one, Problem)]
     edited = [
@@ -142,17 +139,17 @@ def decide_from_table(workspace: Workspace, file: Path, reading: ReadOptions) ->
 
 
 def decide(workspace: Workspace, meanings: Mapping[str, str | None]) -> int:
-    """No meaning, or "auto", takes a decision back. Returns how many keywords changed."""
+    """Store keywords' meanings, and return how many changed. No meaning, or "auto", undoes a decision."""
     return _save(workspace, check_meanings(workspace.database, meanings))
 
 
 def check_meanings(database: Database, meanings: Mapping[str, str | None]) -> dict[str, str | None]:
     checked = {keyword: _checked(keyword, one or "") for keyword, one in meanings.items()}
-    _check_remembered(database, checked)
+    _check_not_forgotten(database, checked)
     return checked
 
 
-def _check_remembered(database: Database, meanings: Mapping[str, str | None]) -> None:
+def _check_not_forgotten(database: Database, meanings: Mapping[str, str | None]) -> None:
     forgotten = ForgottenNames.of(database)
     if gone := next((one for one, meaning in meanings.items() if meaning and forgotten.named_in(one)), None):
         raise CutlineError(f"The library was told to forget {gone}.")
@@ -173,7 +170,7 @@ def _save(workspace: Workspace, meanings: Mapping[str, str | None]) -> int:
     database, wordnet = workspace.database, workspace.taggers.wordnet
     with workspace.writing(stop_linker=True):
         earlier = read_keyword_decisions(database)
-        _check_remembered(database, meanings)
+        _check_not_forgotten(database, meanings)
         changed = {
             keyword: meaning
             for keyword, meaning in meanings.items()
@@ -199,7 +196,7 @@ def _save(workspace: Workspace, meanings: Mapping[str, str | None]) -> int:
 
 
 def _votes(keyword: str, meaning: str, wordnet: WordNet) -> Iterator[Mention]:
-    """For the name that the keyword is, or against the one that it has been taken for."""
+    """Yield a decided keyword's vote for the linker: for it as a typed name, or against it as a name."""
     if meaning in _NAME_MEANINGS:
         kind, fine = _NAME_MEANINGS[meaning]
         name = as_name(keyword, kind, wordnet)

@@ -18,19 +18,19 @@ _FINE = re.compile(r"[A-Z][A-Za-z]{1,39}")
 
 @dataclass(frozen=True)
 class EntityCorrection:
-    """Rulings that are stored, and wait for `finish`. The first of `left` that exists is the entity left."""
+    """A stored correction that waits for `finish`. The first id in `left` that exists is its result."""
 
     left: tuple[str, ...]
 
 
 def finish(store: GraphStore, correction: EntityCorrection) -> str | None:
-    """The slow part. Returns the id of the entity that is left."""
+    """Relink the library, which is slow, and return the id of the resulting entity."""
     database = store.linked()
     return next((one for one in correction.left if one and find_entity(database, one)), None)
 
 
 def merge(store: GraphStore, identifier: str, into: str) -> EntityCorrection:
-    """The second entity keeps its name and type."""
+    """Merge an entity into another, which keeps its name and type."""
     database = store.database
     if identifier == into:
         raise CutlineError("That is the same name; choose another to merge it into.")
@@ -44,8 +44,8 @@ def merge(store: GraphStore, identifier: str, into: str) -> EntityCorrection:
             f"Other people or things share the spelling {source.name}, so merge the other into this one."
         )
     kept = pinned(database, target)
-    kind, fine = _typed(target) if source.type != target.type else (kept[0].kind, kept[0].fine)
-    named = _leader(target, kept)
+    kind, fine = _kind_and_fine(target) if source.type != target.type else (kept[0].kind, kept[0].fine)
+    named = _main_alias(target, kept)
     rulings = [replace(one, leads=one.alias == named) for one in kept]
     rulings += [
         replace(one, stem=kept[0].stem, leads=False, merged=one.merged or source.name)
@@ -58,15 +58,15 @@ def merge(store: GraphStore, identifier: str, into: str) -> EntityCorrection:
             one,
             kind=kind,
             fine=fine,
-            was=_was(one, source if one.alias in moved else target),
+            was=_original_kind(one, source if one.alias in moved else target),
         )
         for one in rulings
     ]
-    return _rule(store, rulings, into)
+    return _store_correction(store, rulings, into)
 
 
 def split(store: GraphStore, identifier: str, aliases: Sequence[str]) -> EntityCorrection:
-    """These spellings become an entity of their own."""
+    """Move these spellings to an entity of their own."""
     entity = load_entity(store.database, identifier)
     kept = pinned(store.database, entity)
     leaving, staying = ([one for one in kept if (one.alias in aliases) == side] for side in (True, False))
@@ -80,7 +80,7 @@ def split(store: GraphStore, identifier: str, aliases: Sequence[str]) -> EntityC
         else Ruling(one.alias, leaving[0].alias, one.kind, one.fine, bare=one.bare, was=one.was)
         for one in leaving
     ]
-    return _rule(store, rulings + [replace(one, stem=stem) for one in staying])
+    return _store_correction(store, rulings + [replace(one, stem=stem) for one in staying])
 
 
 def retype(store: GraphStore, identifier: str, kind: Kind, fine: str) -> EntityCorrection:
@@ -89,8 +89,8 @@ def retype(store: GraphStore, identifier: str, kind: Kind, fine: str) -> EntityC
     if fine and not _FINE.fullmatch(fine):
         raise CutlineError("A finer type is up to 40 letters from A to Z, such as Astronaut or Sports Team.")
     kept = pinned(store.database, entity)
-    rulings = [replace(one, kind=kind, fine=fine or None, was=_was(one, entity)) for one in kept]
-    return _rule(store, rulings, f"{_stem_of(identifier)}{KIND_MARK}{kind.lower()}")
+    rulings = [replace(one, kind=kind, fine=fine or None, was=_original_kind(one, entity)) for one in kept]
+    return _store_correction(store, rulings, f"{_stem_of(identifier)}{KIND_MARK}{kind.lower()}")
 
 
 def is_ruled(database: Database, aliases: Sequence[str]) -> bool:
@@ -98,7 +98,7 @@ def is_ruled(database: Database, aliases: Sequence[str]) -> bool:
 
 
 def unrule(store: GraphStore, identifier: str) -> EntityCorrection:
-    """Leave an entity's spellings to the linker again."""
+    """Delete the rulings on an entity's spellings, so that the linker decides them again."""
     entity = load_entity(store.database, identifier)
     store_rulings(store, [one.key for one in entity.aliases], [])
     return EntityCorrection((identifier, _stem_of(identifier)))
@@ -114,7 +114,7 @@ def pinned(database: Database, entity: SpelledEntity) -> list[Ruling]:
     return [replace(earlier.get(key) or Ruling(key, stem), stem=stem) for key in keys]
 
 
-def _was(ruling: Ruling, entity: SpelledEntity) -> Kind | None:
+def _original_kind(ruling: Ruling, entity: SpelledEntity) -> Kind | None:
     """The kind that the entity would have without any ruling."""
     return ruling.was if ruling.kind == entity.kind else entity.kind
 
@@ -123,17 +123,17 @@ def _stem_of(identifier: str) -> str:
     return identifier.partition(KIND_MARK)[0].partition(NAMESAKE_MARK)[0]
 
 
-def _typed(entity: SpelledEntity) -> tuple[Kind, str | None]:
+def _kind_and_fine(entity: SpelledEntity) -> tuple[Kind, str | None]:
     return entity.kind, entity.type if entity.type != entity.kind else None
 
 
-def _leader(entity: SpelledEntity, rulings: Sequence[Ruling]) -> str:
+def _main_alias(entity: SpelledEntity, rulings: Sequence[Ruling]) -> str:
     spelled = (one.key for one in entity.aliases if one.text == entity.name)
     return next(spelled, rulings[0].alias)
 
 
-def _rule(store: GraphStore, rulings: Sequence[Ruling], sense: str = "") -> EntityCorrection:
-    """`sense` is the id of the entity that is left, if the spellings still have several."""
+def _store_correction(store: GraphStore, rulings: Sequence[Ruling], sense: str = "") -> EntityCorrection:
+    """Store the rulings. `sense` is the resulting entity's id, in case the spellings still have several."""
     by_alias = {
         one.alias: replace(one, bare=any(other.bare for other in rulings if other.alias == one.alias))
         for one in reversed(rulings)

@@ -1,4 +1,4 @@
-"""Part two people who have one name, by choosing photos. The choice is stored with the name's rulings."""
+"""Separate two people who have one name, by choosing photos. The choice is stored with the name's rulings."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,10 +19,7 @@ MOST_PHOTOS = 20_000
 def part(
     store: GraphStore, identifier: str, refs: Sequence[str], into: str | None = None
 ) -> EntityCorrection:
-    """These of the person's photos show a new namesake, or the one that `into` names.
-
-    The photos that are not chosen stay where they are.
-    """
+    """Move these of a person's photos to a new namesake, or to the one with the id `into`."""
     database = store.linked()
     entity = load_entity(database, identifier)
     if entity.kind != "Person" or not entity.aliases:

@@ -36,7 +36,9 @@ _LEAST_CAPTIONS = 3
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`scores` maps each method to its metrics, times 100. A metric with nothing to count is None.
+    """The result of drafting hidden captions again.
+
+    `scores` maps each method to its metrics, times 100. A metric with nothing to count is None.
 
     `curves` holds (coverage, precision) for "people" and "all names", as the least confidence falls.
     Coverage is the share of the hidden first sentences' names that the drafts get right.
@@ -116,7 +118,7 @@ def _levels(outcomes: Sequence[Outcome]) -> dict[str, dict[str, float | None]]:
 
 
 def _nearest_caption(graph: GraphReader, outcome: Outcome) -> str:
-    """What people do by hand: copy the caption with most rare tags in common, then nearest in time."""
+    """The copy-and-paste baseline: the caption with most rare tags in common, then nearest in time."""
     context = outcome.context
 
     def nearness(other: LinkedPost) -> tuple[float, float]:
@@ -132,7 +134,7 @@ def _nearest_caption(graph: GraphReader, outcome: Outcome) -> str:
 def _scores(
     taggers: Taggers, photos: Sequence[LinkedPost], captions: Sequence[str], overlap: Mapping[str, float]
 ) -> dict[str, float | None]:
-    """Every method's names are found again in its text by the same tagger, so that all are judged alike."""
+    """One method's metrics. The same tagger finds the names in every method's text, for a fair comparison."""
     posts = [Post("", "", "", description=caption) for caption in captions]
     sources = Annotator(taggers).annotate(posts)
     judged = [

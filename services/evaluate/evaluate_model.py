@@ -24,7 +24,7 @@ from cutline.services.train.training_data import TrainingData
 
 @dataclass(frozen=True)
 class ModelEvaluation:
-    """`scores` are times 100, but for `vocabulary`: the number of different words that the model wrote.
+    """A trained model's scores, times 100 except `vocabulary`, the number of different words that it wrote.
 
     `novel` is the share of its captions that the file's training split lacks, or None where it has none.
     """
@@ -45,7 +45,7 @@ def evaluate_model(
     regions: Path | None,
     report: Report,
 ) -> ModelEvaluation:
-    """With no path, on the data that it was trained on. With no split, the test split, or else validation."""
+    """Score a model on `path`, or else its own data. The default split is test, or else validation."""
     checkpoint = Runs(workspace.folder.path).model_file(model, None)
     run = Run.at(checkpoint.parent)
     if not (path or run):
@@ -98,7 +98,7 @@ def _split(training_data: TrainingData, split: Split | None) -> tuple[Split, lis
 def _references(
     training_data: TrainingData, examples: Sequence[Example], config: NetworkConfig
 ) -> list[tuple[Example, Sequence[str]]]:
-    """The first paper's table 2 compares templates with templates."""
+    """Each example's reference captions, or templates for a template model (the first paper's table 2)."""
     if not config.target:
         return [(one, one.captions) for one in examples]
     targets = training_data.templates(examples, config.target, config.least_words).targets
@@ -125,7 +125,7 @@ def _captions(
 
 
 def _diversity(captions: Iterable[str], training: Iterable[str]) -> dict[str, float | None]:
-    """The second paper's table 2."""
+    """The vocabulary size and the percentage of novel captions, as in the second paper's table 2."""
     written, seen = list(map(_words, captions)), set(map(_words, training))
     novel = round(100 * sum(one not in seen for one in written) / len(written), 1) if seen else None
     return {"vocabulary": len({word for one in written for word in one}), "novel": novel}
@@ -136,5 +136,5 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _unbracketed(text: str) -> str:
-    """METEOR would count a slot's two brackets as words that match."""
+    """The text with each slot as a plain word, since METEOR would count its brackets as matching words."""
     return SLOT.sub(lambda slot: f"slot{slot[0][1:-1]}", text)

@@ -1,1 +1,1 @@
-"""Put captions where people look for them."""
+"""Export captions to photos, sidecars and tables."""

@@ -25,7 +25,7 @@ _TITLE_LENGTH = 120
 
 @dataclass(frozen=True)
 class ColumnFiller:
-    """The heading of the column for each field. With none, the table gains Cutline's own three columns."""
+    """Fills a catalogue's columns. `headings` maps fields to them; with none, Cutline's three are added."""
 
     headings: Mapping[str, str]
     drafts: bool = False
@@ -38,7 +38,7 @@ class ColumnFiller:
             raise CutlineError("Each field that is filled needs a column of its own.")
 
     def cells(self, stored: StoredPost, empty: Collection[str]) -> dict[str, str]:
-        """The texts for those fields whose cells are `empty`. The provenance tells of these alone."""
+        """The texts for the fields whose cells are `empty`. The provenance covers only those fields."""
         caption = caption_of(stored, self.drafts)
         one = Outgoing(
             stored, None if caption and open_gap(caption.text, stored.post) else caption, False, self.drafts
@@ -52,7 +52,7 @@ class ColumnFiller:
                 f"Shortened by Cutline from the description. {provenance['caption']}".strip(),
             ),
             "description": (described, provenance["caption"]),
-            "alt_text": ((one.alt_text or "") * self._has_seen(stored), provenance["alt_text"]),
+            "alt_text": ((one.alt_text or "") * self._describes_picture(stored), provenance["alt_text"]),
             "transcription": (transcription.text if transcription and read else "", read),
         }
         filled = {field: pair for field, pair in found.items() if field in empty and pair[0]}
@@ -63,8 +63,8 @@ class ColumnFiller:
             field: re.sub(r"\|\|+", "|", text) for field, text in cells.items()
         }  # DSpace would split there.
 
-    def _has_seen(self, stored: StoredPost) -> bool:
-        """An alt text that the built-in writer has cut from a caption does not say what is seen."""
+    def _describes_picture(self, stored: StoredPost) -> bool:
+        """Whether the alt text describes the picture, unlike one that is only cut from a caption."""
         own, decided = stored.review.latest("alt_text"), stored.post.decided
         is_described = own is not None and bool(own.text) and (self.drafts or own.state != "draft")
         return is_described or bool(
@@ -73,7 +73,7 @@ class ColumnFiller:
 
 
 def columns_of(headings: Mapping[str, str], header: Sequence[str], width: int) -> dict[str, int]:
-    """Each field's column. One that the table lacks comes after its `width`."""
+    """Each field's column index. Headings that the table lacks get new columns, from `width` on."""
     keys, columns = list(map(squash, header)), {}
     for field, heading in headings.items():
         if heading in header or squash(heading) in keys:

@@ -49,7 +49,7 @@ def load_profile(library: Path, name: str) -> dict[str, str]:
 
 
 def save_profile(library: Path, name: str, changes: Profile) -> dict[str, str]:
-    """An empty value removes a field."""
+    """Apply the changes to a profile, save it and return it. An empty value removes a field."""
     file = _file(library, name)
     profile = (load_profile(library, name) if file.exists() else {}) | _checked(
         changes, f"The profile {name}"

@@ -43,7 +43,7 @@ _FEW_PHOTOS, _FEW_ROWS = 50, 2_000  # More would take over a few seconds.
 
 @dataclass(frozen=True)
 class Download:
-    """`decided` leaves the photos that came with a caption out of a zip."""
+    """The options of a download. `decided` leaves the photos that came with a caption out of a zip."""
 
     view: View
     format: Format
@@ -65,7 +65,7 @@ def is_large(store: GraphStore, download: Download) -> bool:
 
 
 def export_file(workspace: Workspace, download: Download) -> IO[bytes]:
-    """A temporary file, which is gone once it is closed."""
+    """Export to a temporary file, which is deleted when it is closed."""
     with _scratch() as (folder, out):
         write_download(workspace, download, folder, lambda _: None, unsaid)
         _copy(folder / FILES[download.format], out)
@@ -75,7 +75,7 @@ def export_file(workspace: Workspace, download: Download) -> IO[bytes]:
 def write_download(
     workspace: Workspace, download: Download, folder: Path, report: Report, say: Say
 ) -> str | None:
-    """Returns the name of the file that it has left in the folder, if the format has one."""
+    """Export into the folder, and return the file's name, or None if the format has no file."""
     keys, name = _keys(workspace.database, workspace.folder, download), FILES.get(download.format)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         done = _exported(workspace, keys, download, Path(scratch))

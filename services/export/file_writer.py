@@ -38,8 +38,7 @@ _TAG_BYTES = 65_536  # More than a caption adds to a file.
 class FileJob:
     """One file to write. `seen` is its version from before it was read.
 
-    `copied` is a picture, and those of its tags that go in first. `post` is given where the file is a new
-    one.
+    `copied` is a picture and the tags to copy from it first. `post` is set only for a new file.
     """
 
     target: Target
@@ -76,7 +75,7 @@ class FileWriter:
             job.partial = folder / f"{_PARTIAL}{uuid.uuid4().hex}{job.target.file.suffix}"
         try:
             for job in jobs:
-                with _noting(job, faults):
+                with _recording_faults(job, faults):
                     self._begin(job)
             begun = [job for job in jobs if job not in faults]
             self._copy_tags(begun)
@@ -90,7 +89,7 @@ class FileWriter:
                         raise full_disk(job.target.file)
                     faults[job] = fault
                 else:
-                    with _noting(job, faults):
+                    with _recording_faults(job, faults):
                         _finish(job)
         finally:
             for job in jobs:
@@ -102,7 +101,7 @@ class FileWriter:
         return dict(zip(arguments, write_tags(self._exiftool, wanted) if wanted else [], strict=True))
 
     def _copy_tags(self, jobs: Sequence[FileJob]) -> None:
-        """ExifTool takes a % in a path for a pattern, so such a file is given under another name."""
+        """Copy each job's `copied` tags. ExifTool reads % in a path as a pattern, so that gets a new name."""
         with tempfile.TemporaryDirectory() as folder:
             arguments = {}
             for at, job in enumerate(jobs):
@@ -114,7 +113,7 @@ class FileWriter:
             self._write(arguments)
 
     def _take_out_private(self, jobs: Sequence[FileJob]) -> dict[FileJob, str]:
-        """Forgotten names, and keywords that give a position, leave a new file. Returns the faults."""
+        """Remove forgotten names, position keywords and roster codes from new files. Returns the faults."""
         positions = self._options.position != "keep"
 
         def found(some: Iterable[FileJob]) -> dict[FileJob, list[str]]:
@@ -169,7 +168,7 @@ class FileWriter:
 
 
 @contextmanager
-def _noting(job: FileJob, faults: dict[FileJob, str]) -> Iterator[None]:
+def _recording_faults(job: FileJob, faults: dict[FileJob, str]) -> Iterator[None]:
     try:
         yield
     except PermissionError as error:

@@ -17,8 +17,7 @@ Gps = Literal["keep", "coarse", "omit"]
 
 @dataclass(frozen=True)
 class ExportOptions:
-    """With none of `output`, `spreadsheet`, `copies`, `embed` and `naming`, captions go where `program`
-    reads.
+    """The options of an export. With no destination or `naming`, captions go where `program` reads them.
 
     `reviewed` lets a decision replace the very caption that it was made over. `server_paths` may be switched
     off for somebody who is not to know where the files lie.
@@ -65,7 +64,7 @@ class ExportOptions:
 
     @property
     def position(self) -> Gps:
-        """What leaves the library has no position unless it is asked for. A photo's own files keep theirs."""
+        """What to do with GPS positions. By default, outputs and copies omit them and own files keep them."""
         return self.gps or ("omit" if self.output or self.copies else "keep")
 
     @property
@@ -75,7 +74,7 @@ class ExportOptions:
 
 @dataclass(frozen=True)
 class Outgoing:
-    """`caption` is None where a human caption goes out as it is, or only an alt text does."""
+    """A post to export. `caption` is None if a human caption goes out as it is, or only an alt text does."""
 
     stored: StoredPost
     caption: Decision | None
@@ -99,7 +98,7 @@ class Outgoing:
         return self.stored.post
 
     def at(self, files: tuple[str, ...]) -> "Outgoing":
-        """The same caption for one of the photo's places."""
+        """The same export for another copy of the photo, which has these files."""
         if files == self.post.files:
             return self
         source = replace(self.stored.source, post=replace(self.post, files=files, image=files[0]))
@@ -112,7 +111,7 @@ class Outgoing:
 
 
 def caption_of(stored: StoredPost, drafts: bool) -> Decision | None:
-    """With the alt text that the post has now."""
+    """A post's decided or edited caption, or else its draft if `drafts`, with its current alt text."""
     post, caption = stored.post, stored.post.decided
     if not caption and post.edited and post.description:
         before = Decision("", "draft", None, stored.draft.people if stored.draft else ())
@@ -124,7 +123,7 @@ def caption_of(stored: StoredPost, drafts: bool) -> Decision | None:
 
 
 def blurred(lat: float | None, lon: float | None, gps: Gps) -> tuple[float, float] | None:
-    """A tenth of a degree is about 11 km."""
+    """The position to export: exact, None, or rounded to a tenth of a degree (about 11 km)."""
     if lat is None or lon is None or gps == "omit":
         return None
     return (round(lat, 1), round(lon, 1)) if gps == "coarse" else (lat, lon)

@@ -7,7 +7,7 @@ from cutline.services.library.graph_store import GraphStore
 
 
 def save_from_example(store: GraphStore, name: str, example: str) -> str:
-    """Returns its pattern, for a photo that has every field. It replaces a style of the same name."""
+    """Save or replace a style made from an example. Returns its pattern for a photo with every field."""
     store.folder.identity()
     is_new = name.lower() not in style_titles(store.folder.path)
     save_style(store.folder.path, name, style := style_like(name, example))

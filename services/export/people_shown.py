@@ -12,7 +12,7 @@ _CHUNK = 500
 
 
 def with_people(database: Database, outgoing: Iterator[Outgoing]) -> Iterator[Outgoing]:
-    """Whoever its first sentence names, by their full name. A later sentence may tell of anybody."""
+    """Add to an edited caption's people those in its first sentence. Later ones may name people not shown."""
     while chunk := list(islice(outgoing, _CHUNK)):
         graph = GraphReader(database)
         edited = [one.post.key for one in chunk if one.caption and one.caption.state == "edited"]

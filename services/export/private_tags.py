@@ -18,7 +18,7 @@ _LISTS = (*_KEYWORDS, "PersonInImage")
 def removals(
     printed: Mapping[str, Any], post: Post, forgotten: ForgottenNames, positions: bool, codes: Collection[str]
 ) -> Iterator[str]:
-    """ExifTool's arguments. A list loses the item, a text loses the name, and a structure goes whole."""
+    """ExifTool's arguments to remove private data: a list's item, a name in a text, or a whole structure."""
 
     def goes(text: str, tag: str) -> bool:
         if codes and tag.endswith(_KEYWORDS) and re.split(r"[|/]", text)[-1].strip() in codes:

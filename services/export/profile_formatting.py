@@ -36,7 +36,7 @@ class ProfileFormatter:
         return values_for(self.profile, post) if self.profile is not None else {}
 
     def formatted(self, text: str, stored: StoredPost) -> str:
-        """The closing text and the credit come once each. The profile's credit replaces a style's."""
+        """The caption in the profile's style, with the profile's closing text and credit once each."""
         post, values = stored.post.completed(), self.values(stored.post)
         own = f"({post.credit or post.owner})"
         if self.style:
@@ -48,14 +48,14 @@ class ProfileFormatter:
         return " ".join([text, *endings])
 
     def codes(self, post: Post) -> set[str]:
-        """Its keywords that are only shorthand for a player or for some words."""
+        """The post's keywords that are only shorthand for a player or for some words."""
         members, texts = members_for(self.rosters, post), code_texts(self.rosters, post)
         teams = {*post.batch.teams, *(one.team for one in members if one.team)}
         coded = (tag for tag in post.tags if code_key(tag) in texts)
         return {*coded, *shirt_tags(post, teams), *(tag for tag, _ in tagged_members(members, post))}
 
     def _styled(self, text: str, stored: StoredPost, values: Profile, style: CaptionStyle) -> str:
-        """Where anything has been excluded for the photo, no place is added from its fields."""
+        """The caption in this style. If the photo has any exclusion, no place is added from its fields."""
         post = stored.post.completed()
         post = replace(
             post,

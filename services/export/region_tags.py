@@ -26,7 +26,7 @@ def recognised(stored: StoredPost, people: Sequence[str]) -> dict[str, Box]:
 def region_arguments(
     faces: Mapping[str, Box], dropped: Sequence[str], target: TagSet, files: Sequence[TagSet]
 ) -> Iterator[str]:
-    """Other programs' regions stay as they are. `dropped` names those of Cutline's own that go."""
+    """ExifTool's arguments to add face regions and remove Cutline's `dropped` ones. Other regions stay."""
     files = marked_on(
         target, files, next((one for one in target.raw("RegionInfo") if isinstance(one, dict)), {})
     )
@@ -40,5 +40,5 @@ def region_arguments(
 
 
 def _field(text: str) -> str:
-    """Text that stays one value within ExifTool's structures."""
+    """Escape text so that it stays one value within an ExifTool structure."""
     return escaped(re.sub(r"[|,\[\]{}]", r"|\g<0>", text))

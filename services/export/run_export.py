@@ -60,7 +60,7 @@ def export(
     asked: Selection = EVERYTHING,
     report: Report = logged,
 ) -> ExportReport:
-    """`asked` says where to write, for a photo that is in several places."""
+    """Export these posts' captions. `asked` chooses which copies of a photo to write to."""
     database, output = workspace.linked(), options.output
     formatter = _formatter(workspace.database, workspace.folder, options)
     if output:
@@ -68,7 +68,7 @@ def export(
     if options.drafts or options.spreadsheet:
         refresh(workspace, keys, report, say, verify=True)
     if options.spreadsheet:
-        return _give_back(workspace, keys, options.spreadsheet, options, say)
+        return _export_spreadsheet(workspace, keys, options.spreadsheet, options, say)
     if output and output.suffix.lower() == ".graphml":
         say(f"Selected: {len(keys)}.")
         if not options.dry_run:
@@ -83,7 +83,9 @@ def export(
     )
     if output:
         if not options.dry_run:
-            _list(output, with_people(database, _outgoing(database, keys, options)), options, formatter)
+            _write_output(
+                output, with_people(database, _outgoing(database, keys, options)), options, formatter
+            )
         return ExportReport(len(keys), count, (output,), ())
     options = _with_program(workspace, options, say)
     notes: list[str] = []
@@ -111,14 +113,16 @@ def write_photos(
     asked: Selection,
     say: Say,
 ) -> list[WriteResult]:
-    """`outgoing` is read twice, since copies of one name must be told apart before any is made."""
+    """Write captions to photo files. `outgoing` is called twice, first to find clashing file names."""
     database = workspace.linked()
-    images = [_placed(workspace.folder, [one], options, asked)[0].post.image or "" for one in outgoing()]
+    images = [
+        _per_location(workspace.folder, [one], options, asked)[0].post.image or "" for one in outgoing()
+    ]
     writer, done = _writer(workspace, options, images), 0
     results: list[WriteResult] = []
     with workspace.folder.lock("export"):
         for batch in _batches(with_people(database, iter(outgoing()))):
-            results += writer.write(_placed(workspace.folder, batch, options, asked))
+            results += writer.write(_per_location(workspace.folder, batch, options, asked))
             workspace.progress("Exporting", done := done + len(batch), len(images))
     if cut := [one.files[0].name for one in results if one.is_cut]:
         say(
@@ -136,7 +140,7 @@ def _withdraw(
         return [
             one
             for batch in _batches(undone)
-            for one in writer.withdraw(_placed(workspace.folder, batch, options, asked))
+            for one in writer.withdraw(_per_location(workspace.folder, batch, options, asked))
         ]
 
 
@@ -160,10 +164,10 @@ def _formatter(database: Database, folder: LibraryFolder, options: ExportOptions
     )
 
 
-def _placed(
+def _per_location(
     folder: LibraryFolder, batch: Iterable[Outgoing], options: ExportOptions, asked: Selection
 ) -> list[Outgoing]:
-    """One copy is enough for the wire."""
+    """One item for each selected location of each photo, or only for the first when exporting copies."""
     places = CopySelector(asked, folder.uploads)
     return [one.at(files) for one in batch for files in places.of(one.post)[: 1 if options.copies else None]]
 
@@ -173,7 +177,7 @@ def _batches(outgoing: Iterator[Outgoing]) -> Iterator[list[Outgoing]]:
 
 
 def _with_program(workspace: Workspace, options: ExportOptions, say: Say) -> ExportOptions:
-    """The library remembers the one that is given."""
+    """The options with the photo program filled in. One that is given is saved as the library's setting."""
     if options.program and not options.dry_run:
         save_settings(workspace, {"photo_program": options.program})
     program = options.program or workspace.settings.photo_program
@@ -185,7 +189,7 @@ def _with_program(workspace: Workspace, options: ExportOptions, say: Say) -> Exp
     return replace(options, program=program)
 
 
-def _give_back(
+def _export_spreadsheet(
     store: GraphStore, keys: Sequence[str], output: Path, options: ExportOptions, say: Say
 ) -> ExportReport:
     table = spreadsheet_writeback.table_of(store.database, keys)
@@ -199,7 +203,7 @@ def _give_back(
 
 
 def _outgoing(database: Database, keys: Sequence[str], options: ExportOptions) -> Iterator[Outgoing]:
-    """Copies for the wire include the frames that people captioned. They and COCO's file need a caption."""
+    """Yield the posts to export. Copies include human captions; copies and COCO skip lone alt texts."""
     needs_caption = options.copies or (options.output and options.output.suffix.lower() == ".json")
     for chunk in in_chunks(database, keys):
         stamped = stamps(database, (one.wording for one in chunk))
@@ -215,7 +219,7 @@ def _outgoing(database: Database, keys: Sequence[str], options: ExportOptions) -
 
 
 def _undone(database: Database, keys: Sequence[str], options: ExportOptions) -> Iterator[Outgoing]:
-    """Those whose caption was taken back, and that have no other to go in its place."""
+    """Yield the posts whose caption was undone, and that have no other to export in its place."""
     reviewed = sorted(read_reviews(database, keys))
     replaced = {
         one.post.key for one in _outgoing(database, reviewed, options) if one.caption or options.copies
@@ -224,10 +228,10 @@ def _undone(database: Database, keys: Sequence[str], options: ExportOptions) -> 
         yield from (one for stored in chunk if (one := Outgoing(stored, None, False)).is_undone)
 
 
-def _list(
+def _write_output(
     output: Path, outgoing: Iterator[Outgoing], options: ExportOptions, formatter: ProfileFormatter
 ) -> None:
-    """The table is for editing, so its captions are as the library has them."""
+    """Write a CSV table or a COCO file. The table is for editing, so no profile formats its captions."""
     with replacing(output) as file:
         if output.suffix.lower() == ".csv":
             table_exports.write_table(file, outgoing, options)

@@ -10,14 +10,14 @@ from cutline.ingest.formats.photos.photo_copies import Place, is_there
 
 
 class CopySelector:
-    """The library keeps each earlier upload of a photo, and those are no places of the user's."""
+    """Chooses among a photo's copies. It skips earlier uploads, which belong to the library."""
 
     def __init__(self, selection: Selection, uploads: Path) -> None:
         self._paths = [form for path in selection.paths for form in (path.resolve(), path.absolute())]
         self._batches, self._uploads = set(map(squash, selection.batches)), uploads
 
     def of(self, post: Post) -> list[Place]:
-        """Those that a path or a batch names, or else all. The ones that are there come first."""
+        """The copies that a selected path or batch names, or else all. Those that exist come first."""
         places = [post.files, *(one for one in post.copies if not _within(one, self._uploads))]
         tests: tuple[Callable[[Place], bool], ...] = (
             lambda one: any(_within(one, path) for path in self._paths),

@@ -1,4 +1,4 @@
-"""What a photo's sidecars have corrected or added. A copy goes without them, so it must hold all this."""
+"""The fields that a photo's sidecars correct or add. An exported copy has no sidecar, so it needs them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from cutline.ingest.formats.photos.tagset import ALT_TEXT, TagSet
 
 
 class Field(NamedTuple):
-    """`names` are the tags that may hold it, and `size` is IPTC's limit in bytes."""
+    """A metadata field. `names` are the tags that may hold it, and `size` is IPTC's limit in bytes."""
 
     xmp: str
     names: tuple[str, ...]
@@ -54,7 +54,7 @@ TAGS = tuple(one.xmp for one in _REPLACED)
 
 
 def sidecar_fields(files: Sequence[TagSet]) -> Iterator[tuple[Field, Sequence[str]]]:
-    """As in reading, a sidecar's fields win, and the keywords and people of all the files are kept."""
+    """Yield the sidecars' fields and values. As in reading, keywords and people are merged from all files."""
     sidecars = [tags for tags in files if tags.is_sidecar]
     for field in _REPLACED:
         if values := next(filter(None, (tags.foreign(*field.names) for tags in sidecars)), None):
@@ -68,7 +68,7 @@ def sidecar_fields(files: Sequence[TagSet]) -> Iterator[tuple[Field, Sequence[st
 
 
 def older_fields(picture: TagSet) -> Iterator[tuple[Field, Sequence[str]]]:
-    """Those that a picture has in IPTC or Exif, and that its XMP lacks in whole or in part."""
+    """Yield the fields that a picture has in IPTC or Exif, and that its XMP lacks in whole or in part."""
     for field in (*_REPLACED, *_JOINED):
         in_xmp = picture.within(field.xmp.partition(":")[0]).every(field.xmp.partition(":")[2])
         older = picture.every(*filter(None, (field.iptc, field.exif)))
@@ -79,7 +79,7 @@ def older_fields(picture: TagSet) -> Iterator[tuple[Field, Sequence[str]]]:
 
 
 def sidecar_tags(files: Sequence[TagSet]) -> dict[str, str]:
-    """The way up and the date, as whole tags. Sidecars come first. An empty value takes a tag out."""
+    """The tags for a sidecar's orientation and date. `files` has sidecars first. An empty value deletes."""
     pictures = [tags for tags in files if not tags.is_sidecar]
     found: dict[str, str] = {}
     if (turn := orientation_of(files)) != orientation_of(pictures[:1]) and len(pictures) == 1:
@@ -91,7 +91,7 @@ def sidecar_tags(files: Sequence[TagSet]) -> dict[str, str]:
 
 
 def _date_tags(taken: Taken) -> dict[str, str]:
-    """Exif can hold only a whole date and time, so the camera's stays unless the correction has both."""
+    """The tags for a corrected date. Exif needs both date and time, so without a time the camera's stays."""
     if taken.bound or taken.until or taken.period:
         return {"XMP-iptcExt:CircaDateCreated": str(taken)}
     day, _, time = str(taken).replace("-", ":").partition("T")

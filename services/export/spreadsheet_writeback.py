@@ -63,7 +63,7 @@ def write_back(
     filling: ColumnFiller,
     positions: bool = True,
 ) -> int:
-    """Returns how many rows have got a text. With no output, they are only counted."""
+    """Write the filled table to `output`, if there is one. Returns how many rows get a text."""
     if not table.is_file():
         raise CutlineError(f"{table} is no longer there, so it cannot be given back.")
     database = store.database
@@ -91,7 +91,7 @@ def write_back(
                 _write_workbook(table, sheets, added, cleaned, file)
             else:
                 # Excel needs the byte order mark, but an importer may take it for part of a heading.
-                text = _text(table, sheets[0], added[""], reading, cleaned)
+                text = _filled_text(table, sheets[0], added[""], reading, cleaned)
                 file.write_text(text, "utf-8" if filling.headings else "utf-8-sig", newline="")
         if not filling.headings:
             _note_issued(store, [one for rows in matched.values() for one in rows.values()], stamped)
@@ -103,7 +103,7 @@ def write_back(
 def _new_cells(
     sheet: Sheet, photos: Mapping[int, StoredPost], filling: ColumnFiller, stamped: Collection[str], say: Say
 ) -> dict[int, _Cells]:
-    """By the end of each row, the header's among them. A cell that has text gets none."""
+    """The cells to write, by each row's last line, the header included. A cell that has text gets none."""
     header, headings = (
         sheet.header,
         filling.headings or dict(zip(ADDED, _headings(sheet.header), strict=True)),
@@ -126,7 +126,7 @@ def _new_cells(
 
 
 def _note_issued(store: GraphStore, photos: Sequence[StoredPost], stamped: Collection[str]) -> None:
-    """When the table comes back, any other caption in it is somebody's edit."""
+    """Record a hash of each exported caption, so that any other counts as an edit when the table is read."""
     marks = {one.post.key: mark_of(_review_cells(one, stamped)[0]) for one in photos}
     with store.writing():
         for chunk in in_chunks(store.database, list(marks)):
@@ -158,10 +158,9 @@ def _review_cells(stored: StoredPost, stamped: Collection[str]) -> tuple[str, st
 
 
 def _matched(sheet: Sheet, photos: Mapping[str, StoredPost], reading: ReadOptions) -> dict[int, StoredPost]:
-    """The photos, by the end of their row.
+    """Match the sheet's rows to photos, and return the photos by their row's last line.
 
-    The library does not record which column gave the ids. It is the one under which most rows still say what
-    their photo's record does.
+    The library does not record which column gave the ids, so it takes the one under which most rows match.
     """
     words = cache(lambda at: squash(" ".join(sheet.rows[at].cells)))
 
@@ -192,17 +191,17 @@ def _fits(post: Post, row: str) -> bool:
 
 
 def _headings(header: SheetRow) -> tuple[str, ...]:
-    """A table that has been given back before keeps those columns too."""
+    """The headings of Cutline's three columns, numbered if an earlier export has added them already."""
     taken = set(map(squash, header.cells))
     endings = itertools.chain([""], (f" {number}" for number in itertools.count(2)))
     ending = next(one for one in endings if taken.isdisjoint(squash(name + one) for name in ADDED))
     return tuple(name + ending for name in ADDED)
 
 
-def _text(
+def _filled_text(
     table: Path, sheet: Sheet, added: Mapping[int, _Cells], reading: ReadOptions, cleaned: _Cleaner
 ) -> str:
-    """New cells go at the ends of the lines. Only a row that changes within is written anew."""
+    """The table's text with the new cells appended. Only a row whose own cells change is written anew."""
     lines, separator, read = text_table(table, reading, partial(table_posts.header_score, reading.columns))
     rows = {row.end for row in (sheet.header, *sheet.rows) if not row.fault}
     width, start = max([len(sheet.header.cells) - 1, *added[sheet.header.end]]) + 1, 0
@@ -222,7 +221,7 @@ def _text(
 
 
 def _as_read(cell: str, separator: str) -> str:
-    """The user's own cell gets no guard against formulas, which would spoil a longitude."""
+    """Quote the user's own cell for CSV, with no formula escaping, which would spoil a negative longitude."""
     csv.writer(text := io.StringIO(), delimiter=separator).writerow([cell])
     return text.getvalue().removesuffix("\r\n") if cell else ""
 

@@ -72,7 +72,7 @@ def write_table(file: Path, outgoing: Iterable[Outgoing], options: ExportOptions
 
 
 def write_coco(file: Path, captions: Iterable[tuple[StoredPost, str]], options: ExportOptions) -> None:
-    """COCO's ids are numbers, so ids become numbers where all of them can."""
+    """Write a COCO results file, with numeric ids if every id gives a distinct number."""
     rows = [(stored.post.id, _key(stored.post.key, options), text) for stored, text in captions]
     numbers = [int(found[1]) for identifier, _, _ in rows if (found := _COCO_ID.fullmatch(identifier))]
     choices: list[Sequence[int | str]] = [numbers, [row[0] for row in rows], [row[1] for row in rows]]
@@ -89,7 +89,7 @@ def write_graphml(file: Path, database: Database, keys: Sequence[str], options: 
 
 
 def graph_of(database: Database, keys: Sequence[str], options: ExportOptions) -> "networkx.DiGraph[str]":
-    """Co-occurrence is one edge for each pair, weighted by the selected posts that have it."""
+    """The graph of these posts. Each co-occurring pair has one edge, weighted by how many of them have it."""
     import networkx
 
     graph: networkx.DiGraph[str] = networkx.DiGraph()
@@ -127,5 +127,5 @@ def graph_of(database: Database, keys: Sequence[str], options: ExportOptions) ->
 
 
 def _key(key: str, options: ExportOptions) -> str:
-    """A key may hold a path, and a ref does not."""
+    """The post's key, or its ref if server paths are hidden, since a key may hold a path."""
     return key if options.server_paths else ref_of(key)

@@ -31,7 +31,7 @@ from cutline.services.export.region_tags import region_arguments
 _WRITERS = {"draft": "Cutline (draft)", "accepted": "Cutline", "edited": "Cutline (edited)"}
 IPTC_CAPTION = 2_000  # Bytes.
 # Other places in which programs repeat a caption.
-_ECHOES = (
+_COMMENT_TAGS = (
     "ExifIFD:UserComment",
     "IFD0:XPComment",
     "XMP-exif:UserComment",
@@ -44,7 +44,7 @@ ALSO_READ = (
     "IPTC:all",
     "XMP-photoshop:CaptionWriter",
     f"XMP-iptcCore:{ALT_TEXT}-*",
-    *_ECHOES,
+    *_COMMENT_TAGS,
     *sidecar_fields.TAGS,
 )
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -56,7 +56,7 @@ def writable(text: str) -> str:
 
 @dataclass
 class TagAssignments:
-    """`target` is the file's own tags, and `files` those of all the photo's files."""
+    """Builds ExifTool's arguments for one file. `target` has its tags, and `files` all the photo's files'."""
 
     target: TagSet
     files: Sequence[TagSet]
@@ -66,7 +66,7 @@ class TagAssignments:
     _sidecar: dict[str, Any] = field(default_factory=dict)  # For the record.
 
     def start_from(self, pictures: Sequence[TagSet], is_new: bool, has_faces: bool) -> list[str]:
-        """Programs read a sidecar in place of its photo's XMP, so a new one starts from the photo's metadata.
+        """Start a new sidecar from its photo's metadata, since programs read it instead of the photo's XMP.
 
         One that gains its first regions gets the photo's too. Returns the tags to copy, as arguments.
         """
@@ -93,7 +93,7 @@ class TagAssignments:
         return copied
 
     def carry(self, files: Sequence[TagSet]) -> None:
-        """What the sidecars among these files say goes into the target."""
+        """Copy the fields of the sidecars among these files into the target."""
         for one, values in sidecar_fields.sidecar_fields(files):
             self._values[_in_default_language(one.xmp)] = list(values)
             if one.iptc and self.with_iptc:
@@ -105,18 +105,18 @@ class TagAssignments:
     def put_alt_text(self, text: str | None, provenance: str, overwrite: bool) -> None:
         if text and (overwrite or not self._has(ALT_TEXT)):
             self._set(f"XMP-iptcCore:{ALT_TEXT}", text)
-            self._retell(f"XMP-iptcCore:{ALT_TEXT}", self.target.every(ALT_TEXT), text, True)
+            self._sync_languages(f"XMP-iptcCore:{ALT_TEXT}", self.target.every(ALT_TEXT), text, True)
             self._values["XMP-cutline:AltTextProvenance"] = [provenance]
 
     def without_caption(self) -> list[str]:
-        """For a file that gets only an alt text. Its record has no caption, unless it had one."""
+        """The arguments for a file that gets only an alt text. Its record keeps any earlier caption."""
         earlier = self.target.written or ExportRecord("accepted", ())
         self._record(replace(earlier, filled=earlier.filled | self._filled, **self._sidecar))
         return self._arguments()
 
     def human(self, text: str, values: Profile) -> list[str]:
-        """A person's caption, which nothing may mark as Cutline's."""
-        self._describe(text)
+        """The arguments to write a person's caption, without marking it as Cutline's."""
+        self._set_caption(text)
         self._fill(values)
         return self._arguments()
 
@@ -128,8 +128,8 @@ class TagAssignments:
         provenance: str,
         faces: Mapping[str, Box],
     ) -> list[str]:
-        """A region from an earlier export stays for as long as the caption has that person."""
-        texts = self._describe(caption.text, replaces=True)
+        """The arguments to write Cutline's caption. Earlier regions stay while it names their person."""
+        texts = self._set_caption(caption.text, replaces=True)
         self._fill(values)
         if not self._has_own_writer():
             self._values["XMP-photoshop:CaptionWriter"] = [_WRITERS[caption.state]]
@@ -158,8 +158,8 @@ class TagAssignments:
         return [*self._arguments(), *region_arguments(faces, dropped, self.target, self.files)]
 
     def withdrawn(self, original: str, written: ExportRecord) -> list[str]:
-        """The file as it was before Cutline's caption, but for the fields of a desk profile."""
-        self._describe(original)
+        """The arguments to restore the file's original caption. A desk profile's fields stay."""
+        self._set_caption(original)
         if not self._has_own_writer():
             self._iptc("Writer-Editor", "", 32)
             self._values["XMP-photoshop:CaptionWriter"] = []
@@ -170,18 +170,18 @@ class TagAssignments:
         }
         if not self.target.foreign(ALT_TEXT):
             self._values[f"XMP-iptcCore:{ALT_TEXT}-x-default"] = []
-            self._retell(f"XMP-iptcCore:{ALT_TEXT}", self.target.every(ALT_TEXT), "", False)
+            self._sync_languages(f"XMP-iptcCore:{ALT_TEXT}", self.target.every(ALT_TEXT), "", False)
         return [*self._arguments(), *region_arguments({}, written.regions, self.target, self.files)]
 
     def _record(self, record: ExportRecord) -> None:
         self._values["XMP-cutline:Record"] = [WRITTEN.dump_json(record, exclude_defaults=True).decode()]
 
-    def _describe(self, text: str, replaces: bool = False) -> tuple[str, ...]:
-        """Exif's description is kept in step only where there is one."""
+    def _set_caption(self, text: str, replaces: bool = False) -> tuple[str, ...]:
+        """Set the caption in each tag that holds it (Exif's only if present), and return its fingerprints."""
         self._values["XMP-dc:Description-x-default"] = [text]
         old = self.target.every(*DESCRIPTIONS)
-        self._retell("XMP-dc:Description", old, text, replaces)
-        for group, _, tag in (one.partition(":") for one in _ECHOES):
+        self._sync_languages("XMP-dc:Description", old, text, replaces)
+        for group, _, tag in (one.partition(":") for one in _COMMENT_TAGS):
             if set(map(fingerprint, self.target.within(group).every(tag))) & set(map(fingerprint, old)):
                 self._values[f"{group}:{tag}"] = [text]
         if (
@@ -200,8 +200,8 @@ class TagAssignments:
         cut = self._iptc("Caption-Abstract", text, IPTC_CAPTION)
         return tuple(dict.fromkeys(map(fingerprint, (text, cut or text))))
 
-    def _retell(self, tag: str, old: Sequence[str], text: str, replaces: bool) -> None:
-        """Programs repeat the default text under the user's language. A translation stays."""
+    def _sync_languages(self, tag: str, old: Sequence[str], text: str, replaces: bool) -> None:
+        """Update the language variants in which programs repeat the default text. Translations stay."""
         for language, said in self.target.translations(tag.partition(":")[2]).items():
             repeats, english = fingerprint(said) in map(fingerprint, old), language.partition("-")[0] == "en"
             if fingerprint(said) != fingerprint(text) and (repeats or (english and replaces)):
@@ -229,14 +229,14 @@ class TagAssignments:
         self._filled[tag.partition(":")[2]] = fingerprint(writable(value))
 
     def _iptc(self, tag: str, text: str, size: int) -> str | None:
-        """The text as it will stand."""
+        """Set an IPTC tag, and return the text as cut to `size` bytes, or None if the file gets no IPTC."""
         if not self.with_iptc:
             return None
         self._values[f"IPTC:{tag}"] = [cut := _cut(text, size)]
         return cut
 
     def _settle_encoding(self) -> bool:
-        """One record has one encoding. Returns whether its other texts are written again, in UTF-8.
+        """Choose the IPTC record's one encoding. Returns whether its other texts are rewritten in UTF-8.
 
         An unmarked record stays Latin only if it is that throughout, and the new texts fit in.
         """
@@ -278,7 +278,7 @@ def _in_default_language(tag: str) -> str:
 
 
 def gps_arguments(place: tuple[float | None, float | None], gps: Gps, is_corrected: bool) -> Iterator[str]:
-    """A position that `is_corrected` in a sidecar replaces the camera's."""
+    """ExifTool's arguments to keep, round or remove the position, or set one that a sidecar has corrected."""
     if gps != "keep":
         yield from ("-GPS:all=", "-XMP:*GPS*=", "-XMP-drone-dji:all=")
     elif is_corrected:

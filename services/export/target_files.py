@@ -27,7 +27,7 @@ class Target:
 
 
 class Targets:
-    """Each method raises ValueError with the cause where a post can have none."""
+    """Finds the files to write for a post. Its methods raise ValueError with the cause if there are none."""
 
     def __init__(self, options: ExportOptions, images: Iterable[str], uploads: Path) -> None:
         self._options, self._uploads = options, uploads
@@ -78,7 +78,7 @@ class Targets:
         return [Target(file, file if file.exists() else None) for file in files]
 
     def _copy(self, post: Post, frame: FileGroup, folder: Path) -> Target:
-        """Only the photo's own name is used, so no id or path in a data file can lead out of the folder."""
+        """The target for a copy. Only the photo's file name is used, to prevent path traversal."""
         photo = frame.files[0]
         if photo.suffix.lower() not in JPEG:
             raise ValueError("only a JPEG can be copied for the wire")
@@ -92,7 +92,7 @@ class Targets:
         return Target(folder / name, photo)
 
     def _embedded(self, frame: FileGroup) -> list[Path]:
-        """With the sidecars that there are, since those would hide the new caption."""
+        """The pictures to embed in, and their existing sidecars, which would hide the new caption."""
         pictures = [one for one in frame.pictures if not is_raw(one) or one.suffix.lower() == ".dng"]
         if not pictures:
             raise ValueError(
@@ -122,7 +122,7 @@ class Targets:
         return [one for one in frame.sidecars if name_key(one.stem) != shared]
 
     def _shares_stem(self, frame: FileGroup) -> bool:
-        """Whether x.xmp would be another photo's too, or is a film's."""
+        """Whether the sidecar x.xmp would also be another photo's, or is a video's."""
         photo = frame.pictures[0]
         frames, stems = self._frames(photo.parent)
         named = (

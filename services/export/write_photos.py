@@ -1,4 +1,4 @@
-"""Decides what goes into each sidecar, copy and original, and refuses what must not."""
+"""Decides what to write to each sidecar, copy and original, and refuses unsafe writes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ from cutline.services.export.target_files import REPLACED, Target, Targets
 
 @dataclass(frozen=True)
 class WriteResult:
-    """What became of a post in one of its places."""
+    """The result of writing a post to one of its locations."""
 
     key: str
     files: Sequence[Path] = ()
@@ -44,7 +44,7 @@ class PhotoWriter:
         seen: dict[Path, str | None] = {}
         printed: dict[Path, dict[str, Any]] = {}
         placed = []
-        for one, found in self._placed(batch, seen, printed):
+        for one, found in self._find_targets(batch, seen, printed):
             if isinstance(found, ValueError):
                 yield _failed(one, found)
             else:
@@ -55,15 +55,15 @@ class PhotoWriter:
                 planned.append((one, self._jobs(one, frame, targets, printed, seen)))
             except ValueError as cause:
                 yield _failed(one, cause)
-        yield from self._carried_out(planned)
+        yield from self._run_jobs(planned)
 
     def withdraw(self, batch: Sequence[Outgoing]) -> Iterator[WriteResult]:
-        """The files that still held each post's undone caption, or the cause why it stays in one."""
+        """Remove each post's undone caption from the files that still hold it, and yield the results."""
         versions: dict[Path, str | None] = {}
         printed: dict[Path, dict[str, Any]] = {}
         placed = [
             (one, target.file, versions[target.file])
-            for one, found in self._placed(batch, versions, printed)
+            for one, found in self._find_targets(batch, versions, printed)
             if not isinstance(found, ValueError)  # A file that cannot be written now was not written before.
             for target in found[1]
             if target.file in printed
@@ -81,9 +81,9 @@ class PhotoWriter:
                 )
                 job = FileJob(Target(file, file), seen, text, arguments, tags.first("ImageDataHash"))
                 planned.setdefault(one.post.key, (one, []))[1].append(job)
-        yield from self._carried_out(list(planned.values()))
+        yield from self._run_jobs(list(planned.values()))
 
-    def _placed(
+    def _find_targets(
         self, batch: Sequence[Outgoing], seen: dict[Path, str | None], printed: dict[Path, dict[str, Any]]
     ) -> list[tuple[Outgoing, tuple[FileGroup, list[Target]] | ValueError]]:
         """Each post's files and targets, whose versions and tags are added to `seen` and `printed`.
@@ -115,7 +115,7 @@ class PhotoWriter:
         read_tags(target.file for _, pair in found if isinstance(pair, tuple) for target in pair[1])
         return found
 
-    def _carried_out(self, planned: Sequence[tuple[Outgoing, list[FileJob]]]) -> Iterator[WriteResult]:
+    def _run_jobs(self, planned: Sequence[tuple[Outgoing, list[FileJob]]]) -> Iterator[WriteResult]:
         faults = (
             {} if self._options.dry_run else self._files.apply([job for _, jobs in planned for job in jobs])
         )
@@ -216,7 +216,7 @@ class PhotoWriter:
     def _check_identity(
         self, one: Outgoing, frame: FileGroup, targets: Sequence[Target], tags: Mapping[Path, TagSet]
     ) -> None:
-        """A caption must never land on another picture."""
+        """Raise ValueError if the caption would be written to another picture or another photo's file."""
         keys = {f"photo#{tags[file].first('ImageDataHash')}" for file in frame.pictures}
         if one.post.files and one.post.image and not keys <= {one.post.key, *one.post.twins}:
             raise ValueError(REPLACED)
@@ -231,7 +231,7 @@ class PhotoWriter:
                 raise ValueError(f"{target.file} exists and is another picture")
 
     def _replaced(self, one: Outgoing, text: str, files: Sequence[TagSet]) -> list[str]:
-        """The fingerprints of the human captions that the new one stands in front of, if it may."""
+        """The fingerprints of the human captions that the new one overrides. Raises if it may not."""
         post, options = one.post, self._options
         found = (
             self._files.forgotten.redacted(text, post) for text, _ in human_captions(files, file_names(post))

@@ -1,1 +1,1 @@
-"""Work out what forgetting a person would change."""
+"""Forget a person, or preview what that would change."""

@@ -1,4 +1,4 @@
-"""Finds a forgotten person in drafts. A draft can be made again, so one in doubt goes."""
+"""Finds a forgotten person in drafts. A doubtful draft is dropped too, since it can be made again."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -21,7 +21,10 @@ class DraftScanner:
         self._left = {one.finding.key for one in scan.occurrences if one.verdict != "goes"}
 
     def tells(self, fields: Mapping[str, Any], rests_on_person: bool = False) -> bool:
-        """A lone surname counts if the draft rests on a photo of the person, or if no photo keeps it."""
+        """Whether the fields mention the person.
+
+        A lone surname counts if the draft rests on a photo of the person, or if no photo keeps it.
+        """
         strings = list(_strings(fields))
         rests = rests_on_person or any(text in self._changed for refers, text in strings if refers)
         for text in {passage(text, False) for refers, text in strings if not refers}:
@@ -34,7 +37,7 @@ class DraftScanner:
         return False
 
     def without(self, key: str, draft: StoredDraft) -> StoredDraft | None:
-        """None if the draft tells of the person. A name that it only offers is struck off."""
+        """The draft without the person among its alternative names, or None if it mentions them elsewhere."""
         fields = draft.model_dump() | {"key": key}
         rests = any(text in self._changed for refers, text in _strings(fields) if refers)
         if self.tells(fields | {"rivals": ()}, rests):

@@ -14,7 +14,7 @@ from cutline.models.detection.cached_detectors import CachedDetectors
 from cutline.models.detection.detections import Face
 from cutline.services.library.workspace import Workspace
 
-_MAY_BE = 0.56  # Wider than any match, since here a doubt is a reason to delete.
+_MAX_DISTANCE = 0.56  # Wider than any match, since here a doubt is a reason to delete.
 
 
 def forget_face(workspace: Workspace, people: Collection[str], dry_run: bool) -> int:
@@ -64,7 +64,7 @@ def forget_face(workspace: Workspace, people: Collection[str], dry_run: bool) ->
 
 
 def forget_all_faces(folder: LibraryFolder) -> bool:
-    """Returns whether there was any face data."""
+    """Delete all face data, and return whether there was any."""
     file = folder.faces
     existed = file.exists()
     for one in (file, file.with_name(f"{file.name}-journal")):
@@ -73,4 +73,4 @@ def forget_all_faces(folder: LibraryFolder) -> bool:
 
 
 def _resembles(face: Face, own: Sequence[np.ndarray]) -> bool:
-    return bool(own) and np.linalg.norm(np.array(own) - face.vector, axis=1).min() < _MAY_BE
+    return bool(own) and np.linalg.norm(np.array(own) - face.vector, axis=1).min() < _MAX_DISTANCE

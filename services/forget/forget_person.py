@@ -47,7 +47,7 @@ _DROPPED = "it told of a person who has been forgotten, so it is being drafted a
 
 @dataclass(frozen=True)
 class ForgetChoices:
-    """What is to go besides the sure mentions: all the doubtful ones, some by id, and other names."""
+    """What to remove besides the sure mentions: all the doubtful ones, some by id, and other names."""
 
     doubtful: bool = False
     mentions: Sequence[str] = ()
@@ -65,7 +65,7 @@ def preview(workspace: Workspace, name: str, choices: ForgetChoices) -> ForgetRe
 
 
 def forget(workspace: Workspace, name: str, choices: ForgetChoices) -> ForgetReport:
-    """The decision is stored first, so that running it again finishes an interrupted run."""
+    """Remove a person from the library. The decision is stored first, so a rerun finishes an aborted run."""
     database = workspace.linked()
     dropped: list[str] = []
     with workspace.writing(stop_linker=True):
@@ -85,7 +85,7 @@ def forget(workspace: Workspace, name: str, choices: ForgetChoices) -> ForgetRep
             for one in read_rulings(database).values()
             if any(map(forgotten.is_spelling, (one.alias, one.stem, squash(one.merged or ""))))
         ]
-        replace_rulings(database, [one.alias for one in ruled], _of_namesakes(ruled, found))
+        replace_rulings(database, [one.alias for one in ruled], _namesake_rulings(ruled, found))
         decided = read_keyword_decisions(database).values()
         replace_keyword_decisions(database, [one.key for one in decided if forgotten.named_in(one.text)], {})
         forget_in_shoots(database, forgotten)
@@ -110,8 +110,8 @@ def _entities(database: Database, target: PersonToForget, choices: ForgetChoices
     return set(target.entities).union(*ids_by_alias(database, map(squash, choices.also)).values())
 
 
-def _of_namesakes(rulings: Sequence[Ruling], found: LibraryScan) -> Iterator[Ruling]:
-    """Two other people who have the name stay apart."""
+def _namesake_rulings(rulings: Sequence[Ruling], found: LibraryScan) -> Iterator[Ruling]:
+    """Yield the rulings that still separate two or more namesakes, without the forgotten person's photos."""
     gone = {one.post.key for one in found.occurrences if one.verdict == "goes"}
     for ruling in rulings:
         kept = {key: at for key, at in zip(ruling.photos, ruling.namesakes, strict=True) if key not in gone}
@@ -134,10 +134,7 @@ def _scanned(
 
 
 def _sweep(store: GraphStore, found: LibraryScan, dropped: list[str] | None) -> Counter[str]:
-    """Count what changes.
-
-    With `dropped`, the photos are written too, and it gets the keys of those to draft again.
-    """
+    """Count the changes. With a `dropped` list, also make them, and add the keys to draft again to it."""
     database, stage = store.database, "Counting what would go" if dropped is None else "Removing the name"
     forgotten, drafted = ForgottenNames([found.person]), DraftScanner(found)
     with_occurrences = {one.post.key for one in found.occurrences if one.verdict == "goes"}
@@ -186,7 +183,7 @@ def _changes(
     forgotten: ForgottenNames,
     drafted: DraftScanner,
 ) -> Row:
-    """A post's properties without the person. A draft that goes, or whose acceptance does, is made again."""
+    """A post's properties without the person. A dropped draft, or a dropped acceptance, is drafted again."""
     post, review = stored.post, _review(stored, forgotten, drafted)
     changes: Row = review_properties(review) if review != stored.review else {}
     if post.key not in drafts:
@@ -208,7 +205,7 @@ def _changes(
 
 
 def _review(stored: StoredPost, forgotten: ForgottenNames, drafted: DraftScanner) -> Review:
-    """Steps go together, since each undoes to the one before. Of the history, only that line goes."""
+    """A post's review without the person. Undo steps form a chain, so all go if one names them."""
     review, post = stored.review, stored.post
 
     def tells(caption: Decision | None) -> bool:

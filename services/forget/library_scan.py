@@ -1,4 +1,4 @@
-"""Read the whole library for one person, and settle what no single photo can."""
+"""Scan the whole library for one person, and decide the mentions that one photo alone cannot."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ class Occurrence:
 
     @property
     def id(self) -> str:
-        """The same from one run to the next, so that a user can pick it from a preview."""
+        """An id that is the same in every run, so that a user can pick the mention from a preview."""
         return digest(f"{self.post.key} {self.finding.form}")[:8]
 
     @property
@@ -40,7 +40,7 @@ class Occurrence:
 
 @dataclass(frozen=True)
 class LibraryScan:
-    """`person` is the decision to store. Another's name is doubtful where it may be the person's."""
+    """A scan's result. `person` is the decision to store. A like name is doubtful if it may be theirs."""
 
     person: ForgottenPerson
     occurrences: Sequence[Occurrence]
@@ -49,7 +49,7 @@ class LibraryScan:
 
 @dataclass(frozen=True)
 class _MatchingPost:
-    """`meant` has the entities that the linker has given to each spelling, by its key."""
+    """A post with something like the name. `meant` has the linker's entities for each spelling's key."""
 
     post: Post
     meant: dict[str, set[str]]
@@ -63,7 +63,7 @@ def scan_library(
     doubtful: bool,
     progress: Progress,
 ) -> LibraryScan:
-    """With `doubtful`, all that is in doubt goes. Otherwise only the `mentions` with these ids do."""
+    """Find and judge the person's mentions. Doubtful ones go if `doubtful`, or if listed in `mentions`."""
     added = [PersonName.parse(name) for name in also]
     person = _hashes(target, added)
     lookalikes = Lookalikes(_own_names(target, added))
@@ -80,7 +80,7 @@ def scan_library(
     picked = [
         one for one in _in_doubt(found) if one.finding.shape != "other" and (doubtful or one.id in mentions)
     ]
-    return scanner.with_occurrences(_taking(found.person, picked)) if picked else found
+    return scanner.with_occurrences(_with_taken(found.person, picked)) if picked else found
 
 
 def _own_names(target: PersonToForget, added: Sequence[PersonName]) -> list[PersonName]:
@@ -96,7 +96,7 @@ def _in_doubt(found: LibraryScan) -> list[Occurrence]:
     return [one for one in found.occurrences if one.verdict in ("open", "doubtful")]
 
 
-def _taking(person: ForgottenPerson, occurrences: Sequence[Occurrence]) -> ForgottenPerson:
+def _with_taken(person: ForgottenPerson, occurrences: Sequence[Occurrence]) -> ForgottenPerson:
     taken = {mark for one in occurrences for mark in marks(one.post, one.finding)}
     return replace(person, taken=sorted(taken.union(person.taken)))
 
@@ -104,7 +104,7 @@ def _taking(person: ForgottenPerson, occurrences: Sequence[Occurrence]) -> Forgo
 def _photos(
     database: Database, person: ForgottenPerson, lookalikes: Lookalikes, progress: Progress
 ) -> Iterator[_MatchingPost]:
-    """Those that have anything like the name."""
+    """Yield the posts that contain anything like the name."""
     finder = Finder(person)
     for chunk in all_posts(database, progress, "Looking for the name"):
         sources = [
@@ -122,7 +122,7 @@ def _photos(
 
 
 class _Scanner:
-    """`people` and `things` are the other entities of these photos."""
+    """Judges the mentions in the matching posts. `people` and `things` are those posts' other entities."""
 
     def __init__(
         self,
@@ -136,13 +136,15 @@ class _Scanner:
         self._photos = {one.post.key: one for one in photos}
 
     def scan(self, person: ForgottenPerson) -> LibraryScan:
-        for step in (self._with_middles, self._with_namesakes, self._with_habits, self._with_surnames):
+        for step in (self._with_middles, self._with_namesakes, self._with_context, self._with_surnames):
             person = step(person, self._occurrences(person))
         return self.with_occurrences(person)
 
     def with_occurrences(self, person: ForgottenPerson) -> LibraryScan:
         return LibraryScan(
-            person, [self._weighed(one, person) for one in self._occurrences(person)], self._lookalikes
+            person,
+            [self._with_final_verdict(one, person) for one in self._occurrences(person)],
+            self._lookalikes,
         )
 
     def _occurrences(self, person: ForgottenPerson) -> list[Occurrence]:
@@ -162,11 +164,11 @@ class _Scanner:
                 found.append(Occurrence(post, like, "stays" if stays else "doubtful"))
         return found
 
-    def _meant(self, one: Occurrence) -> set[str]:
+    def _linked_entities(self, one: Occurrence) -> set[str]:
         return self._photos[one.post.key].meant.get(one.finding.key, set())
 
     def _with_middles(self, person: ForgottenPerson, seen: Sequence[Occurrence]) -> ForgottenPerson:
-        """Where the library has both a George W. Bush and a George H. W. Bush, George Bush is neither."""
+        """Match no middle name if several occur: George Bush is neither George W. nor George H. W. Bush."""
         middles = {one.name.middle for one in seen if one.finding.shape == "full"} - {""}
         return replace(person, middles=[_NO_MIDDLE]) if len(middles) > 1 and not person.middles else person
 
@@ -187,21 +189,21 @@ class _Scanner:
             or (
                 own.entities
                 and one.name.key in keys
-                and self._meant(one) & (self._people | self._things)
-                and not self._meant(one) & own.entities
+                and self._linked_entities(one) & (self._people | self._things)
+                and not self._linked_entities(one) & own.entities
             )
         ]
         # A namesake who was spared before may be the one to go now.
         chosen = [
             one
             for one in full
-            if one not in spared and one.verdict != "goes" and self._meant(one) & own.entities
+            if one not in spared and one.verdict != "goes" and self._linked_entities(one) & own.entities
         ]
         marked = {mark for one in spared for mark in marks(one.post, one.finding)}
-        return replace(_taking(person, chosen), spared=sorted(marked.union(person.spared)))
+        return replace(_with_taken(person, chosen), spared=sorted(marked.union(person.spared)))
 
-    def _with_habits(self, person: ForgottenPerson, seen: Sequence[Occurrence]) -> ForgottenPerson:
-        """Note where and how the person is named, and beside whom. It cannot be seen afterwards."""
+    def _with_context(self, person: ForgottenPerson, seen: Sequence[Occurrence]) -> ForgottenPerson:
+        """Record the person's posts, titles, nicknames and namesakes, which cannot be found after removal."""
         own = [one for one in seen if one.finding.shape == "full" and one.verdict == "goes"]
         others = [one for one in seen if one.finding.shape == "other"]
         titles = {one.finding.title for one in own} | {f"{one[0]}." for one in self._lookalikes.givens if one}
@@ -236,7 +238,7 @@ class _Scanner:
         )
 
     def _with_surnames(self, person: ForgottenPerson, seen: Sequence[Occurrence]) -> ForgottenPerson:
-        """Take a lone surname that the linker gives to the person, or that nobody and nothing else bears."""
+        """Mark for removal each lone surname that is linked to the person, or that nothing else bears."""
         borne = any(
             (one.finding.shape == "other" and not self._lookalikes.is_misspelled(one.name))
             or (one.finding.shape == "full" and one.verdict != "goes")
@@ -252,16 +254,16 @@ class _Scanner:
                 return (one.verdict == "goes" and found.shape != "full") or (
                     initials and one.post.key in person.posts
                 )
-            if self._meant(one) & self._target.entities:
+            if self._linked_entities(one) & self._target.entities:
                 return True
             if borne or (not found.title and (lent or lexicon.is_common(key) or place_type(key))):
                 return False
             frequent = lexicon.is_surname(key) or lexicon.is_given_name(key) or lexicon.is_common(key)
             return not frequent or any(_are_close(one.post, other) for other in named)
 
-        return _taking(person, list(filter(goes, seen)))
+        return _with_taken(person, list(filter(goes, seen)))
 
-    def _weighed(self, one: Occurrence, person: ForgottenPerson) -> Occurrence:
+    def _with_final_verdict(self, one: Occurrence, person: ForgottenPerson) -> Occurrence:
         if one.finding.shape == "full" and one.verdict != "goes" and self._is_parted(one):
             return replace(one, verdict="stays")
         if one.finding.shape == "other" and self._may_be_own(one, person):
@@ -271,7 +273,7 @@ class _Scanner:
     def _is_parted(self, one: Occurrence) -> bool:
         """Whether an editor has made two people of the spelling. Without its middle name it may be either."""
         return one.name.key in {name.key for name in self._target.names} and bool(
-            self._meant(one) & self._people
+            self._linked_entities(one) & self._people
         )
 
     def _may_be_own(self, one: Occurrence, person: ForgottenPerson) -> bool:

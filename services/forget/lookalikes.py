@@ -1,4 +1,4 @@
-"""What only resembles a person's name. Hashes cannot show that, so it is found while the name is at hand."""
+"""Finds near matches of a person's name. Hashes cannot match them, so this runs while the name is known."""
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -26,7 +26,7 @@ class Lookalikes:
         self.givens = {one.given for one in self._names}
         self.initials = {one.initials for one in self._names if len(one.initials) > 2}
         self._surnames = {one.surname[-1] for one in self._names}
-        self._tails = {key for one in self._names for key in one.surnames}
+        self._surname_forms = {key for one in self._names for key in one.surnames}
         self._spellings = {key for one in self._names for key in one.spellings}
         self._is_near, self._is_within = cache(self._near), cache(self._within)
 
@@ -49,7 +49,7 @@ class Lookalikes:
         )
 
     def findings(self, passage: Passage) -> Iterator[Finding]:
-        """A full name with a misspelled surname has the shape `other`, and the rest have `word`."""
+        """Yield the near matches: shape `other` for a full name with a misspelled surname, else `word`."""
         after = 0
         for at, key in enumerate(passage.keys):
             found = self._from_given(passage, at) if key in self.givens and passage.is_capital(at) else None
@@ -89,7 +89,7 @@ class Lookalikes:
         return not listed or (first < at and any(len(one.surname) > 1 for one in self._names))
 
     def _near(self, key: str) -> bool:
-        return key not in self._tails | self._spellings and any(
+        return key not in self._surname_forms | self._spellings and any(
             len(own) >= _SHORTEST
             and own[0] == key[:1]
             and abs(len(own) - len(key)) < 2
@@ -99,13 +99,13 @@ class Lookalikes:
 
     def _within(self, key: str) -> bool:
         """Whether a run-together word holds the name: "#GoAdaVane" and "#DrVane", but not "#AdaVaneCup"."""
-        for own in self._spellings | self._tails:
+        for own in self._spellings | self._surname_forms:
             before, found, after = key.partition(own)
             titled = not after and (before in lexicon.TITLES or bool(before and lexicon.role_noun(before)))
             if (
                 found
                 and key not in self._spellings
-                and (titled or (own in self._spellings and own not in self._tails))
+                and (titled or (own in self._spellings and own not in self._surname_forms))
             ):
                 prefixed = before in (lexicon.SHIP_PREFIXES | lexicon.PLACE_PREFIXES) - lexicon.TITLES
                 headed = any(is_firm_head(after[at:]) for at in range(len(after) - 2))

@@ -14,7 +14,7 @@ _ASIDE = re.compile(r"""\([^()]*\)|["“][^"“”]*["”]|(?:\b(?:b|d|ca|fl)\. 
 
 @dataclass(frozen=True)
 class PersonName:
-    """Each part is a key. A name of one word has no `given`."""
+    """A person's name in parts, each a normalised key. A name of one word has no `given`."""
 
     given: str
     middles: tuple[str, ...]
@@ -23,7 +23,7 @@ class PersonName:
 
     @classmethod
     def parse(cls, text: str) -> "PersonName":
-        """From "Dr. Wernher von Braun", "Glenn, John H., Jr." or "Braun, Wernher von, 1912-1977"."""
+        """Parse "Dr. Wernher von Braun", "Glenn, John H., Jr." or "Braun, Wernher von, 1912-1977"."""
         parts = [re.findall(r"[^\s._]+", part) for part in _ASIDE.sub(" ", text).split(",")]
         parts = [keys for part in parts if (keys := list(filter(None, map(squash, part))))] or [[""]]
         suffix = next((key for part in parts for key in part[-1:] if key in lexicon.SUFFIXES), "")
@@ -50,7 +50,7 @@ class PersonName:
 
     @property
     def surnames(self) -> set[str]:
-        """With and without its particles, and with what may be the first of two surnames."""
+        """The surname's forms: with and without particles, and with what may be the first of two surnames."""
         parts = (*(one for one in self.middles[-1:] if len(one) > 1), *self.surname)
         return {"".join(parts[at:]) + end for at in range(len(parts)) for end in ("", self.suffix)}
 
@@ -70,13 +70,13 @@ def _is_title(key: str, words: int) -> bool:
 
 
 def full_names(names: Sequence[PersonName]) -> Sequence[PersonName]:
-    """Among the spellings of Peter van Hale, "Van Hale" is only his surname."""
+    """The full names among the spellings, or else the first. Beside Peter van Hale, "Van Hale" is not one."""
     tails = {"".join(one.surname) for one in names if one.given}
     return [one for one in names if one.given and one.key not in tails] or names[:1]
 
 
 def hashes_of(names: Sequence[PersonName], misspelled: Iterable[PersonName] = ()) -> ForgottenPerson:
-    """The first name is the one that the person goes by. A misspelled surname may be other people's own."""
+    """Hash a person's names, the usual one first. `misspelled` add no surname, as others may bear it."""
     full = full_names(names)
     surnames = {key for one in full for key in one.surnames}
     # The library may hold the surname or the given name alone as a spelling, and others may bear either.

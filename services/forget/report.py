@@ -17,7 +17,7 @@ class Wording:
 
 @dataclass(frozen=True)
 class DoubtfulMention:
-    """One way of writing in one photo. `sentence` has each sentence, keyword or field that holds it."""
+    """A doubtful spelling in one photo. `sentence` has each sentence, keyword or field that holds it."""
 
     id: str
     photo: str
@@ -37,7 +37,9 @@ class LikeName:
 
 @dataclass(frozen=True)
 class ForgetReport:
-    """`posts` were changed. `drafts` and `accepted` captions were dropped, and `trimmed` drafts changed.
+    """What forgetting a person has changed, or would change.
+
+    `posts` were changed. `drafts` and `accepted` captions were dropped, and `trimmed` drafts changed.
 
     `doubtful` counts what is left in doubt: the `mentions`, and the photos of the doubtful `names`.
     `removed` is how the person was written, and `things` are those that keep the name in their own.
@@ -101,7 +103,7 @@ def like_names(occurrences: Iterable[Occurrence]) -> tuple[LikeName, ...]:
 
 
 def _grouped(occurrences: Iterable[Occurrence], key: Callable[[Occurrence], str]) -> list[list[Occurrence]]:
-    """Each group begins with one from a sentence, if it has any."""
+    """Group the occurrences by key. In each group, capitals come last, and sentences before keywords."""
     groups: dict[str, list[Occurrence]] = {}
     for one in occurrences:
         groups.setdefault(key(one), []).append(one)
@@ -132,7 +134,7 @@ def _sentence(one: Occurrence) -> str:
 
 
 def changes(report: ForgetReport) -> str:
-    """As in "3 photos, 1 roster row and 2 drafts"."""
+    """A summary of the changes, such as "3 photos, 1 roster row and 2 drafts"."""
     rarer = {"accepted caption": report.accepted, "roster row": report.members}
     counts = {"photo": report.posts} | {noun: number for noun, number in rarer.items() if number}
     counts["draft"] = report.drafts + report.trimmed

@@ -1,4 +1,4 @@
-"""Whom a user means to forget."""
+"""Work out which person a user means to forget."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _BEARERS = 50
 
 @dataclass(frozen=True)
 class PersonToForget:
-    """`entities` are those known to be the person. `earlier` is what an earlier run has stored."""
+    """The person to forget, with their known `entities` and what `earlier` runs have stored."""
 
     name: str
     names: Sequence[PersonName]
@@ -41,7 +41,7 @@ def stored_as(database: Database, name: str) -> list[ForgottenPerson]:
 
 
 def find_target(database: Database, name: str) -> PersonToForget:
-    """`name` may be an entity's id."""
+    """Find the one person whom a name or an entity's id means, or raise an error that says why not."""
     name = name.strip()
     chosen = read_entities(database, [name]).get(name)
     name = chosen.name if chosen else name
@@ -76,7 +76,7 @@ def find_target(database: Database, name: str) -> PersonToForget:
 
 
 def _is_surname(database: Database, name: str, parsed: PersonName) -> bool:
-    """ "Van Hale" may be a full name, but not where the library has a Peter van Hale."""
+    """Whether a name such as "Van Hale" is only a surname, as where the library has a Peter van Hale."""
     if parsed.given not in lexicon.PARTICLES:
         return False
     found = search_entities(database, parsed.key, "Person", 0, _BEARERS)
@@ -85,5 +85,5 @@ def _is_surname(database: Database, name: str, parsed: PersonName) -> bool:
 
 
 def _is_known(person: Entity) -> bool:
-    """An id with a question mark is that of a surname which nothing explains."""
+    """Whether the entity is an identified person, and not an unresolved surname (an id that ends in "?")."""
     return not person.id.endswith("?")
