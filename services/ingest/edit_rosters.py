@@ -69,9 +69,9 @@ def roster_with(database: Database, key: str) -> ListedRoster:
 def add_roster(
     store: GraphStore, sent: SentFile, team: str | None, reach: RosterScope, reading: ReadOptions
 ) -> tuple[str, list[Problem]]:
-    """It replaces one with the same name and reach. Returns its key, and the rows that were left out."""
+    """Store a roster, replacing any of the same name and scope. Returns its key and the rows left out."""
     roster, problems = sent_roster(sent, team, reading)
-    roster = _reaching(store.database, roster, reach)
+    roster = _scoped(store.database, roster, reach)
     with store.writing(stop_linker=True) as database:
         replace_rosters(database, (), [roster])
     store.linked()
@@ -97,7 +97,7 @@ def sent_roster(sent: SentFile, team: str | None, reading: ReadOptions) -> tuple
 def change_roster(
     store: GraphStore, key: str, reach: RosterScope, places: slice, rows: Sequence[Mapping[str, str]]
 ) -> str:
-    """The rows take the place of these members. A row with no name is dropped. Returns the new key."""
+    """Replace the members at `places` with the rows that have a name, and return the roster's new key."""
     listed = roster_with(store.database, key)
     members = list(listed.members)
     # A row that has not been changed keeps what the form does not show.
@@ -114,7 +114,7 @@ def change_roster(
         tuple(one for one in some if one not in others) for some, others in ((kept, filed), (filed, kept))
     )
     roster = replace(roster, members=tuple(kept), added=added, removed=removed)
-    return _replace(store, key, roster if reach == listed.reach else _reaching(store.database, roster, reach))
+    return _replace(store, key, roster if reach == listed.reach else _scoped(store.database, roster, reach))
 
 
 def remove_roster(store: GraphStore, key: str) -> None:
@@ -131,7 +131,7 @@ def _member(number: int, row: Mapping[str, str]) -> Member:
         raise CutlineError(f"Row {number}: {cause}.") from None
 
 
-def _reaching(database: Database, roster: Roster, reach: RosterScope) -> Roster:
+def _scoped(database: Database, roster: Roster, reach: RosterScope) -> Roster:
     span = arguments.span(reach.since, reach.until)
     return replace(
         roster,
@@ -142,7 +142,7 @@ def _reaching(database: Database, roster: Roster, reach: RosterScope) -> Roster:
 
 
 def _replace(store: GraphStore, key: str, roster: Roster | None) -> str:
-    """Once an uploaded roster is deleted or moved to another shoot, its file is left out of its own."""
+    """Replace or delete a roster. If an uploaded one leaves its shoot, mark its file as not to be read."""
     with store.folder.lock("upload"), store.writing(stop_linker=True) as database:
         if not (earlier := (stored := keyed_rosters(database)).get(key)):
             raise Conflict("Somebody has just changed this roster, so nothing was saved.")

@@ -29,11 +29,11 @@ from cutline.services.shoots.pending_uploads import SentFile, received
 from cutline.services.shoots.shoot_options import folders_of, options_of
 
 _WORDING = ("include", "exclude", "style")
-_KEPT = ("include", "style", "vision", "date_order", "century")  # By the shoot that an upload makes.
+_KEPT = ("include", "style", "vision", "date_order", "century")  # Saved in an upload's new shoot.
 
 
 class WordingRequest(Request):
-    """With the limits that hold for what comes over the network."""
+    """A caption request with the size limits that apply to input from the network."""
 
     include: Texts = Field([])
     exclude: Texts = Field([])
@@ -68,7 +68,7 @@ class TrainingRequest(BaseModel):
 
 
 def request_upload(workspace: Workspace, files: Sequence[SentFile], request: UploadRequest) -> int:
-    """The job reads these files alone, and their facts hold for no other photo of the shoot."""
+    """Add files to a shoot and submit a job to read them. The request's facts apply to these files only."""
     given = _options(workspace.folder, request, "caption")
     with (
         received(workspace, files) as arrival,
@@ -116,7 +116,7 @@ def request_training(database: Database, folder: LibraryFolder, request: Trainin
 
 
 def methods(folder: LibraryFolder) -> list[str]:
-    """Those that the library has the models for."""
+    """The captioning methods on offer: `auto`, and those that the library has trained models for."""
     runs = Runs(folder.path)
     return ["auto", *["paper"] * bool(runs.latest("template")), *["masked"] * bool(runs.latest("masked"))]
 

@@ -45,7 +45,7 @@ class Scope:
 
 @dataclass(frozen=True)
 class KnowledgeReport:
-    """The people in the rosters just read, the resources that the library now has, and what was left out."""
+    """Counts of the roster members just read and of the library's resources, and what was left out."""
 
     members: int
     resources: int
@@ -121,7 +121,7 @@ def without_forgotten(roster: Roster, forgotten: ForgottenNames) -> Roster:
 
 
 def drop_resources(database: Database, forgotten: ForgottenNames) -> None:
-    """A ship or an airport may have a person's name as a label, and a namesake may have its short form."""
+    """Delete forgotten people from the knowledge base, but not a ship, airport or namesake so labelled."""
     for labels in all_labels(database) if forgotten.people else ():
         if keys := list(filter(forgotten.is_spelling, labels)):
             taxonomy = Taxonomy(class_parents(database))

@@ -37,7 +37,7 @@ def check_slots(store: GraphStore, to_ingest: IngestRun) -> None:
 def read_posts(
     workspace: Workspace, to_ingest: IngestRun, report: Report, corrections: list[Entry], say: Say
 ) -> Iterator[Post]:
-    """The paths are checked at once. Rows that correct a caption are added to `corrections`."""
+    """Check the paths now, and read their posts lazily. Caption corrections go to `corrections`."""
     check_paths(to_ingest.paths, to_ingest.reading)
     check_slots(workspace, to_ingest)
     url = workspace.settings.flickr_url
@@ -76,7 +76,7 @@ def _read(workspace: Workspace, to_ingest: IngestRun, searched: Iterator[Found],
     progress(_STAGE, 0, total)
 
     def tags_of(files: Sequence[Path]) -> list[dict[str, Any]]:
-        """A folder's posts come only once all its photos have been read."""
+        """Read tags and report progress, since a folder yields no post until all of it is read."""
         nonlocal looked
         progress(_STAGE, min(looked, total), total)
         looked += len(files)

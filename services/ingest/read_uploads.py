@@ -1,4 +1,4 @@
-"""Read a shoot's uploads, and set them against what the library has already."""
+"""Read a shoot's uploads, and compare them with what the library has already."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -33,7 +33,7 @@ def row_keys_of(database: Database, to_ingest: IngestRun) -> RowKeys:
 
 
 def reader_of(to_ingest: IngestRun, paths: Sequence[Path], row_keys: RowKeys) -> UploadReader:
-    """With no shoot, somebody has given paths among the uploads."""
+    """A reader for uploaded files. With no shoot, the paths were given directly and count as new."""
     folders = list(
         dict.fromkeys(path.resolve() if path.is_dir() else path.resolve().parent for path in paths)
     )
@@ -66,7 +66,7 @@ def read_uploads(
 
 
 def unless_elsewhere(database: Database, found: Iterable[Found]) -> Iterator[Found]:
-    """A photo is in one shoot only. It stays in its first, so that deleting the second takes nothing away."""
+    """Turn photos that another shoot has into problems, so that deleting this one cannot remove them."""
     stream, names = iter(found), {one.collection: one.name for one in all_records(database)}
     while chunk := list(islice(stream, CHUNK)):
         posts = [one.content if isinstance(one, Entry) else None for one in chunk]

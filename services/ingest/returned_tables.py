@@ -15,10 +15,10 @@ from cutline.ingest.formats.tables.row_keys import are_alike
 
 
 def with_corrections(database: Database, found: Iterable[Found], anywhere: bool, say: Say) -> Iterator[Found]:
-    """Each row that has such a caption is followed by a correction of its post.
+    """Yield what was found, with a correction after each row that has a caption column from Cutline.
 
-    A table comes back under another name, and so as another collection. With `anywhere`, its rows are looked
-    for among all the posts that have been given out. Those are not read a second time.
+    A table comes back under another name, and so as another collection. With `anywhere`, its rows are matched
+    against all the exported posts. If any match, the table's rows are not read as posts again.
     """
     for file, group in groupby(found, lambda one: one.file):
         for first in group:
@@ -44,7 +44,7 @@ def with_corrections(database: Database, found: Iterable[Found], anywhere: bool,
 
 
 def _originals(database: Database, rows: Sequence[Found]) -> dict[str, list[str]]:
-    """The posts of other collections that each row may stand for. Empty if its own have been given out."""
+    """The exported posts that each row may match, by key. Empty if any row's own post was exported."""
     posts = [one.content for one in rows if isinstance(one, Entry) and isinstance(one.content, Post)]
     keys = keys_by_id(database, {post.id for post in posts})
     issued = {

@@ -25,13 +25,16 @@ def packed(problem: Problem) -> str:
     return json.dumps(astuple(problem))
 
 
-def _note(library: LibraryFolder, worker: str) -> Path:
+def _crash_marker(library: LibraryFolder, worker: str) -> Path:
     return library.path / "run" / f"{worker}.opening"
 
 
 def picture_guard(library: LibraryFolder, chunk: RunningChunk) -> Guard:
-    """Notes which picture is being decoded: one that crashes would take down all that it is context to."""
-    note, crashes = _note(library, chunk.worker), Counter(chunk.suspects)
+    """A guard that records which picture is being decoded, and refuses one that keeps crashing workers.
+
+    Otherwise that picture would fail every photo that has it as context.
+    """
+    note, crashes = _crash_marker(library, chunk.worker), Counter(chunk.suspects)
 
     @contextmanager
     def guard(path: str) -> Iterator[None]:
@@ -47,19 +50,19 @@ def picture_guard(library: LibraryFolder, chunk: RunningChunk) -> Guard:
 
 
 def requeue_chunks(database: Database, folder: LibraryFolder, worker: str | None, cause: str | None) -> None:
-    """Free the chunks of a worker, or of all that have gone silent. With no cause, they are not to blame."""
+    """Requeue the chunks of a worker, or of all dead workers. With a `cause`, it counts as a failure."""
     for chunk in orphans(database, worker):
         if cause:
             record_failure(database, folder, chunk, cause)
         else:
             report(database, chunk, state="waiting")
-            _note(folder, chunk.worker).unlink(missing_ok=True)
+            _crash_marker(folder, chunk.worker).unlink(missing_ok=True)
 
 
 def record_failure(database: Database, folder: LibraryFolder, chunk: RunningChunk, cause: str) -> None:
-    """A chunk's second fault splits it into single posts, and a third fails it."""
+    """Retry a failed chunk. Its second failure splits it into single posts, and its third is final."""
     faults, items = chunk.faults + 1, chunk.items or []
-    note = _note(folder, chunk.worker)
+    note = _crash_marker(folder, chunk.worker)
     if note.exists() and (picture := note.read_text("ascii")):
         report(database, chunk, suspects=[json.loads(picture)], state="waiting")
         note.unlink(missing_ok=True)

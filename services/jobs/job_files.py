@@ -21,7 +21,7 @@ TASKS = ("correct", "preview", "forget", "export", "describe")  # The kinds of j
 
 @dataclass(frozen=True)
 class SpreadsheetEdit:
-    """A row of Cutline's own spreadsheet, and where it stood."""
+    """An edited row of a spreadsheet, with its file and its place there."""
 
     file: str
     place: str | None
@@ -81,7 +81,7 @@ class JobFiles:
 def forget_in_jobs(
     library: LibraryFolder, forgotten: ForgottenNames, tells: Callable[[Mapping[str, Any]], bool]
 ) -> None:
-    """Posts lose the names. Drafts and edits are dropped where `tells` holds for their fields."""
+    """Remove forgotten names from jobs' posts, and drop the drafts and edits that `tells` matches."""
     for folder in (library.path / "jobs").glob("[0-9]*"):
         files = JobFiles(library, int(folder.name))
         for name in files.posts.names():
@@ -93,7 +93,7 @@ def forget_in_jobs(
 
 
 def drop_from_jobs(library: LibraryFolder, keys: Container[str]) -> None:
-    """The drafts of these posts are no longer among any job's results."""
+    """Remove these posts' drafts from every job's results."""
     for folder in (library.path / "jobs").glob("[0-9]*"):
         captions = JobFiles(library, int(folder.name)).captions
         for name in captions.names():

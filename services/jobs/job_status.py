@@ -19,12 +19,12 @@ from cutline.services.library.graph_store import GraphStore
 ACTIVE = ("queued", "running")
 _COUNTED = {"caption": "Captioning", "load": "Reading photos"}
 _POLL_SECONDS = 0.5
-_PATIENCE_SECONDS = 120
+_OUTAGE_SECONDS = 120
 
 
 @dataclass(frozen=True)
 class Job:
-    """`state` is queued, running, done, failed or cancelled.
+    """The status of a job. `state` is queued, running, done, failed or cancelled.
 
     `failed` counts the items that were left out, and `error` is what stopped a job that has failed.
     `unserved` names the queues where it has work that no worker is there to take. `shoot` is the id of
@@ -71,7 +71,7 @@ def messages_of(store: GraphStore, number: int) -> list[str]:
 
 
 def captions_of(store: GraphStore, number: int) -> Iterator[Caption]:
-    """Those that are finished, in the order of a plain run."""
+    """The captions that a job has finished, in the order that a run without workers gives."""
     if (job := one_job(store, number)).kind != "caption":
         raise NotFound(f"Job {number} has no captions: its kind is {job.kind}.")
     captions = JobFiles(store.folder, number).captions
@@ -90,7 +90,7 @@ def follow(store: GraphStore, number: int, seconds: float | None, say: Say) -> J
             news = [*job_notes(store.database, number, "messages"), *filter(None, [waiting_note(job)])]
         except Unreachable:
             store.close()
-            if time.monotonic() - answered > _PATIENCE_SECONDS if answered else again:
+            if time.monotonic() - answered > _OUTAGE_SECONDS if answered else again:
                 raise
             again = True
         else:
@@ -146,7 +146,7 @@ def _job(job: JobRecord, served: set[str]) -> Job:
 
 
 def _progress(chunks: Sequence[ChunkTotals]) -> tuple[str | None, int, int | None]:
-    """That of a step which runs alone, or else the posts of the last step that is shared out."""
+    """Stage, done and total: of a running one-chunk step, or else the posts of the last parallel step."""
     running: dict[str, ChunkTotals] = {
         one.step: one for one in chunks if one.state == "running" and one.stage
     }

@@ -27,7 +27,7 @@ _MESSAGES = 200
 
 
 class _Dropped(BaseException):
-    """The job has been cancelled, or the chunk given to another worker."""
+    """Raised when the job has been cancelled, or the chunk given to another worker."""
 
 
 class Runner:
@@ -38,7 +38,7 @@ class Runner:
         self._due = 0.0
 
     def take(self, key: str) -> None:
-        """A chunk that is not waiting is passed over, so a message may come any number of times."""
+        """Claim and run a chunk. One that is not waiting is skipped, so a repeated message is safe."""
         outages = 0
         while chunk := self._with_retries(partial(self._claim, key)):
             try:

@@ -1,4 +1,4 @@
-"""What each kind of chunk does: a step of the pipeline, or a training. All can run twice."""
+"""What each kind of chunk does: a step of the pipeline, or a training. Each is safe to run twice."""
 
 import math
 from collections import deque
@@ -32,22 +32,22 @@ from cutline.services.select_posts import wanted_keys
 from cutline.services.train.training_options import EmbeddingOptions, MaskedOptions, TemplateOptions
 
 _LATE = "late"
-_SHARES = 8  # A small job is cut this many ways, so that several workers have a part.
-_FEWEST = 4
-_MOST = {True: 32, False: 200}  # Photos in a chunk, with vision and without.
+_TARGET_CHUNKS = 8  # A small job is cut this many ways, so that several workers have a part.
+_MIN_PHOTOS = 4
+_MAX_PHOTOS = {True: 32, False: 200}  # Photos in a chunk, with vision and without.
 
 
 class ChunkSteps:
     def __init__(self, workspace: Workspace, running: RunningChunk, report: Report, say: Say) -> None:
-        self._order = JobSpec.model_validate_json(running.order)
-        self.workspace = workspace.with_settings(self._order.settings)
+        self._spec = JobSpec.model_validate_json(running.order)
+        self.workspace = workspace.with_settings(self._spec.settings)
         self.running, self.report, self.say = running, report, say
 
     def run(self) -> None:
         getattr(self, f"_{self.running.step}")()
 
     def _read(self) -> None:
-        """Workers load what has been read while the reading goes on."""
+        """Read the files, and queue each chunk of posts at once, so that loading overlaps reading."""
         edits: list[Entry] = []
         late: list[Post] = []
         posts = _first_of_each(
@@ -77,12 +77,12 @@ class ChunkSteps:
         )
 
     def _link(self) -> None:
-        reads = self._order.paths or self._order.shoot or self.running.kind == "ingest"
+        reads = self._spec.paths or self._spec.shoot or self.running.kind == "ingest"
         keys = self._settle() if reads else None
         self.workspace.linked()
         if self.running.kind == "caption":
             order = self._drafting
-            self._cut(wanted_keys(self.workspace.database, keys, order.only, self.report, order.selection))
+            self._split(wanted_keys(self.workspace.database, keys, order.only, self.report, order.selection))
 
     def _settle(self) -> list[str]:
         files, chunks, has_read = self._files, self._chunks("load"), _LATE in self._files.posts
@@ -101,7 +101,7 @@ class ChunkSteps:
                 files.posts.remove(name)
         return done.keys
 
-    def _cut(self, keys: Sequence[str]) -> None:
+    def _split(self, keys: Sequence[str]) -> None:
         request = self._drafting.request
         announce_drafting(self.workspace.database, self.workspace.folder, keys, request.vision, self.say)
         if keys and request.method != "paper":  # Once, and not by every worker.
@@ -113,13 +113,13 @@ class ChunkSteps:
             )
         earlier = self._chunks("caption")
         taken = {key for chunk in earlier for key in chunk.items}
-        size = min(max(math.ceil(len(keys) / _SHARES), _FEWEST), _MOST[request.vision])
+        size = min(max(math.ceil(len(keys) / _TARGET_CHUNKS), _MIN_PHOTOS), _MAX_PHOTOS[request.vision])
         left = (key for key in keys if key not in taken)
         parts = enumerate(iter(lambda: list(islice(left, size)), []), len(earlier))
         chunks = (NewChunk("caption", part, rank, "held") for rank, part in parts)
         while some := list(islice(chunks, CHUNK)):
             self._add(*some)
-        if self._order.output or self.workspace.settings.has_writer:
+        if self._spec.output or self.workspace.settings.has_writer:
             self._add(NewChunk("write", state="held"))
 
     def _caption(self) -> None:
@@ -128,14 +128,14 @@ class ChunkSteps:
 
     def _write(self) -> None:
         rows = counting_tokens(captions_of(self.workspace, self.running.job), self.say)
-        if output := self._order.output:
-            self.say(f"Drafted: {write_captions(output, rows, self._order.overwrite)}. Written to {output}.")
+        if output := self._spec.output:
+            self.say(f"Drafted: {write_captions(output, rows, self._spec.overwrite)}. Written to {output}.")
         else:
             deque(rows, maxlen=0)
 
     def _train(self) -> None:
-        """A run gets its name before it starts, so that a second try resumes it, or finds it finished."""
-        kind, options, workspace = self.running.kind.split()[1], self._order.options, self.workspace
+        """Train a model. A run is named beforehand, so that a retry resumes it or finds it finished."""
+        kind, options, workspace = self.running.kind.split()[1], self._spec.options, self.workspace
         if kind == "embeddings":
             from cutline.services.train.train_embeddings import train_embeddings
 
@@ -147,7 +147,7 @@ class ChunkSteps:
         options = {"name": f"{kind}-job{self.running.job}"} | options
         run, file = (
             Run.at(Runs(workspace.folder.path).named(options["name"])),
-            next(iter(self._order.paths), None),
+            next(iter(self._spec.paths), None),
         )
         if run and (run.finished or 0) > self.running.started:
             self.say(f"Trained {run.name}.")
@@ -164,15 +164,15 @@ class ChunkSteps:
 
     @cached_property
     def _drafting(self) -> CaptionRun:
-        options = self._order.options
-        found = caption_run(self.workspace.folder.path, self._order.paths, self.say, **options)
+        options = self._spec.options
+        found = caption_run(self.workspace.folder.path, self._spec.paths, self.say, **options)
         # A model that has been trained since the job was submitted is not part of it.
         untrained = found.request.model_copy(update={"model": None})
         return found if options.get("model") else replace(found, request=untrained)
 
     @cached_property
     def _to_ingest(self) -> IngestRun:
-        order = self._order
+        order = self._spec
         drafted = self._drafting.to_ingest if self.running.kind == "caption" or order.shoot else None
         to_ingest = drafted or ingest_run(order.paths, self.say, **({} if order.shoot else order.options))
         return replace(to_ingest, shoot=order.shoot, whole=order.whole)
@@ -185,7 +185,7 @@ class ChunkSteps:
 
 
 def _first_of_each(posts: Iterator[Post], late: list[Post]) -> Iterator[Post]:
-    """Chunks load in any order, so a second record of one photo goes to `late`, to be loaded after them."""
+    """Yield each photo's first record. Repeats go to `late`, since chunks load in any order."""
     seen: set[str] = set()
     for post in posts:
         keys = (post.key, *post.twins, *post.replaces)

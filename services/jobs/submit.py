@@ -44,19 +44,19 @@ TRAINERS: dict[str, type[EmbeddingOptions | NetworkOptions]] = {
 
 
 class JobSpec(BaseModel):
-    """`options` are the keywords of the `Library` method, and `settings` those that decide the wording."""
+    """A job's stored input. `options` are the `Library` method's keywords, and `settings` the wording's."""
 
     paths: list[Path] = []
     options: dict[str, Any] = {}
     settings: dict[str, Any] = {}
     output: Path | None = None
     overwrite: bool = False
-    shoot: ShootRecord | None = None  # As `Intake` has these two.
+    shoot: ShootRecord | None = None  # As `IngestRun` has these two.
     whole: bool = False
 
 
 def submit_ingest(store: GraphStore, paths: Sequence[PathLike], options: Mapping[str, Any], say: Say) -> int:
-    order = JobSpec(paths=_full(paths), options=_plain(options))
+    order = JobSpec(paths=_absolute(paths), options=_as_json(options))
     to_ingest = ingest_run(order.paths, say, **order.options)
     if not (to_ingest.paths or to_ingest.search):
         raise CutlineError("An ingest needs a path or a search of Flickr.")
@@ -73,9 +73,9 @@ def submit_caption(
     say: Say,
     overwrite: bool = False,
 ) -> int:
-    order = _caption_order(workspace, paths, options, say)
+    order = _caption_spec(workspace, paths, options, say)
     if output:
-        order.output, order.overwrite = _full([output])[0], overwrite
+        order.output, order.overwrite = _absolute([output])[0], overwrite
         check_output(order.output, order.paths, overwrite=overwrite, is_spare=holds_only_drafts)
     return _submit(workspace.database, workspace.folder, "caption", order, "read" if paths else "link")
 
@@ -88,7 +88,7 @@ def submit_shoot(
     whole: bool,
     draft: bool = True,
 ) -> int:
-    order = _caption_order(workspace, folders, options, unsaid)
+    order = _caption_spec(workspace, folders, options, unsaid)
     order.shoot, order.whole = shoot, whole
     return _submit(
         workspace.database,
@@ -99,12 +99,12 @@ def submit_shoot(
     )
 
 
-def _caption_order(
+def _caption_spec(
     workspace: Workspace, paths: Sequence[PathLike], options: Mapping[str, Any], say: Say
 ) -> JobSpec:
     order = JobSpec(
-        paths=_full(paths),
-        options=_plain(options),
+        paths=_absolute(paths),
+        options=_as_json(options),
         settings=workspace.settings.model_dump(include=WORDING_SETTINGS),
     )
     drafting = caption_run(workspace.folder.path, order.paths, say, **order.options)
@@ -125,7 +125,7 @@ def submit_training(
     stored = chosen.model_dump(mode="json", exclude_unset=True)
     if isinstance(chosen, NetworkOptions):
         check_name(folder, chosen)
-        if chosen.encoder and (weights := _full([chosen.encoder])[0]).is_file():
+        if chosen.encoder and (weights := _absolute([chosen.encoder])[0]).is_file():
             stored["encoder"] = str(weights)
     if start := stored.get("start_from"):
         stored["start_from"] = str(Runs(folder.path).model_file(start, "template").absolute())
@@ -133,7 +133,7 @@ def submit_training(
         database,
         folder,
         f"train {kind}",
-        JobSpec(paths=_full([file] if file else []), options=stored),
+        JobSpec(paths=_absolute([file] if file else []), options=stored),
         "train",
     )
 
@@ -149,11 +149,11 @@ def _submit(database: Database, folder: LibraryFolder, kind: str, order: JobSpec
     )
 
 
-def _full(paths: Sequence[PathLike]) -> list[Path]:
+def _absolute(paths: Sequence[PathLike]) -> list[Path]:
     return [path.absolute() for path in arguments.as_paths(paths)]
 
 
-def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
+def _as_json(options: Mapping[str, Any]) -> dict[str, Any]:
     def simpler(value: Any) -> object:
         if isinstance(value, date):
             return value.isoformat()

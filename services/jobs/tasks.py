@@ -48,7 +48,7 @@ class DescribeTask(BaseModel):
 
 
 class TaskResult(BaseModel):
-    """The entity that a correction has left, the report of a forgetting, or a file to download."""
+    """A task's result: the corrected entity, the report on forgetting a person, or a file to download."""
 
     entity: str | None = None
     report: ForgetReport | None = None
@@ -65,7 +65,7 @@ def submit_task(database: Database, task: Task, about: str) -> int:
 
 
 def run_task(workspace: Workspace, number: int, order: str, report: Report, say: Say) -> None:
-    """The order is dropped at the end, since it may name somebody who is to be forgotten."""
+    """Run a task and save its result. Then erase `order`, since it may name a person to be forgotten."""
     files, database = JobFiles(workspace.folder, number), workspace.database
     match _TASK.validate_json(order):
         case CorrectTask(correction=correction):
@@ -99,7 +99,7 @@ def run_task(workspace: Workspace, number: int, order: str, report: Report, say:
 
 
 def result_of(store: GraphStore, number: int) -> TaskResult:
-    """The report of a forgetting has the person's name, so it is given only once."""
+    """A finished task's result. A forget task's names the person, so it can be read only once."""
     job, file = one_job(store, number), JobFiles(store.folder, number).made() / _RESULT
     if job.kind not in TASKS:
         raise NotFound(f"Job {number} has no such result.")

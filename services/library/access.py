@@ -1,4 +1,4 @@
-"""Who may use the admin. It is a private file in the library, so a login works while Neo4j is down.
+"""The admin's users, logins and tokens, in a private file so that a login works while Neo4j is down.
 
 Passwords are kept as scrypt hashes. Logins and tokens are random, and are kept as SHA-256 hashes.
 """
@@ -26,7 +26,7 @@ LOGIN_SECONDS = 14 * 86_400
 LEAST_PASSWORD = 12
 MAX_PASSWORD = 200
 _NAME = re.compile(r"[^\W_][\w .@-]{0,63}")
-_MAX_PASSES = 100  # Of one user. The oldest logins make room.
+_MAX_CREDENTIALS = 100  # Of one user. The oldest logins make room.
 
 
 class Credential(BaseModel):
@@ -53,7 +53,7 @@ class _AccessFile(BaseModel):
     passes: dict[str, Credential] = {}
 
     def role(self, user: str) -> Role:
-        """Format 1 had no roles, and its users could do everything."""
+        """The user's role. Format 1 had no roles, so its users are administrators."""
         return self.roles.get(user, "administrator")
 
 
@@ -74,7 +74,7 @@ class Access:
         return {user: stored.role(user) for user in sorted(stored.users)}
 
     def add_user(self, name: str, role: Role | None = None) -> str:
-        """Returns a new password. It replaces that of a user who exists, and any role given does too."""
+        """Add a user, or reset an existing one's password and any role given. Returns the password."""
         if not _NAME.fullmatch(_user(name)):
             raise CutlineError(f"{name!r} is no user name; use up to 64 letters, digits, spaces and . _ - @")
         self.set_password(name, password := secrets.token_urlsafe(15), role)
@@ -85,7 +85,7 @@ class Access:
             _give_role(stored, _known(stored, name), role)
 
     def set_password(self, name: str, password: str, role: Role | None = None) -> None:
-        """The user's logins end; their tokens stay."""
+        """Set the user's password and end their logins. Their tokens stay."""
         if not LEAST_PASSWORD <= len(password) <= MAX_PASSWORD:
             raise CutlineError(f"A password has from {LEAST_PASSWORD} to {MAX_PASSWORD} characters.")
         with self._changing() as stored:
@@ -103,21 +103,21 @@ class Access:
             stored.passes = {mark: one for mark, one in stored.passes.items() if one.user != user}
 
     def verify(self, name: str, password: str) -> bool:
-        """An unknown name takes as long as a wrong password."""
-        return check_password_hash(self._read().users.get(_user(name)) or _decoy(), password)
+        """Whether the password is right. An unknown name takes as long as a wrong password."""
+        return check_password_hash(self._read().users.get(_user(name)) or _dummy_hash(), password)
 
     def issue(self, name: str, label: str | None = None, role: Role = "administrator") -> str:
-        """A new login, or with a label a token. It cannot be read again."""
+        """Create a login, or with a label an API token, and return its key. Only its hash is stored."""
         with self._changing() as stored:
             user = _known(stored, name)
             logins = [mark for mark, one in stored.passes.items() if one.user == user and not one.label]
             stored.passes = {
                 mark: one
                 for mark, one in stored.passes.items()
-                if one.is_valid and mark not in logins[:-_MAX_PASSES]
+                if one.is_valid and mark not in logins[:-_MAX_CREDENTIALS]
             }
-            if label and len(self.tokens(user)) >= _MAX_PASSES:
-                raise CutlineError(f"A user may have {_MAX_PASSES} tokens; revoke one.")
+            if label and len(self.tokens(user)) >= _MAX_CREDENTIALS:
+                raise CutlineError(f"A user may have {_MAX_CREDENTIALS} tokens; revoke one.")
             stored.passes[mark_of(key := secrets.token_urlsafe(32))] = Credential(
                 user=user, label=label, role=role
             )
@@ -193,5 +193,5 @@ def _known(stored: _AccessFile, name: str) -> str:
 
 
 @cache
-def _decoy() -> str:
+def _dummy_hash() -> str:
     return generate_password_hash(secrets.token_hex())

@@ -1,4 +1,4 @@
-"""A whole library in one zip: its graph, settings, profiles, models and unpacked photos."""
+"""Back up and restore a library as one zip: its graph, settings, profiles, models and unpacked photos."""
 
 import io
 import json
@@ -21,7 +21,7 @@ from cutline.services.library.graph_store import GraphStore
 
 BACKUP_FORMAT = 1
 _MANIFEST, _GRAPH = "cutline.json", "graph.jsonl"
-_CARRIED = ("settings.toml", "profiles", "styles", "models", "unpacked")
+_BACKED_UP = ("settings.toml", "profiles", "styles", "models", "unpacked")
 _LONGEST_ROW = 50_000_000
 
 
@@ -44,7 +44,7 @@ def backup(store: GraphStore, file: Path) -> BackupReport:
     database = store.linked()
     files = [
         one
-        for name in _CARRIED
+        for name in _BACKED_UP
         for one in (library / name, *sorted((library / name).rglob("*")))
         if one.is_file()
     ]
@@ -77,7 +77,7 @@ def backup(store: GraphStore, file: Path) -> BackupReport:
 def restore(store: GraphStore, file: Path) -> BackupReport:
     try:
         with zipfile.ZipFile(file) as archive:
-            return _restore(store, archive, _checked(archive, file))
+            return _restore(store, archive, _checked_manifest(archive, file))
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -90,14 +90,14 @@ def restore(store: GraphStore, file: Path) -> BackupReport:
         raise CutlineError(f"{file} is not a whole backup of Cutline ({one_line(cause)}).") from cause
 
 
-def _checked(archive: zipfile.ZipFile, file: Path) -> dict[str, Any]:
-    """The manifest, once all that can be checked beforehand has been."""
+def _checked_manifest(archive: zipfile.ZipFile, file: Path) -> dict[str, Any]:
+    """Check a backup's size, version, file names and checksums, and return its manifest."""
     check_expansion(archive, file.stat().st_size)
     manifest: dict[str, Any] = json.loads(archive.read(_MANIFEST))
     if manifest["backup"] > BACKUP_FORMAT or manifest["format"] > FORMAT:
         raise CutlineError(f"{file} was written by a later Cutline; upgrade Cutline.")
     for name in map(PureWindowsPath, archive.namelist()):
-        if ".." in name.parts or name.parts[:1] not in [(one,) for one in (*_CARRIED, _MANIFEST, _GRAPH)]:
+        if ".." in name.parts or name.parts[:1] not in [(one,) for one in (*_BACKED_UP, _MANIFEST, _GRAPH)]:
             raise ValueError(f"{name.as_posix()} is no file of a library")
     if damaged := archive.testzip():
         raise ValueError(f"{damaged} is damaged")

@@ -27,12 +27,12 @@ OFFERED = (
 
 
 def fixed_settings(names: Iterable[str] = OFFERED) -> set[str]:
-    """Those that a variable overrides."""
+    """The settings that an environment variable overrides."""
     return {name for name in names if os.environ.get(f"CUTLINE_{name.upper()}")}
 
 
 def change_settings(workspace: Workspace, given: Mapping[str, object]) -> bool:
-    """Returns whether any has changed."""
+    """Validate and save the Settings page's values, and return whether any has changed."""
     wanted = {name: given[name] for name in OFFERED if name in given and name not in fixed_settings()}
     try:
         checked = Settings.model_validate(wanted).model_dump(mode="json", include=set(wanted))
@@ -47,7 +47,7 @@ def change_settings(workspace: Workspace, given: Mapping[str, object]) -> bool:
 
 
 def save_settings(workspace: Workspace, checked: Mapping[str, object]) -> bool:
-    """None removes a setting. The file keeps its other settings, but not its comments."""
+    """Write changes to settings.toml, which loses its comments. None removes a setting."""
     with workspace.folder.lock("settings"):
         workspace.reload_settings()
         now = workspace.settings.model_dump(mode="json")

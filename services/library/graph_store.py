@@ -19,9 +19,10 @@ from cutline.services.library.connections import Connections
 
 
 class GraphStore:
-    """Nothing is created or started until `database` is first used. Threads may share one.
+    """A library's graph and its locks. Threads may share one.
 
-    Posts are written through `loader`, and anything else within `writing`.
+    Nothing is created or started until `database` is first used. Posts are written through `loader`, and
+    anything else within `writing`.
     """
 
     def __init__(
@@ -43,21 +44,21 @@ class GraphStore:
         return self.connect()
 
     def connect(self) -> Database:
-        """The database, whatever state a restore has left it in."""
+        """The database, even if a restore has not finished."""
         return self._connections.database()
 
     @property
     def has_graph(self) -> bool:
-        """Whether `database` would find one that is there already."""
+        """Whether the library has a graph already, so that `database` would not create one."""
         return self.folder.exists and bool(outside_address() or LocalServer(self.folder).home.exists())
 
     @property
     def is_running(self) -> bool:
-        """Whether `database` would find a server that has started."""
+        """Whether `database` can be used without starting a server."""
         return bool(self._connections.is_open or outside_address() or LocalServer(self.folder).process())
 
     def linked(self) -> Database:
-        """The database, with nothing left for the linker."""
+        """Tag and link the posts that are waiting, and return the database."""
         database = self.database
         with self._link_lock:
             self.loader().tag_waiting()
@@ -65,14 +66,14 @@ class GraphStore:
         return database
 
     def linked_photos(self, graph: GraphReader, keys: Sequence[str]) -> list[LinkedPost]:
-        """It waits for the linker only if another command has just written one of these posts."""
+        """These posts with their entities. It runs the linker only if one of them is not yet linked."""
         if len(graph.photos(keys)) < len(keys):
             self.linked()
         return graph.photos(keys)
 
     @contextmanager
     def writing(self, *, stop_linker: bool = False) -> Iterator[Database]:
-        """Keeps other writers out, for a transaction or two.
+        """Hold the write lock, for a transaction or two.
 
         `stop_linker` is for a change to how posts are linked. It waits for the linker's whole pass.
         """
@@ -81,7 +82,7 @@ class GraphStore:
             yield database
 
     def loader(self) -> Loader:
-        """What it writes waits for `linked`."""
+        """A writer of posts. What it writes is not linked until `linked` is called."""
         spotlight = self._connections.spotlight()
         readers = f"{self._languages} {bool(spotlight)} {VERSION}"
         return Loader(

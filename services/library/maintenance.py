@@ -1,4 +1,4 @@
-"""Look at, stop and prepare what a library runs on."""
+"""Report a library's status and models, stop its servers, and download what it needs."""
 
 import os
 from dataclasses import asdict
@@ -22,7 +22,7 @@ from cutline.services.library.workspace import Workspace
 
 
 def status(store: GraphStore) -> dict[str, Any]:
-    """Starts nothing. The counts are given only where Neo4j runs."""
+    """The library's status, with its counts only if Neo4j is running. It starts nothing."""
     folder, server = store.folder, LocalServer(store.folder)
     found: dict[str, Any] = {"library": str(folder.path), "exists": folder.exists}
     if outside := outside_address():
@@ -55,7 +55,7 @@ def models(folder: LibraryFolder) -> list[dict[str, Any]]:
 
 
 def stop(store: GraphStore, say: Say) -> bool:
-    """Whether the library's own Neo4j was running. An outside server is never stopped."""
+    """Stop the library's own Valkey and Neo4j, and return whether that Neo4j was running."""
     store.close()
     if find_process("cutline.workers.celery_task", str(store.folder.path)):
         say("A worker is running, and will start the library's own servers again.")

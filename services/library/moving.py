@@ -1,4 +1,4 @@
-"""A library's own photos go with it when its folder is moved, renamed or copied."""
+"""Update the stored paths of a library's own photos when its folder is moved, renamed or copied."""
 
 import os
 from contextlib import closing

@@ -26,9 +26,9 @@ _REASON = "it may have drawn on a private status, so it is being drafted again"
 
 
 def screen_statuses(database: Database) -> None:
-    """A status whose file is gone cannot be told from a private one.
+    """Mark as private each unscreened status that its file does not show to be public.
 
-    It is safe to run again after a crash.
+    That includes those whose file is gone. It is safe to run again after a crash.
     """
     if not (keys := unscreened_statuses(database)):
         return
@@ -61,7 +61,7 @@ def screen_statuses(database: Database) -> None:
 
 
 def _file_of(post: Post) -> Path:
-    """An archive's pictures lie in a folder beside its outbox."""
+    """The outbox file that a status came from. An archive's pictures lie in a folder beside it."""
     return Path(post.origin or (post.image or "").rpartition("media_attachments")[0] + "outbox.json")
 
 

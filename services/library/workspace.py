@@ -13,7 +13,7 @@ from cutline.services.library.graph_store import GraphStore
 
 
 class Workspace(GraphStore):
-    """A function that needs neither settings nor models takes a `GraphStore`."""
+    """A `GraphStore` with settings and models. A function that needs neither takes a `GraphStore`."""
 
     def __init__(self, folder: LibraryFolder, progress: Progress) -> None:
         self.settings = load_settings(folder.path)
@@ -22,7 +22,7 @@ class Workspace(GraphStore):
         super().__init__(folder, self.settings, self.taggers, progress)
 
     def reload_settings(self) -> None:
-        """The taggers and the connections keep those that they began with."""
+        """Read the settings again. The taggers and the connections keep the old ones."""
         self.settings = load_settings(self.folder.path)
 
     def with_settings(self, changes: Mapping[str, object]) -> "Workspace":

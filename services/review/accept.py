@@ -32,7 +32,7 @@ MAX_DRAFTS = 1_000
 
 @dataclass(frozen=True)
 class ReadyDrafts:
-    """The first of a sheet's, each with its caption by its key. `version` changes if any of them does."""
+    """The captions of a sheet's first ready drafts, by key. `version` changes if any of them does."""
 
     captions: Mapping[str, str | None]
 
@@ -53,7 +53,7 @@ def accept_selected(
     report: Report,
     say: Say,
 ) -> int:
-    """Returns how many were accepted. Posts that are `named` one by one are never left."""
+    """Accept drafts, and return how many. Those that need review are left, unless `named` or `doubtful`."""
     keys, left = [key for key, state in states.items() if named or state in LACKING], set()
     unfinished: set[str] = set()
     refresh(workspace, keys, report, say)
@@ -76,7 +76,7 @@ def accept_selected(
 
 
 def unaccept_selected(store: GraphStore, states: Mapping[str, str | None], say: Say) -> int:
-    """Returns how many are drafts again. Edited captions stay."""
+    """Turn accepted captions back into drafts, and return how many. Edited captions stay."""
     undone = undo_accepted(store, [key for key, state in states.items() if state == "accepted"], BY_COMMAND)
     store.linked()
     if undone.retracted:
@@ -92,7 +92,7 @@ def ready_drafts(database: Database, view: View) -> ReadyDrafts:
 
 
 def accept_ready(store: GraphStore, view: View, version: str, editor: str) -> int:
-    """Returns how many. They count as one source, under the group `version`."""
+    """Accept a sheet's ready drafts, and return how many. They count as one source, the group `version`."""
     if (ready := ready_drafts(store.database, view)).version != version:
         raise Conflict("The ready drafts have changed since you looked, so none was accepted. Look again.")
     return _accept(

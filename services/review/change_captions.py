@@ -25,7 +25,7 @@ from cutline.ingest.formats.choose_reader import MAX_TEXT
 from cutline.ingest.load import Update
 from cutline.services.library.graph_store import GraphStore
 
-_STEPS = 20
+_MAX_UNDO_STEPS = 20
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,10 @@ def draft_of(stored: StoredPost) -> Decision | None:
 
 
 def decision_for(before: Decision | None, text: str, alt_text: str | None, group: str) -> Decision:
-    """What it means to save these words over a caption or a draft. No `alt_text` leaves that to Cutline.
+    """The decision that results from saving this text over a caption or a draft.
 
-    Cutline's own alt text and people follow an edit, since they may hold the very name that has been taken
-    out.
+    With no `alt_text`, Cutline supplies it. Cutline's own alt text and people follow an edit, since they may
+    hold the name that has been taken out.
     """
     if before and alt_text == before.alt_text:
         alt_text = None
@@ -87,7 +87,7 @@ def decision_for(before: Decision | None, text: str, alt_text: str | None, group
 
 
 def group_of(keys: Sequence[str]) -> str:
-    """Captions that are accepted together count as one source."""
+    """The group id for captions that are accepted together, and so count as one source."""
     return digest(repr(sorted(keys)))
 
 
@@ -103,7 +103,7 @@ def check_words(forgotten: ForgottenNames, text: str | None, alt_text: str | Non
 
 
 def _update(change: CaptionChange, editor: str, when: str) -> Update:
-    """A draft that an edit replaces stays in the history too."""
+    """The post's update for a change, with its history and undo step. A replaced draft joins the history."""
     stored, decision, steps = change.stored, change.decision, change.stored.review.steps
     draft = draft_of(stored)
     if decision and decision.state == "edited" and stored.draft and not change.kind:
@@ -119,7 +119,7 @@ def _update(change: CaptionChange, editor: str, when: str) -> Update:
     else:
         steps = ()
     fields = (*stored.review.fields, *_typed_alt_text(stored, decision, editor, when))
-    review = replace(with_entries(stored, *entries), steps=steps[-_STEPS:], fields=fields)
+    review = replace(with_entries(stored, *entries), steps=steps[-_MAX_UNDO_STEPS:], fields=fields)
     sure = {"sure": stored.draft.sureness} if change.reopens and stored.draft else {}
     return Update(stored, replace(stored.post, decision=decision), review_properties(review) | sure)
 
@@ -127,7 +127,7 @@ def _update(change: CaptionChange, editor: str, when: str) -> Update:
 def _typed_alt_text(
     stored: StoredPost, decision: Decision | None, editor: str, when: str
 ) -> list[FieldEntry]:
-    """An alt text that is typed with a caption joins its own history, and is undone with the caption."""
+    """The entries that a caption's change adds to the alt text's history: a typed alt text, or its undo."""
     old, new = (
         one.alt_text if one and one.alt_by_person else None for one in (stored.post.decided, decision)
     )

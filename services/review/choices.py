@@ -19,7 +19,7 @@ MAX_TERMS = 50
 
 
 def switched(review: Review, draft: StoredDraft | None, on: Sequence[str], off: Sequence[str]) -> Review:
-    """The action that the editor has read stays, and so does each name's place in the list."""
+    """The review with these names switched on and off. The draft's action and the names' order are kept."""
     if not (changed := set(map(squash, (*on, *off)))):
         return review
     include, exclude = (
@@ -36,7 +36,7 @@ def switched(review: Review, draft: StoredDraft | None, on: Sequence[str], off: 
 
 
 def meant_by(typed: str, members: Sequence[Member], post: Post) -> list[str]:
-    """The names of whoever has this number or code. Anything else is a name already."""
+    """The names of whoever has this number or code. Other text is returned as a name."""
     if not (
         found := next((meant for _, meant in tagged_members(members, replace(post, tags=(typed,)))), None)
     ):
@@ -56,9 +56,9 @@ def with_alternative(review: Review, draft: StoredDraft, number: int) -> Review:
 
 
 def with_naming(review: Review, draft: StoredDraft | None, naming: BoxLabel) -> Review:
-    """Whoever was taken to be in that box is switched off, unless they are elsewhere in the picture too.
+    """The review with a box of the picture labelled. An empty name means nobody who should be named.
 
-    An empty name says that it is nobody who should be named.
+    Whoever was taken to be in that box is switched off, unless they are elsewhere in the picture too.
     """
     if not all(0 <= side <= 1 for side in naming.box):
         raise CutlineError("Each side of a box is a share of the picture, from 0 to 1.")

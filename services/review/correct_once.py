@@ -24,7 +24,7 @@ _AT_ONCE = 24  # So many drafts are made again before the editor goes on. The re
 
 @dataclass(frozen=True)
 class AffectedDraft:
-    """A draft that says the old words, and its caption with the new. `is_likely` if they hold for it too."""
+    """A draft that has the old words, and its corrected caption. `is_likely` if the fix probably applies."""
 
     card: Card
     corrected: str
@@ -33,7 +33,7 @@ class AffectedDraft:
 
 @dataclass(frozen=True)
 class Correction:
-    """`id` names it when it is carried out."""
+    """One change from an edit, and the drafts that it could apply to. `correct_others` takes its `id`."""
 
     id: str
     change: Change
@@ -41,7 +41,10 @@ class Correction:
 
 
 def corrections_from(workspace: Workspace, ref: str) -> list[Correction]:
-    """A spelling or a role is likely to hold everywhere, and a place or an occasion for the same scene."""
+    """The corrections that a photo's edit suggests for other drafts.
+
+    A spelling or a role is likely to hold everywhere, and a place or an occasion for the same scene.
+    """
     database = workspace.database
     stored = stored_post(database, ref)
     if not (changes := _changes(stored)) or not stored.draft:
@@ -57,14 +60,14 @@ def corrections_from(workspace: Workspace, ref: str) -> list[Correction]:
         return []
     own, *frames = frames_of(workspace, frame_rows(database, [stored.post.key, *cards]), 0)
     scene = {one.key for one in frames if are_one_scene(own, one)}
-    found = (Correction(_id(one), one, _others(one, cards, scene)) for one in changes)
+    found = (Correction(_id(one), one, _affected(one, cards, scene)) for one in changes)
     return [one for one in found if one.drafts]
 
 
 def correct_others(workspace: Workspace, ref: str, chosen: Mapping[str, Collection[str]]) -> list[str]:
-    """`chosen` has the refs of drafts for each correction's id. Returns the ids of the photos.
+    """Apply corrections to the chosen drafts and to their later redrafts, and return the photos' ids.
 
-    They stay drafts, and every later draft of them is corrected too.
+    `chosen` has the refs of drafts for each correction's id. They stay drafts.
     """
     database = workspace.database
     if not (refs := sorted(set().union(*chosen.values()))) or len(refs) > MAX_DRAFTS:
@@ -93,7 +96,7 @@ def correct_others(workspace: Workspace, ref: str, chosen: Mapping[str, Collecti
 
 
 def undo_corrections(workspace: Workspace, ref: str) -> list[str]:
-    """Returns the ids of the photos. One whose caption has been decided since keeps that caption."""
+    """Undo the corrections made from this caption, and return the ids of the photos that are still drafts."""
     database = workspace.database
     with workspace.writing():
         source = stored_post(database, ref)
@@ -128,8 +131,8 @@ def _id(change: Change) -> str:
     return digest(repr(change))[:12]
 
 
-def _others(change: Change, cards: Mapping[str, Card], scene: Collection[str]) -> list[AffectedDraft]:
-    """What is added to one caption is offered to its own scene alone."""
+def _affected(change: Change, cards: Mapping[str, Card], scene: Collection[str]) -> list[AffectedDraft]:
+    """The drafts that a change applies to, likeliest first. Added words are offered only within the scene."""
     others = []
     for key, card in cards.items():
         fits = not change.added or (

@@ -81,7 +81,7 @@ def decide(
 
 
 def check_switches(database: Database, ref: str, text: str) -> None:
-    """Words that were typed before a name was switched off may still have it."""
+    """Refuse text that has a switched-off name, as it may if it was typed before the switch."""
     off = stored_post(database, ref).review.exclude
     if name := next((one for one in off if spaced(one) in spaced(text)), None):
         raise Conflict(

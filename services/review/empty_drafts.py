@@ -8,7 +8,7 @@ from cutline.graph.review.stored_draft import StoredDraft
 
 
 def emptied(posts: Iterable[StoredPost], reason: str) -> dict[str, StoredDraft]:
-    """Drafts that keep only their options, by key."""
+    """Blank copies of these posts' drafts, by key, which keep only their options."""
     return {
         post.key: StoredDraft(
             **Caption(post.id, post.image, None, None, draft.method, True, reason, key=post.key).to_dict(),

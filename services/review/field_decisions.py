@@ -30,7 +30,7 @@ class FieldChange:
 
 
 def decide_fields(store: GraphStore, editor: str, changes: Sequence[FieldChange]) -> int:
-    """Save all or none, and return how many posts have changed. A draft's own words count as accepted."""
+    """Save all the changes or none, and return how many posts changed. An unedited draft is accepted."""
     database, reviews, stale = store.database, dict[str, Review](), []
     forgotten = ForgottenNames.of(database)
     with store.writing():

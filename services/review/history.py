@@ -10,7 +10,7 @@ from cutline.graph.review.history import entries_of
 
 @dataclass(frozen=True)
 class Version:
-    """`editor` and `when` are None where nobody has recorded them. `when` is in UTC."""
+    """One entry in a caption's history. `editor` and `when`, which is in UTC, are None if unrecorded."""
 
     number: int
     change: Change
@@ -21,7 +21,7 @@ class Version:
 
 
 def versions_of(stored: StoredPost) -> list[Version]:
-    """The latest first. A caption that has only ever been the file's own has none."""
+    """A caption's history, the latest first. Empty if it has only ever been the file's own."""
     versions = [
         Version(number, one.change, one.editor, one.when, *_words(one.caption))
         for number, one in enumerate(entries_of(stored), 1)

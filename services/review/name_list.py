@@ -15,9 +15,9 @@ from cutline.graph.review.stored_draft import StoredDraft, WeighedName
 
 @dataclass(frozen=True)
 class NameOffer:
-    """A name. `text` is its spelling in the caption, if any. A person's own words have no confidence.
+    """A name in the list beside a photo. `text` is its spelling in the caption, if any.
 
-    `chosen` says that an editor has switched it on or off.
+    `confidence` is None for a name that a person wrote. `chosen` says that an editor switched it on or off.
     """
 
     name: str
@@ -63,7 +63,7 @@ def written_names(graph: GraphReader, photo: LinkedPost | None) -> list[NameOffe
 
 
 def offer_of(one: WeighedName, text: str | None, review: Review, cards: Mapping[str, Card]) -> NameOffer:
-    """An editor's word on a box stands in place of what was read there."""
+    """A weighed name as it is listed. An editor's label on a box replaces what was recognised there."""
     evidence = [cards[key] for key in one.evidence if key in cards]
     spellings = {squash(one.name), squash(text or one.name)}
     read = (
@@ -80,7 +80,7 @@ def offer_of(one: WeighedName, text: str | None, review: Review, cards: Mapping[
 
 
 def switches(names: Sequence[NameOffer], shortlist: Sequence[NameOffer], review: Review) -> list[NameOffer]:
-    """People first. Once a name is switched, each keeps its place, so that its key means it again."""
+    """The names to switch, people first. After a switch they keep their places, and so their shortcuts."""
     offers = {squash(one.name): one for one in _people_first([*names, *shortlist])}
     said = {*offers, *(squash(one.text) for one in names if one.text)}
     for term in (*review.listed, *review.include, *review.exclude):
@@ -99,7 +99,7 @@ def switches(names: Sequence[NameOffer], shortlist: Sequence[NameOffer], review:
 
 
 def boxes_of(offers: Sequence[NameOffer], review: Review) -> list[ShownBox]:
-    """A box whose person is switched off stays, so that it can be corrected again."""
+    """The boxes to draw on the picture. One whose person is switched off stays, so it can be corrected."""
     found = [ShownBox(seen, [one.name], bool(one.text)) for one in offers for seen in one.seen]
     found += [ShownBox(_as_seen(one), [one.name] * bool(one.name), False) for one in review.namings]
     boxes: list[ShownBox] = []

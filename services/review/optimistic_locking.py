@@ -18,7 +18,7 @@ def stored_post(database: Database, key: str) -> StoredPost:
 
 
 def version_of(stored: StoredPost, draft: str | None) -> str:
-    """One part for what people have done, and one for the draft, which may change by itself."""
+    """A post's version: a hash of what people have done, and one of the draft, which may change by itself."""
     post, review = stored.post, stored.review
     review = replace(review, fields=tuple(one for one in review.fields if one.state != "draft"))
     standing = digest(repr((post.decided, post.description, review)))
@@ -40,12 +40,12 @@ def is_draft_shown(version: str, text: str) -> bool:
 
 
 def last_step(stored: StoredPost) -> UndoStep | None:
-    """None if the decision came in the photo's own file."""
+    """The undo step of the current decision, or None if the decision came in the photo's own file."""
     return next((step for step in stored.review.steps[-1:] if step.after == stored.post.decided), None)
 
 
 def check_version(stored: StoredPost, version: str, text: str | None) -> None:
-    """A new draft is no conflict for an editor who has written words of their own."""
+    """Raise `Conflict` if the post has changed since `version`. A redraft is no conflict for typed words."""
     now = current_version(stored)
     if has_been_changed(version, now):
         who = step.editor if (step := last_step(stored)) else "Somebody"

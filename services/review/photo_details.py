@@ -45,7 +45,7 @@ class Frame:
 
 @dataclass(frozen=True)
 class Photo:
-    """`version` goes back with a decision, which is refused if somebody has changed the caption since."""
+    """A photo's details for review. A decision sends `version` back, and is refused if that is outdated."""
 
     card: Card
     version: str
@@ -138,7 +138,7 @@ def photo_of(store: GraphStore, found: SheetPost) -> Photo:
 
 
 def open_frames(graph: GraphReader, photo: LinkedPost) -> list[LinkedPost]:
-    """The other frames of its burst that have no caption of their own. The editor judges their look."""
+    """The burst's other frames that have no caption of their own, whether or not they look alike."""
     return [
         one
         for one in burst_of(graph, photo)

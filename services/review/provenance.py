@@ -11,7 +11,7 @@ BUILT_IN = "Cutline's built-in writer"
 
 
 def alt_text_entry(stored: StoredPost, drafts: bool) -> FieldEntry | None:
-    """The one that a person has decided, or else a draft, or else the one that came with the caption."""
+    """The current alt text: a person's decision, or else a draft, or else the one made with the caption."""
     own, captioned = stored.review.latest("alt_text"), _with_caption(stored, drafts)[-1:]
     if own and own.state != "draft":
         return own
@@ -21,7 +21,7 @@ def alt_text_entry(stored: StoredPost, drafts: bool) -> FieldEntry | None:
 
 
 def caption_provenance(stored: StoredPost) -> str:
-    """Empty for a caption that came with the photo."""
+    """Sentences on who wrote and who checked the caption. Empty for one that came with the photo."""
     draft, decided = stored.draft, stored.post.decided
     if not decided:
         if stored.post.edited:
@@ -71,7 +71,7 @@ def _drafted(stored: StoredPost, text: str) -> FieldEntry:
 
 
 def _decision_entry(stored: StoredPost) -> HistoryEntry:
-    """The line of the history at which the caption got its words. An undoing only brings one back."""
+    """The history entry at which the caption got its words. Undos are skipped, as they only restore words."""
     now = stored.post.decided
     assert now is not None
     lines = [one for one in stored.review.history if one.change not in ("undone", "retracted", "drafted")]
@@ -84,7 +84,7 @@ def _decision_entry(stored: StoredPost) -> HistoryEntry:
 
 
 def _sentences(entries: Sequence[FieldEntry]) -> str:
-    """One for each version, such as "Accepted in bulk by ann on 2026-03-02"."""
+    """A sentence for each entry, such as "Accepted in bulk by ann on 2026-03-02"."""
     words = []
     for one in entries:
         checked = {True: "Accepted in bulk", False: "Checked singly", None: "Accepted"}[one.in_bulk]

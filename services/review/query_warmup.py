@@ -1,4 +1,4 @@
-"""Ask once what the pages will ask. Neo4j takes longer to plan such a query than to run it."""
+"""Run the pages' queries once to cache their plans. Neo4j takes longer to plan them than to run them."""
 
 from cutline.graph.names.entity_lookup import search_entities
 from cutline.graph.posts.post_store import warm_up_writing

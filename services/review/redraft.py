@@ -78,7 +78,7 @@ def steer(
 
 
 def fresh_photo(workspace: Workspace, found: SheetPost) -> Photo:
-    """A stale draft is made again before it is shown."""
+    """A photo's details, after making its draft again if that is stale."""
     if found.stale:
         refresh(workspace, [found.key])
     return photo_of(workspace, found)

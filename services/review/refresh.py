@@ -30,9 +30,9 @@ def refresh(
     say: Say = unsaid,
     verify: bool = False,
 ) -> None:
-    """Each is made with the options that it had. One that cannot be made again loses its words.
+    """Make these posts' stale drafts again, with the options that they had. One that fails is emptied.
 
-    `verify` is for drafts that leave unread: those from before any change to the library are made again too.
+    `verify` is for drafts that are exported unread: it also redoes any from before the library's last change.
     """
     if verify:
         workspace.linked()
@@ -68,6 +68,6 @@ def refresh(
 
 
 def refresh_next(workspace: Workspace) -> bool:
-    """Returns whether there were stale drafts."""
+    """Make the next few stale drafts again, and return whether there were any."""
     refresh(workspace, keys := next_stale(workspace.database, _AT_ONCE))
     return bool(keys)

@@ -27,7 +27,7 @@ class ReviewPosition:
 
 
 class ReviewOrders:
-    """One for each editor and sheet. It begins anew when they open the sheet, or a photo that it lacks."""
+    """The order for each editor and sheet. It is reset when they open the sheet, or a photo not in it."""
 
     def __init__(self) -> None:
         self._orders: OrderedDict[tuple[str, View], list[str]] = OrderedDict()
@@ -44,7 +44,7 @@ class ReviewOrders:
         return ReviewPosition(at + 1, len(refs), count_pending(database, view), before, after)
 
     def next_draft(self, database: Database, editor: str, view: View, ref: str) -> str | None:
-        """The one that follows, or else the first that was passed over, or else one that has come since."""
+        """The ref of the next pending draft, or else the first skipped one, or else a newer one."""
         at = (refs := self._order(database, editor, view, ref)).index(ref)
         if found := first_pending(database, refs[at + 1 :]) or first_pending(database, refs[:at]):
             return found

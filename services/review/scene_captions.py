@@ -22,8 +22,9 @@ MAX_FRAMES = 12
 
 @dataclass(frozen=True)
 class Proposal:
-    """`version` goes back with its acceptance. One that `is_sure` has the captioned frame's keywords,
-    and no person whom it may not show.
+    """A caption adapted for another frame of the scene. `version` is sent back to accept it.
+
+    One that `is_sure` has the captioned frame's keywords, and names no person who is in doubt.
     """
 
     card: Card
@@ -39,7 +40,7 @@ class Proposal:
 def proposals(
     database: Database, typing: TypingAids, source: StoredPost, keys: Sequence[str]
 ) -> dict[str, Proposal]:
-    """By key, for the first of these frames."""
+    """The source's caption adapted for each uncaptioned frame among the first `MAX_FRAMES`, by key."""
     frames = [one for one in stored_posts(database, keys[:MAX_FRAMES]).values() if _is_open(one)]
     cards, found = cards_by_key(database, [one.post.key for one in frames]), {}
     for one in frames:
@@ -54,7 +55,7 @@ def proposals(
 def accept_proposals(
     store: GraphStore, typing: TypingAids, source: StoredPost, versions: Mapping[str, str], editor: str
 ) -> str:
-    """`versions` are by ref. The captions count as one source, and the result is their group."""
+    """Accept the proposals whose `versions` are given by ref, as one source, and return their group id."""
     if not 0 < len(versions) <= MAX_FRAMES:
         raise CutlineError(f"Tick from 1 to {MAX_FRAMES} frames to accept.")
     found = proposals(store.database, typing, source, list(versions))

@@ -26,7 +26,7 @@ class Scene:
 
 
 def sheet_scenes(workspace: Workspace, view: View, beside: Sequence[str] = ()) -> list[Scene]:
-    """Of the whole library, they hold only its drafts and the posts with the keys `beside`."""
+    """A sheet's scenes. The whole library's sheet uses only its drafts and the posts with keys `beside`."""
     whole = View(view.event, view.shoot, "all" if view.event or view.shoot else "drafts", order="time")
     return find_scenes(
         workspace, [*sheet_keys(workspace.database, whole, 0, sys.maxsize // 2), *beside], _MOST_EMBEDDED
@@ -34,7 +34,7 @@ def sheet_scenes(workspace: Workspace, view: View, beside: Sequence[str] = ()) -
 
 
 def find_scenes(workspace: Workspace, keys: Sequence[str], most_embedded: int) -> list[Scene]:
-    """Those with frames that lack a caption. Scenes with no caption at all come first, the largest ahead."""
+    """The scenes with uncaptioned frames. Those with no caption at all come first, then the largest."""
     rows = {row["key"]: row for row in frame_rows(workspace.database, keys)}
     found = []
     for frames in scenes_of(frames_of(workspace, list(rows.values()), most_embedded)):

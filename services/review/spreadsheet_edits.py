@@ -30,12 +30,12 @@ def mark_of(text: str | None) -> str:
 
 
 def check_of(text: str | None, alt_text: str | None) -> str:
-    """Shows whether a row has been changed. The letter keeps a spreadsheet from making it a number."""
+    """A checksum that shows whether a row was edited. The letter stops a spreadsheet making it a number."""
     return f"c{mark_of(text)}{mark_of(alt_text)}"
 
 
 def apply_corrections(store: GraphStore, entries: Sequence[Entry], report: Report) -> dict[str, bool]:
-    """Whether each row's post has changed, by key."""
+    """Apply a spreadsheet's edited rows, and return whether each row's post has changed, by key."""
     rows: dict[str, tuple[Entry, EditedRow]] = {}
     for entry in entries:
         if isinstance(row := entry.content, EditedRow) and rows.setdefault(row.key, (entry, row))[1] != row:

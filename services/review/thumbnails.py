@@ -15,7 +15,7 @@ _DECODERS = Semaphore(2)  # A scan can take a gigabyte.
 
 
 def picture_of(workspace: Workspace, ref: str, size: str) -> bytes:
-    """A JPEG without metadata. While its drive is away, the last one made."""
+    """A post's picture as a JPEG without metadata. If its drive is not connected, the last one cached."""
     if size not in SIDES or not (path := locate(workspace.database, ref).image):
         raise NotFound("This photo has no such picture.")
     with closing(PictureCache(workspace.folder.previews, workspace.settings.cache_mb)) as cache:

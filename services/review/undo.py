@@ -1,4 +1,4 @@
-"""Take a decision back, with the acceptances that rested on it."""
+"""Undo a decision, and retract the accepted captions that depended on it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -39,19 +39,19 @@ def undo(
         if not stored.post.decided:
             raise CutlineError("This caption has no decision to undo.")
         if alone:
-            return [_stepped_back(database, stored, "undone")]
+            return [_undo_change(database, stored, "undone")]
         together = stored_posts(database, step.frames).values() if (step := last_step(stored)) else [stored]
-        return _taken_back(database, [one for one in together if one.post.decided == stored.post.decided])
+        return _undo_cascade(database, [one for one in together if one.post.decided == stored.post.decided])
 
     return _undone(plan() if dry_run else change_captions(store, editor, plan))
 
 
 def undo_accepted(store: GraphStore, keys: Sequence[str], editor: str) -> Undone:
-    """Those that somebody has edited since stay as they are."""
+    """Undo the acceptance of these captions. Those that have been edited since stay as they are."""
 
     def plan() -> list[CaptionChange]:
         posts = stored_posts(store.database, keys).values()
-        return _taken_back(store.database, [one for one in posts if one.source.state == "accepted"])
+        return _undo_cascade(store.database, [one for one in posts if one.source.state == "accepted"])
 
     return _undone(change_captions(store, editor, plan))
 
@@ -62,16 +62,16 @@ def undo_group(store: GraphStore, group: str, editor: str) -> Undone:
     return undo_accepted(store, keys, editor)
 
 
-def _taken_back(database: Database, posts: Sequence[StoredPost]) -> list[CaptionChange]:
-    changes = [_stepped_back(database, one, "undone") for one in posts]
+def _undo_cascade(database: Database, posts: Sequence[StoredPost]) -> list[CaptionChange]:
+    changes = [_undo_change(database, one, "undone") for one in posts]
     while True:
         lost = {
             one.stored.post.key: _stems(one.stored.post.decided) - _stems(one.decision) for one in changes
         }
         leaning = stored_posts(database, dependents(database, sorted(lost))).values()
-        if not (resting := [one for one in leaning if _rests_on(one, lost)]):
+        if not (resting := [one for one in leaning if _depends_on(one, lost)]):
             return changes
-        changes += [_stepped_back(database, one, "retracted") for one in resting]
+        changes += [_undo_change(database, one, "retracted") for one in resting]
 
 
 def _undone(changes: Sequence[CaptionChange]) -> Undone:
@@ -80,8 +80,8 @@ def _undone(changes: Sequence[CaptionChange]) -> Undone:
     )
 
 
-def _stepped_back(database: Database, stored: StoredPost, kind: Change) -> CaptionChange:
-    """Its draft is to be reviewed again, unless it is left with a caption of its own."""
+def _undo_change(database: Database, stored: StoredPost, kind: Change) -> CaptionChange:
+    """The change that undoes a post's last decision. Its draft is reopened if no caption is left."""
     before = step.before if (step := last_step(stored)) else None
     lacking = not stored.source.replaced or stored.wording in stamps(database, [stored.wording])
     return CaptionChange(stored, before, kind, reopens=lacking and not before)
@@ -91,8 +91,8 @@ def _stems(decision: Decision | None) -> set[str]:
     return set(stems(decision.text)) if decision and decision.state != "draft" else set()
 
 
-def _rests_on(stored: StoredPost, lost: Mapping[str, set[str]]) -> bool:
-    """Whether each of the only captions that bore out one of its claims has lost words that it has."""
+def _depends_on(stored: StoredPost, lost: Mapping[str, set[str]]) -> bool:
+    """Whether an accepted draft has a claim whose supporting captions have all lost words that it uses."""
     decided, draft = stored.post.decided, stored.draft
     if not (draft and decided and decided.state == "accepted" and decided.text == draft.caption):
         return False

@@ -1,4 +1,4 @@
-"""Make a shoot, add files to it and correct it. Its photos follow when it is next drafted."""
+"""Make a shoot, add files to it and correct it. Its photos are updated when it is next drafted."""
 
 import itertools
 import time
@@ -38,9 +38,9 @@ Changes = Mapping[str, Any]  # Some of the fields of `Details`.
 def new_shoot(
     store: GraphStore, arrival: PendingUpload, name: str | None, changes: Changes, rosters: Sequence[str] = ()
 ) -> ShootRecord:
-    """Files that a shoot has had in an earlier version go to that shoot, unless another name is given.
+    """Make a shoot from an upload, or add the upload to the shoot that has an earlier version of it.
 
-    `rosters` are the names of the files that were given as such.
+    A different `name` forces a new shoot. `rosters` names the files that were uploaded as rosters.
     """
     database = store.database
     with arrival.unpacked() as (folder, upload, suggested), store.folder.lock("upload"):
@@ -119,14 +119,14 @@ def changed(store: GraphStore, shoot: ShootRecord, changes: Changes) -> ShootRec
 
 
 def save(database: Database, shoot: ShootRecord) -> ShootRecord:
-    """Other details make its drafts stale."""
+    """Store a shoot's record. If its details have changed, its drafts become stale."""
     outdates = shoot.details != record_for(database, shoot.collection).details
     write_record(database, shoot := shoot.but(touched=time.time()), outdates)
     return shoot
 
 
 def unsaved_shoot(database: Database, name: str) -> ShootRecord:
-    """Its collection has its name, unless a shoot that has been renamed holds that."""
+    """A new, unstored shoot. Its collection is its name, with a number if another shoot has that one."""
     name = _checked_name(database, name, None)
     taken = {one.collection for one in all_records(database)}
     return blank_record(next(one for one in _numbered(name) if one not in taken)).but(name=name)
@@ -140,9 +140,9 @@ def free_name(database: Database, wanted: str) -> str:
 def earlier_shoot(
     database: Database, folder: Path, upload: Upload, rosters: Sequence[str] = ()
 ) -> ShootRecord | None:
-    """The one that has had the same files or a version of the same table, or whose drafts these correct.
+    """The shoot that has had the same files or a version of the same table, or whose drafts these correct.
 
-    Many shoots have the same roster, so that alone shows none.
+    Rosters are ignored, since many shoots have the same one.
     """
     if not (
         files := [one for one in sort_files([folder], {}) if one.role != "roster" and one.name not in rosters]
@@ -166,7 +166,7 @@ def shares_table(one: Upload, other: Upload) -> bool:
 def keep_upload(
     store: GraphStore, shoot: ShootRecord, folder: Path, upload: Upload, rosters: Sequence[str] = ()
 ) -> ShootRecord:
-    """The caller holds the lock on uploads. Files that the shoot has already become its newest."""
+    """Move an upload into the library as the shoot's newest. The caller holds the lock on uploads."""
     upload = upload.model_copy(update={"folder": f"{shoot.id}-{upload.folder}"})
     home = store.folder.uploads / upload.folder
     if not home.exists():
@@ -203,7 +203,7 @@ def _without(details: Details, forgotten: ForgottenNames) -> Details:
 
 
 def _inherited(file: UploadedFile, choices: Mapping[str, FileChoice]) -> FileChoice | None:
-    """A table's columns are matched as those of an earlier one with the same headings were."""
+    """The column choices of an earlier file, if this table has all the headings that they use."""
     if not (file.role == "table" and file.is_sheet):
         return None
     headings = {squash(cell) for sheet in sheets_of(file.path, file.reading()) for cell in sheet.header.cells}

@@ -22,7 +22,7 @@ from cutline.services.watch.watch_files import WatchFiles
 
 @dataclass(frozen=True)
 class Deleted:
-    """`withdrawn` counts the drafts of other shoots that drew on it, and are made again."""
+    """What was deleted. `withdrawn` counts other shoots' drafts that drew on it and are made again."""
 
     name: str
     photos: int
@@ -31,7 +31,7 @@ class Deleted:
 
 
 def delete_shoot(store: GraphStore, identifier: str) -> Deleted:
-    """No file outside the library is touched."""
+    """Delete a shoot that is neither watched nor being drafted. No file outside the library is touched."""
     database, folder = store.database, store.folder
     with folder.lock("upload"), store.writing(stop_linker=True):
         shoot = record_of(database, identifier)
@@ -49,7 +49,7 @@ def delete_shoot(store: GraphStore, identifier: str) -> Deleted:
         rosters = [one for one in keyed_rosters(database).values() if one.collection == shoot.collection]
         for roster in rosters:
             delete_roster(database, roster)
-        for home in {*folders_of(store, shoot), *_homes(posts, folder.unpacked)}:
+        for home in {*folders_of(store, shoot), *_source_folders(posts, folder.unpacked)}:
             if not select(database, Selection([home])):
                 shutil.rmtree(home, ignore_errors=True)
         watched.remove()
@@ -59,7 +59,7 @@ def delete_shoot(store: GraphStore, identifier: str) -> Deleted:
     return Deleted(shoot.name, len(posts), len(rosters), withdrawn)
 
 
-def _homes(posts: Sequence[ShootPost], unpacked: Path) -> Iterator[Path]:
+def _source_folders(posts: Sequence[ShootPost], unpacked: Path) -> Iterator[Path]:
     """The folders of the uploads and zips that the posts came from."""
     for parent in {Path(path).parent for one in posts for path in one.paths}:
         if parent.is_relative_to(unpacked) and len(parts := parent.relative_to(unpacked).parts) > 1:

@@ -31,7 +31,7 @@ def submit_drafting(workspace: Workspace, identifier: str) -> int:
 def drafting_for(
     store: GraphStore, shoot: ShootRecord, paths: Sequence[Path], reading: ReadOptions
 ) -> CaptionRun:
-    """`paths` are added to the shoot, and are read where they lie."""
+    """The options for drafting a shoot in this process. `paths` join it, and are read in place."""
     check_idle(store.database, shoot)
     to_ingest = ingest_run_for(store, shoot := with_facts(store.database, shoot))
     reading = replace(reading, date_order=to_ingest.reading.date_order, century=to_ingest.reading.century)

@@ -1,4 +1,4 @@
-"""The library's shoots. Every collection is one, whether or not anybody has said anything of it."""
+"""The library's shoots. Every collection is one, even if it has no stored record."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _SAMPLE = 200  # Photos that are asked for the facts that they share.
 
 @dataclass(frozen=True)
 class Shoot(ShootTotals):
-    """`changed` says that files or corrections wait for it to be drafted."""
+    """A shoot with its totals. `changed` means that new files or corrections are not yet drafted."""
 
     id: str
     name: str
@@ -30,14 +30,14 @@ class Shoot(ShootTotals):
 
 
 def blank_record(collection: str) -> ShootRecord:
-    """A collection that is named after a path goes by the path's last part."""
+    """A collection's default record. If the collection is a path, the shoot's name is its last part."""
     is_path = collection.startswith("/") or PureWindowsPath(collection).is_absolute()
     name = PurePosixPath(collection).name if is_path else collection
     return ShootRecord(id=digest(collection)[:12], collection=collection, name=name or collection)
 
 
 def all_records(database: Database) -> list[ShootRecord]:
-    """Those that were touched last come first."""
+    """Every shoot's record, the most recently saved first."""
     found = {one: blank_record(one) for one in collections(database)}
     found |= {one.collection: one for one in read_records(database)}
     return sorted(found.values(), key=lambda one: (-one.touched, one.name.casefold(), one.collection))
@@ -74,7 +74,7 @@ def record_for(database: Database, collection: str) -> ShootRecord:
 
 
 def record_named(database: Database, name: str) -> ShootRecord | None:
-    """By its id, its name in any letter case, or its collection."""
+    """Find a shoot by its id, its name in any letter case, or its collection."""
     records = all_records(database)
     found = (
         [one for one in records if one.id == name]
@@ -88,7 +88,7 @@ def record_named(database: Database, name: str) -> ShootRecord | None:
 
 
 def with_facts(database: Database, shoot: ShootRecord) -> ShootRecord:
-    """Where nobody has given the shoot a fact, it has the one that its photos were all read with."""
+    """The shoot, with each unset fact filled in if a sample of its photos were all read with one value."""
     batches = [post.batch for post in sample_posts(database, shoot.collection, _SAMPLE)]
     shared: dict[str, object] = {}
     for name in FACTS:

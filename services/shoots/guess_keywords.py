@@ -20,12 +20,12 @@ from cutline.services.entities.keyword_meanings import Keyword, guessed_meaning
 from cutline.services.ingest.load_knowledge import roster_mentions
 
 SHOWN = 40
-_WITNESSES = 4  # Photos whose words are read for each keyword.
+_SAMPLE_PHOTOS = 4  # Photos whose words are read for each keyword.
 
 
 @dataclass(frozen=True)
 class GuessedKeyword(Keyword):
-    """`people` are those on a roster whose number or code it is."""
+    """A keyword with its likely meaning. `people` are the roster members whose number or code it is."""
 
     people: Sequence[str] = ()
 
@@ -33,7 +33,7 @@ class GuessedKeyword(Keyword):
 def guess_keywords(
     database: Database, taggers: Taggers, posts: Sequence[Post], members: Sequence[Member]
 ) -> list[GuessedKeyword]:
-    """The commonest. What the library knows of a keyword comes before what these photos show."""
+    """Guess what the commonest keywords mean. What the library knows outranks what these photos show."""
     forgotten = ForgottenNames.of(database)
     having: dict[str, list[Post]] = defaultdict(list)
     spellings: dict[str, str] = {}
@@ -43,7 +43,7 @@ def guess_keywords(
             spellings.setdefault(key, tag)
     counts = Counter({key: len(found) for key, found in having.items() if key})
     keys = [key for key, _ in counts.most_common(SHOWN) if not forgotten.may_be_in(spellings[key])]
-    witnesses = list({post.key: post for key in keys for post in having[key][:_WITNESSES]}.values())
+    witnesses = list({post.key: post for key in keys for post in having[key][:_SAMPLE_PHOTOS]}.values())
     mentions = [one for source in Annotator(taggers).annotate(witnesses) for one in source.mentions]
     voted = _entities([*mentions, *roster_mentions(members)])
     graph = GraphReader(database)
@@ -63,7 +63,7 @@ def guess_keywords(
 
 
 def _entities(mentions: Sequence[Mention]) -> dict[str, Entity]:
-    """By the key of each keyword that the linker would take for a name."""
+    """The entity for each keyword that the linker would take for a name, by the keyword's key."""
     votes: dict[str, list[Vote]] = defaultdict(list)
     for use in (use for mention in mentions for use in alias_uses([mention])):
         votes[use["alias"]].append(Vote(**use["vote"], count=1))

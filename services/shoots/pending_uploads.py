@@ -31,7 +31,7 @@ SentFile = tuple[str, IO[bytes]]
 
 
 class PendingUpload:
-    """`token` names it from one request to the next."""
+    """An upload's files in a temporary folder. `token` identifies it from one request to the next."""
 
     def __init__(self, workspace: Workspace, token: str | None = None) -> None:
         if token and not re.fullmatch("[0-9a-f]{32}", token):
@@ -73,9 +73,9 @@ class PendingUpload:
 
     @contextmanager
     def unpacked(self) -> Iterator[tuple[Path, Upload, str | None]]:
-        """A folder to move into the library, its record, and a name that the files suggest.
+        """Unpack the files, and yield a folder to move into the library, its record and a suggested name.
 
-        The record's folder is a hash of the content. If the block fails, the arrival stays as it was.
+        The record's folder is a hash of the content. If the block fails, the pending upload stays as it was.
         """
         if not (files := self.files()):
             raise CutlineError("Choose photos, a folder, a zip or a spreadsheet.")
@@ -101,7 +101,7 @@ class PendingUpload:
 
 @contextmanager
 def received(workspace: Workspace, files: Sequence[SentFile]) -> Iterator[PendingUpload]:
-    """For files that come in one request, and that are not kept if it is refused."""
+    """A pending upload of one request's files, which is deleted on exit even if the request is refused."""
     arrival = PendingUpload(workspace)
     try:
         arrival.add(files)
@@ -111,7 +111,7 @@ def received(workspace: Workspace, files: Sequence[SentFile]) -> Iterator[Pendin
 
 
 def _without_top(names: Mapping[Path, Path]) -> tuple[Mapping[Path, Path], str | None]:
-    """Where one folder was chosen, it is no part of its files' names. Returns its name too."""
+    """Strip the top folder from the files' names, if there is only one, and return its name too."""
     tops = {name.parts[0] for name in names.values() if name.parts[1:]}
     bare = {file: Path(*name.parts[1:] or name.parts) for file, name in names.items()}
     loose = {name.name.casefold() for name in names.values() if not name.parts[1:]}
@@ -120,7 +120,7 @@ def _without_top(names: Mapping[Path, Path]) -> tuple[Mapping[Path, Path], str |
 
 
 def _parts(name: str) -> list[str]:
-    """A file keeps its place in the folder that was chosen. Of any other path, only its own name is kept."""
+    """The safe parts of an uploaded file's path. Of an absolute path or one with `..`, only the name."""
     path = PureWindowsPath(name)
     given = [path.name] if path.anchor or ".." in path.parts else path.parts[-_DEEPEST:]
     parts = [_UNSAFE.sub("_", part).rstrip(". ") or "_" for part in given] or ["_"]
@@ -130,7 +130,7 @@ def _parts(name: str) -> list[str]:
 
 
 def _place(file: Path, name: Path, folder: Path) -> Iterator[Problem]:
-    """A zip becomes a folder of the same name."""
+    """Copy a file into `folder`, or unpack a zip as a folder of the same name. Yields what is left out."""
     if file.suffix.lower() == ".zip":
         home = folder / name.parent / f"{zips.home_of(file, folder).name or '_'}.zip"
         yield from (replace(one, file=name.as_posix()) for one in zips.unpack(file, home, READABLE))

@@ -1,4 +1,4 @@
-"""What a shoot's files are taken for, before anything is stored."""
+"""Preview how a shoot's files will be read, before anything is stored."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -45,9 +45,9 @@ class Column:
 
 @dataclass(frozen=True)
 class FilePreview:
-    """`photos` counts the records that a table gives, and `superseded` those that a later upload replaces.
+    """How one uploaded file will be read. `row` is the id of the row that a picture belongs to.
 
-    `row` is the id of the row that a picture belongs to.
+    `photos` counts the records that a table gives, and `superseded` those that a later upload replaces.
     """
 
     key: str
@@ -65,9 +65,9 @@ class FilePreview:
 
 @dataclass(frozen=True)
 class Preview:
-    """`photos` counts what the files give, and `captioned` those of the `looked_at` that have a caption.
+    """How a shoot's files will be read. `problems` are the first of the `left_out`.
 
-    `problems` are the first of `left_out`.
+    `photos` counts what the files give, and `captioned` those of the `looked_at` that have a caption.
     """
 
     files: list[FilePreview]
@@ -82,7 +82,7 @@ class Preview:
 
 def preview(workspace: Workspace, shoot: ShootRecord) -> Preview:
     database, to_ingest = workspace.database, ingest_run_for(workspace, shoot)
-    notes = list(_likenesses(workspace.database, shoot))
+    notes = list(_duplicate_warnings(workspace.database, shoot))
     to_ingest = replace(to_ingest, reading=replace(to_ingest.reading, say=notes.append))
     reader = reader_of(to_ingest, to_ingest.paths, row_keys_of(database, to_ingest))
     with closing(tag_reader(workspace)) as tags:
@@ -119,14 +119,14 @@ def preview(workspace: Workspace, shoot: ShootRecord) -> Preview:
         len(read),
         sum(bool(post.caption) for post in read),
         len(problems),
-        [_named(one, workspace.folder.uploads) for one in problems[:_PROBLEMS]],
+        [_with_uploaded_name(one, workspace.folder.uploads) for one in problems[:_PROBLEMS]],
         list(dict.fromkeys(_without_folders(note, to_ingest.paths) for note in notes)),
         guess_keywords(workspace.database, workspace.taggers, posts, members),
     )
 
 
 def columns_chosen(file: UploadedFile, fields: Mapping[str, str]) -> dict[str, str]:
-    """From a field for each heading to where those differ from Cutline's own match."""
+    """Turn a field for each heading into headings by field, where they differ from the automatic match."""
     chosen: dict[str, str] = {}
     for heading, field in fields.items():
         if field in chosen and file.role != "roster":
@@ -198,7 +198,7 @@ def _roster_columns(
         return []
 
 
-def _likenesses(database: Database, shoot: ShootRecord) -> Iterator[str]:
+def _duplicate_warnings(database: Database, shoot: ShootRecord) -> Iterator[str]:
     new = [one for one in shoot.uploads if one.is_new]
     others: Iterable[ShootRecord] = (one for one in all_records(database) if one.id != shoot.id)
     for other in others:
@@ -213,8 +213,8 @@ def _without_folders(note: str, folders: Sequence[Path]) -> str:
     return next((note.replace(f"{one}{os.sep}", "") for one in folders if str(one) in note), note)
 
 
-def _named(problem: Problem, uploads: Path) -> Problem:
-    """By the name that its file came with."""
+def _with_uploaded_name(problem: Problem, uploads: Path) -> Problem:
+    """The problem, with its file under the name that it was uploaded with."""
     file = Path(problem.file)
     within = file.relative_to(uploads).parts[1:] if file.is_relative_to(uploads) else file.parts
     return replace(problem, file="/".join(within))

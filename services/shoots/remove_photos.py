@@ -21,7 +21,7 @@ _WITHDRAWN = "a photo that it drew on has been deleted, so it is being drafted a
 
 
 def remove_photos(store: GraphStore, posts: Sequence[ShootPost]) -> int:
-    """Returns how many other drafts drew on them. The caller links afterwards.
+    """Delete posts, and return how many other drafts drew on them. The caller links afterwards.
 
     The posts go last, so that running it again finishes an interrupted run.
     """
@@ -31,7 +31,7 @@ def remove_photos(store: GraphStore, posts: Sequence[ShootPost]) -> int:
         withdrawn = emptied((one for chunk in drawing for one in chunk if one.pending), _WITHDRAWN)
         mark_stale(database, withdrawn)
         write_drafts(database, withdrawn)
-        _unplace(database, set(keys))
+        _drop_from_rulings(database, set(keys))
         if any(one.state for one in posts):
             write_weights(database, None)
         drop_from_jobs(folder, set(keys))
@@ -46,8 +46,8 @@ def remove_photos(store: GraphStore, posts: Sequence[ShootPost]) -> int:
     return len(withdrawn)
 
 
-def _unplace(database: Database, keys: Collection[str]) -> None:
-    """Where namesakes have been parted, these photos show neither any more."""
+def _drop_from_rulings(database: Database, keys: Collection[str]) -> None:
+    """Remove these photos from the rulings that say which namesake each photo shows."""
     changed = []
     for ruling in read_rulings(database).values():
         kept = {key: at for key, at in zip(ruling.photos, ruling.namesakes, strict=True) if key not in keys}

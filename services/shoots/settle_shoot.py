@@ -30,9 +30,9 @@ def settle_shoot(
     report: Report,
     say: Say,
 ) -> list[str]:
-    """`shoot` is its record when the reading began, and `read` what was read, which may not be `complete`.
+    """Update a shoot after loading, and return the keys to draft: all its posts', if it was read `whole`.
 
-    Returns the keys of the posts to draft: all the shoot's, if it has been read `whole`.
+    `shoot` is its record when the reading began, and `read` what was read, which may not be `complete`.
     """
     database, keys = store.database, list(read)
     _settle_rosters(store, shoot, report, say)
@@ -60,7 +60,7 @@ def settle_shoot(
 
 
 def _settle_rosters(store: GraphStore, shoot: ShootRecord, report: Report, say: Say) -> None:
-    """A later file takes the place of an earlier one with its name."""
+    """Store the shoot's uploaded rosters. A later file replaces an earlier one of the same name."""
     database, folders = store.database, folders_of(store, shoot)
     wanted = {}
     for file in roster_files(sort_files(folders, shoot.choices)):
@@ -84,7 +84,7 @@ def _settle_rosters(store: GraphStore, shoot: ShootRecord, report: Report, say: 
 
 
 def roster_files(files: Iterable[UploadedFile]) -> Iterator[UploadedFile]:
-    """Of files that are given newest first."""
+    """The rosters that no newer file of the same name replaces. `files` must come newest first."""
     seen = set()
     for file in files:
         if file.role == "roster" and file.name not in seen:
@@ -104,7 +104,10 @@ def roster_of(file: UploadedFile, say: Say) -> RosterFile:
 
 
 def _prune(store: GraphStore, shoot: ShootRecord, read: Collection[str], say: Say) -> None:
-    """A file has been left out, or its ids come from another column. What people have decided is kept."""
+    """Remove the photos that the shoot's files no longer give, unless their captions were reviewed.
+
+    That happens when a file is left out, or its ids come from another column.
+    """
     folders = folders_of(store, shoot)
     stray = [
         one

@@ -1,4 +1,4 @@
-"""Gives a shoot's photos the facts that people have said of the shoot."""
+"""Copy a shoot's facts, such as its event and venue, to its photos."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,10 +14,7 @@ from cutline.services.library.graph_store import GraphStore
 
 
 def follow_corrections(store: GraphStore, keys: Sequence[str]) -> bool:
-    """For those of the posts whose shoot has been corrected since it was drafted.
-
-    Returns whether there are any.
-    """
+    """Give these posts the facts of any shoot corrected since drafting. Returns whether any is in one."""
     database, found = store.database, False
     for shoot in read_records(database):
         if shoot.changed and (own := in_shoot(database, shoot.collection, keys)):

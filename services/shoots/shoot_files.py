@@ -24,7 +24,7 @@ from cutline.services.review.refresh import refresh
 
 
 def spreadsheets(database: Database, folder: LibraryFolder, shoot: ShootRecord) -> dict[str, str]:
-    """Each one's name by its key, of those that its photos now come from."""
+    """The names, by key, of the uploaded spreadsheets that the shoot's photos now come from."""
     home = folder.uploads
     paths = {Path(path) for one in shoot_posts(database, shoot.collection) for path in one.paths}
     tables = (path for path in paths if path.suffix.lower() in SUFFIXES and path.is_relative_to(home))
@@ -32,7 +32,7 @@ def spreadsheets(database: Database, folder: LibraryFolder, shoot: ShootRecord) 
 
 
 def headings_of(folder: LibraryFolder, shoot: ShootRecord, key: str) -> list[str]:
-    """Those of an uploaded spreadsheet, for the user to choose among."""
+    """An uploaded spreadsheet's column headings, for the user to choose among."""
     with suppress(ValueError, OSError):
         sheets = sheets_of(folder.uploads / key, _reading(shoot, key))
         return list(dict.fromkeys(one for sheet in sheets for one in sheet.header.cells if one))
@@ -42,7 +42,7 @@ def headings_of(folder: LibraryFolder, shoot: ShootRecord, key: str) -> list[str
 def given_back(
     workspace: Workspace, shoot: ShootRecord, key: str | None, filling: ColumnFiller, positions: bool
 ) -> tuple[IO[bytes], str]:
-    """The file and its name. With no key, that of the shoot's newest upload."""
+    """An uploaded spreadsheet with its captions filled in, and its name. With no key, the newest one."""
     tables, order = (
         spreadsheets(workspace.database, workspace.folder, shoot),
         {one.folder: at for at, one in enumerate(shoot.uploads)},
@@ -71,13 +71,13 @@ def _reading(shoot: ShootRecord, key: str) -> ReadOptions:
 
 
 def uploaded_keys(database: Database, folder: LibraryFolder, collection: str) -> list[str]:
-    """The posts whose pictures the library keeps."""
+    """The keys of a collection's posts whose pictures are among the library's uploads."""
     posts = shoot_posts(database, collection)
     return [one.key for one in posts if one.image and Path(one.image).is_relative_to(folder.uploads)]
 
 
 def sidecar_names(folder: LibraryFolder, files: Sequence[Path]) -> dict[Path, str]:
-    """Each is named as its photo was when it came, unless two would then share a name."""
+    """Each sidecar's name for download: its photo's uploaded name, or a longer path if two would clash."""
     places = {file: file.relative_to(folder.uploads).parts for file in files}
     own = {file: own_name("/".join(parts[1:])) for file, parts in places.items()}
     counts = Counter(name.casefold() for name in own.values())

@@ -1,4 +1,4 @@
-"""A shoot's details as the options of a captioning."""
+"""Turn a shoot's details into the options for reading and drafting it."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from cutline.services.run_options import IngestRun, caption_run
 
 
 def options_of(shoot: ShootRecord, reads: bool = True) -> dict[str, Any]:
-    """Its wording is not among them, since every draft takes that from the shoot itself."""
+    """A shoot's details as options. Wording is left out, since each draft reads that from the shoot."""
     details = shoot.details
     reading = {name: value for name in (*FACTS, "date_order", "century") if (value := getattr(details, name))}
     options = {"method": details.method, "vision": details.vision}
@@ -21,7 +21,7 @@ def options_of(shoot: ShootRecord, reads: bool = True) -> dict[str, Any]:
 
 
 def ingest_run_for(store: GraphStore, shoot: ShootRecord) -> IngestRun:
-    """With the folders of its uploads as the paths."""
+    """The options for reading a whole shoot from the folders of its uploads."""
     return replace(
         _unscoped_run(store.folder, shoot), paths=folders_of(store, shoot), shoot=shoot, whole=True
     )

@@ -1,4 +1,4 @@
-"""What a masked network knows before it learns to write: its concepts' vectors, and how each one looks."""
+"""Prepare a masked network before it learns to write: embed its concepts, and train its classifier."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -29,7 +29,7 @@ def concept_vectors(
     photos: Sequence[Collection[str]],
     uses: Iterable[Sequence[str]],
 ) -> Tensor:
-    """From the concepts' own graph. It is never stored, so it enters no photo's context."""
+    """Embed the concepts from a graph of their own, which is not stored and so is no photo's context."""
     concepts = config.concepts
     if options.entity_vectors == "random":
         return torch.randn(len(concepts), config.concept_width)
@@ -53,7 +53,7 @@ def concept_vectors(
         progress=workspace.progress,
     ).vectors
     table = torch.from_numpy(np.stack([vectors[concept] for concept in concepts]))
-    return standardised(table - table.mean(0))  # What all concepts share would drown what parts them.
+    return standardised(table - table.mean(0))  # The shared mean would outweigh their differences.
 
 
 def train_classifier(

@@ -1,4 +1,4 @@
-"""A run's folder, held by one command at a time, and never overwritten unasked."""
+"""Lock a training run's folder for one command at a time, and never overwrite a run unasked."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,7 +13,7 @@ from cutline.services.train.training_options import NetworkOptions
 
 
 def check_name(library: LibraryFolder, options: NetworkOptions) -> None:
-    """For use before the photos are looked at, which may take hours."""
+    """Refuse a finished run's name. Call it before the photos are read, which may take hours."""
     earlier = None if options.name is None else Run.at(Runs(library.path).named(options.name))
     if earlier and earlier.finished and not options.overwrite:
         raise CutlineError(f"The run {earlier.name} exists; choose another --name, or give --overwrite.")
@@ -23,7 +23,7 @@ def check_name(library: LibraryFolder, options: NetworkOptions) -> None:
 def claimed(
     library: LibraryFolder, family: Family, recipe: str, file: Path | None, options: NetworkOptions
 ) -> Iterator[Run]:
-    """The run keeps its state to resume from only if it was broken off with the same recipe."""
+    """Lock and yield the run to train. It can resume only if it was interrupted with the same recipe."""
     runs = Runs(library.path)
     with ExitStack() as held:
         with library.lock("runs"):

@@ -1,4 +1,4 @@
-"""Settings that suit the number of training captions, or that the papers publish."""
+"""Hyperparameters that suit the number of training captions, or that the papers publish."""
 
 import math
 from dataclasses import dataclass

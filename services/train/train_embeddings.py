@@ -12,7 +12,7 @@ from cutline.services.train.training_options import EmbeddingOptions
 
 @dataclass(frozen=True)
 class EmbeddingReport:
-    """`ranks` are the model's on the `tested` triples, if any, and `frequency` a baseline's."""
+    """A training's result. `ranks` score the model on any `tested` triples, and `frequency` a baseline."""
 
     model: str
     entities: int

@@ -25,7 +25,7 @@ from cutline.services.train.training_data import TrainingData
 from cutline.services.train.training_job import TrainingJob, TrainingReport, choose_encoder
 from cutline.services.train.training_options import MaskedOptions
 
-_TAUGHT = 0.5  # The share of training captions that attend by the true mask of Algorithm 1.
+_TRUE_MASK_SHARE = 0.5  # The share of training captions that attend by the true mask of Algorithm 1.
 _CONCEPT_WIDTH, _PAPER_CONCEPT_WIDTH = 128, 500
 
 
@@ -37,8 +37,9 @@ def train_masked(
     say: Say,
     unpractised: Collection[str] = (),
 ) -> TrainingReport:
-    """The graph and the classifier learn from all photos, and the captioner from those whose captions have no
-    word of `unpractised`. That is the test of novel-object captioning.
+    """Train the masked model. The graph and the classifier learn from all photos.
+
+    The captioner skips those whose captions have a word of `unpractised`, to test novel-object captioning.
     """
     paper, by_entities = options.preset == "paper", options.features == "entities"
     if not by_entities and options.architecture == "interpret-ic":
@@ -83,7 +84,7 @@ def train_masked(
             dropout=sizes.dropout,
             concepts=concepts,
             concept_width=by_entities * (_PAPER_CONCEPT_WIDTH if paper else _CONCEPT_WIDTH),
-            taught=_TAUGHT if masked and not (paper or steered) else 0,
+            taught=_TRUE_MASK_SHARE if masked and not (paper or steered) else 0,
         )
         rows = {noun: row for row, noun in enumerate(sorted(set().union(*nouns.values())))}
         nearness = None

@@ -42,7 +42,7 @@ def train_template(
     training_data = TrainingData(workspace, file, options.images, report)
     examples = training_data.training(options.all_splits)
     prepared = training_data.templates(examples, target, least)
-    _review(job, prepared, least, slotted=target in ("coarse", "fine"))
+    _check_targets(job, prepared, least, slotted=target in ("coarse", "fine"))
     with job.features() as store:
         examples = job.readable(
             [one for one in examples if any(map(prepared.targets.get, one.captions))], store
@@ -88,7 +88,7 @@ def train_template(
             )
             for split in ("train", "val")
         )
-        return job.fit(config, sizes.plan, train, val, lambda: _begin(config, vectors, base))
+        return job.fit(config, sizes.plan, train, val, lambda: _initial_network(config, vectors, base))
 
 
 def _base(folder: LibraryFolder, options: TemplateOptions) -> Checkpoint | None:
@@ -104,7 +104,7 @@ def _base(folder: LibraryFolder, options: TemplateOptions) -> Checkpoint | None:
     return base
 
 
-def _review(job: TrainingJob, prepared: PreparedTargets, least: int, slotted: bool) -> None:
+def _check_targets(job: TrainingJob, prepared: PreparedTargets, least: int, slotted: bool) -> None:
     total, kept = len(prepared.targets), list(filter(None, prepared.targets.values()))
     if not kept:
         raise CutlineError(f"No caption to train on has {least} words or more; lower --min-words.")
@@ -122,8 +122,8 @@ def _review(job: TrainingJob, prepared: PreparedTargets, least: int, slotted: bo
         )
 
 
-def _begin(config: NetworkConfig, vectors: Vectors, base: Checkpoint | None) -> CaptionNetwork:
-    """A base's words keep their places, so its weights are the first rows of the new ones."""
+def _initial_network(config: NetworkConfig, vectors: Vectors, base: Checkpoint | None) -> CaptionNetwork:
+    """A new network with any base's weights as its first rows, since the base's words keep their ids."""
     network = new_network(config)
     if width_of(vectors) == config.word_width:
         start_from(network.embedding, list(map(key_of, config.words)), vectors)

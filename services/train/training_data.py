@@ -47,7 +47,7 @@ class PreparedTargets:
 
 
 class TrainingData:
-    """`file` is None for the library's own captions: those that people wrote, never drafts."""
+    """Examples from `file`, or with None from the library's captions that people wrote, never drafts."""
 
     def __init__(self, workspace: Workspace, file: Path | None, images: Path | None, report: Report) -> None:
         self._workspace, self.file = workspace, file
@@ -96,7 +96,7 @@ class TrainingData:
         return self._prepared(examples, "masked, with uses", prepare)
 
     def _prepared(self, examples: Sequence[Example], purpose: str, prepare: Prepare) -> PreparedTargets:
-        """Tagging and parsing take minutes, so the result is kept for the same captions and purpose."""
+        """Tag and parse the captions. That takes minutes, so it is cached by captions and purpose."""
         captions = sorted({caption for example in examples for caption in example.captions})
         graph = read_counts(self._archive.database) if self._archive else None
         key = digest(repr([version("cutline"), purpose, self.file is None, graph, captions]))

@@ -35,7 +35,7 @@ _PLOT_SECONDS = 10
 
 @dataclass(frozen=True)
 class TrainingReport:
-    """`captions` and `photos` count the training split. `notes` are the warnings that were said."""
+    """A training's result. `captions` and `photos` count the training split, and `notes` are warnings."""
 
     name: str
     checkpoint: Path
@@ -58,7 +58,7 @@ class TrainingReport:
 
 
 def choose_encoder(options: NetworkOptions) -> tuple[BackboneConfig, Mapping[str, Tensor] | None]:
-    """SigLIP or a ResNet from the hub, or the weights in a user's file."""
+    """The image encoder's configuration, with its weights if they come from a user's file."""
     if (name := str(options.encoder or (_PAPER_ENCODER if options.preset else SIGLIP))) == SIGLIP:
         return BackboneConfig(encoder="siglip", width=SIGLIP_WIDTH), None
     if name in RESNETS:
@@ -88,7 +88,7 @@ class _Curves:
         self._drawn = time.monotonic()
 
     def draw_if_due(self, history: Sequence[Epoch]) -> None:
-        """Drawing takes longer than a small epoch."""
+        """Plot the losses if the last plot is old enough. Plotting takes longer than a small epoch."""
         if time.monotonic() - self._drawn > _PLOT_SECONDS:
             self.draw(history)
 
@@ -126,7 +126,7 @@ class TrainingJob:
             yield FeatureStore(cache, extractor, regions)
 
     def readable(self, examples: Sequence[Example], store: FeatureStore) -> list[Example]:
-        """Without those whose photo is missing or broken. Each of them is reported."""
+        """Extract the photos' features, and return the examples. Unreadable ones are reported instead."""
         photos = {one.image: one.id for one in examples if one.image}
         usable = store.fill(photos, self._report, self._workspace.progress)
         if photos and not usable:
@@ -188,7 +188,7 @@ class TrainingJob:
 
 
 def recipe_of(config: NetworkConfig, options: NetworkOptions, *splits: Sequence[TrainingCaption]) -> str:
-    """Identifies a run. Unfinished runs store this hash, so the text that is hashed must never change."""
+    """A hash that identifies a run. Unfinished runs store it, so the hashed text must never change."""
     network = (
         repr(config)
         .replace("NetworkConfig", "Blueprint", 1)

@@ -1,4 +1,4 @@
-"""Notice the photos that land in a folder. It is polled, since network drives send no word of changes."""
+"""Notice the photos that arrive in a folder. It is polled, since network drives send no change events."""
 
 import os
 import time
@@ -19,7 +19,7 @@ _UNFINISHED = "the file is cut short or damaged, and has not changed for a minut
 
 @dataclass(frozen=True)
 class NewFrame:
-    """`version` changes with any of the frame's files."""
+    """A new or changed frame. `version` changes with any of its files."""
 
     frame: FileGroup
     version: str
@@ -38,7 +38,7 @@ class _File:
 
 
 class FolderPoller:
-    """`known` holds the version of each frame that has been dealt with, by its name."""
+    """Finds new frames under a folder. `known` has the version of each frame already handled, by name."""
 
     def __init__(self, root: Path, apart: Collection[Path], known: Mapping[str, str], report: Report) -> None:
         self._root, self._apart, self._known, self._report = root, set(map(str, apart)), dict(known), report
@@ -66,7 +66,7 @@ class FolderPoller:
         return taken
 
     def forget(self, landed: Collection[NewFrame]) -> None:
-        """They could not be dealt with, and are to come again."""
+        """Mark frames that could not be handled as unknown, so that `new` returns them again."""
         for one in landed:
             self._known.pop(one.name, None)
             self._unsettled.add(str(one.frame.files[0].parent))
@@ -87,7 +87,7 @@ class FolderPoller:
             yield folder, versions
 
     def _changed_frames(self, folder: Path) -> Iterator[tuple[float, FileGroup]]:
-        """Each with the time of its last change. A sidecar waits for its photo."""
+        """The new or changed frames, each after its time of change. A sidecar waits for its photo."""
         for frame in frames_in(sorted(folder / name for name in self._folders[str(folder)])):
             if frame.pictures and self._known.get(str(frame.pictures[0])) != self._version(frame):
                 states = [self._state(file) for file in frame.files]
@@ -95,7 +95,7 @@ class FolderPoller:
                     yield max(one.since for one in states), frame
 
     def _whole_part(self, frame: FileGroup) -> NewFrame | None:
-        """A JPEG waits for a sidecar that is on its way, but not for its raw file."""
+        """The frame's complete files, if ready. A JPEG waits for an arriving sidecar, but not its raw."""
         pictures, sidecars = (tuple(filter(self._is_whole, one)) for one in (frame.pictures, frame.sidecars))
         if not pictures or any(self._state(file).state == "landing" for file in frame.sidecars):
             return None

@@ -23,23 +23,23 @@ from cutline.services.select_posts import wanted_keys
 from cutline.services.shoots.remove_photos import remove_photos
 from cutline.services.shoots.shoot_options import ingest_run_for
 
-_CLOCKS = 50  # The photos that a new one's clock is held against.
+_CLOCK_SAMPLE = 50  # The photos that a new one's clock is compared with.
 
 
 class NewFrameReader:
     def __init__(self, workspace: Workspace, collection: str, root: Path, report: Report) -> None:
         self._workspace, self._root, self._report = workspace, root, report
-        self._earlier = deque(sample_posts(workspace.database, collection, _CLOCKS), _CLOCKS)
+        self._earlier = deque(sample_posts(workspace.database, collection, _CLOCK_SAMPLE), _CLOCK_SAMPLE)
         self.keys = {one.image: one.key for one in shoot_posts(workspace.database, collection) if one.image}
         self.elsewhere: set[str] = set()  # The pictures that another shoot has.
 
     def read(self, shoot: ShootRecord, frames: Sequence[FileGroup]) -> list[str]:
-        """Returns the keys of those of their posts that need a draft."""
+        """Ingest these frames, and return the keys of the posts that need a draft."""
         workspace, found = self._workspace, self._entries(shoot, frames)
         to_ingest = replace(ingest_run_for(workspace, shoot), paths=(), whole=False, found=found)
         posts: list[Post] = []
         keys = ingest(workspace, to_ingest, self._report, unsaid, posts.append).keys if found else []
-        if cut_short := self._cut_short(posts):
+        if cut_short := self._truncated(posts):
             stored = shoot_posts(workspace.database, shoot.collection)
             remove_photos(workspace, [one for one in stored if one.key in cut_short])
             workspace.linked()
@@ -59,8 +59,8 @@ class NewFrameReader:
         problems = [one for one in read if isinstance(one, Problem)]
         return [*problems, *(Entry(post.files[0], None, post) for post in timed)]
 
-    def _cut_short(self, posts: Sequence[Post]) -> set[str]:
-        """The earlier posts of the same files and shots. A raw file whose transfer stalls looks whole."""
+    def _truncated(self, posts: Sequence[Post]) -> set[str]:
+        """The keys of earlier posts read from part of the same file. A stalled raw file looks whole."""
         before = {
             key: post
             for post in posts

@@ -1,4 +1,4 @@
-"""What the library keeps for watches: what each has done, which are running, and those of the admin."""
+"""The library's files for each watch: its ledger, its lock, its outbox and its options."""
 
 import shutil
 from pathlib import Path
@@ -12,7 +12,7 @@ from cutline.services.export.outgoing import Gps
 
 
 class WatchOptions(BaseModel):
-    """`copies` is the wire's folder, and `profile` the desk profile of what goes there.
+    """What a watch does. `copies` is the wire's folder, and `profile` the desk profile for its copies.
 
     With `send_ready`, drafts that are marked `ready` go there too.
     """
@@ -31,7 +31,7 @@ class WatchFiles:
         self._folder = _home(library) / shoot
 
     def lock(self) -> FileLock:
-        """Whoever watches for the shoot holds it."""
+        """The lock that is held while a folder is watched for the shoot."""
         return FileLock(self._folder / "running.lock", thread_local=False)
 
     @property
@@ -53,7 +53,7 @@ class WatchFiles:
         return self._folder / "outbox"
 
     def saved_options(self) -> WatchOptions | None:
-        """The admin takes it up again when it starts."""
+        """The options of the watch that the admin resumes when it starts, if any."""
         return self._read("order.json")
 
     def set_saved_options(self, options: WatchOptions | None) -> None:
@@ -81,12 +81,12 @@ class WatchFiles:
 
 
 def ever_watched(library: LibraryFolder) -> list[str]:
-    """The ids of the shoots."""
+    """The ids of the shoots that have had a watch."""
     return [folder.name for folder in _home(library).glob("*")]
 
 
 def current_options(library: LibraryFolder, standing: bool = True) -> dict[str, WatchOptions]:
-    """Of the watches that run, and of those that the admin will take up, by shoot."""
+    """The options of the running watches by shoot, and with `standing` of those that the admin resumes."""
     watches = {shoot: WatchFiles(library, shoot) for shoot in ever_watched(library)}
     return {
         shoot: options

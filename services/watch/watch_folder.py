@@ -26,8 +26,8 @@ from cutline.services.watch.watch_options import check_free
 from cutline.services.watch.wire import Wire
 
 _POLL_SECONDS = 0.1
-_RESTS = 10  # Times as long as a look at the folder has taken, so that a large one leaves the cores free.
-_LONGEST_REST_SECONDS = 2
+_REST_RATIO = 10  # Multiplies the last scan's time, so that a large folder leaves the cores free.
+_MAX_REST_SECONDS = 2
 _WIRE_SECONDS = 1
 _READ_AT_ONCE = 100
 _DRAFTED_AT_ONCE = 4
@@ -35,7 +35,7 @@ _DRAFTED, _PASSED_OVER = "drafted", "passed over"
 
 
 class Watch:
-    """`trouble` is what keeps it from working just now. That is said once, and waited out."""
+    """A folder's watch. `trouble` is the error that blocks it now, which is reported once and waited out."""
 
     def __init__(
         self, workspace: Workspace, shoot: ShootRecord, options: WatchOptions, report: Report, say: Say
@@ -43,11 +43,11 @@ class Watch:
         self._workspace, self._shoot, self.options = workspace, shoot, options
         self._report, self._say = report, say
         self.trouble: str | None = None
-        self.tokens = 0  # That a chosen model has used.
+        self.tokens = 0  # Those that the chosen writer has used.
         self._waiting: list[tuple[list[str], list[NewFrame]]] = []  # Keys to draft, and their frames.
 
     def run(self, stop: Event) -> Generator[Caption, None, None]:
-        """Each draft as it is made, until `stop` is set."""
+        """Watch the folder and yield each draft as it is made, until `stop` is set."""
         files = WatchFiles(self._workspace.folder, self._shoot.id)
         with plain_os_errors(), ExitStack() as stack:
             with self._workspace.folder.lock("watches"):
@@ -61,7 +61,7 @@ class Watch:
                 start, trouble = time.monotonic(), None
                 try:
                     with plain_os_errors():
-                        busy, drafts = self._take_in()
+                        busy, drafts = self._read_and_draft()
                         yield from drafts
                         busy |= self._send(bool(drafts))
                 except CutlineError as error:
@@ -70,8 +70,8 @@ class Watch:
                 if trouble != self.trouble:
                     self._say(trouble or "The watch goes on.")
                 self.trouble = trouble
-                pause = min(max(_POLL_SECONDS, _RESTS * (time.monotonic() - start)), _LONGEST_REST_SECONDS)
-                rest = 0 if busy else _LONGEST_REST_SECONDS if trouble else pause
+                pause = min(max(_POLL_SECONDS, _REST_RATIO * (time.monotonic() - start)), _MAX_REST_SECONDS)
+                rest = 0 if busy else _MAX_REST_SECONDS if trouble else pause
 
     def _open(self, files: WatchFiles, ledger: SqliteFile) -> None:
         workspace, options, collection = self._workspace, self.options, self._shoot.collection
@@ -82,7 +82,7 @@ class Watch:
         known = {name: value.decode() for name, value in ledger.all(_DRAFTED) if name in self._reader.keys}
         known |= {name: value.decode() for name, value in ledger.all(_PASSED_OVER)}
         apart = [workspace.folder.path, *filter(None, [options.copies])]
-        self._landings = FolderPoller(options.folder, apart, known, self._report)
+        self._poller = FolderPoller(options.folder, apart, known, self._report)
         self._wire = options.copies and Wire(
             workspace, collection, options, options.copies, files.outbox, ledger, self._report, self._say
         )
@@ -92,10 +92,10 @@ class Watch:
             if self._shoot.details.vision:
                 load_vision_models(workspace.settings, workspace.progress)
 
-    def _take_in(self) -> tuple[bool, list[Caption]]:
-        """All that has landed is read before any is drafted, since its captions are context for the rest."""
+    def _read_and_draft(self) -> tuple[bool, list[Caption]]:
+        """Read new frames, then draft a few. All are read first, since their captions are context."""
         self._check_folder()
-        if not ((landed := self._landings.new(_READ_AT_ONCE)) or self._waiting):
+        if not ((landed := self._poller.new(_READ_AT_ONCE)) or self._waiting):
             return False, []
         try:
             self._workspace.reload_settings()
@@ -104,12 +104,12 @@ class Watch:
             if landed:
                 self._waiting.append((self._reader.read(shoot, [one.frame for one in landed]), landed))
         except CutlineError:
-            self._landings.forget(landed)
+            self._poller.forget(landed)
             raise
         return True, [] if len(landed) == _READ_AT_ONCE else self._draft(shoot)
 
     def _draft(self, shoot: ShootRecord) -> list[Caption]:
-        """The latest to land go first, so that a full card does not hold up the camera."""
+        """Draft a few waiting photos, the latest first, so that a full card does not delay new shots."""
         keys = self._waiting[-1][0]
         request = request_of(self._workspace.folder.path, **options_of(shoot, reads=False))
         lacking = wanted_keys(self._workspace.database, keys[:_DRAFTED_AT_ONCE], None, self._report)
@@ -140,7 +140,7 @@ class Watch:
             )
 
     def _left_out(self, problem: Problem) -> None:
-        """A file that has gone with its drive is no fault of its own, and is read when it is back."""
+        """Report a problem, or raise if the file's folder has gone, so that it is read once it is back."""
         if not Path(problem.file).parent.is_dir():
             raise CutlineError(
                 f"The folder of {problem.file} is not there. The watch goes on once it is back."

@@ -15,7 +15,7 @@ from cutline.services.watch.watch_files import WatchFiles, WatchOptions, current
 def checked_watch_options(
     store: GraphStore, folder: Path, copies: Path | None, profile: str | None, send_ready: bool, gps: Gps
 ) -> WatchOptions:
-    """With whole paths. The wire's folder is made."""
+    """Validate a watch's options, make its paths absolute, and create the wire's folder."""
     if not (watched := folder.expanduser().resolve()).is_dir():
         raise CutlineError(f"There is no folder {folder} to watch.")
     wire = copies and copies.expanduser().resolve()
@@ -37,7 +37,7 @@ def checked_watch_options(
 def check_free(
     library: LibraryFolder, options: WatchOptions, shoot: ShootRecord, standing: bool = True
 ) -> None:
-    """A shoot has one watch, and so has a folder."""
+    """Raise `Conflict` if the shoot, or a folder that overlaps this one, is being watched already."""
     if WatchFiles(library, shoot.id).is_watched:
         raise Conflict(f"A folder is being watched for {shoot.name} already.")
     for other in (one.folder for key, one in current_options(library, standing).items() if key != shoot.id):

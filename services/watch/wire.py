@@ -24,7 +24,7 @@ _AT_ONCE = 10  # So that new photos need not wait for many.
 
 
 class Wire:
-    """The wire takes files out of its folder, so only the ledger knows what has gone.
+    """Sends copies to the wire's folder. The wire removes them, so only the ledger knows what was sent.
 
     A copy is finished in the outbox, entered in the ledger, and then moved. After a kill, one that is entered
     has gone unless it is still there. A draft that changes only because of other photos does not go again.
@@ -54,7 +54,7 @@ class Wire:
         self._settled = {key: value.split()[0].decode() for key, value in ledger.all(self._sent)}
 
     def send(self) -> bool:
-        """Returns whether more may be due."""
+        """Send the next few finished photos, and return whether more may be due."""
         database, options = self._workspace.database, self._options
         self._finish_move()
         finished = finished_posts(database, self._collection, options.folder, options.send_ready)
@@ -83,7 +83,7 @@ class Wire:
                 self._settled |= {done.key: one.stored.digest} if Path(done.problem.file).is_file() else {}
             else:
                 self._note_move(
-                    done.files[0], self._name_for(one), done.key, f"{one.stored.digest} {_words(one)}"
+                    done.files[0], self._name_for(one), done.key, f"{one.stored.digest} {_text_hash(one)}"
                 )
                 self._finish_move()
         return len(due) == _AT_ONCE
@@ -98,13 +98,13 @@ class Wire:
             if not (stored and (caption := caption_of(stored, ready)) and stored.post.image):
                 continue
             one = Outgoing(stored, caption, stamped=not stored.post.edited)
-            if self._ledger.kept(self._sent, key).endswith(_words(one).encode()):
+            if self._ledger.kept(self._sent, key).endswith(_text_hash(one).encode()):
                 self._settled[key] = stored.digest
             elif Path(stored.post.image).is_file():
                 yield one
 
     def _name_for(self, one: Outgoing) -> str:
-        """Two cameras give out the same names. The first photo keeps its own."""
+        """The copy's file name, with a suffix if it is taken, since two cameras can use the same name."""
         image, key = Path(one.post.image or ""), one.post.key.encode()
         owner = self._ledger.kept(self._names, image.name.lower())
         if not (owner or (self._copies / image.name).exists()):
@@ -135,5 +135,5 @@ class Wire:
             )
 
 
-def _words(one: Outgoing) -> str:
+def _text_hash(one: Outgoing) -> str:
     return digest(repr((one.caption.text, one.caption.alt_text))) if one.caption else ""
