@@ -32,7 +32,7 @@ Row = dict[str, Any]
 
 _TERMINATED = "Neo.ClientError.Transaction.Terminated"
 _PAGE = 1_000
-_ROOM = 8_000_000  # Bytes that Neo4j needs to start, and to recover from a failed write.
+_MIN_FREE_BYTES = 8_000_000  # Bytes that Neo4j needs to start, and to recover from a failed write.
 
 # Python would print each of the driver's retries. A program that sets up logging still gets them.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -51,7 +51,7 @@ class DiskFull(Unreachable):
 
 
 def check_room(library: LibraryFolder) -> None:
-    if shutil.disk_usage(library.path).free < _ROOM:
+    if shutil.disk_usage(library.path).free < _MIN_FREE_BYTES:
         raise DiskFull(library)
 
 
@@ -63,7 +63,7 @@ def outside_address(environment: Mapping[str, str] = os.environ) -> Address | No
 
 
 class Database:
-    """`own` is the library's own server, if it is that one. Once `is_lost`, it must be started anew.
+    """Runs statements by name. `own` is the library's own server, to be restarted once `is_lost`.
 
     Interrupts are held while the driver runs. One that is raised there can lose bytes of an answer,
     and the driver then reads on from the wrong place.
@@ -94,7 +94,7 @@ class Database:
                 f"NEO4J_URI is not an address like bolt://host:7687: {one_line(error)}."
             ) from error
         try:
-            with interrupts_held(), self._plain_errors():
+            with interrupts_held(), self._translate_errors():
                 self._driver.verify_connectivity()
         except BaseException:
             self.close()
@@ -108,7 +108,7 @@ class Database:
             return _rows(session.run(statements(name)[0], parameters))
 
     def stream(self, name: str, /, **parameters: object) -> Iterator[Row]:
-        """For an answer too long to keep, or to wait for after an interrupt."""
+        """Yield a query's rows page by page, for a result too long to hold or to await on an interrupt."""
         with self._session() as session:
             with interrupts_held():
                 result = session.run(statements(name)[0], parameters)
@@ -120,7 +120,7 @@ class Database:
         together = [one for name in names for one in statements(name)]
 
         def work(transaction: neo4j.ManagedTransaction) -> list[Row]:
-            return [_rows(transaction.run(one, _used(one, parameters))) for one in together][-1]
+            return [_rows(transaction.run(one, _used_parameters(one, parameters))) for one in together][-1]
 
         with self.session() as session:
             return session.execute_write(work)
@@ -129,7 +129,7 @@ class Database:
         """Plan a file's statements for parameters of these types and sizes, and run none."""
         with self.session() as session:
             for one in statements(name):
-                session.run(f"EXPLAIN {one}", _used(one, parameters)).consume()
+                session.run(f"EXPLAIN {one}", _used_parameters(one, parameters)).consume()
 
     @contextmanager
     def session(self, **options: Any) -> Iterator[neo4j.Session]:
@@ -140,19 +140,19 @@ class Database:
     def _session(self, **options: Any) -> Iterator[neo4j.Session]:
         with (
             watchdog_suspended(),
-            self._plain_errors(),
+            self._translate_errors(),
             self._driver.session(database=self._name, **options) as session,
         ):
             yield session
 
     @contextmanager
-    def _plain_errors(self) -> Iterator[None]:
-        """A failed server may be ended by another process while this one asks it for the cause."""
-        with self._plain_outages(), self._plain_refusals():
+    def _translate_errors(self) -> Iterator[None]:
+        """Raise the driver's errors as Cutline's, also if the server dies while asked for the cause."""
+        with self._translate_outages(), self._translate_server_errors():
             yield
 
     @contextmanager
-    def _plain_refusals(self) -> Iterator[None]:
+    def _translate_server_errors(self) -> Iterator[None]:
         try:
             yield
         except AuthError as error:
@@ -160,14 +160,14 @@ class Database:
                 f"Neo4j at {self.uri} refused the user name or password; check {self._password_source}."
             ) from error
         except Neo4jError as error:
-            if isinstance(error, DatabaseError | DatabaseUnavailable) and (cause := self._fault()):
-                raise self._broken(cause) from error
+            if isinstance(error, DatabaseError | DatabaseUnavailable) and (cause := self._failure_cause()):
+                raise self._handle_failure(cause) from error
             passing = isinstance(error, TransientError) or error.code == _TERMINATED
             kind = Unreachable if passing else CutlineError
             raise kind(f"Neo4j at {self.uri} failed: {one_line(error.message)}.") from error
 
     @contextmanager
-    def _plain_outages(self) -> Iterator[None]:
+    def _translate_outages(self) -> Iterator[None]:
         try:
             yield
         except (DriverError, ValueError) as error:
@@ -181,14 +181,14 @@ class Database:
                 "what was saved is safe, so run the command again once it does."
             ) from error
 
-    def _fault(self) -> str | None:
-        """After a failed write, Neo4j refuses everything until it is restarted, and says why only here."""
+    def _failure_cause(self) -> str | None:
+        """Why Neo4j refuses everything after a failed write. Only the system database gives the cause."""
         with suppress(Neo4jError), self._driver.session(database="system") as session:
             for row in session.run(statements("schema/database_fault")[0], name=self._name):
                 return one_line(row["cause"])
         return None
 
-    def _broken(self, cause: str) -> Unreachable:
+    def _handle_failure(self, cause: str) -> Unreachable:
         if not self._own:
             return Unreachable(f"Neo4j at {self.uri} has failed: {cause}; mend that, and restart it.")
         self.is_lost = True
@@ -200,8 +200,8 @@ class Database:
         )
 
 
-def _used(statement: str, parameters: Mapping[str, object]) -> dict[str, object]:
-    """Sending a chunk of posts takes longer than a small statement does."""
+def _used_parameters(statement: str, parameters: Mapping[str, object]) -> dict[str, object]:
+    """The parameters that a statement uses. Sending the others can take longer than running it."""
     return {name: value for name, value in parameters.items() if f"${name}" in statement}
 
 
@@ -211,6 +211,6 @@ def _page(result: neo4j.Result) -> list[Row]:
 
 
 def _rows(result: neo4j.Result, most: int | None = None) -> list[Row]:
-    """The driver's own `data` copies every value, in search of nodes. No statement returns one."""
+    """The records as dictionaries. The driver's `data` would copy every value in search of nodes."""
     columns = result.keys()
     return [dict(zip(columns, record, strict=True)) for record in islice(result, most)]

@@ -1,4 +1,4 @@
-"""A whole graph as rows, and back."""
+"""Dump a whole graph as rows, and load it from them."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,7 @@ _CHUNK = 2_000
 
 
 def dump(database: Database) -> Iterator[list[Any]]:
-    """Each node as [labels, properties]; then each edge as [type, properties, head's place, tail's]."""
+    """Yield nodes as [labels, properties], then edges as [type, properties, head index, tail index]."""
     places: dict[str, int] = {}
     for node in database.stream("schema/dump_nodes"):
         places[node["id"]] = len(places)

@@ -32,7 +32,7 @@ class Counts:
 
 
 def find_library(database: Database) -> LibraryRecord | None:
-    """None where no library has claimed the database."""
+    """The library's record, or None if no library has claimed the database."""
     return next((LibraryRecord(**row["library"]) for row in database.read("schema/library_read")), None)
 
 
@@ -43,7 +43,7 @@ def read_library(database: Database) -> LibraryRecord:
 
 
 def claim_database(database: Database, library: str, format: int) -> LibraryRecord:
-    """Returns another library's record, if that was first."""
+    """Claim the database for a library. Returns the owner's record, which is another's if it came first."""
     return LibraryRecord(
         **database.write("schema/library_claim", library=library, format=format)[0]["library"]
     )
@@ -70,7 +70,7 @@ def revise(database: Database) -> None:
 
 
 def count_nodes(database: Database) -> int:
-    """All but the workers'."""
+    """The number of nodes, without the Worker nodes."""
     return int(database.read("schema/node_count")[0]["nodes"])
 
 

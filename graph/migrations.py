@@ -26,7 +26,7 @@ def create_indexes(database: Database) -> None:
     database.read("schema/indexes_await")
 
 
-def _add_finding_aids(database: Database) -> None:
+def _add_indexed_properties(database: Database) -> None:
     create_indexes(database)
     for chunk in all_posts(database):
         amend_posts(database, {one.post.key: indexed_properties(one.source) for one in chunk})
@@ -43,7 +43,7 @@ def _add_review_levels(database: Database) -> None:
 
 
 def _with_level(draft: StoredDraft) -> StoredDraft:
-    """A draft keeps its words and its mark. No chance was worked out for it, so it has no confidence."""
+    """Give an old draft a review level from `needs_review`. It gets no confidence, as none was computed."""
     if "review" in draft.model_fields_set:
         return draft
     level = "ready" if not draft.needs_review else "check" if draft.caption else "doubtful"
@@ -51,13 +51,13 @@ def _with_level(draft: StoredDraft) -> StoredDraft:
 
 
 def _with_cast(draft: StoredDraft) -> StoredDraft:
-    """A draft of format 1 has its row alone."""
+    """Fill in the `cast` of a format 1 draft from its `names`."""
     cast = (WeighedName(name=one.text, type=one.type, confidence=one.confidence) for one in draft.names)
     return draft.changed(cast=tuple(cast))
 
 
 def _add_relations(database: Database) -> None:
-    """The next command that links derives all entities again, and with them the relations."""
+    """Mark every alias, so that the next linking derives all entities again, with their relations."""
     create_indexes(database)
     mark_all_aliases(database)
 
@@ -97,8 +97,9 @@ def _claimed_ids(draft: StoredDraft) -> set[str]:
 
 
 def _authorship(stored: StoredPost) -> Row:
-    """Format 2 had steps and no history. An alt text that is neither the draft's nor a start of its caption
-    is a person's.
+    """A post's properties with a history (format 2 had only steps) and the author of its alt text.
+
+    An alt text that is neither the draft's nor the start of the caption is a person's.
     """
     review, post = stored.review, stored.post
     history = review.history or tuple(
@@ -116,7 +117,7 @@ def _authorship(stored: StoredPost) -> Row:
 
 
 def _may_be_status(post: Post) -> bool:
-    """Whether it may have been read from Mastodon. Only the file can say whether it is private."""
+    """Whether a post may have been read from Mastodon. Only the file can say whether it is private."""
     listed = post.taken and post.taken.doubt == UPLOADED and not post.key.startswith(_OTHER_SERVICES)
     pictured = post.url and "media_attachments" in PurePath(post.image or "").parts
     return bool((listed and post.origin) or pictured)
@@ -125,7 +126,7 @@ def _may_be_status(post: Post) -> bool:
 Migration = Callable[[Database], None]
 # MIGRATIONS[n] takes a graph from format n to n + 1. It must be safe to run again after a crash.
 MIGRATIONS: Mapping[int, Migration] = {
-    1: _add_finding_aids,
+    1: _add_indexed_properties,
     2: _add_review_levels,
     3: _add_relations,
     4: _add_grounds,

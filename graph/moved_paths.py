@@ -1,4 +1,4 @@
-"""The paths of a library's own photos, when its folder has moved. Keys and collections hold them too."""
+"""Update the paths of a library's own photos when its folder has moved, in keys and collections too."""
 
 import json
 import re
@@ -15,7 +15,7 @@ _CHUNK = 500
 
 
 def former_homes(database: Database, home: Path) -> list[str]:
-    """For a library that has no record of where it was: the folders whose files are now in `home`."""
+    """The folders whose files are now in `home`, for a library that has no record of where it was."""
     return [
         str(Path(row["above"]))
         for row in database.read("moving/samples", folder=f"/{home.name}/")
@@ -24,7 +24,7 @@ def former_homes(database: Database, home: Path) -> list[str]:
 
 
 def move_paths(database: Database, old: str, new: Path) -> None:
-    """It is safe to run again after a crash, even where one path is part of the other."""
+    """Replace `old` with `new` in every property. Safe to repeat, even if one path contains the other."""
     forms = {PurePath(old).as_posix(): new.as_posix(), old: str(new)}
     forms |= {one: one for one in forms.values()}
     paths = re.compile(rf"(?:{'|'.join(map(re.escape, sorted(forms, key=len, reverse=True)))})(?=[/\\])")

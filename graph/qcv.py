@@ -55,7 +55,7 @@ def validate(
     entities = list(dict.fromkeys(entity for slot in slots for entity in slot))
     if not entities:
         return Choice((None,) * len(slots), 0.0)
-    options = _options(entities, slots, bans, _settled(slots, bans) if coherence >= 0 else set())
+    options = _options(entities, slots, bans, _uncontested(slots, bans) if coherence >= 0 else set())
     job = {"posts": sorted(set(context)), "entities": entities, "coherence": float(coherence)}
     choices: list[Any] = [[[], 0.0, 0]]
     while options:
@@ -72,8 +72,8 @@ def validate(
     return Choice(tuple([*entities, None][number] for number in chosen), score)
 
 
-def _settled(slots: Sequence[Mapping[str, float]], bans: Collection[ForbiddenPair]) -> set[str]:
-    """The candidates that stand in nobody's way. Their slots never do better empty."""
+def _uncontested(slots: Sequence[Mapping[str, float]], bans: Collection[ForbiddenPair]) -> set[str]:
+    """The candidates that conflict with no other choice. Their slots never score better empty."""
     offers = Counter(entity for slot in slots for entity in slot)
     banned = {entity for ban in bans for entity in (ban.entity, ban.other_entity)}
     free = {entity for slot in slots for entity, prior in slot.items() if prior >= 0 and offers[entity] == 1}

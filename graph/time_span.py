@@ -10,7 +10,7 @@ _EPOCH = datetime(1970, 1, 1)
 
 @dataclass(frozen=True)
 class TimeSpan:
-    """`until` is the first moment after it. Undated posts are only in a span that is open at both ends."""
+    """A time range that excludes `until`. Undated posts are only in one that is open at both ends."""
 
     since: float = UNDATED
     until: float = FOREVER

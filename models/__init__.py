@@ -1,1 +1,1 @@
-"""Language and vision models, word lists and metrics. Nothing here knows the graph."""
+"""Language and vision models, word lists and metrics. Nothing here imports the graph."""

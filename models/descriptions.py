@@ -17,9 +17,9 @@ class VisualEntity:
 
 @dataclass(frozen=True)
 class Description:
-    """`attention` has a row for each of `words`, and a column for each of `entities`, or each region.
+    """A generated sentence. `attention` has a row for each word, and a column for each entity or region.
 
-    `likelihood` is the words' mean probability. `constrained` says that the mask alone did not obey.
+    `likelihood` is the words' mean probability. `constrained` says that the mask alone was not enough.
     """
 
     text: str

@@ -36,13 +36,13 @@ _MOST_HELD_OUT = 2_000  # up to this number.
 _BATCH = 1_024
 _NEGATIVES = 8
 _RATE = 0.01
-_SEEN = 1_500_000  # Triples, over all epochs, that the default trains on.
+_TRIPLE_BUDGET = 1_500_000  # Triples, over all epochs, that the default trains on.
 _EPOCHS = 5, 100
 
 
 @dataclass(frozen=True)
 class Ranks:
-    """Filtered, over heads and tails, with ties at their mean rank."""
+    """Link prediction metrics: filtered, over heads and tails, with ties at their mean rank."""
 
     mrr: float
     hits_at_10: float
@@ -50,7 +50,7 @@ class Ranks:
 
 @dataclass(frozen=True)
 class TrainedEmbeddings:
-    """`frequency` ranks a relation's ends by how often they stand there. With no test triples, no ranks."""
+    """Node vectors, with their test `ranks` and a `frequency` baseline's. Both are None with no test."""
 
     vectors: dict[str, NDArray[np.float32]]
     epochs: int
@@ -90,7 +90,7 @@ def embed(
     device: torch.device,
     progress: Progress,
 ) -> TrainedEmbeddings:
-    """`symmetric` relations are learned both ways. `test` has only nodes and relations that `train` has."""
+    """Train node vectors, `symmetric` relations both ways. `test` may add no node or relation."""
     nodes = {node: at for at, node in enumerate(sorted({end for triple in train for end in triple[::2]}))}
     relations = {name: at for at, name in enumerate(sorted({triple[1] for triple in train}))}
 
@@ -104,7 +104,7 @@ def embed(
     factory = CoreTriplesFactory.create(
         numbered(train), num_entities=len(nodes), num_relations=len(relations)
     )
-    epochs = epochs or min(max(math.ceil(_SEEN / factory.num_triples), _EPOCHS[0]), _EPOCHS[1])
+    epochs = epochs or min(max(math.ceil(_TRIPLE_BUDGET / factory.num_triples), _EPOCHS[0]), _EPOCHS[1])
 
     class Reporter(TrainingCallback):
         def post_batch(self, epoch: int, batch: Any, **_: Any) -> None:
@@ -113,7 +113,7 @@ def embed(
         def post_epoch(self, epoch: int, epoch_loss: float, **_: Any) -> None:
             progress("Learning vectors", epoch, epochs)
 
-    with _pykeen_at_work():
+    with _quiet_and_gc_frozen():
         network = _new_model(model, factory, width, seed).to(device)
         SLCWATrainingLoop(
             model=network,
@@ -139,7 +139,7 @@ def embed(
 
 
 def _new_model(name: str, factory: CoreTriplesFactory, width: int, seed: int) -> Model:
-    """The margin parts true from false triples, so it must lie within the range of the model's scores."""
+    """A new PyKEEN model, with a loss margin that lies within the range of its scores."""
     margin = {"TransE": 9 * math.sqrt(width / 128), "TransH": 1.0, "RotatE": 2.0}.get(name, 0.0)
     # ComplEx's own first vectors are so long that the loss is flat.
     start = {"entity_initializer": "xavier_uniform", "regularizer": None} if name == "ComplEx" else {}
@@ -149,7 +149,7 @@ def _new_model(name: str, factory: CoreTriplesFactory, width: int, seed: int) ->
 
 
 class _Evaluator(RankBasedEvaluator):
-    """PyKEEN keeps each batch's ranks as tiny tensors. Those pin gigabytes of freed scores."""
+    """An evaluator that joins each batch's ranks. PyKEEN's tiny tensors pin gigabytes of freed scores."""
 
     def process_scores_(self, *arguments: Any, **options: Any) -> None:
         super().process_scores_(*arguments, **options)
@@ -172,7 +172,7 @@ def _ranks(model: Model, test: torch.Tensor, train: CoreTriplesFactory) -> Ranks
 
 
 @contextmanager
-def _pykeen_at_work() -> Iterator[None]:
+def _quiet_and_gc_frozen() -> Iterator[None]:
     for name in ("pykeen", "torch_max_mem"):
         logging.getLogger(name).setLevel(logging.ERROR)
     gc.freeze()  # PyKEEN collects garbage in each epoch, which takes longer than a small epoch.

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from cutline.core.dates import DAY
 from cutline.models.text.gazetteer import kilometres
 
-_ALIKE = 0.3  # The cosine of two posts' TF-IDF vectors.
-_PAUSE = DAY
+_MIN_COSINE = 0.3  # The cosine of two posts' TF-IDF vectors.
+_MAX_GAP = DAY
 _LONGEST = 16 * DAY  # Or a subject that is photographed daily would be one endless event.
 _FAR_KM = 50
 _SPOT_KM, _SPOT_SECONDS = 0.3, 3 * 3_600
@@ -20,10 +20,9 @@ _HOUR = 3_600
 
 @dataclass(frozen=True, slots=True)
 class EventPoint:
-    """`terms` are a post's tags. `span` is when it may have been taken, where `time` cannot be trusted.
+    """A post to cluster. `terms` are its tags. `span` bounds its time, where `time` cannot be trusted.
 
-    `event` is the key of the event that people have said it is of. `setting` has the names in its caption
-    that are not people's.
+    `event` is the key of the event that people gave it. `setting` has its caption's names, except people's.
     """
 
     terms: frozenset[str]
@@ -35,7 +34,7 @@ class EventPoint:
 
 
 def find_events(posts: Sequence[EventPoint]) -> list[list[int]]:
-    """The places in `posts` of each event's members. The closest links are joined first."""
+    """Cluster posts into events, each a list of indices into `posts`. The closest links merge first."""
     from scipy.cluster.hierarchy import DisjointSet  # Slow to import.
 
     alike: dict[EventPoint, list[int]] = defaultdict(list)
@@ -59,13 +58,13 @@ def find_events(posts: Sequence[EventPoint]) -> list[list[int]]:
         times = (*spans[events[first]], *spans[events[second]])
         if max(times) - min(times) <= _LONGEST and events.merge(first, second):
             spans[events[first]] = min(times), max(times)
-    for stray, home in list(_homes(units, events.subsets())):
+    for stray, home in list(_undated_matches(units, events.subsets())):
         events.merge(stray, home)
     return [sorted(at for unit in event for at in alike[units[unit]]) for event in events.subsets()]
 
 
-def _homes(units: Sequence[EventPoint], events: Sequence[set[int]]) -> Iterator[tuple[int, int]]:
-    """A group with no sure date joins the event that has its very tags, if only one could be meant."""
+def _undated_matches(units: Sequence[EventPoint], events: Sequence[set[int]]) -> Iterator[tuple[int, int]]:
+    """Pair each group that has no sure date with the one dated event, if any, that has the same tags."""
     dated: dict[frozenset[str], dict[int, float]] = defaultdict(dict)
     for first, event in ((min(event), event) for event in events):
         for unit in (units[at] for at in event if units[at].terms and not units[at].span):
@@ -82,7 +81,7 @@ def _homes(units: Sequence[EventPoint], events: Sequence[set[int]]) -> Iterator[
 
 
 def rarities(term_sets: Iterable[frozenset[str]]) -> dict[str, float]:
-    """Each distinct set counts once, so that a large event does not make its own tags look common."""
+    """Each term's IDF over distinct sets, so that a large event does not make its own tags look common."""
     distinct = set(term_sets)
     counts = Counter(term for terms in distinct for term in terms)
     return {term: math.log((len(distinct) + 10) / count) for term, count in counts.items()}
@@ -94,14 +93,14 @@ def _links(units: Sequence[EventPoint]) -> Iterator[tuple[float, int, int]]:
     recent: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_RECENT))
     latest: dict[str, int] = {}
     for at, unit in enumerate(units):
-        if unit.event in latest and unit.time - units[latest[unit.event]].time <= _PAUSE:
+        if unit.event in latest and unit.time - units[latest[unit.event]].time <= _MAX_GAP:
             yield 1.0, latest[unit.event], at
         latest |= {unit.event: at} if unit.event else {}
         rarest = sorted(unit.terms, key=lambda term: (-rarity[term], term))[:_RAREST]
         for earlier in {*range(max(at - _RECENT, 0), at), *(one for term in rarest for one in recent[term])}:
             other = units[earlier]
             gap = unit.time - other.time
-            if gap > _PAUSE:
+            if gap > _MAX_GAP:
                 continue
             apart = kilometres(unit.place, other.place) if unit.place and other.place else None
             shared = math.fsum(rarity[term] ** 2 for term in unit.terms & other.terms)
@@ -110,9 +109,9 @@ def _links(units: Sequence[EventPoint]) -> Iterator[tuple[float, int, int]]:
             untagged = not (unit.terms or other.terms) and gap <= _HOUR
             both = len(unit.setting & other.setting)
             same_setting = both > 1 and 2 * both > len(unit.setting | other.setting) and gap <= _SPOT_SECONDS
-            if (cosine >= _ALIKE or on_the_spot or untagged or (same_setting and not unit.span)) and (
+            if (cosine >= _MIN_COSINE or on_the_spot or untagged or (same_setting and not unit.span)) and (
                 apart or 0
             ) <= _FAR_KM:
-                yield round(cosine - gap / _PAUSE / 2, 6), earlier, at
+                yield round(cosine - gap / _MAX_GAP / 2, 6), earlier, at
         for term in unit.terms:
             recent[term].append(at)

@@ -100,7 +100,7 @@ def choose_device(wanted: str) -> "tuple[torch.device, torch.dtype]":
 
 
 def _fault_of(gpu: str) -> str | None:
-    """A GPU is available even if PyTorch has no kernels for it, so only a trial shows that it works."""
+    """The error from a trial computation on a GPU, or None. An "available" GPU may lack kernels."""
     import torch
 
     try:

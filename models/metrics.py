@@ -43,7 +43,7 @@ def score_captions(
 def score_tokenized(
     wanted: Mapping[str, list[str]], *methods: Mapping[str, list[str]]
 ) -> list[dict[str, float]]:
-    """The same for text that is tokenized already, with one caption for each id of `wanted`."""
+    """As `score_captions`, for tokenized text with one caption for each id of `wanted`."""
     found = []
     for written, meteor_score in zip(methods, _meteor(wanted, methods), strict=True):
         bleu, _ = Bleu(4).compute_score(wanted, written, verbose=0)
@@ -74,7 +74,7 @@ def tokenize(texts: Sequence[str]) -> list[str]:
 
 
 def _meteor(wanted: Mapping[str, list[str]], methods: Sequence[Mapping[str, list[str]]]) -> list[float]:
-    """One process scores every method, because it takes seconds to load its paraphrases."""
+    """Each method's METEOR score, from one process, because it takes seconds to load its paraphrases."""
     with _java("-Xmx2G", "-jar", str(_METEOR), "-", "-", "-stdio", "-l", "en", "-norm") as process:
 
         def ask(*fields: str, lines: int = 1) -> str:

@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 
 @lru_cache(2)
 def _load(file: Path, version: str | None, device: str, progress: Progress) -> "Describer":
-    """Once in a process, for each `version` of the file."""
+    """Load a checkpoint, once in a process for each `version` of the file."""
     from cutline.models.neural.describer import Describer
 
     return Describer(file, device, progress)
 
 
 class TrainedModel:
-    """`family` is that which the method needs, or None for a method that can do without the model."""
+    """A model that loads on first use. `family` is the one required, or None if the model is optional."""
 
     def __init__(
         self,

@@ -17,7 +17,7 @@ MODEL_FILE = "model.safetensors"
 
 @dataclass(frozen=True)
 class Run:
-    """`recipe` is a digest of the data and the settings. `finished` is a time, and None while unfinished."""
+    """A training run. `recipe` is a digest of its data and settings, and `finished` a time or None."""
 
     folder: Path
     family: Family
@@ -59,7 +59,7 @@ class Runs:
         self._folder = library / "models"
 
     def all(self) -> list[Run]:
-        """The unfinished ones, and then the others from the oldest to the latest."""
+        """All runs: the unfinished ones, and then the others from the oldest to the latest."""
         runs = (Run.at(file.parent) for file in sorted(self._folder.glob("*/run.json")))
         return sorted(filter(None, runs), key=lambda run: run.finished or 0)
 
@@ -74,13 +74,13 @@ class Runs:
         return self._folder / name
 
     def name_of(self, checkpoint: Path) -> str:
-        """What `model_file` finds it by."""
+        """The run's name or the path by which `model_file` finds this checkpoint."""
         return (
             checkpoint.parent.name if checkpoint.parent.parent == self._folder else str(checkpoint.absolute())
         )
 
     def next_folder(self, family: Family, recipe: str) -> Path:
-        """That of an unfinished run of this recipe, or else the next number."""
+        """The folder of an unfinished run of this recipe, or else one with the next number."""
         runs = self.all()
         if broken_off := next((run for run in runs if run.recipe == recipe and not run.finished), None):
             return broken_off.folder
@@ -107,7 +107,7 @@ class Runs:
 
 
 def checkpoint_at(path: Path) -> Path:
-    """A checkpoint, or that of a run's folder."""
+    """The checkpoint file at a path, which may be the file itself or a run's folder."""
     file = path / MODEL_FILE if path.is_dir() else path
     if not file.exists():
         if path.is_dir() and Run.at(path):

@@ -9,7 +9,7 @@ MAX_NODES = 300
 
 
 class Drawing:
-    """Parallel edges of one type are drawn as one. `truncated` says that nodes were left out."""
+    """Collects a query's nodes and edges, merging parallel edges. `truncated`: nodes were left out."""
 
     def __init__(self) -> None:
         self._nodes: dict[str, Node] = {}

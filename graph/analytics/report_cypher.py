@@ -19,6 +19,6 @@ def report_cypher(name: str) -> str:
 
 
 def library_times(database: Database) -> tuple[float, float]:
-    """Those of the first and the last dated post, or zeros with none."""
+    """The times of the first and the last dated post, or zeros if there is none."""
     [row] = database.read("reports/time_span", undated=UNDATED)
     return row["first"] or 0, row["last"] or 0

@@ -21,5 +21,5 @@ def delete_query(database: Database, name: str) -> None:
 
 
 def write_query(database: Database, query: SavedQuery, replace: bool) -> bool:
-    """False if another query has its name, and is not to be replaced."""
+    """Save a query. Returns False if its name is taken and `replace` is not set."""
     return bool(database.write("reports/saved_write", **vars(query), replace=replace)[0]["saved"])

@@ -11,7 +11,7 @@ _CHUNK = 1_000
 
 @dataclass(frozen=True)
 class Event:
-    """`first` and `last` are its dates as far as they are known."""
+    """A stored event. `first` and `last` are its dates as far as they are known."""
 
     id: str
     name: str
@@ -40,13 +40,13 @@ def events_are_current(database: Database) -> bool:
 
 
 def events_are_due(database: Database) -> bool:
-    """Not while posts are still coming in."""
+    """Whether the events need clustering again. They do not while posts still await the linker."""
     [row] = database.read("events/events_current")
     return not (row["current"] or row["loading"])
 
 
 def begin_placing(database: Database) -> None:
-    """Call it before the posts are read, so that one which changes meanwhile is marked again."""
+    """Clear the Unplaced labels. Call it before reading the posts, so that later changes are marked."""
     while database.write("events/events_begin", limit=10 * _CHUNK)[0]["done"]:
         pass
 
@@ -72,7 +72,7 @@ def delete_events(database: Database) -> None:
 
 
 def matching_events(database: Database, identifier: str, key: str = "") -> list[Event]:
-    """The event with this id; or else a few whose name has this key; or else a few that have it in theirs."""
+    """The event with this id, or else a few whose name's key equals `key`, or else contains it."""
     rows = database.read("events/events_named", text=identifier, key=key)
     return [Event.of(row["event"]) for row in rows if row["rank"] == rows[0]["rank"]]
 

@@ -72,7 +72,7 @@ def run_query(
     max_rows: int,
     drawing: Drawing | None = None,
 ) -> QueryResult:
-    """`drawing` is given the nodes and edges of the rows."""
+    """Run a user's read-only query within the limits, and add its nodes and edges to `drawing`."""
     if not cypher.strip():
         raise CutlineError("The query is empty.")
     if len(cypher) > MAX_LENGTH:
@@ -159,7 +159,7 @@ def _operators(plan: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _plain(value: Any) -> Any:
-    """A value that JSON can hold."""
+    """Convert one of the driver's values to one that JSON can hold."""
     match value:
         case Node() | Relationship() | dict():
             return {key: _plain(item) for key, item in value.items()}

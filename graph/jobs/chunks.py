@@ -20,7 +20,7 @@ _TURN = {"link": 1, "caption": 2, "write": 3}
 
 @dataclass(frozen=True)
 class NewChunk:
-    """`items` are the keys of its posts, where it is one of many. The lower `rank`, the sooner it runs."""
+    """A chunk to add to a job. `items` are its posts' keys, if it is one of many. Low ranks run first."""
 
     step: Step
     items: Sequence[str] | None = None
@@ -31,7 +31,7 @@ class NewChunk:
 
     @property
     def key(self) -> str:
-        """Within its job."""
+        """A key that is unique within the job."""
         return self.step if self.items is None else f"{self.step}-{digest(f'{self.items} {self.content}')}"
 
     def row(self) -> Row:
@@ -45,7 +45,7 @@ class NewChunk:
 
 @dataclass(frozen=True)
 class RunningChunk:
-    """A running chunk, with what its job says."""
+    """A running chunk, with the details of its job."""
 
     key: str
     worker: str
@@ -82,19 +82,19 @@ class StoredChunk:
 
 
 def chunks_of(database: Database, job: int, step: Step) -> list[StoredChunk]:
-    """By rank."""
+    """A job's chunks of one step, in order of rank."""
     rows = database.read("jobs/job_chunks", job=job, step=step)
     return [StoredChunk(row["key"], row["state"], row["items"] or []) for row in rows]
 
 
 def mark_sent(database: Database, queue: str, head: int, lost_after_ms: int) -> list[str]:
-    """Of the queue's first `head` chunks, the keys of those that have no message, or have lost theirs."""
+    """Mark as sent those of the queue's first `head` chunks that need a message, and return their keys."""
     rows = database.write("workers/chunks_send", queue=queue, head=head, lost_after=lost_after_ms)
     return [row["key"] for row in rows]
 
 
 def claim(database: Database, key: str, worker: str) -> RunningChunk | None:
-    """None if the chunk is another worker's, has ended, or belongs to a job that has."""
+    """Claim a chunk for a worker. None if it is another worker's, or if it or its job has ended."""
     return next(map(RunningChunk.of, database.write("workers/chunk_claim", key=key, worker=worker)), None)
 
 
@@ -119,7 +119,7 @@ def report(
     suspects: Sequence[str] = (),
     **chunk: Unpack[ChunkUpdate],
 ) -> bool:
-    """Set properties of a chunk that is still its worker's. Returns whether that is to go on with it.
+    """Update a chunk that its worker still holds, and return whether the worker should carry on.
 
     An `error` fails the whole job.
     """

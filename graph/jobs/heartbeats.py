@@ -33,7 +33,7 @@ def beat(
     gone: Iterable[str],
     grace_seconds: int,
 ) -> list[str]:
-    """Say who lives and who has gone. Returns those that still work on a job cancelled that long ago."""
+    """Record heartbeats and exits. Returns the workers still on a job cancelled `grace_seconds` ago."""
     rows = database.write(
         "workers/workers_beat",
         names=list(names),

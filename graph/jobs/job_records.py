@@ -1,4 +1,4 @@
-"""A job from its submission to its end."""
+"""Create, read, cancel, retry and delete jobs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class ChunkTotals:
 
 @dataclass(frozen=True)
 class JobRecord:
-    """Its times are in milliseconds. `failed` counts the items that were left out."""
+    """A stored job. Times are in milliseconds, and `failed` counts the items that were left out."""
 
     number: int
     kind: str
@@ -48,7 +48,7 @@ def create_job(
 
 
 def read_jobs(database: Database, number: int | None = None, shoot: str | None = None) -> list[JobRecord]:
-    """This one, this shoot's, or all, the oldest first."""
+    """The job with this number, or a shoot's jobs, or all jobs, the oldest first."""
     return [
         JobRecord(**row["job"], failed=row["failed"], chunks=[ChunkTotals(**one) for one in row["chunks"]])
         for row in database.read("jobs/jobs_load", number=number, shoot=shoot)
@@ -60,35 +60,35 @@ def active_jobs(database: Database) -> list[int]:
 
 
 def job_notes(database: Database, job: int, kind: NoteKind) -> list[str]:
-    """Each once, in the order of the work."""
+    """A job's distinct problems or messages, in the order of the work."""
     rows = database.read("jobs/job_notes", job=job, kind=kind)
     return list(dict.fromkeys(note for row in rows for note in row["notes"]))
 
 
 def settle_job(database: Database, job: int) -> None:
-    """Once nothing of it waits or runs, begin its next turn, or end it."""
+    """If none of a job's chunks waits or runs, release those of its next turn, or mark it done."""
     database.write("jobs/job_settle", job=job)
 
 
 def cancel_job(database: Database, job: int) -> bool:
-    """False if it has ended already."""
+    """Cancel a job. Returns False if it has ended already."""
     return bool(database.write("jobs/job_cancel", job=job))
 
 
 def retry_job(database: Database, job: int) -> bool:
-    """False if it has not ended, or has nothing left to do."""
+    """Queue a job's failed and unfinished chunks again. False if it is still active, or has none."""
     if reopened := bool(database.write("jobs/job_retry", job=job)):
         settle_job(database, job)
     return reopened
 
 
 def delete_jobs(database: Database, shoot: str) -> list[int]:
-    """Returns their numbers."""
+    """Delete a shoot's jobs, and return their numbers."""
     return [row["number"] for row in database.write("jobs/shoot_jobs_delete", shoot=shoot)]
 
 
 def delete_ended_jobs(database: Database, kinds: Sequence[str]) -> list[int]:
-    """Returns their numbers."""
+    """Delete the ended jobs of these kinds, and return their numbers."""
     return [row["number"] for row in database.write("jobs/jobs_of_kinds_delete", kinds=kinds)]
 
 
@@ -97,5 +97,5 @@ def replace_order(database: Database, job: int, order: str) -> None:
 
 
 def prune_jobs(database: Database, days: int) -> list[int]:
-    """Delete those that ended longer ago, and return their numbers."""
+    """Delete the jobs that ended more than `days` ago, and return their numbers."""
     return [row["number"] for row in database.write("jobs/jobs_prune", age=days * 86_400_000)]

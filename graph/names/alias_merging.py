@@ -1,4 +1,4 @@
-"""Aliases are weighed, and those of one stem are merged into entities.
+"""Read and write aliases as the linker weighs them and merges those of one stem into entities.
 
 An alias's `reading` is the linker's own account of it, as JSON.
 """
@@ -10,7 +10,7 @@ from cutline.core.records import FIRM_WEIGHT, Entity, Field, Kind
 from cutline.graph.database import Database, Row
 
 _CHUNK = 2_000
-_WITNESSES = 40
+_EXAMPLES_PER_TYPE = 40
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Sense:
 
 @dataclass(frozen=True)
 class AliasLink:
-    """When `linked` changes, the posts that use the alias are linked again."""
+    """An alias with its senses. When `linked` changes, the posts that use it are linked again."""
 
     key: str
     senses: Sequence[Sense]
@@ -93,14 +93,14 @@ class SenseExample:
 
 
 def mark_all_aliases(database: Database) -> None:
-    """Leave every alias for the linker, as after a change in how types are read."""
+    """Mark every alias to be weighed again, as after a change in how types are read."""
     after = ""
     while after := database.write("linking/aliases_mark_all", after=after, limit=_CHUNK)[0]["last"]:
         pass
 
 
 def unweighed_aliases(database: Database, bare: Collection[str]) -> list[UnweighedAlias]:
-    """The next few. A use as a lone surname votes only for the `bare` ones."""
+    """Claim the next batch of aliases to weigh. Uses as a lone surname vote only for those in `bare`."""
     database.write("linking/aliases_claim", limit=_CHUNK)
     return [
         UnweighedAlias(
@@ -119,7 +119,7 @@ def write_weighed(database: Database, aliases: Iterable[WeighedAlias]) -> None:
 
 
 def ungrouped_aliases(database: Database) -> dict[str, list[UngroupedAlias]]:
-    """All the aliases of the next few stems."""
+    """The aliases of the next batch of stems to be merged, by stem."""
     rows = database.read("linking/aliases_ungrouped", limit=_CHUNK)
     return {row["stem"]: [UngroupedAlias(**one) for one in row["aliases"]] for row in rows}
 
@@ -148,21 +148,18 @@ def read_sense_examples(
 ) -> list[SenseExample]:
     """The `chosen` posts, and a fixed sample for each type, so that one more post seldom changes them."""
     rows = database.read(
-        "senses/witnesses", aliases=aliases, chosen=chosen, firm=FIRM_WEIGHT, limit=_WITNESSES
+        "senses/witnesses", aliases=aliases, chosen=chosen, firm=FIRM_WEIGHT, limit=_EXAMPLES_PER_TYPE
     )
     return [SenseExample(**row) for row in rows]
 
 
 def name_hashtags(database: Database) -> bool:
-    """Tie the next few new or affected hashtags to the entities that they spell.
-
-    Returns whether more wait.
-    """
+    """Link a batch of new or affected hashtags to the entities they spell. Returns whether more wait."""
     return bool(database.write("linking/hashtags_name", limit=_CHUNK)[0]["done"] == _CHUNK)
 
 
 def sweep_entities(database: Database) -> bool:
-    """Delete the next few that have lost their last alias and mention. Returns whether more wait."""
+    """Delete a batch of entities that have no alias or mention left. Returns whether more wait."""
     return bool(database.write("linking/entities_sweep", limit=_CHUNK)[0]["done"] == _CHUNK)
 
 

@@ -58,7 +58,7 @@ def count_unlinked(database: Database) -> int:
 
 
 def unlinked_keys(database: Database, shares: int) -> list[list[str]]:
-    """The next few, in at most so many shares."""
+    """The keys of the next posts to link, in at most `shares` batches."""
     keys = [row["key"] for row in database.read("linking/posts_unlinked_keys", limit=shares * _CHUNK)]
     return [keys[start : start + _CHUNK] for start in range(0, len(keys), _CHUNK)]
 

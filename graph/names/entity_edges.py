@@ -68,13 +68,13 @@ class MentionSample:
 
 
 def posts_naming(database: Database, entity: str, skip: int, limit: int) -> tuple[list[float], list[str]]:
-    """The times of all that name it or are tagged with it, and a page of their keys, the latest first."""
+    """The times of all posts that name or are tagged with an entity, and a page of keys, latest first."""
     [row] = database.read("entities/entity_photos", id=entity, skip=skip, limit=limit)
     return row["times"], row["keys"]
 
 
 def posts_spelling(database: Database, entity: str, limit: int) -> list[str]:
-    """The keys of some that use one of its aliases."""
+    """The keys of up to `limit` posts that use one of an entity's aliases."""
     return [row["key"] for row in database.read("entities/entity_witnesses", id=entity, limit=limit)]
 
 
@@ -94,7 +94,7 @@ def learned_relations(database: Database, entity: str, limit: int) -> list[Learn
 def facts_near(
     database: Database, ids: Sequence[str], at: float, limit: int
 ) -> dict[str, list[StatedRelation]]:
-    """For each entity, up to `limit` on either side in time, the nearest first."""
+    """For each entity, up to `limit` stated relations on either side of `at`, the nearest first."""
     rows = database.read("entities/relations_near", ids=ids, at=at, limit=limit)
     return {row["id"]: [StatedRelation(*one) for one in row["facts"]] for row in rows}
 
@@ -102,7 +102,7 @@ def facts_near(
 def posts_shared(
     database: Database, entities: Sequence[str], tag: str | None, span: TimeSpan, skip: int, limit: int
 ) -> tuple[int, list[str]]:
-    """How many posts in the span name them all and carry `tag`, and the keys of a page of those."""
+    """How many posts in the span name all these entities and carry `tag`, and a page of their keys."""
     bounds = {"since": span.since, "until": span.until, "skip": skip, "limit": limit}
     [row] = database.read("entities/posts_shared", entities=entities, tag=tag, **bounds)
     return row["total"], row["keys"]
@@ -117,7 +117,7 @@ def sample_mentions(
     sample: int,
     limit: int,
 ) -> MentionSample:
-    """Of the posts in the span that name `entity` and carry `tag`, where those are given."""
+    """The commonest entities in a sample of the span's posts, filtered by `entity` and `tag` if given."""
     [row] = database.read(
         "entities/co_occurrence_network",
         entity=entity,

@@ -15,7 +15,7 @@ _MEMBERSHIPS = ["team", "currentTeam", "club", "currentclub", "nationalTeam"]
 
 @dataclass(frozen=True)
 class ListedEntity:
-    """`mentions` counts the posts whose words name it, and `tagged` those whose tags do."""
+    """A search result. `mentions` counts the posts whose words name it, `tagged` those whose tags do."""
 
     id: str
     name: str
@@ -27,7 +27,7 @@ class ListedEntity:
 
 @dataclass(frozen=True)
 class Alias:
-    """`merged` is the name of the entity that an editor's merge has brought this spelling from."""
+    """A spelling of an entity. `merged` names the entity that an editor's merge took it from."""
 
     key: str
     text: str
@@ -91,7 +91,7 @@ def ids_by_alias(database: Database, keys: Iterable[str], kind: Kind | None = No
 
 
 def senses_beside(database: Database, identifier: str) -> list[Homonym]:
-    """The entity itself is among them."""
+    """The entities that share a spelling with this one, itself included."""
     found = (Homonym(**row) for row in database.read("senses/entity_senses", id=identifier))
     return sorted(found, key=lambda one: (one.namesake == 0, one.id))
 

@@ -37,7 +37,7 @@ def read_keyword_decisions(database: Database) -> dict[str, KeywordDecision]:
 def replace_keyword_decisions(
     database: Database, keys: Sequence[str], decisions: Mapping[KeywordDecision, Sequence[Mention]]
 ) -> None:
-    """Drop those on these keywords. Each new one comes with its votes."""
+    """Replace the decisions on these keywords with new ones, each given with its votes."""
     rows = [vars(one) | {"uses": alias_uses(votes)} for one, votes in decisions.items()]
     if keys or rows:
         database.write(*STALE_SPELLINGS, "keywords/keywords_write", keys=sorted(keys), decisions=rows)

@@ -18,7 +18,7 @@ _ROSTER = TypeAdapter(Roster)
 
 @dataclass(frozen=True)
 class KnowledgeBatch:
-    """Each list is sorted, so that two loads take their locks in one order."""
+    """Knowledge base rows to write. Each list is sorted, so that two loads take locks in one order."""
 
     resources: list[tuple[str, str, str]]  # Id, name, and the name's key.
     redirects: list[tuple[str, str]]  # Id and name.
@@ -37,7 +37,7 @@ def class_parents(database: Database) -> dict[str, str]:
 
 
 def all_labels(database: Database) -> Iterator[list[str]]:
-    """Their keys, a page at a time."""
+    """Yield the keys of all knowledge base labels, a page at a time."""
     after = ""
     while keys := [row["key"] for row in database.read("kb/labels_page", after=after, limit=_LABELS)]:
         yield keys
@@ -71,7 +71,7 @@ def write_roster(database: Database, roster: Roster, mentions: Iterable[Mention]
 
 
 def amend_roster(database: Database, key: str, roster: Roster) -> None:
-    """For a change that leaves its members as they are."""
+    """Store a change to a roster that leaves its members as they are."""
     database.write("kb/roster_amend", key=key, source=_ROSTER.dump_json(roster).decode())
 
 
@@ -86,5 +86,5 @@ def keyed_rosters(database: Database) -> dict[str, Roster]:
 
 
 def read_rosters(database: Database) -> list[Roster]:
-    """One that has been left out keeps its edits, and has no members."""
+    """The rosters that have members or codes. One that was left out is stored only for its edits."""
     return [one for one in keyed_rosters(database).values() if one.members or one.codes]

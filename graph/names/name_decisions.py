@@ -26,7 +26,7 @@ class Ruling:
 
 @dataclass(frozen=True)
 class ForgottenPerson:
-    """All but `lengths` and `posts` are hashes. Earlier versions stored only the first four."""
+    """A forgotten person, hashed except for `lengths` and `posts`. Old records have only four fields."""
 
     spellings: Sequence[str]
     lengths: Sequence[int]  # Those of the spellings and surnames, so that few runs of words need hashing.
@@ -46,7 +46,7 @@ def read_rulings(database: Database) -> dict[str, Ruling]:
 
 
 def replace_rulings(database: Database, aliases: Sequence[str], rulings: Iterable[Ruling]) -> None:
-    """Drop those on these aliases, and leave all that they bear on for the linker."""
+    """Replace the rulings on these aliases, and mark all that they affect for the linker."""
     if (rows := list(map(asdict, rulings))) or aliases:
         database.write(*STALE_SPELLINGS, "decisions/rulings_write", keys=aliases, rulings=rows)
 

@@ -32,7 +32,7 @@ class SimilarEntity:
 
 
 def read_triples(database: Database) -> list[tuple[str, str, str]]:
-    """Relations, types and co-occurrence. A pair that co-occurs stands once, or a test would leak."""
+    """Relations, types and co-occurrence as triples. A pair comes once, or it would leak into the test."""
     rows = database.read("vectors/triples", type="has type", together=TOGETHER, partners=_PARTNERS)
     triples = {(row["head"], row["relation"], row["tail"]) for row in rows}
     return sorted({min(one, one[::-1]) if one[1] == TOGETHER else one for one in triples})
@@ -79,7 +79,7 @@ def similar(database: Database, name: str, limit: int) -> list[Similar]:
 
 
 def entities_like(database: Database, entity: str, limit: int) -> list[SimilarEntity] | None:
-    """None until the entity has a vector."""
+    """The entities whose vectors are nearest to this one's, or None until it has a vector."""
     found = database.read("vectors/entity_vector", id=entity)
     if not (found and database.read("vectors/vectors_indexed")):
         return None

@@ -1,1 +1,1 @@
-"""Posts: as they were read, how they are found, and what surrounds one."""
+"""Store posts, find them, and read the posts around one."""

@@ -9,7 +9,7 @@ _LENGTH = 1_500
 
 
 def caption_digests(database: Database, at: float, limit: int) -> dict[str, str]:
-    """Of those nearest in time, by key."""
+    """The digests of the captioned posts nearest in time to `at`, by key."""
     return {row["key"]: row["digest"] for row in database.read("context/captions_near", at=at, limit=limit)}
 
 

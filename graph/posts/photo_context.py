@@ -25,7 +25,7 @@ class Hashtag:
 
 
 def linked_posts(database: Database, keys: Sequence[str]) -> dict[str, LinkedPostRow]:
-    """Those of these posts that the linker has been through."""
+    """The posts with these keys that have been linked, by key."""
     return {
         row["key"]: LinkedPostRow(
             parse_source(row["source"]), tuple(row["links"]), row["story"], row["cast"], row["wording"]
@@ -63,7 +63,7 @@ def tag_peers(
 
 
 def nearest_captions(database: Database, at: float, limit: int) -> list[str]:
-    """The keys of up to `limit` on either side, whatever their tags."""
+    """The keys of up to `limit` usable captions on either side of `at`, whatever their tags."""
     return [row["key"] for row in database.read("context/house_captions", at=at, limit=limit)]
 
 
@@ -78,7 +78,7 @@ def tag_track_records(
 
 
 def camera_shots(database: Database, shooter: str, since: float, until: float, limit: int) -> list[str]:
-    """Their keys, in the order of shooting."""
+    """The keys of one camera's photos within a time range, in the order of shooting."""
     rows = database.read("context/burst", shooter=shooter, since=since, until=until, limit=limit)
     return [row["key"] for row in rows]
 

@@ -1,4 +1,4 @@
-"""The pictures from which something can be learned, since people have said who is in them."""
+"""Find the pictures that people have captioned or tagged, which recognition can learn from."""
 
 from cutline.graph.database import Database
 

@@ -14,7 +14,7 @@ def keys_by_id(database: Database, ids: Iterable[str]) -> dict[str, list[str]]:
 
 
 def usable_keys(database: Database) -> list[str]:
-    """The posts whose captions can teach."""
+    """The keys of the posts whose captions can be learned from."""
     return [row["key"] for row in database.read("posts/posts_captioned")]
 
 

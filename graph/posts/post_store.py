@@ -33,8 +33,9 @@ def parse_source(stored: str) -> AnnotatedPost:
 
 @dataclass(frozen=True)
 class StoredPost:
-    """`pending` says that its draft awaits review. `issued` holds the fingerprints of the captions that have
-    gone out in the user's own spreadsheet.
+    """A post with its draft and its history. `pending` says that the draft awaits review.
+
+    `issued` holds the fingerprints of the captions that have gone out in the user's own spreadsheet.
     """
 
     digest: str
@@ -57,7 +58,7 @@ class StoredPost:
 
 
 def stored_posts(database: Database, keys: Sequence[str]) -> dict[str, StoredPost]:
-    """Those of these posts that the graph has, under the key asked for, which may be a twin's or a ref."""
+    """The stored posts by the key asked for, which may be a twin's key or a ref. Unknown keys are absent."""
     return {row["asked"]: StoredPost.of(row) for row in database.read("posts/posts_stored", keys=keys)}
 
 
@@ -79,7 +80,7 @@ def all_posts(database: Database, progress: Progress = silent, stage: str = "") 
 
 
 def ref_of(key: str) -> str:
-    """What names a post in addresses."""
+    """The hash of a post's key, which identifies the post in URLs."""
     return digest(key)
 
 
@@ -141,7 +142,7 @@ def source_json(source: AnnotatedPost) -> str:
 
 
 def write_posts(database: Database, sources: Mapping[str, AnnotatedPost], changes: Mapping[str, Row]) -> None:
-    """Write each source, given by its digest, in place of any earlier self, and leave it for the linker.
+    """Insert or replace posts, given by their digests, and mark them for the linker.
 
     `changes` has other properties to set in the same transaction, by key.
     """
@@ -149,8 +150,8 @@ def write_posts(database: Database, sources: Mapping[str, AnnotatedPost], change
         _post_row(mark, one) | {"changes": changes.get(one.post.key, {})}
         for mark, one in sorted(sources.items())
     ]
-    old = _edges(database, [row["key"] for row in rows])
-    for batch in _within_memory((row, len(row["tags"]) + len(row["uses"]) + old[row["key"]]) for row in rows):
+    old = _edge_counts(database, [row["key"] for row in rows])
+    for batch in _edge_batches((row, len(row["tags"]) + len(row["uses"]) + old[row["key"]]) for row in rows):
         apart = {name: [row.pop(name) for row in batch] for name in ("tags", "uses", "written")}
         edits = [edit for row in batch if (edit := row.pop("edit"))]
         database.write(
@@ -178,18 +179,18 @@ def amend_posts(database: Database, changes: Mapping[str, Row]) -> None:
 
 
 def delete_posts(database: Database, keys: Iterable[str]) -> None:
-    edges = _edges(database, ordered := sorted(keys))
-    for batch in _within_memory((key, edges[key]) for key in ordered):
+    edges = _edge_counts(database, ordered := sorted(keys))
+    for batch in _edge_batches((key, edges[key]) for key in ordered):
         database.write("posts/posts_delete", CORRECTION, keys=batch)
 
 
-def _edges(database: Database, keys: Sequence[str]) -> Counter[str]:
+def _edge_counts(database: Database, keys: Sequence[str]) -> Counter[str]:
     rows = database.read("posts/posts_degrees", keys=keys) if keys[1:] else []
     return Counter({row["key"]: row["edges"] for row in rows})
 
 
-def _within_memory(weighed: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
-    """Batches of items, each of which is given with the number of edges that it changes."""
+def _edge_batches(weighed: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
+    """Split (item, edge count) pairs into batches of items that are small enough for one transaction."""
     batch: list[T] = []
     total = 0
     for item, edges in weighed:

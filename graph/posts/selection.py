@@ -14,7 +14,7 @@ LACKING = (None, "stamped")  # The states of posts with no caption of their own.
 
 @dataclass(frozen=True)
 class Selection:
-    """A post must meet each part that is given, and any one of a part's values."""
+    """A filter for posts. A post must match one value of each field that is given."""
 
     paths: Sequence[Path] = ()
     batches: Sequence[str] = ()
@@ -50,7 +50,7 @@ def select(
 
 
 def stamps(database: Database, wordings: Iterable[str | None]) -> set[str]:
-    """The wordings that say nothing of a single frame: one on many frames, or with a placeholder."""
+    """The boilerplate among these wordings: those on many frames, and that of texts with a placeholder."""
     asked = sorted(set(filter(None, wordings)))
     found = database.read("posts/stamps", wordings=asked, least=STAMP_FRAMES) if asked else []
     return {UNFILLED, *(row["wording"] for row in found)}

@@ -17,7 +17,7 @@ from cutline.graph.review.stored_draft import CONFIDENT
 
 @dataclass(frozen=True)
 class ShootPost:
-    """`paths` are those of its files and of the table that it stood in."""
+    """A post of a shoot. `paths` are those of its files and of the table that it was read from."""
 
     key: str
     id: str
@@ -28,7 +28,7 @@ class ShootPost:
 
 @dataclass(frozen=True)
 class ShootTotals:
-    """`drafts` wait for review, and `ready` counts the surest of them.
+    """A shoot's counts. `drafts` wait for review, and `ready` counts those at the level "ready".
 
     `captioned` counts the other photos that have a caption, and `decided` those of them that are accepted or
     edited. `covers` holds the refs of a few pictures.
@@ -51,7 +51,7 @@ def read_records(database: Database) -> list[ShootRecord]:
 
 
 def write_record(database: Database, shoot: ShootRecord, outdates: bool = False) -> None:
-    """With `outdates`, its drafts become stale."""
+    """Store a shoot's record. With `outdates`, its drafts become stale."""
     wording = shoot.details.model_dump_json(include={"include", "exclude", "style"}, exclude_defaults=True)
     database.write(
         "shoots/shoot_write",
@@ -97,6 +97,6 @@ def shoot_totals(database: Database, collections: Sequence[str]) -> dict[str, Sh
 
 
 def shoot_wordings(database: Database, keys: Sequence[str]) -> dict[str, Request]:
-    """For those of the posts whose shoot has them: what to say and not to say, and the style."""
+    """By post key, the includes, excludes and style of the post's shoot, where it has any."""
     rows = database.read("shoots/shoot_wordings", keys=keys)
     return {row["key"]: Request.model_validate_json(row["wording"]) for row in rows}

@@ -44,7 +44,7 @@ class EventProgress:
 
 @dataclass(frozen=True)
 class SheetPost:
-    """`stale` marks a draft that is to be made again."""
+    """A post as found by its ref. `stale` marks a draft that is to be made again."""
 
     key: str
     image: str | None
@@ -61,7 +61,7 @@ def locate(database: Database, ref: str) -> SheetPost:
 
 
 def totals(database: Database) -> tuple[int, int]:
-    """The library's posts, and its drafts to review."""
+    """The number of posts in the library, and of drafts to review."""
     [row] = database.read("review/review_totals")
     return row["posts"], row["pending"]
 
@@ -112,7 +112,7 @@ def count_pending(database: Database, view: View) -> int:
 
 
 def first_pending(database: Database, refs: Sequence[str]) -> str | None:
-    """The first of them that awaits review. It is seldom far, so they are asked for a few at a time."""
+    """The first of these refs that awaits review. It is usually early, so the batches start small."""
     start, size = 0, _FEW
     while some := refs[start : start + size]:
         if pending := {row["ref"] for row in database.read("review/posts_pending", refs=some)}:

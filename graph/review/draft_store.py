@@ -14,9 +14,9 @@ _DRAFTS = "review/drafts_write", "review/grounds_write"
 def write_drafts(
     database: Database, drafts: Mapping[str, StoredDraft], begun: LibraryRecord | None = None
 ) -> None:
-    """New drafts come with the library's record from when they were `begun`.
+    """Store drafts. New ones need `begun`, the library's record from before they were drafted.
 
-    Others stay as stale as before.
+    Without it, they stay as stale as they were.
     """
     if drafts:
         database.write(*_DRAFTS, *["review/drafts_verify"] * bool(begun), **_parameters(drafts, begun))
@@ -25,10 +25,7 @@ def write_drafts(
 def write_steered(
     database: Database, key: str, review: Review, draft: StoredDraft, begun: LibraryRecord
 ) -> None:
-    """An editor's choices, with the draft that they give.
-
-    A run that is drafting the post does not know of them.
-    """
+    """Store an editor's choices and the resulting draft. Drafts in progress will be stored as stale."""
     posts = [{"key": key, "properties": review_properties(review)}]
     statements = ("posts/posts_amend", *_DRAFTS, "review/drafts_verify", CORRECTION)
     database.write(*statements, posts=posts, **_parameters({key: draft}, begun))

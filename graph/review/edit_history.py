@@ -51,7 +51,7 @@ class FieldEntry:
 
 @dataclass(frozen=True)
 class BoxLabel:
-    """An editor's word on whose face or number a box of the picture holds."""
+    """The name that an editor has given to a face or a number in a picture."""
 
     name: str
     kind: Sign
@@ -69,7 +69,7 @@ class Replacement:
 
 @dataclass(frozen=True)
 class Review:
-    """Every later draft obeys `include`, `exclude`, `wording` and `replacements`.
+    """A post's review state. Later drafts obey `include`, `exclude`, `wording` and `replacements`.
 
     `listed` is the order in which the names stood when one was first switched. `event_name` is what an
     editor calls the post's event. `followers` are the refs of the drafts that took over its edit.
@@ -121,7 +121,7 @@ def decisions_are_unlinked(database: Database) -> bool:
 
 
 def review_properties(review: Review) -> Row:
-    """The post's properties that hold it. Alt texts are found by their state."""
+    """The node properties that store a review. `alt_state` lets queries find alt texts by state."""
     alt_text = review.latest("alt_text")
     return {
         "review": _REVIEW.dump_json(review, exclude_defaults=True).decode() if review != Review() else None,
@@ -130,12 +130,12 @@ def review_properties(review: Review) -> Row:
 
 
 def now() -> str:
-    """The time as a history gives it."""
+    """The current time in UTC, in the format of history entries."""
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def write_reviews(database: Database, reviews: Mapping[str, Review], stale: Sequence[str] = ()) -> None:
-    """The drafts of the keys `stale` are to be made again."""
+    """Store reviews by post key, and mark the drafts of the posts in `stale` to be made again."""
     rows = [{"key": key, "properties": review_properties(reviews[key])} for key in sorted(reviews)]
     database.write(
         "posts/posts_amend", *("staleness/stale_mark", CORRECTION) * bool(stale), posts=rows, keys=stale

@@ -19,7 +19,7 @@ def change_of(decision: Decision | None) -> Change:
 
 
 def entries_of(stored: StoredPost) -> tuple[HistoryEntry, ...]:
-    """With the file's own caption, and with a decision that came in a file."""
+    """A post's history, with entries added for the file's own caption and for an imported decision."""
     entries, decided, original = stored.review.history, stored.post.decided, original_of(stored)
     if decided and decided not in (one.caption for one in entries):
         entries += (HistoryEntry(change_of(decided), decided),)
@@ -29,7 +29,7 @@ def entries_of(stored: StoredPost) -> tuple[HistoryEntry, ...]:
 
 
 def with_entries(stored: StoredPost, *entries: HistoryEntry) -> Review:
-    """In a long history, the oldest lines that hold nobody's own words go first."""
+    """The review with these entries added. A long history drops its oldest entries that nobody typed."""
     kept = [*entries_of(stored), *entries]
     spare = [one for one in kept[:-1] if not _is_typed(one.caption)]
     for one in spare[: max(len(kept) - _ENTRIES, 0)]:

@@ -13,9 +13,9 @@ _STALE = "this draft is out of date, and is made again before it is used"
 
 @dataclass(frozen=True)
 class Card:
-    """`ref` names the post in addresses: unlike its id it is unique, and unlike its key it holds no path.
+    """A post's summary. `ref` identifies it in URLs: unlike the id it is unique, and it holds no path.
 
-    `state` is draft, accepted, edited or human, or None with no caption. A human's is cut short.
+    `state` is draft, accepted, edited or human, or None with no caption. A human caption is shortened.
     """
 
     ref: str

@@ -14,7 +14,7 @@ def frame_rows(database: Database, keys: Sequence[str]) -> list[Row]:
 def drafts_saying(
     database: Database, post: Post, texts: Sequence[str], entities: Sequence[str], limit: int
 ) -> list[str]:
-    """Their keys, the nearest in time first. The words may be elsewhere in the draft than in its caption."""
+    """The keys of the drafts that have one of `texts` in any field, the nearest in time first."""
     since, until = post.taken.window if post.taken else (post.time, post.time)
     stored = [json.dumps(text[1:])[1:-1] for text in texts]  # The first letter may be in either case.
     rows = database.read(

@@ -26,7 +26,7 @@ def mark_all_stale(database: Database) -> None:
 
 
 def next_stale(database: Database, limit: int) -> list[str]:
-    """The least sure come first."""
+    """The keys of up to `limit` stale drafts, the least sure first."""
     return [row["key"] for row in database.read("staleness/stale_load", limit=limit)]
 
 

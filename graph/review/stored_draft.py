@@ -117,6 +117,6 @@ class StoredDraft(_StoredPart):
 
     @property
     def sureness(self) -> float:
-        """The order of review: by level, then by confidence, and then the draft with more reasons first."""
+        """The sort key for review: by level, then by confidence, and then with more reasons first."""
         sure = round(_FLOORS[self.review] + 0.99 * (self.confidence or 0), 2)
         return round(sure - min(len(self.reasons), _COUNTED_REASONS) / 1000, 3)

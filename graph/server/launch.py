@@ -121,9 +121,9 @@ class Neo4jHome:
             command = [*java, f"-Xmx{heap_mb}m", _MAIN_CLASS, *places, "--console-mode"]
             if self.becomes_ready(process := spawn_detached(command, self.log)):
                 return process
-            if "already in use" not in self._printed():  # Another program may win the port meanwhile.
+            if "already in use" not in self._log_text():  # Another program may win the port meanwhile.
                 break
-        causes = re.findall(r"(?:Caused by|ERROR|Error):? (.+)", self._printed())
+        causes = re.findall(r"(?:Caused by|ERROR|Error):? (.+)", self._log_text())
         raise CutlineError(
             f"Neo4j did not start: {causes[-1] if causes else 'no cause given'} (see {self.log})."
         )
@@ -131,7 +131,7 @@ class Neo4jHome:
     def becomes_ready(self, process: psutil.Process) -> bool:
         deadline = time.monotonic() + _START_SECONDS
         while is_alive(process):
-            printed = self._printed()
+            printed = self._log_text()
             if " Started." in printed and "shutdown initiated" not in printed:
                 return True
             if time.monotonic() > deadline:
@@ -139,5 +139,5 @@ class Neo4jHome:
             time.sleep(0.05)
         return False
 
-    def _printed(self) -> str:
+    def _log_text(self) -> str:
         return self.log.read_text("utf-8", errors="replace")

@@ -1,4 +1,4 @@
-"""Who is using a library's server. A lease is a file named after a live process."""
+"""Leases that keep a library's server running. A lease is a file named after a live process."""
 
 import uuid
 from contextlib import suppress

@@ -18,7 +18,7 @@ from cutline.graph.statements import statements
 _STAGE = "Preparing Neo4j, which is needed once"
 _INDEXES = "schema/indexes_create"
 # Planning these loads nearly every class that a library's work needs.
-_REHEARSED = (
+_WARM_UP_STATEMENTS = (
     "posts/posts_write",
     "posts/posts_select",
     "linking/aliases_unweighed",
@@ -33,7 +33,7 @@ _LONGEST_LINE = 4_000  # Java writes longer ones to its list of classes, and ref
 
 @dataclass(frozen=True)
 class StartupCache:
-    """`store` has the indexes, and takes its password from the library that copies it."""
+    """The Java command, and an empty store with the indexes. A library copies it and sets a password."""
 
     java: list[str]
     store: Path
@@ -63,7 +63,7 @@ def _make(home: Neo4jHome, jars: Path, classes: Path) -> None:
     listed = home.path / "classes.txt"
     server = home.start(java_command(jars, f"-XX:DumpLoadedClassList={listed}"), _HEAP_MB)
     try:
-        _rehearse(home)
+        _warm_up(home)
     finally:
         stop_process(server)
     for secret in (home.password_file, home.data / "dbms" / "auth.ini"):
@@ -76,7 +76,7 @@ def _make(home: Neo4jHome, jars: Path, classes: Path) -> None:
         classes.unlink(missing_ok=True)
 
 
-def _rehearse(home: Neo4jHome) -> None:
+def _warm_up(home: Neo4jHome) -> None:
     address = home.address()
     with neo4j.GraphDatabase.driver(
         address.uri,
@@ -86,7 +86,7 @@ def _rehearse(home: Neo4jHome) -> None:
     ) as driver:
         for statement in (*statements(_INDEXES), *statements("schema/indexes_await")):
             driver.execute_query(statement)
-        for statement in (one for name in _REHEARSED for one in statements(name)):
+        for statement in (one for name in _WARM_UP_STATEMENTS for one in statements(name)):
             driver.execute_query(f"EXPLAIN {statement}")
         # Neo4j reads a first password only while the user still has the default one.
         driver.execute_query(f"ALTER USER {USER} SET PASSWORD 'neo4j' CHANGE REQUIRED", database_="system")

@@ -20,7 +20,7 @@ _ID = re.compile(r"([0-9a-f]{24})-([0-9a-f]{24})")
 
 
 class RequestFiles:
-    """A stand-in for a model, which writes each question down. A full file is followed by NAME-2, NAME-3."""
+    """A chat model that only writes each request to a batch file. A full file continues in NAME-2."""
 
     name = BATCH_WRITER
 
@@ -61,7 +61,7 @@ class RequestFiles:
 
 
 def check_request_file(file: Path) -> None:
-    """Only an earlier file of requests is written over."""
+    """Refuse to overwrite a file unless it is empty or an earlier file of requests."""
     if file.exists():
         with file.open("rb") as stream:
             if not re.match(rb'\{"custom_id": "[0-9a-f-]+", "method"|$', stream.read(100)):
@@ -69,7 +69,7 @@ def check_request_file(file: Path) -> None:
 
 
 class AnswerFiles:
-    """A stand-in for a model, which gives the answers that have been read from files."""
+    """A chat model that replays the answers read from batch files."""
 
     name = BATCH_WRITER
 

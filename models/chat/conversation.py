@@ -18,7 +18,7 @@ _LONGEST_ANSWER = 4_000
 
 
 class NoAnswer(Exception):
-    """The message is the cause. With `quiet`, it has been reported for another photo already."""
+    """The model gave no usable answer. The message is the cause, which is not reported if `quiet`."""
 
     def __init__(self, cause: str, quiet: bool = False) -> None:
         super().__init__(cause)
@@ -27,7 +27,7 @@ class NoAnswer(Exception):
 
 @dataclass(frozen=True)
 class Conversation:
-    """`turns` are the user's and the model's by turns. `photo` is the post's key, and is never sent."""
+    """A request. `turns` alternate between user and model. `photo` is the post's key, and is not sent."""
 
     photo: str
     instructions: str
@@ -61,7 +61,7 @@ class ChatModel(Protocol):
 
 
 def reduced_jpeg(path: str) -> bytes:
-    """The picture's pixels alone, without the file's metadata."""
+    """The picture as a downscaled JPEG, without the file's metadata."""
     picture = open_picture(path, _SIDE)
     picture.thumbnail((_SIDE, _SIDE))
     Image.frombytes("RGB", picture.size, picture.tobytes()).save(stream := io.BytesIO(), "JPEG", quality=85)
@@ -87,7 +87,7 @@ def answer_in(completion: Any) -> Answer:
 
 
 def without_reasoning(text: str) -> str:
-    """Some chat templates open the reasoning themselves, so that the reply has only its closing tag."""
+    """A reply without its <think> block. Some chat templates leave only the closing tag in the reply."""
     text = text.rpartition("</think>")[2].partition("<think>")[0].strip()
     return text.encode(errors="ignore").decode()[:_LONGEST_ANSWER]
 

@@ -17,11 +17,11 @@ _MAX_TOKENS = 1_024
 
 
 class HubModel:
-    """Code that comes with a model is never run, and weights are read only as safetensors."""
+    """A chat model run in this process. Its own code is never run, and only safetensors are read."""
 
     def __init__(self, name: str, device: str) -> None:
         quieten_transformers()
-        self.name, self._turn = name, Lock()
+        self.name, self._lock = name, Lock()
         self._device, self._dtype = choose_device(device)
         try:
             try:
@@ -51,7 +51,7 @@ class HubModel:
 
     @torch.inference_mode()
     def _generate(self, conversation: Conversation) -> Answer:
-        """Not every chat template has a system role, so the instructions open the first turn."""
+        """Generate a reply. The instructions open the first turn, as some templates have no system role."""
         texts = (f"{conversation.instructions}\n\n{conversation.turns[0]}", *conversation.turns[1:])
         chat = [
             {
@@ -60,7 +60,7 @@ class HubModel:
             }
             for at, text in enumerate(texts)
         ]
-        with self._turn:
+        with self._lock:
             try:
                 prompt = self._processor.apply_chat_template(chat, add_generation_prompt=True)
                 picture = Image.open(io.BytesIO(conversation.picture))

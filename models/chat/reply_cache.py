@@ -1,4 +1,4 @@
-"""Answers kept on disk by what was asked, of which picture and of which model."""
+"""A disk cache of chat models' answers, by request, picture and model."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -9,7 +9,7 @@ from cutline.models.vision.picture_cache import PictureCache
 
 
 class ReplyCache:
-    """`source` tells one model's answers from another's. An answer that `is_private` is kept as "…"."""
+    """The cached answers of the model that `source` identifies. A private answer is stored as "…"."""
 
     def __init__(
         self, file: Path, cap_mb: int | None, source: str, is_private: Callable[[str], bool]
@@ -26,7 +26,7 @@ class ReplyCache:
             cache.put(self._source, key, ("…" if self._is_private(text) else text).encode())
 
     def _open(self) -> "closing[PictureCache]":
-        """Threads cannot share a connection, and forgetting a person deletes the whole folder."""
+        """Open the cache for one operation, since forgetting a person deletes the whole folder."""
         self._file.parent.mkdir(exist_ok=True)
         return closing(PictureCache(self._file, self._cap_mb, lambda _: ""))
 

@@ -31,7 +31,7 @@ _PAUSE_SECONDS, _LONGEST_PAUSE = 120, 1_800
 
 @dataclass
 class ServerHealth:
-    """What has been learned of a server. It outlasts a run, for a watch's or a worker's sake."""
+    """A server's refused options and failures. It is kept between the runs of a watch or a worker."""
 
     refused: set[str] = field(default_factory=set)
     failures: int = 0  # In a row.
@@ -43,7 +43,7 @@ class ServerHealth:
         return time.monotonic() < self.paused_until
 
     def fail(self, hung: bool) -> str:
-        """Returns what to add to the failure's cause."""
+        """Count a failure, and perhaps pause requests. Returns the text to add to the failure's cause."""
         self.failures += 1
         if self.is_paused or not (hung or self.failures >= _FAILURES):
             return ""
@@ -53,7 +53,7 @@ class ServerHealth:
 
 
 class ChatServer:
-    """Everything goes to that address alone: no redirect is followed, and no proxy is used."""
+    """A client that sends to its one address alone: it follows no redirect and uses no proxy."""
 
     def __init__(
         self, url: str, model: str | None, key: str, seconds: float, at_once: int, health: ServerHealth
@@ -62,9 +62,9 @@ class ChatServer:
         self._model, self._key, self._seconds, self._health = model, key, seconds, health
         self._slots = asyncio.Semaphore(at_once)
         self._deadlines: set[asyncio.Timeout] = set()
-        self._trust = httpx2.create_ssl_context(trust_env=False)
+        self._ssl_context = httpx2.create_ssl_context(trust_env=False)
         if bundle := os.environ.get("REQUESTS_CA_BUNDLE"):
-            self._trust = ssl.create_default_context(cafile=bundle)
+            self._ssl_context = ssl.create_default_context(cafile=bundle)
         self.name = model or "the server's model"
 
     async def ask(self, conversation: Conversation) -> Answer:
@@ -93,7 +93,7 @@ class ChatServer:
             raise NoAnswer("its answer is no list of models") from None
 
     async def _request(self, path: str, body: dict[str, Any] | None) -> Any:
-        """A server may take its requests in turn, so each answer starts the others' time again."""
+        """Send a request. Its answer restarts the others' timeouts, as a server may queue them."""
         async with asyncio.timeout(self._seconds) as deadline:
             self._deadlines.add(deadline)
             try:
@@ -131,7 +131,7 @@ class ChatServer:
         try:
             async with (
                 httpx2.AsyncClient(
-                    verify=self._trust, trust_env=False, timeout=timeout, headers=headers
+                    verify=self._ssl_context, trust_env=False, timeout=timeout, headers=headers
                 ) as client,
                 client.stream("POST" if body else "GET", f"{self._url}/{path}", json=body) as response,
             ):

@@ -1,1 +1,1 @@
-"""What is read from a picture at close quarters: its text, its people and their faces."""
+"""OCR, person detection and face detection."""

@@ -31,18 +31,18 @@ _LINES, _FIGURES = TypeAdapter(list[TextLine]), TypeAdapter(list[DetectedPerson]
 _Found = TypeVar("_Found")
 
 _text_reader = cache(Ocr)
-_face_finder = cache(FaceDetector)
+_face_detector = cache(FaceDetector)
 
 
 @cache
-def _figure_finder(folder: str, device: str) -> "PersonDetector":
+def _person_detector(folder: str, device: str) -> "PersonDetector":
     from cutline.models.detection.person_detector import PersonDetector
 
     return PersonDetector(folder, device)
 
 
 class CachedDetectors:
-    """Each method gives its findings by path. A picture that cannot be read is reported once."""
+    """Runs the detectors, and gives cached results by path. An unreadable picture is reported once."""
 
     def __init__(self, folder: LibraryFolder, settings: Settings, progress: Progress, report: Report) -> None:
         self._folder, self._settings, self._progress, self._report = folder, settings, progress, report
@@ -59,18 +59,18 @@ class CachedDetectors:
 
     def figures(self, paths: Iterable[str]) -> dict[str, list[DetectedPerson]]:
         def find(_: str, picture: Image.Image) -> list[DetectedPerson]:
-            return _figure_finder(model_folder(REGION_MODEL, self._progress), self._settings.device).find(
+            return _person_detector(model_folder(REGION_MODEL, self._progress), self._settings.device).find(
                 picture
             )
 
         return self._cached("figures", _FIGURES, paths, find)
 
     def known_figures(self, path: str) -> list[DetectedPerson]:
-        """From the cache alone."""
+        """The people in a picture according to the cache, without running the detector."""
         return _FIGURES.validate_json(self._cache.last("figures", path) or b"[]")
 
     def lines_and_numbers(self, paths: Iterable[str]) -> dict[str, list[TextLine]]:
-        """With those that a second look at the people has found."""
+        """The text lines, with the numbers that a second OCR pass over the people finds."""
         lines = self.lines(paths)
         figures = self.figures(lines)
 
@@ -90,7 +90,7 @@ class CachedDetectors:
             if (known := self.store.get(path)) is not None:
                 found[path] = known
             elif picture := self._open(path):
-                found[path] = self.store.put(path, _face_finder(self._face_command).find(picture))
+                found[path] = self.store.put(path, _face_detector(self._face_command).find(picture))
         return found
 
     @cached_property
@@ -106,7 +106,7 @@ class CachedDetectors:
 
     @cached_property
     def _cache(self) -> PictureCache:
-        """It lies among the caches of people's words, since a picture's text may be a name."""
+        """The cache of results. It is in the folder of cached texts, since OCR may read a name."""
         self._folder.texts.mkdir(exist_ok=True)
         return PictureCache(self._folder.texts / "readings.sqlite", self._settings.cache_mb)
 
@@ -127,7 +127,7 @@ class CachedDetectors:
         return found
 
     def _open(self, path: str) -> Image.Image | None:
-        """The readers take a group of pictures in turn, so the last few are kept."""
+        """Open a picture, or return None. The last few are kept, since each detector needs them in turn."""
         if path in self._pictures or path in self._unreadable:
             return self._pictures.get(path)
         try:

@@ -30,7 +30,7 @@ class DetectedPerson:
 
 @dataclass(frozen=True)
 class Face:
-    """`pixels` is its width in the file. A tiny face has no vector, nor has a forgotten one."""
+    """A face. `pixels` is its width in the file. A tiny or forgotten face has no vector."""
 
     box: Box
     pixels: int

@@ -16,7 +16,7 @@ _EDITION, _NO_FILE = "edition", "\0"
 
 
 class FaceStore:
-    """`model` tells apart the vectors of different models, which cannot be compared."""
+    """Stores faces by path and `model`, since the vectors of different models cannot be compared."""
 
     def __init__(self, file: Path, model: str) -> None:
         file.touch(0o600)
@@ -24,7 +24,7 @@ class FaceStore:
 
     @property
     def edition(self) -> bytes:
-        """It changes when faces have been deleted, so that nobody goes on using what they remember."""
+        """A random token that changes when faces are deleted, to invalidate copies in memory."""
         return self._cache.last(_EDITION, _NO_FILE) or self._cache.put(_EDITION, _NO_FILE, os.urandom(8))
 
     def close(self) -> None:
@@ -35,22 +35,22 @@ class FaceStore:
         return None if value is None else _parsed(value)
 
     def put(self, path: str, faces: Sequence[Face]) -> list[Face]:
-        """A face that was blanked stays so when its file changes, as it does with every new caption."""
+        """Store a picture's faces. A blanked face stays blank when the file changes, as on an export."""
         blank = [
             one.box for one in _parsed(self._cache.kept(self._model, path) or b"[]") if one.vector is None
         ]
         faces = [replace(one, vector=None) if any(map(one.box.meets, blank)) else one for one in faces]
-        return _parsed(self._cache.put(self._model, path, _printed(faces)))
+        return _parsed(self._cache.put(self._model, path, _serialised(faces)))
 
     def all(self) -> Iterator[tuple[str, list[Face]]]:
         return ((path, _parsed(value)) for path, value in self._cache.all(self._model))
 
     def blank(self, changed: dict[str, list[Face]]) -> None:
         """Replace these pictures' faces, so that nothing of the old ones is left in the file."""
-        self._cache.rewrite(self._model, {path: _printed(faces) for path, faces in changed.items()})
+        self._cache.rewrite(self._model, {path: _serialised(faces) for path, faces in changed.items()})
 
 
-def _printed(faces: Sequence[Face]) -> bytes:
+def _serialised(faces: Sequence[Face]) -> bytes:
     rows = [
         [
             one.box,

@@ -1,4 +1,4 @@
-"""One reading for each number, from several crops that were read apart."""
+"""Choose one reading for each number, by a vote among the OCR results of several crops."""
 
 import math
 from collections import defaultdict
@@ -23,7 +23,7 @@ def voted(lines: Sequence[TextLine]) -> Iterator[TextLine]:
 
 
 def _winner(readings: Sequence[TextLine]) -> TextLine:
-    """A reading of "2" is half a vote for "24", and none against it."""
+    """The reading with the most votes. "2" is half a vote for "24", and none against it."""
     votes: dict[str, float] = defaultdict(float)
     for one in readings:
         votes[one.text] += one.sureness**4

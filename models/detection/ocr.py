@@ -17,7 +17,7 @@ from cutline.models.onnx_sessions import open_session
 _WHOLE_SIDE = 832
 # The parts of a body that are read again, from a top to a bottom, each with the size of its copy.
 _CROPS = ((0.0, 0.8, 384), (0.1, 0.6, 288), (0.0, 1.0, 256))
-_FAINT = {"Det.thresh": 0.15, "Det.box_thresh": 0.25}  # The detector was not trained on cloth.
+_LOW_THRESHOLDS = {"Det.thresh": 0.15, "Det.box_thresh": 0.25}  # The detector was not trained on cloth.
 _SURE = 0.97
 _BODIES = 3
 _MOST_LINES = 24
@@ -34,7 +34,7 @@ class Ocr:
         sessions = {
             part: open_session(next(models.glob(f"*_{part.lower()}_*.onnx"))) for part in ("Det", "Rec")
         }
-        self._engine, self._faint_engine = _engine(sessions, {}), _engine(sessions, _FAINT)
+        self._engine, self._faint_engine = _engine(sessions, {}), _engine(sessions, _LOW_THRESHOLDS)
 
     def whole(self, picture: Image.Image) -> list[TextLine]:
         return list(self._lines(self._engine, picture, Box(0, 0, 1, 1), _WHOLE_SIDE))
@@ -45,7 +45,7 @@ class Ocr:
         figures: Sequence[DetectedPerson],
         known: Sequence[TextLine],
     ) -> list[TextLine]:
-        """`known`, after a second look at the largest people who have no sure number in it."""
+        """The `known` lines, updated by a second pass over the largest people with no confident number."""
         numbers = list(filter(_has_digit, known))
         sure = [one.box for one in numbers if one.sureness >= _SURE]
         bare = [one.box for one in figures[:_BODIES] if not any(map(one.box.holds, sure))]
@@ -83,7 +83,7 @@ class Ocr:
                 yield TextLine(text, box, round(sureness, 3), blur(picture, box))
 
     def _read_twice(self, strip: Image.Image) -> tuple[str, float]:
-        """Narrow digits run together for the model, so a short line is also read stretched."""
+        """Read a line, and a short one with digits again stretched, since narrow digits run together."""
         first = self._read(strip)
         if strip.width > _SHORT * strip.height or not any(map(str.isdigit, first[0])):
             return first
@@ -129,7 +129,7 @@ def _has_digit(line: TextLine) -> bool:
 
 
 def _straightened(picture: Image.Image, corners: np.ndarray) -> Image.Image:
-    """RapidOCR's own cut takes a tall box for vertical writing, and lays a single digit on its side."""
+    """Crop and deskew a line. RapidOCR's crop takes a tall box for vertical text, and rotates a digit."""
     width, height = (max(round(float(np.linalg.norm(corners[0] - corners[at]))), 4) for at in (1, 3))
     quad = tuple(map(float, corners[[0, 3, 2, 1]].ravel()))
     strip = picture.transform((width, height), Image.Transform.QUAD, quad, Image.Resampling.BICUBIC)

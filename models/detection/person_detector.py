@@ -30,7 +30,7 @@ class PersonDetector:
 
     @torch.inference_mode()
     def find(self, picture: Image.Image) -> list[DetectedPerson]:
-        """The largest first."""
+        """The people in a picture, the largest first."""
         small = cut_out(picture, Box(0, 0, 1, 1), math.sqrt(_AREA / (picture.width * picture.height)))
         pixels = functional.normalize(functional.to_tensor(small), *_IMAGENET)[None]
         found = self._model(pixel_values=pixels.to(self._device, memory_format=torch.channels_last))
@@ -53,12 +53,12 @@ class PersonDetector:
 
 
 def _is_same(one: Box, other: Box) -> bool:
-    """DETR often draws one person twice, with and without an arm or a neighbour."""
+    """Whether two boxes are of one person. DETR often gives one with and one without an arm."""
     across = min(one.right, other.right) - max(one.left, other.left)
     down = min(one.bottom, other.bottom) - max(one.top, other.top)
     return across >= _SAME * min(one.width, other.width) and down >= _SAME * max(one.height, other.height)
 
 
 def _middle(body: Box) -> Box:
-    """A body's box holds much that is behind it."""
+    """The middle of a person's box, which has the least background."""
     return Box.around(body.x, body.top + 0.35 * body.height, 0.5 * body.width, 0.6 * body.height)

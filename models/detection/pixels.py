@@ -1,4 +1,4 @@
-"""Plain measures of a part of a picture."""
+"""Crop a part of a picture, and measure its blur and its colours."""
 
 import math
 from collections.abc import Sequence
@@ -52,5 +52,5 @@ def shirt_colours(picture: Image.Image, body: Box) -> tuple[float, ...]:
 
 
 def colour_gap(one: Sequence[float], other: Sequence[float]) -> float:
-    """The share of a shirt that would have to be dyed to look like the other, from 0 to 1."""
+    """The total variation distance between two shirts' colour histograms, from 0 to 1."""
     return sum(abs(first - second) for first, second in zip(one, other, strict=True)) / 2

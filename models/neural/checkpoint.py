@@ -38,7 +38,7 @@ def new_network(config: NetworkConfig) -> CaptionNetwork:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """`groups` holds the network's weights under "network", and any other tensors beside them."""
+    """A saved model. `groups` holds its weights under "network", and any other tensors beside them."""
 
     file: Path
     config: NetworkConfig
@@ -84,7 +84,7 @@ class Checkpoint:
             raise CutlineError(f"{file} is damaged, or is not a Cutline checkpoint.") from error
 
     def network(self) -> CaptionNetwork:
-        """Built without memory of its own, so a header cannot ask for more than the file holds."""
+        """Build the network on the meta device, so a header cannot claim more memory than the file has."""
         try:
             with torch.device("meta"):
                 network = new_network(self.config)

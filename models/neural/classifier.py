@@ -34,7 +34,7 @@ _DROPOUT = 0.5
 
 
 def folds_of(paths: Sequence[str | None]) -> Tensor:
-    """By the file's name, so that a data set trains alike in any folder."""
+    """Each photo's fold, from a hash of its file name, so that a data set trains alike in any folder."""
     return torch.tensor([zlib.crc32(os.fsencode(PurePath(path or "").name)) % _FOLDS for path in paths])
 
 
@@ -45,7 +45,7 @@ class Classifier(nn.Module):
         self.layers = nn.Linear(width, _FOLDS * concepts).requires_grad_(False)
 
     def forward(self, picture: Tensor) -> Tensor:
-        """Photos × folds × concepts."""
+        """The logits, as photos × folds × concepts."""
         logits: Tensor = self.layers(picture).float().unflatten(1, (_FOLDS, self._concepts))
         return logits
 

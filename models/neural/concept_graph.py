@@ -18,7 +18,7 @@ _FROM_CHILD = {"acl": "does", "relcl": "does", "amod": "looks"}
 
 
 def uses_of(parse: Parse) -> list[Triple]:
-    """In "a wet dog runs on sand", the dog looks wet and does "run", and sand follows "on"."""
+    """(Noun, relation, word) triples from a parse: "a wet dog" gives ("dog", "looks", "wet")."""
     found = []
     for token in (one for one in parse.tokens if one.head >= 0):
         head = parse.tokens[token.head]
@@ -35,7 +35,7 @@ def concept_triples(
     uses: Iterable[Sequence[str]],
     wordnet: WordNet,
 ) -> Iterator[Triple]:
-    """A node that is no concept has brackets, so that the verb "run" is not the noun."""
+    """The concept graph's triples. Other nodes have brackets, so that the verb "run" is not the noun."""
     known = set(concepts)
     pairs: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for nouns in photos:

@@ -15,14 +15,14 @@ PAPER_CONCEPTS = 812
 
 
 def noun_of(token: Token) -> str | None:
-    """A common noun in the singular."""
+    """The token in the singular if it is a common noun, or else None."""
     if not (token.pos == "NOUN" and (word := token.text.lower()).isalpha() and len(word) > 1):
         return None
     return lexicon.singular(word) if token.tag == "NNS" else word
 
 
 def nouns_of(parse: Parse) -> list[str]:
-    """Without those that only make a preposition: "in front of"."""
+    """The distinct common nouns of a parse, except those in a preposition such as "in front of"."""
     words = ["", *(token.text.lower() for token in parse.tokens), ""]
     return list(
         dict.fromkeys(
@@ -34,7 +34,7 @@ def nouns_of(parse: Parse) -> list[str]:
 
 
 def choose_concepts(photos: Sequence[Collection[str]], least: int) -> tuple[str, ...]:
-    """The commonest nouns, of those that the captions of `least` photos have."""
+    """The commonest nouns among those that occur in the captions of at least `least` photos."""
     counts = Counter(noun for nouns in photos for noun in nouns)
     ranked = sorted(counts, key=lambda noun: (-counts[noun], noun))
     return tuple(noun for noun in ranked[:PAPER_CONCEPTS] if counts[noun] >= least)

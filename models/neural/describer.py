@@ -1,4 +1,4 @@
-"""A trained network, ready to put a photo into words."""
+"""Generate a photo's captions with a trained network."""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from cutline.models.text.synonyms import Thing
 from cutline.models.text.wordnet import WordNet
 
 MAX_INCLUDES = 8
-_SEEN = 0.5
+_SEEN_PROBABILITY = 0.5
 
 
 class Describer:
@@ -44,7 +44,7 @@ class Describer:
             )
 
     def can_say(self, term: str) -> bool:
-        """Whether it has the words, and they are no name."""
+        """Whether the vocabulary has a form of the term that contains no name or number."""
         return any(self._facts.isdisjoint(form) for form in self.vocabulary.phrases(term))
 
     @torch.inference_mode()
@@ -93,7 +93,7 @@ class Describer:
             return set()
         concepts = self.config.concepts
         self._hypernyms = self._hypernyms or Hypernyms(concepts, self.vocabulary, wordnet)
-        seen = [*on, *memory.entities[memory.probabilities >= _SEEN].tolist()]
+        seen = [*on, *memory.entities[memory.probabilities >= _SEEN_PROBABILITY].tolist()]
         absent = self._hypernyms.stand_ins(*({concepts[one] for one in found} for found in (seen, off)))
         return {form[0] for form in self.vocabulary.all_phrases(absent)}
 
@@ -103,7 +103,7 @@ class Describer:
         return forms
 
     def _meant(self, term: str, forms: Sequence[Phrase]) -> list[int]:
-        """One concept at most, or "people" would bring "person" too."""
+        """The concept that an included term means. At most one, or "people" would bring "person" too."""
         found = self._concepts([form[-1:] for form in forms])
         return sorted(found, key=lambda one: not term.lower().endswith(self.config.concepts[one]))[:1]
 

@@ -26,14 +26,14 @@ _LAST_LAYERS = ("fc.", "classifier.6.")
 
 
 def pixels(pictures: Sequence[Image.Image], side: int) -> Tensor:
-    """Squashed and not cropped, since a caption may speak of what is at the edge."""
+    """Pictures as a normalised batch, resized and not cropped, since a caption may mention the edges."""
     squares = [picture.resize((side, side), Image.Resampling.BICUBIC) for picture in pictures]
     batch: Tensor = functional.normalize(torch.stack(list(map(functional.to_tensor, squares))), *_IMAGENET)
     return batch.contiguous(memory_format=torch.channels_last)
 
 
 def read_weights(file: Path) -> dict[str, Tensor]:
-    """A state dictionary in safetensors or in PyTorch's format. Neither way runs code."""
+    """Read a state dictionary from safetensors or PyTorch's format, without running any code."""
     try:
         weights = (
             load_file(file) if file.suffix == ".safetensors" else torch.load(file, "cpu", weights_only=True)
@@ -76,13 +76,13 @@ class Encoder:
 
     @torch.inference_mode()
     def __call__(self, pictures: Sequence[Image.Image]) -> Tensor:
-        """Pictures × 1 × width: a whole picture counts as one region."""
+        """The features, as pictures × 1 × width: a whole picture counts as one region."""
         vectors: Tensor = self._network(pixels(pictures, self.side).to(self._device))
         return vectors[:, None].cpu()
 
 
 class SiglipEncoder:
-    """The model that `auto` compares pictures with."""
+    """An encoder that uses the SigLIP model with which `auto` compares pictures."""
 
     def __init__(self, folder: str, device: torch.device) -> None:
         self._model = image_encoder(folder, device.type)

@@ -38,7 +38,7 @@ class Extractor:
 
     @property
     def side(self) -> int:
-        """The pixels that a picture needs."""
+        """The side, in pixels, at which the networks take a picture."""
         return Detector.side if self.backbone.regions else Encoder.side
 
     @cached_property
@@ -55,13 +55,13 @@ class Extractor:
         return Detector(model_folder(REGION_MODEL, self.progress), self.device)
 
     def image_features(self, picture: Image.Image) -> ImageFeatures:
-        """As it would come from the cache, in half precision."""
+        """One picture's features, in half precision as they would come from the cache."""
         regions = self.detector([picture]).half() if self.backbone.regions else None
         return ImageFeatures(self.encoder([picture])[:, 0].half(), regions)
 
 
 class FeatureStore:
-    """SigLIP's vectors are kept as the vision models keep them, so neither looks at a picture again."""
+    """Caches photos' features. SigLIP's vectors are shared with `Vision`, so each is computed once."""
 
     def __init__(self, cache: PictureCache, extractor: Extractor, regions_file: Path | None = None) -> None:
         self._cache, self._extractor, self._regions_file = cache, extractor, regions_file

@@ -17,7 +17,7 @@ _PLURALS = {"person": "people", "animal": "animals"}
 
 
 class Hypernyms:
-    """Knows the words for people and animals, and the broader word for each."""
+    """Maps the words for people and animals to their hypernyms, "person" and "animal"."""
 
     def __init__(self, concepts: Iterable[str], vocabulary: Vocabulary, wordnet: WordNet) -> None:
         self._vocabulary, ids = vocabulary, vocabulary.ids
@@ -32,7 +32,7 @@ class Hypernyms:
         self._kinds |= {word: kind for kind, plural in _PLURALS.items() for word in (kind, plural)}
 
     def vary(self, words: Sequence[int]) -> tuple[Sequence[int], int]:
-        """For training: now and then a broader caption and the word that it withholds, or else PAD."""
+        """Sometimes swap a training caption's word for its hypernym. Also returns that word, or PAD."""
         old = next((word for word in words if word in self._broader), PAD)
         if old == PAD or torch.rand(()) >= _SHARE:
             return words, PAD
@@ -45,7 +45,7 @@ class Hypernyms:
         return changed, old
 
     def stand_ins(self, seen: Collection[str], excluded: Collection[str]) -> set[str]:
-        """For writing: the creatures that the picture lacks, if one that it has is excluded."""
+        """The people and animals that are not in the picture, to ban if one that is has been excluded."""
         if not any(one in self._kinds and one in excluded for one in seen):
             return set()
         kinds = {self._kinds[one] for one in seen if one in self._kinds}

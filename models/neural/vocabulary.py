@@ -26,7 +26,7 @@ def key_of(token: str) -> str:
 
 
 def spellings(texts: Iterable[str]) -> dict[str, str]:
-    """Each word's commonest spelling where a capital letter means something: inside a mixed-case sentence."""
+    """Each word's commonest spelling, not counting a text's first word or texts all in capitals."""
     counts = Counter(token for text in texts if not text.isupper() for token in tokens(text)[1:])
     return {key_of(token): token for token, _ in reversed(counts.most_common())}
 
@@ -64,7 +64,7 @@ class Vocabulary:
 
     @property
     def facts(self) -> list[int]:
-        """Names and numbers. They were true of a training photo, and a network must not supply them."""
+        """The ids of names and numbers. They were true of a training photo, so must not be generated."""
         return [
             number
             for number in self.ids.values()
@@ -77,7 +77,7 @@ class Vocabulary:
         return frozenset({*self.ids, *map(lexicon.singular, self.ids)})
 
     def all_phrases(self, terms: Iterable[str]) -> list[tuple[int, ...]]:
-        """Quickly, though a broad thing has thousands of terms that the model lacks."""
+        """The phrases of all these terms. Unknown terms are skipped early, as there may be thousands."""
         known = (term for term in terms if self._singulars.issuperset(map(key_of, tokens(term)[-1:])))
         return sorted({form for term in known for form in self.phrases(term)})
 

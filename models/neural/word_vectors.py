@@ -1,4 +1,4 @@
-"""Word vectors from a GloVe or fastText text file, and a network's first guess at its words."""
+"""Read word vectors from a GloVe or fastText text file, and initialise an embedding from them."""
 
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -17,7 +17,7 @@ _MAX_LINE = 100_000
 
 
 def read_vectors(file: Path, wanted: Collection[str]) -> Vectors:
-    """Each line is a word and its numbers; fastText's first line gives the size. Only `wanted` are kept."""
+    """Read the `wanted` words' vectors from a text file, skipping fastText's header line."""
     found: dict[str, NDArray[np.float32]] = {}
     width = 0
     with file.open(encoding="utf-8-sig", errors="replace") as stream:

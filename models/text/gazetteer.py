@@ -45,7 +45,7 @@ def place_type(name: str, least_population: int = 0) -> str | None:
 
 
 def place_spelling(name: str) -> str:
-    """ "newyork" as a map has it. Any other text comes back as it is."""
+    """A place's usual spelling, as "New York" for "newyork". Other text is returned unchanged."""
     return _types().get(squash(name), (None, 0, name))[2]
 
 
@@ -88,7 +88,7 @@ def radius_km(population: float) -> float:
 
 
 def kilometres_from(lat: float, lon: float, table: NDArray[np.float64]) -> NDArray[np.float64]:
-    """To each row of a table that begins with latitudes and longitudes."""
+    """The distance from a position to each row of a table that begins with latitude and longitude."""
     north = np.radians(table[:, 0] - lat)
     east = np.radians((table[:, 1] - lon + 180) % 360 - 180) * math.cos(math.radians(lat))
     return np.asarray(EARTH_RADIUS_KM * np.hypot(north, east))
@@ -107,7 +107,7 @@ def town_at(lat: float, lon: float) -> str | None:
 
 
 def state_at(lat: float, lon: float) -> str | None:
-    """The state of that town, if it is an American one."""
+    """The American state of the town that a position lies in, if any."""
     town = _town_at(lat, lon)
     return state_of_code(town["admin1code"]) if town.get("countrycode") == "US" else None
 

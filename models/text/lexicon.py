@@ -139,13 +139,13 @@ def singular(noun: str) -> str:
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
-    """What the forms of a lower-case word share: "dribble", "dribbles" and "dribbling"."""
+    """The Snowball stem of a lower-case word, which "dribble", "dribbles" and "dribbling" share."""
     return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 @lru_cache(maxsize=40_000)
 def stems(text: str) -> tuple[str, ...]:
-    """The stems of the words that say something, in order and each once."""
+    """The distinct stems of a text's content words, in order."""
     return tuple(dict.fromkeys(stem(word) for word in words(text) if word not in EMPTY_WORDS))
 
 
@@ -188,7 +188,7 @@ def is_surname(word: str) -> bool:
 
 
 def tells_of_harm(text: str) -> bool:
-    """A word of harm or blame is true of one photo, and never carries over to another."""
+    """Whether a text has a word of harm or blame, which must never carry over to another photo."""
     passive = not _SENSITIVE_PASSIVES.isdisjoint(words(text))
     return passive or not _sensitive_stems().isdisjoint(stems(text))
 

@@ -71,7 +71,7 @@ class SpacyTagger:
         return {word: np.asarray(vocab.get_vector(word)) for word in words if vocab.has_vector(word)}
 
     def commonest_words(self, most: int) -> Sequence[str]:
-        """In lower case. The model lists its vectors' words by how common they are."""
+        """The commonest lower-case words. The model lists its vectors' words by frequency."""
         return _commonest_words(self._nlp, most)
 
     def _run(self, texts: Sequence[str], without: list[str]) -> list[Parse]:

@@ -32,7 +32,7 @@ _LABELS = {
 
 
 class StanzaTagger:
-    """Each pipeline loads on first use. The network is touched only if the language is not in `folder`."""
+    """One language's Stanza pipelines, loaded on first use, and fetched only if not in `folder`."""
 
     def __init__(self, language: str, folder: Path, device: str = "auto") -> None:
         self._language, self._folder, self._device = language, folder, device
@@ -58,7 +58,7 @@ class StanzaTagger:
 
     @cached_property
     def finds_names(self) -> bool:
-        """Stanza has a name model for only half of its languages. The lack is said once."""
+        """Whether Stanza has an NER model for the language, as for only half. If not, it warns once."""
         self.fetch()
         if not (found := "ner" in self._listing()[1]):
             logging.getLogger("cutline").warning(
@@ -113,7 +113,7 @@ class StanzaTagger:
         return [_convert(document) for document in self._pipelines[job].bulk_process(list(texts))]
 
 
-def _usual(label: str) -> str:
+def _standard_label(label: str) -> str:
     return _LABELS.get(label.upper(), label.upper())
 
 
@@ -135,5 +135,5 @@ def _convert(document: Any) -> Parse:
             )
             for word in sentence.words
         ]
-    spans = tuple(Span(name.start_char, name.end_char, _usual(name.type)) for name in document.ents)
+    spans = tuple(Span(name.start_char, name.end_char, _standard_label(name.type)) for name in document.ents)
     return Parse(document.text or "", tuple(tokens), spans)

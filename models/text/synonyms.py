@@ -1,4 +1,4 @@
-"""A thing, under all the words that name it or a kind of it."""
+"""Expand a noun to its synonyms and hyponyms, and find them in a text."""
 
 import re
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Thing:
         return cls(terms, frozenset(one for one in terms - own if not wordnet.is_mostly_noun(one)))
 
     def is_said_in(self, text: str) -> bool:
-        """A capital marks a name, such as Labrador, unless it opens a sentence."""
+        """Whether a text has one of the terms. A capital inside a sentence marks a name, as in Labrador."""
         written = _WORD.findall(text)
         lower = [word.lower() for word in written]
         opens = len(written) > 1 and written[1].islower()

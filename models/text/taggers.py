@@ -34,7 +34,7 @@ class Taggers:
         return self._wordnet
 
     def for_language(self, language: str) -> Tagger | None:
-        """None where no model finds names in it."""
+        """The tagger for a language, or None if no model finds names in it."""
         if (tagger := self._stanza.get(language)) and tagger.finds_names:
             return tagger
         return self.english if language == "en" else None

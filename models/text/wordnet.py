@@ -105,7 +105,7 @@ class WordNet:
         self._lineage = lru_cache(50_000)(self._read_lineage)
 
     def sort(self, noun: str) -> Sort | None:
-        """By the commonest sense. None for an abstract noun, and for a word that is no noun."""
+        """A noun's category, by its commonest sense. None for an abstract noun or a word that is no noun."""
         last = lexicon.singular(noun.lower().rpartition(" ")[2])
         if last in lexicon.PEOPLE or lexicon.role_noun(last):
             return "person"
@@ -125,7 +125,7 @@ class WordNet:
         return sort
 
     def has(self, noun: str) -> bool:
-        """Whether it knows these words as one term."""
+        """Whether WordNet has these words as one term."""
         *first, last = noun.lower().split()
         return bool(self._senses("_".join([*first, lexicon.singular(last)])))
 
@@ -133,7 +133,7 @@ class WordNet:
         return not self._lineage(noun.lower())[1].isdisjoint(terms)
 
     def is_ever(self, noun: str, term: str) -> bool:
-        """Whether any of its senses is a sort of this."""
+        """Whether any sense of the noun is a kind of `term`."""
         return any(term in self._broader(one) for one in self._senses(noun.lower().replace(" ", "_")))
 
     def is_name(self, noun: str) -> bool:
@@ -159,23 +159,23 @@ class WordNet:
         return any(entry.encode() in sense[4:] for sense in self._senses(entry)[:1])
 
     def is_nationality(self, word: str) -> bool:
-        """ "Russian", "Texans" and "Dutch" say where somebody is from, and name nobody."""
+        """Whether a word is a nationality or demonym, such as "Russian", "Texans" or "Dutch"."""
         entry = word.removesuffix("s") if word.endswith(("ans", "is")) else word
         senses = [one for one in self._senses(entry.lower())[:2] if entry.encode() in one[4:]]
         return any(b"@i" not in one and not _NATIONAL.isdisjoint(self._broader(one)) for one in senses)
 
     def is_counted(self, noun: str) -> bool:
-        """Whether it needs an article in the singular: "a dog", but "snow"."""
+        """Whether a noun is countable, and so needs an article in the singular: "a dog", but "snow"."""
         file, broader = self._lineage(noun.lower())
         return not (file in _UNCOUNTED_FILES or "weather" in broader or noun.split()[-1] in _UNCOUNTED)
 
     def broader(self, noun: str) -> frozenset[str]:
-        """All that it is a kind of, in the sense that a picture could show."""
+        """A noun's hypernyms, in the first sense that a picture could show."""
         senses = self._senses(noun.lower().replace(" ", "_"))
         return self._broader(_visible(senses)) if senses else frozenset()
 
     def narrower(self, noun: str) -> frozenset[str]:
-        """Its synonyms and the words for its kinds. A word counts only in a usual sense: a cat is no man."""
+        """A noun's synonyms and hyponyms. A word counts only in a usual sense, so "cat" is not a man."""
         entry = noun.replace(" ", "_")
         own, ending = self._usual_senses(entry, 2), f"_{entry} n ".encode()
         # "Male child" stands under "male", and not under "child".
@@ -195,21 +195,21 @@ class WordNet:
         )
 
     def _noun_senses(self, entry: str, most: int) -> list[list[bytes]]:
-        """The word "bear" is mostly a verb, so only its first sense counts. None of an adjective's does."""
+        """A word's usual noun senses: only the first for a verb like "bear", and none for an adjective."""
         if self.is_mostly_noun(entry):
             return self._usual_senses(entry, most)
         is_verb = entry not in lexicon.function_words() and "ADJ" not in lexicon.parts_of_speech(entry)
         return self._senses(entry)[:is_verb]
 
     def _usual_senses(self, entry: str, most: int) -> list[list[bytes]]:
-        """The commonest, and the first few that a picture could show. Uncounted senses are in no order."""
+        """The commonest sense and a few that a picture could show, or the first two if none is ranked."""
         senses = [one for one in self._senses(entry) if b"@i" not in one]
         if not senses or not _counted_senses(self._index, entry):
             return senses[:2]
         return [senses[0], *[one for one in senses if one[1] == _visible(senses)[1]][:most]]
 
     def is_mostly_noun(self, entry: str) -> bool:
-        """ "White" and "catch" can mean a person, and seldom do."""
+        """Whether a word is mainly a noun. "White" and "catch" can mean a person, but seldom do."""
         other = max(_counted_senses(index, entry) for index in self._other_indexes)
         return entry not in lexicon.function_words() and other <= _counted_senses(self._index, entry) + 1
 
@@ -219,7 +219,7 @@ class WordNet:
             return [jar.read(f"{_INSIDE}/index.{part}").splitlines() for part in ("adj", "verb")]
 
     def _read_lineage(self, noun: str) -> tuple[int, frozenset[str]]:
-        """A noun that WordNet lacks as a whole goes by its last word: "delivery wagons"."""
+        """A noun's lexicographer file and hypernyms. An unknown compound goes by its last words."""
         *first, last = noun.split() or [""]
         for entry in ("_".join([*first[at:], lexicon.singular(last)]) for at in range(len(first) + 1)):
             # A capital marks a proper name, such as a president's or a river's.

@@ -23,7 +23,7 @@ _BATCH = 8
 
 
 class Vision:
-    """A picture that cannot be read is reported once, and then counts as no picture."""
+    """Cached results of the vision models. An unreadable picture is reported once, and then left out."""
 
     def __init__(self, pictures: PictureCache, device: str, progress: Progress, report: Report) -> None:
         self._cache, self._device, self._progress, self._report = pictures, device, progress, report
@@ -33,11 +33,11 @@ class Vision:
         return self._vectors(SIGLIP_MODEL, paths)
 
     def cached_image_embeddings(self, paths: Iterable[str]) -> dict[str, NDArray[np.float32]]:
-        """Only those that are in the cache, so it needs no model."""
+        """The embeddings that are in the cache already. No model is loaded."""
         return {path: _vector(value) for path in paths if (value := self._cache.last(SIGLIP_MODEL, path))}
 
     def unlike(self, pairs: Collection[tuple[str, str]], least: float) -> set[tuple[str, str]]:
-        """The pairs that can be seen to look less alike than this. Like thumbnails need no model."""
+        """The pairs whose SigLIP similarity is below `least`. Pairs with like thumbnails are skipped."""
         for model, enough in ((_THUMBNAIL, _SAME_THUMBNAIL), (SIGLIP_MODEL, least)):
             seen = self._vectors(model, (path for pair in pairs for path in pair))
             pairs = [
@@ -52,11 +52,11 @@ class Vision:
         return {path: f"{prompt.opening} {value.decode()}".strip() for path, value in found.items() if value}
 
     def readable(self, paths: Iterable[str]) -> set[str]:
-        """It needs no model."""
+        """The paths whose pictures can be read. No model is loaded."""
         return set(self._values(_THUMBNAIL, paths))
 
     def text_embeddings(self, texts: Iterable[str]) -> dict[str, NDArray[np.float32]]:
-        """Vectors to compare with pictures. The cache knows a text by its hash, since it may hold a name."""
+        """SigLIP vectors of texts. The cache's key is a text's hash, since the text may hold a name."""
         found = {text: self._cache.last(_TEXT_EMBEDDING, digest(text)) for text in texts}
         wanted = [text for text, value in found.items() if value is None]
         for start in range(0, len(wanted), _BATCH):
@@ -111,7 +111,7 @@ def _vector(value: bytes) -> NDArray[np.float32]:
 
 
 def _thumbnail(picture: Image.Image) -> NDArray[np.float16]:
-    """A unit vector, such that a product is the correlation of two thumbnails."""
+    """A thumbnail as a centred unit vector, so that a dot product is the correlation of two."""
     pixels = np.asarray(picture.resize((_SIDES[_THUMBNAIL],) * 2, Image.Resampling.BOX), np.float32)
     centred = (pixels - pixels.mean(axis=(0, 1))).ravel()
     return np.asarray(centred / (np.linalg.norm(centred) or 1), np.float16)

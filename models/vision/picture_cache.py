@@ -8,11 +8,11 @@ from cutline.core.sqlite_file import SqliteFile
 from cutline.models.vision.picture_files import RAW_SUFFIXES
 from cutline.models.vision.sidecar_orientation import sidecar_orientation
 
-_TRIMMED = 50  # Rows dropped at a time.
+_EVICTED = 50  # Rows dropped at a time.
 
 
 def file_version(path: str | Path) -> str | None:
-    """What changes when a file does, or None where there is no file."""
+    """A file's size and modification time as a string, or None if there is no such file."""
     try:
         status = Path(path).stat()
     except (OSError, ValueError):
@@ -21,14 +21,14 @@ def file_version(path: str | Path) -> str | None:
 
 
 def picture_version(path: str) -> str | None:
-    """A picture also changes when its sidecar turns it."""
+    """A picture's `file_version`, with the orientation that its sidecar gives, if any."""
     version = file_version(path)
     turn = version and sidecar_orientation(path, RAW_SUFFIXES)
     return f"{version}:{turn}" if turn else version
 
 
 class PictureCache(SqliteFile):
-    """Values by model and by path. Above `cap_mb`, the oldest make room."""
+    """An SQLite cache of values by model and path. Above `cap_mb`, the oldest are evicted."""
 
     _advice = "; it is a cache, and safe to delete"
 
@@ -53,9 +53,9 @@ class PictureCache(SqliteFile):
         return self.get(model, path) if self._version(path) else self.kept(model, path) or None
 
     def put(self, kind: str, key: str, value: bytes) -> bytes:
-        while self._cap_mb and self._used() > self._cap_mb * 1e6 and self._run("SELECT 1 FROM seen LIMIT 1"):
+        while self._cap_mb and self._size() > self._cap_mb * 1e6 and self._run("SELECT 1 FROM seen LIMIT 1"):
             self._run(
-                "DELETE FROM seen WHERE rowid IN (SELECT rowid FROM seen ORDER BY rowid LIMIT ?)", _TRIMMED
+                "DELETE FROM seen WHERE rowid IN (SELECT rowid FROM seen ORDER BY rowid LIMIT ?)", _EVICTED
             )
         return super().put(kind, key, value)
 
@@ -68,12 +68,12 @@ class PictureCache(SqliteFile):
         self._run("VACUUM")
 
     def drop(self, paths: Sequence[str]) -> None:
-        """All values of these pictures. No trace of them is left in the file."""
+        """Delete all values of these pictures, leaving no trace of them in the file."""
         self._run("PRAGMA secure_delete = ON")
         self._run("DELETE FROM seen WHERE path IN (SELECT value FROM json_each(?))", json.dumps(paths))
 
     def move(self, old: str, new: str) -> None:
-        """The pictures whose paths began with `old` are now under `new`."""
+        """Replace the prefix `old` with `new` in the cached paths."""
         self._run(
             "UPDATE OR REPLACE seen SET path = ?2 || substr(path, length(?1) + 1) WHERE instr(path, ?1) = 1",
             old,
@@ -83,8 +83,8 @@ class PictureCache(SqliteFile):
     def _version_of(self, key: str) -> str | None:
         return self._version(key)
 
-    def _used(self) -> int:
-        """SQLite fills its free pages before the file grows."""
+    def _size(self) -> int:
+        """The bytes in use, without the free pages, which SQLite fills before the file grows."""
         pages, free, size = (
             self._run(f"PRAGMA {name}")[0][0] for name in ("page_count", "freelist_count", "page_size")
         )

@@ -41,7 +41,7 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns at this size and refuse
 
 
 class UnreadablePicture(Exception):
-    """The message is the cause."""
+    """A picture cannot be opened or decoded. The message is the cause."""
 
 
 Guard = Callable[[str], AbstractContextManager[object]]
@@ -77,7 +77,7 @@ def open_picture(path: str | IO[bytes], side: int) -> Image.Image:
                 return _preview(path, side)
             with Image.open(path) as picture:
                 picture.draft("RGB", (side, side))
-                if (turn := picture.info.get("original_orientation")) and not _turns_itself(path):
+                if (turn := picture.info.get("original_orientation")) and not _has_heif_transform(path):
                     picture.getexif()[ExifTags.Base.Orientation] = turn
                 own = turn or picture.getexif().get(ExifTags.Base.Orientation, 1)
                 return _corrected(as_shown(picture), own, path)
@@ -93,7 +93,7 @@ def open_picture(path: str | IO[bytes], side: int) -> Image.Image:
         ) from error
 
 
-def _turns_itself(heic: str | IO[bytes]) -> bool:
+def _has_heif_transform(heic: str | IO[bytes]) -> bool:
     """Whether a HEIC has a box that turns or mirrors it. The decoder obeys that, and passes over Exif."""
     with Path(heic).open("rb") if isinstance(heic, str) else nullcontext(heic) as stream:
         stream.seek(0)
@@ -119,7 +119,7 @@ def _preview(path: str, side: int) -> Image.Image:
 
 
 def _corrected(shown: Image.Image, own: int, path: str | IO[bytes]) -> Image.Image:
-    """`shown` has been turned by the file's `own` code, which a sidecar's replaces."""
+    """Apply the sidecar's orientation, if any, in place of the file's `own`, which `shown` already has."""
     stated = sidecar_orientation(path, RAW_SUFFIXES) if isinstance(path, str) else None
     return _turned(_turned(shown, {6: 8, 8: 6}.get(own, own)), stated) if stated and stated != own else shown
 

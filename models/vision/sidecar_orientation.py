@@ -1,4 +1,4 @@
-"""The way up that a photo manager has given a photo in its sidecar, leaving the photo itself as it was."""
+"""Read the orientation that a photo manager has written to a photo's sidecar."""
 
 import os
 import re
@@ -9,7 +9,7 @@ _READ = 1_000_000  # Bytes.
 
 
 def sidecar_orientation(path: str, raw_suffixes: tuple[str, ...]) -> int | None:
-    """Exif's code. Beside a raw file, x.xmp is that file's: a JPEG made from it has been turned already."""
+    """The sidecar's Exif orientation. A JPEG ignores an x.xmp shared with a raw: it is already turned."""
     suffix = Path(path).suffix
     stem = path.removesuffix(suffix)
     for sidecar in (f"{path}.xmp", f"{path}.XMP", f"{stem}.xmp", f"{stem}.XMP"):
@@ -17,7 +17,7 @@ def sidecar_orientation(path: str, raw_suffixes: tuple[str, ...]) -> int | None:
             status = Path(sidecar).stat()
         except (OSError, ValueError):
             continue
-        code, owner = _stated(sidecar, status.st_mtime_ns, status.st_size) if status.st_size else (None, None)
+        code, owner = _parse(sidecar, status.st_mtime_ns, status.st_size) if status.st_size else (None, None)
         if code and owner in (None, suffix.lower()):
             shared = not (owner or sidecar[:-4] == path or suffix.lower() in raw_suffixes)
             raws = (stem + one for raw in raw_suffixes for one in (raw, raw.upper()))
@@ -26,8 +26,8 @@ def sidecar_orientation(path: str, raw_suffixes: tuple[str, ...]) -> int | None:
 
 
 @lru_cache(maxsize=4_096)
-def _stated(sidecar: str, *version: int) -> tuple[int | None, str | None]:
-    """The code, and the ending of the file that the sidecar says it is for."""
+def _parse(sidecar: str, *version: int) -> tuple[int | None, str | None]:
+    """A sidecar's orientation code, and the suffix of the file that it says it is for."""
     try:
         with Path(sidecar).open("rb") as stream:
             text = stream.read(_READ)

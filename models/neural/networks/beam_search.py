@@ -1,4 +1,4 @@
-"""Beam search, which can be kept from some phrases and made to say others.
+"""Beam search with banned and required phrases.
 
 Sentences compete only with those that have said as much of what is wanted (Hokamp and Liu 2017, "Lexically
 Constrained Decoding for Sequence Generation Using Grid Beam Search"), so a likely sentence without a wanted
@@ -30,15 +30,15 @@ class Constraints:
         return said and not _says(words, self.banned)
 
     def progress(self, words: Phrase) -> int:
-        """How many words of the wanted phrases stand."""
+        """How many words of the wanted phrases the sentence has so far."""
         return sum(
-            max(map(len, forms)) if _says(words, forms) else max(_begun(words, form) for form in forms)
+            max(map(len, forms)) if _says(words, forms) else max(_overlap(words, form) for form in forms)
             for forms in self.wanted
         )
 
     def next_wanted(self, words: Phrase) -> set[int]:
         return {
-            form[_begun(words, form)] for forms in self.wanted if not _says(words, forms) for form in forms
+            form[_overlap(words, form)] for forms in self.wanted if not _says(words, forms) for form in forms
         }
 
 
@@ -97,7 +97,7 @@ def _cost(found: Hypothesis) -> float:
 
 
 def _barred(words: Phrase, rules: Constraints, slots: Collection[int]) -> Iterator[int]:
-    """The words that cannot come next. Three words come once only, unless they are a list of slots."""
+    """The words that cannot come next. No trigram may repeat, unless it has a slot in it."""
     if len(words) < _LEAST_WORDS or not rules.met_by(words):
         yield END
     yield from (form[-1] for form in rules.banned if _ends_with(words, form[:-1]))
@@ -110,7 +110,7 @@ def _ends_with(words: Phrase, ending: Phrase) -> bool:
     return not ending or words[-len(ending) :] == ending
 
 
-def _begun(words: Phrase, form: Phrase) -> int:
+def _overlap(words: Phrase, form: Phrase) -> int:
     return max(count for count in range(len(form)) if _ends_with(words, form[:count]))
 
 

@@ -43,7 +43,7 @@ class TrainingBatch:
 
 @dataclass(frozen=True)
 class EncoderOutput:
-    """What a network has made of the photos before it writes. One photo serves any number of sentences."""
+    """The encoded photos, which the decoder reads. One photo serves any number of sentences."""
 
     state: State
     parts: tuple[Tensor, ...] = ()  # The network's own.
@@ -64,16 +64,16 @@ class CaptionNetwork(nn.Module, ABC):
     def encode(
         self, image_features: ImageFeatures, include: Sequence[int] = (), exclude: Sequence[int] = ()
     ) -> EncoderOutput:
-        """`include` and `exclude` are concepts' numbers. They steer a network that attends to concepts."""
+        """Encode photos. `include` and `exclude` are concept ids, for a network that attends to them."""
 
     @abstractmethod
     def decode(
         self, memory: EncoderOutput, words: Tensor, state: State
     ) -> tuple[Tensor, State, Tensor | None]:
-        """For each word read: the next one's logits, and the attention. Also the state after the last."""
+        """The next word's logits at each position, the final state, and the attention at each position."""
 
     def loss(self, batch: TrainingBatch) -> Tensor:
-        """Summed over the batch."""
+        """The training loss, summed over the batch."""
         return self.word_loss(self.encode(batch.image_features), batch.words)
 
     def word_loss(self, memory: EncoderOutput, words: Tensor) -> Tensor:
@@ -83,5 +83,5 @@ class CaptionNetwork(nn.Module, ABC):
 
 
 def standardised(features: Tensor) -> Tensor:
-    """Encoders differ in scale a hundredfold."""
+    """Layer-normalise features, since encoders differ in scale a hundredfold."""
     return functional.layer_norm(features.float(), features.shape[-1:])

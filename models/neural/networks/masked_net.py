@@ -23,7 +23,7 @@ from cutline.models.neural.networks.network_config import NetworkConfig
 
 
 class BaseIC(CaptionNetwork):
-    """Attends to the classifier's top entities or, where the blueprint has no concepts, to regions."""
+    """Attends to the classifier's top entities or, where the config has no concepts, to regions."""
 
     concept_vectors: Tensor
 
@@ -94,13 +94,13 @@ class InterpretIC(BaseIC):
         self.selector = nn.Sequential(nn.Linear(2 * hidden + 1, hidden), nn.ReLU(), nn.Linear(hidden, 1))
 
     def _mask(self, whole: Tensor, local: Tensor, logits: Tensor) -> Tensor:
-        """The MLP judges each entity by its vector, by the picture and by the classifier's score."""
+        """Predict each entity's weight from its vector, the picture and the classifier's logit."""
         features = torch.cat([local, local * whole[:, None], logits[..., None]], dim=-1)
         mask: Tensor = self.selector(features).squeeze(-1).float().sigmoid()
         return mask
 
     def loss(self, batch: TrainingBatch) -> Tensor:
-        """Equation 12."""
+        """The word loss plus the mask's binary cross-entropy (equation 12)."""
         memory = self.encode(batch.image_features)
         assert memory.entities is not None and memory.mask is not None and batch.nearness is not None
         predicted, truth = memory.mask, ground_truth_mask(batch.nearness, memory.entities)
@@ -113,7 +113,7 @@ class InterpretIC(BaseIC):
 
 
 def overruled(memory: EncoderOutput, include: Sequence[int], exclude: Sequence[int]) -> EncoderOutput:
-    """With the user's orders in place of the predicted weights."""
+    """The encoder's output with the mask set to 1 for included concepts and to 0 for excluded ones."""
     assert memory.entities is not None and memory.mask is not None
     mask = memory.mask
     for concepts, value in ((include, 1.0), (exclude, 0.0)):
@@ -122,7 +122,7 @@ def overruled(memory: EncoderOutput, include: Sequence[int], exclude: Sequence[i
 
 
 def masked_attention(scores: Tensor, mask: Tensor | None) -> Tensor:
-    """Equations 1 and 9. Under a mask of zeros nothing is attended to."""
+    """Softmax attention, masked and renormalised (equations 1 and 9). A mask of zeros gives zeros."""
     weights = scores.float().softmax(-1)
     if mask is None:
         return weights
@@ -131,7 +131,7 @@ def masked_attention(scores: Tensor, mask: Tensor | None) -> Tensor:
 
 
 def ground_truth_mask(nearness: Tensor, entities: Tensor) -> Tensor:
-    """Algorithm 1: each noun of the caption sets the photo's entity that is nearest to it."""
+    """The target mask (Algorithm 1): 1 for the photo's entity nearest to each noun of the caption."""
     among = nearness.gather(2, entities[:, None].expand(-1, nearness.shape[1], -1))
     best, places = among.max(-1)
     return torch.zeros_like(among[:, 0]).scatter_reduce(1, places, best.isfinite().to(among.dtype), "amax")

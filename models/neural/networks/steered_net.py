@@ -26,15 +26,15 @@ from cutline.models.neural.vocabulary import END, PAD
 
 _FLOOR = 1e-3  # Keeps the logarithm of a weight finite.
 _NEVER = -1e4
-_UNTOLD = 1 / 3  # The share of training captions that get no true weight at all.
-_SURE = 4  # This power of a weight keeps those near 1.
+_UNREVEALED_SHARE = 1 / 3  # The share of training captions that get no true weight at all.
+_SHARPENING = 4  # This power of a weight keeps those near 1.
 # How a word's score starts out depending on its weight, on being still owed, on being said, and on nothing;
 # and how the score of the full stop depends on all that is owed.
 _FIRST_GAINS = (1.0, 0.5, -2.0, 0.0, 0.5)
 
 
 class SteeredIC(CaptionNetwork):
-    """An entity's word is scored from its vector and its weight alone, so an unpractised one can be said."""
+    """A decoder that scores an entity's word from its vector and weight, so it can say a rare one."""
 
     concept_vectors: Tensor
     concept_words: Tensor  # Concepts × 2: the word and its plural, or PAD.
@@ -87,7 +87,7 @@ class SteeredIC(CaptionNetwork):
         owed = mask * (1 - said)
         first, first_state = self.first(self.dropout(self.embedding(words)) + before, state[:2])
         attention = masked_attention(first @ keys.mT * scale, owed)
-        attended = attention.to(local.dtype) @ local + (owed**_SURE).to(debts.dtype) @ debts
+        attended = attention.to(local.dtype) @ local + (owed**_SHARPENING).to(debts.dtype) @ debts
         second, second_state = self.second(self.dropout(attended + first), state[2:4])
         second = self.dropout(second) + after
         gains, urge = self.gains(second).float(), -(1 + _FLOOR - owed).log()
@@ -103,11 +103,11 @@ class SteeredIC(CaptionNetwork):
         return logits, (*first_state, *second_state, said[None, :, -1]), attention
 
     def loss(self, batch: TrainingBatch) -> Tensor:
-        """Equation 12, where a random share of the weights are told truly, as a user's orders would be."""
+        """The loss of equation 12, with a random share of true weights given, as a user's would be."""
         used = torch.zeros(len(batch.words), len(self.config.words), device=batch.words.device)
         used.scatter_(1, batch.words, 1)[:, PAD] = 0
         named = used[:, self.concept_words].amax(-1)
-        share = (torch.rand_like(named[:, :1]) - _UNTOLD) / (1 - _UNTOLD)
+        share = (torch.rand_like(named[:, :1]) - _UNREVEALED_SHARE) / (1 - _UNREVEALED_SHARE)
         revealed = torch.rand_like(named) < share * self.training
         withheld = batch.withheld[:, None]
         revealed |= (self.concept_words == withheld[..., None]).any(-1) & (withheld != PAD)

@@ -23,7 +23,7 @@ class TemplateNet(CaptionNetwork):
     def encode(
         self, image_features: ImageFeatures, include: Sequence[int] = (), exclude: Sequence[int] = ()
     ) -> EncoderOutput:
-        """The picture is the initial state."""
+        """Project the picture's features to the LSTM's initial state."""
         hidden, cell = (
             self.initial(self.dropout(standardised(image_features.picture))).float()[None].chunk(2, dim=-1)
         )

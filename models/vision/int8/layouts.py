@@ -13,7 +13,7 @@ _ROTARY_BASE = 100_000
 
 
 def image_encoder(net: Network) -> Signature:
-    """From a picture to its vector."""
+    """Build SigLIP's image encoder, from a picture to its vector."""
     tokens, head = _vision_tower(net, "vision_model"), "vision_model.head"
     weight, bias = (net.published(f"{head}.attention.in_proj_{part}") for part in ("weight", "bias"))
     query = net.constant(net.published(f"{head}.probe") @ weight[:WIDTH].T)
@@ -25,7 +25,7 @@ def image_encoder(net: Network) -> Signature:
 
 
 def text_encoder(net: Network) -> Signature:
-    """From a text's token ids to its vector."""
+    """Build SigLIP's text encoder, from token ids to a vector."""
     places = net.constant(net.published("text_model.embeddings.position_embedding.weight"))
     tokens = net("Add", _embedded(net, "text_model.embeddings.token_embedding"), places)
     last = _normed(net, "text_model.final_layer_norm", _last(net, _encoded(net, "text_model", tokens)))
@@ -33,7 +33,7 @@ def text_encoder(net: Network) -> Signature:
 
 
 def vision_encoder(net: Network) -> Signature:
-    """From a picture to the tokens that stand for it in SmolVLM's question."""
+    """Build SmolVLM's vision encoder, from a picture to its tokens in the prompt."""
     across = shapes.SMOLVLM_SIDE // PATCH // SHUFFLE
     squares = net.shaped(_vision_tower(net, "model.vision_model"), across, SHUFFLE, across, SHUFFLE * WIDTH)
     joined = net.shaped(net("Transpose", squares, perm=[0, 2, 1, 3]), 1, across**2, -1)
@@ -41,12 +41,12 @@ def vision_encoder(net: Network) -> Signature:
 
 
 def token_embedding(net: Network) -> Signature:
-    """From token ids to what SmolVLM's decoder takes."""
+    """Build SmolVLM's token embedding, from token ids to the decoder's input."""
     return Signature({"ids": np.int64}, [_embedded(net, "model.text_model.embed_tokens")])
 
 
 def decoder(net: Network) -> Signature:
-    """From new tokens and the KV cache of those before, to the scores of the next and the new cache."""
+    """Build SmolVLM's decoder, from new tokens and the KV cache to the next logits and the new cache."""
     rates = _ROTARY_BASE ** -(np.arange(0, shapes.HEAD_WIDTH, 2) / shapes.HEAD_WIDTH)
     turns = [net.constant(wave(np.outer(np.arange(_LONGEST), rates))) for wave in (np.cos, np.sin)]
     before, after = ([f"{time}{at}" for at in range(shapes.KV_CACHE_TENSORS)] for time in ("before", "after"))

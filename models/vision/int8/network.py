@@ -34,7 +34,7 @@ class Signature:
 
 
 class Network:
-    """Each method adds to it, and returns the name of the result."""
+    """Builds an ONNX graph. A method that adds a node or a constant returns the name of its result."""
 
     def __init__(self, published: Path, weights: BinaryIO) -> None:
         self._published: Any = safe_open(published, "np", backend="pread")
@@ -61,7 +61,7 @@ class Network:
         return tensor.name
 
     def __call__(self, operator: str, *inputs: str, more: Sequence[str] = (), **attributes: Any) -> str:
-        """`more` names the operator's further outputs."""
+        """Add an operator, and return its first output's name. `more` names its further outputs."""
         result = f"v{next(self._numbers)}"
         domain = "" if onnx.defs.has(operator) or operator.startswith("Simplified") else _OWN_OPERATORS
         self._nodes.append(helper.make_node(operator, inputs, [result, *more], domain=domain, **attributes))
@@ -75,7 +75,7 @@ class Network:
         return [self("Split", value, more=others, axis=-1, num_outputs=parts), *others]
 
     def linear(self, rows: str, *layers: str) -> str:
-        """The published layers of these names, with their results side by side."""
+        """Apply the published linear layers of these names, with their results concatenated."""
         names = set(self._published.keys())
         biases = [self.published(f"{one}.bias") for one in layers if f"{one}.bias" in names]
         result = self.product(rows, np.concatenate([self.published(f"{one}.weight") for one in layers]))
@@ -110,7 +110,7 @@ class Network:
 
 
 def write_network(layout: Callable[[Network], Signature], published: Path, file: Path) -> None:
-    """Its weights go to a file beside it, one layer at a time."""
+    """Write a layout as an ONNX file. Its weights go to a file beside it, one layer at a time."""
     with file.with_name("weights").open("wb") as weights:
         network = Network(published, weights)
         network.save(file, layout(network))

@@ -51,7 +51,7 @@ class ImageCaptioner:
         self._tokenizer = Tokenizer.from_file(str(Path(folder, "tokenizer.json")))
 
     def describe(self, pictures: Sequence[Image.Image], prompt: Prompt) -> list[str]:
-        """One sentence for each. They are decoded as one batch, which costs little more than one."""
+        """One sentence for each picture. They are decoded as a batch, which costs little more than one."""
         empty = [np.zeros((1, shapes.KV_HEADS, 0, shapes.HEAD_WIDTH), np.float32)] * shapes.KV_CACHE_TENSORS
         asked = [self._decoded(self._question(one, prompt), empty) for one in pictures]
         scores, *kv_cache = map(np.concatenate, zip(*asked, strict=True))
@@ -94,7 +94,7 @@ class ImageCaptioner:
 
 
 def _network(folder: str, layout: str) -> Any:
-    """`folder` is named after the model's commit."""
+    """An ONNX session for a layout, which is built on first use. `folder` is named after the commit."""
     home = cache_folder() / f"int8-{_VERSION}" / f"{Path(folder).name}-{layout}"
     if not home.exists():
         from cutline.models.vision.int8.layouts import LAYOUTS
