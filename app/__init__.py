@@ -34,7 +34,7 @@ __all__ = [
     "VisualEntity",
 ]
 
-_HOMES = {
+_MODULES = {
     "Library": "library",
     "Job": "services.jobs.job_status",
     "CaptionModel": "caption_model",
@@ -45,7 +45,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    """Load on first use, so that `cutline --help` need not."""
-    if name not in _HOMES:
+    """Import a public name on first use, so that `cutline --help` stays fast."""
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)

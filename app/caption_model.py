@@ -1,4 +1,4 @@
-"""A checkpoint by itself, with no library and no Neo4j."""
+"""Caption pictures with a trained checkpoint alone, without a library or Neo4j."""
 
 import io
 import os
@@ -17,7 +17,7 @@ from cutline.services.arguments import PathLike, Texts, texts
 
 
 class CaptionModel:
-    """`path` is a checkpoint or its run's folder. `device` is auto, cpu, cuda or mps."""
+    """A trained model. `path` is a checkpoint or its run's folder. `device` is auto, cpu, cuda or mps."""
 
     def __init__(self, path: PathLike, *, device: str = "auto") -> None:
         with plain_os_errors():
@@ -32,7 +32,7 @@ class CaptionModel:
         exclude: Texts = (),
         constrain: bool = True,
     ) -> Description:
-        """The model's own sentence, with its slots. Without `constrain`, only the mask steers it."""
+        """Generate the model's own sentence, with its slots. Without `constrain`, only the mask steers it."""
         if isinstance(image, Image.Image):
             picture = as_shown(image)
         else:

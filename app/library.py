@@ -1,4 +1,4 @@
-"""The library as Python sees it. Each method is one service; the command line calls these too."""
+"""`Library`, the Python interface. Each method calls a service; the command line uses them too."""
 
 import logging
 import os
@@ -108,14 +108,14 @@ class Library:
 
     @property
     def jobs(self) -> "LibraryJobs":
-        """Work for the workers."""
+        """The interface for submitting and following background jobs."""
         from cutline.library_jobs import LibraryJobs
 
         return LibraryJobs(self._workspace, self._report, self._say)
 
     @property
     def shoots(self) -> LibraryShoots:
-        """The collections of photos, each with its details."""
+        """The interface for listing and changing shoots."""
         return LibraryShoots(self._workspace, self._report, self._say)
 
     def ingest(self, *paths: PathLike, **options: Unpack[IngestOptions]) -> IngestReport:
@@ -132,7 +132,7 @@ class Library:
     def caption(
         self, *paths: PathLike, answers: PathLike | Sequence[PathLike] = (), **options: Unpack[CaptionOptions]
     ) -> list[Caption]:
-        """All the captions of `iter_captions`."""
+        """Run `iter_captions` to its end, and return the captions as a list."""
         return list(self.iter_captions(*paths, answers=answers, **options))
 
     @plain_os_errors()
@@ -307,7 +307,7 @@ class Library:
     def set_keywords(
         self, meanings: Mapping[str, str | None] | PathLike, /, *, encoding: str | None = None
     ) -> int:
-        """Say what keywords mean, by a mapping or an edited table. Returns how many changed."""
+        """Set keywords' meanings from a mapping or an edited table, and return how many changed."""
         with plain_os_errors():
             if isinstance(meanings, Mapping):
                 return keyword_meanings.decide(self._workspace, meanings)
@@ -377,7 +377,7 @@ class Library:
 
     @plain_os_errors()
     def report(self, name: str = "events", **options: Unpack[ReportOptions]) -> ReportResult:
-        """One of the event analytics, with its Cypher. The options are the command's."""
+        """Run an analytics report, and return its rows and its Cypher. The options are the command's."""
         statement(name)
         with_current_events(self._workspace)
         return run_report(self._workspace, name, **options)
@@ -436,7 +436,7 @@ class Library:
 
     @plain_os_errors()
     def train_masked(self, path: PathLike | None = None, **options: Any) -> "TrainingReport":
-        """Train Interpret-IC or Base-IC, and all that it needs, in the same way."""
+        """Train Interpret-IC or Base-IC, and all that it needs, on a captions file or on the library."""
         file, chosen = arguments.training_file(path, self.path), MaskedOptions.of(options)
         from cutline.services.train.train_masked import train_masked
 

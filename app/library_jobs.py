@@ -1,4 +1,4 @@
-"""`Library.jobs`: hand work to the workers, and watch it."""
+"""`Library.jobs`: submit background jobs to the workers, and follow them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
@@ -26,13 +26,13 @@ def _number(job: JobOrNumber) -> int:
 
 
 class LibraryJobs:
-    """A job is saved in the library whether or not a worker or a broker runs."""
+    """A library's background jobs. A job is saved whether or not a worker or a broker runs."""
 
     def __init__(self, workspace: Workspace, report: Report, say: Say) -> None:
         self._workspace, self._report, self._say = workspace, report, say
 
     def ingest(self, *paths: PathLike, **options: Unpack[IngestOptions]) -> Job:
-        return self._sent(lambda: submit.submit_ingest(self._workspace, paths, options, self._say))
+        return self._submit(lambda: submit.submit_ingest(self._workspace, paths, options, self._say))
 
     def caption(
         self,
@@ -41,15 +41,15 @@ class LibraryJobs:
         overwrite: bool = False,
         **options: Unpack[CaptionOptions],
     ) -> Job:
-        """A worker writes `output` at the end."""
-        return self._sent(
+        """Submit a captioning job. A worker writes `output` at the end."""
+        return self._submit(
             lambda: submit.submit_caption(self._workspace, paths, output, options, self._say, overwrite)
         )
 
     def train(
         self, kind: Literal["embeddings", "template", "masked"], path: PathLike | None = None, **options: Any
     ) -> Job:
-        return self._sent(
+        return self._submit(
             lambda: submit.submit_training(
                 self._workspace.database, self._workspace.folder, kind, path, options
             )
@@ -57,7 +57,7 @@ class LibraryJobs:
 
     @plain_os_errors()
     def all(self) -> list[Job]:
-        """The oldest first."""
+        """The library's jobs, the oldest first."""
         return job_status.all_jobs(self._workspace)
 
     @plain_os_errors()
@@ -67,7 +67,7 @@ class LibraryJobs:
 
     @plain_os_errors()
     def follow(self, job: JobOrNumber, *, timeout: float | None = None) -> Job:
-        """Pass its progress, messages and failures to the library's callbacks until it ends or time is up."""
+        """Wait for a job to end or for `timeout`, passing progress, messages and failures to callbacks."""
         found = job_status.follow(self._workspace, _number(job), timeout, self._say)
         for problem in self.failures(job):
             self._report(problem)
@@ -82,7 +82,7 @@ class LibraryJobs:
         return job_status.messages_of(self._workspace, _number(job))
 
     def captions(self, job: JobOrNumber) -> Iterator[Caption]:
-        """Those that are finished so far."""
+        """The captions that the job has finished so far."""
         with plain_os_errors():
             rows = job_status.captions_of(self._workspace, _number(job))
 
@@ -94,13 +94,13 @@ class LibraryJobs:
 
     @plain_os_errors()
     def cancel(self, job: JobOrNumber) -> Job:
-        """What is done stays done."""
+        """Cancel a job. Its finished work is kept."""
         job_status.cancel(self._workspace, _number(job))
         return self.get(job)
 
     def retry(self, job: JobOrNumber) -> Job:
         """Go on with a cancelled or failed job, and try again what was left out."""
-        return self._sent(lambda: job_status.retry(self._workspace, _number(job)))
+        return self._submit(lambda: job_status.retry(self._workspace, _number(job)))
 
     @plain_os_errors()
     def workers(self) -> list[dict[str, Any]]:
@@ -116,7 +116,7 @@ class LibraryJobs:
         threads: int | None = None,
         stop: Event | None = None,
     ) -> None:
-        """Be a worker until `stop` is set."""
+        """Run a worker until `stop` is set."""
         wanted = [queues] if isinstance(queues, str) else list(dict.fromkeys(queues))
         if not wanted or set(wanted) - set(QUEUES):
             raise CutlineError(f"The queues are {', '.join(QUEUES)}.")
@@ -125,7 +125,7 @@ class LibraryJobs:
         Supervisor(self._workspace, wanted, processes, threads, self._say).run(stop or Event())
 
     @plain_os_errors()
-    def _sent(self, save: Callable[[], int]) -> Job:
+    def _submit(self, save: Callable[[], int]) -> Job:
         folder = self._workspace.folder
         broker_url(folder)  # A mistyped address is refused before anything is saved.
         number = save()

@@ -1,4 +1,4 @@
-"""A library's shoots as Python sees them."""
+"""`Library.shoots`: list, add to, watch, correct, draft and delete shoots."""
 
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
@@ -33,7 +33,7 @@ _LISTS = ("teams", "tags", "include", "exclude")
 
 
 class LibraryShoots:
-    """A shoot is given by its name, its collection or its id."""
+    """A library's shoots. The methods take a shoot's name, collection or id."""
 
     def __init__(self, workspace: Workspace, report: Report, say: Say) -> None:
         self._workspace, self._report, self._say = workspace, report, say
@@ -50,7 +50,7 @@ class LibraryShoots:
 
     @plain_os_errors()
     def details(self, shoot: str, /) -> dict[str, Any]:
-        """Those that it has."""
+        """The shoot's details that have a value."""
         details = with_facts(self._workspace.database, self._record(shoot)).details
         return {name: value for name, value in details if value not in (None, "", [])}
 
@@ -105,7 +105,7 @@ class LibraryShoots:
 
     @plain_os_errors()
     def correct(self, shoot: str, /, *, name: str | None = None, **details: Any) -> list[Caption]:
-        """Change its name or its details, and draft it again if the details have changed."""
+        """Change the shoot's name or details, and draft it again if the details have changed."""
         changes, found = _changes(details), self._record(shoot)
         if changes:
             check_idle(self._workspace.database, found)
@@ -114,12 +114,12 @@ class LibraryShoots:
 
     @plain_os_errors()
     def draft(self, shoot: str, /) -> list[Caption]:
-        """Draft again all its photos that have no caption of their own."""
+        """Draft again all the shoot's photos that have no caption of their own."""
         return self._drafts(self._record(shoot), (), ReadOptions(say=self._say))
 
     @plain_os_errors()
     def delete(self, shoot: str, /) -> Deleted:
-        """Remove its photos from the library, and make again the other drafts that drew on them."""
+        """Remove the shoot's photos from the library, and redraft other drafts that drew on them."""
         deleted = delete_shoot(self._workspace, self._record(shoot).id)
         while deleted.withdrawn and refresh_next(self._workspace):
             pass
@@ -150,7 +150,7 @@ class LibraryShoots:
 
 
 def _changes(details: Mapping[str, Any]) -> dict[str, Any]:
-    """None leaves a detail as it is."""
+    """Check and normalise keyword arguments as changes to `Details`. None leaves a detail as it is."""
     if unknown := sorted(details.keys() - Details.model_fields.keys()):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
     given = {name: value for name, value in details.items() if value is not None}

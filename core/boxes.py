@@ -7,7 +7,7 @@ Sign = Literal["number", "text", "face", "region"]
 
 
 class Box(NamedTuple):
-    """Each side is a share of the upright picture's width or height, counted from its top left corner."""
+    """A bounding box, in fractions of the upright picture's width and height from its top left corner."""
 
     left: float
     top: float
@@ -35,19 +35,19 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     def holds(self, other: "Box") -> bool:
-        """Whether the other's centre lies in it."""
+        """Whether the other box's centre lies in this one."""
         return self.left <= other.x <= self.right and self.top <= other.y <= self.bottom
 
     def meets(self, other: "Box") -> bool:
-        """Whether the two mark the same thing, as two programs' boxes around one face do."""
+        """Whether each box holds the other's centre, as two programs' boxes around one face do."""
         return self.holds(other) and other.holds(self)
 
     def tidied(self) -> "Box":
-        """Within the picture, and no more exact than is useful."""
+        """The box clipped to the picture and rounded to four decimals."""
         return Box(*(round(min(max(float(side), 0.0), 1.0), 4) for side in self))
 
     def upright(self, orientation: int) -> "Box":
-        """From the stored picture to the one shown, by Exif's code for the turn."""
+        """Convert the box from the stored picture to the displayed one, by the Exif orientation."""
         box = Box(self.top, self.left, self.bottom, self.right) if orientation in (5, 6, 7, 8) else self
         if orientation in (2, 3, 6, 7):
             box = box._replace(left=1 - box.right, right=1 - box.left)

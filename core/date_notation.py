@@ -1,4 +1,4 @@
-"""How archives write what they do not know of a date: in words, with padding, or in EDTF (ISO 8601-2)."""
+"""Parse uncertain dates as archives write them: in words, with padding, or in EDTF (ISO 8601-2)."""
 
 import re
 from collections.abc import Iterator
@@ -93,7 +93,7 @@ _LIKELY_RANGE = 15  # Years. "1920-21" is two years, and "2001-21" a spring.
 
 
 class Period(NamedTuple):
-    """Whole years. `words` name the period where the years alone would say it worse."""
+    """A range of whole years. `words` is its name, where that reads better than the years."""
 
     first: int
     last: int
@@ -101,12 +101,12 @@ class Period(NamedTuple):
 
 
 def says_undated(text: str) -> bool:
-    """Whether a catalogue says in so many words that it has no date, or has only padding."""
+    """Whether a date field says that there is no date, as "n.d." does, or has only padding."""
     return bool(_NO_DATE.fullmatch(text.strip(" []")))
 
 
 def unpadded(typed: str) -> str:
-    """Without the zeros, blanks or Xs for an unknown month, day or time, or the "early" for a day."""
+    """A date without the zeros, blanks or Xs of an unknown month, day or time, or a month's "early"."""
     if found := _PART_OF_MONTH.fullmatch(typed):
         return found["month"]
     if found := _PADDED.fullmatch(typed):
@@ -124,7 +124,7 @@ def unpadded(typed: str) -> str:
 
 
 def period_in(typed: str) -> Period | None:
-    """A season's months depend on the hemisphere, so it stands for its whole year."""
+    """Parse a decade, century, season or part of a year. A season spans its year, as hemispheres differ."""
     if found := _DECADE.fullmatch(typed):
         return Period(int(found["digits"]) * 10, int(found["digits"]) * 10 + 9)
     if found := _CENTURY.fullmatch(typed):
@@ -151,7 +151,7 @@ def period_in(typed: str) -> Period | None:
 
 
 def range_ends(typed: str) -> Iterator[tuple[str, str]]:
-    """The ways to read a text as a range or a list of dates: its first and last, each with its own year."""
+    """Yield each way to split a range or a list of dates into its first and last, each with its year."""
     typed = re.sub(r"^(?:between|from) ", "", typed, flags=re.I)
     listed = [one.strip() for one in re.split(r"[,;]|\.\.", typed)]
     if listed[1:] and all(len(_YEAR.findall(one)) == 1 for one in listed):

@@ -63,7 +63,7 @@ class Taken:
 
     @property
     def is_range(self) -> bool:
-        """Whether it has two ends, and no name of its own."""
+        """Whether it has two ends, and is neither a decade nor a named period."""
         return bool(self.until) and not (self.period or self.is_decade)
 
     @property
@@ -79,7 +79,7 @@ class Taken:
 
     @property
     def window(self) -> tuple[float, float]:
-        """Seven days around the shot, or all of a month, a year or a range with the same margins."""
+        """The time window in seconds: the moment or whole period, plus 3.5 days a side, more for a bound."""
         end = (self.end - _EPOCH).total_seconds() if self.is_vague else self.time
         exact = self.bound == "circa" and self.precision != "year"
         back, forth = (30 * DAY if exact else 365 * DAY * years for years in _REACH[self.bound])
@@ -115,7 +115,7 @@ def parse_taken(text: str, order: DateOrder | None = None, century: int | None =
     """
     typed = unpadded(" ".join(re.sub(r"[][{}]", "", text[: 2 * _LONGEST]).split()))
     if _ISO.fullmatch(typed):
-        return _single(typed, order, century)
+        return _parse_single(typed, order, century)
     if period := _period(typed):
         return period
     for bound, words in BOUNDS.items():
@@ -125,16 +125,16 @@ def parse_taken(text: str, order: DateOrder | None = None, century: int | None =
         with suppress(ValueError):
             bare_ends = [one if _period(one) else BOUNDS["circa"].sub("", unpadded(one)) for one in ends]
             start, end = (
-                replace(_period(one) or _single(one, order, None), period=None) for one in bare_ends
+                replace(_period(one) or _parse_single(one, order, None), period=None) for one in bare_ends
             )
             if start.time <= end.time and "second" not in (start.precision, end.precision):
                 whole = start if start == end else replace(start, until=end.until or end)
                 return whole if bare_ends == list(map(unpadded, ends)) else replace(whole, bound="circa")
-    return _single(typed, order, century)
+    return _parse_single(typed, order, century)
 
 
 def _bounded(taken: Taken, bound: Bound) -> Taken:
-    """What lies before or after a range is told by one of its ends."""
+    """Add a bound such as "before" to a date. Except with "circa", a range becomes its relevant end."""
     if bound == "circa":
         return replace(taken, bound=taken.bound or bound)
     if taken.until and taken.is_range:
@@ -153,7 +153,7 @@ def _year(year: int) -> Taken:
     return Taken(datetime(year, 1, 1), "year")
 
 
-def _single(text: str, order: DateOrder | None, century: int | None) -> Taken:
+def _parse_single(text: str, order: DateOrder | None, century: int | None) -> Taken:
     if short := _SHORT_YEAR.match(text):
         if century is None:
             raise ValueError(

@@ -11,11 +11,11 @@ class CutlineError(Exception):
 
 
 class NotFound(CutlineError):
-    """What was asked for by its id is not there."""
+    """The requested item does not exist."""
 
 
 class Conflict(CutlineError):
-    """Somebody has changed it since it was read."""
+    """The change clashes with the current state, as when somebody has changed the item since it was read."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def one_line(error: object) -> str:
 
 @contextmanager
 def plain_os_errors() -> Iterator[None]:
-    """Report a failure of the file system as a sentence."""
+    """Turn an `OSError`, other than a broken pipe, into a `CutlineError` of one sentence."""
     try:
         yield
     except BrokenPipeError:

@@ -1,4 +1,4 @@
-"""Where a library and the per-user downloads live."""
+"""The paths of a library and of the per-user cache, with atomic writes and file locks."""
 
 import errno
 import os
@@ -26,7 +26,7 @@ def cache_folder() -> Path:
 
 @contextmanager
 def replacing(file: Path) -> Iterator[Path]:
-    """A hidden name to write to. When the block ends well, it replaces `file` in one step."""
+    """Yield a temporary path to write to, which replaces `file` atomically if the block succeeds."""
     partial = file.with_name(f".{uuid.uuid4().hex}.part")
     try:
         yield partial
@@ -36,10 +36,7 @@ def replacing(file: Path) -> Iterator[Path]:
 
 
 def move_into_place(file: Path, target: Path, copied: Callable[[Path], None] = lambda _: None) -> None:
-    """Replace `target` in one step.
-
-    From another drive, a hidden copy is made first, and `copied` is told of it.
-    """
+    """Replace `target` atomically. Across drives it makes a hidden copy first, and passes it to `copied`."""
     try:
         file.replace(target)
     except OSError as error:
@@ -62,7 +59,7 @@ def write_private(file: Path, content: str | bytes) -> None:
 
 
 class _Lock(FileLock):
-    """A process that waits for its turn does not hang."""
+    """A file lock that suspends the watchdog while it waits, so that waiting is not taken for a hang."""
 
     def acquire(self, *arguments: Any, **options: Any) -> Any:
         with watchdog_suspended():
@@ -108,17 +105,17 @@ class LibraryFolder:
 
     @property
     def faces(self) -> Path:
-        """Apart from the other caches, so that it can be deleted alone."""
+        """The file of face data. It is apart from the other caches, so that it can be deleted alone."""
         return self.path / "faces.sqlite"
 
     @property
     def training_features(self) -> Path:
-        """Apart from the capped caches, since a training needs all of its own at once."""
+        """The cache of training features. It has no size cap, since training needs them all at once."""
         return self.path / "features.sqlite"
 
     @property
     def texts(self) -> Path:
-        """The caches that hold people's words."""
+        """The folder of the caches that hold people's words."""
         return self.path / "cache"
 
     @property
@@ -131,7 +128,7 @@ class LibraryFolder:
 
     @property
     def writer_keys(self) -> Path:
-        """Apart from the settings, since backups carry those."""
+        """The file of the writers' API keys. It is apart from the settings, which backups include."""
         return self.path / "writer-keys.json"
 
     @property
@@ -141,7 +138,7 @@ class LibraryFolder:
 
     @property
     def uploads(self) -> Path:
-        """Among the unpacked photos, so that backups carry them."""
+        """The folder of uploaded files. It is inside `unpacked`, so that backups include it."""
         return self.unpacked / "uploads"
 
     @property
@@ -150,12 +147,12 @@ class LibraryFolder:
 
     @property
     def picture_caches(self) -> tuple[Path, ...]:
-        """All that keep something under a picture's path."""
+        """The cache files that are keyed by a picture's path."""
         return self.picture_cache, self.faces, self.previews, self.training_features, self.tags
 
     @property
     def restoring(self) -> Path:
-        """It exists from the start of a restore to its end."""
+        """A marker file that exists from the start of a restore to its end."""
         return self.path / "restoring"
 
     def lock(self, purpose: str) -> FileLock:
@@ -163,7 +160,7 @@ class LibraryFolder:
         return _Lock(self.path / "run" / f"{purpose}.lock")
 
     def identity(self) -> str:
-        """The id that the library's database holds too. The first call creates the library."""
+        """The library's id, which its database holds too. The first call creates the library."""
         if self.path.is_file():
             raise CutlineError(f"The library {self.path} is a file, not a folder.")
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ Naming = Literal["stem", "full"]  # A sidecar is x.xmp or x.jpg.xmp.
 
 
 class Program(NamedTuple):
-    """One that `embeds` reads a sidecar only for a file that it cannot write to, such as a raw one."""
+    """A photo program. One that `embeds` reads sidecars only for files that it cannot write, such as raws."""
 
     name: str
     embeds: bool

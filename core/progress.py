@@ -1,4 +1,4 @@
-"""How long jobs report where they are."""
+"""The callbacks through which long jobs report progress and messages."""
 
 from collections.abc import Callable
 

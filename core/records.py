@@ -49,7 +49,7 @@ class Batch:
     teams: tuple[str, ...] = ()  # The two sides of a match.
 
     def over(self, earlier: "Batch") -> "Batch":
-        """These options, and the earlier ones for whatever these leave open."""
+        """Merge with an earlier batch, whose values fill the fields that are empty in this one."""
         return replace(
             earlier, **{name: getattr(self, name) for name, given in asdict(self).items() if given}
         )
@@ -57,7 +57,7 @@ class Batch:
 
 @dataclass(frozen=True)
 class Decision:
-    """A caption of Cutline's own, and what a person has made of it."""
+    """A caption that Cutline drafted, with its review state: draft, accepted or edited."""
 
     text: str
     state: State
@@ -128,12 +128,12 @@ class Post:
 
     @property
     def caption(self) -> str | None:
-        """What people have written or accepted, before cleaning."""
+        """The accepted or edited caption, or else the description, before cleaning."""
         return self.decided.text if self.decided else self.description
 
     @property
     def creator(self) -> str | None:
-        """The owner, where that is a name which a credit can print."""
+        """The owner's name for a credit, or None if it is only an account's id or address."""
         return None if _ACCOUNT.fullmatch(self.owner or "") else self.owner
 
     def completed(self) -> "Post":
@@ -157,7 +157,7 @@ class Post:
 
     @property
     def keywords(self) -> tuple[str, ...]:
-        """All that ties this post to others: its tags, people, event, venue and folder."""
+        """The terms that link this post to others: its tags, people, event, venue and folder."""
         return (*self.tags, *self.people, *filter(None, (self.event, self.venue)), *self.from_path.tags)
 
     @property
@@ -202,7 +202,7 @@ class AnnotatedPost:
 
     @property
     def state(self) -> str | None:
-        """Whose the text is: human, edited or accepted."""
+        """The origin of the text: human, edited or accepted. None if there is no text."""
         post = self.post
         return (
             (post.decided.state if post.decided else "edited" if post.edited else "human")

@@ -1,4 +1,4 @@
-"""A post's words with the spellings that an editor has merged away replaced by their names."""
+"""Replace the spellings that an editor has merged, in a post's text, with their entity's name."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,7 +8,7 @@ from cutline.core.spelling import squash
 
 
 def respelled(source: AnnotatedPost, names: Mapping[str, str]) -> AnnotatedPost:
-    """`names` has the name for each such spelling's key. The post itself stays as it was written."""
+    """A copy with the text, title and mentions respelled by `names` (alias to name). `post` is unchanged."""
     if names.keys().isdisjoint(one.alias for one in source.mentions):
         return source
     texts, lead = {"description": source.text, "title": source.title}, len(source.lead)
@@ -37,7 +37,7 @@ def respelled(source: AnnotatedPost, names: Mapping[str, str]) -> AnnotatedPost:
 
 
 def _spelling(mention: Mention, names: Mapping[str, str]) -> str:
-    """A surname stays a surname."""
+    """The new text for a mention. A lone surname becomes the new name's surname."""
     if not (name := names.get(mention.alias)):
         return mention.text
     if squash(mention.text) == mention.alias:

@@ -19,7 +19,7 @@ FACTS = ("event", "venue", "city", "teams", "credit", "tags", "taken", "template
 
 
 class Details(BaseModel):
-    """What people have said of a shoot. An empty fact takes that fact from its photos."""
+    """The details that people have given for a shoot. An empty fact removes that fact from its photos."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -43,7 +43,7 @@ class Details(BaseModel):
 
 
 class FileChoice(BaseModel):
-    """A person's word on how one uploaded file is read."""
+    """A user's choice of how one uploaded file is read."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -57,7 +57,7 @@ class FileChoice(BaseModel):
 
 
 class Upload(BaseModel):
-    """Files that came together. They lie in a folder of their own, and are never replaced."""
+    """Files that were uploaded together. They have a folder of their own, and are never replaced."""
 
     model_config = ConfigDict(frozen=True)
 

@@ -1,4 +1,4 @@
-"""Spellings that compare equal whatever the case, accents, spacing and punctuation."""
+"""Normalise text, so that spellings compare equal whatever the case, accents, spacing and punctuation."""
 
 import hashlib
 import re
@@ -16,7 +16,7 @@ _ESCAPE = re.compile(r"\x1b\[[\d;]{0,20}[A-Za-z]")  # A terminal's colours.
 
 
 def printable(text: str) -> str:
-    """Without the control characters that come with pasted text. One that ends a line becomes a line end."""
+    """The text without control characters, as from pasting. One that ends a line becomes a newline."""
     if text.isprintable():
         return text
     return re.sub("[\x0b\x0c\x1c-\x1f\x85]", "\n", _UNPRINTABLE.sub("", _ESCAPE.sub("", text)))
@@ -43,5 +43,5 @@ def digest(text: str) -> str:
 
 
 def is_position(keyword: str) -> bool:
-    """Whether it is one of Flickr's machine tags for a position, such as geo:lat=53.8."""
+    """Whether a keyword is one of Flickr's machine tags for a position, such as geo:lat=53.8."""
     return bool(re.match(r"geo(?:lat|long?)\d", squash(keyword)))

@@ -8,7 +8,7 @@ from cutline.core.errors import CutlineError, full_disk
 
 
 class SqliteFile:
-    """It keeps every value. `PictureCache` adds versions and eviction."""
+    """A key-value store that keeps every value. `PictureCache` adds versions and eviction."""
 
     _advice = ""
 
@@ -28,7 +28,7 @@ class SqliteFile:
         self._connection.close()
 
     def kept(self, kind: str, key: str) -> bytes:
-        """The value, which is empty if there is none."""
+        """The stored value, or empty bytes if there is none."""
         rows = self._run("SELECT value FROM seen WHERE model = ? AND path = ?", kind, key)
         return bytes(rows[0][0]) if rows else b""
 

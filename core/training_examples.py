@@ -14,7 +14,7 @@ _MOST_HELD_OUT = 5_000  # up to the size of Karpathy's validation split.
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """`image` is None for captions without a photo. `id` is the data set's own, which region files use."""
+    """A photo and its captions. `image` may be None. `id` is the data set's own, which region files use."""
 
     id: str
     image: str | None
@@ -23,9 +23,9 @@ class Example:
 
 
 def with_splits(examples: Sequence[Example]) -> list[Example]:
-    """Rows with no split are for training. Where none is for validation, a fixed tenth of them are.
+    """Assign rows with no split to training. If none is for validation, hold out a fixed tenth.
 
-    Photos that share a caption stay on one side, or validation would reward learning it by heart.
+    Photos that share a caption stay in one split, or validation would reward memorising it.
     """
     held: set[str] = set()
     if not any(example.split == "val" for example in examples):

@@ -4,27 +4,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event
 
-_moved = Event()
-_waits: set[object] = set()
+_progressed = Event()
+_suspensions: set[object] = set()
 
 
 def note_progress() -> None:
-    _moved.set()
+    _progressed.set()
 
 
 @contextmanager
 def watchdog_suspended() -> Iterator[None]:
-    """Time in this block counts as progress. It is for waits, and for work that cannot report any."""
-    _waits.add(wait := object())
+    """Count the time in this block as progress. It is for waits, and for work that cannot report any."""
+    _suspensions.add(wait := object())
     try:
         yield
     finally:
-        _waits.remove(wait)
+        _suspensions.remove(wait)
         note_progress()
 
 
 def has_progressed() -> bool:
-    """Since the last call."""
-    if moved := _moved.is_set():
-        _moved.clear()
-    return moved or bool(_waits)
+    """Whether progress was noted since the last call, or the watchdog is suspended."""
+    if moved := _progressed.is_set():
+        _progressed.clear()
+    return moved or bool(_suspensions)

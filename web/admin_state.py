@@ -53,7 +53,7 @@ class AdminState:
 
     @property
     def workspace(self) -> Workspace:
-        """Whatever keeps Neo4j from being used counts as its being down."""
+        """The workspace, connected to Neo4j. Any `CutlineError` in connecting becomes `Unreachable`."""
         try:
             _ = self._workspace.database
         except CutlineError as error:
@@ -65,7 +65,7 @@ class AdminState:
         return self.workspace.database
 
     def open(self) -> None:
-        """Start the background tasks. A Neo4j that is down stops nothing: the pages say so."""
+        """Start the background tasks, even if Neo4j is down, which the pages then report."""
         self._try(lambda: self.database, None)
         workspace = self._workspace
         tasks = (
@@ -89,7 +89,7 @@ class AdminState:
             self._workspace.close()
 
     def dispatch_jobs(self) -> None:
-        """A job's page tells of a broker that is down."""
+        """Send the waiting jobs to the broker. If it is down, the job's page says so."""
         send_on(self.folder, self.database)
 
     def recover(self) -> None:
@@ -120,7 +120,7 @@ class AdminState:
             busy, trouble = self._try(task, trouble)
 
     def _try(self, task: Callable[[], object], said: str | None) -> tuple[bool, str | None]:
-        """Whether there is more to do, and what went wrong. That is said once."""
+        """Run a task, and return whether it has more to do, and its error. A repeated error is not shown."""
         try:
             with plain_os_errors():
                 return bool(task()), None

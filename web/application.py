@@ -1,4 +1,4 @@
-"""The Flask application, and how it answers when something is wrong."""
+"""The Flask application and its error handlers."""
 
 from importlib.metadata import version
 
@@ -50,7 +50,7 @@ def create_app(state: AdminState, https: bool = False) -> OpenAPI:
         info=Info(title="Cutline", version=version("cutline")),
         security_schemes={"token": {"type": "http", "scheme": "bearer"}},
         validation_error_model=Failure,
-        validation_error_callback=_failed,
+        validation_error_callback=_error_response,
         doc_ui=False,
     )
     app.extensions["cutline"] = state
@@ -79,12 +79,12 @@ def create_app(state: AdminState, https: bool = False) -> OpenAPI:
     app.add_url_rule("/health", "health", lambda: {"status": "ok"})
     app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)
     for kind in (CutlineError, ValidationError, OSError, HTTPException):
-        app.register_error_handler(kind, _failed)
+        app.register_error_handler(kind, _error_response)
     return app
 
 
-def _failed(error: Exception) -> Response:
-    status, message = _explained(error)
+def _error_response(error: Exception) -> Response:
+    status, message = _status_and_message(error)
     if request.path.startswith("/api/"):
         response = make_response(
             jsonify(error=message if may("editor") else without_folders(message)), status
@@ -99,7 +99,7 @@ def _failed(error: Exception) -> Response:
     return response
 
 
-def _explained(error: Exception) -> tuple[int, str]:
+def _status_and_message(error: Exception) -> tuple[int, str]:
     match error:
         case ValidationError():
             fault = error.errors()[0]

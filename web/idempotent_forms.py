@@ -1,4 +1,4 @@
-"""A form that arrives twice, as after a double click, is carried out once and answered twice.
+"""Run a form only once if it arrives twice, as after a double click, and answer both requests.
 
 Every form that has done its work answers with a redirect, so a reload never sends it again.
 """
@@ -20,7 +20,7 @@ _SECRET = {"csrf_token", "showing", "shown_values", "password", "current", "new"
 
 
 @dataclass
-class _Sending:
+class _Submission:
     turn: Lock = field(default_factory=Lock)
     ended: float | None = None
     location: str | None = None
@@ -28,8 +28,8 @@ class _Sending:
 
 
 def install(app: Flask) -> None:
-    """It must come after the checks of the login."""
-    sendings: dict[str, _Sending] = {}
+    """Add the hooks that detect repeated forms. Call it after `security.install`, which sets the user."""
+    sendings: dict[str, _Submission] = {}
     guard = Lock()
 
     @app.before_request
@@ -40,7 +40,7 @@ def install(app: Flask) -> None:
             past = time.monotonic() - _KEPT_SECONDS
             for key in [key for key, one in sendings.items() if one.ended and one.ended < past]:
                 del sendings[key]
-            sending = sendings.setdefault(_fingerprint(), _Sending())
+            sending = sendings.setdefault(_fingerprint(), _Submission())
         sending.turn.acquire()
         g.sending = sending
         if not sending.location:
@@ -60,11 +60,11 @@ def install(app: Flask) -> None:
             sending.ended = time.monotonic()
             sending.turn.release()
 
-    app.jinja_env.globals.update(showing=_showing, refused_form=_refused_form)
+    app.jinja_env.globals.update(showing=_render_token, refused_form=_refused_form)
 
 
-def _showing() -> str:
-    """It tells this showing of a page from any other."""
+def _render_token() -> str:
+    """A random token that identifies this rendering of a page."""
     return str(g.setdefault("showing", secrets.token_hex(16)))
 
 
@@ -74,7 +74,7 @@ def _fingerprint() -> str:
 
 
 def _refused_form() -> dict[str, list[str]] | None:
-    """What was chosen in it, for the page to put back."""
+    """The values of a rejected form, without secrets or captions, for the page to fill in again."""
     if request.method != "POST" or not g.get("problem"):
         return None
     return {name: values for name, values in request.form.lists() if name not in _SECRET | _NOT_RESTORED}

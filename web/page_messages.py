@@ -1,4 +1,4 @@
-"""A message as a page shows it: with no path of the server, and with advice that a browser can follow."""
+"""Reword messages for the pages: remove the server's paths, and replace advice on command-line options."""
 
 import re
 
@@ -21,7 +21,7 @@ _ADVICE = {
     "--copies": "export captioned JPEGs",
 }
 _OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*|`cutline (?:jobs|users|profile|export|worker)\b")
-_JOINT = re.compile(r"(; |: |, or |, so |\. | \(|\)|\.$)")
+_CLAUSE_BREAK = re.compile(r"(; |: |, or |, so |\. | \(|\)|\.$)")
 _START = r"""(?<![^\s('"])(?:[A-Za-z]:)?"""
 _UPLOAD = re.compile(rf"{_START}[/\\](?:[^/\\:;\n]+[/\\])*?unpacked[/\\]uploads[/\\][^/\\\s]+[/\\]")
 _FOLDERS = re.compile(rf"{_START}[/\\](?:[^/\\:;,\s][^/\\:;,\n]*[/\\])+")
@@ -35,12 +35,12 @@ _WORDS = {
 
 
 def without_folders(message: str) -> str:
-    """An uploaded file keeps the name that it came with, and any other file its own name alone."""
+    """Remove the server's folders from a message's paths. An upload keeps the name that it came with."""
     return _FOLDERS.sub("", _UPLOAD.sub("", message))
 
 
 def plain(message: object) -> str:
-    first, *rest = _JOINT.split(without_folders(str(message)))
+    first, *rest = _CLAUSE_BREAK.split(without_folders(str(message)))
     text = first
     for joint, clause in zip(rest[::2], rest[1::2], strict=True):
         if not (option := _OPTION.search(clause)):

@@ -1,4 +1,4 @@
-"""Who may do what. Anybody may read, a change needs an editor, and a route can say otherwise."""
+"""Role checks. By default a viewer may read and a change needs an editor; a route can override that."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -12,7 +12,7 @@ View = TypeVar("View", bound=Callable[..., object])
 
 
 def needs(role: Role) -> Callable[[View], View]:
-    """It goes below the route's own decorator."""
+    """A decorator that sets the least role for a route. Put it below the route's own decorator."""
 
     def marked(view: View) -> View:
         view.__dict__["role"] = role

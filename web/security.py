@@ -1,4 +1,4 @@
-"""What every request passes: a login and its role, limits, the CSRF check, and the browser's own guards."""
+"""The checks on every request: login, role, size limits and CSRF, and the security headers."""
 
 import secrets
 from datetime import timedelta
@@ -70,7 +70,7 @@ def install(app: Flask, state: AdminState, https: bool) -> None:
             csrf.protect()
         return None
 
-    app.after_request(_hardened)
+    app.after_request(_add_security_headers)
     app.jinja_env.globals.update(nonce=_nonce, may=roles.may)
 
 
@@ -84,7 +84,7 @@ def too_large() -> str:
 
 
 def _token() -> str | None:
-    """A token opens the API and the pictures, and no page."""
+    """The request's bearer token. It counts only for the API and the pictures, not for pages."""
     given = request.authorization
     matching = request.path.startswith("/api/") or request.endpoint in _FOR_TOKENS
     return given.token if given and given.type == "bearer" and matching else None
@@ -94,7 +94,7 @@ def _nonce() -> str:
     return str(g.setdefault("nonce", secrets.token_urlsafe()))
 
 
-def _hardened(response: Response) -> Response:
+def _add_security_headers(response: Response) -> Response:
     response.headers["Content-Security-Policy"] = _POLICY.format(_nonce())
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"

@@ -28,7 +28,7 @@ _WATCH_SECONDS = 10
 
 
 class _TooLargeResponse(ErrorTask):
-    """Waitress refuses a body that is far too large before the application sees it."""
+    """Answer in JSON when waitress refuses an API request as too large, before the application sees it."""
 
     def execute(self) -> None:
         request = cast(Any, self.request)
@@ -50,7 +50,7 @@ class _Channel(HTTPChannel):
 def serve(
     folder: LibraryFolder, host: str, port: int, worker: bool, https: bool, show: Say, say: Say
 ) -> None:
-    """Until it is interrupted. `show` is given the address and the first password."""
+    """Serve the admin until interrupted. `show` is given the address and the first password."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
@@ -67,7 +67,7 @@ def serve(
         cast(BaseWSGIServer, server).channel_class = _Channel
         state.open()
         if worker:
-            working = Thread(target=_work, args=(state, stop := Event(), say), daemon=True)
+            working = Thread(target=_run_worker, args=(state, stop := Event(), say), daemon=True)
             working.start()
             stack.callback(working.join, _WATCH_SECONDS)
             stack.callback(stop.set)
@@ -93,8 +93,8 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _work(state: AdminState, stop: Event, say: Say) -> None:
-    """It keeps looking, since another worker may end, or may have died a moment ago."""
+def _run_worker(state: AdminState, stop: Event, say: Say) -> None:
+    """Run a worker for the queues that have none. It polls, since another worker may end or have died."""
     workspace, said = Workspace(state.folder, silent), None
     state.worker_news = "Cutline is getting ready to work. Jobs will start in a moment."
     while not stop.is_set():

@@ -25,7 +25,7 @@ def fresh_photo(found: SheetPost) -> Photo:
 
 
 def without_paths(value: Any, name: str = "") -> Any:
-    """An answer of the API. A shoot's id and a photo's ref take the place of what may hold a path."""
+    """An API response without server paths or exact positions. Ids and refs replace collections and keys."""
     if isinstance(value, list):
         return [without_paths(item, name) for item in value]
     if isinstance(value, dict):

@@ -67,7 +67,7 @@ class Watches:
         return self._running.get(shoot)
 
     def is_watched(self, shoot: str | None = None) -> bool:
-        """Whether this shoot is, or with none any: by the admin or by a command."""
+        """Whether the admin or a command watches a folder for this shoot, or for any if none is given."""
         shoots = [shoot] if shoot else ever_watched(self._folder)
         return any(one in self._running or WatchFiles(self._folder, one).is_watched for one in shoots)
 

@@ -21,7 +21,7 @@ from cutline.graph.jobs.chunks import QUEUES, mark_sent
 TASK = "cutline.chunk"
 VARIABLE = "CELERY_BROKER_URL"
 _FILES = "filesystem://"  # Messages as files in the library, for Windows, which has no Valkey.
-_HEAD = 16  # Chunks of a queue that have a message.
+_QUEUE_HEAD = 16  # Chunks of a queue that have a message.
 _LOST_MS = 5_000  # A chunk that still waits this long after, while its queue is empty, is sent again.
 _NEVER_MS = 2**50
 _TIMEOUT_SECONDS = 5
@@ -34,7 +34,7 @@ class BrokerDown(CutlineError):
 
 
 def broker_url(library: LibraryFolder) -> str | None:
-    """None where the library's own broker is meant, and does not run."""
+    """The broker's URL, or None if the library's own broker is to be used and is not running."""
     if not (url := os.environ.get(VARIABLE)):
         return LocalValkey(library).url() if HAS_VALKEY else _FILES
     if url == _FILES:
@@ -85,7 +85,7 @@ def _folder_options(library: LibraryFolder) -> dict[str, object]:
 
 
 def send_on(library: LibraryFolder, database: Database) -> str | None:
-    """Send what waits now, and not at a worker's next round. Returns what is wrong with the broker."""
+    """Dispatch waiting chunks now, ahead of the supervisor. Returns the broker's error, if any."""
     if not (url := broker_url(library)):
         return None
     try:
@@ -102,12 +102,12 @@ def dispatch(app: Celery, database: Database) -> None:
         for queue in QUEUES:
             empty = not app.amqp.queues[queue](connection.default_channel).queue_declare().message_count
             lost_after = _LOST_MS if empty else _NEVER_MS
-            for key in mark_sent(database, queue, _HEAD, lost_after):
+            for key in mark_sent(database, queue, _QUEUE_HEAD, lost_after):
                 app.send_task(TASK, [key], queue=queue, connection=connection, retry=False)
 
 
 def broker_trouble(library: LibraryFolder, needed: bool) -> str | None:
-    """The library's own broker runs only while a worker needs it."""
+    """What is wrong with the broker, if anything. The library's own may be down unless `needed`."""
     try:
         if not (url := broker_url(library)):
             return "The library's own broker is down; a worker starts it again." if needed else None

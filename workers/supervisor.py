@@ -35,7 +35,7 @@ _KILL_SECONDS = 10  # A process that waits for a lost drive cannot even be kille
 
 
 class Supervisor:
-    """`threads` is for each process; by default they share the cores."""
+    """Runs and restarts worker processes. `threads` is for each process; by default they share the cores."""
 
     def __init__(
         self, workspace: Workspace, queues: Sequence[str], processes: int, threads: int | None, say: Say
@@ -51,7 +51,7 @@ class Supervisor:
         self._connected = time.monotonic()
 
     def run(self, stop: Event) -> None:
-        """What is wrong at the start is an error. Later it is said once, and waited out."""
+        """Supervise until `stop` is set. An error at the start is raised; later ones are reported once."""
         trouble = None
         try:
             self._round()
@@ -76,7 +76,7 @@ class Supervisor:
         database = self._workspace.database
         url = self._broker()
         self._replace_children(url)
-        for name in self._beat():
+        for name in self._heartbeat():
             self._kill(name)
         # After an outage of Neo4j every worker looks dead until it has been heard again.
         if time.monotonic() - self._connected > SILENCE_SECONDS / 2:
@@ -120,8 +120,8 @@ class Supervisor:
             self._watchdogs[name] = WatchdogFile(self._workspace.folder, name)
             self._children[name] = spawn_attached([*command, name, *self._queues], environment)
 
-    def _beat(self) -> list[str]:
-        """Returns the processes that go on with a cancelled job."""
+    def _heartbeat(self) -> list[str]:
+        """Requeue dead processes' chunks and send the heartbeat. Returns those still on a cancelled job."""
         for name, cause in self._gone.items():
             requeue_chunks(self._workspace.database, self._workspace.folder, name, cause)
         database, host = self._workspace.database, socket.gethostname()
@@ -139,11 +139,11 @@ class Supervisor:
 
     @interrupts_held()
     def _shut_down(self) -> None:
-        """Chunks go back to their queues at once. The last worker stops the library's own broker."""
+        """Kill the processes and requeue their chunks. The last worker stops the library's own broker."""
         for name in list(self._children):
             self._kill(name)
         with suppress(CutlineError):
             if self._gone:
-                self._beat()
+                self._heartbeat()
                 if not live_workers(self._workspace.database):
                     LocalValkey(self._workspace.folder).stop()

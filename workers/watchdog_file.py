@@ -19,7 +19,7 @@ class WatchdogFile:
             self._file.touch()
 
     def still_seconds(self) -> float:
-        """How long it has been seen to lie untouched. No two clocks are compared."""
+        """How long the file has been seen unchanged. Its mtime is never compared with a clock."""
         touched, now = None, time.monotonic()
         with suppress(OSError):
             touched = self._file.stat().st_mtime_ns

@@ -24,7 +24,7 @@ from cutline.core.photo_programs import PROGRAMS
 
 
 def _asking_for_program(command: Callable[..., None]) -> Callable[..., None]:
-    """On a terminal, the first export to the photos' own files asks which program is to read them."""
+    """Make an export on a terminal ask which photo program is to read the files, if none is set yet."""
 
     @wraps(command)
     def run(**options: Any) -> None:

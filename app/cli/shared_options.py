@@ -1,4 +1,4 @@
-"""What the commands share: their options, and the run of a library with progress and an exit status."""
+"""The commands' shared options, and the context that opens a library and sets the exit status."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -71,7 +71,7 @@ def stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def column_pairs(context: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
-    """Several may share one option, with commas between them."""
+    """Parse FIELD=COLUMN values into a dict. One value may hold several, separated by commas."""
     pairs = [pair.partition("=") for text in given for pair in re.split(r",(?=[^,=]*=)", text)]
     if not all(sign for _, sign, _ in pairs):
         raise click.BadParameter("write it as FIELD=COLUMN, such as description=Notes")
@@ -189,7 +189,7 @@ wording_options = stacked(
 
 @contextmanager
 def running(folder: Path | None) -> "Iterator[tuple[Library, Terminal]]":
-    """An error becomes one sentence and status 1; items left out are listed, and give status 3."""
+    """Open the library and a terminal. An error exits with status 1, and items left out with status 3."""
     from cutline.cli.terminal import Terminal
     from cutline.library import Library
 

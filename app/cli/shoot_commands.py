@@ -78,7 +78,7 @@ def show(shoot: str, as_json: bool, folder: Path | None) -> None:
 def add(shoot: str, paths: tuple[Path, ...], folder: Path | None, **options: Any) -> None:
     """Read PATHS into SHOOT, which is made if there is none, and draft it."""
     with running(folder) as (library, terminal):
-        _drafted(terminal, library.shoots.add(shoot, *paths, **given(options)))
+        _print_counts(terminal, library.shoots.add(shoot, *paths, **given(options)))
 
 
 @shoots.command()
@@ -90,7 +90,7 @@ def add(shoot: str, paths: tuple[Path, ...], folder: Path | None, **options: Any
 def correct(shoot: str, folder: Path | None, **options: Any) -> None:
     """Change a shoot's details and draft it again. An empty value removes a detail."""
     with running(folder) as (library, terminal):
-        _drafted(terminal, library.shoots.correct(shoot, **given(options)))
+        _print_counts(terminal, library.shoots.correct(shoot, **given(options)))
 
 
 @shoots.command()
@@ -100,7 +100,7 @@ def correct(shoot: str, folder: Path | None, **options: Any) -> None:
 def draft(shoot: str, folder: Path | None) -> None:
     """Draft a shoot again. Accepted and edited captions stay."""
     with running(folder) as (library, terminal):
-        _drafted(terminal, library.shoots.draft(shoot))
+        _print_counts(terminal, library.shoots.draft(shoot))
 
 
 @shoots.command()
@@ -125,5 +125,5 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
-def _drafted(terminal: "Terminal", rows: "Sequence[Caption]") -> None:
+def _print_counts(terminal: "Terminal", rows: "Sequence[Caption]") -> None:
     terminal.result(f"Drafted: {len(rows)}. To review: {sum(row.needs_review for row in rows)}.")

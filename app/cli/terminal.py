@@ -25,12 +25,12 @@ _SHOWN = 15
 
 
 def plain(value: object) -> Text:
-    """Users' text, in which neither markup nor an escape sequence has any effect."""
+    """A value as Rich text in which markup and escape sequences have no effect."""
     return Text(_CONTROL.sub("\ufffd", "" if value is None else str(value)))
 
 
 class Terminal:
-    """Draws bars on a terminal; into a log, it writes a line every ten seconds."""
+    """A command's output. Progress is a bar on a terminal, and a line every ten seconds in a log."""
 
     def __init__(self) -> None:
         self._errors = Console(stderr=True, soft_wrap=True)
@@ -77,14 +77,14 @@ class Terminal:
         self._output.print(plain(line), soft_wrap=True)
 
     def json(self, value: object) -> None:
-        """Dataclasses become objects, and dates and paths become text."""
+        """Print a value as JSON. Dataclasses become objects, and dates and paths become text."""
         self.clear()
         click.echo(
             json.dumps(value, default=lambda one: asdict(one) if is_dataclass(type(one)) else str(one))
         )
 
     def finish(self, message: str) -> None:
-        """Say it once the progress bar has gone."""
+        """Remove the progress bar, and print a message to standard error."""
         self.clear()
         self.say(message)
 
@@ -93,7 +93,7 @@ class Terminal:
         self.finish(f"Requests: {report.requests}. {where}")
 
     def caption(self, caption: Caption) -> None:
-        """One row of a table that grows as captions finish."""
+        """Print one caption as a table row. Only the first row has a header."""
         table = Table(box=None, show_header=not self._rows, expand=True, pad_edge=False)
         for heading, share in (("Photo", 2), ("Caption", 6), ("Names", 3), ("Review", 3)):
             table.add_column(heading, ratio=share, overflow="fold")

@@ -1,4 +1,4 @@
-"""Programs and models that PyPI lacks, from conda-forge, with no conda on the machine."""
+"""Fetch programs and models that PyPI lacks from conda-forge, without needing conda."""
 
 import asyncio
 import re
@@ -58,7 +58,7 @@ def unpacked(package: Package, mirror: str | None, progress: Progress) -> Path:
 
 
 def _run(work: Coroutine[None, None, None]) -> None:
-    """In a thread of its own, since the caller's may have an event loop already, as in a notebook."""
+    """Run a coroutine in a new thread, since the caller's may have an event loop, as in a notebook."""
     with ThreadPoolExecutor(1) as thread:
         thread.submit(asyncio.run, work).result()
 

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM, which Python turns into an exception between any two steps of the main thread."""
+"""Handle Ctrl-C and SIGTERM, whose exception can be raised at any point in the main thread."""
 
 import signal
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 @contextmanager
 def until_interrupted() -> Iterator[None]:
-    """For a command that runs until it is stopped. Either signal ends the block, and is no error."""
+    """Run a block until Ctrl-C or SIGTERM, either of which ends it without an error."""
     with suppress(KeyboardInterrupt):
         for number in STOP_SIGNALS:
             signal.signal(number, signal.default_int_handler)
@@ -19,10 +19,7 @@ def until_interrupted() -> Iterator[None]:
 
 @contextmanager
 def interrupts_held() -> Iterator[None]:
-    """A first interrupt is raised when the block ends, and a second at once.
-
-    A signal that has another handler than Python's own is left to it.
-    """
+    """Defer the first interrupt until the block ends; raise a second at once. Custom handlers are kept."""
     numbers = [
         number
         for number in (STOP_SIGNALS if current_thread() is main_thread() else ())

@@ -1,4 +1,4 @@
-"""Where Maven's files come from: the user's mirror, or else Maven Central."""
+"""Download files from the user's Maven mirror, or else from Maven Central."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from cutline.core.runtime.download import download, retrying_session
 
 @contextmanager
 def maven_downloads(mirror: str | None, what: str) -> Iterator[Callable[[str, str, Path], None]]:
-    """A function that takes a path in the repository, its SHA-256 and the file to write."""
+    """Yield a download function that takes a path in the repository, its SHA-256 and the file to write."""
     with retrying_session() as session:
         base, session.auth = (
             (mirror, None) if mirror else maven_repository(Path.home() / ".m2" / "settings.xml")

@@ -1,4 +1,4 @@
-"""Background programs. This is the only module that tells POSIX from Windows."""
+"""Start, find and stop background programs. This is the only module that tells POSIX from Windows."""
 
 import signal
 import socket
@@ -52,7 +52,7 @@ def ending(status: int) -> str:
 
 
 def find_process(*arguments: str) -> psutil.Process | None:
-    """The running process that has all these arguments. No pid file can go stale this way."""
+    """The running process that has all these arguments. Unlike a pid file, this cannot go stale."""
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             if set(arguments) <= set(process.cmdline()):

@@ -1,4 +1,4 @@
-"""The broker of one library's workers. It saves nothing: whatever it loses is sent again from the graph."""
+"""Run a library's Valkey broker. It saves nothing, since lost messages are sent again from the graph."""
 
 import re
 import secrets
@@ -35,7 +35,7 @@ set-proc-title no
 
 
 def valkey_program(mirror: str | None, progress: Progress) -> str:
-    """The user's own, or else conda-forge's."""
+    """The path of `valkey-server`: the one on PATH, or else conda-forge's."""
     found = shutil.which(_PROGRAM)
     if HAS_VALKEY and not found:
         found = shutil.which(_PROGRAM, path=installed(_PROGRAM, mirror, progress) / "bin")
@@ -56,12 +56,12 @@ class LocalValkey:
         return find_process(str(self._configuration))
 
     def url(self) -> str | None:
-        """None unless it runs."""
+        """The broker's URL, or None if it is not running."""
         port, password = self._configured()
         return f"redis://:{password}@127.0.0.1:{port}/0" if port and self.process() else None
 
     def ensure_running(self, mirror: str | None, progress: Progress) -> str:
-        """It comes back at its last address if that is free, so that workers need only connect again."""
+        """Start the broker if need be, and return its URL. It tries its last port, so workers reconnect."""
         with self.library.lock("broker"):
             if url := self.url():
                 return url

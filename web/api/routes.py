@@ -134,25 +134,25 @@ def entity(path: schemas.ById, query: schemas.PageQuery) -> Response:
 @routes.post("/entities/<id>/merge", responses={200: schemas.OneEntity, 202: schemas.OneJob})
 def merge(path: schemas.ById, query: schemas.WaitOption, body: schemas.MergeRequest) -> Response:
     """Merge it into another."""
-    return _corrected(merge_and_split.merge(admin.workspace, path.id, body.into), query)
+    return _run_correction(merge_and_split.merge(admin.workspace, path.id, body.into), query)
 
 
 @routes.post("/entities/<id>/split", responses={200: schemas.OneEntity, 202: schemas.OneJob})
 def split(path: schemas.ById, query: schemas.WaitOption, body: schemas.SplitRequest) -> Response:
     """Split spellings off, and give the new entity."""
-    return _corrected(merge_and_split.split(admin.workspace, path.id, body.aliases), query)
+    return _run_correction(merge_and_split.split(admin.workspace, path.id, body.aliases), query)
 
 
 @routes.post("/entities/<id>/part", responses={200: schemas.OneEntity, 202: schemas.OneJob})
 def part_namesakes(path: schemas.ById, query: schemas.WaitOption, body: schemas.NamesakeRequest) -> Response:
     """Move some of a person's photos to a namesake, and give that person."""
-    return _corrected(part(admin.workspace, path.id, body.photos, body.into), query)
+    return _run_correction(part(admin.workspace, path.id, body.photos, body.into), query)
 
 
 @routes.post("/entities/<id>/retype", responses={200: schemas.OneEntity, 202: schemas.OneJob})
 def retype(path: schemas.ById, query: schemas.WaitOption, body: schemas.RetypeRequest) -> Response:
     """Change its type."""
-    return _corrected(merge_and_split.retype(admin.workspace, path.id, body.kind, body.fine), query)
+    return _run_correction(merge_and_split.retype(admin.workspace, path.id, body.kind, body.fine), query)
 
 
 @routes.post("/entities/<id>/forget", responses={200: schemas.ForgetResponse})
@@ -160,7 +160,7 @@ def retype(path: schemas.ById, query: schemas.WaitOption, body: schemas.RetypeRe
 def forget_person(path: schemas.ById, query: schemas.ForgetOptions) -> Response:
     """Remove a person for good. The answer lists the doubtful mentions that are left."""
     load_entity(admin.database, path.id)
-    return _forgetting(schemas.ForgetRequest.model_construct(name=path.id, **dict(query)))
+    return _run_forget(schemas.ForgetRequest.model_construct(name=path.id, **dict(query)))
 
 
 @routes.post("/forget", responses={200: schemas.ForgetResponse, 202: schemas.OneJob})
@@ -168,7 +168,7 @@ def forget_person(path: schemas.ById, query: schemas.ForgetOptions) -> Response:
 def forget_name(query: schemas.WaitOption, body: schemas.ForgetRequest) -> Response:
     """Remove a person by name, with the doubtful mentions that you pick. It can finish an earlier removal."""
     if query.wait or body.dry_run:
-        return _forgetting(body)
+        return _run_forget(body)
     choices = ForgetChoices(body.doubtful, body.mentions, body.also)
     task = tasks.ForgetTask(kind="forget", name=body.name, choices=choices)
     return _sent(tasks.submit_task(admin.database, task, "One person"))
@@ -236,13 +236,13 @@ def _photo(path: schemas.ByRef) -> Photo:
     return fresh_photo(contact_sheet.locate(admin.database, path.ref))
 
 
-def _forgetting(order: schemas.ForgetRequest) -> Response:
+def _run_forget(order: schemas.ForgetRequest) -> Response:
     choices = ForgetChoices(order.doubtful, order.mentions, order.also)
     report = (preview if order.dry_run else forget)(admin.workspace, order.name, choices)
     return _json(schemas.ForgetResponse(forgotten=report))
 
 
-def _corrected(correction: merge_and_split.EntityCorrection, query: schemas.WaitOption) -> Response:
+def _run_correction(correction: merge_and_split.EntityCorrection, query: schemas.WaitOption) -> Response:
     if query.wait:
         return _entity(merge_and_split.finish(admin.workspace, correction) or "")
     return _sent(tasks.submit_task(admin.database, tasks.CorrectTask(correction=correction), "A name"))

@@ -22,7 +22,7 @@ pages = Blueprint("account", __name__)
 
 
 def limit_guesses(app: Flask) -> None:
-    """Only wrong passwords count, by address and by user."""
+    """Rate-limit wrong passwords, by IP address and by user."""
     limiter = Limiter(get_remote_address, app=app, storage_uri="memory://", headers_enabled=True)
     app.extensions["guesses"] = limiter  # Its decorators hold it only weakly.
     keys = {

@@ -51,7 +51,7 @@ def listing() -> ResponseReturnValue:
         found=found,
         sheet=sheet_address(view),
         longest=LONGEST,
-        within=_within(),
+        within=_filters(),
         **news,
     )
 
@@ -62,7 +62,7 @@ def draft() -> ResponseReturnValue:
         admin.database, tasks.DescribeTask(view=asked_view(text("event"))), "alt texts"
     )
     admin.dispatch_jobs()
-    return redirect(url_for(".listing", job=number, **_within() | {"done": None, "photo": None}), 303)
+    return redirect(url_for(".listing", job=number, **_filters() | {"done": None, "photo": None}), 303)
 
 
 @pages.post("/alt-texts")
@@ -70,12 +70,12 @@ def decide() -> ResponseReturnValue:
     with noting_problems():
         saved = decide_fields(admin.workspace, g.user, list(_changes()))
         flash(f"Saved: {count(saved, 'photo')}.")
-        return redirect(url_for(".listing", **_within()), 303)
+        return redirect(url_for(".listing", **_filters()), 303)
     return listing()
 
 
 def _changes() -> Iterator[FieldChange]:
-    """Whatever has been typed on the page is saved, whichever button was pressed."""
+    """Yield the fields that were edited or accepted. Edits count whichever button was pressed."""
     form, pressed = request.form, request.form.get("accept")
     for ref, _, version in (one.partition(" ") for one in form.getlist("row")):
         for field in LONGEST:
@@ -89,5 +89,5 @@ def _changes() -> Iterator[FieldChange]:
                 )
 
 
-def _within() -> dict[str, Any]:
+def _filters() -> dict[str, Any]:
     return {name: text(name) or None for name in ("event", "shoot", "done", "photo")}

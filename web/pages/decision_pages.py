@@ -1,4 +1,4 @@
-"""What an editor does on a photo's page or a contact sheet."""
+"""The form handlers that accept, edit, redraft, restore and undo captions."""
 
 from functools import partial
 from typing import get_args

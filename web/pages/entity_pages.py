@@ -23,7 +23,7 @@ from cutline.web.roles import needs
 
 _SIZES = ("30", "15", "60")
 _SUGGESTIONS = 8
-_BEGUN = {
+_JOB_TITLES = {
     "merge": "Merging {}",
     "split": "Splitting {}",
     "part": "Parting {} from a namesake",
@@ -43,7 +43,7 @@ def search() -> ResponseReturnValue:
 
 @pages.get("/names")
 def names() -> ResponseReturnValue:
-    """For a field that completes a name as it is typed."""
+    """Matching entity names as JSON, for a field's autocomplete."""
     return [one.name for one in search_entities(admin.database, text("q"), None, 0, _SUGGESTIONS)]
 
 
@@ -60,7 +60,7 @@ def entity(id: str) -> ResponseReturnValue:
 @pages.post("/entities/<id>/<any(merge, split, part, retype, reset):change>")
 def change(id: str, change: str) -> ResponseReturnValue:
     with noting_problems():
-        about = _BEGUN[change].format(load_entity(admin.database, id).name)
+        about = _JOB_TITLES[change].format(load_entity(admin.database, id).name)
         match change:
             case "merge":
                 correction = merge_and_split.merge(
@@ -89,7 +89,7 @@ def forget_preview(id: str) -> ResponseReturnValue:
 @pages.post("/forget")
 @needs("administrator")
 def forget_person() -> ResponseReturnValue:
-    """The entity has gone by the time that an editor comes to the mentions that were left."""
+    """Submit a job to forget a person: by id, or by name if an earlier run has removed the entity."""
     form, id = request.form, text("id")
     name = id if find_entity(admin.database, id) else text("name")
     choices = ForgetChoices("doubtful" in form, form.getlist("mention"), form.getlist("also"))

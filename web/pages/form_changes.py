@@ -1,4 +1,4 @@
-"""What a person has changed in a form. Saving only that leaves a colleague's newer changes as they are."""
+"""Find the fields that a user changed in a form, so that saving keeps a colleague's newer changes."""
 
 import json
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ _SHORT = 80
 
 
 def shown_values(now: Mapping[str, Any]) -> dict[str, Any]:
-    """What the form showed, which it carries in a hidden field."""
+    """The values that the form showed, from its hidden field, or else `now`."""
     try:
         return dict(json.loads(request.form["shown_values"]) if "shown_values" in request.form else now)
     except (ValueError, TypeError, RecursionError):

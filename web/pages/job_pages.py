@@ -36,7 +36,7 @@ def listing() -> ResponseReturnValue:
         "jobs/jobs.html",
         jobs=job_status.all_jobs(admin.workspace)[::-1][:_SHOWN],
         methods=job_requests.methods(admin.folder),
-        staff=_staff(QUEUES),
+        staff=_worker_status(QUEUES),
     )
 
 
@@ -47,7 +47,7 @@ def job(number: int) -> ResponseReturnValue:
 
 @pages.get("/jobs/<int:number>/result")
 def result(number: int) -> ResponseReturnValue:
-    """The job's own page, until it has something to show."""
+    """Show or download a finished job's result, or show the job's page if there is none."""
     if (found := job_status.one_job(admin.workspace, number)).state != "done":
         return job(number)
     if found.kind in ("preview", "forget"):
@@ -77,21 +77,21 @@ def job_update(found: job_status.Job) -> dict[str, object]:
         "job": found,
         "messages": job_status.messages_of(admin.workspace, found.number),
         "failures": job_status.failures_of(admin.workspace, found.number)[: 10 * _SHOWN],
-        "staff": _staff(found.unserved) if found.state in job_status.ACTIVE else None,
+        "staff": _worker_status(found.unserved) if found.state in job_status.ACTIVE else None,
     }
 
 
 @pages.post("/jobs/caption")
 def caption() -> ResponseReturnValue:
     with noting_problems():
-        return _sent(job_requests.request_captions(admin.workspace, form_as(job_requests.CaptionRequest)))
+        return _dispatch(job_requests.request_captions(admin.workspace, form_as(job_requests.CaptionRequest)))
     return listing()
 
 
 @pages.post("/jobs/train")
 def train() -> ResponseReturnValue:
     with noting_problems():
-        return _sent(
+        return _dispatch(
             job_requests.request_training(admin.database, admin.folder, form_as(job_requests.TrainingRequest))
         )
     return listing()
@@ -101,7 +101,7 @@ def train() -> ResponseReturnValue:
 def act(number: int, action: str) -> ResponseReturnValue:
     with noting_problems():
         (job_status.cancel if action == "cancel" else job_status.retry)(admin.workspace, number)
-        return _sent(number)
+        return _dispatch(number)
     return job(number)
 
 
@@ -115,12 +115,12 @@ def uploaded(field: str = "files") -> list[SentFile]:
     return [(file.filename, file.stream) for file in request.files.getlist(field) if file.filename]
 
 
-def _sent(number: int) -> ResponseReturnValue:
+def _dispatch(number: int) -> ResponseReturnValue:
     admin.dispatch_jobs()
     return redirect(url_for("jobs.job", number=number), 303)
 
 
-def _staff(wanted: Sequence[str]) -> dict[str, object]:
+def _worker_status(wanted: Sequence[str]) -> dict[str, object]:
     workers = live_workers(admin.database)
     return {
         "workers": len(workers),

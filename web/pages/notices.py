@@ -1,4 +1,4 @@
-"""Notices that carry a button. They travel in the cookie, so users' text in them is cut short."""
+"""Flash messages with a button. They are kept in the session cookie, so users' text must be cut short."""
 
 from flask import flash, session
 

@@ -1,4 +1,4 @@
-"""What a page's request asks for."""
+"""Read a page request's query arguments, form fields and paging."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ _LAST_PAGE = 10**6
 
 @dataclass(frozen=True)
 class Paging:
-    """One item more than a page is asked for, which shows whether another page follows."""
+    """The paging of a list. It fetches one extra item, to tell whether another page follows."""
 
     size: int
 
@@ -51,7 +51,7 @@ def choice(name: str, choices: Sequence[T]) -> T | None:
 
 
 def form_as(model: type[M]) -> M:
-    """An empty field is not given, a box that is not ticked is false, and a list has semicolons."""
+    """Parse the form as a model. Empty fields are omitted, unticked boxes are false, lists split at ";"."""
     fields: dict[str, Any] = {}
     for name, field in model.model_fields.items():
         if field.annotation is bool:
@@ -69,7 +69,7 @@ def form_as(model: type[M]) -> M:
 
 @contextmanager
 def noting_problems() -> Iterator[None]:
-    """The page is shown all the same, with the message and with what was typed."""
+    """Catch a `CutlineError` into `g.problem`, so that the page is shown again with it and the input."""
     try:
         yield
     except Unreachable:

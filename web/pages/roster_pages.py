@@ -44,7 +44,7 @@ def add() -> ResponseReturnValue:
             raise CutlineError("Choose the roster's file, or paste its list.")
         columns = {field: heading for field in FIELDS if (heading := text(f"{field} column"))}
         reading = ReadOptions(columns, say=partial(flash, category="warning"))
-        key, problems = edit_rosters.add_roster(admin.workspace, files[0], team, _reach(), reading)
+        key, problems = edit_rosters.add_roster(admin.workspace, files[0], team, _typed_scope(), reading)
         flash(f"The roster is saved. {_AGAIN}")
         for problem in problems[:3]:
             flash(f"Left out: {str(problem)[:300]}.")
@@ -76,8 +76,8 @@ def change(key: str) -> ResponseReturnValue:
     skip = _PAGING.window[0]
     with noting_problems():
         now = _values(edit_rosters.roster_with(admin.database, key))
-        values = now | changed_fields(typed | asdict(_reach()), now)
-        reach = edit_rosters.RosterScope(*(values.pop(name) for name in asdict(_reach())))
+        values = now | changed_fields(typed | asdict(_typed_scope()), now)
+        reach = edit_rosters.RosterScope(*(values.pop(name) for name in asdict(_typed_scope())))
         rows = [dict(zip(_FIELDS, cells, strict=True)) for cells in values.values() if cells]
         saved = edit_rosters.change_roster(
             admin.workspace, key, reach, slice(skip, skip + _PAGING.size), rows
@@ -95,12 +95,12 @@ def delete(key: str) -> ResponseReturnValue:
     return redirect(url_for("rosters.listing"), 303)
 
 
-def _reach() -> edit_rosters.RosterScope:
+def _typed_scope() -> edit_rosters.RosterScope:
     return edit_rosters.RosterScope(*(text(name) or None for name in ("shoot", "since", "until")))
 
 
 def _values(roster: edit_rosters.ListedRoster) -> dict[str, Any]:
-    """The rows of this page by their places, and the roster's reach."""
+    """The form's values: this page's rows by index, and the roster's scope."""
     members = roster.members[_PAGING.window[0] :][: _PAGING.size]
     rows = (
         ((*one.codes, "")[0], one.name, one.role or "", one.team or "", (*one.codes, "", "")[1])

@@ -1,4 +1,4 @@
-"""The pages on which one caption serves others: the scenes, one scene's frames, and an edit to carry over."""
+"""The pages that apply one caption to other photos: the scenes, one scene's frames, and corrections."""
 
 from collections import defaultdict
 
@@ -41,7 +41,7 @@ def listing() -> ResponseReturnValue:
 
 @pages.get("/photos/<ref>/scene")
 def scene(ref: str) -> ResponseReturnValue:
-    """A frame that has no others to serve leads on to the next scene."""
+    """Propose captions for the other frames of a photo's scene. With none, go on to the next scene."""
     view, source = view_around(locate(admin.database, ref)), stored_post(admin.database, ref)
     scenes = sheet_scenes(admin.workspace, view, beside=[source.post.key])
     frames = next((one.open for one in scenes if source.post.key in one.captioned), ())
@@ -84,7 +84,7 @@ def corrections(ref: str) -> ResponseReturnValue:
         source=cards_by_key(admin.database, [source.post.key])[source.post.key],
         corrections=correct_once.corrections_from(admin.workspace, ref),
         followers=len(source.review.followers),
-        onward=_onward(ref),
+        onward=_next_address(ref),
         within=carried(),
     )
 
@@ -99,7 +99,7 @@ def correct(ref: str) -> ResponseReturnValue:
         offer_undo(
             f"Corrected: {count(len(corrected), 'draft')}.", url_for(".undo", ref=ref, **carried()), ""
         )
-        return redirect(_onward(ref), 303)
+        return redirect(_next_address(ref), 303)
     return corrections(ref)
 
 
@@ -116,6 +116,6 @@ def undo(ref: str) -> ResponseReturnValue:
     return corrections(ref)
 
 
-def _onward(ref: str) -> str:
+def _next_address(ref: str) -> str:
     view = view_around(locate(admin.database, ref))
     return after_deciding(ref, view) or sheet_address(view)

@@ -53,7 +53,7 @@ def set_keywords() -> ResponseReturnValue:
 
 
 def changed_meanings() -> dict[str, str]:
-    """A guess that a person has left as it was shown is still only a guess."""
+    """The keyword meanings that were changed in the form. An untouched guess stays a guess."""
     rows = zip(*(request.form.getlist(name) for name in ("keyword", "shown", "meaning")), strict=False)
     changed, decided = {}, read_keyword_decisions(admin.database)
     for keyword, shown, meaning in (row for row in rows if row[1] != row[2]):
@@ -138,7 +138,7 @@ def save_settings() -> ResponseReturnValue:
 
 
 def _settings_shown() -> dict[str, object]:
-    """As the form sends them."""
+    """The current settings, in the types that the form sends."""
     admin.workspace.reload_settings()
     now = admin.settings.model_dump(include=set(change_settings.OFFERED))
     return {name: value if name in _SWITCHES or value is None else str(value) for name, value in now.items()}

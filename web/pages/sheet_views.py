@@ -1,4 +1,4 @@
-"""Which contact sheet an address asks for. A photo's page carries it along, to know the next photo."""
+"""Read a contact sheet's view from the URL. A photo's page keeps the view, to find the next photo."""
 
 import re
 from dataclasses import replace
@@ -27,14 +27,14 @@ def asked_view(event: str | None) -> View:
 
 
 def collection_of(shoot: str | None) -> str | None:
-    """Addresses give a shoot by its id, since its collection may be a path."""
+    """The collection for a shoot's id or collection. URLs use the id, since a collection may be a path."""
     if not (shoot and re.fullmatch("[0-9a-f]{12}", shoot)):
         return shoot or None
     return next((one.collection for one in all_records(admin.database) if one.id == shoot), shoot)
 
 
 def view_around(found: SheetPost) -> View:
-    """A photo is seen within its event, unless the editor is going through a shoot or all the drafts."""
+    """The view that a photo is reviewed in: its event, unless the URL asks for a shoot or all drafts."""
     view = replace(asked_view(None), show="all", text="")
     wider = view.shoot or text("scope") == "all"
     return view if wider or not found.event else replace(view, event=found.event.id)

@@ -41,7 +41,7 @@ pages = Blueprint("shoots", __name__)
 
 @pages.before_request
 def lead_viewers_away() -> ResponseReturnValue | None:
-    """These pages are only forms."""
+    """Redirect viewers from the pages that have only forms."""
     if request.endpoint in ("shoots.new", "shoots.adding", "shoots.files") and not may("editor"):
         return redirect(
             url_for("shoots.shoot", **request.view_args) if request.view_args else url_for("shoots.listing")
@@ -75,14 +75,14 @@ def listing() -> ResponseReturnValue:
 def new() -> ResponseReturnValue:
     usual = [one for one in list_rosters(admin.database) if not one.shoot]
     return page(
-        "shoots/new.html", details=Details(), rosters=usual, methods=methods(admin.folder), **_dropping()
+        "shoots/new.html", details=Details(), rosters=usual, methods=methods(admin.folder), **_dropzone()
     )
 
 
 @pages.post("/shoots/new")
 def create() -> ResponseReturnValue:
     with noting_problems():
-        arrival, name = _arrived(), text("name") or None
+        arrival, name = _receive_upload(), text("name") or None
         changes = changed_fields(typed_details(), Details().model_dump())
         shoot = change_shoots.new_shoot(admin.workspace, arrival, name, changes, _rosters())
         if len(shoot.uploads) > 1 or shoot_posts(admin.database, shoot.collection):
@@ -93,7 +93,7 @@ def create() -> ResponseReturnValue:
 
 @pages.post("/arrivals")
 def arrive() -> ResponseReturnValue:
-    """The page's script sends a form's files ahead, a few at a time."""
+    """Receive files that the page's script uploads ahead of their form, a few at a time."""
     PendingUpload(admin.workspace, text("arrival")).add(uploaded())
     return "", 204
 
@@ -121,13 +121,13 @@ def shoot(id: str) -> ResponseReturnValue:
 
 @pages.get("/shoots/<id>/add")
 def adding(id: str) -> ResponseReturnValue:
-    return page("shoots/add.html", shoot=find_shoots.record_of(admin.database, id), **_dropping())
+    return page("shoots/add.html", shoot=find_shoots.record_of(admin.database, id), **_dropzone())
 
 
 @pages.post("/shoots/<id>/add")
 def add(id: str) -> ResponseReturnValue:
     with noting_problems():
-        change_shoots.add_files(admin.workspace, id, _arrived(), _rosters())
+        change_shoots.add_files(admin.workspace, id, _receive_upload(), _rosters())
         return redirect(url_for("shoots.files", id=id), 303)
     return adding(id)
 
@@ -162,7 +162,7 @@ def correct(id: str) -> ResponseReturnValue:
         if meanings:
             keyword_meanings.decide(admin.workspace, meanings)
         if "draft" in request.form:
-            return _drafting(id)
+            return _start_drafting(id)
         flash("Your choices are saved.")
         return redirect(url_for("shoots.files", id=id), 303)
     return files(id)
@@ -171,7 +171,7 @@ def correct(id: str) -> ResponseReturnValue:
 @pages.post("/shoots/<id>/draft")
 def draft(id: str) -> ResponseReturnValue:
     with noting_problems():
-        return _drafting(id)
+        return _start_drafting(id)
     return shoot(id)
 
 
@@ -226,13 +226,13 @@ def _record(identifier: str) -> ShootRecord:
     return find_shoots.with_facts(admin.database, find_shoots.record_of(admin.database, identifier))
 
 
-def _drafting(identifier: str) -> ResponseReturnValue:
+def _start_drafting(identifier: str) -> ResponseReturnValue:
     submit_drafting(admin.workspace, identifier)
     admin.dispatch_jobs()
     return redirect(url_for("shoots.shoot", id=identifier), 303)
 
 
-def _arrived() -> PendingUpload:
+def _receive_upload() -> PendingUpload:
     g.arrival = arrival = PendingUpload(admin.workspace, text("arrival"))
     arrival.add([*uploaded(), *uploaded("roster")])
     return arrival
@@ -243,7 +243,7 @@ def _rosters() -> list[str]:
     return [name for name, _ in uploaded("roster")]
 
 
-def _dropping() -> dict[str, Any]:
+def _dropzone() -> dict[str, Any]:
     arrival = g.get("arrival") or PendingUpload(admin.workspace)
     return {
         "arrival": arrival.token,
@@ -271,7 +271,7 @@ def typed_details() -> dict[str, Any]:
 
 
 def _choices(record: ShootRecord, shown: Mapping[str, Any]) -> dict[str, Any]:
-    """A file's fields are named after its key. One that is not on the page keeps its choice."""
+    """The form's choices for each file, whose fields are named by its key. Other files keep their choices."""
     form, choices = request.form, {}
     earlier = {
         name.removeprefix(_FILE): FileChoice.model_validate(one or {})

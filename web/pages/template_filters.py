@@ -1,4 +1,4 @@
-"""How values appear in the pages."""
+"""The Jinja filters and response helpers of the pages."""
 
 import io
 import json
@@ -43,7 +43,7 @@ def page(template: str, **values: Any) -> tuple[str, int]:
 
 
 def csv_file(result: QueryResult, name: str) -> Response:
-    """Its name says if rows are missing."""
+    """A query's result as a CSV download, whose name says if rows are missing."""
     name += f"-first-{len(result.rows)}-rows" * result.truncated
     write_rows(text := io.StringIO(newline=""), result)
     return send_file(io.BytesIO(text.getvalue().encode("utf-8-sig")), "text/csv", True, f"{name}.csv")
@@ -56,7 +56,7 @@ def here(path: str | None = None, **changes: object) -> str:
 
 
 def day(taken: str | None) -> str:
-    """A vague date stays as the library has it."""
+    """Format a date as "6 Apr 2026", with its time if it has one. A vague date is returned unchanged."""
     if not (found := _DAY.fullmatch(taken or "")):
         return taken or "undated"
     when = date.fromisoformat(found[1])
@@ -68,7 +68,7 @@ def count(number: int, noun: str) -> str:
 
 
 def listed(ids: Sequence[str]) -> str:
-    """Cut short, since a message travels in the cookie."""
+    """The first five ids, cut short to fit a message in the session cookie."""
     return ", ".join(one[:80] for one in ids[:5]) + f" and {len(ids) - 5} more" * (len(ids) > 5)
 
 
@@ -79,7 +79,7 @@ def cell(value: object) -> str:
 
 
 def spaced(name: str) -> str:
-    """SportsTeam as "Sports team"."""
+    """A type's label: "Sports team" for SportsTeam, and "Other" for Miscellaneous."""
     if name == "Miscellaneous":
         return "Other"
     return re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", name)
@@ -90,7 +90,7 @@ def labelled(kinds: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def web_address(url: str | None) -> str | None:
-    """A post's address may be any text, and only one of the web becomes a link."""
+    """The URL if it is HTTP or HTTPS, and so safe to link to. A post's URL may be any text."""
     return url if url and re.match(r"https?://", url, re.IGNORECASE) else None
 
 

@@ -56,7 +56,7 @@ def create() -> ResponseReturnValue:
         shoot = change_shoots.open_shoot(workspace, name, changes, [roster for roster, _ in read], check)
         if problems := [problem for _, left_out in read for problem in left_out]:
             flash(f"Rows of the roster that were left out: {len(problems)}. The first: {problems[0]}.")
-        return _started(shoot, options)
+        return _start_watch(shoot, options)
     return new()
 
 
@@ -64,7 +64,7 @@ def create() -> ResponseReturnValue:
 @needs("administrator")
 def start(id: str) -> ResponseReturnValue:
     with noting_problems():
-        return _started(record_of(admin.database, id), _options())
+        return _start_watch(record_of(admin.database, id), _options())
     return shoot_page(id)
 
 
@@ -92,6 +92,6 @@ def _options() -> WatchOptions:
         )
 
 
-def _started(shoot: ShootRecord, options: WatchOptions) -> ResponseReturnValue:
+def _start_watch(shoot: ShootRecord, options: WatchOptions) -> ResponseReturnValue:
     admin.watches.start(shoot, options)
     return redirect(url_for("shoots.shoot", id=shoot.id), 303)

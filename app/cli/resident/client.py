@@ -1,4 +1,4 @@
-"""Hand a command to the resident process. Whatever keeps that from working, the command runs by itself."""
+"""Send a command to the resident process. If that fails, the command runs in its own process."""
 
 import json
 import os
@@ -35,31 +35,31 @@ from cutline.core.spelling import digest
 
 _SERVER = "cutline.cli.resident.server"
 _START_SECONDS = 20
-_OWN_FILES = re.compile(r"(?:^|=)/(?:dev|proc)/")  # Such as the pipe of `--only <(cut -f1 list)`.
+_PER_PROCESS_PATH = re.compile(r"(?:^|=)/(?:dev|proc)/")  # Such as the pipe of `--only <(cut -f1 list)`.
 # The variables that Python and the libraries read only once.
 _READ_ONCE = re.compile(r"PYTHON|HF_|TRANSFORMERS_|TORCH|CUDA|XDG_|SSL_|.*_THREADS$|.*(?i:_proxy)$|HOME$|TZ$")
 _MODEL_SETTINGS = {"device", "vision_model", "languages", "stanza_dir", "face_models"}
 
 
 def forward(arguments: Sequence[str], library: Path | None) -> int | None:
-    """The command's exit status, or None if it is still to be run. One command is served at a time."""
+    """Run a command in the resident process, and return its status. None if that is off, busy or fails."""
     try:
         settings = load_settings(LibraryFolder.at(library).path)
-        if not settings.resident or any(map(_OWN_FILES.search, arguments)):
+        if not settings.resident or any(map(_PER_PROCESS_PATH.search, arguments)):
             return None
-        request, lock = _order(arguments, settings), _lock()
+        request, lock = _command_request(arguments, settings), _lock()
         lock.acquire(timeout=0)
     except (CutlineError, OSError):
         return None
     try:
-        connection = _connect(_build(settings))
+        connection = _connect(_build_hash(settings))
         return _relay(connection, request) if connection else None
     finally:
         lock.release()
 
 
 def stop_resident() -> None:
-    """Unless it is serving a command."""
+    """Stop the resident process, unless it is running a command."""
     with suppress(OSError), _lock().acquire(timeout=0):
         if process := resident_process():
             stop_process(process)
@@ -73,8 +73,8 @@ def _lock() -> FileLock:
     return FileLock(state_folder() / "busy.lock")
 
 
-def _build(settings: Settings) -> str:
-    """It changes with anything that a running process would not notice by itself."""
+def _build_hash(settings: Settings) -> str:
+    """A hash of the code, packages, variables and settings that a running process would not reload."""
     packages = Path(sysconfig.get_path("purelib"))  # Its time changes whenever one is installed.
     sources = Path(cutline.__file__).parent
     files = (
@@ -112,7 +112,7 @@ def _connect(build: str) -> "Connection | None":
     return None
 
 
-def _order(arguments: Sequence[str], settings: Settings) -> CommandRequest:
+def _command_request(arguments: Sequence[str], settings: Settings) -> CommandRequest:
     os.umask(umask := os.umask(0o077))
     terminals, environment = (sys.stdout.isatty(), sys.stderr.isatty()), dict(os.environ)
     if any(terminals):
@@ -125,7 +125,7 @@ def _order(arguments: Sequence[str], settings: Settings) -> CommandRequest:
 
 
 def _relay(connection: Connection, request: CommandRequest) -> int | None:
-    """The first Ctrl-C is passed on. A second ends this process, and with it the work."""
+    """Send the request, print its output and return its status. Ctrl-C is passed on; a second one exits."""
     interrupted = False
     with connection:
         _send(connection, json.dumps(asdict(request)).encode())

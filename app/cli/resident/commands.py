@@ -11,7 +11,7 @@ _ARGUMENTS = "cutline.arguments"
 
 
 class Commands(click.Group):
-    """It keeps the arguments as they were typed."""
+    """A click group that keeps the raw arguments, for the resident process."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[_ARGUMENTS] = list(args)
@@ -19,7 +19,7 @@ class Commands(click.Group):
 
 
 def add_arguments(*arguments: str) -> None:
-    """Put the answer to a question after the command's name, as if it had been typed there."""
+    """Insert arguments after the command's name, so that the resident process gets a prompt's answer."""
     context = click.get_current_context()
     context.meta[_ARGUMENTS][1:1] = arguments
 

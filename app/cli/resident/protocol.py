@@ -1,4 +1,4 @@
-"""How a command reaches its user's resident process, and what the two say to each other."""
+"""The address of a user's resident process, and the messages between it and a command."""
 
 import json
 import socket
@@ -13,12 +13,12 @@ from cutline.core.spelling import digest
 
 # The first byte of each message from the resident process.
 OUTPUT, ERRORS, STATUS = b"o", b"e", b"s"
-# What a command may send after its order.
+# What a command may send after its request.
 INTERRUPT, FAREWELL = b"i", b"f"
 
 
 def state_folder() -> Path:
-    """Only its user can enter it. Several machines may share a home folder."""
+    """The resident process's private folder. Each user and host has one, since hosts may share a home."""
     owner = digest(f"{psutil.Process().username()} {socket.gethostname()}")[:12]
     folder = platformdirs.user_state_path("cutline") / f"resident-{owner}"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -27,7 +27,7 @@ def state_folder() -> Path:
 
 @dataclass(frozen=True)
 class ResidentAddress:
-    """Both sides prove that they know `key` before anything else is sent."""
+    """The resident process's socket address, and the key with which both sides authenticate."""
 
     address: str
     key: str
@@ -47,7 +47,7 @@ class ResidentAddress:
 
 @dataclass(frozen=True)
 class CommandRequest:
-    """A command, with all that it would have taken from its own process."""
+    """A command's arguments, with the working folder, environment and terminal state of its process."""
 
     arguments: list[str]
     folder: str

@@ -27,12 +27,12 @@ from cutline.cli.resident.protocol import (
     ResidentAddress,
 )
 
-_FIRST_SECONDS = 60
+_FIRST_IDLE_SECONDS = 60
 _sending = Lock()  # Progress bars are drawn by a thread of their own.
 
 
 class _Relay(io.RawIOBase):
-    """A standard stream. It outlasts the commands, since libraries keep the stream that they first see."""
+    """Stdout or stderr, sent to the current client. It is reused, since libraries keep the first stream."""
 
     name = "the command's stream"
 
@@ -71,15 +71,15 @@ class Resident:
         ResidentAddress(self._address, key).write(folder)
 
     def serve(self) -> NoReturn:
-        """An interrupted command may leave a model half loaded, so it is the last."""
-        idle_seconds: float = _FIRST_SECONDS
+        """Run commands until idle. Exit after an interrupted one, which may leave a model half loaded."""
+        idle_seconds: float = _FIRST_IDLE_SECONDS
         try:
             while not self._interrupted:
                 (idle := Timer(idle_seconds, self._end)).start()
                 connection, request = self._next_request()
                 idle.cancel()
                 with connection:
-                    self._carry_out(connection, request)
+                    self._run_request(connection, request)
                 idle_seconds = request.idle_seconds
         finally:
             self._end()
@@ -90,7 +90,7 @@ class Resident:
                 connection = self._listener.accept()
                 return connection, CommandRequest(**json.loads(connection.recv_bytes()))
 
-    def _carry_out(self, connection: Connection, request: CommandRequest) -> None:
+    def _run_request(self, connection: Connection, request: CommandRequest) -> None:
         os.environ.clear()
         os.environ.update(request.environment)
         os.umask(request.umask)
@@ -107,7 +107,7 @@ class Resident:
         listening.join()
 
     def _listen(self, connection: Connection) -> None:
-        """The work ends with its command, however that is killed."""
+        """Pass on the client's Ctrl-C, and exit if the client dies, so that its work stops too."""
         with suppress(EOFError, OSError):
             while (message := connection.recv_bytes()) == INTERRUPT:
                 self._interrupted = True
