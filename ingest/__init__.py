@@ -1,1 +1,1 @@
-"""From files to the graph: read, clean, find mentions, load, link."""
+"""Ingest files into the graph: read them, clean their text, find names, load the posts and link entities."""

@@ -1,4 +1,4 @@
-"""From a post to a source: clean its words and find its names. This is the only step that tags."""
+"""Clean a post's text and find the names in it. This is the only step that runs a tagger."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -90,12 +90,12 @@ def _with_mentions(
             )
             found += [_linked(mention, links.get(parse.text, [])) for mention in named]
         else:
-            found += _spelled_out(text, field, keywords)
+            found += _keywords_in_text(text, field, keywords)
     return replace(source, mentions=tuple(cross_referenced([*found, *keywords], source.text)))
 
 
-def _spelled_out(text: str, field: Field, keywords: Sequence[Mention]) -> list[Mention]:
-    """In a language that no model reads, the only names are the post's own tags."""
+def _keywords_in_text(text: str, field: Field, keywords: Sequence[Mention]) -> list[Mention]:
+    """Mentions of the post's keywords in a text, for a language that has no tagger."""
     return [
         replace(mention, field=field, start=start, end=end, weight=0)
         for mention in keywords
@@ -107,7 +107,7 @@ def _spelled_out(text: str, field: Field, keywords: Sequence[Mention]) -> list[M
 
 
 def _linked(mention: Mention, links: Sequence[Link]) -> Mention:
-    """The mention with what Spotlight says of exactly its span. A person stays a person."""
+    """The mention with Spotlight's type and resource for its exact span. A sure person stays a person."""
     for link in links:
         if (link.start, link.end) == (mention.start, mention.end) and not (
             mention.surname_only and mention.kind == "Person"

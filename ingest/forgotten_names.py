@@ -38,29 +38,29 @@ class ForgottenNames:
         return any(judge.finder.is_spelling(key) for judge in self._judges)
 
     def named_in(self, text: str | None) -> bool:
-        """Whether the text, on its own, surely names one of them."""
+        """Whether the text, on its own, surely names a forgotten person."""
         judged = self._judged([passage(text, False)]) if self.people and text else ()
         return any(one.verdict == "goes" for one in judged)
 
     def may_be_in(self, text: str) -> bool:
-        """Whether anything in the text could be one of them."""
+        """Whether anything in the text could be a forgotten person's name."""
         judged = self._judged([Passage(text, False)]) if self.people else ()
         return any(one.finding.shape not in ("other", "thing") for one in judged)
 
     def is_anothers(self, name: str) -> bool:
-        """Whether it is the name of a namesake of theirs, or of a thing that is named after them."""
+        """Whether the name is that of a forgotten person's namesake, or of a thing named after them."""
         judged = self._judged([passage(name, True)])
         return bool(judged) and all(one.verdict == "stays" for one in judged)
 
     def redacted(self, text: str, post: Post) -> str:
-        """Any other text of the post's file, without those names."""
+        """Remove forgotten names from another text of the post's file, with the post as context."""
         if not (self.people and self.may_be_in(text)):
             return text
         title = "\n\n".join(filter(None, (post.title, post.description)))
         return self.without(replace(post, title=title, description=text, decision=None)).description or ""
 
     def without(self, post: Post) -> Post:
-        """The post without those names in its texts, and without the tags and fields that hold them."""
+        """The post with forgotten names redacted from its texts, and tags and fields with them dropped."""
         gone: dict[tuple[str, bool], list[tuple[int, int]]] = {}
         for one in self._judged(passages_of(post), post) if self.people else ():
             if one.verdict == "goes":

@@ -39,7 +39,7 @@ class Update:
 
 @dataclass(frozen=True)
 class _Plan:
-    """`stored` is what the graph held for the keys `asked`. `keys` are those of the posts that result."""
+    """A pending write. `stored` is what the graph held for the keys `asked`, and `keys` are the results'."""
 
     asked: Sequence[str]
     stored: Mapping[str, StoredPost]
@@ -51,7 +51,7 @@ class _Plan:
 
 
 class Loader:
-    """`readers` describes the taggers in use, so that a post is read again once its language has a model."""
+    """Stores posts. `readers` names the taggers, so a post is tagged again once its language has a model."""
 
     def __init__(
         self, database: Database, annotator: Annotator, readers: str, writing: SharedLock, linking: SharedLock
@@ -74,7 +74,7 @@ class Loader:
         pending: tuple[list[Post], _Plan, Future[bool]] | None = None
         with ThreadPoolExecutor(1) as writer:  # Neo4j writes one chunk while the next is tagged.
             while chunk := list(islice(stream, CHUNK)):
-                plan = self._merging(chunk, batch)
+                plan = self._plan_merge(chunk, batch)
                 yield from self._finish(*pending, batch) if pending else ()
                 pending = chunk, plan, writer.submit(self._commit, plan)
             yield from self._finish(*pending, batch) if pending else ()
@@ -109,14 +109,14 @@ class Loader:
         while keys := untagged_keys(self._database, CHUNK):
             self.update(updates)
 
-    def _merging(self, posts: Sequence[Post], batch: Callable[[Post], Batch]) -> _Plan:
+    def _plan_merge(self, posts: Sequence[Post], batch: Callable[[Post], Batch]) -> _Plan:
         asked = [key for post in posts for key in (post.key, *post.twins, *post.replaces)]
         stored, forgotten = stored_posts(self._database, asked), ForgottenNames.of(self._database)
         merged, superseded = _merged(posts, stored, batch)
         known = {one.post.key: one for one in stored.values()}
         sources = self._sources(list(merged.values()), known, forgotten)
         properties = {
-            one.post.key: _earlier_words(earlier, one, forgotten)
+            one.post.key: _history_properties(earlier, one, forgotten)
             for one in sources.values()
             if (earlier := known.get(one.post.key))
         }
@@ -125,9 +125,9 @@ class Loader:
     def _sources(
         self, posts: Sequence[Post], known: Mapping[str, StoredPost], forgotten: ForgottenNames
     ) -> dict[str, AnnotatedPost]:
-        """Those that are not `known` as they are."""
+        """Redact and annotate the posts that are new or differ from those `known`, keyed by digest."""
         kept = {
-            digest(repr((post, self._readers)) + _unprinted(post)): post
+            digest(repr((post, self._readers)) + _fields_outside_repr(post)): post
             for post in map(forgotten.without, posts)
         }
         marks = {one.digest for one in known.values()}
@@ -146,7 +146,7 @@ class Loader:
         return True
 
     def _until_committed(self, planned: Callable[[], _Plan]) -> _Plan:
-        """The third try holds the locks throughout, so that busy editors cannot starve a large chunk."""
+        """Plan and commit, with retries. The third try holds the locks, so that editors cannot starve it."""
         for _ in range(2):
             if self._commit(plan := planned()):
                 return plan
@@ -158,21 +158,18 @@ class Loader:
         self, posts: Sequence[Post], plan: _Plan, committed: Future[bool], batch: Callable[[Post], Batch]
     ) -> list[tuple[str, bool]]:
         if not committed.result():
-            plan = self._until_committed(lambda: self._merging(posts, batch))
+            plan = self._until_committed(lambda: self._plan_merge(posts, batch))
         written = {source.post.key for source in plan.sources.values()}
         return [(key, key in written) for key in plan.keys]
 
 
-def _unprinted(post: Post) -> str:
-    """The fields that a post's repr leaves out.
-
-    Where they are empty, its digest is that of a post without them.
-    """
+def _fields_outside_repr(post: Post) -> str:
+    """The fields that a post's repr leaves out, for its digest. Empty ones leave the digest unchanged."""
     return " private" * post.private + "".join(f" {one}" for one in (post.state, post.country) if one)
 
 
-def _earlier_words(stored: StoredPost, source: AnnotatedPost, forgotten: ForgottenNames) -> Row:
-    """When a file brings another caption, the one before it goes into the history."""
+def _history_properties(stored: StoredPost, source: AnnotatedPost, forgotten: ForgottenNames) -> Row:
+    """The properties that add a file's changed caption to the post's history, if it has a history."""
     same = forgotten.without(stored.post).description == source.post.description
     if same or not entries_of(stored):
         return {}
@@ -202,13 +199,13 @@ def _merged(
         twins = {*own, *post.twins, *(twin for one in selves for twin in (one.post.key, *one.post.twins))}
         post = replace(post, key=key, twins=tuple(sorted(twins - {key})), replaces=())
         if others:
-            post = _carried(post, next((one for one in others if one.post.decided), others[0]))
+            post = _with_stored_state(post, next((one for one in others if one.post.decided), others[0]))
         merged[key] = with_path(replace(post, batch=batch(post).over(post.batch)))
     return merged, superseded
 
 
 def _filled(post: Post, earlier: Post) -> Post:
-    """A listing says less of a photo than its own record, or its file, has said."""
+    """A partial post, such as one from a listing, with its gaps filled from the earlier post."""
     empty = [one.name for one in fields(post) if getattr(post, one.name) in (None, ())]
     credited = earlier.creator and (earlier.files or not post.creator)
     kept = [*empty, "origin", "collection", *["owner"] * bool(credited)]
@@ -216,7 +213,7 @@ def _filled(post: Post, earlier: Post) -> Post:
     return replace(post, tags=tuple(dict.fromkeys((*earlier.tags, *post.tags)))) if earlier.files else post
 
 
-def _carried(post: Post, stored: StoredPost) -> Post:
+def _with_stored_state(post: Post, stored: StoredPost) -> Post:
     """The post with what only the library knows of it: its batch, a decision, a doubt about its clock."""
     earlier = stored.post
     post = replace(post, batch=earlier.batch)

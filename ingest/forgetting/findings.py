@@ -1,4 +1,4 @@
-"""Where one text has a person's name or surname, and in what shape. Only hashes of the names are needed."""
+"""Find a person's name or surname in a text and classify each match, using only hashes of the names."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _MOST_MIDDLES = 4
 _YEARS = r"(?:(?:b|d|ca|fl)\. ?\d{4}|\d{4}\?? ?[-–] ?(?:\d{4}|(?!\d)))"
 _LIFE = re.compile(rf"\.? ?\({_YEARS}\)")
 _HEADING_END = re.compile(rf"\.?(?: \([^()]{{1,60}}\))?,? {_YEARS}")
-_PLACED = ("at", "in", "inside", "near", "outside")
+_PLACE_WORDS = ("at", "in", "inside", "near", "outside")
 _TOWN = 100_000  # People.
 
 
@@ -34,7 +34,7 @@ def hashed(key: str) -> str:
 
 @dataclass(frozen=True)
 class Finding:
-    """`first` and `last` count words. `title` is the role, title or initial that stands before the name."""
+    """A match over words `first` to `last`. `title` is the role, title or initial before the name."""
 
     passage: Passage
     shape: Shape
@@ -53,7 +53,7 @@ class Finding:
 
     @property
     def form(self) -> str:
-        """What is decided of a form holds for all its uses in one photo."""
+        """A key for the match's shape, title and spelling. A decision covers all its uses in one photo."""
         return f"{self.shape} {self.title} {self.key}"
 
     @property
@@ -63,7 +63,7 @@ class Finding:
 
     @property
     def extent(self) -> tuple[int, int]:
-        """What goes with the name: a hashtag's sign, forms of address, and the years of a life."""
+        """The character span to redact: the name with any hashtag sign, titles and life dates."""
         passage, first = self.passage, self.first
         # A wife may be called by her husband's name.
         while passage.is_tight(first) and passage.key(first - 1) in lexicon.TITLES - {"mrs"}:
@@ -100,14 +100,14 @@ class Finder:
             return one if (one := holders.get(first)) and last <= one.last else None
 
         for first, last in self._surname_runs(passage):
-            if (one := self._around(passage, first, last)) and not holder(one.first, one.last):
+            if (one := self._name_around(passage, first, last)) and not holder(one.first, one.last):
                 add(one)
         # A spelling need not have the surname as a word: it may be a hashtag, or a stage name.
         for first, last in self._spelled_runs(passage):
             if not (held := holder(first, last)) or held.shape in ("surname", "loose"):
                 end = _with_suffix(passage, last)
                 own = end == last or self.is_spelling(passage.joined(first, end))
-                add(_placed(Finding(passage, "full" if own else "other", first, end)))
+                add(_in_context(Finding(passage, "full" if own else "other", first, end)))
         return sorted(set(holders.values()), key=lambda one: one.first)
 
     def _spelled_runs(self, passage: Passage) -> Iterator[tuple[int, int]]:
@@ -138,7 +138,7 @@ class Finder:
             if longest is not None:
                 yield with_particles(passage, longest), last
 
-    def _around(self, passage: Passage, first: int, last: int) -> Finding | None:
+    def _name_around(self, passage: Passage, first: int, last: int) -> Finding | None:
         """The name that this surname belongs to."""
         tails = [passage.joined(at, last) for at in range(first, last + 1)]
         end = _with_suffix(passage, last)
@@ -147,9 +147,9 @@ class Finder:
             if not passage.continues_name(at + 1):
                 break
             for start in (at - 1, at) if passage.joint(at) == "-" else (at,):
-                if self._bears(given := passage.joined(start, at), tails):
+                if self._matches_spelling(given := passage.joined(start, at), tails):
                     own = self._is_own(given, tails, _middle(passage, at + 1, first), suffix)
-                    return _placed(Finding(passage, "full" if own else "other", start, end))
+                    return _in_context(Finding(passage, "full" if own else "other", start, end))
             if not (passage.is_initial(at) or passage.is_name(at) or passage.joint(at)[-1:] in '"“'):
                 break
         if (begin := self._given_before(passage, first)) is not None:
@@ -157,14 +157,14 @@ class Finder:
             middle = _middle(passage, begin + 1, first)
             own = bool(title) and (hashed(title) in self.person.titles or not self.person.surnames)
             own = own and self._has_middle(middle) and not suffix
-            return _placed(Finding(passage, "surname" if own else "other", begin, end, title))
+            return _in_context(Finding(passage, "surname" if own else "other", begin, end, title))
         if inverted := self._inverted(passage, first, end, tails, suffix):
             return inverted
         if suffix and not any(hashed(tail + suffix) in self._surnames for tail in tails):
-            return _placed(Finding(passage, "other", first, end))
+            return _in_context(Finding(passage, "other", first, end))
         return _alone(passage, first, last, end)
 
-    def _bears(self, given: str, tails: list[str]) -> bool:
+    def _matches_spelling(self, given: str, tails: list[str]) -> bool:
         return any(self.is_spelling(given + tail + end) for tail in tails for end in ("", *lexicon.SUFFIXES))
 
     def _is_own(self, given: str, tails: list[str], middle: str, suffix: str) -> bool:
@@ -192,14 +192,14 @@ class Finder:
     def _inverted(
         self, passage: Passage, first: int, last: int, tails: list[str], suffix: str
     ) -> Finding | None:
-        """As in "Braun, Wernher von, 1912-1977"."""
+        """The match for a name written surname first, as in "Braun, Wernher von, 1912-1977"."""
         comma = passage.joint(last + 1).strip(". ") == ","
         if not (comma or (passage.is_tight(last + 1) and (passage.label or passage.words[last].isupper()))):
             return None
         start = last + 1
         # A title or a first initial may stand before the given name.
-        while passage.is_tight(start + 1) and not self._bears(passage.key(start), tails):
-            initial = passage.is_initial(start) and self._bears(passage.key(start + 1), tails)
+        while passage.is_tight(start + 1) and not self._matches_spelling(passage.key(start), tails):
+            initial = passage.is_initial(start) and self._matches_spelling(passage.key(start + 1), tails)
             if not (initial or passage.is_title(start)):
                 break
             start += 1
@@ -230,7 +230,7 @@ class Finder:
         suffix = suffix or passage.key(end) * (end > names_end)
         surname = [word for word in passage.words[first : last + 1] if word.lower() != suffix]
         name = " ".join((*passage.words[start : names_end + 1], *surname, suffix.title())).strip()
-        if self._bears(given, tails):
+        if self._matches_spelling(given, tails):
             own = self._is_own(given, tails, middle, suffix)
             return Finding(passage, "full" if own else "other", first, end, passage.title_before(first), name)
         if comma and whole and passage.is_initial(start):
@@ -244,7 +244,7 @@ class Finder:
 
 
 def with_particles(passage: Passage, first: int) -> int:
-    """The "Al" of "Al Vane" is a given name."""
+    """The index of a surname's first word, counting particles such as "von" but not "Al" in "Al Vane"."""
     while passage.is_tight(first) and passage.key(first - 1) in lexicon.PARTICLES:
         if passage.words[first - 1].istitle() and lexicon.is_given_name(passage.key(first - 1)):
             break
@@ -269,8 +269,8 @@ def _middle(passage: Passage, start: int, stop: int) -> str:
     return ""
 
 
-def _placed(found: Finding) -> Finding:
-    """The finding, in the light of the words on either side."""
+def _in_context(found: Finding) -> Finding:
+    """The match adjusted for the words around it, which may make it uncertain or a thing's name."""
     passage, first, last = found.passage, found.first, found.last
     thing, start, end = passage.thing(first, last)
     if thing == "yes":
@@ -303,7 +303,7 @@ def _alone(passage: Passage, first: int, last: int, end: int) -> Finding | None:
     hashtag = passage.is_hashtag(first)
     if passage.words[last].islower() and lexicon.is_common(key) and not (hashtag or len(passage.keys) == 1):
         return None
-    found = _placed(Finding(passage, "surname", first, end))
+    found = _in_context(Finding(passage, "surname", first, end))
     if found.shape == "thing":
         return found
     before = passage.key(first - 1) if passage.is_tight(first) else ""
@@ -319,12 +319,16 @@ def _alone(passage: Passage, first: int, last: int, end: int) -> Finding | None:
     opens = (
         not passage.label and lexicon.is_common(key) and passage.joint(first).strip(" ") in ("|", ".", "\n")
     )
-    if joins or (before in _PLACED and not possessive) or (opens and not _acts(passage, end + 1)):
+    if (
+        joins
+        or (before in _PLACE_WORDS and not possessive)
+        or (opens and not _marks_subject(passage, end + 1))
+    ):
         return replace(found, shape="loose")
     return found
 
 
-def _acts(passage: Passage, at: int) -> bool:
+def _marks_subject(passage: Passage, at: int) -> bool:
     """Whether the word makes a subject of the one before: "Green smiles", but not "Green fields lie"."""
     key = passage.key(at)
     verb = lexicon.verb_of(key) not in (None, key) and not lexicon.is_base_verb(passage.key(at + 1))

@@ -1,4 +1,4 @@
-"""A text as its file gave it, word by word, and what the words around a name say of it."""
+"""Split a raw text into words, and test what the words around a name say about it."""
 
 import html
 import re
@@ -23,7 +23,7 @@ _REACH = 6  # Words.
 
 
 class Passage:
-    """A `label` is a keyword or a field. Offsets are into the text as given, markup and all."""
+    """A text split into words. A `label` is a keyword or field. Offsets into the text count its markup."""
 
     def __init__(self, text: str, label: bool) -> None:
         self.text, self.label = text, label
@@ -59,12 +59,12 @@ class Passage:
         return dotted or self.is_tight(at) or bool(_INSIDE_NAME.fullmatch(joint))
 
     def is_initial(self, at: int) -> bool:
-        """The last letter of "Pad 9A" or of "VANE'S" is none."""
+        """Whether the word is an initial. The last letter of "Pad 9A" or of "VANE'S" is not."""
         joint = self.joint(at) if len(self.key(at)) == 1 and self.is_capital(at) else "'"
         return joint not in ("'", "’") and not joint[-1:].isdigit()
 
     def is_capital(self, at: int) -> bool:
-        """A label in lower case, and a script without capitals, may have a name anywhere."""
+        """Whether the word is capitalised, or is in a lower-case label or a script without capitals."""
         return bool(self.key(at)) and (
             not self.words[at][0].islower() or (self.label and self.text.islower())
         )
@@ -118,7 +118,7 @@ class Passage:
     def _thing_after(self, first: int, last: int) -> tuple[Thing, int]:
         end = self._run_end(last)
         if end == last:
-            return "maybe" if self._has_small_head(first, last) else "no", last
+            return "maybe" if self._has_lower_case_head(first, last) else "no", last
         run = self.keys[last + 1 : end + 1]
         head = next((at for at, key in enumerate(run) if is_firm_head(key)), None)
         headline, titled = self._is_headline(first, last), bool(self.title_before(first))
@@ -139,7 +139,7 @@ class Passage:
         return "maybe", last
 
     def _run_end(self, last: int) -> int:
-        """The last of the words with capitals that follow, as in "Operations and Checkout Building"."""
+        """The index of the last capitalised word that follows, as in "Operations and Checkout Building"."""
         end = last
         while end - last < _REACH:
             linked = end > last and self.key(end + 1) == "and" and self.is_tight(end + 1)
@@ -151,8 +151,8 @@ class Passage:
             end = at
         return end
 
-    def _has_small_head(self, first: int, last: int) -> bool:
-        """As in "at Ada Vane primary school"."""
+    def _has_lower_case_head(self, first: int, last: int) -> bool:
+        """Whether a lower-case head noun follows the name, as in "at Ada Vane primary school"."""
         for at in (last + 1, last + 2):
             if not self.is_tight(at) or self.is_small(at) or _is_inflected(self.key(at)):
                 break
@@ -161,7 +161,7 @@ class Passage:
         return False
 
     def _is_headline(self, first: int, last: int) -> bool:
-        """Whether the words nearby have capitals whatever they mean."""
+        """Whether the text is a label, or the words nearby are all in title case or upper case."""
         nearby = range(max(first - _REACH, 0), min(last + _REACH, len(self.words)))
         return self.label or all(
             self.is_capital(at) or self.is_small(at) or self.key(at) in lexicon.PARTICLES for at in nearby
@@ -169,7 +169,7 @@ class Passage:
 
 
 def is_firm_head(key: str) -> bool:
-    """Whether a name that ends so is a thing's. Somebody's wedding or team is still about them."""
+    """Whether a name ending in this noun is a thing's. Somebody's wedding or team is still about them."""
     lasting = lexicon.HEADS.get(key, "Event") != "Event" and key not in lexicon.GROUPS | lexicon.LOOSE_HEADS
     return lasting or key in lexicon.NAMED_AFTER
 

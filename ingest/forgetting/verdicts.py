@@ -1,4 +1,4 @@
-"""Which of a photo's findings are the person. Only the photo itself and the stored decision have a say."""
+"""Decide which name matches in a photo are the forgotten person, from the photo and the stored decision."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -60,12 +60,12 @@ def _values(record: Post | Batch, names: Iterable[str]) -> Iterator[str | None]:
 
 
 def photo_marks(post: Post) -> tuple[str, str]:
-    """A table that is read again from another folder gives new keys, but the same ids and times."""
+    """Hashes of a photo's key and of its id and time, as a table read from another folder gets new keys."""
     return hashed(post.key), hashed(f"{post.id} {post.time}")
 
 
 def marks(post: Post, finding: Finding) -> set[str]:
-    """What stands for this form in this photo, in a person's `taken` and `spared`."""
+    """The hashes that identify this form of a name in this photo, in a person's `taken` and `spared`."""
     return {f"{photo} {hashed(finding.form)}" for photo in photo_marks(post)}
 
 
@@ -84,7 +84,7 @@ class MentionJudge:
         return bool(self._spared and self._spared & marks(post, finding))
 
     def judge(self, passages: Iterable[Passage], post: Post | None = None) -> list[JudgedFinding]:
-        """The passages are read together, as those of one photo."""
+        """Give each match in the passages a verdict, reading them together as one photo's."""
         found = [one for text in passages for one in self._findings(text, post)]
         spared = {one for one in found if post and self.is_spared(post, one)}
         rivals = [one for one in found if one.shape == "other" or one in spared]
@@ -142,7 +142,10 @@ def _things_of(post: Post) -> set[str | None]:
 
 
 def _in_thing(found: Finding) -> Finding:
-    """The venue "Home of Ada Vane" still tells of her, and the venue "Ada Vane" may be a slip."""
+    """Reclassify a match in a label known to be a place, team or other thing.
+
+    The venue "Home of Ada Vane" is still about her, and the venue "Ada Vane" may be a mistake.
+    """
     text = found.passage
     if text.joint(found.last + 1) in ("'", "’") or (text.is_small(found.first - 1) and found.shape == "full"):
         return found
@@ -152,6 +155,6 @@ def _in_thing(found: Finding) -> Finding:
 
 
 def _is_relative(found: Finding) -> bool:
-    """As in "Mrs. Reed", and in "Ada Vane and Mr. Vane"."""
+    """Whether the title suggests a relative, as in "Mrs. Reed" and "Ada Vane and Mr. Vane"."""
     coupled = found.passage.key(found.first - 2) in ("and", "with")
     return found.title in _SPOUSES or (found.title in COURTESIES and coupled)

@@ -1,1 +1,1 @@
-"""One reader for each kind of file that people bring."""
+"""Readers for each input format."""

@@ -25,10 +25,10 @@ MAX_TAGS = 1_000
 
 JSONL = (".jsonl", ".ndjson")
 _KNOWN = (*JSONL, *table_posts.SUFFIXES, ".json", ".xmp", ".zip")
-_USUAL = ReadOptions()
+_DEFAULT_OPTIONS = ReadOptions()
 
 
-def check_paths(paths: Sequence[Path], reading: ReadOptions = _USUAL) -> None:
+def check_paths(paths: Sequence[Path], reading: ReadOptions = _DEFAULT_OPTIONS) -> None:
     """Refuse a mistyped path before anything is started or stored."""
     for path in paths:
         if not path.exists():
@@ -43,7 +43,7 @@ def check_paths(paths: Sequence[Path], reading: ReadOptions = _USUAL) -> None:
 
 
 def default_collection(path: Path) -> str:
-    """A file of posts is its own collection; a photo belongs to its folder's."""
+    """The collection for a path: a folder itself, a photo's folder, or a data file without its suffix."""
     full = path.resolve()
     if path.is_dir():
         return full.as_posix()
@@ -66,7 +66,7 @@ def estimate_posts(paths: Sequence[Path]) -> int:
 
 
 def unpacked(paths: Sequence[Path], store: Path) -> tuple[list[Path], list[Problem]]:
-    """The paths with a folder in `store` for each zip, and what could not be unpacked."""
+    """Unpack each zip into `store`. Return the paths with folders in place of zips, and any problems."""
     homes = {
         path: zips.home_of(path, store) for path in paths if path.suffix.lower() == ".zip" and path.is_file()
     }
@@ -81,7 +81,7 @@ def unpacked(paths: Sequence[Path], store: Path) -> tuple[list[Path], list[Probl
 
 
 def read_paths(
-    paths: Sequence[Path], collection: str | None, exiftool: Exiftool, reading: ReadOptions = _USUAL
+    paths: Sequence[Path], collection: str | None, exiftool: Exiftool, reading: ReadOptions = _DEFAULT_OPTIONS
 ) -> Iterator[Found]:
     named = cache(partial(_collection, collection))
     folders = PhotoFolders(named, reading)
@@ -107,9 +107,9 @@ def _collection(given: str | None, path: Path) -> str:
 
 
 def checked(entries: Iterable[Found], copies: bool = False) -> Iterator[Found]:
-    """Each post once, within the limits. Of two with one key the first counts, unless both are partial.
+    """Report duplicate and oversized posts, and yield the rest. Partial posts may share a key.
 
-    With `copies`, a photo that comes again in another place is passed on as partial, for the place's sake.
+    With `copies`, a photo found again elsewhere is also yielded as partial, so that its location is stored.
     """
     seen: dict[str, tuple[str, str | None]] = {}
     unread: Counter[str] = Counter()

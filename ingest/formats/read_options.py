@@ -22,7 +22,7 @@ MAX_WHOLE = 256_000_000  # Bytes of a file that is held in memory whole.
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`columns` maps a field to a heading. `say` is told what has been assumed."""
+    """The user's options for reading. `columns` maps a field to a heading. `say` reports assumptions."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
     date_order: DateOrder | None = None
@@ -33,7 +33,7 @@ class ReadOptions:
     all_statuses: bool = False  # Mastodon's private ones too, and those with no picture.
 
     def ordered_by(self, dates: Iterable[str], file: Path) -> "ReadOptions":
-        """With the order of day and month that a file's own dates show."""
+        """These options with the day and month order inferred from a file's dates, unless one is set."""
         if self.date_order or not (order := common_order(dates)):
             return self
         first = "day" if order == "dmy" else "month"
@@ -43,10 +43,7 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class EditedRow:
-    """A caption in a spreadsheet.
-
-    `check` is that of the text as it was written out. A user's own table has none.
-    """
+    """A caption in a spreadsheet. `check` is its checksum when exported, and empty in a user's own table."""
 
     key: str
     text: str
@@ -68,7 +65,7 @@ Found = Entry | Problem
 
 
 def while_useful(found: Iterable[T]) -> Iterator[T | Problem]:
-    """Give up on a file of which nothing can be read."""
+    """Yield a file's results, giving up after `MAX_FAULTS` problems in a row."""
     faults = 0
     for one in found:
         yield one
@@ -84,7 +81,7 @@ def decoded(data: bytes, encoding: str | None = None) -> UnicodeDammit:
 
 
 def whole_text(file: Path, reading: ReadOptions) -> str:
-    """Raises ValueError with the cause."""
+    """Read and decode a whole file. Raises ValueError if it is too large or is not text."""
     if file.stat().st_size > MAX_WHOLE:
         raise ValueError(f"the file is larger than {MAX_WHOLE // 1_000_000} MB; split it, or use JSON Lines")
     found = decoded(file.read_bytes(), reading.encoding)

@@ -153,6 +153,6 @@ def _sentence(written: object) -> object:
 
 
 def _find(folder: Path, subfolder: str | None, name: str) -> str:
-    """Karpathy's files name a subfolder, such as val2014, which the user may have given as the folder."""
+    """An image's path, in Karpathy's subfolder (such as val2014) if it is there, else in `folder` itself."""
     nested = image_path(folder, f"{subfolder}/{name}") if subfolder else None
     return nested if nested and os.path.exists(nested) else image_path(folder, name)  # noqa: PTH110

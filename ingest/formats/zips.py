@@ -20,7 +20,7 @@ _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Runti
 
 
 def check_expansion(archive: zipfile.ZipFile, size: int) -> None:
-    """A member is never read past the size that it declares, so the declared sizes are enough."""
+    """Raise ValueError for a zip bomb. Declared sizes suffice, as no member is read past its own."""
     if len(archive.infolist()) > MAX_MEMBERS:
         raise ValueError(f"the zip has more than {MAX_MEMBERS:,} members")
     if sum(member.file_size for member in archive.infolist()) > max(ALWAYS, MAX_EXPANSION * size):
@@ -34,13 +34,13 @@ def why_unknown(suffix: str) -> str:
 
 
 def home_of(file: Path, store: Path) -> Path:
-    """The parts of one Takeout share a folder, since a photo and its record may lie in different parts."""
+    """The folder to unpack a zip into. A Takeout's parts share one, as a photo's record may be in another."""
     name = re.sub(r"^(takeout-.*)-\d{3}$", r"\1", file.stem, flags=re.IGNORECASE)
     return store / digest(str(file.resolve().parent))[:8] / name.strip(".")
 
 
 def unpack(file: Path, home: Path, wanted: Sequence[str] | None = None) -> Iterator[Problem]:
-    """Where the `wanted` endings are given, a member with another is reported."""
+    """Unpack a zip into `home`, yielding problems. With `wanted`, other suffixes are reported."""
     try:
         with zipfile.ZipFile(file) as archive:
             check_expansion(archive, file.stat().st_size)
@@ -62,7 +62,7 @@ def unpack(file: Path, home: Path, wanted: Sequence[str] | None = None) -> Itera
 
 
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path, file: Path) -> None:
-    """A file that is newer than the zip was unpacked from it before, and may have gained a caption since."""
+    """Extract a member, unless the target is newer than the zip and so may have gained a caption."""
     if target.is_file() and target.stat().st_mtime_ns > file.stat().st_ctime_ns:
         return
     target.parent.mkdir(parents=True, exist_ok=True)

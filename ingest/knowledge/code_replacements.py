@@ -21,13 +21,13 @@ class Layout:
 
 
 def infer_layout(rows: Sequence[Sequence[str]]) -> Layout:
-    """Raises ValueError with the cause where the columns could be read in two ways."""
+    """Infer which column holds each field. Raises ValueError if that is ambiguous or none has names."""
     codes, *others = zip_longest(*rows, fillvalue="")
     left = {at: column for at, column in enumerate(others, 1) if any(column)}
     columns = {"code": 0}
 
     numbers = [at for at in left if share(left[at], shirt_number) > 0.5]
-    shirts = numbers if len(numbers) == 1 else [at for at in numbers if _echoes(codes, left[at])][:1]
+    shirts = numbers if len(numbers) == 1 else [at for at in numbers if _codes_end_in(codes, left[at])][:1]
     if numbers and not shirts:
         raise _ambiguous("shirt number", numbers)
     if shirts:
@@ -37,7 +37,7 @@ def infer_layout(rows: Sequence[Sequence[str]]) -> Layout:
     names = _name_columns(left)
     columns |= names
     written = [" ".join(cells) for cells in zip(*(left[at] for at in names.values()), strict=True)]
-    left = {at: column for at, column in left.items() if not _repeats(column, written)}
+    left = {at: column for at, column in left.items() if not _repeats_name(column, written)}
 
     if roles := [at for at in left if share(left[at], is_role) >= 0.5]:
         columns["role"] = roles[0]
@@ -54,7 +54,7 @@ def infer_layout(rows: Sequence[Sequence[str]]) -> Layout:
 
 
 def names_a_person(member: Member) -> bool:
-    """Photographers keep codes for actions, teams and grounds in the same file as those for players."""
+    """Whether an entry is a person, since the same file also has codes for actions, teams and grounds."""
     first, *rest = member.name.split()
     if member.role or member.team or any(map(str.isdigit, member.codes)):
         return True
@@ -103,7 +103,7 @@ def _name_columns(columns: Mapping[int, Column]) -> dict[str, int]:
 
 
 def _is_team(column: Column) -> bool:
-    """Capitalised, and longer than a position's abbreviation."""
+    """Whether a column looks like teams: mostly capitalised, and longer than a position's abbreviation."""
     named = share(column, lambda cell: not cell.islower() and any(map(str.isalpha, cell))) > 0.5
     return named and share(column, lambda cell: len(cell) > 3) > 0.5
 
@@ -112,13 +112,13 @@ def _variety(column: Column) -> float:
     return len(set(column) - {""}) / len(column)
 
 
-def _echoes(codes: Column, numbers: Column) -> bool:
+def _codes_end_in(codes: Column, numbers: Column) -> bool:
     """Whether the codes end in these numbers, as "owl7" does in 7."""
     ends = [code.endswith(shirt_number(number) or " ") for code, number in zip(codes, numbers, strict=True)]
     return sum(ends) * 2 > len(ends)
 
 
-def _repeats(column: Column, names: Column) -> bool:
+def _repeats_name(column: Column, names: Column) -> bool:
     """Whether a column is the name again: the surname alone, or a phrase with the name in it."""
     pairs = [(set(words(cell)), set(words(name))) for cell, name in zip(column, names, strict=True) if cell]
     return sum(cell <= name or name <= cell for cell, name in pairs) * 2 > len(pairs)

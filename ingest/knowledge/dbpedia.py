@@ -57,7 +57,7 @@ def is_dbpedia(iri: str) -> bool:
 
 
 def from_triple(subject: str, predicate: str, value: str, literal: bool) -> RdfStatement | None:
-    """What an RDF triple says of names, types and relations. Abstracts and page links say nothing."""
+    """The name, type or relation that an RDF triple states. None for others, such as abstracts and links."""
     if predicate == _SUBCLASS:
         child, parent = ontology_name(subject), "Thing" if value == _THING else ontology_name(value)
         return RdfStatement("subclass", child, parent) if child and parent else None

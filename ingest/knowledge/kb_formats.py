@@ -112,7 +112,7 @@ def _by_line(
 
 
 def _rdf(stream: IO[bytes], form: Format, complain: Complaint) -> Iterator[RdfStatement]:
-    """A dump has a triple a line, so a bad line costs only itself. A document ends at its first error."""
+    """Parse RDF statements. A line-based dump skips bad lines; Turtle and XML stop at the first error."""
     foreign = True
 
     def read(source: str | IO[bytes], syntax: RdfFormat) -> Iterator[RdfStatement]:

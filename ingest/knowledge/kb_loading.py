@@ -24,7 +24,7 @@ BATCH = 5_000
 MAX_REPORTS = 20  # For each file.
 _STAGE = "Loading the knowledge base (kB)"
 _RANKS = {"name": 1, "anchor": 2}  # A resource's own name has rank 0.
-_PAPERWORK = re.compile(r"(?:readme|licen[cs]e|copying|notice)\b|.*\.md$|thumbs\.db$|desktop\.ini$|~\$", re.I)
+_NOT_DATA = re.compile(r"(?:readme|licen[cs]e|copying|notice)\b|.*\.md$|thumbs\.db$|desktop\.ini$|~\$", re.I)
 
 
 def kb_files(paths: Sequence[Path]) -> list[Path]:
@@ -41,7 +41,7 @@ def kb_files(paths: Sequence[Path]) -> list[Path]:
                     file
                     for file in path.rglob("*")
                     if file.is_file()
-                    and not _PAPERWORK.match(file.name)
+                    and not _NOT_DATA.match(file.name)
                     and not any(part.startswith(".") for part in file.relative_to(path).parts)
                 )
             )
@@ -52,7 +52,7 @@ def kb_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def is_roster(file: Path) -> bool:
-    """Any plain file in no knowledge-base format goes to the roster reader, which says what it lacks."""
+    """Whether a file is for the roster reader: any uncompressed file in no knowledge-base format."""
     with plain_os_errors():
         return kb_formats.format_of(file) is None and not kb_formats.is_packed(file)
 
@@ -82,7 +82,7 @@ def load_kb(database: Database, files: Sequence[Path], progress: Progress, repor
                 else:
                     found = _until_damaged(kb_formats.statements(stream, form, resolve, complain), complain)
                     while batch := list(islice(found, BATCH)):
-                        write_knowledge(database, _gathered(batch))
+                        write_knowledge(database, _knowledge_batch(batch))
                         progress(_STAGE, (done + raw.tell()) // 1000, total // 1000)
             done += file.stat().st_size
             progress(_STAGE, done // 1000, total // 1000)
@@ -111,7 +111,7 @@ def _complaints(file: Path, report: Report) -> Iterator[Complaint]:
         report(Problem(str(file), None, f"{lines - MAX_REPORTS:,} more bad lines were left out"))
 
 
-def _gathered(batch: Sequence[RdfStatement]) -> KnowledgeBatch:
+def _knowledge_batch(batch: Sequence[RdfStatement]) -> KnowledgeBatch:
     resources: set[str] = set()
     redirects: set[str] = set()
     labels: dict[tuple[str, str], int] = {}

@@ -30,7 +30,7 @@ from cutline.ingest.knowledge.roster_tables import (
 from cutline.models.text import lexicon
 
 MAX_BYTES = 5_000_000
-_USUAL = ReadOptions()
+_DEFAULT_OPTIONS = ReadOptions()
 _SEPARATORS = "\t,;|"
 _BLANKS = frozenset({"-", "--", "–", "—", "?", "n/a", "#n/a", "null", "nan", "none", "tba", "tbc", "tbd"})
 # In a list from a web page, a name follows its number on the same line or on the next.
@@ -48,12 +48,12 @@ class RosterFile:
     codes: tuple[Code, ...] = ()
 
 
-def read_roster(file: Path, reading: ReadOptions = _USUAL) -> RosterFile:
-    """Its members are in the file's order. Its problems are the rows that were left out."""
+def read_roster(file: Path, reading: ReadOptions = _DEFAULT_OPTIONS) -> RosterFile:
+    """Read a roster's members in file order, with its other codes and a problem for each skipped row."""
     text, members, codes, problems = _text(file, reading), list[Member](), list[Code](), list[Problem]()
     try:
         table = _table(text, reading.columns)
-        for line, read in _table_rows(table) if table else _headless_rows(text):
+        for line, read in _table_rows(table) if table else _headerless_rows(text):
             try:
                 for one in read():
                     members.append(one) if isinstance(one, Member) else codes.append(one)
@@ -74,7 +74,7 @@ def read_roster(file: Path, reading: ReadOptions = _USUAL) -> RosterFile:
 
 
 def roster_columns(file: Path, reading: ReadOptions) -> list[tuple[str, str | None, Sequence[str]]]:
-    """Each heading with its field and its cells, for somebody to correct. They may have no fields yet."""
+    """Each heading with its field, if it has one, and its cells, for the user to correct the mapping."""
     rows, at = _header(_text(file, reading), reading.columns)
     if at is None:
         return []
@@ -111,7 +111,7 @@ def _lines(file: Path, reading: ReadOptions) -> str:
 
 
 def _sheet(file: Path) -> str:
-    """The only sheet that has a list of people, with each row on the line of its number."""
+    """The workbook's one sheet of people as tab-separated text, with line numbers equal to row numbers."""
     sheets = [rows for _, rows in workbook_sheets(file) if rows]
     listing = [rows for rows in sheets if any(count_headings(row.cells) for row in rows[:HEADER_WITHIN])]
     if len(listing) > 1:
@@ -125,7 +125,7 @@ def _sheet(file: Path) -> str:
 
 
 def _rows(text: str, separator: str, check: bool = True) -> Rows:
-    """A stray quotation mark would swallow the rows after it; `check` refuses a cell that holds one."""
+    """Parse the non-empty rows. With `check`, raise ValueError if a stray quote has swallowed later rows."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     rows, line = [], 1
     for row in reader:
@@ -139,7 +139,7 @@ def _rows(text: str, separator: str, check: bool = True) -> Rows:
 
 
 def _header(text: str, mapped: Mapping[str, str]) -> tuple[Rows, int | None]:
-    """The rows, and the place of the one that names the most fields, under whichever separator."""
+    """The rows and the index of the header, using the separator that gives the strongest header."""
     top = "\n".join([line for line in text.split("\n") if line.strip(f" {_SEPARATORS}")][: 2 * HEADER_WITHIN])
     strength, separator, at = max(
         (
@@ -181,8 +181,8 @@ def _table_members(cells: Sequence[str], own: dict[str, str], block: Block, widt
     return [replace(one, team=one.team or block.team) for one in found]
 
 
-def _headless_rows(text: str) -> Iterator[tuple[int, _Read]]:
-    """Of code replacements, or else of a list of numbers and names."""
+def _headerless_rows(text: str) -> Iterator[tuple[int, _Read]]:
+    """The rows of a file with no header: code replacements, or else a list of numbers and names."""
     uncommented = [row for row in _rows(text, "\t") if not row[1][0].startswith("//")]
     rows = list(dropwhile(lambda row: not any(row[1][1:]), uncommented))  # A title has no replacement.
     coded = [cells for _, cells in rows if any(cells[1:]) and " " not in cells[0]]
@@ -220,7 +220,7 @@ def _replacement(cells: Sequence[str], layout: Layout) -> list[Member | Code]:
 
 
 def _listed(number: str, rest: str) -> list[Member]:
-    """The name runs up to a mark, a figure or a role. A role directly after it is kept."""
+    """The member for a list entry. The name ends at punctuation, a digit or a role, which is kept."""
     name, *after = re.split(r"\s*(?:[\t,;|(–—/]| - |  +|(?=\b\d))\s*", rest.strip())
     tokens = name.split()
     ends = (

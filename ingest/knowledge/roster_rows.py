@@ -1,4 +1,4 @@
-"""From the cells of a roster's row to a member."""
+"""Build a roster member from the cells of a row."""
 
 import re
 import unicodedata
@@ -22,7 +22,7 @@ _MAX_WORDS = 8
 
 
 def shirt_number(cell: str) -> str | None:
-    """The number without its dress: "#07" and "7.0" are 7. "00" is a shirt of its own."""
+    """A cell's shirt number, normalised: "#07" and "7.0" are 7, but "00" stays. None if it is no number."""
     if re.fullmatch(r"[1-9]\d{0,2}(?:[\s'’]|\.(?!000))\d{3}", cell):  # A bib, with a mark for its thousands.
         return re.sub(r"\D", "", cell)
     if not (found := _NUMBER.fullmatch(cell)):
@@ -76,7 +76,7 @@ def phrase_parts(phrase: str) -> dict[str, str]:
 
 
 def _name_start(tokens: Sequence[str]) -> int:
-    """After the last role or possessive, or after a team's plural. A name has two words at least."""
+    """The index where the name begins: after the last role, possessive or team, leaving two words or more."""
     for at in range(len(tokens) - 2, 0, -1):
         word = tokens[at - 1]
         is_team = is_plural(word) and lexicon.is_given_name(tokens[at]) and not lexicon.is_given_name(word)
@@ -87,7 +87,7 @@ def _name_start(tokens: Sequence[str]) -> int:
 
 
 def _is_role_word(tokens: Sequence[str]) -> bool:
-    """Of the last. A short form such as "QB" could be initials, unless a team stands before it."""
+    """Whether the last token is part of a role. "QB" could be initials, unless a team comes before it."""
     word, follows_team = tokens[-1], not all(map(str.isupper, tokens))
     is_ordinary = word.islower() and word[0].isalpha() and word not in lexicon.PARTICLES
     is_short = follows_team and re.fullmatch(r"[A-Z]{1,2}|\d[A-Z]", word) and word not in ("FC", "SC", "AC")
@@ -110,14 +110,14 @@ def _belongs_in_name(character: str) -> bool:
 
 
 def _joined(first: str, last: str) -> str:
-    """A column called Name may hold the given name, or repeat the surname beside it."""
+    """Join the given name and surname, unless one already contains the other, as a Name column may."""
     if set(words(last)) < set(words(first)):
         return first
     return last if set(words(first)) < set(words(last)) else f"{first} {last}"
 
 
 def _person_name(written: str) -> str:
-    """Given name first and suffix last, in a caption's letter case."""
+    """The name with the given name first and any suffix last, in a caption's letter case."""
     parts = [part.strip() for part in written.split(",")]
     suffixes = [part for part in parts[1:] if squash(part) in lexicon.SUFFIXES]
     tokens = " ".join([*reversed([part for part in parts if part not in suffixes]), *suffixes]).split()

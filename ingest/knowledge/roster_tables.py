@@ -1,4 +1,4 @@
-"""Which column is which in a roster's table: by the user's word, by its heading, or by what it holds."""
+"""Map a roster table's columns to fields, by the user's mapping, their headings or their contents."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -55,7 +55,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Table:
-    """A team sheet has its lists side by side."""
+    """A roster's header and rows, with a block for each list, as a team sheet has several side by side."""
 
     header: Sequence[str]
     rows: Rows
@@ -69,7 +69,7 @@ def count_headings(cells: Iterable[str]) -> int:
 
 
 def header_strength(rows: Rows, at: int, separator: str, mapped: Mapping[str, str]) -> int:
-    """0 for a row that is no header. A code whose text is "player" or "first" does not make one."""
+    """How much a row looks like a header, or 0. A code whose text is "player" or "first" is no header."""
     cells = rows[at][1]
     if given := sum(squash(one) in map(squash, cells) for one in mapped.values() if one):
         return len(FIELDS) + given
@@ -93,7 +93,7 @@ def header_strength(rows: Rows, at: int, separator: str, mapped: Mapping[str, st
 
 
 def table_from(rows: Rows, at: int, mapped: Mapping[str, str]) -> Table:
-    """Raises ValueError with the cause where the columns could be read in two ways."""
+    """The table whose header is row `at`. Raises ValueError if its columns are missing or ambiguous."""
     line, header = rows[at]
     # A long table repeats its header on each page.
     body = [row for row in rows[at + 1 :] if row[1] != header and count_headings(row[1]) < 2]
@@ -174,7 +174,7 @@ def _block(
 def _number_column(
     header: Sequence[str], cells: Sequence[Column], unknown: Sequence[int], start: int
 ) -> dict[str, int]:
-    """One whose heading ends as a number's does, or else the first, unless that counts the rows."""
+    """The numeric column whose heading ends like "No", or else the first column, unless it counts rows."""
     numeric = [at for at in unknown if _is_numbers(cells[at])]
     ends = {at: (words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header[at])) or [""])[-1] for at in numeric}
     found = [at for at in numeric if _KNOWN.get(ends[at], ("",))[0] == "number"]

@@ -1,4 +1,4 @@
-"""DBpedia Spotlight, at an address that the user gives."""
+"""A client for DBpedia Spotlight, at a URL that the user gives."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""From a resource's DBpedia classes to its coarse kind and its fine type."""
+"""Map a resource's DBpedia classes to its coarse kind and its fine type."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ _ROOTS: dict[str, Kind] = {
     "Organisation": "Organization",
     "Organization": "Organization",
 }
-_SAY_NOTHING = frozenset({"Thing", "Agent", "Unknown"})
+_UNINFORMATIVE = frozenset({"Thing", "Agent", "Unknown"})
 # The ontology's upper classes, for a library that has not loaded it.
 _UPPER = {
     **dict.fromkeys(("Artist", "Athlete", "Cleric", "Politician", "SportsManager", "Writer"), "Person"),
@@ -43,7 +43,7 @@ class Taxonomy:
 
         A tie, such as a band that is also a musician, gives neither.
         """
-        kinds = {name: self._kind(name) for name in sorted(set(classes) - _SAY_NOTHING)}
+        kinds = {name: self._kind(name) for name in sorted(set(classes) - _UNINFORMATIVE)}
         votes = Counter(filter(None, kinds.values())).most_common(2)
         if not votes or (len(votes) == 2 and votes[0][1] == votes[1][1]):
             return None, None
@@ -64,6 +64,6 @@ class Taxonomy:
         return "Person" if head and lexicon.role_noun(head[0]) else None
 
     def _specificity(self, name: str) -> tuple[bool, int]:
-        """With an ontology, a class outside it is noise. With none, it lies below the upper classes."""
+        """A sort key. A class outside the ontology ranks lowest, or highest if none is loaded."""
         known = name in self._known
         return known == self._has_ontology, len(self._lineage(name) if known else name)

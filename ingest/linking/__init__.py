@@ -1,1 +1,1 @@
-"""From names to entities."""
+"""Entity linking: resolve names to entities, and find their relations."""

@@ -16,8 +16,8 @@ T = TypeVar("T", bound=Hashable)
 # A knowledge base outvotes guesses from spelling, but not a role in the text or a field of the post.
 _KB_WEIGHT = 2.5
 _RULED = 1e12
-_ON_THE_MAP = ("City", "Region", "Country", "HeavenlyBody")
-_SHOWN = 0.25  # Of a spelling's uses, the share that must show it to be a name.
+_MAP_TYPES = ("City", "Region", "Country", "HeavenlyBody")
+_MIN_NAME_SHARE = 0.25  # Of a spelling's uses, the share that must show it to be a name.
 _USUAL = 5  # An acronym is the name if it is written so many times as often as its long form.
 
 
@@ -51,9 +51,9 @@ def weigh(
     taxonomy: Taxonomy,
     rulings: Mapping[str, Ruling],
 ) -> AliasMeaning | None:
-    """A spelling with no ruling of its own follows that of the spelling which it would join.
+    """Combine a spelling's votes, resources and ruling into its meaning, or None if it is no name.
 
-    None for a spelling that is no name.
+    A spelling with no ruling of its own follows that of the spelling which it would join.
     """
     ruling = rulings.get(key)
     if any(abs(vote.weight) == DECIDED_WEIGHT for vote in votes):  # Guesses from the keyword no longer count.
@@ -67,7 +67,7 @@ def weigh(
 
 
 def _is_name(votes: Sequence[Vote]) -> bool:
-    """Capitals alone do not make one. More posts must show that it is than have its words in lower case."""
+    """Whether more uses show a spelling to be a name than have it in lower case. Capitals are no proof."""
     if any(vote.weight >= STATED_WEIGHT for vote in votes):
         return True
     shown = sum(
@@ -77,7 +77,7 @@ def _is_name(votes: Sequence[Vote]) -> bool:
     )
     idle = sum(vote.count for vote in votes if vote.weight == IDLE_WEIGHT)
     against = sum(vote.count * (_USUAL if is_acronym(vote.text) else 1) for vote in votes if vote.weight < 0)
-    return shown > against and shown >= _SHOWN * idle
+    return shown > against and shown >= _MIN_NAME_SHARE * idle
 
 
 def _voted(
@@ -115,7 +115,7 @@ def _voted(
     if meaning and meanings[meaning] >= 0.8 * sum(meanings.values()):
         reading = replace(reading, stem=meaning)
     reading = _with_resource(reading, resources, taxonomy)
-    proper = _called(name)
+    proper = _used_name_words(name)
     if "Person" not in (winner(kinds), *senses) or len(proper) < 2:
         return reading
     return replace(
@@ -127,7 +127,7 @@ def _voted(
 
 
 def _shows_sense(vote: Vote) -> bool:
-    mapped = vote.fine in _ON_THE_MAP and vote.weight >= 1.5
+    mapped = vote.fine in _MAP_TYPES and vote.weight >= 1.5
     return vote.weight >= FIRM_WEIGHT or mapped
 
 
@@ -149,7 +149,7 @@ def _overrule(
     kinds[kind], senses[kind], fines[f"{kind}:{ruling.fine or ''}"] = strength, selecting, _RULED
 
 
-def _called(name: str) -> Sequence[str]:
+def _used_name_words(name: str) -> Sequence[str]:
     """The words of a person's name, from the given name that they go by: "C. Michael Vane" is a Michael."""
     proper = without_suffix(name.split())
     return (
@@ -161,7 +161,7 @@ def _called(name: str) -> Sequence[str]:
 
 def _person_stem(name: str) -> str:
     parts = name.split()
-    return squash("".join((_called(name)[0], *parts[len(without_suffix(parts)) - 1 :])))
+    return squash("".join((_used_name_words(name)[0], *parts[len(without_suffix(parts)) - 1 :])))
 
 
 def _add(counts: dict[T, float], item: T | None, amount: float) -> None:
@@ -191,7 +191,7 @@ def _with_resource(
     _add(reading.fines, known and fine and f"{known}:{fine}", _KB_WEIGHT**2 * (2 if known == "Person" else 1))
     stem = reading.stem
     if rank:  # Another name for the resource: it joins the resource's own.
-        stem = _person_stem(name) if known == "Person" and len(_called(name)) > 1 else squash(name)
+        stem = _person_stem(name) if known == "Person" and len(_used_name_words(name)) > 1 else squash(name)
     return replace(reading, stem=stem, resource=identifier)
 
 
@@ -211,7 +211,7 @@ def total_kinds(readings: Mapping[str, AliasMeaning]) -> dict[Kind, float]:
 
 def describe(identifier: str, readings: Mapping[str, AliasMeaning], kind: Kind) -> Entity:
     """The entity of this kind that the spellings mean."""
-    ordered = sorted(readings.values(), key=lambda one: (not one.leads, -_standing(one), one.name))
+    ordered = sorted(readings.values(), key=lambda one: (not one.leads, -_name_score(one), one.name))
     kinds = total_kinds(readings)
     rivals = {one for reading in ordered for one in reading.senses} - {kind}
     fines = _total(reading.fines for reading in ordered)
@@ -224,7 +224,7 @@ def describe(identifier: str, readings: Mapping[str, AliasMeaning], kind: Kind) 
     return Entity(identifier, ordered[0].name, kind, fine, frame, tuple(one.name for one in ordered))
 
 
-def _standing(reading: AliasMeaning) -> float:
+def _name_score(reading: AliasMeaning) -> float:
     return (reading.written + 0.5) / (_USUAL if is_acronym(reading.name) else 1)
 
 

@@ -50,23 +50,20 @@ _READING = TypeAdapter(AliasMeaning)
 
 
 def link(database: Database, writing: AbstractContextManager[object], progress: Progress) -> None:
-    """The caller holds the link lock.
-
-    The write lock, `writing`, is taken only to delete or tie a few nodes.
-    """
+    """Run a linking pass. The caller holds the link lock, and `writing` is held only for short writes."""
     if not linker_has_work(database):
         return
     rulings = read_rulings(database)
     bare = {alias for alias, ruling in rulings.items() if ruling.bare}
     _weigh_aliases(database, rulings, bare)
     _group_aliases(database, rulings, writing)
-    _in_turns(partial(name_hashtags, database), writing)
+    _repeat_with_lock(partial(name_hashtags, database), writing)
     _link_posts(database, rulings, bare, progress)
     revise(database)
-    _in_turns(partial(sweep_entities, database), writing)
+    _repeat_with_lock(partial(sweep_entities, database), writing)
 
 
-def _in_turns(step: Callable[[], bool], writing: AbstractContextManager[object]) -> None:
+def _repeat_with_lock(step: Callable[[], bool], writing: AbstractContextManager[object]) -> None:
     while True:
         with writing:
             if not step():

@@ -16,7 +16,7 @@ _LEAST_CAPTIONS, _AGREEMENT = 3, 0.85
 
 @dataclass(frozen=True)
 class PostLinker:
-    """`bare` holds the surnames that an editor has ruled on, and `keyworded` the bearers of the others."""
+    """Links mentions to entities. `bare` has the surnames with a ruling, `keyworded` the others' bearers."""
 
     bare: Collection[str]
     keyworded: Mapping[str, Mapping[str, int]]
@@ -44,10 +44,10 @@ class PostLinker:
         written = dict.fromkeys(one for one, mention in linked if mention.field in TEXT_FIELDS)
         people_first = sorted(written, key=lambda identifier: identifier not in people)
         relations = relations_in(post.source, linked, kinds)
-        return PostLinks(post.key, post.digest, links, people_first, _cast(linked, people), relations)
+        return PostLinks(post.key, post.digest, links, people_first, _people_key(linked, people), relations)
 
     def _as_decided(self, mention: Mention) -> Mention | None:
-        """None for a name that was read out of a keyword which means something else."""
+        """The mention with its keyword's decision applied, or None if the keyword means something else."""
         decision = self.decisions.get(mention.tag or mention.alias) if mention.field == "tag" else None
         if decision is None:
             return mention
@@ -83,7 +83,7 @@ class PostLinker:
         return f"{mention.alias}?"
 
 
-def _cast(linked: Sequence[tuple[str, Mention]], people: Collection[str]) -> str | None:
+def _people_key(linked: Sequence[tuple[str, Mention]], people: Collection[str]) -> str | None:
     """A key for the set of people that a post is tagged with, where they are several."""
     tagged = {one for one, mention in linked if mention.field == "tag" and one in people}
     return digest(squash(" ".join(sorted(tagged)))) if len(tagged) > 1 else None

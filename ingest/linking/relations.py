@@ -25,7 +25,7 @@ _LONGEST_LIST = 400  # Characters.
 def relations_in(
     source: AnnotatedPost, linked: Sequence[Linked], kinds: Mapping[str, Kind]
 ) -> list[Statement]:
-    """`linked` holds each mention that is a name, with its entity. People known by a surname have none."""
+    """The relations that a post states among its `linked` mentions, except people known only by surname."""
     known = [(entity, mention) for entity, mention in linked if entity in kinds]
     found = list(_of_affiliations(known, kinds))
     for field, text in zip(TEXT_FIELDS, (source.text, source.title), strict=True):
@@ -55,7 +55,7 @@ def _of_affiliations(linked: Sequence[Linked], kinds: Mapping[str, Kind]) -> Ite
 
 
 def _of_groups(text: str, linked: Sequence[Linked], kinds: Mapping[str, Kind]) -> Iterator[Statement]:
-    """As in "the Alma 2 crew: Ann Lee and Ben Roe", and in "Ann Lee, Alma 2 pilot"."""
+    """Memberships stated as in "the Alma 2 crew: Ann Lee and Ben Roe" or "Ann Lee, Alma 2 pilot"."""
     for at, (group, mention) in enumerate(linked):
         if kinds[group] not in _JOINS:
             continue
@@ -87,13 +87,13 @@ def _of_places(text: str, linked: Sequence[Linked], kinds: Mapping[str, Kind]) -
         built = first.fine == second.fine == "Facility" and joint["word"]
         # A comma may just list places: "Florida, Cuba and Haiti".
         listed = first.fine == "Region" or (
-            _is_far_from(first, second) and _LIST_GOES_ON.match(text, second.end)
+            _is_outside(first, second) and _LIST_GOES_ON.match(text, second.end)
         )
         if built or (scales[0] < scales[1] and (joint["word"] or (joint[0].endswith(", ") and not listed))):
             yield Statement(inner, "lies in", outer)
 
 
-def _is_far_from(town: Mention, region: Mention) -> bool:
-    """By the gazetteer, which lacks most small towns."""
+def _is_outside(town: Mention, region: Mention) -> bool:
+    """Whether the gazetteer has the town only in other regions. It lacks most small towns."""
     regions = regions_of(town.text) if town.fine == "City" else set()
     return bool(regions) and squash(region.text) not in regions

@@ -1,6 +1,6 @@
-"""One spelling can be several entities: a ship and a town, or two people. Which of them does a post mean?
+"""Disambiguate a spelling that names several entities, such as a ship and a town, or two people.
 
-A post that shows the type settles it. Any other goes by the company that each entity keeps, and by its dates.
+A post that shows the type settles it. Otherwise co-occurring names and keywords, and dates, decide.
 """
 
 from collections import Counter
@@ -70,7 +70,7 @@ def senses_of(
 
 
 def _may_mean(key: str, reading: AliasMeaning, kind: Kind, main: Kind, shown: Collection[Kind]) -> bool:
-    """ "Ferry Alma" is never the town. "Alma" may be anything that a longer spelling shows."""
+    """Whether a spelling can mean this kind. "Ferry Alma" is never the town, but "Alma" may be either."""
     if key == reading.stem or kind in reading.senses:
         return True
     own = winner(reading.kinds)
@@ -84,7 +84,7 @@ def _with_namesakes(
     witnesses: Sequence[SenseExample],
     placed: Mapping[str, int],
 ) -> Senses:
-    """The first keeps the person's id. A keyword alone does not say which is meant."""
+    """Split a person into namesakes, plus one for undecided photos. The first keeps the person's id."""
     ids = {number: f"{person.id}{NAMESAKE_MARK}{number}" for number in (*numbers, UNDECIDED)}
     ids[numbers[0]] = person.id
     entities = [one for one in senses.entities if one is not person]
@@ -107,7 +107,7 @@ def _namesake(witness: SenseExample, placed: Mapping[str, int]) -> int | None:
 
 @dataclass(frozen=True)
 class MentionContext:
-    """A post, as far as it bears on what its names mean."""
+    """A post's key, time, keywords and names, which are used to disambiguate its mentions."""
 
     key: str
     time: float
@@ -116,7 +116,7 @@ class MentionContext:
 
 @dataclass(frozen=True)
 class SenseChooser:
-    """For the spellings of one stem."""
+    """Chooses among the entities that the spellings of one stem can mean."""
 
     aliases: frozenset[str]
     witnesses: Sequence[SenseExample]
@@ -125,7 +125,7 @@ class SenseChooser:
     def choose(
         self, post: MentionContext, mentions: Sequence[Mention], meanings: Sequence[Meaning]
     ) -> Meaning:
-        """For the first of `mentions`. The others are the post's other uses of these spellings."""
+        """The meaning of the first of `mentions`. The others are the post's other uses of these spellings."""
         firm = sorted((one for one in mentions if one.weight >= FIRM_WEIGHT), key=lambda one: -one.weight)
         shown = mentions[0] if mentions[0].weight >= FIRM_WEIGHT else next(iter(firm), None)
         matching = [one for one in meanings if shown and shown.kind in one.sense.kinds]
@@ -162,7 +162,7 @@ class SenseChooser:
     def _clear_winner(
         self, post: MentionContext, witnesses: Mapping[T, Sequence[SenseExample]], least: int = 1
     ) -> T | None:
-        """Only what one of them has, and the others lack, speaks for it."""
+        """The sense clearly favoured by the post's date and by names unique to its examples, or None."""
         company = {
             sense: post.company.intersection(key for one in found for key in one.company) - self.aliases
             for sense, found in witnesses.items()
@@ -181,6 +181,6 @@ class SenseChooser:
 
 
 def _gap(time: float, witnesses: Iterable[SenseExample]) -> float:
-    """To the nearest. Where a date is missing, it is one that speaks neither for nor against."""
+    """Seconds to the nearest dated example, or a neutral value if dates are missing."""
     gaps = [abs(time - one.time) for one in witnesses if one.time > UNDATED and time > UNDATED]
     return min(gaps, default=_SAME_YEARS)

@@ -1,1 +1,1 @@
-"""From the words of a post to the names in them."""
+"""Clean a post's text, and find and classify the names in it."""

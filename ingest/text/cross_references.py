@@ -1,4 +1,4 @@
-"""What one post's names say of each other: "Vane" is its Ada Vane, and "CAM" its Centre for Art and Media."""
+"""Resolve short names within one post: "Vane" to its Ada Vane, "CAM" to its Centre for Art and Media."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -24,13 +24,13 @@ _MOST_COMPARED = 150  # Of a post's distinct names.
 
 
 def cross_referenced(mentions: Sequence[Mention], text: str) -> list[Mention]:
-    """`text` is the post's caption."""
+    """The mentions with surnames and short forms resolved to full names. `text` is the post's caption."""
     people = {one.alias: one for one in mentions if one.kind == "Person" and " " in one.text}
     whole = _with_full_names([_trimmed(one, people) for one in mentions])
     things = {one.alias: one for one in whole if one.kind != "Person" and " " in one.text}
     others = list(things.values())[:_MOST_COMPARED]
     lower = f" {' '.join(_WORD.findall(text))} "
-    return [_doubted(_with_long_form(one, others), lower) for one in whole]
+    return [_demoted_if_lower_case(_with_long_form(one, others), lower) for one in whole]
 
 
 def short_for(short: Mention, long: Mention) -> Mention:
@@ -41,7 +41,7 @@ def short_for(short: Mention, long: Mention) -> Mention:
 
 
 def _trimmed(mention: Mention, people: Mapping[str, Mention]) -> Mention:
-    """One of the post's people, to whose name the next word has been joined, as in a headline."""
+    """Drop a stray last word from a mention of one of the post's people, as a headline may add one."""
     name, _, last = mention.text.rpartition(" ")
     is_loose = last.isalpha() and not (lexicon.is_surname(last) or bare(last) in lexicon.SUFFIXES)
     if (
@@ -57,7 +57,7 @@ def _trimmed(mention: Mention, people: Mapping[str, Mention]) -> Mention:
 
 
 def _with_full_names(mentions: Sequence[Mention]) -> list[Mention]:
-    """A surname on its own means the one person of that surname whom the post names in full."""
+    """Resolve each lone surname to the one person of that surname whom the post names in full."""
     people: dict[str, dict[str, Mention]] = {}
     for mention in mentions:
         if mention.kind == "Person" and not mention.surname_only:
@@ -119,7 +119,7 @@ def _is_short_for(short: Mention, long: Mention) -> bool:
         restated = {short.field, long.field} == set(TEXT_FIELDS) and long.fine == "Facility"
         general = ends and all(map(lexicon.is_common, words))
         return restated and (
-            general or (_clips(words, whole) and not head_word(words) and short.fine != "City")
+            general or (_is_short_prefix(words, whole) and not head_word(words) and short.fine != "City")
         )
     if is_acronym(short.text):
         return len(short.alias) > 2 and abbreviates(short.text, whole)
@@ -136,7 +136,7 @@ def _is_short_for(short: Mention, long: Mention) -> bool:
     )
 
 
-def _clips(words: Sequence[str], whole: Sequence[str]) -> bool:
+def _is_short_prefix(words: Sequence[str], whole: Sequence[str]) -> bool:
     """Whether they begin the whole name, perhaps shortened: "Mt Tarn" of "Mount Tarn Mine"."""
 
     def shortens(short: str, word: str) -> bool:
@@ -146,8 +146,8 @@ def _clips(words: Sequence[str], whole: Sequence[str]) -> bool:
     return all(shortens(squash(one), squash(other)) for one, other in zip(words, whole, strict=False))
 
 
-def _doubted(mention: Mention, text: str) -> Mention:
-    """`text` holds the caption's words between single spaces."""
+def _demoted_if_lower_case(mention: Mention, text: str) -> Mention:
+    """Count a weak mention as no name if `text`, the caption's spaced words, also has it in lower case."""
     if mention.weight > 2 or mention.kind == "Person" or mention.fine == "HeavenlyBody":
         return mention
     written = " ".join(_WORD.findall(mention.text.lower()))

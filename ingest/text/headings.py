@@ -38,13 +38,13 @@ class PersonHeading:
 
 
 def upright(name: str) -> str:
-    """ "Surname, Given" as it is said."""
+    """Turn "Surname, Given" into "Given Surname"."""
     return person_heading(name).name
 
 
 @lru_cache(maxsize=50_000)
 def person_heading(text: str) -> PersonHeading:
-    """Of a text that is known to name a person. It loses its dates, titles and asides, if it has a comma."""
+    """Parse a text known to name a person. Its dates go, and with a comma so do its titles and asides."""
     text = SUBDIVISION.split(text)[0].strip()
     life = _DATED.search(text)
     name = text[: life.start()] if life else text
@@ -103,5 +103,5 @@ def is_person_heading(text: str) -> bool:
 
 
 def qualified(text: str) -> tuple[str, list[str]]:
-    """A heading without its asides, and those: "Alma (Steamship)"."""
+    """Split a heading such as "Alma (Steamship)" into its text and its bracketed qualifiers."""
     return _ASIDE.sub("", text).strip(), _ASIDE.findall(text)

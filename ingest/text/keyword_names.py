@@ -45,7 +45,7 @@ _TOWN = 100_000  # People.
 
 
 def keyword_mentions(post: Post, wordnet: WordNet) -> Iterator[Mention]:
-    """`post` has its batch's options in place."""
+    """The mentions in a post's tags, fields and position. `post` must have its batch's options applied."""
     keys = {squash(tag) for tag in post.tags}
     typed = dict(post.typed)
     # Among keywords in lower case a capital is meant, so "Oxford" is the town and not the shoe.
@@ -99,7 +99,7 @@ def stated(name: str, kind: Kind, fine: str | None, field: Field = "field") -> M
 
 
 def _stated_place(text: str, fine: str, wordnet: WordNet) -> list[Mention]:
-    """A field's words stand as they were typed, unless they are a catalogue's heading."""
+    """The mentions for a venue or city field: its text as typed, unless it is a catalogue heading."""
     headed = place_heading(text, wordnet) if "(" in text or SUBDIVISION.search(text) else []
     if not headed:
         return [stated(text, "Location", fine)]
@@ -107,7 +107,7 @@ def _stated_place(text: str, fine: str, wordnet: WordNet) -> list[Mention]:
 
 
 def _in_branch(tag: str, kind: Kind, wordnet: WordNet) -> list[Mention]:
-    """A keyword that its owner has filed under People or Places."""
+    """The mentions for a keyword that is filed under People or Places."""
     if kind == "Location" and (headed := place_heading(tag, wordnet)):
         return [replace(headed[0], weight=STATED_WEIGHT), *headed[1:]]
     name = as_name(tag, kind, wordnet)
@@ -164,7 +164,7 @@ def read_tag(tag: str, wordnet: WordNet) -> tuple[Mention, ...]:
 
 
 def _read_name(text: str, words: list[str], stated_class: str | None, wordnet: WordNet) -> Mention | None:
-    """`stated_class` is the type that an aside gives, as in "Alma (Steamship)"."""
+    """The mention for a tag, if it is a name. `stated_class` comes from a qualifier: "Alma (Steamship)"."""
     role = None
     while len(words) > 2 and _is_title(words[0]) and could_be_person(words[-2:]):
         role, words = lexicon.role_noun(words[0]) or role, words[1:]

@@ -74,7 +74,7 @@ class KnownPlace:
 
 
 def class_of(words: str, wordnet: WordNet) -> str | None:
-    """The type of what these nouns stand for, by the last: "a rock band" is a Band."""
+    """The fine type that a noun phrase denotes, by its last noun: "a rock band" is a Band."""
     parts = words.lower().split()
     if not parts or not parts[-1].isalpha():
         return None
@@ -90,7 +90,7 @@ def class_of(words: str, wordnet: WordNet) -> str | None:
 
 @lru_cache(maxsize=100_000)
 def known_place(name: str, wordnet: WordNet) -> KnownPlace | None:
-    """Where the best-known real bearer of the name is a place, on this planet or off it."""
+    """The place or heavenly body that a name means, if its best-known real bearer in WordNet is one."""
     bearers = [one for one in wordnet.bearers(name) if _MYTHS.isdisjoint(one.classes)]
     if len(squash(name)) < 4 and (
         name.isupper() or len(name) < 3
@@ -117,7 +117,7 @@ def known_place(name: str, wordnet: WordNet) -> KnownPlace | None:
 
 
 def guess_known(words: Sequence[str], wordnet: WordNet) -> Guess | None:
-    """By the name's own words, and by what the dictionary knows of them."""
+    """Guess a name's type from its own words and from WordNet."""
     name, guess = " ".join(words), guess_type(words)
     if guess and guess.kind == "Person" and guess.weight > 1:
         return guess
@@ -146,7 +146,7 @@ def guess_known(words: Sequence[str], wordnet: WordNet) -> Guess | None:
 
 
 def _by_dictionary(words: Sequence[str], wordnet: WordNet) -> Guess | None:
-    """By the whole name, as "Labor Day", or by a last word that no list of heads has, as in "Ayr Garage"."""
+    """Guess a type from WordNet, by the whole name ("Labor Day") or by its last word ("Ayr Garage")."""
     last = lexicon.singular(bare(words[-1]))
     if len(words) < 2 or not last.isalpha():
         return None
@@ -228,7 +228,7 @@ def _is_prefixed(word: str) -> bool:
 
 
 def is_fragment(name: str, wordnet: WordNet) -> bool:
-    """What never names anything alone: a rank, a degree, a nationality, "East", "Day 2" or a file number."""
+    """Whether the text names nothing alone: a rank, degree, nationality, "East", "Day 2" or a file number."""
     words = [bare(word) for word in name.split()]
     if len(words) == 2 and words[0] in lexicon.COUNTERS and words[1].isdigit():
         return True

@@ -44,7 +44,7 @@ _BEFORE_ROLE = re.compile(r"(?:['’]s?|\)| \([^()]{1,40}\))? ")
 
 
 def english_mentions(parse: Parse, field: Field, tags: Collection[str], wordnet: WordNet) -> list[Mention]:
-    """`tags` holds the keys of the post's own tags. A later sentence in another language is passed over."""
+    """The mentions in an English text, skipping later sentences in other languages. `tags` holds tag keys."""
     found: list[Mention] = []
     position = 0
     for sentence in (one for line in parse.text.splitlines() for one in sentences(line)):
@@ -147,7 +147,7 @@ def _parts(
 
 
 def _is_owner(left: Sequence[str], right: Sequence[str]) -> bool:
-    """As in "Navy MH-60" and "ESA Rosetta". "FC Porto" and "UN Women" are whole."""
+    """Whether `left` is the owner of `right`, as in "Navy MH-60" and "ESA Rosetta" but not "FC Porto"."""
     if is_model(right[0]):
         return lexicon.HEADS.get(head_word(left) or "") == "Organization"
     short = len(left) == 1 and len(left[0]) > 2 and is_acronym(left[0]) and "." not in left[0]
@@ -199,7 +199,7 @@ def _mention(use: NameInUse, field: Field) -> Mention | None:
 
 
 def _frame(words: Sequence[NameWord], first: int, last: int) -> str | None:
-    """How the sentence holds a name, where that would do in another sentence too."""
+    """The words around a name as a reusable template, such as "the {}", or None."""
     before = words[first - 1] if first and words[first].joined else None
     after = [word for word in words[last : last + 2] if word.joined] if words[last : last + 1] else []
     nouns = [word for word in after[:1] if word.pos in ("NOUN", "PROPN", "ADJ") and words[last].joined]
@@ -213,7 +213,7 @@ def _frame(words: Sequence[NameWord], first: int, last: int) -> str | None:
 
 
 def _with_unit_numbers(text: str, mentions: Sequence[Mention]) -> list[Mention]:
-    """A number after the brackets belongs to the name: "Scout Troop (ST) 12" is one."""
+    """Merge a name, its bracketed acronym and a number into one mention: "Scout Troop (ST) 12"."""
     result: list[Mention] = []
     for mention in mentions:
         number = _UNIT_NUMBER.match(text, mention.end)
@@ -238,7 +238,7 @@ def _related(text: str, mentions: Sequence[Mention], wordnet: WordNet) -> list[M
                 result[index] = short_for(left, right)
         if right.role and _BEFORE_ROLE.fullmatch(between.removesuffix(f"{right.role} ")):
             if between == f" {right.role} ":
-                left = result[index] = _as_side(result[index], right, wordnet)
+                left = result[index] = _as_team(result[index], right, wordnet)
             if left.kind != "Person":
                 result[index + 1] = replace(right, affiliation=left.alias)
         elif left.kind == "Person" and right.kind != "Person" and _OF_TEAM.fullmatch(between):
@@ -247,14 +247,14 @@ def _related(text: str, mentions: Sequence[Mention], wordnet: WordNet) -> list[M
 
 
 def _is_short_form(short: str, long: str) -> bool:
-    """With a number that the long form lacks, it is one of a series: "Polar Survey Flight (PSF-2)"."""
+    """Whether `short` abbreviates `long`. With an added number it does not: "Polar Survey Flight (PSF-2)"."""
     words = long.split()
     alike = re.findall(r"\d+", short) == re.findall(r"\d+", long) or not re.search(r"[ -]\d", short)
     return alike and (abbreviates(short, words) or shortens(short, words))
 
 
-def _as_side(name: Mention, member: Mention, wordnet: WordNet) -> Mention:
-    """What stands before a player's role is a team, and before a musician's, a band or a town."""
+def _as_team(name: Mention, member: Mention, wordnet: WordNet) -> Mention:
+    """Retype the name before a role: a team before a player's, and a band or a town before a musician's."""
     role, surely_person = (member.fine or "").lower(), name.kind == "Person" and name.weight >= 1.5
     open_type = not surely_person and name.fine in (None, "City", "Organization")
     if open_type and wordnet.is_a(role, "athlete", "player") and name.fine != "Organization":

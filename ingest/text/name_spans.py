@@ -74,7 +74,7 @@ def split_words(parse: Parse, start: int, end: int) -> list[NameWord]:
 
 
 def _begins_name(words: Sequence[NameWord], quoted: bool) -> bool:
-    """Whether they end in a given name or, before quotation marks, in a middle name after one."""
+    """Whether the words end in a given name or, before quotation marks, in a middle name after one."""
     middle = quoted and bool(words) and words[-1].joined and words[-1].text[0].isupper()
     return any(is_initial(one.text) or lexicon.is_given_name(one.text) for one in words[-1 - middle :])
 
@@ -94,7 +94,7 @@ def is_headline(words: Sequence[str]) -> bool:
 def find_runs(words: Sequence[NameWord], tags: Collection[str]) -> Iterator[tuple[int, int]]:
     """Ranges of words that make a name, perhaps with roles and titles in them. `tags` holds keys."""
     tagged = [*_tag_ranges(words, tags), *_abbreviated_ranges(words)]
-    named = _named(words, tagged)
+    named = _name_word_flags(words, tagged)
     inside = {index for first, last in tagged for index in range(first + 1, last)}
     index = 0
     while index < len(words):
@@ -102,7 +102,7 @@ def find_runs(words: Sequence[NameWord], tags: Collection[str]) -> Iterator[tupl
             index += 1
             continue
         end = index + 1
-        while step := _step(words, named, inside, index, end):
+        while step := _words_to_extend(words, named, inside, index, end):
             end += step
         numbered = index and words[index].joined and _ORDINAL.fullmatch(words[index - 1].text)
         yield index - bool(numbered and head_word([word.text for word in words[index:end]])), end
@@ -137,7 +137,7 @@ def _abbreviated_ranges(words: Sequence[NameWord]) -> Iterator[tuple[int, int]]:
                 break
 
 
-def _named(words: Sequence[NameWord], tagged: Sequence[tuple[int, int]]) -> list[bool]:
+def _name_word_flags(words: Sequence[NameWord], tagged: Sequence[tuple[int, int]]) -> list[bool]:
     texts = [word.text for word in words]
     headline = is_headline(texts)
     shouted = headline and sum(map(str.isupper, texts)) > len(texts) / 2
@@ -183,11 +183,11 @@ def _named(words: Sequence[NameWord], tagged: Sequence[tuple[int, int]]) -> list
 
 
 def _is_region_after(word: NameWord, after: NameWord) -> bool:
-    """As in "Gem, Idaho", where the town's name is an everyday word."""
+    """Whether a region follows the word, as in "Gem, Idaho", where the town's name is an everyday word."""
     return after.start == word.end + 2 and place_type(after.text, 10**7) == "Region"
 
 
-def _step(
+def _words_to_extend(
     words: Sequence[NameWord], named: Sequence[bool], inside: Collection[int], start: int, end: int
 ) -> int:
     """How many more words the run from `start` takes at `end`."""

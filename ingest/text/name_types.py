@@ -52,7 +52,7 @@ def without_suffix(words: Sequence[str]) -> Sequence[str]:
 
 
 def surname_words(words: Sequence[str]) -> Sequence[str]:
-    """With its particles: "von Braun". A first word with a capital is a given name, as in "Al Marsh"."""
+    """A name's surname with its particles: "von Braun". The "Al" of "Al Marsh" is a given name."""
     words = without_suffix(words)
     first = len(words) - 1
     while first and bare(words[first - 1]) in lexicon.PARTICLES and (first > 1 or _leads_surname(words[0])):
@@ -77,7 +77,7 @@ def is_numeral(word: str) -> bool:
 
 
 def is_model(word: str) -> bool:
-    """As in "MH-60"."""
+    """Whether a word is a model designation, such as "MH-60"."""
     return bool(re.fullmatch(r"[A-Z]{2,3}-\d+[A-Z]?", word))
 
 
@@ -114,7 +114,7 @@ def head_word(words: Sequence[str]) -> str | None:
 
 
 def _may_be_surname(word: str) -> bool:
-    """Many surnames are ordinary words, and no table has them all."""
+    """Whether a capitalised word could be a surname. Many are ordinary words, and no table has them all."""
     lower = bare(word)
     return word.istitle() and not (
         lower in lexicon.function_words() or lower in lexicon.HEADS or is_role(word)
@@ -122,7 +122,7 @@ def _may_be_surname(word: str) -> bool:
 
 
 def is_person_or_place(words: Sequence[str]) -> bool:
-    """ "Anna Hall", "Victoria Park": only the sentence can tell."""
+    """Whether the words could name either a person or a place, like "Anna Hall" or "Victoria Park"."""
     named = len(words) == 2 and lexicon.is_given_name(words[0]) and lexicon.is_surname(words[1])
     return named and head_word(words) is not None
 
@@ -189,7 +189,7 @@ def guess_type(words: Sequence[str]) -> Guess | None:
 
 
 def small_town(words: Sequence[str]) -> Guess | None:
-    """Many ships, rockets and people share a small town's name, so this needs other support."""
+    """A weak guess that the words name a town. Many ships, rockets and people share a small town's name."""
     known = place_type(" ".join(words)) and not all(map(lexicon.is_common, words))
     return Guess("Location", "City", 0.9) if known else None
 

@@ -42,7 +42,7 @@ def _region(place: KnownPlace) -> Mention:
 
 
 def _is_topic(part: str, wordnet: WordNet) -> bool:
-    """A heading's topics have one capital, and its places one for each word."""
+    """Whether a heading's part is a topic, not a place. Topics have one capital, and places one a word."""
     words = part.split()
     named = bool(words) and words[-1].istitle() and not re.search(r"\d", part)
     return not named or (len(words) == 1 and is_ordinary(part, wordnet) and not place_type(part))

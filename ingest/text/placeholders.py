@@ -1,4 +1,4 @@
-"""The gaps of a template, and what stands in a stored text where a name is still to come or has gone."""
+"""Find the gaps in a template, and write the placeholders for missing or removed names."""
 
 import re
 from collections.abc import Iterator
@@ -71,7 +71,7 @@ _AS_PLACEHOLDER |= dict.fromkeys(("city", "state", "country"), "city")
 
 @dataclass(frozen=True)
 class Gap:
-    """`field` is what it asks for, where its own words say so."""
+    """An unfilled gap in a text. `field` is what it asks for, where its own words say so."""
 
     start: int
     end: int
@@ -85,7 +85,7 @@ class Gap:
 
 
 def find_gaps(text: str, in_template: bool = False) -> Iterator[Gap]:
-    """In a text that was given as a template, every word in angle brackets is one."""
+    """Yield the gaps in a text. With `in_template`, any words in angle brackets count as one."""
     for found in _GAP.finditer(text):
         form: Form = next(
             one for one in ("variable", "marker", "slot", "aside", "code", "blank") if found[one]
@@ -135,7 +135,7 @@ def with_placeholders(text: str) -> str:
 
 
 def _is_numeral(found: re.Match[str]) -> bool:
-    """As in "Super Bowl XXX" and "the XXX Olympiad", and not in "Tom Reed XXX"."""
+    """Whether "XXX" is a Roman numeral, as in "Super Bowl XXX" or "the XXX Olympiad", and not a gap."""
     before = found.string[max(found.start() - 60, 0) : found.start()]
     if before.endswith("the ") and re.match(r" [A-Z][a-z]", found.string[found.end() : found.end() + 3]):
         return True

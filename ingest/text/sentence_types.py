@@ -61,7 +61,7 @@ def describes_role(before: Sequence[str]) -> bool:
 
 @dataclass(frozen=True)
 class NameInUse:
-    """The words from `first` up to `last` of one sentence. `previous` is the name before it."""
+    """A name in its sentence: the words from `first` up to `last`. `previous` is the name before it."""
 
     parse: Parse
     words: Sequence[NameWord]
@@ -89,7 +89,7 @@ class NameInUse:
 
     @cached_property
     def region(self) -> KnownPlace | None:
-        """The state that it is short for, after a town."""
+        """The state that the name abbreviates, usually after a town, or None."""
         before = self.previous
         follows = (
             before and before.kind != "Person" and self.parse.text[before.end : self.start] in (", ", " ")
@@ -133,7 +133,7 @@ class NameInUse:
 
     @property
     def may_be_surname(self) -> bool:
-        """As in "Coach West", or "Hall" in a caption that has named Anna Hall."""
+        """Whether the name could be a surname, as in "Coach West", or "Hall" after Anna Hall is named."""
         return lexicon.is_surname(self.name) and self.name.istitle() and (bool(self.role) or self._is_bare)
 
     @cached_property
@@ -173,20 +173,20 @@ class NameInUse:
 
     @property
     def _modifies(self) -> bool:
-        """Whether it only says which: "the Ayr ferry", "the Ayr 10k race"."""
+        """Whether the name modifies a noun: "the Ayr ferry", "the Ayr 10k race"."""
         after = self._after
         return after is not None and (after.pos == "NOUN" or bool(re.match(r"\d+[a-z-]", after.text)))
 
     @cached_property
-    def _is_owned(self) -> bool:
+    def _follows_determiner(self) -> bool:
         return self._before.lower() in ("the", "its", "s") or self._before.endswith(("'s", "’s"))
 
     @cached_property
     def _is_bare(self) -> bool:
-        """Whether it stands in running text as only a name can, with no article and no noun to lean on."""
+        """Whether it follows a verb or preposition with no article or noun, as only a name can."""
         before = self.words[self.first - 1] if self._before else None
         free = before is not None and before.text.islower() and before.pos in ("ADP", "VERB", "SCONJ")
-        return free and not (self._modifies or self._is_owned or self._in_headline)
+        return free and not (self._modifies or self._follows_determiner or self._in_headline)
 
     @cached_property
     def _in_headline(self) -> bool:
@@ -194,7 +194,7 @@ class NameInUse:
         return is_headline([word.text for word in self.words]) or not any(map(str.islower, others))
 
     def _shortens_a_term(self) -> bool:
-        """As in "high dynamic range (HDR)"."""
+        """Whether it is the acronym of a lower-case term, as in "high dynamic range (HDR)"."""
         if not (is_acronym(self.name) and self.parse.text[self.start - 1] == "("):
             return False
         before = [word.text for word in self.words[max(self.first - len(self.name), 0) : self.first]]
@@ -204,7 +204,7 @@ class NameInUse:
         )
 
     def _by_class(self, spelled: Guess | None) -> Guess | None:
-        """By the noun before it, or less surely by the one after it: "a Boeing aircraft" is no Boeing."""
+        """Guess the type from the noun before the name, or less surely the one after: "a Boeing aircraft"."""
         if spelled and spelled.fine == "Ship" and spelled.weight >= FIRM_WEIGHT:
             return spelled
         words, person = self.words, spelled is not None and spelled.kind == "Person" and spelled.weight > 1
@@ -230,7 +230,9 @@ class NameInUse:
                 return Guess.of(fine, FIRM_WEIGHT)
         following = [word for word in words[self.last : self.last + 2] if word.joined and word.text.islower()]
         if not (
-            self._after and self._after.text.islower() and (self._is_owned or re.search(r"\d", self.name))
+            self._after
+            and self._after.text.islower()
+            and (self._follows_determiner or re.search(r"\d", self.name))
         ):
             return None
         fine = next(
@@ -312,7 +314,7 @@ class NameInUse:
         return Guess(seen, _FINES.get(label), 0.5)
 
     def _as_opponent(self) -> Guess | None:
-        """A person plays a person, and a team a team."""
+        """Guess the type of a name after "vs": a person if a person comes before, or else a team."""
         other = self.previous
         if not other or bare(self.parse.text[other.end : self.start].strip()) not in _OPPONENTS:
             return None
@@ -321,7 +323,7 @@ class NameInUse:
         return Guess.of("SportsTeam", 1) if other.fine == "SportsTeam" or not self._in_headline else None
 
     def _shows_a_name(self, ordinary: bool) -> bool:
-        """Whether its capitals are there for a name's sake."""
+        """Whether it is capitalised because it is a name, and not for a headline or a sentence's start."""
         if not ordinary:
             alone = self._in_headline or (not self.first and not (self._after and self._after.text.islower()))
             alone |= len(self.name) < 4 or self.parse.text[self.start - 1] == "("
@@ -338,13 +340,13 @@ class NameInUse:
                 len(self.texts) > 1
                 and not (self._before and self.words[self.first - 1].pos in ("NOUN", "NUM"))
             )
-            or (self._is_owned and self.name.endswith("s") and not self._modifies)
+            or (self._follows_determiner and self.name.endswith("s") and not self._modifies)
         )
 
     def _may_be_person(self) -> bool:
         known = self.texts[1:] or lexicon.is_surname(self.name) or lexicon.is_given_name(self.name)
         modifies = self._modifies and not (self.texts[1:] and is_plain_given(self.texts[0]))
-        nicknamed = len(self.texts) == 2 and is_bare_surname(self.texts[1]) and not self._is_owned
+        nicknamed = len(self.texts) == 2 and is_bare_surname(self.texts[1]) and not self._follows_determiner
         return (
             bool(known)
             and (could_be_person(self.texts) or nicknamed)

@@ -46,7 +46,7 @@ _SIGN_OFF = re.compile(
 
 
 def dateline_end(line: str) -> int:
-    """Where the caption itself begins. A slug or a frame number may come before the place."""
+    """The offset where the caption begins, after any slug, frame number and dateline."""
     end = 0
     for _ in range(3):
         found = _SLUG.match(line, end) or _DATELINE.match(line, end, end + _DATELINE_LENGTH)
@@ -58,7 +58,7 @@ def dateline_end(line: str) -> int:
 
 
 def without_notes(line: str) -> str:
-    """A ship loses its hull number too."""
+    """The line without editors' notes, wire credits, a file photo's opening and ships' hull numbers."""
 
     def kept(found: re.Match[str]) -> str:
         is_code = re.fullmatch(r" \([A-Z]+[ -]\d+\)", found[0])
@@ -70,7 +70,7 @@ def without_notes(line: str) -> str:
 
 
 def unwrapped(caption: str) -> tuple[str, str, str]:
-    """Its dateline, its sentences and its credit, each as it is written."""
+    """Split a caption into its dateline, its sentences and its credit, each as it is written."""
     start = dateline_end(caption)
     credit = _SIGN_OFF.search(caption, start)
     end = credit.start() if credit else len(caption)

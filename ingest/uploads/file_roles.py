@@ -1,4 +1,4 @@
-"""What each uploaded file is taken for."""
+"""Classify each uploaded file as a photo, sidecar, table, roster, export or set of corrections."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,7 +25,7 @@ _NOTES = "it has neither a header that Cutline knows nor a list of people"
 
 @dataclass(frozen=True)
 class UploadedFile:
-    """`why` is the cause where Cutline, and no person, has left it unread."""
+    """An uploaded file and its role. `why` is the reason if Cutline, not the user, has left it unread."""
 
     path: Path
     upload: Path
@@ -55,8 +55,8 @@ def own_name(name: str) -> str:
 
 
 def sort_files(uploads: Sequence[Path], choices: Mapping[str, FileChoice]) -> list[UploadedFile]:
-    """The uploads are given oldest first. The files of the newest come first."""
-    return [_sorted(file, upload, choices) for upload in reversed(uploads) for file in _files(upload)]
+    """Classify the files of `uploads`, which are given oldest first. The newest upload's come first."""
+    return [_classify(file, upload, choices) for upload in reversed(uploads) for file in _files(upload)]
 
 
 def _files(upload: Path) -> Iterator[Path]:
@@ -66,7 +66,7 @@ def _files(upload: Path) -> Iterator[Path]:
         )
 
 
-def _sorted(path: Path, upload: Path, choices: Mapping[str, FileChoice]) -> UploadedFile:
+def _classify(path: Path, upload: Path, choices: Mapping[str, FileChoice]) -> UploadedFile:
     file = UploadedFile(path, upload, "photo", FileChoice())
     file, suffix = replace(file, choice=choices.get(file.key, file.choice)), path.suffix.lower()
     if file.choice.role == "unread" or (file.choice.role == "roster" and file.is_sheet):
@@ -74,14 +74,14 @@ def _sorted(path: Path, upload: Path, choices: Mapping[str, FileChoice]) -> Uplo
     if file_groups.is_photo(path):
         return file
     if suffix == ".json":
-        return _document(file)
+        return _classify_json(file)
     if not file.is_sheet or is_yfcc(path):
         return replace(file, role="sidecar" if suffix == ".xmp" else "table")
-    return _sheet(file)
+    return _classify_sheet(file)
 
 
-def _document(file: UploadedFile) -> UploadedFile:
-    """A service's records are read with the photos around them, and a plain list as a table is."""
+def _classify_json(file: UploadedFile) -> UploadedFile:
+    """Classify a JSON file: a service's records, read with their photos, or a plain list, read as a table."""
     if next(read_document(file.path, "", _QUIETLY, named=False), None) is not None:
         return replace(file, role="records")
     first = next(read_document(file.path, "", _QUIETLY, named=True), None)
@@ -90,8 +90,8 @@ def _document(file: UploadedFile) -> UploadedFile:
     return replace(file, role="unread", why=first.cause if isinstance(first, Problem) else "it is empty")
 
 
-def _sheet(file: UploadedFile) -> UploadedFile:
-    """A roster may have a column such as Title or Photo too, so the longer list of known headings wins."""
+def _classify_sheet(file: UploadedFile) -> UploadedFile:
+    """Classify a spreadsheet. A roster may have a Title or Photo column too, so more known headings win."""
     try:
         sheets = table_posts.sheets_of(file.path, file.reading())
     except ValueError as cause:

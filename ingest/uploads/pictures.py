@@ -1,4 +1,4 @@
-"""An uploaded record may name any path as its picture. Only what has been uploaded is taken."""
+"""Match the picture path in an uploaded record to an uploaded file. No other path is ever used."""
 
 import unicodedata
 from collections import defaultdict
@@ -20,7 +20,7 @@ def _tail(file: Path) -> list[str]:
 
 
 class Pictures:
-    """The files are given newest first."""
+    """An index of the uploaded photos. The files are given newest first."""
 
     def __init__(self, files: Iterable[UploadedFile]) -> None:
         self._paths: set[Path] = set()
@@ -33,7 +33,7 @@ class Pictures:
                 self._by_stem[_folded(file.path.stem)].append(file)
 
     def find(self, named: Path, upload: Path) -> Path | None:
-        """In any letter case and with any ending. None where two pictures fit equally well."""
+        """The photo that best matches a path, in any letter case and with any suffix. None for a tie."""
         if named in self._paths:
             return named
         tail = _tail(named)

@@ -1,4 +1,4 @@
-"""Know a corrected table by the rows that it shares with its earlier version, under any name."""
+"""Recognise a corrected table, under any name, by the rows that it shares with its earlier version."""
 
 import heapq
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ _SIZE = 48
 
 
 def sketch(file: UploadedFile) -> tuple[str, ...]:
-    """The least hashes of its rows, which are much the same for two tables with much the same rows."""
+    """A MinHash sketch of a table: its smallest row hashes, which similar tables mostly share."""
     return tuple(heapq.nsmallest(_SIZE, {digest(row)[:10] for row in _rows(file)}))
 
 
@@ -22,7 +22,7 @@ def is_version(one: Sequence[str], other: Sequence[str], same_name: bool) -> boo
 
 
 def _rows(file: UploadedFile) -> Iterator[str]:
-    """A row that is known only by its place is the same row only in the same place."""
+    """Each row as text to hash, with its position if the table has no column of ids or pictures."""
     if not file.is_sheet:
         with file.path.open(encoding="utf-8-sig", errors="replace") as lines:
             yield from (line.strip() for line in lines if line.lstrip().startswith('{"'))

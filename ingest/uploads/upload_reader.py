@@ -16,7 +16,7 @@ from cutline.ingest.uploads.pictures import Pictures
 
 
 class UploadReader:
-    """`files` are the newest first. Corrections are read only from the `new` uploads, and so only once."""
+    """Reads `files`, given newest first. Corrections are read only from the `new` uploads, so only once."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class UploadReader:
             )
 
     def read_tables(self) -> Iterator[Found]:
-        """The faults of a table that has been uploaded again are no longer news."""
+        """Yield the tables' rows and problems, but no problems for a table that has been uploaded again."""
         names: set[str] = set()
         for file in self.files:
             if file.role == "table" or (file.role == "corrections" and file.upload.name in self._new):
@@ -67,7 +67,7 @@ class UploadReader:
                 names.add(file.name)
 
     def read_photos(self, exiftool: Exiftool, most: int | None = None) -> Iterator[Found]:
-        """Those that no row has named, with their sidecars and a service's records."""
+        """Yield the photos that no row has named, with their sidecars and a service's records."""
         loose = [one for one in self.files if one.role == "photo" and one.path not in self.named]
         spared = {one.path for one in loose[len(loose) if most is None else most :]}
         others = {one.path for one in self.files if one.role not in ("photo", "sidecar", "records")}
@@ -92,7 +92,7 @@ class UploadReader:
             yield one
 
     def _with_picture(self, entry: Entry, upload: Path, by_id: bool) -> Entry:
-        """A row that names no picture has the one whose name is its id."""
+        """The entry with its uploaded picture. With `by_id`, a row that names none is matched by its id."""
         if not isinstance(post := entry.content, Post):
             return entry
         named = post.image or (post.id if by_id and not entry.numbered else None)

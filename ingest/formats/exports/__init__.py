@@ -1,1 +1,1 @@
-"""What photo services hand out."""
+"""Readers for the exports and API responses of photo services."""

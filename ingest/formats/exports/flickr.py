@@ -33,7 +33,7 @@ _LICENSES = {
 
 
 def id_in_name(photo: Path) -> str | None:
-    """An export names a photo `title_ID_o.jpg` or `ID_secret_o.jpg`. A title may be a number too."""
+    """The Flickr id in a name like `title_ID_o.jpg` or `ID_secret_o.jpg`. A title may be a number too."""
     found = re.match(r"(\d{4,})_(?=\d*[a-f])[0-9a-f]{10}_o$", photo.stem) or re.search(
         r"(?:^|_)(\d{4,})(?:_o)?$", photo.stem
     )
@@ -109,7 +109,7 @@ def _text(value: object) -> str | None:
 
 
 def _taken(written: object, granularity: object, unknown: bool) -> Taken | None:
-    """Flickr's granularities are 0 (exact), 4 (a month), 6 (a year) and 8 (circa)."""
+    """Parse a date at Flickr's granularity: 0 (exact), 4 (a month), 6 (a year) or 8 (circa)."""
     if not written or says_undated(str(written)):
         return None
     taken = parse_taken(str(written))

@@ -35,11 +35,11 @@ class Search:
 
 
 class _Stopped(Exception):
-    """The message is the cause."""
+    """The search cannot continue. The message says why."""
 
 
 def search_flickr(search: Search, url: str, key: str) -> Iterator[Found]:
-    """What has been found is kept when Flickr stops answering."""
+    """Yield the search's results, and then a problem if Flickr stops answering part way."""
     try:
         yield from _results(search, url, key)
     except _Stopped as cause:
@@ -47,7 +47,7 @@ def search_flickr(search: Search, url: str, key: str) -> Iterator[Found]:
 
 
 def _results(search: Search, url: str, key: str) -> Iterator[Found]:
-    """A span with more results than the cap is halved until each part has fewer."""
+    """Yield every result, halving any date range that has more results than Flickr's cap."""
     retries = requests.adapters.Retry(
         _RETRIES, backoff_factor=_BACKOFF_SECONDS, status_forcelist=(429, 500, 502, 503, 504)
     )
@@ -81,7 +81,7 @@ def _results(search: Search, url: str, key: str) -> Iterator[Found]:
 def _page(
     session: requests.Session, url: str, key: str, span: Search, page: int
 ) -> tuple[list[dict[str, Any]], int, int]:
-    """The photos, and the counts of results and pages. The address has the key, so no cause quotes it."""
+    """A page's photos, with the counts of results and pages. Errors omit the URL, which has the API key."""
     query = {
         "method": "flickr.photos.search",
         "api_key": key,
@@ -98,7 +98,7 @@ def _page(
         "nojsoncallback": "1",
     }
     try:
-        answer = _past_outages(session, url, query)
+        answer = _get_with_retries(session, url, query)
         answer.raise_for_status()
         reply = answer.json()
         return list(photos_in(reply)), int(reply["photos"]["total"]), int(reply["photos"]["pages"])
@@ -113,7 +113,7 @@ def _page(
     raise _Stopped(cause)
 
 
-def _past_outages(session: requests.Session, url: str, query: dict[str, str]) -> requests.Response:
+def _get_with_retries(session: requests.Session, url: str, query: dict[str, str]) -> requests.Response:
     for tries in range(_RETRIES + 1):
         time.sleep(tries and _BACKOFF_SECONDS * 2**tries)
         answer = session.get(url, params=query, timeout=_TIMEOUT_SECONDS)

@@ -1,4 +1,4 @@
-"""JSON files, each record known by its shape."""
+"""Read JSON files, recognising each record's format by its keys."""
 
 import json
 import re
@@ -31,9 +31,9 @@ Reader = Callable[[], Iterable[Post | WithheldStatus]]
 def read_document(
     file: Path, collection: str, reading: ReadOptions, named: bool
 ) -> Iterator[Found | WithheldStatus | str]:
-    """A file's posts, or the title of the album that it describes.
+    """Yield a JSON file's posts, or the title of the album that it describes.
 
-    One that the user has not `named` is any program's, and is passed over unless it has a known shape.
+    A file that the user has not `named` could be any program's, so it is skipped unless its format is known.
     """
     if is_foreign(file, reading, named):
         yield from [Problem(str(file), None, UNKNOWN)] * named

@@ -17,7 +17,7 @@ _EVERYONE = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Publi
 
 @dataclass(frozen=True)
 class WithheldStatus:
-    """A status that is not read. Nor are its pictures, which an archive holds as files."""
+    """A skipped status, with the paths of its pictures in an archive, which are skipped too."""
 
     is_private: bool
     images: tuple[str, ...]
@@ -26,11 +26,11 @@ class WithheldStatus:
 def status_posts(
     status: Mapping[str, Any], collection: str, file: Path, all_statuses: bool
 ) -> Iterator[Post | WithheldStatus]:
-    """A picture's alt text comes first, since it says what is shown. A boost is its author's status."""
+    """Yield a post for each picture, with its alt text before the status's. A boost gives the original."""
     status = status.get("reblog") or status
     attached = status.get("media_attachments") or status.get("attachment") or ()
     pictures = [one for one in attached if (one.get("mediaType") or one["type"]).startswith("image")]
-    images = [_stored(picture, file) if "attachment" in status else None for picture in pictures]
+    images = [_archived_path(picture, file) if "attachment" in status else None for picture in pictures]
     is_private = not _is_public(status)
     if not (all_statuses or (pictures and not is_private)):
         yield WithheldStatus(is_private, tuple(filter(None, images)))
@@ -68,7 +68,7 @@ def withheld_message(file: Path, statuses: Sequence[WithheldStatus]) -> str:
 
 
 def _is_public(status: Mapping[str, Any]) -> bool:
-    """Public or unlisted. The API says so in a word, and an archive by whom the status is addressed to."""
+    """Whether a status is public or unlisted, by the API's `visibility` or an archive's `to` and `cc`."""
     if "visibility" in status:
         return status["visibility"] in ("public", "unlisted")
     audiences = [status[name] or () for name in ("to", "cc") if name in status]
@@ -79,7 +79,7 @@ def _is_public(status: Mapping[str, Any]) -> bool:
     )
 
 
-def _stored(picture: Mapping[str, Any], file: Path) -> str | None:
+def _archived_path(picture: Mapping[str, Any], file: Path) -> str | None:
     found = re.search(r"media_attachments/.*", picture.get("url") or "")
     return image_path(file.parent, found[0]) if found else None
 

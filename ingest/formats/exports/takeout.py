@@ -24,12 +24,12 @@ _FAVOURITE = 5
 
 
 def record_name(file: Path) -> str:
-    """A Mac keeps a letter's accent apart from the letter."""
+    """A file's name in lower case and NFC, since macOS stores accents decomposed."""
     return unicodedata.normalize("NFC", file.name).lower()
 
 
 def companion(photo: Path, records: Mapping[str, Path]) -> Path | None:
-    """The file for a photo, among its folder's by `record_name`. "a(1).jpg" has "a.jpg(1).json"."""
+    """A photo's JSON file among `records`, keyed by `record_name`. "a(1).jpg" has "a.jpg(1).json"."""
     stem, suffix = unicodedata.normalize("NFC", photo.stem), photo.suffix.lower()
     if found := _record_of(stem, suffix, records):
         return found
@@ -53,7 +53,7 @@ def _record_of(stem: str, suffix: str, records: Mapping[str, Path]) -> Path | No
 
 
 def _says_edited(word: str) -> bool:
-    """Takeout writes it in the account's language, and may cut it short. A name or "-party" is not it."""
+    """Whether a suffix could be Takeout's "edited", translated or cut short, and not a name or "party"."""
     lower = word.lower()
     if "edited".startswith(lower):
         return True
@@ -89,7 +89,7 @@ def takeout_post(record: Mapping[str, Any], collection: str, file: Path) -> Post
 
 
 def _taken(record: Mapping[str, Any], where: Mapping[str, float]) -> Taken | None:
-    """Takeout gives UTC. Only the position tells the local time."""
+    """The capture time. Takeout gives UTC, so it is made local only if the photo has a position."""
     import tzfpy
 
     given = record["photoTakenTime"] or {}

@@ -57,7 +57,7 @@ def read_yfcc(file: Path, reading: ReadOptions) -> Iterator[Found]:
 
 
 def _post(cells: list[str], origin: str) -> Post | None:
-    """None for a video."""
+    """The post for a line's cells, or None for a video."""
     if len(cells) == _COLUMNS + 2:
         cells = [cells[1], *cells[3:]]
     if len(cells) != _COLUMNS:
@@ -82,7 +82,7 @@ def _post(cells: list[str], origin: str) -> Post | None:
 
 
 def _taken(written: str, uploaded: str | None) -> Taken | None:
-    """Without a date, Flickr takes the upload's in some zone: the minutes and seconds agree."""
+    """The capture time, doubted if it is the upload time in some zone, which Flickr uses as a default."""
     if written in ("", "null") or says_undated(written):
         return None
     taken = parse_taken(written)

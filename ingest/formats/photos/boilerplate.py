@@ -32,12 +32,12 @@ _MODES = frozenset(
 
 
 def is_boilerplate(text: str, files: Sequence[TagSet]) -> bool:
-    """Programs copy the Exif description to XMP and IPTC, so the same words there are no caption either."""
+    """Whether a text is a device's or app's Exif description, even if copied to XMP or IPTC."""
     if not any(text in tags.every("ImageDescription") for tags in files):
         return False
     if _MARKUP.match(text) or _is_settings(text[:_LONGEST]):
         return True
-    spelt = _spelt(text[:_LONGEST])
+    spelt = _split_words(text[:_LONGEST])
     if len(text.split()) > _SHORT or not all(map(str.isascii, spelt)):
         return False
     makers = {
@@ -57,12 +57,12 @@ def is_boilerplate(text: str, files: Sequence[TagSet]) -> bool:
     return marked and not any(map(_is_known, others))
 
 
-def _spelt(text: str) -> list[str]:
+def _split_words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text)
 
 
 def _is_settings(text: str) -> bool:
-    """As in "filter: 0; module: photo". A person's "Left: Ada Vane, right: Tom" has names for its values."""
+    """Whether a text lists settings, like "filter: 0; module: photo" but not "Left: Ada, right: Tom"."""
     parts = [one for one in re.split(r"[;|\n]|,(?! ?[-\d])", text) if one.strip()]
     values = [found[1].strip() for one in parts if (found := _SETTING.fullmatch(one))]
     coded = sum(
@@ -76,8 +76,8 @@ def _is_settings(text: str) -> bool:
 
 
 def _names_a_tool(text: str, makers: Collection[str], is_means: bool) -> bool:
-    """ "Taken in Ribe" and "Taken with Grandma" name none, but "Taken with Hipstamatic" does."""
-    spelt = _spelt(text)
+    """Whether the text after "Taken with" or the like names a tool: "Hipstamatic", but not "Grandma"."""
+    spelt = _split_words(text)
     if text.split()[0] in lexicon.function_words() - {"a", "an"} or lexicon.is_given_name(text.split()[0]):
         return False
     named = any(_is_gear(one, makers) or (one.isalpha() and _CODE.match(one)) for one in spelt)

@@ -1,4 +1,4 @@
-"""When a photo was shot, among the dates in its files and beside the photos around it."""
+"""Choose a photo's capture time from the dates in its files, and check it against its folder's photos."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ _SCANNER = re.compile(
 
 
 def when_shot(files: Sequence[TagSet]) -> Taken | None:
-    """The camera's local time, unless a person has set another date. Sidecars come first."""
+    """The capture time: the camera's local time, unless a person has set another. Sidecars come first."""
     originals = [taken for tags in files for taken in _originals(tags)]
     stored = [taken for tags in files for taken in _dates(tags.every("CreateDate", "DateTimeDigitized"))]
     created = [taken for tags in files for taken in _created(tags)]
@@ -55,7 +55,7 @@ def unread_date(files: Sequence[TagSet]) -> None:
 
 
 def _contradicts(stated: Taken, shot: Taken, files: Sequence[TagSet]) -> bool:
-    """A desk's template often carries the last job's date.
+    """Whether an embedded IPTC date conflicts with the camera's, as when a template has the last job's.
 
     A date that only a sidecar has is a correction. That of a scan, or of an old print, is the picture's own.
     """
@@ -73,7 +73,7 @@ def _dates(texts: Sequence[str]) -> Iterator[Taken]:
 
 
 def _originals(tags: TagSet) -> Iterator[Taken]:
-    """XMP's, then Exif's."""
+    """A file's DateTimeOriginal values: XMP's, then Exif's with its time zone offset."""
     *others, last = tags.every("DateTimeOriginal") or [""]
     offset = tags.first("OffsetTimeOriginal") or ""
     yield from _dates(others)
@@ -110,14 +110,14 @@ def clock_doubt(clock: Taken) -> str:
 
 
 def doubted(clock: Taken, batch: Taken) -> Taken:
-    """A wrong clock's date. It has its batch's day, so that the photo finds its context."""
+    """The batch's day, marked as doubtful, to replace a wrong clock's so that the photo finds its context."""
     day = datetime.combine(batch.moment.date(), datetime.min.time())
     precision = "day" if batch.precision == "second" else batch.precision
     return replace(batch, moment=day, precision=precision, offset_minutes=None, doubt=clock_doubt(clock))
 
 
 def with_checked_clocks(posts: Sequence[Post]) -> list[Post]:
-    """Where two thirds of a folder were shot in one week, a clock a month from that is doubted."""
+    """Doubt dates over a month from the folder's median, if two thirds of its photos are from one week."""
     clocks = {
         post.key: post.taken
         for post in posts

@@ -96,12 +96,12 @@ def write_tags(command: Sequence[str], jobs: Sequence[tuple[Path, Sequence[str]]
 
 
 def escaped(value: str) -> str:
-    """A value that stays one line of text, whatever it holds."""
+    """Escape a value as HTML, line breaks included, so that it stays one line of an argument file."""
     return html.escape(value, quote=False).replace("\r", "&#13;").replace("\n", "&#10;")
 
 
 def _argument(path: str) -> str:
-    """A line of an argument file, which has no length limit. Only its C strings can hold a line break."""
+    """A line for an argument file, which has no length limit. A line break needs ExifTool's C string form."""
     if "\n" not in path:
         return f"{path}\n"
     return "#[CSTR]" + path.replace("\\", "\\\\").replace("\n", "\\n") + "\n"

@@ -1,4 +1,4 @@
-"""What photo managers and their users write beside a face: a name, with bookkeeping, or no name at all."""
+"""Extract names from face labels, which may also hold counters, notes or a word such as "Unknown"."""
 
 import re
 from collections.abc import Iterable
@@ -52,7 +52,7 @@ def names_in(labels: Iterable[str]) -> tuple[str, ...]:
 
 
 def stands_for_nobody(keyword: str) -> bool:
-    """For a keyword that need not be a person's: "Unknown man" does, and "Unknown Pleasures" does not."""
+    """Whether a keyword is a placeholder for a person, like "Unknown man" but not "Unknown Pleasures"."""
     marker, rest = _parts(keyword)
     numbered = re.fullmatch(r"[^\W\d_]+[ _#-]*\d{1,3}", keyword)
     return not rest and bool(marker or numbered)

@@ -1,4 +1,4 @@
-"""Where the faces are that a photo manager has marked, as the picture is shown."""
+"""Read the face regions that photo managers have marked, in the coordinates of the upright picture."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +12,7 @@ from cutline.ingest.formats.photos.tagset import TagSet, is_named_face
 
 # Each scheme's tag and its list of regions: the Metadata Working Group's, ACDSee's and Microsoft's.
 _SCHEMES = (("RegionInfo", "RegionList"), ("RegionInfoACDSee", "RegionList"), ("RegionInfoMP", "Regions"))
-_MOST = 500
+_MAX_REGIONS = 500
 # Exif's codes from 2 to 8, as ExifTool prints them without -n.
 _TURNS = (
     "Mirror horizontal",
@@ -26,7 +26,7 @@ _TURNS = (
 
 
 def face_regions(files: Sequence[TagSet]) -> tuple[Region, ...]:
-    """Programs write one face in several schemes. The first counts, unless only a later one has a name."""
+    """The faces from all files and schemes. Of duplicates the first is kept, unless it has no name."""
     found: list[Region] = []
     for tags in files:
         for tag, inner in _SCHEMES:
@@ -42,10 +42,9 @@ def face_regions(files: Sequence[TagSet]) -> tuple[Region, ...]:
 
 
 def marked_on(tags: TagSet, files: Sequence[TagSet], info: Mapping[str, Any]) -> list[TagSet]:
-    """The files that say which way up one file's regions are. A raw file lies on its side where its JPEG may
-    not.
+    """The files that give the orientation of one file's regions. A raw file's may differ from its JPEG's.
 
-    A sidecar's regions are of the picture that has their shape, and else of the raw file, which comes last.
+    A sidecar's regions belong to the picture that has their shape, or else to the raw file, which comes last.
     """
     pictures = [one for one in files if not one.is_sidecar]
     if not pictures[1:]:
@@ -73,7 +72,7 @@ def stored_size(files: Sequence[TagSet]) -> tuple[int, int] | None:
 def _regions(info: Mapping[str, Any], inner: str, files: Sequence[TagSet]) -> Iterator[Region]:
     listed = info.get(inner)
     orientation = 1 if _is_turned_already(info, files) else orientation_of(files)
-    for region in listed[:_MOST] if isinstance(listed, list) else ():
+    for region in listed[:_MAX_REGIONS] if isinstance(listed, list) else ():
         with suppress(ValueError, TypeError, KeyError, AttributeError, ZeroDivisionError):
             box = _box(region, info)
             sound = all(map(math.isfinite, box)) and min(box.width, box.height) > 0
@@ -96,7 +95,7 @@ def _box(region: Mapping[str, Any], info: Mapping[str, Any]) -> Box:
 
 
 def _is_turned_already(info: Mapping[str, Any], files: Sequence[TagSet]) -> bool:
-    """Regions belong to the picture as it is stored. Some programs mark the one shown, and give its size."""
+    """Whether the regions refer to the rotated picture, as some programs write them, not the stored one."""
     return orientation_of(files) >= 5 and _has_other_shape(info, files)
 
 

@@ -1,4 +1,4 @@
-"""Whether a file has been written to its end. Its size cannot say: a transfer may stall, or reserve it."""
+"""Check that a file is completely written. Its size cannot tell, as a transfer may stall or preallocate."""
 
 from pathlib import Path
 from xml.etree.ElementTree import ParseError

@@ -21,7 +21,7 @@ _SYSTEM_NAMES = (
 
 @dataclass(frozen=True)
 class FileGroup:
-    """Without pictures, it is a sidecar whose photo is not there."""
+    """One photo's picture files and sidecars. A sidecar whose photo is missing has no pictures."""
 
     pictures: tuple[Path, ...]
     sidecars: tuple[Path, ...]  # The latest first.
@@ -32,7 +32,7 @@ class FileGroup:
 
 
 def name_key(name: str) -> str:
-    """File names compare equal in any letter case, and however a system has composed their accents."""
+    """A key for comparing file names, ignoring letter case and Unicode normalisation."""
     return unicodedata.normalize("NFC", name).lower()
 
 
@@ -45,14 +45,14 @@ def is_raw(file: Path) -> bool:
 
 
 def is_hidden(parts: Sequence[str]) -> bool:
-    """Whether a path leads through what systems keep for themselves, such as thumbnails and deleted files."""
+    """Whether any part of a path is a hidden or system name, such as a thumbnail or recycle bin folder."""
     return any(
         part.startswith((".", "@eaDir", "__MACOSX")) or part.lower() in _SYSTEM_NAMES for part in parts
     )
 
 
 def listed(folder: Path) -> list[Path]:
-    """Hidden files hold thumbnails and resource forks."""
+    """A folder's files, sorted, without the hidden ones, which hold thumbnails and resource forks."""
     return sorted(Path(one.path) for one in os.scandir(folder) if not (one.name[0] == "." or _is_folder(one)))
 
 
@@ -76,7 +76,7 @@ def folders_under(root: Path) -> Iterator[list[Path] | Problem]:
 
 
 def frames_in(files: Sequence[Path]) -> list[FileGroup]:
-    """`files` are all of one folder's."""
+    """Group all the files of one folder by photo."""
     sidecars = {name_key(file.stem): file for file in files if file.suffix.lower() == ".xmp"}
     by_stem: dict[str, list[Path]] = {}
     for file in filter(is_photo, files):
@@ -90,7 +90,7 @@ def frames_in(files: Sequence[Path]) -> list[FileGroup]:
             own = [
                 sidecars[name] for name in (*(name_key(one.name) for one in group), stem) if name in sidecars
             ]
-            frames.append(FileGroup(tuple(group), tuple(sorted(own, key=_changed, reverse=True))))
+            frames.append(FileGroup(tuple(group), tuple(sorted(own, key=_modified_time, reverse=True))))
     # The sidecar of a film has its owner too. darktable numbers those of a photo's versions.
     others = [file for file in files if file.suffix.lower() not in (".xmp", ".json")]
     owned = {name_key(name) for file in others for name in (file.name, file.stem)}
@@ -103,5 +103,5 @@ def frames_in(files: Sequence[Path]) -> list[FileGroup]:
     ]
 
 
-def _changed(file: Path) -> float:
+def _modified_time(file: Path) -> float:
     return file.stat().st_mtime if file.exists() else 0

@@ -1,4 +1,4 @@
-"""What a folder's or an album's name says, by a pattern such as "{date} {event}"."""
+"""Read a date, event and place from a folder's or album's name, by a pattern such as "{date} {event}"."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ _PARTS = {
 
 @lru_cache
 def compiled(pattern: str) -> re.Pattern[str]:
-    """It matches whole folder names. `*` is any text, and a space stands for any separator."""
+    """The pattern as a regex for whole folder names. `*` is any text, and a space any separator."""
     pieces = re.split(r"(\{[^{}]*\}|\*)", pattern.strip().replace("\\", "/").strip("/"))
     names = [piece[1:-1].strip().lower() for piece in pieces[1::2] if piece != "*"]
     if unknown := [name for name in names if name not in _PARTS]:
@@ -56,7 +56,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def with_path(post: Post) -> Post:
-    """The post with what its albums, or else the nearest of its folders that fits, add to it."""
+    """The post with the fields that its batch's pattern reads from an album or the nearest folder."""
     if not post.batch.pattern:
         return post
     file = next(iter(post.files), post.image)
@@ -89,7 +89,7 @@ def _read(pattern: str, place: str) -> Batch | None:
         if any(map(str.isalpha, text)) and not _holds_a_person(text)
     }
     event, venue, city = map(names.get, _NAMES)
-    return Batch(tuple(_ties(list(stated.values()), list(names.values()))), taken, event, venue, city)
+    return Batch(tuple(_folder_tags(list(stated.values()), list(names.values()))), taken, event, venue, city)
 
 
 def _holds_a_person(text: str) -> bool:
@@ -114,8 +114,8 @@ def _holds_a_person(text: str) -> bool:
     )
 
 
-def _ties(stated: list[str], names: list[str]) -> Iterator[str]:
-    """Tags that tie a folder's photos together. One that could be a person's matches no other tag."""
+def _folder_tags(stated: list[str], names: list[str]) -> Iterator[str]:
+    """Tags that group a folder's photos. One that could be a person's name gets the prefix "folder:"."""
     for text in filter(None, stated):
         guess = guess_type(text.split())
         yield text if text in names and guess and guess.kind != "Person" else f"folder:{text}"

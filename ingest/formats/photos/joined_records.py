@@ -10,7 +10,7 @@ from cutline.ingest.text.clean import clean, file_names
 
 
 def joined(photo: Post, record: Post) -> Post:
-    """A photo with what a service's export says of it, which its owner has typed there later."""
+    """Merge a service's record into a photo's post. The record mostly wins, as it was typed later."""
     given = {
         name: getattr(record, name)
         for name in ("url", "license", "event", "venue", "city", "credit", "rating", "albums")

@@ -31,7 +31,7 @@ _ROOTS = {*_BRANCHES, *_HOUSEKEEPING, "events", "what", "when", "subjects", "thi
 
 
 def split_list(text: str) -> list[str]:
-    """A cell's items. Beside a stronger separator, a comma or a bar belongs to its item."""
+    """Split a cell into items. Commas and bars do not separate where there is a stronger separator."""
     if SEPARATOR.search(text):
         return SEPARATOR.split(text)
     text = _OTHER_COMMAS.sub(",", text)
@@ -45,8 +45,8 @@ def split_list(text: str) -> list[str]:
 
 
 def _split_around_headings(text: str) -> list[str] | None:
-    """None where the cell holds no catalogue's heading. The commas within one part nothing."""
-    if is_person_heading(text) and len(DATED_HEADING.findall(text)) < 2 and _is_one(text):
+    """Split at commas, except those inside catalogue headings or brackets. None if it has neither."""
+    if is_person_heading(text) and len(DATED_HEADING.findall(text)) < 2 and _is_single_heading(text):
         return [text]
     kept = [one.span() for one in DATED_HEADING.finditer(text) if is_person_heading(one[0])]
     kept += [one.span() for one in _KEEPS_COMMAS.finditer(text)]
@@ -55,7 +55,7 @@ def _split_around_headings(text: str) -> list[str] | None:
     return [text[start + 1 : end] for start, end in pairwise(cuts)] if inside else None
 
 
-def _is_one(heading: str) -> bool:
+def _is_single_heading(heading: str) -> bool:
     dated = DATED_HEADING.search(heading)
     return dated is None or (not dated.start() and "," not in heading[dated.end() :].partition("--")[2])
 
@@ -93,14 +93,14 @@ def keyword_fields(
 
 
 def _is_of_people(path: list[str]) -> bool:
-    """ "People|woman" is an ordinary keyword, and no label."""
+    """Whether a keyword path is a person's label. "People|woman" is an ordinary keyword."""
     return _BRANCHES.get(squash(path[0])) == "Person" and not (
         path[-1].isalpha() and name_in(path[-1]) is None
     )
 
 
 def _is_housekeeping(path: list[str]) -> bool:
-    """A name under "People|Unconfirmed" is only a program's guess."""
+    """Whether a keyword path is a program's own, or only its guess, as under "People|Unconfirmed"."""
     guessed = _BRANCHES.get(squash(path[0])) == "Person" and any(map(stands_for_nobody, path[1:-1]))
     return guessed or squash(path[0]) in _HOUSEKEEPING
 
@@ -110,7 +110,7 @@ def _parts(path: str, separator: str) -> list[str]:
 
 
 def _path(tag: str) -> list[str]:
-    """A slash makes a path only under a usual root or with three steps: "AC/DC" and "9/11" are words."""
+    """Split a keyword into its path. Slashes need a known root or three steps, so "AC/DC" stays whole."""
     if "|" in tag:
         return _parts(tag, "|")
     parts = _parts(tag, "/")
@@ -119,7 +119,7 @@ def _path(tag: str) -> list[str]:
 
 
 def _is_name(leaf: str, kind: Kind) -> bool:
-    """ "People|crowd" and "Places|Beach" name nobody and nowhere."""
+    """Whether a path's leaf is a proper name, unlike those of "People|crowd" and "Places|Beach"."""
     parts = leaf.split()
     if not squash(leaf) or (kind == "Person" and not name_in(leaf)):
         return False

@@ -59,7 +59,7 @@ _IPTC_KEYWORD = 60  # IPTC cuts a keyword at 64 bytes.
 
 
 def described(post: Post, files: Sequence[TagSet]) -> Post:
-    """`post` with what its files say. Sidecars come first, and win; keywords and people are joined."""
+    """`post` with its files' metadata. Sidecars come first and win, but keywords and people are merged."""
 
     def first(*names: str) -> str | None:
         return next((text for tags in files for text in tags.foreign(*names)), None)
@@ -106,7 +106,7 @@ def described(post: Post, files: Sequence[TagSet]) -> Post:
 
 
 def _items(values: Sequence[str], people: bool = False) -> list[str]:
-    """Some programs write a whole list into one item. Commas part only whole names or a long list."""
+    """The distinct items, splitting any that is itself a list. Commas split only full names or long lists."""
 
     def parts(value: str) -> list[str]:
         listed = split_list(value)
@@ -175,7 +175,7 @@ def _labels(tags: TagSet) -> tuple[str, ...]:
 
 
 def position_in(tags: TagSet) -> dict[str, Any]:
-    """XMP's degrees have their sign. Exif keeps it in a tag of its own."""
+    """A file's GPS position. XMP's degrees are signed, while Exif has the hemisphere in a separate tag."""
 
     def degrees(name: str) -> str | None:
         text, side = tags.first(name), (tags.first(f"{name}Ref") or "")[:1]

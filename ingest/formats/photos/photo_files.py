@@ -48,11 +48,11 @@ def read_frames(
                     readable[file] = TagSet(printed[file])
             own = with_own_sidecars(frame, readable)
             if readable.keys() & set(own.pictures or own.sidecars):
-                yield from _paired(own, readable)
+                yield from _by_shot(own, readable)
 
 
 def with_own_sidecars(frame: FileGroup, tags: Mapping[Path, TagSet]) -> FileGroup:
-    """Without a sidecar that says it is for a film, or for another photo of the same name."""
+    """The group without any sidecar that says it is for a video, or for another photo of the same name."""
 
     def is_anothers(sidecar: Path) -> bool:
         suffix = f".{tags[sidecar].first('SidecarForExtension') or ''}".lower()
@@ -97,8 +97,8 @@ def fault_of(printed: Mapping[str, Any], is_picture: bool) -> str | None:
     return f"too large: it has more than {MAX_PIXELS:,} pixels" if large else None
 
 
-def _paired(frame: FileGroup, tags: dict[Path, TagSet]) -> Iterator[tuple[FileGroup, dict[Path, TagSet]]]:
-    """Two cameras can give one name to different shots. Then x.xmp is the raw file's."""
+def _by_shot(frame: FileGroup, tags: dict[Path, TagSet]) -> Iterator[tuple[FileGroup, dict[Path, TagSet]]]:
+    """Yield the group, or two if its pictures are different shots with one name. x.xmp goes with the raw."""
     pictures, sidecars = (
         tuple(file for file in files if file in tags) for files in (frame.pictures, frame.sidecars)
     )
@@ -113,7 +113,7 @@ def _paired(frame: FileGroup, tags: dict[Path, TagSet]) -> Iterator[tuple[FileGr
 
 
 def photo_post(frame: FileGroup, tags: Mapping[Path, TagSet], root: Path, collection: str) -> Post:
-    """Its id is its path below `root`; its key is a hash of the picture data alone."""
+    """The post for a photo's files. Its id is its path below `root`, and its key a hash of the image data."""
     alone = tuple(f"sidecar#{file.resolve().as_posix()}" for file in frame.sidecars)
     key, *twins = [f"photo#{tags[file].first('ImageDataHash')}" for file in frame.pictures] or alone
     name = frame.files[0].relative_to(root).with_suffix("")
@@ -133,7 +133,7 @@ def photo_post(frame: FileGroup, tags: Mapping[Path, TagSet], root: Path, collec
 
 
 def printed_post(printed: Mapping[str, Any], collection: str, file: Path) -> Post:
-    """One object of `exiftool -json`, with or without groups, structures and numbers."""
+    """The post for one object of `exiftool -json`, with or without groups, structures and numbers."""
     tags = TagSet(printed)
     source = (tags.first("SourceFile") or "").replace("\\", "/")
     if error := tags.first("Error") or ("" if PurePosixPath(source).name else "no SourceFile"):

@@ -57,7 +57,7 @@ class PhotoFolders:
             )
 
     def add_photo(self, file: Path) -> Iterator[Problem]:
-        """A photo or a sidecar. Those named one by one are read together: ExifTool is slow to start."""
+        """Queue a photo or sidecar. Single files are read together later, since ExifTool is slow to start."""
         frame = self._frames(file.parent).get(file)
         frame = frame or (FileGroup((), (file,)) if file.suffix.lower() == ".xmp" else FileGroup((file,), ()))
         folder = self._folders.get((file.parent, file.parent)) or self._folder(
@@ -68,7 +68,7 @@ class PhotoFolders:
             yield from self.add_document(record, file.parent, folder)
 
     def add_document(self, file: Path, owner: Path, folder: _Folder | None = None) -> Iterator[Problem]:
-        """`owner` is the path that gives the collection. Without `folder`, the user has named the file."""
+        """Read a JSON file into `owner`'s collection. Without `folder`, the user has named the file."""
         if (full := file.resolve()) in self._read:
             return
         self._read.add(full)
@@ -100,7 +100,7 @@ class PhotoFolders:
         return bool(self._withheld) and str(frame.files[0].resolve()) in self._withheld
 
     def read(self, exiftool: Exiftool) -> Iterator[Found]:
-        """Albums come first: Takeout has each of their photos once more, in a folder for its year."""
+        """Yield the posts, albums first, since Takeout repeats their photos in a folder for each year."""
         records = {
             name: post
             for post in (one.content for one in self._records)
@@ -139,7 +139,7 @@ class PhotoFolders:
 
 
 def _names(photo: Post, folder: _Folder) -> Iterable[str]:
-    """What a record of this photo would be known by. Never its title, which many photos may share."""
+    """The keys that this photo's export record could have. Never its title, which many photos may share."""
     for file in map(Path, photo.files if photo.image else ()):
         if record := takeout.companion(file, folder.documents):
             yield f"takeout#{record.resolve().as_posix()}"

@@ -1,7 +1,6 @@
-"""What a sidecar that Cutline has begun holds of its photo's own metadata.
+"""Track the metadata that Cutline copied from a photo into a new sidecar.
 
-Those values are copies, so the photo's stay the ones that count. A sidecar says only what people change in
-it.
+The photo's own values still count. Only what people have changed in the sidecar overrides them.
 """
 
 import json
@@ -21,7 +20,7 @@ _JOINED = (
 
 def marks_of(values: Mapping[str, Iterable[Any]]) -> dict[str, tuple[str, ...]]:
     """Short hashes of each tag's values, by the tag's name."""
-    return {tag.lower(): tuple(map(_mark, items)) for tag, items in values.items()}
+    return {tag.lower(): tuple(map(_short_hash, items)) for tag, items in values.items()}
 
 
 def xmp_of(pictures: Sequence[TagSet]) -> TagSet:
@@ -38,37 +37,36 @@ def shot_mark(pictures: Sequence[TagSet]) -> str | None:
 
 
 def is_anothers(sidecar: TagSet, pictures: Sequence[TagSet]) -> bool:
-    """Whether Cutline wrote it for another shot, as when a card's counter has begun again."""
+    """Whether Cutline wrote the sidecar for another shot, as when a camera's file counter has restarted."""
     return _is_for_other_pixels(sidecar, pictures) and not (
         sidecar.written and sidecar.written.shot and sidecar.written.shot == shot_mark(pictures)
     )
 
 
 def own_words(sidecars: Sequence[TagSet], pictures: Sequence[TagSet]) -> list[TagSet]:
-    """The files to read a photo from, without inherited copies, and without what people have struck from
-    those.
+    """The tag sets to read a photo from, without inherited copies or items that people deleted from those.
 
-    Where a picture has been saved anew, its sidecar keeps what people wrote, and loses Cutline's caption.
+    If the picture has been saved again, its sidecar keeps what people wrote and loses Cutline's caption.
     """
     sidecars = [one for one in sidecars if not is_anothers(one, pictures)]
-    struck = {mark for one in sidecars for tag in _JOINED for mark in _struck(one, tag)}
+    struck = {mark for one in sidecars for tag in _JOINED for mark in _removed_hashes(one, tag)}
 
     def own(sidecar: TagSet) -> TagSet:
         if not (pictures and (written := sidecar.written)):
             return sidecar
-        kept = sidecar.filtered(lambda _, tag, item: _mark(item) not in written.inherited.get(tag, ()))
+        kept = sidecar.filtered(lambda _, tag, item: _short_hash(item) not in written.inherited.get(tag, ()))
         return kept.without_own_caption() if _is_for_other_pixels(sidecar, pictures) else kept
 
     def unstruck(picture: TagSet) -> TagSet:
         return picture.filtered(
-            lambda _, tag, item: tag not in (*_JOINED, "keywords") or _mark(item) not in struck
+            lambda _, tag, item: tag not in (*_JOINED, "keywords") or _short_hash(item) not in struck
         )
 
     return [*map(own, sidecars), *(map(unstruck, pictures) if struck else pictures)]
 
 
 def struck_people(files: Sequence[TagSet]) -> set[str]:
-    """Those whom Cutline has put among a file's people shown, and somebody has taken out."""
+    """The names that Cutline wrote to a file's PersonInImage and that somebody has since removed."""
     known = {
         name
         for one in files
@@ -81,13 +79,13 @@ def struck_people(files: Sequence[TagSet]) -> set[str]:
         for name in one.written.people
         if name not in one.every("PersonInImage")
     }
-    marks = {mark for one in files for mark in _struck(one, "personinimage")}
-    return taken | {name for name in known if _mark(name) in marks}
+    marks = {mark for one in files for mark in _removed_hashes(one, "personinimage")}
+    return taken | {name for name in known if _short_hash(name) in marks}
 
 
-def _struck(sidecar: TagSet, tag: str) -> set[str]:
+def _removed_hashes(sidecar: TagSet, tag: str) -> set[str]:
     inherited = sidecar.written.inherited.get(tag, ()) if sidecar.written else ()
-    return set(inherited) - set(map(_mark, sidecar.every(tag)))
+    return set(inherited) - set(map(_short_hash, sidecar.every(tag)))
 
 
 def _is_for_other_pixels(sidecar: TagSet, pictures: Sequence[TagSet]) -> bool:
@@ -95,7 +93,7 @@ def _is_for_other_pixels(sidecar: TagSet, pictures: Sequence[TagSet]) -> bool:
     return bool(marks and pictures) and set(marks).isdisjoint(picture_marks(pictures))
 
 
-def _mark(item: object) -> str:
+def _short_hash(item: object) -> str:
     return digest(json.dumps(item, sort_keys=True) if isinstance(item, dict | list) else str(item).strip())[
         :8
     ]

@@ -1,4 +1,4 @@
-"""Photos' tags, by several ExifTools at once. They are kept, so that no unchanged file is read twice."""
+"""Read photos' tags with parallel ExifTool processes, and cache them until the file changes."""
 
 import json
 import os
@@ -15,12 +15,12 @@ from cutline.ingest.formats.photos.tagset import WANTED
 from cutline.models.vision.picture_cache import PictureCache
 
 _PROCESSES = min(os.cpu_count() or 1, 4)
-_FEWEST = 10  # Files that are worth starting another ExifTool for.
+_FILES_PER_PROCESS = 10  # Files that are worth starting another ExifTool for.
 _SETTLED_SECONDS = 3  # A file can change again within its clock's tick, and keep its times.
 
 
 def _settled_version(path: str | Path) -> str | None:
-    """Programs that write tags often put the file's time back, but cannot do so for its inode's."""
+    """A file's size, mtime and ctime, or None if it has just changed. Tag writers often restore the mtime."""
     try:
         status = Path(path).stat()
     except OSError:
@@ -30,7 +30,7 @@ def _settled_version(path: str | Path) -> str | None:
 
 
 class TagReader:
-    """Tags for which `private` holds are not kept."""
+    """Reads files' tags through a cache. Tags for which `private` is true are not cached."""
 
     def __init__(
         self, file: Path, cap_mb: int, command: Callable[[], Sequence[str]], private: Callable[[str], bool]
@@ -51,7 +51,7 @@ class TagReader:
         kept = self._open()
         found = {file: json.loads(value) for file in files if (value := kept.get(self._key, str(file)))}
         wanted = {file: _settled_version(file) for file in files if file not in found}
-        ways = min(_PROCESSES, -(-len(wanted) // _FEWEST))
+        ways = min(_PROCESSES, -(-len(wanted) // _FILES_PER_PROCESS))
         shares = [list(wanted)[way::ways] for way in range(ways)]
         with ThreadPoolExecutor(_PROCESSES) as pool:
             read = pool.map(partial(read_tags, self._command(), tags=WANTED), shares)

@@ -52,7 +52,7 @@ _DEEPEST = 6
 
 
 def fingerprint(text: str) -> str:
-    """The same for a text after another program has wrapped or trimmed it."""
+    """A hash of a text that survives another program wrapping or trimming it."""
     return digest(" ".join(printable(text).split()))
 
 
@@ -116,10 +116,7 @@ class TagSet:
         }
 
     def filtered(self, keeps: Callable[[str, str, Any], bool]) -> "TagSet":
-        """With the values and items that `keeps` passes.
-
-        It is given the group, the tag in lower case and the item.
-        """
+        """A copy with only the values and list items for which `keeps(group, lower_tag, item)` is true."""
         kept = TagSet({})
         for tag, pairs in self._tags.items():
             for group, value in pairs:
@@ -165,7 +162,7 @@ class TagSet:
 
     @property
     def _literal(self) -> Collection[str]:
-        """Cutline's own texts are never Base64, however they begin."""
+        """Fingerprints of Cutline's own texts, which are never decoded as Base64, however they begin."""
         return (*self.written.texts, *self.written.filled.values()) if self.written else ()
 
     @property
@@ -178,7 +175,7 @@ class TagSet:
 
     @property
     def descriptions(self) -> tuple[str, ...]:
-        """A digest that no longer fits shows that a program has changed IPTC alone since XMP was written."""
+        """The file's captions. IPTC's comes first if a stale digest shows that it was edited after XMP's."""
         stale = len(self.every("IPTCDigest", "CurrentIPTCDigest")) > 1
         translations = (name for name in self._tags if name.startswith("description-"))
         return self.every(*DESCRIPTIONS[1:2] * stale, *DESCRIPTIONS, *translations)
@@ -187,7 +184,7 @@ class TagSet:
 def texts_in(
     value: object, wanted: str | None = None, literal: Collection[str] = (), depth: int = 0
 ) -> Iterator[str]:
-    """Those of the field `wanted` at any depth, or else all."""
+    """The texts in a nested value: those of the field `wanted` at any depth, or else all."""
     if depth > _DEEPEST or value is None:
         return
     if isinstance(value, list):
@@ -203,10 +200,7 @@ def texts_in(
 
 
 def is_named_face(region: Mapping[str, Any]) -> bool:
-    """A region may be a pet or a point of focus.
-
-    ACDSee also keeps its own guesses, and the names that were refused.
-    """
+    """Whether a region is a face, not a pet or focus point, whose name is no ACDSee guess or rejection."""
     return region.get("Type", "Face") == "Face" and is_confirmed(region.get("NameAssignType"))
 
 
@@ -215,7 +209,7 @@ def is_confirmed(assigned: object) -> bool:
 
 
 def _from_base64(text: str, literal: Collection[str]) -> str | None:
-    """ExifTool encodes only what is not UTF-8."""
+    """Decode a value that ExifTool gave as Base64 because it is not UTF-8. None for any other value."""
     if text.startswith("base64:") and fingerprint(text) not in literal:
         try:
             (data := base64.b64decode(text[7:], validate=True)).decode()

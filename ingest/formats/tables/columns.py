@@ -52,7 +52,7 @@ _RANKED = {
 
 @lru_cache(maxsize=4_096)
 def _known(heading: str) -> tuple[str, int] | None:
-    """ "dc:title", "dc.date.created[en]", "Date (approx.)" and "Subject 2" are known by their cores."""
+    """A heading's field and rank, ignoring prefixes and suffixes: "dc:title", "Date (est.)", "Subject 2"."""
     parts = re.split(r"[(\[]", heading)[0].replace(":", ".").strip(" .*").split(".")
     cores = map(squash, (heading, "".join(parts[-2:]), parts[-1]))
     if known := next(filter(None, map(_RANKED.get, cores)), None):

@@ -1,4 +1,4 @@
-"""From named values, as a row or a line has them, to a post."""
+"""Build a post from the named values of a table row or JSON record."""
 
 import json
 import math
@@ -45,7 +45,7 @@ _SEXAGESIMAL = re.compile(
 
 
 def post_from(record: Mapping[str, Any], collection: str, file: Path, reading: ReadOptions) -> Post:
-    """`file` is the data file's full path. Raises ValueError with the cause."""
+    """The post for a record. `file` is the data file's full path. Raises ValueError with the cause."""
     written, image = (text_of(record.get(name), name) for name in ("id", "image"))
     if "\0" in str(record.get("image")):
         raise ValueError("image is not a path")
@@ -78,7 +78,7 @@ def post_from(record: Mapping[str, Any], collection: str, file: Path, reading: R
 
 
 def dated(post: Post, date: Callable[[], Taken | None]) -> Post:
-    """A date that cannot be read costs the post nothing else."""
+    """The post with the date that `date` returns, or with a note in `unread` if it cannot be parsed."""
     try:
         return replace(post, taken=date())
     except ValueError as cause:
@@ -86,7 +86,7 @@ def dated(post: Post, date: Callable[[], Taken | None]) -> Post:
 
 
 def whole_number(text: str) -> str:
-    """A column of numbers with a gap in it is often saved with decimals: "101.0" is 101."""
+    """Strip zero decimals, "101.0" to "101". A numeric column with a gap is often saved with them."""
     return found[1] if (found := re.fullmatch(r"(\d+)[.,]00?", text)) else text
 
 
@@ -133,7 +133,7 @@ def _people(value: object) -> tuple[str, ...]:
 
 
 def joined(field: str, cells: Sequence[str], has_bars: bool) -> str:
-    """A field's text from all its columns. In a table with double bars, nothing else parts its values."""
+    """Join a field's cells into one text. In a table that uses "||", nothing else separates values."""
     values = [
         one.strip() for cell in cells for one in (cell.split("||") if has_bars else [cell]) if one.strip()
     ]
@@ -164,7 +164,7 @@ def _taken(record: Mapping[str, Any], reading: ReadOptions) -> Taken | None:
 
 
 def stars(value: object) -> int | None:
-    """From 1 to 5, or -1 for a rejected frame."""
+    """Parse a rating: 1 to 5, -1 for a rejected frame, or else None."""
     text = str(value).strip()
     with suppress(ValueError, OverflowError):
         rating = text.count("★") + text.count("*") or round(float(text))

@@ -38,7 +38,7 @@ def read_jsonl(file: Path, collection: str, reading: ReadOptions) -> Iterator[Fo
 
 
 def is_array(file: Path) -> bool:
-    """Whether the file has its objects in one JSON list after all."""
+    """Whether the file is a JSON array of objects rather than JSON Lines."""
     with file.open(encoding="utf-8-sig", errors="replace") as stream:
         return bool(re.match(r"\s*\[\s*\{", stream.read(200)))
 
@@ -50,7 +50,7 @@ def plain_post(record: dict[str, Any], collection: str, file: Path, reading: Rea
 
 
 def is_photo_record(record: dict[str, Any], reading: ReadOptions) -> bool:
-    """Any program's records may have an id and a date."""
+    """Whether a record has an id and a photo's field. An id and a date alone could be any program's."""
     fields = _fields(record, reading).keys()
     return "id" in fields and bool(fields & {*CONTENT, "event", "venue", *reading.columns})
 
@@ -60,7 +60,7 @@ def date_in(record: dict[str, Any], reading: ReadOptions) -> str:
 
 
 def _fields(record: dict[str, Any], reading: ReadOptions) -> dict[str, Any]:
-    """Under a name that is not a field's own, a nested value is something else."""
+    """A record's values by post field. A nested value counts only under the field's exact name."""
     names = [name for name, value in record.items() if name.lower() in FIELDS or not _is_nested(value)]
     return {field: record[names[at]] for field, at in find_columns(names, reading.columns).items()}
 

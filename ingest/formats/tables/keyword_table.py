@@ -1,4 +1,4 @@
-"""The meanings in a table of keywords that a person has edited."""
+"""Read the meanings of keywords from a table that a person has edited."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

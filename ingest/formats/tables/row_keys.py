@@ -35,7 +35,7 @@ def are_alike(one: Post, other: Post) -> bool:
 
 
 class RowKeys:
-    """`stored` gives a collection's posts.
+    """Assigns keys to numbered rows. `stored` gives a collection's posts.
 
     Tables whose own ids count from 1 are kept apart only in a shoot.
     """
@@ -115,7 +115,7 @@ def _alike(one: frozenset[str], other: frozenset[str]) -> bool:
 
 
 def _is_version(rows: Sequence[_Row], known: Sequence[_Row], numbered: bool) -> bool:
-    """One row in common is enough under the same file name. Under another, most must be."""
+    """Whether the rows are a version of a known table: most match, or one does and the file name too."""
     if numbered:
         same, among = (
             len({one.words for one in rows} & {one.words for one in known}),
@@ -130,10 +130,7 @@ def _is_version(rows: Sequence[_Row], known: Sequence[_Row], numbered: bool) -> 
 
 
 def _by_content(rows: Sequence[_Row], known: Sequence[_Row], start: str) -> list[str]:
-    """An unchanged row keeps its key wherever it stands.
-
-    A changed one keeps that of its place, if it is alike.
-    """
+    """The rows' keys. An unchanged row keeps its key anywhere, and an edited one that of its position."""
     keys: dict[int, str] = {}
     taken: set[str] = set()
     equal: dict[frozenset[str], list[_Row]] = defaultdict(list)

@@ -53,7 +53,7 @@ def text_table(file: Path, reading: ReadOptions, score: Callable[[Sequence[str]]
 
 
 def _rows(lines: Sequence[str], separator: str) -> Iterator[SheetRow]:
-    """A quotation mark that closes no cell would swallow the rows after it, so that line is read as typed."""
+    """Parse the non-empty rows. A line with a stray quote is split as typed, to spare the rows after it."""
     at = 0
     while at < len(lines):
         place, fault = f"line {at + 1}", None
@@ -80,7 +80,7 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[SheetRow]:
 
 
 def plain_cell(cell: str) -> str:
-    """Programs write ="007" or '007 to keep a number's zeros."""
+    """A cell's trimmed text, without the ="007" or '007 wrapping that keeps leading zeros."""
     cell = printable(cell).strip()
     return found[1] or found[2] if (found := _KEPT_AS_TEXT.fullmatch(cell)) else cell
 
@@ -109,7 +109,7 @@ def workbook_sheets(file: Path) -> Iterator[tuple[str, list[SheetRow]]]:
 
 
 def _unmerged(rows: list[SheetRow], sheet: Any) -> list[SheetRow]:
-    """A cell that is merged down several rows belongs to each. openpyxl's quick reader leaves it out."""
+    """Copy each vertically merged cell into all its rows, which openpyxl's read-only mode does not do."""
     from openpyxl.utils import column_index_from_string
 
     with sheet._get_source() as source:

@@ -47,7 +47,7 @@ _ACCEPTING = frozenset({"accepted", "accept", "approved", "ok", "yes", "y", "x",
 
 @dataclass(frozen=True)
 class Sheet:
-    """Where no header is known, the fullest of the first rows stands for it."""
+    """A table's header and rows. If no header is recognised, the fullest of the first rows is used."""
 
     title: str
     header: SheetRow
@@ -56,7 +56,7 @@ class Sheet:
 
     @property
     def added(self) -> list[int]:
-        """Where the captions stand that Cutline has added, once for each time that it gave the table back."""
+        """The indices of the caption columns that Cutline has added, one for each export of the table."""
         return [
             at
             for at, cell in enumerate(self.header.cells)
@@ -65,7 +65,7 @@ class Sheet:
 
     @property
     def is_own(self) -> bool:
-        """Whether Cutline has written it."""
+        """Whether this is Cutline's own table of drafts."""
         return {"caption", "check", "key"} <= set(map(squash, self.header.cells))
 
 
@@ -75,7 +75,7 @@ def header_score(mapped: Mapping[str, str], cells: Sequence[str]) -> int:
 
 
 def sheets_of(file: Path, reading: ReadOptions) -> list[Sheet]:
-    """Those that are not empty. Raises ValueError with the cause."""
+    """A file's non-empty sheets. Raises ValueError with the cause."""
     if file.suffix.lower() in WORKBOOKS:
         return [headed(title, rows, reading) for title, rows in workbook_sheets(file) if rows]
     rows = text_table(file, reading, partial(header_score, reading.columns)).rows
@@ -114,7 +114,7 @@ def read_table(file: Path, collection: str, reading: ReadOptions) -> Iterator[Fo
 
 
 def cells_of(row: SheetRow, columns: Mapping[str, int], sheet: str, number: int) -> dict[str, str]:
-    """By field. With no column of ids, the id is the picture's name, or else the row's number."""
+    """A row's cells by field. With no id column, the id is the picture's name, or else the row's number."""
     cells = {field: cell for field, at in columns.items() for cell in _values(row, [at])}
     if "id" not in columns:
         named = PureWindowsPath(cells.get("image", "")).as_posix().rsplit(".", 1)[0]
@@ -142,7 +142,7 @@ def _table(file: Path, sheet: Sheet, collection: str, reading: ReadOptions) -> I
     short = [at for field in fed.keys() - {"title", "description"} for at in fed[field]]
     has_bars = any("||" in cell for row in sheet.rows for cell in _values(row, short))
     if not own:
-        reading = _told(file, sheet, fed, reading)
+        reading = _report_assumptions(file, sheet, fed, reading)
     full, numbered, added = file.resolve(), "id" not in columns, sheet.added
     for number, row in enumerate(sheet.rows, 1):
         cells = cells_of(row, columns, sheet.title, number)
@@ -173,7 +173,7 @@ def _check_is_photo(row: SheetRow, cells: Mapping[str, str], columns: Mapping[st
         raise ValueError("the row is a total, not a photo")
 
 
-def _told(
+def _report_assumptions(
     file: Path, sheet: Sheet, columns: Mapping[str, Sequence[int]], reading: ReadOptions
 ) -> ReadOptions:
     """Say what is assumed of a table, and take the order of day and month from the dates that show it."""
