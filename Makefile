@@ -24,7 +24,7 @@ demo: install
 # The tests start many processes, which would each compile the source where Python writes no bytecode.
 test: install
 	$(BIN)/python -m compileall -q build/__editable__*
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .

@@ -4,6 +4,8 @@ import gc
 import os
 from contextlib import closing
 from functools import cache
+from hashlib import sha256
+from types import SimpleNamespace
 
 import pytest
 from cameras import Tool
@@ -24,6 +26,7 @@ from cutline.graph.server.leases import take_lease
 from cutline.graph.server.local import LocalServer
 from cutline.ingest.formats.photos.exiftool import exiftool_command
 from cutline.models.text.taggers import Taggers
+from cutline.models.vision import cached_models, loaded_models
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -37,11 +40,17 @@ def pytest_configure():
     gc.set_threshold(GC_THRESHOLD)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """The slow folders go first, so that neither core is left to finish one alone.
 
     The files that change an index go last, because Neo4j then plans every statement again.
+    A file stays in one process, and so do all the files that share the trained models.
     """
+    training = {item.path for item in items if "trained" in item.fixturenames}
+    for item in items:
+        group = "trained" if item.path in training else f"{item.path.parent.name}.{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
     order = {"workers": -3, "e2e": -2, "services": -1, "web": -1, "test_embeddings": 1, "test_schema": 1}
     items.sort(key=lambda item: order.get(item.path.stem, order.get(item.path.parent.name, 0)))
 
@@ -55,6 +64,33 @@ def _no_personal_settings(tmp_path_factory):
         patch.setenv("CUTLINE_RESIDENT", "false")
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("CUTLINE_LIBRARY", str(tmp_path_factory.mktemp("default-library")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _vision_models_run_once():
+    """Many libraries ask the real models about the same words and pictures, and the answers never differ."""
+    answers = {}
+
+    def once(inputs, compute):
+        if new := {key: one for key, one in inputs if key not in answers}:
+            answers.update(zip(new, compute(list(new.values())), strict=True))
+        return [answers[key] for key, _ in inputs]
+
+    def text_encoder(*model):
+        embed = loaded_models.text_encoder(*model).embed
+        return SimpleNamespace(embed=lambda texts: once([((model, one), one) for one in texts], embed))
+
+    def image_captioner(*model):
+        def describe(pictures, prompt):
+            inputs = [((model, prompt, one.size, sha256(one.tobytes()).digest()), one) for one in pictures]
+            return once(inputs, lambda new: loaded_models.image_captioner(*model).describe(new, prompt))
+
+        return SimpleNamespace(describe=describe)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(cached_models, "text_encoder", text_encoder)
+        patch.setattr(cached_models, "image_captioner", image_captioner)
         yield
 
 
