@@ -411,7 +411,8 @@ class Library:
     @plain_os_errors()
     def evaluate(self, *, size: int = 200, vision: bool = True, plot: PathLike | None = None) -> Evaluation:
         """Hide up to `size` captions, draft them again and score the drafts. The library does not change."""
-        return evaluate(self._workspace, size, vision, Path(plot) if plot else None, self._report)
+        file = Path(plot).expanduser() if plot else None
+        return evaluate(self._workspace, size, vision, file, self._report)
 
     @plain_os_errors()
     def train_embeddings(self, **options: Any) -> "EmbeddingReport":

@@ -94,8 +94,8 @@ class LibraryShoots:
         """Draft each photo that lands in the folder, for as long as it is iterated and `stop` is not set."""
         workspace, changes = self._workspace, _changes(details)
         check_paths(arguments.as_paths(filter(None, [roster])))
-        wire = Path(copies) if copies else None
-        watching = checked_watch_options(workspace, Path(folder), wire, profile, send_ready, gps)
+        wire = Path(copies).expanduser() if copies else None
+        watching = checked_watch_options(workspace, Path(folder).expanduser(), wire, profile, send_ready, gps)
         rosters, check = (
             self._rosters(roster, ReadOptions(say=self._say)),
             partial(check_free, workspace.folder, watching),

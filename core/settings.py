@@ -24,6 +24,7 @@ WORDING_SETTINGS = {"background", "boldness", "faces", "read_text", "roster_only
 _CAUSES = {
     "extra_forbidden": "there is no such setting",
     "string_pattern_mismatch": "it must be an address that starts with http:// or https://",
+    "style": "it must be a style's name, of up to 64 letters, digits, _ and -",
 }
 
 
@@ -92,5 +93,6 @@ def load_settings(library: Path) -> Settings:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
         place = variables[name] if name in given else f"{file}, {name}"
-        cause = _CAUSES.get(fault["type"], fault["msg"].lower())
+        kind = "style" if fault["loc"] == ("style",) else fault["type"]
+        cause = _CAUSES.get(kind, fault["msg"].lower())
         raise CutlineError(f"{place}: {cause}.") from error

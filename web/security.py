@@ -21,6 +21,7 @@ _UPLOADS = (
     "shoots.add",
     "shoots.arrive",
     "rosters.add",
+    "watches.create",
     "api.upload",
     "api_shoots.create_shoot",
     "api_shoots.add_to_shoot",

@@ -39,7 +39,7 @@ details_options: Callable[[Any], Any] = stacked(
 def shoots(context: click.Context, as_json: bool, folder: Path | None) -> None:
     """List the shoots, or add to, correct, draft or delete one."""
     if context.invoked_subcommand:
-        context.default_map = {context.invoked_subcommand: {"folder": folder}}
+        context.default_map = {context.invoked_subcommand: {"folder": folder, "as_json": as_json}}
         return
     with running(folder) as (library, terminal):
         found = library.shoots.all()

@@ -91,4 +91,5 @@ def _apart(context: Context, other: Neighbour) -> str:
         return "taken on the same day"
     units = (("days", DAY), ("hours", 3_600), ("minutes", 60), ("seconds", 1)) if timed else (("days", DAY),)
     unit, length = next((pair for pair in units if abs(gap) >= 2 * pair[1]), units[-1])
-    return f"taken {abs(gap) / length:.0f} {unit} {'later' if gap > 0 else 'earlier'}"
+    count = round(abs(gap) / length)
+    return f"taken {count} {unit[:-1] if count == 1 else unit} {'later' if gap > 0 else 'earlier'}"

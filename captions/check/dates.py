@@ -3,6 +3,7 @@
 import re
 
 from cutline.captions.brief.brief import Brief
+from cutline.captions.text.date_wording import matches_figures
 from cutline.core.spelling import words
 from cutline.models.text.lexicon import MONTHS, WEEKDAYS
 
@@ -21,7 +22,7 @@ def is_own_date(written: str, brief: Brief) -> bool:
         if one not in _FILLERS
     ]
     if len(parts) == 3 and all(map(str.isdigit, parts)):
-        return has_day and sorted(map(int, parts)) == sorted((moment.year, moment.month, moment.day))
+        return has_day and matches_figures(list(map(int, parts)), moment)
     month = MONTHS[moment.month - 1].lower()
     known = {str(moment.year)}
     known |= {month, month[:3], month[:4]} if taken.precision != "year" else set()

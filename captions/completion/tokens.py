@@ -118,8 +118,8 @@ def _own_date(taken: str) -> dict[str, str]:
 
 
 def _is_own(written: str, own: Mapping[str, str]) -> bool:
-    parts = re.findall(r"\d+|[A-Z][a-z]{2}", written)
-    return bool(own) and all(any(part.startswith(one) for part in own.values()) for one in parts)
+    known = {part if part.isdecimal() else part[:3] for part in own.values()}
+    return bool(own) and known.issuperset(re.findall(r"[1-9]\d*|[A-Z][a-z]{2}", written))
 
 
 def _placeholder(part: re.Match[str]) -> str:

@@ -51,7 +51,7 @@ def built_in_styles() -> dict[str, CaptionStyle]:
 
 
 def style_titles(library: Path) -> dict[str, str]:
-    own = sorted(one.stem for one in (library / "styles").glob("*.toml"))
+    own = sorted(_own_files(library))
     return {name: one.title for name, one in built_in_styles().items()} | {name: name for name in own}
 
 
@@ -79,4 +79,8 @@ def save_style(library: Path, name: str, style: CaptionStyle) -> None:
 def _file(library: Path, name: str) -> Path:
     if not re.fullmatch(r"[^\W_][\w-]{0,63}", name):
         raise CutlineError(f"{name[:80]!r} is no name for a style; use up to 64 letters, digits, _ and -.")
-    return library / "styles" / f"{name}.toml"
+    return _own_files(library).get(name, library / "styles" / f"{name}.toml")
+
+
+def _own_files(library: Path) -> dict[str, Path]:
+    return {one.stem.lower(): one for one in (library / "styles").glob("*.toml")}

@@ -142,8 +142,10 @@ def recast(
         ]
         edits += verbs or _next_verb(sentence, end, plural)
     owner = "their" if plural else possessive_of(people[0]) if people else None
-    for found in re.finditer(r"\b(?:his|her) (?=[a-z])(?!and\b)(?:\w+ )*?(\w+)\b", sentence.masked[end:]):
-        counted = lexicon.singular(found[1]) == found[1]
+    heads = {token.start: parse.tokens[token.head].text for token in parse.tokens}
+    for found in re.finditer(r"\b(?:his|her) (?=[a-z])(?!and\b)", sentence.masked[end:]):
+        owned = heads.get(end + found.start(), "")
+        counted = lexicon.singular(owned) == owned
         edits.append(
             Edit(end + found.start(), end + found.start() + 4, f"{owner} " if owner else "a " * counted)
         )

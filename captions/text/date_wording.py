@@ -117,11 +117,23 @@ def lead_in(taken: Taken) -> str:
 
 def states(written: str, taken: Taken | None, days: int = 1) -> bool:
     """Whether a written date is that of the photo, give or take the day that a time zone makes."""
-    numbers = {int(number) for number in re.findall(r"\d+", written)}
+    numbers = [int(number) for number in re.findall(r"\d+", written)]
     if taken is None or not is_full_date(written) or taken.moment.year not in numbers:
         return False
-    near = {(taken.moment + timedelta(shift)).day for shift in range(-days, days + 1)}
-    return taken.is_vague or len(numbers) == 1 or bool(near & numbers)
+    months = {month[:3] for month in re.findall(_MONTH, written)}
+
+    def matches(day: datetime) -> bool:
+        if not months:
+            return matches_figures(numbers[:3], day)
+        return MONTHS[day.month - 1][:3] in months and (len(numbers) == 1 or day.day in numbers)
+
+    return taken.is_vague or any(matches(taken.moment + timedelta(shift)) for shift in range(-days, days + 1))
+
+
+def matches_figures(numbers: Sequence[int], moment: datetime) -> bool:
+    """Whether three numbers give this day, in one of the orders in which dates are written."""
+    year, month, day = moment.year, moment.month, moment.day
+    return tuple(numbers) in ((year, month, day), (day, month, year), (month, day, year))
 
 
 def is_full_date(written: str) -> bool:

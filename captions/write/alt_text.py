@@ -38,18 +38,12 @@ _PHRASE_BOUNDARY = re.compile(
 _NAME = re.compile(r"(?<=\w) [A-Z]|\d|[\"“]|\b(?:words?|text|named?|located|likely|appears|says|reads)\b")
 _COUNT = re.compile(r"(?i)\b(?:two|three|four|five|six|seven|eight|nine|ten) ")
 # Both models mistake men for women, so only a keyword can say which is shown.
-_NEUTRAL = {
-    "man": "person",
-    "woman": "person",
-    "men": "people",
-    "women": "people",
-    "boy": "child",
-    "girl": "child",
-}
+_NEUTRAL = {"man": "person", "woman": "person", "boy": "child", "girl": "child"}
+_NEUTRAL |= {"men": "people", "women": "people", "boys": "children", "girls": "children"}
 _SEEN = 0.05  # The least cosine of a picture with a text that it shows.
 _TOLERANCE = 0.008  # A longer text is kept if its cosine is no further below the best.
 _MOST_NOUNS = 5
-_CAPITALS = re.compile(r"(?<=[\w,;] )[A-Z][\w'’-]*")
+_CAPITALS = re.compile(r"((?<=[\w,;]) )?(?<![\w'’-])([A-Z][\w'’-]*?)(?=(?:['’]s)?(?![\w'’-]))")
 
 
 @dataclass(frozen=True)
@@ -117,10 +111,13 @@ def parse_answer(answer: str, source: AnnotatedPost, wordnet: WordNet) -> AltTex
     fields = json_fields(answer) or {"alt_text": answer}
     alt_text, transcription = (one_line_of(fields.get(name)) for name in ("alt_text", "transcription"))
     record = spaced(question_about(source))
-    names = (
-        one
-        for one in _CAPITALS.findall(alt_text)
-        if not (one.lower() in lexicon.SKY or wordnet.is_nationality(one))
-    )
-    is_known = all(spaced(re.sub("['’]s$", "", one)) in record for one in names)
+
+    def is_name(word: str, opens: bool) -> bool:
+        parts = re.findall(r"\w+", word)
+        if opens and all(lexicon.is_common(one) or wordnet.is_ordinary(one) for one in parts):
+            return False
+        return not (word.lower() in lexicon.SKY or wordnet.is_nationality(word))
+
+    names = (word for space, word in _CAPITALS.findall(alt_text) if is_name(word, not space))
+    is_known = all(spaced(one) in record for one in names)
     return AltTextReply(shortened(alt_text) if is_known else "", transcription)

@@ -86,7 +86,7 @@ class AnswerFiles:
             if not (found := _ID.fullmatch(str(row.get("custom_id")))):
                 report(Problem(str(file), f"line {number}", "its custom_id is none that Cutline has written"))
                 continue
-            if "messages" in (row.get("body") or ()):
+            if isinstance(body := row.get("body"), dict) and "messages" in body:
                 raise CutlineError(f"{file} holds requests; give the file that the model has written.")
             read += 1
             self._photos.add(found[1])

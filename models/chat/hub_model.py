@@ -73,6 +73,6 @@ class HubModel:
         written = tokens[inputs["input_ids"].shape[1] :]
         if len(written) >= _MAX_TOKENS:
             raise NoAnswer("it ran out of tokens before it had finished")
-        return Answer(
-            without_reasoning(self._processor.decode(written, skip_special_tokens=True)), len(tokens)
-        )
+        if not (text := without_reasoning(self._processor.decode(written, skip_special_tokens=True))):
+            raise NoAnswer("its answer is empty")
+        return Answer(text, len(tokens))

@@ -14,7 +14,7 @@ from cutline.core.folders import cache_folder
 from cutline.core.spelling import digest
 from cutline.graph.analytics.user_cypher import QueryResult
 from cutline.ingest.formats.read_options import MAX_LINE
-from cutline.ingest.formats.tables.table_posts import FORMULA, unguarded
+from cutline.ingest.formats.tables.table_posts import is_formula, unguarded
 from cutline.services.review.spreadsheet_edits import check_of
 
 _COLUMNS = (
@@ -95,7 +95,7 @@ def sheet_writer(stream: TextIO) -> Callable[[Iterable[object]], None]:
     table = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
 
     def guarded(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and cell.lstrip("' ").startswith(FORMULA) else cell
+        return f"'{cell}" if isinstance(cell, str) and is_formula(cell) else cell
 
     return lambda cells: table.writerow(map(guarded, cells))
 

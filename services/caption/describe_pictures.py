@@ -1,5 +1,6 @@
 """Draft alt texts and transcriptions, also for photos that have a caption already."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -26,6 +27,7 @@ from cutline.services.review.provenance import BUILT_IN, alt_text_entry
 _OCR = "Cutline's text recognition"
 _LEGIBLE = 0.6
 _FEWEST_LETTERS = 4
+_CHINESE = re.compile("[\u2e80-\uffff]")  # The OCR model takes grain and foliage for these characters.
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ def _transcription(lines: Sequence[TextLine]) -> str:
     """The legible lines, top first. Empty if all are short, since grain and foliage give stray letters."""
     legible = sorted((one for one in lines if one.sureness >= _LEGIBLE), key=lambda one: one.box.y)
     has_words = any(sum(map(str.isalpha, one.text)) >= _FEWEST_LETTERS for one in legible)
-    return " ".join(one.text for one in legible if one.text.isascii()) if has_words else ""
+    return " ".join(one.text for one in legible if not _CHINESE.search(one.text)) if has_words else ""
 
 
 def _store_drafts(store: GraphStore, drafts: dict[str, list[FieldEntry]]) -> list[Description]:

@@ -31,7 +31,7 @@ def prefetching_pictures(
 
     def on_read(post: Post) -> None:
         nonlocal asked
-        wanted = not post.caption if only is None else post.id in only
+        wanted = not post.caption if only is None else post.id in only or post.key in only
         if sees and post.image and wanted and (asked := asked + 1) <= _MOST_PICTURES:
             pool.submit(embed, post.image)
 

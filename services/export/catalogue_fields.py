@@ -9,6 +9,7 @@ from cutline.captions.text.prepare import alt_text_of
 from cutline.core.errors import CutlineError
 from cutline.core.spelling import squash
 from cutline.graph.posts.post_store import StoredPost
+from cutline.ingest.text.clean import sentences
 from cutline.ingest.text.placeholders import open_gap
 from cutline.services.export.outgoing import Outgoing, caption_of
 from cutline.services.review.provenance import field_provenance
@@ -85,6 +86,6 @@ def columns_of(headings: Mapping[str, str], header: Sequence[str], width: int) -
 
 def _title(caption: str) -> str:
     """The caption's first sentence, without its date."""
-    text = re.split(r"(?<=[a-z]{3})\. (?=[A-Z])", alt_text_of(caption))[0] if caption else ""
+    text = next(iter(sentences(alt_text_of(caption))), "") if caption else ""
     text = re.sub(r" (?:is|are) pictured\b|(?<=[a-z]{3})\.$", "", text)
     return textwrap.shorten(text, _TITLE_LENGTH, placeholder="…")

@@ -81,21 +81,16 @@ def values_for(profile: Profile, post: Post) -> dict[str, str]:
     taken = (
         post.taken if post.taken and not (post.taken.doubt or post.taken.until or post.taken.bound) else None
     )
-    known = {
-        "creator": post.creator or profile.get("creator"),
-        "credit": credit_of(post),
-        "year": str(taken.moment.year) if taken else None,
-        "event": post.event,
-        "venue": post.venue or profile.get("venue"),
-        "city": post.city or profile.get("city"),
-    }
-    patterns = {
-        "headline": "{event}",
-        **profile,
-        **{field: f"{{{field}}}" for field in ("creator", "venue", "city")},
-    }
-    return {
-        field: _VARIABLE.sub(lambda found: known[found[1]] or "", pattern)
-        for field, pattern in patterns.items()
-        if all(map(known.get, _VARIABLE.findall(pattern)))
-    }
+    known = {"creator": post.creator, "event": post.event, "venue": post.venue, "city": post.city}
+    known |= {"credit": credit_of(post), "year": str(taken.moment.year) if taken else None}
+
+    def filled(patterns: Profile) -> dict[str, str]:
+        return {
+            field: _VARIABLE.sub(lambda found: known[found[1]] or "", pattern)
+            for field, pattern in patterns.items()
+            if all(map(known.get, _VARIABLE.findall(pattern)))
+        }
+
+    defaults = {field: f"{{{field}}}" for field in ("creator", "venue", "city")}
+    known |= filled({field: profile[field] for field in defaults if field in profile and not known[field]})
+    return filled({"headline": "{event}", **profile, **defaults})

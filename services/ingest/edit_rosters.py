@@ -106,7 +106,7 @@ def change_roster(
     members[places] = [unchanged.get(one, one) for one in typed]
     if not (members or listed.codes):
         raise CutlineError("A roster needs at least one name. To be rid of it, delete it.")
-    if any(ForgottenNames.of(store.database).named_in(row.get("name")) for row in rows):
+    if any(map(ForgottenNames.of(store.database).named_in, (row.get("name") for row in rows))):
         raise CutlineError("The roster names a person whom this library has been told to forget.")
     roster, kept = keyed_rosters(store.database)[key], dict.fromkeys(members)
     filed = dict.fromkeys((*(one for one in roster.members if one not in roster.added), *roster.removed))

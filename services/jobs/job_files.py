@@ -82,8 +82,7 @@ def forget_in_jobs(
     library: LibraryFolder, forgotten: ForgottenNames, tells: Callable[[Mapping[str, Any]], bool]
 ) -> None:
     """Remove forgotten names from jobs' posts, and drop the drafts and edits that `tells` matches."""
-    for folder in (library.path / "jobs").glob("[0-9]*"):
-        files = JobFiles(library, int(folder.name))
+    for files in _all_job_files(library):
         for name in files.posts.names():
             files.posts.put(name, [forgotten.without(post) for post in files.posts.get(name)])
         for name in files.edits.names():
@@ -94,9 +93,12 @@ def forget_in_jobs(
 
 def drop_from_jobs(library: LibraryFolder, keys: Container[str]) -> None:
     """Remove these posts' drafts from every job's results."""
-    for folder in (library.path / "jobs").glob("[0-9]*"):
-        captions = JobFiles(library, int(folder.name)).captions
+    for captions in (one.captions for one in _all_job_files(library)):
         for name in captions.names():
             rows = list(captions.get(name))
             if len(kept := [row for row in rows if row.key not in keys]) < len(rows):
                 captions.put(name, kept)
+
+
+def _all_job_files(library: LibraryFolder) -> list[JobFiles]:
+    return [JobFiles(library, int(one.name)) for one in library.path.glob("jobs/*") if one.name.isdecimal()]

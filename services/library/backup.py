@@ -126,6 +126,8 @@ def _restore(store: GraphStore, archive: zipfile.ZipFile, manifest: dict[str, An
                 target = folder.path.joinpath(*PureWindowsPath(name).parts)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with archive.open(name) as source, target.open("wb") as out:
+                    if target.suffix == ".toml":  # An address in the settings may hold a password.
+                        target.chmod(0o600)
                     shutil.copyfileobj(source, out)
             restore_record(database, manifest["format"], manifest.get("weights"), manifest.get("jobs"))
             prepare(database, folder.identity())

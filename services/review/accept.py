@@ -60,7 +60,7 @@ def accept_selected(
 
     def is_wanted(stored: StoredPost, text: str) -> bool:
         if open_gap(text, stored.post):
-            unfinished.add(stored.post.id)
+            unfinished.add(stored.post.key)
             return False
         if not (sure := named or doubtful or bool(stored.draft and not stored.draft.needs_review)):
             left.add(stored.post.key)

@@ -27,7 +27,7 @@ def _rendered(path: str, side: int) -> bytes:
         try:
             picture = open_picture(path, side)
         except UnreadablePicture as cause:
-            raise NotFound(f"{str(cause).capitalize()}.") from cause
+            raise NotFound(f"{str(cause)[:1].upper()}{str(cause)[1:]}.") from cause
         picture.thumbnail((side, side))
     colours = picture.info.get("icc_profile")
     picture.info = {}

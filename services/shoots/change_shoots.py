@@ -223,10 +223,9 @@ def _check_choices(folder: LibraryFolder, shoot: ShootRecord, choices: Mapping[s
     for key, choice in choices.items():
         if key not in files:
             raise CutlineError(f"The shoot has no file {key[:200]!r}.")
-        if unknown := choice.columns.keys() - set(
-            roster_tables.FIELDS if choice.role == "roster" else FIELDS
-        ):
-            raise CutlineError(f"There is no field {min(unknown)!r} for a column; use {', '.join(FIELDS)}.")
+        fields = roster_tables.FIELDS if choice.role == "roster" else FIELDS
+        if unknown := choice.columns.keys() - set(fields):
+            raise CutlineError(f"There is no field {min(unknown)!r} for a column; use {', '.join(fields)}.")
 
 
 def _checked_name(database: Database, name: str, own: str | None) -> str:

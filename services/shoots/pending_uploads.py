@@ -6,7 +6,7 @@ import shutil
 import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import IO
@@ -52,8 +52,9 @@ class PendingUpload:
                 raise CutlineError(f"Two files are named {name}; upload them apart, or in a zip.")
             seen.add(name.casefold())
         for old in self._folder.parent.glob("*"):
-            if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
-                shutil.rmtree(old, ignore_errors=True)
+            with suppress(FileNotFoundError):  # Another upload has just finished.
+                if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
+                    shutil.rmtree(old, ignore_errors=True)
         for parts, stream in named:
             target = self._folder.joinpath(*parts)
             try:

@@ -51,6 +51,7 @@ def test_a_shoot_is_added_to_corrected_and_deleted(run, desk):
     run("caption", "--no-vision")
     assert "Nora Quill" in drafts()[0] and not any(word in str(drafts()) for word in ("Denn", "Mill"))
     assert "city: Ashby" in run("shoots", "show", "cup").stdout
+    assert '"city": "Ashby"' in run("shoots", "--json", "show", "cup").stdout
 
     desk.library.forget("Ola Denn")
     assert desk.column(

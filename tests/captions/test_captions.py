@@ -196,6 +196,14 @@ def test_a_roster_holds_only_for_its_dates(desk):
     assert desk.draft("after").caption is None
 
 
+def test_without_a_pronoun_a_plural_takes_no_article(desk):
+    desk.load(
+        post("a", [*TAGS, "Anna Marsh", "lace"], "Anna Marsh laces her new boots at Heron Quay in Oxford."),
+        post("new", [*TAGS, "Peter Weber", "lace"]),
+    )
+    assert desk.draft("new").caption.startswith("Peter Weber laces new boots")
+
+
 def test_a_new_subject_takes_the_pronoun_that_their_own_captions_use(desk):
     desk.load(
         post("a", [*TAGS, "Anna Marsh", "wave"], "Anna Marsh waves her cap at Heron Quay in Oxford."),

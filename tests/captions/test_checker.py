@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from cutline.captions.brief.brief import Brief, BriefName, CloseCaption
 from cutline.captions.check.checker import Checker, Refusal
+from cutline.captions.check.dates import is_own_date
 from cutline.captions.drafts import Draft
 from cutline.captions.facts import Fact
 from cutline.captions.gather.style import HouseStyle
@@ -179,3 +180,10 @@ def test_nothing_that_is_planted_passes(checked, seed, kind):
     if squash(planted) not in ("marsh", "hall", "moon", "leigh", "okafor"):
         with pytest.raises(Refusal):
             checked(f"Zoë Marsh runs beside {planted} during a match.")
+
+
+@pytest.mark.parametrize(
+    ("written", "is_own"), [("2031-05-17", True), ("17/5/2031", True), ("2031-17-05", False)]
+)
+def test_a_date_in_figures_has_an_order(written, is_own):
+    assert is_own_date(written, BRIEF) == is_own

@@ -104,7 +104,19 @@ def test_no_cut_leaves_half_a_hyphenated_word(part):
 
 @pytest.mark.parametrize(
     ("word", "expected"),
-    [("umpire", "an"), ("union", "a"), ("hour", "an"), ("MP", "an"), ("NASA", "a"), ("U.S.", "a")],
+    [
+        ("umpire", "an"),
+        ("union", "a"),
+        ("hour", "an"),
+        ("MP", "an"),
+        ("NASA", "a"),
+        ("U.S.", "a"),
+        ("Ukrainian", "a"),
+        ("UEFA", "a"),
+        ("ugly", "an"),
+        ("18th-century", "an"),
+        ("180", "a"),
+    ],
 )
 def test_the_article_follows_the_sound(word, expected):
     assert article(word) == expected

@@ -9,7 +9,7 @@ from desk import post
 from cutline import CutlineError
 from cutline.captions.styles.example import style_like
 from cutline.captions.styles.restyle import reintroduced, restyled
-from cutline.captions.styles.style import built_in_styles, load_style
+from cutline.captions.styles.style import built_in_styles, load_style, save_style
 from cutline.captions.text.states import with_states
 from cutline.core.dates import parse_taken
 from cutline.core.records import Member, Post
@@ -150,3 +150,9 @@ def test_a_style_that_drops_a_players_position_keeps_a_coachs_role(tmp_path):
     assert reintroduced("Ashby Otters head coach Ron Vane waves.", [coach], style).startswith(
         "Head coach Ron Vane of"
     )
+
+
+def test_a_styles_file_may_have_capitals_in_its_name(tmp_path):
+    save_style(tmp_path, "desk", load_style(tmp_path, "getty"))
+    (tmp_path / "styles" / "desk.toml").rename(tmp_path / "styles" / "Desk.toml")
+    assert load_style(tmp_path, "Desk") == load_style(tmp_path, "getty")

@@ -24,6 +24,7 @@ def test_a_variable_overrides_the_file_which_overrides_the_default(tmp_path, mon
         ("heap_mb = 1", r"settings\.toml, heap_mb: .* 256"),
         ("query_seconds = inf", r"settings\.toml, query_seconds: .*finite"),
         ('maven_mirror = "example.invalid"', r"maven_mirror: it must be an address that starts with http"),
+        ('style = "my style"', r"style: it must be a style's name"),
         ("\nstyle = ap", r"settings\.toml is not valid TOML: .*line 2"),
     ],
 )

@@ -16,8 +16,14 @@ from portraits import officer, with_card
 from worker_processes import work_off
 
 from cutline import CutlineError, Library
-from cutline.captions.write.alt_text import _openings
+from cutline.captions.write.alt_text import _openings, parse_answer
+from cutline.core.boxes import Box
 from cutline.core.folders import LibraryFolder
+from cutline.core.records import Post
+from cutline.ingest.annotate import Annotator
+from cutline.models.detection.detections import TextLine
+from cutline.services.caption.describe_pictures import _transcription
+from cutline.services.export.catalogue_fields import _title
 from cutline.services.review import field_decisions
 
 TOLD = "Fishermen mend nets at Heron Quay in Wrenmouth."
@@ -229,6 +235,7 @@ def test_requests_for_alt_texts_go_through_files(catalogue):
     ("sentence", "keywords", "longest"),
     [
         ("two men on a boat. It is old.", [], "people on a boat"),
+        ("Two girls on a boat.", [], "children on a boat"),
         ("Two men on a boat.", ["men"], "men on a boat"),
         ("A train in the snow and the name of the artist is Ed Vane.", [], "A train in the snow"),
         ('A hall with the word "Mill" on the side.', [], "A hall"),
@@ -237,6 +244,31 @@ def test_requests_for_alt_texts_go_through_files(catalogue):
 )
 def test_a_small_model_may_not_name_count_or_quote(sentence, keywords, longest):
     assert _openings(sentence, keywords)[-1] == longest
+
+
+@pytest.mark.parametrize(
+    ("alt_text", "is_kept"),
+    [
+        ("Obama waves from a stage.", False),
+        ("A crowd waits. Obama's car arrives.", False),
+        ("A man with Jean-Luc.", False),
+        ("Vane's boat lies by O'Brien Quay.", True),
+        ("Black-and-white view of a mill. Two horses wait.", True),
+        ("Sepia print of a mill.", True),
+    ],
+)
+def test_a_models_alt_text_has_no_name_that_the_record_lacks(taggers, alt_text, is_kept):
+    [source] = Annotator(taggers).annotate([Post("k", "c", "1", tags=("Ada Vane", "O'Brien Quay", "Jean"))])
+    assert parse_answer(alt_text, source, taggers.wordnet).alt_text == alt_text * is_kept
+
+
+def test_a_transcription_keeps_accents_and_drops_stray_characters():
+    lines = [TextLine(text=one, box=Box(0, 0, 1, 1), sureness=0.9, blur=0) for one in ("Café Müller", "二川")]
+    assert _transcription(lines) == "Café Müller"
+
+
+def test_a_title_does_not_end_at_an_abbreviation():
+    assert _title("Capt. Ada Vane opens the bridge. Crowds wait.") == "Capt. Ada Vane opens the bridge"
 
 
 def test_a_coco_file_counts_only_the_photos_that_it_holds(catalogue):

@@ -28,6 +28,12 @@ def test_a_profile_credits_its_own_creator_before_an_account(owner, named):
     assert (values["credit"], values["creator"]) == (f"(Photo by {named})", named)
 
 
+def test_a_profiles_own_creator_may_have_variables():
+    profile = {"credit": "(Photo by {creator})", "creator": "{event} staff"}
+    assert values_for(profile, Post("k", "c", "1", event="Regatta"))["credit"] == "(Photo by Regatta staff)"
+    assert values_for(profile, Post("k", "c", "1")) == {}
+
+
 def test_an_ap_caption_ends_with_no_account(desk):
     tags = ["Wrenmouth Regatta", "Ada Vane"]
     desk.load(

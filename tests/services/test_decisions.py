@@ -2,6 +2,7 @@
 
 import csv
 import json
+import sys
 import zipfile
 
 import pytest
@@ -213,6 +214,7 @@ def test_a_backup_carries_a_library_to_a_server_of_its_own_and_back(desk, monkey
     with Library(desk.folder / "back") as back:
         back.restore(desk.folder / "local.zip")
         assert contents(back) == before
+    assert sys.platform == "win32" or (back.path / "settings.toml").stat().st_mode & 0o077 == 0
 
 
 def test_a_restore_refuses_a_filled_library_and_a_bad_file(desk, empty_database):

@@ -1,5 +1,7 @@
 """The pages for what keywords mean, for desk profiles and for the settings."""
 
+from dataclasses import replace
+
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -34,11 +36,9 @@ pages.add_app_template_global(lambda: [(key, one.name) for key, one in PROGRAMS.
 def keywords() -> ResponseReturnValue:
     paging = Paging(50)
     skip, limit = paging.window
-    found = keyword_meanings.list_keywords(admin.workspace, limit, request.args.get("q", ""), skip)
-    return page(
-        "setup/keywords.html",
-        found=paging.of([one for one in found if may("editor") or not is_position(one.keyword)]),
-    )
+    found = paging.of(keyword_meanings.list_keywords(admin.workspace, limit, request.args.get("q", ""), skip))
+    shown = [one for one in found.items if may("editor") or not is_position(one.keyword)]
+    return page("setup/keywords.html", found=replace(found, items=shown))
 
 
 @pages.post("/keywords")

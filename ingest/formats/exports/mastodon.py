@@ -42,7 +42,7 @@ def status_posts(
     ]
     name = str(status["id"]).rpartition("/")[2]
     sent = str(status.get("created_at") or status.get("published") or "")
-    for number, picture in enumerate(pictures or [{}] * (not attached), 1):
+    for number, picture in enumerate(pictures or [{}], 1):
         identifier = f"{name}-{number}" if len(pictures) > 1 else name
         texts = (picture.get("description") or picture.get("name"), status.get("content"))
         post = Post(

@@ -23,13 +23,8 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # Windows refuses a timestamp before 
 _FAVOURITE = 5
 
 
-def record_name(file: Path) -> str:
-    """A file's name in lower case and NFC, since macOS stores accents decomposed."""
-    return unicodedata.normalize("NFC", file.name).lower()
-
-
 def companion(photo: Path, records: Mapping[str, Path]) -> Path | None:
-    """A photo's JSON file among `records`, keyed by `record_name`. "a(1).jpg" has "a.jpg(1).json"."""
+    """A photo's JSON file among `records`, keyed by `name_key`. "a(1).jpg" has "a.jpg(1).json"."""
     stem, suffix = unicodedata.normalize("NFC", photo.stem), photo.suffix.lower()
     if found := _record_of(stem, suffix, records):
         return found
@@ -64,10 +59,8 @@ def _says_edited(word: str) -> bool:
 
 def album_title(document: Mapping[str, Any]) -> str | None:
     album = document.get("albumData", document)
-    is_album = (
-        isinstance(album, dict) and {"title", "date"} <= album.keys() and isinstance(album["date"], dict)
-    )
-    return text_of(album["title"], "title") or "" if is_album else None
+    is_album = isinstance(album, dict) and "title" in album and isinstance(album.get("date"), dict)
+    return text_of(album["title"], "title") or "" if is_album and isinstance(album["title"], str) else None
 
 
 def takeout_post(record: Mapping[str, Any], collection: str, file: Path) -> Post:

@@ -11,7 +11,7 @@ from cutline.ingest.formats.exports import flickr, takeout
 from cutline.ingest.formats.exports.json_records import read_document
 from cutline.ingest.formats.exports.mastodon import WithheldStatus, withheld_message
 from cutline.ingest.formats.photos.capture_time import with_checked_clocks
-from cutline.ingest.formats.photos.file_groups import FileGroup, folders_under, frames_in, listed
+from cutline.ingest.formats.photos.file_groups import FileGroup, folders_under, frames_in, listed, name_key
 from cutline.ingest.formats.photos.joined_records import joined
 from cutline.ingest.formats.photos.photo_files import Exiftool, photo_post, read_frames
 from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, while_useful
@@ -21,7 +21,7 @@ from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, while
 class _Folder:
     root: Path  # What its photos' ids start from.
     frames: list[FileGroup]
-    documents: dict[str, Path]  # Its JSON files, by `record_name`.
+    documents: dict[str, Path]  # Its JSON files, by `name_key`.
     albums: list[str] = field(default_factory=list)
 
 
@@ -90,9 +90,7 @@ class PhotoFolders:
 
     def _folder(self, root: Path, files: Sequence[Path]) -> _Folder:
         documents = {
-            takeout.record_name(file): file
-            for file in files
-            if file.suffix.lower() == ".json" and file.is_file()
+            name_key(file.name): file for file in files if file.suffix.lower() == ".json" and file.is_file()
         }
         return self._folders.setdefault((root, files[0].parent), _Folder(root, [], documents))
 

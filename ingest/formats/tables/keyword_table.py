@@ -13,7 +13,7 @@ from cutline.ingest.formats.tables.spreadsheet_rows import (
     text_table,
     workbook_sheets,
 )
-from cutline.ingest.formats.tables.table_posts import FORMULA
+from cutline.ingest.formats.tables.table_posts import unguarded
 
 COLUMNS = ("keyword", "photos", "meaning", "listed as")
 _HEADINGS = {"keyword": 0, "keywords": 0, "tag": 0, "meaning": 1, "type": 1, "listedas": 2}
@@ -53,8 +53,7 @@ def keyword_rows(file: Path, reading: ReadOptions) -> Iterator[KeywordRow | Prob
         elif not _score(row.cells):
             cells = dict(enumerate(row.cells))
             keyword, meaning, listed = (cells.get(columns.get(one, -1), "") for one in range(3))
-            guarded = keyword.startswith("'") and keyword.lstrip("' ").startswith(FORMULA)
-            yield KeywordRow(row.place, keyword[guarded:], meaning, listed)
+            yield KeywordRow(row.place, unguarded(keyword), meaning, listed)
 
 
 def _columns(cells: Sequence[str]) -> dict[int, int]:

@@ -22,7 +22,7 @@ from cutline.ingest.formats.tables.spreadsheet_rows import (
 )
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
-FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 ADDED = ("Cutline caption", "Review level", "Review reason")  # To a table that is given back.
 _BLANKS = frozenset(
     {
@@ -189,8 +189,12 @@ def _report_assumptions(
     return reading.ordered_by((row.cells[dated] for row in rows if dated < len(row.cells)), file)
 
 
+def is_formula(cell: str) -> bool:
+    return cell.lstrip("' ").startswith(_FORMULA)
+
+
 def unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell[1:].lstrip("'").startswith(FORMULA) else cell
+    return cell.removeprefix("'") if is_formula(cell) else cell
 
 
 def _returned(row: SheetRow, added: Sequence[int]) -> EditedRow | None:

@@ -169,6 +169,18 @@ def test_utc_alone_is_doubted(tmp_path, read):
     assert "UTC" in read(saved(tmp_path / "a.jpg.json", takeout("a.jpg")))[0].taken.doubt
 
 
+def test_a_stray_json_file_that_looks_like_an_album_is_passed_over(tmp_path, read):
+    saved(tmp_path / "other.json", {"title": {"en": "x"}, "date": {}})
+    saved(tmp_path / "a.jpg.json", takeout("a.jpg"))
+    assert len(read(tmp_path)) == 1
+
+
+def test_all_statuses_include_one_with_only_a_video(tmp_path, read):
+    status = {"id": "9", "content": "Boats race.", "created_at": "2024-05-31T10:00:00.000Z"}
+    file = saved(tmp_path / "statuses.json", [status | {"media_attachments": [{"type": "video"}]}])
+    assert [one.description for one in read(file, all_statuses=True)] == ["Boats race."]
+
+
 def test_each_picture_of_a_mastodon_status_is_a_post(tmp_path, read):
     pictures = [{"type": "image", "description": "A boat."}, {"type": "image"}, {"type": "video"}]
     status = {
