@@ -35,7 +35,7 @@ from cutline.services.export.outgoing import ExportOptions as ExportOptions
 from cutline.services.export.own_styles import save_from_example
 from cutline.services.export.run_export import ExportReport, export
 from cutline.services.forget.face_data import forget_all_faces
-from cutline.services.forget.forget_person import ForgetChoices, forget, preview, remember
+from cutline.services.forget.forget_person import ForgetChoices, forget, preview, undo_forget
 from cutline.services.forget.report import ForgetReport
 from cutline.services.ingest.load_knowledge import KnowledgeReport, Scope, load_knowledge
 from cutline.services.library import maintenance
@@ -348,7 +348,7 @@ class Library:
     @plain_os_errors()
     def remember(self, name: str) -> None:
         """Let later ingests bring a forgotten person back."""
-        remember(self._workspace.database, name)
+        undo_forget(self._workspace.database, name)
 
     @plain_os_errors()
     def backup(self, file: PathLike) -> BackupReport:

@@ -15,7 +15,7 @@ from cutline.services.jobs import job_status, submit
 from cutline.services.jobs.job_status import Job
 from cutline.services.library.workspace import Workspace
 from cutline.services.run_options import CaptionOptions, IngestOptions
-from cutline.workers.celery_app import broker_url, send_on
+from cutline.workers.celery_app import broker_url, dispatch_now
 from cutline.workers.supervisor import Supervisor
 
 JobOrNumber = Job | int
@@ -129,6 +129,6 @@ class LibraryJobs:
         folder = self._workspace.folder
         broker_url(folder)  # A mistyped address is refused before anything is saved.
         number = save()
-        if trouble := send_on(folder, self._workspace.database):
+        if trouble := dispatch_now(folder, self._workspace.database):
             self._say(f"{trouble} The job is saved, and a worker will send it on.")
         return self.get(number)

@@ -25,7 +25,7 @@ from cutline.services.review.refresh import refresh_next
 from cutline.services.shoots import change_shoots
 from cutline.services.shoots.delete_shoot import Deleted, delete_shoot
 from cutline.services.shoots.draft_shoot import check_idle, drafting_for
-from cutline.services.shoots.find_shoots import Shoot, all_records, counted, record_named, with_facts
+from cutline.services.shoots.find_shoots import Shoot, all_records, record_named, with_facts, with_totals
 from cutline.services.watch.watch_folder import Watch
 from cutline.services.watch.watch_options import check_free, checked_watch_options
 
@@ -42,11 +42,11 @@ class LibraryShoots:
     def all(self) -> list[Shoot]:
         if not self._workspace.has_graph:
             return []
-        return counted(self._workspace.database, all_records(self._workspace.database))
+        return with_totals(self._workspace.database, all_records(self._workspace.database))
 
     @plain_os_errors()
     def get(self, shoot: str, /) -> Shoot:
-        return counted(self._workspace.database, [self._record(shoot)])[0]
+        return with_totals(self._workspace.database, [self._record(shoot)])[0]
 
     @plain_os_errors()
     def details(self, shoot: str, /) -> dict[str, Any]:

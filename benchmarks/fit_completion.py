@@ -21,7 +21,7 @@ from cutline.captions.completion.photo_features import CHANNELS
 from cutline.captions.completion.tokens import END, FIRST, LATER, plain, typed_tokens
 from cutline.core.folders import LibraryFolder
 from cutline.core.progress import silent
-from cutline.graph.posts.post_lookup import sample_stories
+from cutline.graph.posts.post_lookup import sample_by_lead
 from cutline.ingest.text.clean import sentences
 from cutline.services.completion.typing_aids import TypingAids, candidates_for
 from cutline.services.library.workspace import Workspace
@@ -69,7 +69,7 @@ def gathered(library: Path, photos: int, kept: Path | None) -> list[Example]:
     found: list[Example] = []
     with closing(Workspace(LibraryFolder(library.resolve()), silent)) as workspace:
         aids, draw = TypingAids(workspace), random.Random(0)
-        for key in sample_stories(workspace.linked(), photos).values():
+        for key in sample_by_lead(workspace.linked(), photos).values():
             prepared = aids.prepared(key)
             found += examples_of(candidates_for(prepared), prepared.outcome.context.photo.source.text, draw)
     if kept:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from cutline.captions.text.states import Spelling, usual_spelling
+from cutline.captions.text.us_states import Spelling, usual_spelling
 from cutline.core.dates import DAY, FOREVER, UNDATED
 from cutline.core.records import STATED_WEIGHT, TEXT_FIELDS, AnnotatedPost, Entity, Kind, Mention, Post
 from cutline.core.respelling import respelled
@@ -31,7 +31,7 @@ from cutline.graph.posts.photo_context import (
     window_posts,
 )
 from cutline.graph.posts.post_store import shooter
-from cutline.graph.posts.selection import stamps
+from cutline.graph.posts.selection import boilerplate_wordings
 from cutline.ingest.text.placeholders import codes_in
 from cutline.models.text.lexicon import stems
 
@@ -85,7 +85,7 @@ class LinkedPost:
         return tuple(pair for pair in zip(self.links, self.source.mentions, strict=True) if pair[0])
 
     @cached_property
-    def settled(self) -> frozenset[str]:
+    def linked_tags(self) -> frozenset[str]:
         """The keys of its tags and fields whose meaning the linker has chosen for this post."""
         return frozenset(one.alias for _, one in self.mentions if one.field not in TEXT_FIELDS)
 
@@ -157,7 +157,7 @@ class GraphReader:
         self._peers: dict[tuple[str, float], list[tuple[str, str]]] = {}
         self._facts: dict[tuple[str, float], list[StatedRelation]] = {}
         self._house = lru_cache(64)(self._read_house)
-        self._stamps = lru_cache(_KEPT_PHOTOS)(lambda wording: stamps(database, [wording]))
+        self._stamps = lru_cache(_KEPT_PHOTOS)(lambda wording: boilerplate_wordings(database, [wording]))
 
     @cached_property
     def _counts(self) -> Counts:
@@ -172,7 +172,7 @@ class GraphReader:
         return self._counts.captioned
 
     @cached_property
-    def ruled(self) -> frozenset[str]:
+    def edited_spellings(self) -> frozenset[str]:
         """The spellings that an editor has merged, split or retyped."""
         return frozenset(self._rulings)
 
@@ -282,7 +282,7 @@ class GraphReader:
         photos = {one.post.key: one for one in self.photos(sorted(set().union(*keys.values())))}
         return {tag: [photos[key] for key in found if key in photos] for tag, found in keys.items()}
 
-    def house(self, post: Post, hidden: Collection[str]) -> list[LinkedPost]:
+    def captions_near_in_time(self, post: Post, hidden: Collection[str]) -> list[LinkedPost]:
         """The captions nearest in time, whatever they show."""
         return [one for one in self.photos(self._house(_noon(post))) if one.lead_key not in hidden]
 
@@ -297,7 +297,7 @@ class GraphReader:
             return {}
         return tag_track_records(self.database, pairs, post.time, _TRACK_RECORD, hidden)
 
-    def is_stamped(self, photo: LinkedPost) -> bool:
+    def has_batch_description(self, photo: LinkedPost) -> bool:
         """Whether its description was written for a batch, and is not hidden."""
         human = photo.source.state == "human" and photo.lead_key not in self.hidden
         return human and photo.wording in self._stamps(photo.wording)

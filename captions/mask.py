@@ -9,7 +9,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Entity
 from cutline.core.spelling import spaced, squash
 from cutline.graph.names.entity_lookup import ids_by_surname
-from cutline.ingest.text.headings import upright
+from cutline.ingest.text.headings import given_name_first
 from cutline.ingest.text.name_types import could_be_person, is_lone_surname, surname_key, without_suffix
 from cutline.models.text import lexicon
 from cutline.models.text.synonyms import Thing
@@ -54,7 +54,10 @@ class Mask:
         """Treat each unknown full name that an editor has added to one photo as a new person."""
 
         def known(term: Term) -> Term:
-            name, is_new = upright(term.typed), term.typed in added and not (term.type or term.entities)
+            name, is_new = (
+                given_name_first(term.typed),
+                term.typed in added and not (term.type or term.entities),
+            )
             name = name.title() if name.islower() else name
             if not (is_new and " " in name and could_be_person(name.split())):
                 return term
@@ -113,10 +116,10 @@ def _term(graph: GraphReader, typed: str) -> Term:
                 "the coarse types are Person, Location, Organization and Miscellaneous."
             )
         return Term(typed, key)
-    parts = upright(typed).split()
+    parts = given_name_first(typed).split()
     proper = without_suffix(parts)
-    ids = [one for found in graph.named([typed, upright(typed)]).values() for one in found]
-    bearers = graph.entities(ids_by_surname(graph.database, surname_key(upright(typed))))
+    ids = [one for found in graph.named([typed, given_name_first(typed)]).values() for one in found]
+    bearers = graph.entities(ids_by_surname(graph.database, surname_key(given_name_first(typed))))
     if is_lone_surname(parts):
         ids += [*bearers, f"{squash(typed)}?"]
     elif not ids:  # Another middle name or suffix than the library's.

@@ -42,7 +42,7 @@ class Box(NamedTuple):
         """Whether each box holds the other's centre, as two programs' boxes around one face do."""
         return self.holds(other) and other.holds(self)
 
-    def tidied(self) -> "Box":
+    def clipped(self) -> "Box":
         """The box clipped to the picture and rounded to four decimals."""
         return Box(*(round(min(max(float(side), 0.0), 1.0), 4) for side in self))
 

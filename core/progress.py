@@ -11,5 +11,5 @@ def silent(stage: str, done: int, total: int | None) -> None:
     """Report nothing."""
 
 
-def unsaid(message: str) -> None:
+def ignore_message(message: str) -> None:
     """Say nothing."""

@@ -13,7 +13,7 @@ from cutline.graph.names.knowledge_base import amend_roster, keyed_rosters
 from cutline.graph.posts.post_lookup import keys_by_id
 from cutline.graph.posts.post_store import StoredPost, all_posts, amend_posts, indexed_properties, source_json
 from cutline.graph.posts.shoot_records import read_records
-from cutline.graph.review.draft_store import grounds_of, write_drafts
+from cutline.graph.review.draft_store import dependencies_of, write_drafts
 from cutline.graph.review.edit_history import HistoryEntry, review_properties
 from cutline.graph.review.history import change_of
 from cutline.graph.review.stored_draft import StoredDraft, WeighedName
@@ -70,7 +70,9 @@ def _add_grounds(database: Database) -> None:
         claimed = {one.post.key: _claimed_ids(one.draft) for one in chunk if one.draft}
         keys = keys_by_id(database, set().union(*claimed.values()))
         grounds = [
-            grounds_of(key, draft.changed(leans=(*draft.leans, *chain(*map(keys.__getitem__, claimed[key])))))
+            dependencies_of(
+                key, draft.changed(leans=(*draft.leans, *chain(*map(keys.__getitem__, claimed[key]))))
+            )
             for one in chunk
             if (draft := one.draft) and (key := one.post.key)
         ]

@@ -22,7 +22,7 @@ from cutline.ingest.annotate import Annotator, untagged
 from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.photos.capture_time import clock_doubt
 from cutline.ingest.formats.photos.folder_patterns import with_path
-from cutline.ingest.formats.photos.photo_copies import placed
+from cutline.ingest.formats.photos.photo_copies import merge_copy
 from cutline.ingest.formats.photos.tagset import fingerprint
 
 CHUNK = 500
@@ -193,7 +193,7 @@ def _merged(
         earlier = merged.get(key) or next((one.post for one in selves), None)
         own = (post.key, *post.twins)
         if earlier and earlier.files and post.files:
-            post = placed(post, earlier)
+            post = merge_copy(post, earlier)
         elif earlier and post.partial:
             post = _filled(post, earlier)
         twins = {*own, *post.twins, *(twin for one in selves for twin in (one.post.key, *one.post.twins))}

@@ -80,7 +80,7 @@ def _undated_matches(units: Sequence[EventPoint], events: Sequence[set[int]]) ->
             yield min(event), home
 
 
-def rarities(term_sets: Iterable[frozenset[str]]) -> dict[str, float]:
+def inverse_frequencies(term_sets: Iterable[frozenset[str]]) -> dict[str, float]:
     """Each term's IDF over distinct sets, so that a large event does not make its own tags look common."""
     distinct = set(term_sets)
     counts = Counter(term for terms in distinct for term in terms)
@@ -88,7 +88,7 @@ def rarities(term_sets: Iterable[frozenset[str]]) -> dict[str, float]:
 
 
 def _links(units: Sequence[EventPoint]) -> Iterator[tuple[float, int, int]]:
-    rarity = rarities(one.terms for one in units)
+    rarity = inverse_frequencies(one.terms for one in units)
     norms = [math.sqrt(math.fsum(rarity[term] ** 2 for term in one.terms)) for one in units]
     recent: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_RECENT))
     latest: dict[str, int] = {}

@@ -22,7 +22,7 @@ from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.formats.tables.columns import FIELDS, find_columns
 from cutline.ingest.formats.training_captions import captions_file
 from cutline.ingest.formats.zips import home_of
-from cutline.ingest.knowledge import roster_tables
+from cutline.ingest.knowledge import roster_columns
 
 PathLike = str | os.PathLike[str]
 Texts = str | Iterable[str]
@@ -142,6 +142,6 @@ def selection(
 
 def roster_reading(columns: Mapping[str, str], encoding: str | None, say: Say) -> ReadOptions:
     mapped = {field.strip().lower(): heading.strip() for field, heading in columns.items()}
-    if unknown := mapped.keys() - set(roster_tables.FIELDS):
-        raise CutlineError(f"A roster has no field {min(unknown)!r}; use {', '.join(roster_tables.FIELDS)}.")
+    if unknown := mapped.keys() - set(roster_columns.FIELDS):
+        raise CutlineError(f"A roster has no field {min(unknown)!r}; use {', '.join(roster_columns.FIELDS)}.")
     return replace(reading(None, None, None, encoding, say), columns=mapped)

@@ -74,10 +74,10 @@ def ingest(
 
     start_with_tagger(workspace)
     loaded = list(workspace.loader().load(map(announced, posts), to_ingest.batch, to_ingest.only))
-    return settle(workspace, to_ingest, loaded, corrections, report, say)
+    return finish_ingest(workspace, to_ingest, loaded, corrections, report, say)
 
 
-def settle(
+def finish_ingest(
     store: GraphStore,
     to_ingest: IngestRun,
     loaded: Iterable[tuple[str, bool]],

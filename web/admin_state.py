@@ -19,7 +19,7 @@ from cutline.graph.analytics.stored_events import events_are_current, events_are
 from cutline.graph.database import Database, Unreachable
 from cutline.models.text.taggers import Taggers
 from cutline.services.analytics.find_events import refresh_events
-from cutline.services.caption.draft_captions import MODELS
+from cutline.services.caption.draft_captions import MODEL_LOCK
 from cutline.services.caption.warm_up import load_text_models
 from cutline.services.completion.typing_aids import TypingAids
 from cutline.services.library.access import Access
@@ -29,7 +29,7 @@ from cutline.services.review.query_warmup import warm_up_queries
 from cutline.services.review.refresh import refresh_next
 from cutline.services.review.review_order import ReviewOrders
 from cutline.web.watches import Watches
-from cutline.workers.celery_app import send_on
+from cutline.workers.celery_app import dispatch_now
 
 _IDLE_SECONDS = 1
 _PAUSE_SECONDS = 0.05  # Between two drafts, so that an editor's own goes first.
@@ -90,7 +90,7 @@ class AdminState:
 
     def dispatch_jobs(self) -> None:
         """Send the waiting jobs to the broker. If it is down, the job's page says so."""
-        send_on(self.folder, self.database)
+        dispatch_now(self.folder, self.database)
 
     def recover(self) -> None:
         self._workspace.recover()
@@ -134,7 +134,7 @@ class AdminState:
 
 
 def _load_tagger(taggers: Taggers) -> None:
-    with MODELS:
+    with MODEL_LOCK:
         load_text_models(taggers)
     gc.freeze()  # A full collection of the dictionaries would hold a request up for half a second.
 

@@ -7,13 +7,13 @@ from threading import Event, Lock, Thread
 
 from cutline.core.errors import Conflict, CutlineError, Problem, plain_os_errors
 from cutline.core.folders import LibraryFolder
-from cutline.core.progress import silent, unsaid
+from cutline.core.progress import ignore_message, silent
 from cutline.core.shoot_record import ShootRecord
 from cutline.services.library.workspace import Workspace
 from cutline.services.shoots.find_shoots import record_of
-from cutline.services.watch.watch_files import WatchFiles, WatchOptions, ever_watched
 from cutline.services.watch.watch_folder import Watch
 from cutline.services.watch.watch_options import check_free
+from cutline.services.watch.watch_state import WatchFiles, WatchOptions, ever_watched
 
 _SHOWN_PROBLEMS = 20
 _RETRY_SECONDS = 5
@@ -43,7 +43,7 @@ class RunningWatch:
             try:
                 with plain_os_errors(), closing(Workspace(folder, silent)) as workspace:
                     record = record_of(workspace.database, shoot)
-                    self._watch = Watch(workspace, record, self.options, self.problems.append, unsaid)
+                    self._watch = Watch(workspace, record, self.options, self.problems.append, ignore_message)
                     deque(self._watch.run(self._stop), maxlen=0)
             except CutlineError as error:
                 self._watch, self._failure = None, str(error)

@@ -84,7 +84,7 @@ def _folder_options(library: LibraryFolder) -> dict[str, object]:
     return {name: str(folder) for name, folder in folders.items()} | {"polling_interval": 0.2}
 
 
-def send_on(library: LibraryFolder, database: Database) -> str | None:
+def dispatch_now(library: LibraryFolder, database: Database) -> str | None:
     """Dispatch waiting chunks now, ahead of the supervisor. Returns the broker's error, if any."""
     if not (url := broker_url(library)):
         return None

@@ -19,7 +19,7 @@ import psutil
 from cutline.core.errors import CutlineError, plain_os_errors
 from cutline.core.progress import Say
 from cutline.core.runtime.interrupts import interrupts_held
-from cutline.core.runtime.processes import ending, spawn_attached
+from cutline.core.runtime.processes import describe_exit, spawn_attached
 from cutline.core.runtime.valkey import LocalValkey
 from cutline.graph.database import Unreachable, check_room
 from cutline.graph.jobs.heartbeats import SILENCE_SECONDS, beat, live_workers
@@ -96,8 +96,8 @@ class Supervisor:
         minutes = self._workspace.settings.stall_minutes
         for name, child in list(self._children.items()):
             if (status := child.poll()) is not None:
-                self._say(f"A process {ending(status)}, and is replaced.")
-                self._kill(name, f"its worker {ending(status)}")
+                self._say(f"A process {describe_exit(status)}, and is replaced.")
+                self._kill(name, f"its worker {describe_exit(status)}")
             elif self._watchdogs[name].still_seconds() > 60 * minutes:
                 self._say(f"A process made no progress for {minutes:g} minutes, and is replaced.")
                 self._kill(name, f"its worker made no progress for {minutes:g} minutes")

@@ -11,8 +11,8 @@ from cutline.captions.styles.style import CaptionStyle
 from cutline.captions.templates.introductions import introduce
 from cutline.captions.text.date_wording import lead_in, write_date
 from cutline.captions.weigh.date_probability import date_chance
+from cutline.captions.weigh.occasion_and_place import scene_weight
 from cutline.captions.weigh.scored_names import Names, Scored
-from cutline.captions.weigh.setting import scene_weight
 from cutline.core.dates import DAY
 
 _LEAST_DATE = 0.5
@@ -44,7 +44,7 @@ def brief_names(names: Names, people: Collection[str], style: HouseStyle) -> tup
                 one.entity,
                 standing,
                 part_of(one),
-                one.truth,
+                one.chance_correct,
                 own,
                 () if own else tuple(each.photo.post.key for each in one.candidate.witnesses[:_EVIDENCE]),
                 one.required and one.accepted,

@@ -21,11 +21,11 @@ from cutline.captions.text.grammar import Parser, article, present
 from cutline.captions.text.name_frames import framed
 from cutline.captions.text.sentence import Sentence, series
 from cutline.captions.weigh.actions import SOMEBODY, Verb
-from cutline.captions.weigh.match import side_of
-from cutline.captions.weigh.name_probabilities import least_chance
+from cutline.captions.weigh.match_teams import side_of
+from cutline.captions.weigh.name_probabilities import threshold_for
+from cutline.captions.weigh.occasion_and_place import Setting
 from cutline.captions.weigh.pronouns import possessive_of
 from cutline.captions.weigh.scored_names import Names, Scored
-from cutline.captions.weigh.setting import Setting
 from cutline.captions.weigh.subject import ChosenSubject
 from cutline.core.spelling import digest
 from cutline.models.text import lexicon
@@ -59,7 +59,7 @@ def build_brief(
     date = date_fact(context, weighed.style, preset)
     taken, templates = post.taken if date else None, []
     subject, has_people = _subject(weighed), bool(weighed.people or weighed.shown.is_person)
-    actions = tuple(_actions(weighed, subject, least_chance(_LEAST_ACTION, boldness)))
+    actions = tuple(_actions(weighed, subject, threshold_for(_LEAST_ACTION, boldness)))
     if weighed.filler:
         templates = list(_filled(weighed.filler, subject, actions))
     elif reused := weighed.reused:
@@ -124,7 +124,7 @@ def _filled(filler: TemplateFiller, subject: Subject | None, actions: Sequence[A
 def _names_fact(part: Part, text: str, names: Sequence[Scored]) -> Fact:
     borrowed = [one for one in names if not (one.candidate.own or one.required)]
     evidence = dict.fromkeys(each.photo.post.key for one in borrowed for each in one.candidate.witnesses)
-    chance = math.prod(one.truth for one in names)
+    chance = math.prod(one.chance_correct for one in names)
     return Fact(part, text, chance, "captions" if borrowed else "own", tuple(evidence))
 
 

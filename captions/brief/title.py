@@ -6,7 +6,7 @@ from cutline.captions.gather.neighbours import Context
 from cutline.captions.graph_reader import GraphReader
 from cutline.captions.mask import Mask
 from cutline.captions.text.date_wording import DATE
-from cutline.captions.text.grammar import cut, is_sound, tidy
+from cutline.captions.text.grammar import cut, is_well_formed, tidy
 from cutline.captions.text.sentence import Mark, Sentence
 from cutline.captions.weigh.scored_names import Names
 from cutline.ingest.text.keyword_names import is_housekeeping
@@ -46,6 +46,6 @@ def own_title(graph: GraphReader, context: Context, names: Names, mask: Mask) ->
     worded = (
         source.language == "en" or all(map(lexicon.is_common, words)) or not re.search(r"\w", title.masked)
     )
-    if not (words and worded and is_sound(title)) or title.text.isupper() or _SLUG.search(title.text):
+    if not (words and worded and is_well_formed(title)) or title.text.isupper() or _SLUG.search(title.text):
         return None
     return None if is_housekeeping(title.text) else title

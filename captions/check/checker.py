@@ -15,10 +15,10 @@ from cutline.captions.mask import Mask
 from cutline.captions.templates.from_left import with_true_positions
 from cutline.captions.text.date_wording import DATE
 from cutline.captions.text.finishing import alt_text, shortened
-from cutline.captions.text.grammar import is_sound
+from cutline.captions.text.grammar import is_well_formed
 from cutline.captions.text.prepare import alt_text_of
 from cutline.captions.text.sentence import Edit, Mark, Sentence
-from cutline.captions.weigh.match import AGAINST
+from cutline.captions.weigh.match_teams import AGAINST
 from cutline.core.spelling import spaced, squash
 from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.text.placeholders import find_gaps
@@ -118,11 +118,11 @@ class Checker:
         self._check_names(rest)
         self._check_teams(rest)
         rest = rest.edit(self._shirt_numbers(rest))
-        if words := self._vocabulary.strange_name(rest):
+        if words := self._vocabulary.unknown_name(rest):
             raise Refusal("it gives a name that is not among the facts", words)
-        if words := self._vocabulary.strange_number(rest):
+        if words := self._vocabulary.unknown_number(rest):
             raise Refusal("it gives a number that is not among the facts", words)
-        if not is_sound(rest) or _NO_PROSE.search(rest.masked):
+        if not is_well_formed(rest) or _NO_PROSE.search(rest.masked):
             raise Refusal("it is no sound sentence")
         has_people = any(one.kind == "Person" for one in rest.marks)
         return with_true_positions(sentence, brief.rows) if has_people and not brief.title else sentence

@@ -87,7 +87,7 @@ class KnownWords:
         wanted, texts = spaced(words), self._own if own else self._texts
         return any(wanted in spaced(text) and wanted in self._plain(text) for text in texts)
 
-    def strange_name(self, sentence: Sentence) -> str | None:
+    def unknown_name(self, sentence: Sentence) -> str | None:
         """The first run of capitalised words that the brief lacks, or a personal name in lower case."""
         for run in _runs(sentence):
             words = sentence.text[run[0].start() : run[-1].end()]
@@ -126,7 +126,7 @@ class KnownWords:
         whole = any(spaced(words) == spaced(text) for text in self._texts)
         return not whole and run[-1].lower() not in lexicon.HEADS and not all(map(lexicon.is_common, run))
 
-    def strange_number(self, sentence: Sentence) -> str | None:
+    def unknown_number(self, sentence: Sentence) -> str | None:
         """The first number that the photo's own facts lack with the same word beside it, as in "Pier 4"."""
         from spacy.lang.en.lex_attrs import like_num
 

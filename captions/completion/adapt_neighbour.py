@@ -12,7 +12,7 @@ from cutline.captions.graph_reader import GraphReader, LinkedPost
 from cutline.captions.templates.fill import Unfillable, recast
 from cutline.captions.templates.introductions import introduce_all
 from cutline.captions.templates.parse import from_caption
-from cutline.captions.text.date_wording import DATE, is_full_date, states
+from cutline.captions.text.date_wording import DATE, is_full_date, matches_date
 from cutline.captions.text.finishing import finish
 from cutline.captions.text.grammar import Parser
 from cutline.captions.text.people_lists import Group, find_groups
@@ -81,7 +81,9 @@ class Adapter:
         mentioned = [(entity, one.text) for entity, one in source.mentions]
         for sentence in sentences(source.source.text[len(source.lead) : _LENGTH].strip().replace("\n", " ")):
             dated = any(
-                is_full_date(one[0]) and states(one[0], source.post.taken) and not states(one[0], self.taken)
+                is_full_date(one[0])
+                and matches_date(one[0], source.post.taken)
+                and not matches_date(one[0], self.taken)
                 for one in DATE.finditer(sentence)
             )
             excluded = any(text in sentence and self._is_excluded(entity, text) for entity, text in mentioned)
@@ -157,4 +159,4 @@ class Adapter:
         one = self.names.scored.get(entity or "")
         if not (one and one.accepted) or entity in self.names.shortlist:
             return False
-        return bool(one.required or one.candidate.own) if one.is_person else one.truth >= _LIKELY
+        return bool(one.required or one.candidate.own) if one.is_person else one.chance_correct >= _LIKELY

@@ -44,7 +44,7 @@ def _run(graph: GraphReader, photo: LinkedPost, keys: Iterable[str]) -> list[Lin
     return frames[1:]
 
 
-def lead_of(graph: GraphReader, photo: LinkedPost, burst: list[LinkedPost]) -> LinkedPost:
+def representative_frame(graph: GraphReader, photo: LinkedPost, burst: list[LinkedPost]) -> LinkedPost:
     """The first frame that has every keyword of the burst.
 
     Where no frame has them all, somebody has told the frames apart, and only equal ones go together.
@@ -53,7 +53,7 @@ def lead_of(graph: GraphReader, photo: LinkedPost, burst: list[LinkedPost]) -> L
     def known(frame: LinkedPost) -> object:
         return frame.source.text, frame.post.batch, frame.post.city, frame.post.credit, sorted(frame.written)
 
-    if photo.source.text and not graph.is_stamped(photo):
+    if photo.source.text and not graph.has_batch_description(photo):
         return photo
     frames = [frame for frame in burst if known(frame) == known(photo)]
     every = frozenset().union(*(frame.tags for frame in frames))
@@ -70,5 +70,5 @@ def captioned_frames(graph: GraphReader, photo: LinkedPost, burst: list[LinkedPo
         if frame.source.text
         and frame.tags >= photo.tags
         and frame.post.key != photo.post.key
-        and not graph.is_stamped(frame)
+        and not graph.has_batch_description(frame)
     ]

@@ -35,7 +35,7 @@ def own_names(other: LinkedPost, context: Context) -> dict[str, set[str]]:
     for entity, mention in other.mentions:
         if mention.field not in ("description", "title"):
             found.setdefault(entity, set()).add(mention.field)
-    for key in other.tags - other.settled:
+    for key in other.tags - other.linked_tags:
         if (tag := context.hashtags.get(key)) and tag.entity:
             found.setdefault(tag.entity, set()).add("tag")
     return found
@@ -75,11 +75,11 @@ def find_candidates(graph: GraphReader, context: Context, qcv: bool) -> list[Can
     entities = {one: entity for one, entity in entities.items() if one in kept}
     pairs = {
         (key, tag.entity)
-        for key in photo.tags - photo.settled
+        for key in photo.tags - photo.linked_tags
         if (tag := context.hashtags.get(key)) and tag.entity
     }
     pairs |= {(m.alias, entity) for entity, m in photo.mentions if m.field == "tag" and m.alias in photo.tags}
-    vouched = {entity for key, entity in pairs if key in graph.ruled}
+    vouched = {entity for key, entity in pairs if key in graph.edited_spellings}
     others = graph.track_records(photo.post, pairs, context.hidden)
     tagged = [own_names(neighbour.photo, context) for neighbour in context.neighbours]
     people = {one for one, entity in entities.items() if entity.kind == "Person"}

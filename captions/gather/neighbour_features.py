@@ -17,7 +17,7 @@ _VOTERS = 10
 _DAY = 86_400
 
 
-def alone(photo: LinkedPost, other: LinkedPost, rarity: Mapping[str, float]) -> dict[str, float]:
+def pair_features(photo: LinkedPost, other: LinkedPost, rarity: Mapping[str, float]) -> dict[str, float]:
     """The features of a photo and one neighbour that do not depend on the other neighbours."""
 
     def mass(tags: Collection[str]) -> float:
@@ -55,7 +55,7 @@ def first_guess(features: Mapping[str, float]) -> float:
     return tags + features["frame_number"] - features["minutes_apart"]
 
 
-def among(photo: LinkedPost, found: Sequence[tuple[LinkedPost, dict[str, float]]]) -> None:
+def with_relative_features(photo: LinkedPost, found: Sequence[tuple[LinkedPost, dict[str, float]]]) -> None:
     """Add the features that compare each neighbour with the rest. `found` is sorted by `first_guess`."""
     users = Counter(tag for linked, _ in found for tag in linked.tags)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from cutline.captions.gather.bursts import ALIKE, is_burst
-from cutline.captions.gather.neighbour_features import alone, among, first_guess
+from cutline.captions.gather.neighbour_features import first_guess, pair_features, with_relative_features
 from cutline.captions.gather.scenes import is_same_scene
 from cutline.captions.graph_reader import GraphReader, LinkedPost
 from cutline.core.dates import DAY
@@ -114,7 +114,7 @@ def overlap(photo: LinkedPost, other: LinkedPost) -> float:
     return len(photo.tags & other.tags) / (len(photo.tags | other.tags) or 1)
 
 
-def with_stamp(context: Context) -> Context:
+def with_batch_description(context: Context) -> Context:
     stamp = Neighbour(context.photo, {}, _STAMP, context.photo.tags, None, False)
     neighbours = sorted((stamp, *context.neighbours), key=lambda one: not one.burst)
     return replace(context, neighbours=tuple(neighbours), stamped=True)
@@ -133,7 +133,7 @@ def find_context(
     hashtags = graph.hashtags(photo.tags.union(*(other.tags for other in near)))
     rarity = {key: math.log((graph.posts + 1) / tag.posts) + 0.1 for key, tag in hashtags.items()}
     found = [
-        (other, alone(photo, other, rarity))
+        (other, pair_features(photo, other, rarity))
         for other in near
         if other.post.key in shot or _is_context(photo, other, hashtags)
     ]
@@ -143,7 +143,7 @@ def find_context(
     ):
         distinct.setdefault(other.lead_key, (other, features))
     found = list(distinct.values())[:_NEIGHBOURS]
-    among(photo, found)
+    with_relative_features(photo, found)
     neighbours = (
         Neighbour(
             other,

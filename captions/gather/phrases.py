@@ -10,11 +10,11 @@ from functools import lru_cache
 from typing import Literal
 
 from cutline.captions.graph_reader import GraphReader, LinkedPost
-from cutline.captions.text.grammar import is_sound
+from cutline.captions.text.grammar import is_well_formed
 from cutline.captions.text.people_lists import find_groups
 from cutline.captions.text.prepare import prepared
 from cutline.captions.text.sentence import Edit, Mark, Sentence
-from cutline.captions.text.states import is_state, spelled
+from cutline.captions.text.us_states import is_state, spelled
 from cutline.core.records import Entity
 from cutline.models.text import lexicon
 
@@ -135,7 +135,7 @@ def split(sentence: Sentence) -> SplitCaption:
     phrases += _circumstances(sentence, masked, people_end)
     opening = sentence.part(0, end).sub(r" +$")
     return SplitCaption(
-        opening if is_sound(opening) else Sentence(), people_end, tuple(phrases), frozenset(present)
+        opening if is_well_formed(opening) else Sentence(), people_end, tuple(phrases), frozenset(present)
     )
 
 
@@ -144,7 +144,7 @@ def _circumstances(sentence: Sentence, masked: str, start: int) -> Iterator[Phra
     for found in _CIRCUMSTANCE.finditer(masked, start):
         clause = sentence.part(*found.span()).sub(r"[, ]+$")
         long_enough = found[1] not in ("as", "while") or found[0].count(" ") > _MOST_WORDS
-        if long_enough and is_sound(clause) and not _PRONOUN.search(found[0]):
+        if long_enough and is_well_formed(clause) and not _PRONOUN.search(found[0]):
             yield Phrase(
                 "circumstance", clause, None, frozenset(lexicon.stems(clause.masked.removeprefix(found[1])))
             )
@@ -153,7 +153,12 @@ def _circumstances(sentence: Sentence, masked: str, start: int) -> Iterator[Phra
 def _phrases(piece: Sentence) -> Iterator[Phrase]:
     """A piece as a place or an occasion, if it is one. "During the half of a match" also gives the match."""
     opener = next((one for one in (*_DURING, *_PLACING) if piece.text.lower().startswith(f"{one} ")), None)
-    if not opener or re.search(r"\x01", piece.masked) or _PRONOUN.search(piece.masked) or not is_sound(piece):
+    if (
+        not opener
+        or re.search(r"\x01", piece.masked)
+        or _PRONOUN.search(piece.masked)
+        or not is_well_formed(piece)
+    ):
         return
     body = piece.part(len(opener) + 1, len(piece.text))
     words = re.findall(r"[^\W\d_][\w-]*|\d\w*", re.sub(r"\x02+['’]s?", "", body.masked))

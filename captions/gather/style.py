@@ -46,7 +46,9 @@ def style_sources(graph: GraphReader, context: Context) -> list[LinkedPost]:
     others = [one.photo for one in context.closest][:_STYLE_CAPTIONS]
     if len(others) < _STYLE_CAPTIONS / 2:
         post, known = context.photo.post, {one.lead_key for one in others}
-        house = [one for one in graph.house(post, context.hidden) if one.lead_key not in known]
+        house = [
+            one for one in graph.captions_near_in_time(post, context.hidden) if one.lead_key not in known
+        ]
         others += ([one for one in house if one.post.owner == post.owner] or house)[: _STYLE_CAPTIONS // 2]
     return [one for one in others if one.source.state != "accepted"]
 

@@ -10,8 +10,8 @@ from cutline.captions.brief.build import ScoredFacts, build_brief
 from cutline.captions.brief.title import own_title
 from cutline.captions.check.checker import Checker, Refusal
 from cutline.captions.drafts import WHOLE_SENTENCE, Draft
-from cutline.captions.gather.bursts import burst_of, captioned_frames, lead_of
-from cutline.captions.gather.neighbours import Context, find_context, with_stamp
+from cutline.captions.gather.bursts import burst_of, captioned_frames, representative_frame
+from cutline.captions.gather.neighbours import Context, find_context, with_batch_description
 from cutline.captions.gather.phrases import CaptionSplitter
 from cutline.captions.gather.picture_evidence import PictureReading
 from cutline.captions.gather.picture_similarity import alike_bursts, with_picture_likeness
@@ -32,11 +32,11 @@ from cutline.captions.templates.slots import SlotFiller
 from cutline.captions.templates.variables import record_values
 from cutline.captions.weigh.actions import ActionScorer
 from cutline.captions.weigh.calibration import Rankers
-from cutline.captions.weigh.match import with_match
+from cutline.captions.weigh.match_teams import with_match
 from cutline.captions.weigh.name_probabilities import choose_names
+from cutline.captions.weigh.occasion_and_place import SettingScorer
 from cutline.captions.weigh.people import people_shown
 from cutline.captions.weigh.scored_names import Names
-from cutline.captions.weigh.setting import SettingScorer
 from cutline.captions.weigh.subject import SubjectScorer
 from cutline.captions.write.built_in import write_drafts
 from cutline.captions.write.model_writer import ModelWriter, WriterResult
@@ -81,7 +81,10 @@ class Captioner(Method):
     def start(self, photos: Sequence[LinkedPost]) -> Callable[[], list[Outcome]]:
         """Start drafting one frame for each burst, or each frame whose own picture says who is in it."""
         bursts = alike_bursts(self._vision, photos, [burst_of(self._graph, photo) for photo in photos])
-        leads = [lead_of(self._graph, photo, burst) for photo, burst in zip(photos, bursts, strict=True)]
+        leads = [
+            representative_frame(self._graph, photo, burst)
+            for photo, burst in zip(photos, bursts, strict=True)
+        ]
         leads, views = leads_with_readings(self._reader, photos, leads)
         views = self._with_reported_numbers(leads, views)
         jobs = dict(zip(leads, zip(bursts, views, strict=True), strict=True))
@@ -148,7 +151,9 @@ class Captioner(Method):
         contexts = with_picture_likeness(self._vision, contexts, weights)
         if self._model:
             self._model.extract_features(photo.post.image for photo, _ in jobs)
-        return [with_stamp(one) if graph.is_stamped(one.photo) else one for one in contexts]
+        return [
+            with_batch_description(one) if graph.has_batch_description(one.photo) else one for one in contexts
+        ]
 
     def _weigh(self, context: Context, view: PictureReading) -> ScoredFacts:
         graph, options, photo = self._graph, self._options, context.photo

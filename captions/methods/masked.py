@@ -52,7 +52,7 @@ class SteeringTerms:
         )
 
 
-def divide(
+def split_mask_terms(
     graph: GraphReader, wordnet: WordNet, model: TrainedModel, include: Sequence[str], exclude: Sequence[str]
 ) -> tuple[Mask, SteeringTerms]:
     """Split the includes and excludes into a mask over names and the terms that steer the model.

@@ -20,7 +20,7 @@ from cutline.captions.styles.restyle import restyled
 from cutline.captions.styles.style import CaptionStyle
 from cutline.captions.text.finishing import finish, in_present_tense
 from cutline.captions.text.sentence import Sentence
-from cutline.captions.text.states import usual_spelling, with_states
+from cutline.captions.text.us_states import usual_spelling, with_states
 from cutline.captions.weigh.scored_names import Names
 from cutline.core.records import Post
 from cutline.graph.review.edit_history import Review

@@ -13,7 +13,7 @@ from cutline.captions.text.positions import OTHER_PLACES, direction
 from cutline.core.boxes import Box
 from cutline.core.spelling import squash
 from cutline.graph.posts.pictured_posts import with_people
-from cutline.ingest.text.headings import upright
+from cutline.ingest.text.headings import given_name_first
 from cutline.models.detection.detections import DetectedPerson, Face
 
 _PHOTOS = 20  # For each person.
@@ -86,7 +86,7 @@ def _labelled(graph: GraphReader, photos: Sequence[LinkedPost]) -> Iterator[Labe
     entities = graph.entities(sorted({one for photo in photos for one in photo.links}))
     for photo in photos:
         human = photo.source.state in ("human", "edited") and photo.lead_key not in graph.hidden
-        written = human and not graph.is_stamped(photo)
+        written = human and not graph.has_batch_description(photo)
         ids = [one for one, _ in photo.in_lead] if written else []
         ids += [one for one, mention in photo.mentions if mention.field in ("tag", "field")]
         people = [one for one in ids if one in entities and entities[one].kind == "Person"]
@@ -111,7 +111,7 @@ def marked_people(photo: LinkedPost) -> list[tuple[Box, str | None]]:
     """The box of each of the photo's face regions, with the entity id of its name."""
     ids = {squash(mention.text): one for one, mention in photo.mentions if mention.field == "field"}
     return [
-        (one.box, ids.get(squash(upright(one.name or ""))) or ids.get(squash(one.name or "")))
+        (one.box, ids.get(squash(given_name_first(one.name or ""))) or ids.get(squash(one.name or "")))
         for one in photo.post.regions
     ]
 

@@ -19,7 +19,7 @@ def region_sightings(photo: LinkedPost, names: Names) -> Iterator[PictureEvidenc
             yield PictureEvidence(names.scored[person].entity, "region", box, STATED, "face marked here")
 
 
-def placed(names: Names, photo: LinkedPost, view: PictureReading) -> Names:
+def with_picture_order(names: Names, photo: LinkedPost, view: PictureReading) -> Names:
     """Order the names by where their faces are, and else by prominence.
 
     `rows` is set only if everybody who is named has one face, and every main face has a name.

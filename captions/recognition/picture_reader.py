@@ -7,7 +7,7 @@ from functools import cache, partial
 from cutline.captions.gather.picture_evidence import UNREAD, PictureEvidence, PictureReading
 from cutline.captions.gather.roster_members import members_for
 from cutline.captions.graph_reader import GraphReader, LinkedPost
-from cutline.captions.recognition.face_gallery import FRONTAL, Gallery
+from cutline.captions.recognition.face_matching import FRONTAL, Gallery
 from cutline.captions.recognition.number_lookup import NumberLookup
 from cutline.captions.recognition.numbers import number_sightings
 from cutline.captions.recognition.prominence import faceless, main_faces, owner
@@ -49,7 +49,7 @@ class PictureReader:
         self._entrants: dict[object, _Entrants] = {}
         self._kits: dict[object, TeamColours] = {}
 
-    def views(self, photos: Sequence[LinkedPost]) -> list[PictureReading]:
+    def readings(self, photos: Sequence[LinkedPost]) -> list[PictureReading]:
         """A reading for each photo, empty if it is not read. Each detector takes all the pictures in turn."""
         detectors, pictured = (
             self._detectors,
@@ -145,7 +145,7 @@ def leads_with_readings(
     lead's keywords and is drafted with its own picture.
     """
     frames = {one.post.key: one for one in (*photos, *leads)}
-    views = dict(zip(frames, reader.views(list(frames.values())), strict=True)) if reader else {}
+    views = dict(zip(frames, reader.readings(list(frames.values())), strict=True)) if reader else {}
     drafted, seen = [], []
     for photo, lead in zip(photos, leads, strict=True):
         own, other = (views.get(one.post.key, UNREAD) for one in (photo, lead))

@@ -10,9 +10,9 @@ from cutline.captions.gather.picture_evidence import COMPANY, SIGNS, PictureEvid
 from cutline.captions.gather.roster_members import are_together, role_of
 from cutline.captions.graph_reader import GraphReader
 from cutline.captions.mask import Mask
-from cutline.captions.recognition.name_order import placed, region_sightings
+from cutline.captions.recognition.name_order import region_sightings, with_picture_order
 from cutline.captions.recognition.prominence import main_faces, main_figures, ranked
-from cutline.captions.weigh.name_probabilities import least_chance
+from cutline.captions.weigh.name_probabilities import threshold_for
 from cutline.captions.weigh.scored_names import Names, Scored
 from cutline.core.records import Member
 from cutline.core.spelling import squash
@@ -57,7 +57,9 @@ class SeenNames:
                 scored[identifier], candidate=replace(candidate, own=frozenset({COMPANY}))
             )
         names = _with_shortlist(replace(names, scored=scored), sure, view)
-        return placed(replace(names, notes=(*names.notes, *_notes(names, view))), context.photo, view)
+        return with_picture_order(
+            replace(names, notes=(*names.notes, *_notes(names, view))), context.photo, view
+        )
 
     def _weighed(self, known: Scored | None, found: Sequence[PictureEvidence], rostered: set[str]) -> Scored:
         """The name with its probability from the picture. Signs of different kinds count as independent."""
@@ -81,7 +83,7 @@ class SeenNames:
                 known = replace(known, barred="it is excluded")
             elif self._roster_only and person and not known.listed:
                 known = replace(known, barred="roster_only is set and no roster has this person")
-        threshold = least_chance(least, self._boldness)
+        threshold = threshold_for(least, self._boldness)
         return replace(known, probability=min(chance, 0.99), threshold=threshold, seen=tuple(found))
 
     def _apply_roster(self, scored: dict[str, Scored], identifier: str, member: Member) -> None:

@@ -114,7 +114,7 @@ def _named(
         yield from meant if len(meant) == 1 and meant[0].team else ()
     written = photo.source.state in ("human", "edited") and photo.lead_key not in graph.hidden
     ids = {one for one, mention in photo.mentions if mention.field in ("tag", "field")}
-    ids |= photo.lead_entities if written and not graph.is_stamped(photo) else set()
+    ids |= photo.lead_entities if written and not graph.has_batch_description(photo) else set()
     for entity in graph.entities(sorted(ids)).values():
         if member := by_name.get(squash(entity.name)):
             yield member

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cutline.captions.text.date_wording import DATE, is_full_date
 from cutline.captions.text.grammar import cut, tidy
 from cutline.captions.text.sentence import Sentence
-from cutline.captions.text.states import is_state, state_pattern
+from cutline.captions.text.us_states import is_state, state_pattern
 from cutline.ingest.text.clean import sentences
 from cutline.ingest.text.wire_wrapping import unwrapped
 from cutline.models.text import lexicon

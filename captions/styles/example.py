@@ -6,7 +6,7 @@ from cutline.captions.gather.style import Introduction
 from cutline.captions.styles.caption_parts import Parts, dateline_place, parts_of, photographer_in
 from cutline.captions.styles.style import CaptionStyle
 from cutline.captions.text.date_wording import DATE, is_full_date
-from cutline.captions.text.states import usual_spelling
+from cutline.captions.text.us_states import usual_spelling
 from cutline.core.errors import CutlineError
 from cutline.models.text.lexicon import MONTHS, WEEKDAYS
 

@@ -9,9 +9,9 @@ from cutline.captions.styles.caption_parts import Parts, dateline_place, parts_o
 from cutline.captions.styles.style import CaptionStyle
 from cutline.captions.templates.introductions import in_house_style
 from cutline.captions.templates.variables import record_values, value_of
-from cutline.captions.text.date_wording import states
+from cutline.captions.text.date_wording import matches_date
 from cutline.captions.text.sentence import Sentence
-from cutline.captions.text.states import is_state, spelled, split_place, with_states
+from cutline.captions.text.us_states import is_state, spelled, split_place, with_states
 from cutline.core.records import Entity, Member, Post
 from cutline.core.spelling import squash
 from cutline.ingest.text.placeholders import find_gaps
@@ -101,7 +101,7 @@ def _has_own_date(parts: Parts, post: Post) -> bool:
     if not post.taken or post.taken.is_vague:
         return False
     return (
-        states(parts.date, post.taken, 0)
+        matches_date(parts.date, post.taken, 0)
         if parts.date
         else bool(re.search(rf"\b0?{post.taken.moment.day}\b", parts.dateline))
     )

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from cutline.captions.gather.style import Introduction
 from cutline.captions.text.date_wording import AP, DateStyle
-from cutline.captions.text.states import Spelling
+from cutline.captions.text.us_states import Spelling
 from cutline.core.errors import CutlineError
 from cutline.core.folders import write_private
 

@@ -18,8 +18,8 @@ from cutline.captions.templates.variables import value_of
 from cutline.captions.text.name_frames import framed
 from cutline.captions.text.people_lists import Group, ListedPerson
 from cutline.captions.text.sentence import Edit, Mark, Sentence, series
-from cutline.captions.text.states import split_place
-from cutline.captions.weigh.match import AGAINST, side_of
+from cutline.captions.text.us_states import split_place
+from cutline.captions.weigh.match_teams import AGAINST, side_of
 from cutline.captions.weigh.scored_names import Scored
 from cutline.core.records import Kind
 from cutline.core.spelling import squash

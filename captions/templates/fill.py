@@ -10,7 +10,7 @@ from cutline.captions.templates.from_left import has_positions, in_picture_order
 from cutline.captions.templates.introductions import introduce_all
 from cutline.captions.templates.slots import SlotFiller
 from cutline.captions.text.finishing import undotted
-from cutline.captions.text.grammar import Parser, agreement, article, cut, is_sound, tidy
+from cutline.captions.text.grammar import Parser, agreement, article, cut, is_well_formed, tidy
 from cutline.captions.text.name_frames import substitution, with_preposition
 from cutline.captions.text.people_lists import Group, find_groups
 from cutline.captions.text.sentence import Edit, Mark, Sentence
@@ -64,7 +64,7 @@ def fill(
         if mark not in chosen and not names.admits(mark.entity or "")
     ]
     filled = with_true_positions(tidy(undotted(sentence.edit(edits))), names.rows)
-    if empty and not (is_sound(filled) and " " in filled.text):
+    if empty and not (is_well_formed(filled) and " " in filled.text):
         raise Unfillable(empty[0])
     return FilledSentence(filled, tuple(dict.fromkeys(empty)))
 

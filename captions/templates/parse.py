@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from cutline.captions.gather.phrases import LONGEST, marked_lead
 from cutline.captions.graph_reader import LinkedPost
-from cutline.captions.text.date_wording import STAND_IN_DATE, states
+from cutline.captions.text.date_wording import STAND_IN_DATE, matches_date
 from cutline.captions.text.grammar import Parser, cut, extent, root_of, subject_of, tidy
 from cutline.captions.text.prepare import prepared
 from cutline.captions.text.sentence import Edit, Sentence
@@ -47,7 +47,7 @@ def from_caption(photo: LinkedPost, entities: Mapping[str, Entity]) -> Sentence 
     own = [
         one
         for one in dates
-        if STAND_IN_DATE in sentence.spelling(one) or states(sentence.spelling(one), photo.post.taken)
+        if STAND_IN_DATE in sentence.spelling(one) or matches_date(sentence.spelling(one), photo.post.taken)
     ]
     return tidy(sentence.edit(cut(sentence, one.start, one.end) for one in dates if one not in own[:1]))
 

@@ -115,7 +115,7 @@ def lead_in(taken: Taken) -> str:
     return "in " if taken.is_vague else "on "
 
 
-def states(written: str, taken: Taken | None, days: int = 1) -> bool:
+def matches_date(written: str, taken: Taken | None, days: int = 1) -> bool:
     """Whether a written date is that of the photo, give or take the day that a time zone makes."""
     numbers = [int(number) for number in re.findall(r"\d+", written)]
     if taken is None or not is_full_date(written) or taken.moment.year not in numbers:

@@ -60,7 +60,7 @@ def article(word: str) -> str:
     return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
 
 
-def is_sound(sentence: Sentence) -> bool:
+def is_well_formed(sentence: Sentence) -> bool:
     """Whether brackets and quotes are balanced, and no cut has left a dangling word such as "the" or "of"."""
     masked = sentence.masked
     balanced = masked.count("(") == masked.count(")") and not masked.count('"') % 2

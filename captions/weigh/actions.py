@@ -13,7 +13,7 @@ from cutline.captions.gather.phrases import CaptionSplitter
 from cutline.captions.gather.roster_members import code_key
 from cutline.captions.graph_reader import LinkedPost
 from cutline.captions.mask import Mask
-from cutline.captions.text.grammar import Parser, is_sound, root_of, subject_of
+from cutline.captions.text.grammar import Parser, is_well_formed, root_of, subject_of
 from cutline.captions.text.people_lists import find_groups
 from cutline.captions.text.sentence import Edit, Sentence
 from cutline.captions.weigh.scored_names import Names
@@ -145,7 +145,7 @@ class ActionScorer:
 
     def _is_reusable(self, words: Sentence, names: Names) -> bool:
         return (
-            is_sound(words)
+            is_well_formed(words)
             and not (_PER_FRAME.search(words.masked) or lexicon.tells_of_harm(words.masked))
             and all(map(names.admits, words.entities))
         )

@@ -17,7 +17,7 @@ from cutline.captions.weigh.word_probabilities import WordScorer
 from cutline.core.progress import Progress
 from cutline.core.spelling import digest
 from cutline.graph.library_record import read_library, write_weights
-from cutline.graph.posts.post_lookup import sample_stories
+from cutline.graph.posts.post_lookup import sample_by_lead
 from cutline.models.logistic import Features, Weights, fit
 from cutline.models.text.wordnet import WordNet
 
@@ -81,7 +81,7 @@ def _refit(graph: GraphReader, start: Rankers, wordnet: WordNet, progress: Progr
 
 def sample(graph: GraphReader, size: int) -> list[LinkedPost]:
     """Tagged posts with distinct captions, in a fixed shuffle."""
-    keys = sample_stories(graph.database, size + len(graph.hidden))
+    keys = sample_by_lead(graph.database, size + len(graph.hidden))
     return graph.photos([key for lead, key in keys.items() if lead not in graph.hidden][:size])
 
 
@@ -115,10 +115,10 @@ def word_examples(words: WordScorer) -> list[Example]:
 
 def name_examples(graph: GraphReader, words: WordScorer) -> list[Example]:
     candidates = named_candidates(graph, words.context, words)
-    return [(one.features, truth(words.context.photo, one), 1.0) for one in candidates]
+    return [(one.features, training_label(words.context.photo, one), 1.0) for one in candidates]
 
 
-def truth(photo: LinkedPost, candidate: Candidate) -> float:
+def training_label(photo: LinkedPost, candidate: Candidate) -> float:
     """A candidate's training label. A person named only after the first sentence may not be pictured."""
     if is_said(candidate.entity, photo.lead, photo.lead_entities):
         return 1.0

@@ -1,7 +1,7 @@
 """Whether a photo's date is that of the shot. An archive may hold the day of scanning or of publication."""
 
 from cutline.captions.gather.neighbours import Context
-from cutline.captions.text.date_wording import DATE, is_full_date, states
+from cutline.captions.text.date_wording import DATE, is_full_date, matches_date
 
 _TRUSTED = 0.99
 _PRIOR_CAPTIONS = 2  # The record's own date counts as this many captions that agree with theirs.
@@ -22,7 +22,7 @@ def date_chance(context: Context) -> float:
         if other.post.owner != post.owner:
             continue
         dates = [found for found in DATE.finditer(other.source.text[:_READ_LENGTH]) if is_full_date(found[0])]
-        if any(states(found[0], other.post.taken, days=0) for found in dates):
+        if any(matches_date(found[0], other.post.taken, days=0) for found in dates):
             agreeing += 1
         elif stated := [found for found in dates if (found["lead"] or "").lower() == "on "]:
             in_lead = stated[0].start() < len(other.lead)

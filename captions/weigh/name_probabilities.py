@@ -37,7 +37,7 @@ _LEAST_OTHER = 0.28
 _BOLDNESS_RANGE = 9.0  # Boldness 0 asks for nine times the odds of the default, and 1 for a ninth.
 
 
-def least_chance(usual: float, boldness: float) -> float:
+def threshold_for(usual: float, boldness: float) -> float:
     """The probability threshold for printing at this boldness. `usual` is the threshold at the default."""
     odds = usual / (1 - usual) * _BOLDNESS_RANGE ** (1 - 2 * boldness)
     return float(odds / (1 + odds))
@@ -68,7 +68,7 @@ def choose_names(
     qcv: bool = True,
 ) -> Names:
     context = words.context
-    for_people, for_others = (least_chance(one, boldness) for one in (_LEAST_PERSON, _LEAST_OTHER))
+    for_people, for_others = (threshold_for(one, boldness) for one in (_LEAST_PERSON, _LEAST_OTHER))
     burst = next((one.photo.lead_entities for one in context.neighbours if one.burst), frozenset())
     decided = (context.hashtags.get(key) for key in context.photo.tags if key in context.photo.meanings)
     typed = context.photo.typed_entities | {tag.entity for tag in decided if tag}

@@ -21,7 +21,7 @@ _STEPS = 3  # From a room to its building, its town and its state.
 _EVIDENCE = 5
 
 
-def usual(facts: Sequence[StatedRelation], predicate: str) -> list[StatedRelation]:
+def agreeing_facts(facts: Sequence[StatedRelation], predicate: str) -> list[StatedRelation]:
     """The facts with this predicate that give the commonest value, if nearly all of them do."""
     said = [one for one in facts if one.predicate == predicate]
     tail, count = next(iter(Counter(one.tail for one in said).most_common(1)), ("", 0))
@@ -39,12 +39,14 @@ def add_surroundings(
         facts = graph.facts(post, [one.entity.id for one in places], context.hidden)
         outer = []
         for place in places:
-            agreeing = usual(facts[place.entity.id], "lies in")
+            agreeing = agreeing_facts(facts[place.entity.id], "lies in")
             # Many towns have a Main Street, so one caption of another year is too little.
             enough = agreeing[1:] or any(abs(one.time - post.time) <= _SEASON for one in agreeing)
             found = _related_entity(graph, context, scored, agreeing, threshold) if enough else None
             if found and not found.barred:
-                chance = max(found.probability, min(_SURROUNDS, place.truth) * _is_customary(place, found))
+                chance = max(
+                    found.probability, min(_SURROUNDS, place.chance_correct) * _is_customary(place, found)
+                )
                 scored[place.entity.id] = replace(scored[place.entity.id], within=found.entity.id)
                 scored[found.entity.id] = replace(found, probability=chance, near=True)
                 outer += [scored[found.entity.id]] * scored[found.entity.id].accepted
@@ -76,7 +78,7 @@ def describe_people(
         roles = [one.tail for one in recent if one.predicate == "role"]
         role = person.role or _shared_role(roles)
         teams = person.teams
-        member = usual(recent, "member of")
+        member = agreeing_facts(recent, "member of")
         if member and teams in ((), person.entity.teams, (member[0].tail,)):
             teams = (member[0].tail,)
             if person.accepted and (team := _related_entity(graph, context, scored, member, threshold)):

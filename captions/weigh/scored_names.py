@@ -62,7 +62,7 @@ class Scored:
         return max(self.probability, STATED) if self.required else self.probability
 
     @property
-    def truth(self) -> float:
+    def chance_correct(self) -> float:
         """The chance that it belongs to the photo. A keyword often does, though a caption omits it."""
         if self.required:
             return self.confidence

@@ -116,7 +116,7 @@ class SubjectScorer:
     def _shown(
         self, noun: str, text: str, chance: float, plural: bool = False, ground: Ground = "picture"
     ) -> ChosenSubject:
-        if noun and text == noun_phrase(noun) and not self.wordnet.is_counted(noun):
+        if noun and text == noun_phrase(noun) and not self.wordnet.is_countable(noun):
             text = noun
         return ChosenSubject(
             Subject(Fact("subject", text, chance, ground), plural), None, self._is_person(noun)
@@ -129,10 +129,10 @@ class SubjectScorer:
         has_people = any(map(self._is_person, photo.ranked[:1]))
         for one in sorted(_own_things(photo.names), key=lambda one: -photo.scores.get(_noun_for(one), 0)):
             if _is_certain_subject(one, photo):
-                return self._shown("", framed(one.entity).text, one.truth, ground="own")
+                return self._shown("", framed(one.entity).text, one.chance_correct, ground="own")
             visible = self.wordnet.sort(noun := _noun_for(one)) in ("thing", "animal") and not has_people
             if visible and photo.shows(noun, _AS_GOOD):
-                return self._shown(noun, framed(one.entity).text, one.truth * _AGREED)
+                return self._shown(noun, framed(one.entity).text, one.chance_correct * _AGREED)
         return None
 
     def _by_keywords(self, photo: _SubjectEvidence) -> ChosenSubject | None:
@@ -157,12 +157,12 @@ class SubjectScorer:
             pairs = [pair for one in kept for pair in ((one, noun), (noun, one))]
             # Two headings may be of one thing, as "courthouses" and "public buildings" are.
             same = (
-                wordnet.is_ever(one, other)
+                wordnet.any_sense_is_a(one, other)
                 or other.split()[-1] in one
                 or (photo.scores and wordnet.is_a(one, "structure") and wordnet.is_a(other, "structure"))
                 for one, other in pairs
             )
-            if not any(same) and all(map(wordnet.is_counted, (*kept, noun))):
+            if not any(same) and all(map(wordnet.is_countable, (*kept, noun))):
                 kept = [*kept, noun][:_MOST_THINGS]
 
         def worded(noun: str) -> tuple[str, bool]:
@@ -174,7 +174,7 @@ class SubjectScorer:
             )
             if many and photo.keywords[noun] != noun:
                 return photo.keywords[noun], True
-            return noun_phrase(noun) if wordnet.is_counted(noun) else noun, False
+            return noun_phrase(noun) if wordnet.is_countable(noun) else noun, False
 
         text = series([Sentence(worded(one)[0]) for one in kept]).text
         fact = Fact("subject", text, _BY_KEYWORD, "picture" if photo.scores else "keyword")

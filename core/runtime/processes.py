@@ -46,7 +46,7 @@ def spawn_attached(command: Sequence[str], env: Mapping[str, str]) -> "subproces
     )
 
 
-def ending(status: int) -> str:
+def describe_exit(status: int) -> str:
     """How a program ended, in words."""
     return f"died ({signal.strsignal(-status)})" if status < 0 else f"ended with status {status}"
 

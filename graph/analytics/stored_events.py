@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
+from cutline.core.errors import NotFound
 from cutline.core.spelling import squash
 from cutline.graph.database import Database, Row
 
@@ -79,3 +80,9 @@ def matching_events(database: Database, identifier: str, key: str = "") -> list[
 
 def posts_of(database: Database, event: Event) -> list[str]:
     return [row["key"] for row in database.read("events/event_posts", event=event.id)]
+
+
+def event_with(database: Database, identifier: str) -> Event:
+    if not (found := matching_events(database, identifier)):
+        raise NotFound("There is no such event. It may have become part of another.")
+    return found[0]

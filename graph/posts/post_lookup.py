@@ -18,7 +18,7 @@ def usable_keys(database: Database) -> list[str]:
     return [row["key"] for row in database.read("posts/posts_captioned")]
 
 
-def sample_stories(database: Database, limit: int) -> dict[str, str]:
+def sample_by_lead(database: Database, limit: int) -> dict[str, str]:
     """The key of one tagged post for each distinct first sentence, by its lead key, in a fixed shuffle."""
     return {row["story"]: row["key"] for row in database.read("posts/posts_sample", limit=limit)}
 

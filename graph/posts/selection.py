@@ -42,14 +42,14 @@ def select(
         rating=selection.rating,
         labels=[label.lower() for label in selection.labels],
     )
-    stamped = stamps(database, (row["wording"] for row in rows if row["state"] == "human"))
+    stamped = boilerplate_wordings(database, (row["wording"] for row in rows if row["state"] == "human"))
     return {
         row["key"]: "stamped" if row["state"] == "human" and row["wording"] in stamped else row["state"]
         for row in rows
     }
 
 
-def stamps(database: Database, wordings: Iterable[str | None]) -> set[str]:
+def boilerplate_wordings(database: Database, wordings: Iterable[str | None]) -> set[str]:
     """The boilerplate among these wordings: those on many frames, and that of texts with a placeholder."""
     asked = sorted(set(filter(None, wordings)))
     found = database.read("posts/stamps", wordings=asked, least=STAMP_FRAMES) if asked else []

@@ -34,12 +34,12 @@ def write_steered(
 def _parameters(drafts: Mapping[str, StoredDraft], begun: LibraryRecord | None) -> Row:
     return {
         "drafts": [{"key": key, "draft": one.to_json(), "sure": one.sureness} for key, one in drafts.items()],
-        "grounds": [grounds_of(key, one) for key, one in drafts.items()],
+        "grounds": [dependencies_of(key, one) for key, one in drafts.items()],
         "begun": begun and {"correction": begun.correction, "verified": begun.verified},
     }
 
 
-def grounds_of(key: str, draft: StoredDraft) -> Row:
+def dependencies_of(key: str, draft: StoredDraft) -> Row:
     posts = {*draft.leans, draft.borrowed or key, *(one for name in draft.cast for one in name.evidence)}
     entities = {name.entity for name in (*draft.cast, *draft.rivals) if name.entity}
     return {"key": key, "posts": sorted(posts - {key}), "entities": sorted(entities)}

@@ -12,8 +12,8 @@ from cutline.core.folders import LibraryFolder
 from cutline.core.progress import Progress
 from cutline.core.runtime.processes import find_process, spawn_detached, stop_process
 from cutline.core.settings import Settings
-from cutline.graph.server.jars import jar_folder
 from cutline.graph.server.launch import Address, Neo4jHome
+from cutline.graph.server.neo4j_jars import jar_folder
 
 _IDLE_SHUTDOWN = "cutline.graph.server.idle_shutdown"
 

@@ -66,7 +66,7 @@ class Finding:
         """The character span to redact: the name with any hashtag sign, titles and life dates."""
         passage, first = self.passage, self.first
         # A wife may be called by her husband's name.
-        while passage.is_tight(first) and passage.key(first - 1) in lexicon.TITLES - {"mrs"}:
+        while passage.is_adjacent(first) and passage.key(first - 1) in lexicon.TITLES - {"mrs"}:
             first -= 1
         start, end = passage.spans[first][0], passage.spans[self.last][1]
         years = (self.name and _HEADING_END.match(passage.text, end)) or _LIFE.match(passage.text, end)
@@ -146,11 +146,13 @@ class Finder:
         for at in range(first - 1, max(first - _MOST_MIDDLES - 2, -1), -1):
             if not passage.continues_name(at + 1):
                 break
-            for start in (at - 1, at) if passage.joint(at) == "-" else (at,):
+            for start in (at - 1, at) if passage.separator_before(at) == "-" else (at,):
                 if self._matches_spelling(given := passage.joined(start, at), tails):
                     own = self._is_own(given, tails, _middle(passage, at + 1, first), suffix)
                     return _in_context(Finding(passage, "full" if own else "other", start, end))
-            if not (passage.is_initial(at) or passage.is_name(at) or passage.joint(at)[-1:] in '"“'):
+            if not (
+                passage.is_initial(at) or passage.is_name(at) or passage.separator_before(at)[-1:] in '"“'
+            ):
                 break
         if (begin := self._given_before(passage, first)) is not None:
             title = f"{passage.key(begin)}." if passage.is_initial(begin) else ""
@@ -182,8 +184,10 @@ class Finder:
             rare = passage.is_name(at) and not lexicon.is_common(key) and not place_type(key, _TOWN)
             acronym = passage.words[at].isupper() and not passage.words[first].isupper()
             nearest = all(map(passage.is_initial, range(start, first)))
-            initial = passage.is_initial(at) and (key not in "ai" or "." in passage.joint(start))
-            parted = start == first and not (passage.is_tight(start) or passage.joint(start)[0] in '"”)')
+            initial = passage.is_initial(at) and (key not in "ai" or "." in passage.separator_before(start))
+            parted = start == first and not (
+                passage.is_adjacent(start) or passage.separator_before(start)[0] in '"”)'
+            )
             if parted or not (initial or ((given or (rare and nearest)) and not acronym)):
                 break
             start = at
@@ -193,21 +197,27 @@ class Finder:
         self, passage: Passage, first: int, last: int, tails: list[str], suffix: str
     ) -> Finding | None:
         """The match for a name written surname first, as in "Braun, Wernher von, 1912-1977"."""
-        comma = passage.joint(last + 1).strip(". ") == ","
-        if not (comma or (passage.is_tight(last + 1) and (passage.label or passage.words[last].isupper()))):
+        comma = passage.separator_before(last + 1).strip(". ") == ","
+        if not (
+            comma or (passage.is_adjacent(last + 1) and (passage.label or passage.words[last].isupper()))
+        ):
             return None
         start = last + 1
         # A title or a first initial may stand before the given name.
-        while passage.is_tight(start + 1) and not self._matches_spelling(passage.key(start), tails):
+        while passage.is_adjacent(start + 1) and not self._matches_spelling(passage.key(start), tails):
             initial = passage.is_initial(start) and self._matches_spelling(passage.key(start + 1), tails)
             if not (initial or passage.is_title(start)):
                 break
             start += 1
-        end = given_end = start + (passage.joint(start + 1) == "-" and passage.is_capital(start + 1))
+        end = given_end = start + (
+            passage.separator_before(start + 1) == "-" and passage.is_capital(start + 1)
+        )
         given = passage.joined(start, given_end)
         if not (given and passage.is_capital(start)):
             return None
-        while end - given_end < _MOST_MIDDLES and (passage.is_tight(end + 1) or _is_dotted(passage, end + 1)):
+        while end - given_end < _MOST_MIDDLES and (
+            passage.is_adjacent(end + 1) or _is_dotted(passage, end + 1)
+        ):
             named = passage.is_name(end + 1) and passage.key(end + 1) not in lexicon.SUFFIXES
             if not (named or passage.is_initial(end + 1) or passage.key(end + 1) in lexicon.PARTICLES):
                 break
@@ -245,7 +255,7 @@ class Finder:
 
 def with_particles(passage: Passage, first: int) -> int:
     """The index of a surname's first word, counting particles such as "von" but not "Al" in "Al Vane"."""
-    while passage.is_tight(first) and passage.key(first - 1) in lexicon.PARTICLES:
+    while passage.is_adjacent(first) and passage.key(first - 1) in lexicon.PARTICLES:
         if passage.words[first - 1].istitle() and lexicon.is_given_name(passage.key(first - 1)):
             break
         first -= 1
@@ -257,14 +267,16 @@ def _is_dotted(passage: Passage, at: int) -> bool:
 
 
 def _with_suffix(passage: Passage, last: int) -> int:
-    follows = passage.key(last + 1) in lexicon.SUFFIXES and passage.joint(last + 1).strip(".,_- ") == ""
+    follows = (
+        passage.key(last + 1) in lexicon.SUFFIXES and passage.separator_before(last + 1).strip(".,_- ") == ""
+    )
     return last + follows
 
 
 def _middle(passage: Passage, start: int, stop: int) -> str:
     """The first middle initial. A nickname stands in quotation marks or brackets, and is no middle name."""
     for at in range(start, stop):
-        if passage.key(at) not in lexicon.PARTICLES and passage.joint(at)[-1] not in "\"“'‘(":
+        if passage.key(at) not in lexicon.PARTICLES and passage.separator_before(at)[-1] not in "\"“'‘(":
             return passage.key(at)[0]
     return ""
 
@@ -281,7 +293,7 @@ def _in_context(found: Finding) -> Finding:
         passage.is_name(first - 1) and lexicon.is_given_name(before) and not lexicon.is_common(before)
     )
     doubled = any(
-        passage.joint(at) == "-" and not passage.is_tight(at) and passage.is_name(beside)
+        passage.separator_before(at) == "-" and not passage.is_adjacent(at) and passage.is_name(beside)
         for at, beside in ((first, first - 1), (last + 1, last + 1))
     )
     ordinary = not (passage.label or passage.is_hashtag(first)) and all(
@@ -291,7 +303,7 @@ def _in_context(found: Finding) -> Finding:
         thing == "maybe"
         or doubled
         or ordinary
-        or (after_given and passage.is_tight(first) and not found.title)
+        or (after_given and passage.is_adjacent(first) and not found.title)
     ):
         weaker: dict[Shape, Shape] = {"full": "unsure", "surname": "loose"}
         return replace(found, shape=weaker.get(found.shape, found.shape))
@@ -306,18 +318,20 @@ def _alone(passage: Passage, first: int, last: int, end: int) -> Finding | None:
     found = _in_context(Finding(passage, "surname", first, end))
     if found.shape == "thing":
         return found
-    before = passage.key(first - 1) if passage.is_tight(first) else ""
+    before = passage.key(first - 1) if passage.is_adjacent(first) else ""
     if found.title:  # "Dean" may be a role or a given name.
         either = lexicon.is_given_name(before) and passage.words[first - 1].istitle()
         return replace(found, shape="loose") if either and before in lexicon.ROLES else found
-    after = passage.key(end + 1) if passage.is_tight(end + 1) and passage.is_name(end + 1) else ""
+    after = passage.key(end + 1) if passage.is_adjacent(end + 1) and passage.is_name(end + 1) else ""
     if after and lexicon.is_given_name(key) and (lexicon.is_surname(after) or not lexicon.is_common(after)):
         return None  # It is somebody's given name.
-    joins = before and passage.is_capital(first - 1) and not passage.is_small(first - 1)
+    joins = before and passage.is_capital(first - 1) and not passage.is_function_word(first - 1)
     joins = joins and not (passage.is_adverb(first - 1) or lexicon.parts_of_speech(before) == {"VERB"})
-    possessive = passage.joint(end + 1) in ("'", "’")
+    possessive = passage.separator_before(end + 1) in ("'", "’")
     opens = (
-        not passage.label and lexicon.is_common(key) and passage.joint(first).strip(" ") in ("|", ".", "\n")
+        not passage.label
+        and lexicon.is_common(key)
+        and passage.separator_before(first).strip(" ") in ("|", ".", "\n")
     )
     if (
         joins
@@ -333,8 +347,8 @@ def _marks_subject(passage: Passage, at: int) -> bool:
     key = passage.key(at)
     verb = lexicon.verb_of(key) not in (None, key) and not lexicon.is_base_verb(passage.key(at + 1))
     return (
-        not passage.is_tight(at)
+        not passage.is_adjacent(at)
         or verb
-        or passage.is_small(at)
-        or (passage.is_small(at + 1) and key.endswith("s"))
+        or passage.is_function_word(at)
+        or (passage.is_function_word(at + 1) and key.endswith("s"))
     )

@@ -37,16 +37,16 @@ class Passage:
     def joined(self, first: int, last: int) -> str:
         return "".join(self.keys[first : last + 1])
 
-    def joint(self, at: int) -> str:
+    def separator_before(self, at: int) -> str:
         """What stands between this word and the one before."""
         if not 0 < at < len(self.words):
             return "|"
         between = re.sub(_SPACER, " ", self.text[self.spans[at - 1][1] : self.spans[at][0]])
         return re.sub(r"[^\S\n]+", " ", html.unescape(between))
 
-    def is_tight(self, at: int) -> bool:
+    def is_adjacent(self, at: int) -> bool:
         """Whether no punctuation parts this word from the one before."""
-        joint = self.joint(at)
+        joint = self.separator_before(at)
         if joint in (".", ". "):
             return self.is_initial(at - 1) or self.key(at - 1) in lexicon.ABBREVIATIONS
         return joint in (" ", "_") or (
@@ -54,13 +54,13 @@ class Passage:
         )
 
     def continues_name(self, at: int) -> bool:
-        joint = self.joint(at)
+        joint = self.separator_before(at)
         dotted = joint in (".", ". ") and (joint == "." or self.is_initial(at))
-        return dotted or self.is_tight(at) or bool(_INSIDE_NAME.fullmatch(joint))
+        return dotted or self.is_adjacent(at) or bool(_INSIDE_NAME.fullmatch(joint))
 
     def is_initial(self, at: int) -> bool:
         """Whether the word is an initial. The last letter of "Pad 9A" or of "VANE'S" is not."""
-        joint = self.joint(at) if len(self.key(at)) == 1 and self.is_capital(at) else "'"
+        joint = self.separator_before(at) if len(self.key(at)) == 1 and self.is_capital(at) else "'"
         return joint not in ("'", "’") and not joint[-1:].isdigit()
 
     def is_capital(self, at: int) -> bool:
@@ -69,7 +69,7 @@ class Passage:
             not self.words[at][0].islower() or (self.label and self.text.islower())
         )
 
-    def is_small(self, at: int) -> bool:
+    def is_function_word(self, at: int) -> bool:
         key = self.key(at)
         return (key in lexicon.function_words() or key == "vs") and not (
             key in _MODAL_NAMES and self.is_capital(at)
@@ -88,7 +88,11 @@ class Passage:
     def is_name(self, at: int) -> bool:
         """Whether the word could be a part of somebody's name."""
         key = self.key(at)
-        if not self.is_capital(at) or self.is_small(at) or key in lexicon.CALENDAR_WORDS - {*_MODAL_NAMES}:
+        if (
+            not self.is_capital(at)
+            or self.is_function_word(at)
+            or key in lexicon.CALENDAR_WORDS - {*_MODAL_NAMES}
+        ):
             return False
         # The tables of names cover many languages, and so have words like "Later".
         listed = (lexicon.is_given_name(key) or lexicon.is_surname(key)) and not self.is_adverb(at)
@@ -96,15 +100,19 @@ class Passage:
 
     def title_before(self, first: int) -> str:
         """The role or title directly before a name."""
-        titled = self.is_tight(first) and self.is_title(first - 1)
+        titled = self.is_adjacent(first) and self.is_title(first - 1)
         return (lexicon.role_noun(self.key(first - 1)) or self.key(first - 1)) if titled else ""
 
     def thing(self, first: int, last: int) -> tuple[Thing, int, int]:
         """Whether these words are part of a thing's name, and that name's first and last word."""
-        before = self.key(first - 1) if self.is_tight(first) else ""
+        before = self.key(first - 1) if self.is_adjacent(first) else ""
         placed = before in lexicon.PLACE_PREFIXES and self.is_capital(first - 1)
         # That word may end another name: "At Heron Lake Ada Vane waves".
-        ends_name = self.is_tight(first - 1) and self.is_capital(first - 2) and not self.is_small(first - 2)
+        ends_name = (
+            self.is_adjacent(first - 1)
+            and self.is_capital(first - 2)
+            and not self.is_function_word(first - 2)
+        )
         if placed or before in (lexicon.SHIP_PREFIXES | lexicon.VESSELS) - lexicon.TITLES:
             return "maybe" if placed and ends_name else "yes", first - 1, last
         if _HULL_NUMBER.match(self.text, self.spans[last][1]):
@@ -142,11 +150,11 @@ class Passage:
         """The index of the last capitalised word that follows, as in "Operations and Checkout Building"."""
         end = last
         while end - last < _REACH:
-            linked = end > last and self.key(end + 1) == "and" and self.is_tight(end + 1)
+            linked = end > last and self.key(end + 1) == "and" and self.is_adjacent(end + 1)
             at = end + 1 + linked
-            joined = self.is_tight(at) or (end > last and self.joint(at) in (" & ", "-"))
-            slug = self.words[last].islower() and self.joint(at) in ("-", "_")
-            if not joined or self.is_small(at) or not (self.is_capital(at) or slug):
+            joined = self.is_adjacent(at) or (end > last and self.separator_before(at) in (" & ", "-"))
+            slug = self.words[last].islower() and self.separator_before(at) in ("-", "_")
+            if not joined or self.is_function_word(at) or not (self.is_capital(at) or slug):
                 break
             end = at
         return end
@@ -154,7 +162,7 @@ class Passage:
     def _has_lower_case_head(self, first: int, last: int) -> bool:
         """Whether a lower-case head noun follows the name, as in "at Ada Vane primary school"."""
         for at in (last + 1, last + 2):
-            if not self.is_tight(at) or self.is_small(at) or _is_inflected(self.key(at)):
+            if not self.is_adjacent(at) or self.is_function_word(at) or _is_inflected(self.key(at)):
                 break
             if is_firm_head(self.key(at)):
                 return self.label or self.key(first - 1) in ("the", "at", "in", "on", "to", "from", "outside")
@@ -164,7 +172,8 @@ class Passage:
         """Whether the text is a label, or the words nearby are all in title case or upper case."""
         nearby = range(max(first - _REACH, 0), min(last + _REACH, len(self.words)))
         return self.label or all(
-            self.is_capital(at) or self.is_small(at) or self.key(at) in lexicon.PARTICLES for at in nearby
+            self.is_capital(at) or self.is_function_word(at) or self.key(at) in lexicon.PARTICLES
+            for at in nearby
         )
 
 

@@ -147,7 +147,9 @@ def _in_thing(found: Finding) -> Finding:
     The venue "Home of Ada Vane" is still about her, and the venue "Ada Vane" may be a mistake.
     """
     text = found.passage
-    if text.joint(found.last + 1) in ("'", "’") or (text.is_small(found.first - 1) and found.shape == "full"):
+    if text.separator_before(found.last + 1) in ("'", "’") or (
+        text.is_function_word(found.first - 1) and found.shape == "full"
+    ):
         return found
     if found.shape == "full" and (found.first, found.last) == (0, len(text.keys) - 1):
         return replace(found, shape="unsure")

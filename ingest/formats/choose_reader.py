@@ -16,7 +16,7 @@ from cutline.ingest.formats.exports.yfcc import is_yfcc, read_yfcc
 from cutline.ingest.formats.photos.file_groups import folders_under, frames_in, is_photo
 from cutline.ingest.formats.photos.photo_files import Exiftool
 from cutline.ingest.formats.photos.photo_folders import PhotoFolders
-from cutline.ingest.formats.read_options import MAX_FAULTS, Found, ReadOptions, while_useful
+from cutline.ingest.formats.read_options import MAX_FAULTS, Found, ReadOptions, until_too_many_problems
 from cutline.ingest.formats.tables import table_posts
 from cutline.ingest.formats.tables.jsonl import is_array, read_jsonl
 
@@ -94,11 +94,11 @@ def read_paths(
         elif suffix == ".json" or (suffix in JSONL and is_array(path)):
             yield from folders.add_document(path, path)
         elif suffix in JSONL:
-            yield from while_useful(read_jsonl(path, named(path), reading))
+            yield from until_too_many_problems(read_jsonl(path, named(path), reading))
         elif is_yfcc(path):
-            yield from while_useful(read_yfcc(path, reading))
+            yield from until_too_many_problems(read_yfcc(path, reading))
         else:
-            yield from while_useful(table_posts.read_table(path, named(path), reading))
+            yield from until_too_many_problems(table_posts.read_table(path, named(path), reading))
     yield from folders.read(exiftool)
 
 

@@ -64,7 +64,7 @@ class Entry(NamedTuple):
 Found = Entry | Problem
 
 
-def while_useful(found: Iterable[T]) -> Iterator[T | Problem]:
+def until_too_many_problems(found: Iterable[T]) -> Iterator[T | Problem]:
     """Yield a file's results, giving up after `MAX_FAULTS` problems in a row."""
     faults = 0
     for one in found:

@@ -9,8 +9,8 @@ from itertools import zip_longest
 
 from cutline.core.records import Member
 from cutline.core.spelling import words
+from cutline.ingest.knowledge.roster_columns import Column, is_full_name, share
 from cutline.ingest.knowledge.roster_rows import is_plural, is_role, phrase_parts, shirt_number
-from cutline.ingest.knowledge.roster_tables import Column, is_full_name, share
 from cutline.models.text import lexicon
 
 

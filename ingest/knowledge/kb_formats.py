@@ -17,7 +17,7 @@ from pyoxigraph import RdfFormat
 from cutline.core.errors import one_line
 from cutline.ingest.knowledge import dbpedia
 from cutline.ingest.knowledge.dbpedia import RdfStatement
-from cutline.ingest.knowledge.roster_tables import count_headings
+from cutline.ingest.knowledge.roster_columns import count_headings
 
 Format = Literal["lines", "turtle", "xml", "triples", "classes", "mapping"]
 # Gives the resource that a Wikidata id stands for, or raises ValueError.

@@ -42,7 +42,7 @@ from cutline.graph.names.name_decisions import Ruling, read_rulings
 from cutline.ingest.knowledge.taxonomy import Taxonomy
 from cutline.ingest.linking.alias_resolution import AliasMeaning, group, weigh, winner
 from cutline.ingest.linking.post_links import PostLinker
-from cutline.ingest.linking.senses import SenseChooser, placed_photos, senses_of
+from cutline.ingest.linking.senses import SenseChooser, chosen_namesakes, senses_of
 
 _THREADS = min((os.cpu_count() or 1) + 1, 4)
 _ROUNDS = 4
@@ -111,7 +111,7 @@ def _link_posts(
     @cache
     def chooser(stem: str) -> SenseChooser:
         aliases = aliases_of_stem(database, stem)
-        placed = placed_photos(aliases, rulings)
+        placed = chosen_namesakes(aliases, rulings)
         return SenseChooser(
             frozenset(aliases), read_sense_examples(database, aliases, sorted(placed)), placed
         )

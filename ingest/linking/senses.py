@@ -36,7 +36,7 @@ class Senses:
     basis: str
 
 
-def placed_photos(aliases: Iterable[str], rulings: Mapping[str, Ruling]) -> dict[str, int]:
+def chosen_namesakes(aliases: Iterable[str], rulings: Mapping[str, Ruling]) -> dict[str, int]:
     """The namesake that an editor has chosen for each post."""
     ruled = (rulings[one] for one in sorted(aliases) if one in rulings)
     return {key: number for one in ruled for key, number in zip(one.photos, one.namesakes, strict=True)}
@@ -58,7 +58,7 @@ def senses_of(
         for key, reading in meaning.items():
             first = kind == main or not by_alias[key]
             by_alias[key].append(Sense(own, reading.senses.get(kind, [kind]), main=first))
-    placed = placed_photos(readings, rulings)
+    placed = chosen_namesakes(readings, rulings)
     births = sorted({year for reading in readings.values() for year in reading.births})
     numbers = sorted(set(placed.values())) if placed else births if births[1:] else []
     if len(entities) == 1 and not numbers:

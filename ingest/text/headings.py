@@ -37,7 +37,7 @@ class PersonHeading:
     born: int | None = None
 
 
-def upright(name: str) -> str:
+def given_name_first(name: str) -> str:
     """Turn "Surname, Given" into "Given Surname"."""
     return person_heading(name).name
 

@@ -9,7 +9,13 @@ from cutline.core.records import FIRM_WEIGHT, STATED_WEIGHT, SUBDIVISION, Field,
 from cutline.core.spelling import squash
 from cutline.core.spelling import words as words_of
 from cutline.ingest.text.cross_references import short_for
-from cutline.ingest.text.headings import is_person_heading, person_heading, person_mention, qualified, upright
+from cutline.ingest.text.headings import (
+    given_name_first,
+    is_person_heading,
+    person_heading,
+    person_mention,
+    qualified,
+)
 from cutline.ingest.text.known_names import (
     class_of,
     guess_known,
@@ -91,7 +97,7 @@ def as_name(tag: str, kind: Kind, wordnet: WordNet) -> str:
     name = (qualified(tag)[0] or tag).lstrip("#").replace("_", " ")
     uncased = name.islower() or (name.isupper() and " " in name)
     name = " ".join(_titled(_split(name))) if uncased else name
-    return upright(name) if kind == "Person" else name
+    return given_name_first(name) if kind == "Person" else name
 
 
 def stated(name: str, kind: Kind, fine: str | None, field: Field = "field") -> Mention:

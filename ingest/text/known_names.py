@@ -150,7 +150,7 @@ def _by_dictionary(words: Sequence[str], wordnet: WordNet) -> Guess | None:
     last = lexicon.singular(bare(words[-1]))
     if len(words) < 2 or not last.isalpha():
         return None
-    if wordnet.has(name := " ".join(words)) and wordnet.is_ever(name, "day"):
+    if wordnet.has(name := " ".join(words)) and wordnet.any_sense_is_a(name, "day"):
         return Guess.of("Event", 2)
     if is_plain_given(words[0]) and lexicon.is_surname(words[-1]):
         return None

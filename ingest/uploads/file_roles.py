@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cutline.core.errors import CutlineError, Problem
-from cutline.core.progress import unsaid
+from cutline.core.progress import ignore_message
 from cutline.core.shoot_record import FileChoice, Role
 from cutline.ingest.formats.choose_reader import JSONL
 from cutline.ingest.formats.exports.json_records import read_document
@@ -15,11 +15,11 @@ from cutline.ingest.formats.photos import file_groups
 from cutline.ingest.formats.read_options import Entry, ReadOptions
 from cutline.ingest.formats.tables import table_posts
 from cutline.ingest.formats.tables.columns import find_columns
-from cutline.ingest.knowledge.roster_files import read_roster
-from cutline.ingest.knowledge.roster_tables import count_headings
+from cutline.ingest.knowledge.read_roster import read_roster
+from cutline.ingest.knowledge.roster_columns import count_headings
 
 READABLE = (*file_groups.SUFFIXES, ".xmp", ".json", *JSONL, *table_posts.SUFFIXES)
-_QUIETLY = ReadOptions(say=unsaid)
+_QUIETLY = ReadOptions(say=ignore_message)
 _NOTES = "it has neither a header that Cutline knows nor a list of people"
 
 

@@ -65,7 +65,7 @@ class CachedDetectors:
 
         return self._cached("figures", _FIGURES, paths, find)
 
-    def known_figures(self, path: str) -> list[DetectedPerson]:
+    def cached_people(self, path: str) -> list[DetectedPerson]:
         """The people in a picture according to the cache, without running the detector."""
         return _FIGURES.validate_json(self._cache.last("figures", path) or b"[]")
 

@@ -18,7 +18,7 @@ from cutline.core.boxes import Box
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.runtime.conda import Package, installed, unpacked
-from cutline.core.runtime.processes import ending
+from cutline.core.runtime.processes import describe_exit
 from cutline.core.settings import Settings
 from cutline.models.detection.detections import Face
 from cutline.models.detection.pixels import cut_out
@@ -69,7 +69,7 @@ class FaceDetector:
         sent = cut_out(picture, Box(0, 0, 1, 1), scale)
         faces = []
         for one in json.loads(self._ask(f"{sent.height} {sent.width}\n".encode() + sent.tobytes())):
-            box = Box(*(np.array(one["corners"]) / (*sent.size, *sent.size))).tidied()
+            box = Box(*(np.array(one["corners"]) / (*sent.size, *sent.size))).clipped()
             pixels = round(box.width * picture.width)
             vector = np.array(one["vector"], np.float32) if pixels >= _LEAST_PIXELS else None
             faces.append(Face(box, pixels, vector, one["turn"]))
@@ -95,7 +95,7 @@ class FaceDetector:
             self._log.seek(0)
             said = self._log.read().decode(errors="replace").strip().splitlines() or ["no cause given"]
             raise CutlineError(
-                f"The face finder {ending(process.returncode)}: {said[-1].rstrip('.')}; "
+                f"The face finder {describe_exit(process.returncode)}: {said[-1].rstrip('.')}; "
                 f"check the models in {Path(self._command[-1]).parent}, or set faces = false."
             )
 

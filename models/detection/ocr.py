@@ -79,7 +79,7 @@ class Ocr:
         for corners in shapes[:_MOST_LINES]:
             text, sureness = self._read_twice(_straightened(picture, corners))
             if text and sureness >= _LEAST_SURENESS:
-                box = Box(*corners.min(axis=0) / picture.size, *corners.max(axis=0) / picture.size).tidied()
+                box = Box(*corners.min(axis=0) / picture.size, *corners.max(axis=0) / picture.size).clipped()
                 yield TextLine(text, box, round(sureness, 3), blur(picture, box))
 
     def _read_twice(self, strip: Image.Image) -> tuple[str, float]:

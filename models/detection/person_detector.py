@@ -37,7 +37,7 @@ class PersonDetector:
         chances = found.logits[0].softmax(-1)[:, self._model.config.label2id["person"]].cpu()
         boxes: list[Box] = []
         for at in chances.argsort(descending=True)[: int((chances >= _LEAST_CHANCE).sum())]:
-            box = Box.around(*found.pred_boxes[0, at].tolist()).tidied()
+            box = Box.around(*found.pred_boxes[0, at].tolist()).clipped()
             if box.width and box.height and not any(_is_same(box, other) for other in boxes):
                 boxes.append(box)
         sizes = {

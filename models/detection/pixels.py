@@ -17,7 +17,7 @@ _PATCH = 32
 
 
 def cut_out(picture: Image.Image, box: Box, scale: float) -> Image.Image:
-    box, (width, height) = box.tidied(), picture.size
+    box, (width, height) = box.clipped(), picture.size
     size = (max(round(box.width * width * scale), 4), max(round(box.height * height * scale), 4))
     area = (box.left * width, box.top * height, box.right * width, box.bottom * height)
     return picture.resize(size, Image.Resampling.BICUBIC, area)

@@ -116,12 +116,12 @@ class WordNet:
         file, broader = self._lineage(noun.lower())
         sort = next((sort for sort, terms in _BY_BROADER.items() if terms & broader), _BY_FILE.get(file))
         # The first sense of "tackle" is a player, and that of "launch" a boat.
-        if sort == "animal" and self.is_ever(noun, "athletic_game"):  # Cricket.
+        if sort == "animal" and self.any_sense_is_a(noun, "athletic_game"):  # Cricket.
             return "sport"
         if last in lexicon.HAPPENS_ONCE or (file == _PERSON_FILE and lexicon.is_base_verb(noun.lower())):
             return "activity"
         if file == _PERSON_FILE and broader.isdisjoint(_NEUTRAL_PEOPLE):
-            return "animal" if self.is_ever(last, "bird") else None  # That of "gull" is a dupe.
+            return "animal" if self.any_sense_is_a(last, "bird") else None  # That of "gull" is a dupe.
         return sort
 
     def has(self, noun: str) -> bool:
@@ -132,7 +132,7 @@ class WordNet:
     def is_a(self, noun: str, *terms: str) -> bool:
         return not self._lineage(noun.lower())[1].isdisjoint(terms)
 
-    def is_ever(self, noun: str, term: str) -> bool:
+    def any_sense_is_a(self, noun: str, term: str) -> bool:
         """Whether any sense of the noun is a kind of `term`."""
         return any(term in self._broader(one) for one in self._senses(noun.lower().replace(" ", "_")))
 
@@ -164,7 +164,7 @@ class WordNet:
         senses = [one for one in self._senses(entry.lower())[:2] if entry.encode() in one[4:]]
         return any(b"@i" not in one and not _NATIONAL.isdisjoint(self._broader(one)) for one in senses)
 
-    def is_counted(self, noun: str) -> bool:
+    def is_countable(self, noun: str) -> bool:
         """Whether a noun is countable, and so needs an article in the singular: "a dog", but "snow"."""
         file, broader = self._lineage(noun.lower())
         return not (file in _UNCOUNTED_FILES or "weather" in broader or noun.split()[-1] in _UNCOUNTED)

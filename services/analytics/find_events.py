@@ -11,6 +11,7 @@ from cutline.graph.analytics.stored_events import (
     Event,
     EventGroup,
     begin_placing,
+    event_with,
     events_are_current,
     matching_events,
     posts_of,
@@ -23,11 +24,10 @@ from cutline.graph.names.name_decisions import read_rulings
 from cutline.graph.posts.post_store import StoredPost, all_posts
 from cutline.graph.review.edit_history import Review, read_reviews, write_reviews
 from cutline.ingest.forgotten_names import ForgottenNames
-from cutline.models.event_clustering import EventPoint, find_events, rarities
+from cutline.models.event_clustering import EventPoint, find_events, inverse_frequencies
 from cutline.models.text.gazetteer import town_at
 from cutline.services.analytics.event_names import NAME_LENGTH, NamingFeatures, commonest, event_name
 from cutline.services.library.graph_store import GraphStore
-from cutline.services.review.sheet_navigation import event_with
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,9 @@ def refresh_events(store: GraphStore) -> None:
         for chunk in all_posts(database, store.progress, "Finding events"):
             posts += (_event_post(one, names) for one in chunk)
         groups = [[posts[at] for at in found] for found in find_events([one.point for one in posts])]
-        rarity = rarities(frozenset().union(*(one.features.topics for one in group)) for group in groups)
+        rarity = inverse_frequencies(
+            frozenset().union(*(one.features.topics for one in group)) for group in groups
+        )
         replace_events(database, [_event_group(group, rarity) for group in groups])
 
 

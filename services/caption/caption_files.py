@@ -15,7 +15,7 @@ from cutline.core.spelling import digest
 from cutline.graph.analytics.user_cypher import QueryResult
 from cutline.ingest.formats.read_options import MAX_LINE
 from cutline.ingest.formats.tables.table_posts import is_formula, unguarded
-from cutline.services.review.spreadsheet_edits import check_of
+from cutline.services.review.spreadsheet_edits import row_checksum
 
 _COLUMNS = (
     "id",
@@ -74,7 +74,7 @@ def holds_only_drafts(file: Path) -> bool:
         rows = csv.DictReader(stream)
         return tuple(rows.fieldnames or ()) in (_COLUMNS, _COLUMNS[:-1]) and all(
             (row["status"], row["check"])
-            == ("draft", check_of(unguarded(row["caption"]), unguarded(row["alt_text"])))
+            == ("draft", row_checksum(unguarded(row["caption"]), unguarded(row["alt_text"])))
             for row in rows
         )
     return False
@@ -178,7 +178,7 @@ def _cells(caption: Caption) -> list[str]:
         "claims": "; ".join(f"{one.text} ({one.part}, {one.confidence:.2f})" for one in caption.claims),
         "alternatives": "\n".join(caption.alternatives),
         "status": "draft",
-        "check": check_of(caption.caption, caption.alt_text),
+        "check": row_checksum(caption.caption, caption.alt_text),
     }
     return [values[column] or "" for column in _COLUMNS]
 

@@ -28,7 +28,7 @@ KEY_VARIABLE = "CUTLINE_VISION_KEY"
 
 
 @contextmanager
-def open_writing(
+def open_chat_writer(
     workspace: Workspace,
     request: Request,
     report: Report,

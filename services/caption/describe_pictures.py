@@ -17,7 +17,7 @@ from cutline.models.detection.cached_detectors import CachedDetectors
 from cutline.models.detection.detections import TextLine
 from cutline.models.text.wordnet import WordNet
 from cutline.models.vision.cached_models import Vision
-from cutline.services.caption.chat_model import open_writing
+from cutline.services.caption.chat_model import open_chat_writer
 from cutline.services.caption.draft_captions import GROUP, open_vision
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
@@ -51,7 +51,7 @@ def describe(
     """Draft alt texts and transcriptions where no alt text is decided. `model` replaces the chosen one."""
     with (
         open_vision(workspace, True, report) as vision,
-        open_writing(workspace, Request(), report, model) as writing,
+        open_chat_writer(workspace, Request(), report, model) as writing,
         closing(
             CachedDetectors(workspace.folder, workspace.settings, workspace.progress, lambda _: None)
         ) as reader,

@@ -15,7 +15,7 @@ from cutline.captions.mask import Mask
 from cutline.captions.methods.async_writer import AsyncWriter
 from cutline.captions.methods.auto import Captioner
 from cutline.captions.methods.explanation import explanation
-from cutline.captions.methods.masked import MaskedCaptioner, divide
+from cutline.captions.methods.masked import MaskedCaptioner, split_mask_terms
 from cutline.captions.methods.method import Method, MethodOptions, Outcome
 from cutline.captions.methods.paper import PaperCaptioner
 from cutline.captions.methods.stored_evidence import stored_evidence
@@ -41,7 +41,7 @@ from cutline.models.trained_model import TrainedModel
 from cutline.models.training_runs import Family, Runs
 from cutline.models.vision.cached_models import Vision
 from cutline.models.vision.picture_cache import PictureCache, file_version
-from cutline.services.caption.chat_model import open_writing
+from cutline.services.caption.chat_model import open_chat_writer
 from cutline.services.caption.journal import JournalEntry, open_journal
 from cutline.services.caption.picture_reading import open_picture_reader
 from cutline.services.library.graph_store import GraphStore
@@ -50,7 +50,7 @@ from cutline.services.select_posts import why_not
 from cutline.services.shoots.shoot_facts import follow_corrections
 
 METHODS: dict[str, Family | None] = {"auto": None, "paper": "template", "masked": "masked"}
-MODELS = Lock()  # For a process whose threads share them.
+MODEL_LOCK = Lock()  # For a process whose threads share them.
 GROUP = 16  # Photos whose pictures go through a model together.
 
 
@@ -108,7 +108,7 @@ def _captioner(
     settings, taggers = workspace.settings, workspace.taggers
     things = None
     if model and request.method == "masked":
-        mask, things = divide(graph, taggers.wordnet, model, request.include, request.exclude)
+        mask, things = split_mask_terms(graph, taggers.wordnet, model, request.include, request.exclude)
     else:
         mask = Mask.resolve(graph, taggers.wordnet, request.include, request.exclude)
     options = MethodOptions(
@@ -204,7 +204,7 @@ def draft_groups(
     """
     graph = GraphReader(workspace.database)
     with ExitStack() as stack:
-        writing = stack.enter_context(open_writing(workspace, request, report, model, keeps))
+        writing = stack.enter_context(open_chat_writer(workspace, request, report, model, keeps))
 
         @cache
         def captioner(worded: Request) -> Method:
@@ -228,7 +228,7 @@ def draft_groups(
             def finish() -> list[JournalEntry]:
                 plain = {one.caption.key: one for wait in started for one in wait()}
                 return [
-                    steered_draft(workspace, graph, one, request, steered[one.post.key], report, writing)
+                    draft_with_review(workspace, graph, one, request, steered[one.post.key], report, writing)
                     if one.post.key in steered
                     else _journal_entry(workspace.folder, graph, plain[one.post.key], request)
                     for one in photos
@@ -246,7 +246,7 @@ def draft_groups(
                 workspace.progress("Captioning", done := min(done + GROUP, len(keys)), len(keys))
 
 
-def steered_draft(
+def draft_with_review(
     workspace: Workspace,
     graph: GraphReader,
     photo: LinkedPost,
@@ -309,7 +309,7 @@ def explain_post(workspace: Workspace, identifier: str, request: Request, report
     review = read_reviews(workspace.database, matches).get(matches[0], Review())
     request = photo_request(workspace.database, matches[0], request, review)
     with (
-        open_writing(workspace, request, report, keeps=True) as writing,
+        open_chat_writer(workspace, request, report, keeps=True) as writing,
         open_captioner(workspace, graph, request, report, writing, review) as captioner,
     ):
         return explanation(graph, captioner, photo)

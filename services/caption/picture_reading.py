@@ -12,7 +12,7 @@ from cutline.captions.recognition.face_examples import (
     face_example,
     gather_face_examples,
 )
-from cutline.captions.recognition.face_gallery import Gallery
+from cutline.captions.recognition.face_matching import Gallery
 from cutline.captions.recognition.picture_reader import PictureReader
 from cutline.core.errors import Report
 from cutline.core.progress import Progress

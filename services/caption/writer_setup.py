@@ -17,8 +17,8 @@ from cutline.core.settings import Settings
 from cutline.graph.posts.post_lookup import sample_picture
 from cutline.models.chat.conversation import NoAnswer
 from cutline.models.chat.server import ChatServer, ServerHealth
-from cutline.services.caption.chat_model import key_for, open_writing, saved_keys
-from cutline.services.caption.draft_captions import MODELS, open_captioner
+from cutline.services.caption.chat_model import key_for, open_chat_writer, saved_keys
+from cutline.services.caption.draft_captions import MODEL_LOCK, open_captioner
 from cutline.services.library.change_settings import fixed_settings, save_settings
 from cutline.services.library.workspace import Workspace
 
@@ -111,7 +111,7 @@ def try_writer(workspace: Workspace, choice: WriterChoice) -> WriterTrial:
             choice, models, failure="The library has no photo to try it on. Add a shoot first."
         )
     server = _server(workspace.folder, workspace.settings, choice, workspace.settings.vision_seconds)
-    with MODELS, open_writing(workspace, Request(), problems.append, server) as writing:
+    with MODEL_LOCK, open_chat_writer(workspace, Request(), problems.append, server) as writing:
         rows = []
         for one in (None, writing and replace(writing, earlier=lambda _: {})):
             with open_captioner(workspace, graph, Request(), problems.append, one) as captioner:

@@ -30,7 +30,7 @@ from cutline.core.records import Member, Post
 from cutline.graph.library_record import read_library
 from cutline.graph.posts.post_store import StoredPost
 from cutline.ingest.forgotten_names import ForgottenNames
-from cutline.services.caption.draft_captions import MODELS, open_captioner, open_vision, photo_request
+from cutline.services.caption.draft_captions import MODEL_LOCK, open_captioner, open_vision, photo_request
 from cutline.services.completion.library_corpus import LibraryCorpus
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.optimistic_locking import stored_post
@@ -120,14 +120,14 @@ class TypingAids:
                 if source
                 else [
                     *(one.photo for one in context.sources),
-                    *graph.house(context.photo.post, context.hidden),
+                    *graph.captions_near_in_time(context.photo.post, context.hidden),
                 ]
             )
             written = [one for one in nearest if one.source.lead and one is not context.photo]
             if not (other := min(written, key=lambda one: one.source.state == "accepted", default=None)):
                 raise NotFound("No other photo has a caption to start from.")
             wordnet, taken = workspace.taggers.wordnet, context.photo.post.taken
-            with MODELS:
+            with MODEL_LOCK:
                 adapter = Adapter(
                     graph,
                     prepared.outcome.names,
@@ -174,7 +174,7 @@ class TypingAids:
             Request(include=asked.include, exclude=asked.exclude, style=asked.style, vision=False),
             stored.review,
         )
-        with MODELS, open_captioner(workspace, graph, request, logged, None) as captioner:
+        with MODEL_LOCK, open_captioner(workspace, graph, request, logged, None) as captioner:
             outcome = captioner.caption(workspace.linked_photos(graph, [post.key])[0])
         style = house_style(graph, style_sources(graph, outcome.context), CaptionSplitter(graph))
         corpus = self._corpus.current(

@@ -9,7 +9,7 @@ from cutline.captions.gather.keywords import guess_meaning
 from cutline.captions.graph_reader import GraphReader, LinkedPost
 from cutline.core.errors import CutlineError, Problem
 from cutline.core.folders import replacing
-from cutline.core.progress import unsaid
+from cutline.core.progress import ignore_message
 from cutline.core.records import DECIDED_WEIGHT, WORD_MEANINGS, Entity, Kind, Mention
 from cutline.core.spelling import squash
 from cutline.graph.database import Database
@@ -114,7 +114,9 @@ def write_keywords(file: Path, keywords: Iterable[Keyword]) -> None:
 
 def is_unedited(file: Path) -> bool:
     """Whether it is a table of `write_keywords` in which no meaning has been changed."""
-    rows = keyword_rows(file, ReadOptions(say=unsaid)) if headings_of(file) == tuple(COLUMNS) else [None]
+    rows = (
+        keyword_rows(file, ReadOptions(say=ignore_message)) if headings_of(file) == tuple(COLUMNS) else [None]
+    )
     return all(isinstance(one, KeywordRow) and one.meaning == one.listed for one in rows)
 
 

@@ -43,13 +43,13 @@ def merge(store: GraphStore, identifier: str, into: str) -> EntityCorrection:
         raise CutlineError(
             f"Other people or things share the spelling {source.name}, so merge the other into this one."
         )
-    kept = pinned(database, target)
+    kept = current_rulings(database, target)
     kind, fine = _kind_and_fine(target) if source.type != target.type else (kept[0].kind, kept[0].fine)
     named = _main_alias(target, kept)
     rulings = [replace(one, leads=one.alias == named) for one in kept]
     rulings += [
         replace(one, stem=kept[0].stem, leads=False, merged=one.merged or source.name)
-        for one in pinned(database, source)
+        for one in current_rulings(database, source)
     ]
     # Each spelling's own entity takes the type. What else the spelling means stays as it is.
     moved = {one.key for one in source.aliases}
@@ -68,7 +68,7 @@ def merge(store: GraphStore, identifier: str, into: str) -> EntityCorrection:
 def split(store: GraphStore, identifier: str, aliases: Sequence[str]) -> EntityCorrection:
     """Move these spellings to an entity of their own."""
     entity = load_entity(store.database, identifier)
-    kept = pinned(store.database, entity)
+    kept = current_rulings(store.database, entity)
     leaving, staying = ([one for one in kept if (one.alias in aliases) == side] for side in (True, False))
     if not (leaving and staying):
         raise CutlineError("Choose the spellings that mean something else, and leave at least one.")
@@ -88,7 +88,7 @@ def retype(store: GraphStore, identifier: str, kind: Kind, fine: str) -> EntityC
     fine = "".join(word[0].upper() + word[1:] for word in fine.split())
     if fine and not _FINE.fullmatch(fine):
         raise CutlineError("A finer type is up to 40 letters from A to Z, such as Astronaut or Sports Team.")
-    kept = pinned(store.database, entity)
+    kept = current_rulings(store.database, entity)
     rulings = [replace(one, kind=kind, fine=fine or None, was=_original_kind(one, entity)) for one in kept]
     return _store_correction(store, rulings, f"{_stem_of(identifier)}{KIND_MARK}{kind.lower()}")
 
@@ -97,14 +97,14 @@ def is_ruled(database: Database, aliases: Sequence[str]) -> bool:
     return not read_rulings(database).keys().isdisjoint(aliases)
 
 
-def unrule(store: GraphStore, identifier: str) -> EntityCorrection:
+def clear_rulings(store: GraphStore, identifier: str) -> EntityCorrection:
     """Delete the rulings on an entity's spellings, so that the linker decides them again."""
     entity = load_entity(store.database, identifier)
     store_rulings(store, [one.key for one in entity.aliases], [])
     return EntityCorrection((identifier, _stem_of(identifier)))
 
 
-def pinned(database: Database, entity: SpelledEntity) -> list[Ruling]:
+def current_rulings(database: Database, entity: SpelledEntity) -> list[Ruling]:
     """Rulings that keep the entity as it is. A lone surname has no alias until it is ruled on."""
     identifier, earlier = entity.id, read_rulings(database)
     if identifier.endswith("?"):

@@ -8,15 +8,15 @@ from cutline.core.spelling import digest
 from cutline.graph.names.entity_edges import posts_naming
 from cutline.graph.names.entity_lookup import senses_beside
 from cutline.graph.names.name_decisions import read_rulings
-from cutline.ingest.linking.senses import FIRST, NAMESAKE_MARK, UNDECIDED, placed_photos
+from cutline.ingest.linking.senses import FIRST, NAMESAKE_MARK, UNDECIDED, chosen_namesakes
 from cutline.services.entities.entity_profiles import load_entity
-from cutline.services.entities.merge_and_split import EntityCorrection, pinned, store_rulings
+from cutline.services.entities.merge_and_split import EntityCorrection, current_rulings, store_rulings
 from cutline.services.library.graph_store import GraphStore
 
 MOST_PHOTOS = 20_000
 
 
-def part(
+def separate_namesake(
     store: GraphStore, identifier: str, refs: Sequence[str], into: str | None = None
 ) -> EntityCorrection:
     """Move these of a person's photos to a new namesake, or to the one with the id `into`."""
@@ -35,7 +35,7 @@ def part(
     numbers = {one.id: one.namesake or FIRST for one in known}
     if into is not None and (into not in numbers or into == identifier):
         raise CutlineError("The photos can only move to another person of this name.")
-    placed = placed_photos([one.key for one in entity.aliases], read_rulings(database))
+    placed = chosen_namesakes([one.key for one in entity.aliases], read_rulings(database))
     if not placed:  # From now on, the photos that are placed stand for each person.
         placed = {key: number for one, number in numbers.items() for key in photos[one]}
     number = numbers[into] if into else max(numbers.values()) + 1
@@ -44,7 +44,8 @@ def part(
         raise CutlineError("Leave at least one photo with this person.")
     keys = sorted(placed) if len(set(placed.values())) > 1 else []
     rulings = [
-        replace(one, photos=keys, namesakes=[placed[key] for key in keys]) for one in pinned(database, entity)
+        replace(one, photos=keys, namesakes=[placed[key] for key in keys])
+        for one in current_rulings(database, entity)
     ]
     store_rulings(store, [one.alias for one in rulings], rulings)
     first = known[0].id

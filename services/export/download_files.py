@@ -12,8 +12,8 @@ from typing import IO, Literal
 
 from cutline.core.errors import CutlineError, NotFound, Report
 from cutline.core.folders import LibraryFolder, replacing
-from cutline.core.progress import Say, unsaid
-from cutline.graph.analytics.stored_events import posts_of
+from cutline.core.progress import Say, ignore_message
+from cutline.graph.analytics.stored_events import event_with, posts_of
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import ref_of
 from cutline.graph.posts.selection import EVERYTHING, Selection, select
@@ -26,7 +26,6 @@ from cutline.services.export.run_export import ExportReport, export
 from cutline.services.jobs.job_status import captions_of
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
-from cutline.services.review.sheet_navigation import event_with
 from cutline.services.shoots.shoot_files import sidecar_names, uploaded_keys
 
 # `sidecars` go where the user's program reads them, and `xmp` sends those files of uploaded photos in a zip.
@@ -67,7 +66,7 @@ def is_large(store: GraphStore, download: Download) -> bool:
 def export_file(workspace: Workspace, download: Download) -> IO[bytes]:
     """Export to a temporary file, which is deleted when it is closed."""
     with _scratch() as (folder, out):
-        write_download(workspace, download, folder, lambda _: None, unsaid)
+        write_download(workspace, download, folder, lambda _: None, ignore_message)
         _copy(folder / FILES[download.format], out)
     return out
 
@@ -123,7 +122,7 @@ def _exported(workspace: Workspace, keys: Sequence[str], download: Download, scr
         server_paths=download.server_paths,
         profile=download.profile,
     )
-    return export(workspace, keys, options, unsaid, Selection(batches=[download.view.shoot or ""]))
+    return export(workspace, keys, options, ignore_message, Selection(batches=[download.view.shoot or ""]))
 
 
 def _zip(folder: LibraryFolder, done: ExportReport, format: Format, target: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from cutline.core.boxes import Box
 from cutline.graph.posts.post_store import StoredPost
 from cutline.ingest.formats.photos.exiftool import escaped
-from cutline.ingest.formats.photos.face_regions import marked_on, orientation_of, stored_size
+from cutline.ingest.formats.photos.face_regions import orientation_files, orientation_of, stored_size
 from cutline.ingest.formats.photos.tagset import TagSet
 
 _GROUP = "XMP-mwg-rs"
@@ -27,7 +27,7 @@ def region_arguments(
     faces: Mapping[str, Box], dropped: Sequence[str], target: TagSet, files: Sequence[TagSet]
 ) -> Iterator[str]:
     """ExifTool's arguments to add face regions and remove Cutline's `dropped` ones. Other regions stay."""
-    files = marked_on(
+    files = orientation_files(
         target, files, next((one for one in target.raw("RegionInfo") if isinstance(one, dict)), {})
     )
     yield from (f"-{_GROUP}:RegionList-={{Name={_field(name)}}}" for name in dropped)

@@ -11,7 +11,7 @@ from cutline.core.folders import LibraryFolder, replacing
 from cutline.core.progress import Say
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import in_chunks
-from cutline.graph.posts.selection import EVERYTHING, Selection, stamps
+from cutline.graph.posts.selection import EVERYTHING, Selection, boilerplate_wordings
 from cutline.graph.review.edit_history import read_reviews
 from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.photos.exiftool import exiftool_command
@@ -20,14 +20,14 @@ from cutline.services.caption.caption_files import check_output
 from cutline.services.export import spreadsheet_writeback, table_exports
 from cutline.services.export.catalogue_fields import ColumnFiller
 from cutline.services.export.desk_profile import load_profile
-from cutline.services.export.file_writer import FileWriter
 from cutline.services.export.outgoing import ExportOptions, Outgoing, caption_of
 from cutline.services.export.people_shown import with_people
+from cutline.services.export.photo_writer import FileWriter
+from cutline.services.export.plan_photo_writes import PhotoWriter, WriteResult
 from cutline.services.export.profile_formatting import ProfileFormatter
 from cutline.services.export.selected_copies import CopySelector
 from cutline.services.export.tag_assignments import IPTC_CAPTION
 from cutline.services.export.target_files import GONE, Targets
-from cutline.services.export.write_photos import PhotoWriter, WriteResult
 from cutline.services.library.change_settings import save_settings
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
@@ -206,7 +206,7 @@ def _outgoing(database: Database, keys: Sequence[str], options: ExportOptions) -
     """Yield the posts to export. Copies include human captions; copies and COCO skip lone alt texts."""
     needs_caption = options.copies or (options.output and options.output.suffix.lower() == ".json")
     for chunk in in_chunks(database, keys):
-        stamped = stamps(database, (one.wording for one in chunk))
+        stamped = boilerplate_wordings(database, (one.wording for one in chunk))
         for stored in chunk:
             is_stamped = stored.wording in stamped
             human = bool(

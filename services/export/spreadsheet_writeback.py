@@ -15,7 +15,7 @@ from cutline.core.records import Post
 from cutline.core.spelling import squash
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import StoredPost, amend_posts, in_chunks
-from cutline.graph.posts.selection import stamps
+from cutline.graph.posts.selection import boilerplate_wordings
 from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.formats.tables import table_posts
@@ -29,7 +29,7 @@ from cutline.services.export.catalogue_fields import ColumnFiller, columns_of
 from cutline.services.export.outgoing import caption_of
 from cutline.services.export.tag_assignments import writable
 from cutline.services.library.graph_store import GraphStore
-from cutline.services.review.spreadsheet_edits import mark_of
+from cutline.services.review.spreadsheet_edits import text_hash
 
 _WIDTH = 50  # Of a workbook's new columns.
 _Cells = Mapping[int, str]  # By column.
@@ -78,7 +78,7 @@ def write_back(
     matched = {sheet.title: rows for sheet in sheets if (rows := _matched(sheet, photos, reading))}
     if not matched:
         raise CutlineError(f"No row of {table} fits these photos any more. Load it again first.")
-    stamped = stamps(database, (one.wording for one in photos.values()))
+    stamped = boilerplate_wordings(database, (one.wording for one in photos.values()))
     added = {
         sheet.title: _new_cells(sheet, matched[sheet.title], filling, stamped, reading.say)
         for sheet in sheets
@@ -127,7 +127,7 @@ def _new_cells(
 
 def _note_issued(store: GraphStore, photos: Sequence[StoredPost], stamped: Collection[str]) -> None:
     """Record a hash of each exported caption, so that any other counts as an edit when the table is read."""
-    marks = {one.post.key: mark_of(_review_cells(one, stamped)[0]) for one in photos}
+    marks = {one.post.key: text_hash(_review_cells(one, stamped)[0]) for one in photos}
     with store.writing():
         for chunk in in_chunks(store.database, list(marks)):
             new = (one for one in chunk if marks[one.post.key] not in one.issued)

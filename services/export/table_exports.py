@@ -13,7 +13,7 @@ from cutline.graph.posts.post_store import StoredPost, ref_of
 from cutline.services.caption.caption_files import sheet_writer
 from cutline.services.export.outgoing import ExportOptions, Outgoing, blurred
 from cutline.services.export.tag_assignments import writable
-from cutline.services.review.spreadsheet_edits import check_of
+from cutline.services.review.spreadsheet_edits import row_checksum
 
 if TYPE_CHECKING:
     import networkx
@@ -64,7 +64,7 @@ def write_table(file: Path, outgoing: Iterable[Outgoing], options: ExportOptions
                     str(post.taken) if post.taken and not post.taken.doubt else None,
                     *(blurred(post.lat, post.lon, options.position) or (None, None)),
                     _key(post.key, options),
-                    check_of(text, alt_text),
+                    row_checksum(text, alt_text),
                     stored.review.transcription,
                     *one.provenance.values(),
                 )

@@ -92,7 +92,7 @@ class TagAssignments:
             )
         return copied
 
-    def carry(self, files: Sequence[TagSet]) -> None:
+    def copy_sidecar_fields(self, files: Sequence[TagSet]) -> None:
         """Copy the fields of the sidecars among these files into the target."""
         for one, values in sidecar_fields.sidecar_fields(files):
             self._values[_in_default_language(one.xmp)] = list(values)

@@ -20,7 +20,7 @@ class DraftScanner:
         self._words = {one.finding.key for one in gone if one.finding.shape == "word"}
         self._left = {one.finding.key for one in scan.occurrences if one.verdict != "goes"}
 
-    def tells(self, fields: Mapping[str, Any], rests_on_person: bool = False) -> bool:
+    def mentions_person(self, fields: Mapping[str, Any], rests_on_person: bool = False) -> bool:
         """Whether the fields mention the person.
 
         A lone surname counts if the draft rests on a photo of the person, or if no photo keeps it.
@@ -40,9 +40,9 @@ class DraftScanner:
         """The draft without the person among its alternative names, or None if it mentions them elsewhere."""
         fields = draft.model_dump() | {"key": key}
         rests = any(text in self._changed for refers, text in _strings(fields) if refers)
-        if self.tells(fields | {"rivals": ()}, rests):
+        if self.mentions_person(fields | {"rivals": ()}, rests):
             return None
-        rivals = tuple(one for one in draft.rivals if not self.tells(one.model_dump()))
+        rivals = tuple(one for one in draft.rivals if not self.mentions_person(one.model_dump()))
         return draft if rivals == draft.rivals else draft.changed(rivals=rivals)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.captions.graph_reader import GraphReader
 from cutline.captions.recognition.face_examples import face_example, labelled_photos
-from cutline.captions.recognition.face_gallery import Gallery
+from cutline.captions.recognition.face_matching import Gallery
 from cutline.core.folders import LibraryFolder
 from cutline.models.detection.cached_detectors import CachedDetectors
 from cutline.models.detection.detections import Face
@@ -36,7 +36,7 @@ def forget_face(workspace: Workspace, people: Collection[str], dry_run: bool) ->
         paths = [one.photo.post.image or "" for one in labelled]
         gallery = Gallery(
             [
-                face_example(one, stored[path], detectors.known_figures(path))
+                face_example(one, stored[path], detectors.cached_people(path))
                 for one, path in zip(labelled, paths, strict=True)
             ]
         )

@@ -90,7 +90,7 @@ def forget(workspace: Workspace, name: str, choices: ForgetChoices) -> ForgetRep
         replace_keyword_decisions(database, [one.key for one in decided if forgotten.named_in(one.text)], {})
         forget_in_shoots(database, forgotten)
         delete_events(database)
-        forget_in_jobs(workspace.folder, forgotten, DraftScanner(found).tells)
+        forget_in_jobs(workspace.folder, forgotten, DraftScanner(found).mentions_person)
         for number in delete_ended_jobs(database, TASKS):  # Their orders and files may have the name.
             JobFiles(workspace.folder, number).remove()
         shutil.rmtree(workspace.folder.texts, ignore_errors=True)
@@ -99,7 +99,7 @@ def forget(workspace: Workspace, name: str, choices: ForgetChoices) -> ForgetRep
     return _report(target.name, found, counts, dry_run=False)
 
 
-def remember(database: Database, name: str) -> None:
+def undo_forget(database: Database, name: str) -> None:
     if not (people := stored_as(database, name)):
         raise CutlineError(f"Nobody named {name!r} has been forgotten.")
     for person in people:
@@ -196,7 +196,7 @@ def _changes(
         side: [
             term
             for term in getattr(draft.request, side)
-            if not drafted.tells({"key": post.key, "text": term})
+            if not drafted.mentions_person({"key": post.key, "text": term})
         ]
         for side in ("include", "exclude")
     }
@@ -210,12 +210,12 @@ def _review(stored: StoredPost, forgotten: ForgottenNames, drafted: DraftScanner
 
     def tells(caption: Decision | None) -> bool:
         return caption is not None and (
-            drafted.tells({"key": post.key, **vars(caption)})
+            drafted.mentions_person({"key": post.key, **vars(caption)})
             or forgotten.without(replace(post, decision=caption)).decision != caption
         )
 
     def kept(terms: Iterable[str]) -> tuple[str, ...]:
-        return tuple(term for term in terms if not drafted.tells({"key": post.key, "text": term}))
+        return tuple(term for term in terms if not drafted.mentions_person({"key": post.key, "text": term}))
 
     spoilt = any(tells(one) for step in review.steps for one in (step.before, step.after))
     return replace(

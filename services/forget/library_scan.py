@@ -16,7 +16,7 @@ from cutline.ingest.forgetting.verdicts import COURTESIES, MentionJudge, Verdict
 from cutline.models.text import lexicon
 from cutline.models.text.gazetteer import place_type
 from cutline.services.forget.lookalikes import Lookalikes
-from cutline.services.forget.person_name import PersonName, hashes_of, together
+from cutline.services.forget.person_name import PersonName, hashes_of, merge_forgotten
 from cutline.services.forget.target import PersonToForget
 
 _NO_MIDDLE = hashed("")
@@ -89,7 +89,7 @@ def _own_names(target: PersonToForget, added: Sequence[PersonName]) -> list[Pers
 
 
 def _hashes(target: PersonToForget, added: Sequence[PersonName]) -> ForgottenPerson:
-    return together(hashes_of(_own_names(target, added), added), *target.earlier)
+    return merge_forgotten(hashes_of(_own_names(target, added), added), *target.earlier)
 
 
 def _in_doubt(found: LibraryScan) -> list[Occurrence]:

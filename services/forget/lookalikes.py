@@ -61,14 +61,16 @@ class Lookalikes:
 
     def _from_given(self, passage: Passage, at: int) -> Finding | None:
         last = at + 1
-        while passage.is_tight(last) and (passage.is_initial(last) or passage.key(last) in lexicon.PARTICLES):
+        while passage.is_adjacent(last) and (
+            passage.is_initial(last) or passage.key(last) in lexicon.PARTICLES
+        ):
             last += 1
-        if passage.is_tight(last) and passage.is_capital(last):
+        if passage.is_adjacent(last) and passage.is_capital(last):
             found = Finding(passage, "other", at, last)
             if self.is_misspelled(PersonName.parse(found.text)):
                 return found
-        beside = (passage.is_tight(at) and passage.is_name(at - 1) and not passage.is_title(at - 1)) or (
-            passage.is_tight(last) and passage.is_name(last)
+        beside = (passage.is_adjacent(at) and passage.is_name(at - 1) and not passage.is_title(at - 1)) or (
+            passage.is_adjacent(last) and passage.is_name(last)
         )
         return None if beside else word_at(passage, at)
 
@@ -81,7 +83,7 @@ class Lookalikes:
         if not (self._is_near(key) and passage.is_capital(at)):
             return False
         first = word_at(passage, at).first
-        if passage.is_tight(first) and passage.is_name(first - 1) and not passage.is_title(first - 1):
+        if passage.is_adjacent(first) and passage.is_name(first - 1) and not passage.is_title(first - 1):
             return any(resembles(given, passage.key(first - 1)) for given in self.givens)
         listed = (
             lexicon.is_common(key) or lexicon.is_surname(key) or lexicon.is_given_name(key) or place_type(key)

@@ -93,7 +93,7 @@ def hashes_of(names: Sequence[PersonName], misspelled: Iterable[PersonName] = ()
     )
 
 
-def together(person: ForgottenPerson, *others: ForgottenPerson) -> ForgottenPerson:
+def merge_forgotten(person: ForgottenPerson, *others: ForgottenPerson) -> ForgottenPerson:
     lists = [one.name for one in fields(person) if one.name != "surname"]
     merged = {
         name: sorted({value for one in (person, *others) for value in getattr(one, name)}) for name in lists

@@ -14,7 +14,7 @@ from cutline.graph.names.knowledge_base import delete_roster, keyed_rosters, ros
 from cutline.graph.time_span import moment
 from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.read_options import ReadOptions
-from cutline.ingest.knowledge.roster_files import read_roster
+from cutline.ingest.knowledge.read_roster import read_roster
 from cutline.ingest.knowledge.roster_rows import member
 from cutline.services import arguments
 from cutline.services.ingest.load_knowledge import replace_rosters, store_roster

@@ -10,18 +10,17 @@ from cutline.core.caption_request import Request
 from cutline.core.dates import DateOrder
 from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder
-from cutline.core.progress import unsaid
+from cutline.core.progress import ignore_message
 from cutline.core.shoot_record import ShootRecord, Upload
 from cutline.core.shoot_record import Text as Text
 from cutline.core.shoot_record import Texts as Texts
-from cutline.graph.analytics.stored_events import posts_of
+from cutline.graph.analytics.stored_events import event_with, posts_of
 from cutline.graph.database import Database
 from cutline.graph.posts.selection import EVERYTHING, LACKING, select
 from cutline.models.training_runs import Runs
 from cutline.services.ingest.read_files import check_slots
 from cutline.services.jobs.submit import submit_caption, submit_shoot, submit_training
 from cutline.services.library.workspace import Workspace
-from cutline.services.review.sheet_navigation import event_with
 from cutline.services.run_options import caption_run
 from cutline.services.shoots import change_shoots
 from cutline.services.shoots.find_shoots import all_records, blank_record
@@ -78,10 +77,10 @@ def request_upload(workspace: Workspace, files: Sequence[SentFile], request: Upl
         shoot = _shoot_for(workspace.database, request, folder, upload, suggested)
         kept = {"exclude": list(dict.fromkeys((*shoot.details.exclude, *request.exclude)))}
         kept |= {name: given[name] for name in _KEPT if name in given and not shoot.touched}
-        waiting, shoot = shoot.changed, change_shoots.changed(workspace, shoot, kept)
+        waiting, shoot = shoot.changed, change_shoots.with_details(workspace, shoot, kept)
         options: dict[str, Any] = options_of(shoot) | given | {"collection": shoot.collection}
         options = {name: value for name, value in options.items() if name not in kept.keys() & _WORDING}
-        if to_ingest := caption_run(workspace.folder.path, [folder], unsaid, **options).to_ingest:
+        if to_ingest := caption_run(workspace.folder.path, [folder], ignore_message, **options).to_ingest:
             check_slots(workspace, to_ingest)
         shoot = change_shoots.keep_upload(workspace, shoot.but(changed=waiting), folder, upload)
         alone = shoot.but(uploads=shoot.uploads[-1:])
@@ -107,7 +106,7 @@ def request_captions(workspace: Workspace, request: CaptionRequest) -> int:
         if not (only := [key for key, state in states.items() if state in LACKING]):
             raise CutlineError("Every photo of this event has a caption.")
         options["only"] = only
-    return submit_caption(workspace, (), None, options, unsaid)
+    return submit_caption(workspace, (), None, options, ignore_message)
 
 
 def request_training(database: Database, folder: LibraryFolder, request: TrainingRequest) -> int:

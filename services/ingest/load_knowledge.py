@@ -26,7 +26,7 @@ from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.choose_reader import default_collection
 from cutline.ingest.formats.read_options import ReadOptions
 from cutline.ingest.knowledge.kb_loading import is_roster, kb_files, load_kb
-from cutline.ingest.knowledge.roster_files import read_roster
+from cutline.ingest.knowledge.read_roster import read_roster
 from cutline.ingest.knowledge.taxonomy import Taxonomy
 from cutline.ingest.text.keyword_names import stated
 from cutline.models.text import lexicon

@@ -20,7 +20,12 @@ from cutline.ingest.formats.photos.exiftool import exiftool_command
 from cutline.ingest.formats.photos.tag_cache import TagReader
 from cutline.ingest.formats.read_options import Entry, Found
 from cutline.services.estimate import announce_reading
-from cutline.services.ingest.read_uploads import read_uploads, reader_of, row_keys_of, unless_elsewhere
+from cutline.services.ingest.read_uploads import (
+    read_uploads,
+    reader_of,
+    reject_other_shoots_photos,
+    row_keys_of,
+)
 from cutline.services.ingest.returned_tables import with_corrections
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
@@ -50,7 +55,7 @@ def read_posts(
             else _read(workspace, to_ingest, searched, say)
         )
         if to_ingest.shoot:
-            found = unless_elsewhere(workspace.database, found)
+            found = reject_other_shoots_photos(workspace.database, found)
         for one in with_corrections(workspace.database, found, not to_ingest.collection, say):
             if isinstance(one, Problem):
                 report(one)

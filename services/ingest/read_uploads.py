@@ -65,7 +65,7 @@ def read_uploads(
             yield one
 
 
-def unless_elsewhere(database: Database, found: Iterable[Found]) -> Iterator[Found]:
+def reject_other_shoots_photos(database: Database, found: Iterable[Found]) -> Iterator[Found]:
     """Turn photos that another shoot has into problems, so that deleting this one cannot remove them."""
     stream, names = iter(found), {one.collection: one.name for one in all_records(database)}
     while chunk := list(islice(stream, CHUNK)):

@@ -26,7 +26,7 @@ from cutline.services.jobs.job_files import JobFiles, SpreadsheetEdit
 from cutline.services.jobs.job_status import captions_of
 from cutline.services.jobs.submit import JobSpec
 from cutline.services.library.workspace import Workspace
-from cutline.services.pipeline import settle
+from cutline.services.pipeline import finish_ingest
 from cutline.services.run_options import CaptionRun, IngestRun, caption_run, ingest_run
 from cutline.services.select_posts import wanted_keys
 from cutline.services.train.training_options import EmbeddingOptions, MaskedOptions, TemplateOptions
@@ -92,7 +92,7 @@ class ChunkSteps:
             files.posts.get(_LATE) if has_read else (), self._to_ingest.batch, self._to_ingest.only
         )
         edits = [Entry(one.file, one.place, one.row) for one in (files.edits.get(_LATE) if has_read else ())]
-        done = settle(self.workspace, self._to_ingest, loaded, edits, self.report, self.say, complete)
+        done = finish_ingest(self.workspace, self._to_ingest, loaded, edits, self.report, self.say, complete)
         if has_read:
             self.say(f"Photos read: {done.posts}. New or changed: {done.written}.")
         if has_read and complete:

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from cutline.core.errors import CutlineError
 from cutline.core.folders import LibraryFolder
-from cutline.core.progress import Say, unsaid
+from cutline.core.progress import Say, ignore_message
 from cutline.core.settings import WORDING_SETTINGS
 from cutline.core.shoot_record import ShootRecord
 from cutline.graph.database import Database
@@ -88,7 +88,7 @@ def submit_shoot(
     whole: bool,
     draft: bool = True,
 ) -> int:
-    order = _caption_spec(workspace, folders, options, unsaid)
+    order = _caption_spec(workspace, folders, options, ignore_message)
     order.shoot, order.whole = shoot, whole
     return _submit(
         workspace.database,

@@ -118,14 +118,14 @@ class Access:
             }
             if label and len(self.tokens(user)) >= _MAX_CREDENTIALS:
                 raise CutlineError(f"A user may have {_MAX_CREDENTIALS} tokens; revoke one.")
-            stored.passes[mark_of(key := secrets.token_urlsafe(32))] = Credential(
+            stored.passes[key_hash(key := secrets.token_urlsafe(32))] = Credential(
                 user=user, label=label, role=role
             )
         return key
 
     def holder(self, key: str) -> Credential | None:
         stored = self._read()
-        found = stored.passes.get(mark_of(key))
+        found = stored.passes.get(key_hash(key))
         return _capped(found, stored) if found and found.is_valid else None
 
     def tokens(self, user: str) -> dict[str, Credential]:
@@ -167,7 +167,7 @@ class Access:
             write_private(self._file, stored.model_dump_json())
 
 
-def mark_of(key: str) -> str:
+def key_hash(key: str) -> str:
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()
 
 

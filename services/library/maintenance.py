@@ -12,8 +12,8 @@ from cutline.core.runtime.valkey import LocalValkey, valkey_program
 from cutline.graph.database import outside_address
 from cutline.graph.library_record import read_counts, read_library
 from cutline.graph.posts.post_lookup import photos_by_folder
-from cutline.graph.server.jars import jar_folder
 from cutline.graph.server.local import LocalServer
+from cutline.graph.server.neo4j_jars import jar_folder
 from cutline.graph.server.startup_cache import startup_cache
 from cutline.models.training_runs import Runs
 from cutline.services.caption.warm_up import load_vision_models

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from cutline.core.progress import unsaid
+from cutline.core.progress import ignore_message
 from cutline.core.records import Post
 from cutline.core.spelling import digest
 from cutline.graph.database import Database
@@ -67,6 +67,6 @@ def _file_of(post: Post) -> Path:
 
 def _public(file: Path) -> Iterator[str]:
     """The ids and the pictures of the statuses that are read by default."""
-    found = read_paths([file], None, lambda _: [], ReadOptions(say=unsaid)) if file.is_file() else ()
+    found = read_paths([file], None, lambda _: [], ReadOptions(say=ignore_message)) if file.is_file() else ()
     for post in (one.content for one in found if isinstance(one, Entry)):
         yield from (post.id, post.image or post.id) if isinstance(post, Post) else ()

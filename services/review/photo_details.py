@@ -142,7 +142,7 @@ def open_frames(graph: GraphReader, photo: LinkedPost) -> list[LinkedPost]:
     return [
         one
         for one in burst_of(graph, photo)
-        if one.post.key != photo.post.key and (not one.source.text or graph.is_stamped(one))
+        if one.post.key != photo.post.key and (not one.source.text or graph.has_batch_description(one))
     ]
 
 

@@ -16,8 +16,8 @@ from cutline.graph.review.draft_store import write_steered
 from cutline.graph.review.edit_history import BoxLabel, Review, decisions_are_unlinked
 from cutline.graph.review.stored_draft import StoredDraft
 from cutline.services import arguments
-from cutline.services.caption.chat_model import open_writing
-from cutline.services.caption.draft_captions import MODELS, begin_drafting, steered_draft
+from cutline.services.caption.chat_model import open_chat_writer
+from cutline.services.caption.draft_captions import MODEL_LOCK, begin_drafting, draft_with_review
 from cutline.services.library.graph_store import GraphStore
 from cutline.services.library.workspace import Workspace
 from cutline.services.review import choices
@@ -97,5 +97,5 @@ def _draft(
     workspace.linked()
     begun, graph = begin_drafting(workspace, [key]), GraphReader(workspace.database)
     photo = workspace.linked_photos(graph, [key])[0]
-    with MODELS, open_writing(workspace, request, logged, keeps=True) as writing:
-        return steered_draft(workspace, graph, photo, request, review, logged, writing).stored(), begun
+    with MODEL_LOCK, open_chat_writer(workspace, request, logged, keeps=True) as writing:
+        return draft_with_review(workspace, graph, photo, request, review, logged, writing).stored(), begun

@@ -5,13 +5,13 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from cutline.core.errors import CutlineError, Problem, Report, one_line
-from cutline.core.progress import Say, unsaid
+from cutline.core.progress import Say, ignore_message
 from cutline.graph.database import Unreachable
 from cutline.graph.posts.post_store import StoredPost, in_chunks
 from cutline.graph.review.draft_store import write_drafts
 from cutline.graph.review.stale_drafts import next_stale, stale_among
 from cutline.graph.review.stored_draft import StoredDraft
-from cutline.services.caption.draft_captions import MODELS, begin_drafting, stored_drafts
+from cutline.services.caption.draft_captions import MODEL_LOCK, begin_drafting, stored_drafts
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.empty_drafts import emptied
 from cutline.services.run_options import with_checkpoint
@@ -27,7 +27,7 @@ def refresh(
     workspace: Workspace,
     keys: Sequence[str],
     report: Report = logged,
-    say: Say = unsaid,
+    say: Say = ignore_message,
     verify: bool = False,
 ) -> None:
     """Make these posts' stale drafts again, with the options that they had. One that fails is emptied.
@@ -47,7 +47,7 @@ def refresh(
     for group in alike.values():
         try:
             request = with_checkpoint(workspace.folder.path, group[0][1].request)
-            with MODELS:
+            with MODEL_LOCK:
                 again = stored_drafts(
                     workspace, [one.post.key for one, _ in group], request, report, again=True
                 )

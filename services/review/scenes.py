@@ -8,7 +8,7 @@ from cutline.captions.gather.scenes import SceneFrame, most_typical, scenes_of
 from cutline.graph.database import Row
 from cutline.graph.review.contact_sheet import View, sheet_keys
 from cutline.graph.review.related_posts import frame_rows
-from cutline.services.caption.draft_captions import MODELS, open_vision
+from cutline.services.caption.draft_captions import MODEL_LOCK, open_vision
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.refresh import logged
 
@@ -52,7 +52,7 @@ def frames_of(workspace: Workspace, rows: Sequence[Row], most_embedded: int) -> 
     with open_vision(workspace, bool(paths), logged) as vision:
         embeddings = vision.cached_image_embeddings(paths) if vision else {}
         if vision and (unseen := [one for one in paths if one not in embeddings][:most_embedded]):
-            with MODELS:
+            with MODEL_LOCK:
                 embeddings |= vision.image_embeddings(unseen)
     return [
         SceneFrame(

@@ -25,13 +25,13 @@ _BY_TABLE = "a spreadsheet"
 _NEWER = "the caption has been changed in the library since this table was written; export it again"
 
 
-def mark_of(text: str | None) -> str:
+def text_hash(text: str | None) -> str:
     return fingerprint(text or "")[:_PART]
 
 
-def check_of(text: str | None, alt_text: str | None) -> str:
+def row_checksum(text: str | None, alt_text: str | None) -> str:
     """A checksum that shows whether a row was edited. The letter stops a spreadsheet making it a number."""
-    return f"c{mark_of(text)}{mark_of(alt_text)}"
+    return f"c{text_hash(text)}{text_hash(alt_text)}"
 
 
 def apply_corrections(store: GraphStore, entries: Sequence[Entry], report: Report) -> dict[str, bool]:
@@ -68,15 +68,15 @@ def apply_corrections(store: GraphStore, entries: Sequence[Entry], report: Repor
 
 
 def _decision(stored: StoredPost, row: EditedRow, group: str) -> Decision | None:
-    post, text, alt_text = stored.post, mark_of(row.text), row.alt_text
+    post, text, alt_text = stored.post, text_hash(row.text), row.alt_text
     before = post.decided or draft_of(stored)
-    standing = mark_of(post.caption) if post.decided or post.edited else None
+    standing = text_hash(post.caption) if post.decided or post.edited else None
     if row.check:
         edited, is_current = text != row.check[1:-_PART], standing == row.check[1:-_PART]
-        alt_text = None if mark_of(alt_text) == row.check[-_PART:] else alt_text
+        alt_text = None if text_hash(alt_text) == row.check[-_PART:] else alt_text
     elif stored.issued:
         edited, is_current = text not in stored.issued, row.accepted and standing in stored.issued
-    elif before and mark_of(before.text) != text:
+    elif before and text_hash(before.text) != text:
         raise CutlineError("this library has no record of giving out this table; export it again")
     else:
         return None

@@ -7,7 +7,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records import Decision
 from cutline.graph.database import Database
 from cutline.graph.posts.post_store import StoredPost, stored_posts
-from cutline.graph.posts.selection import stamps
+from cutline.graph.posts.selection import boilerplate_wordings
 from cutline.graph.review.contact_sheet import accepted_together
 from cutline.graph.review.draft_store import dependents
 from cutline.graph.review.edit_history import Change
@@ -83,7 +83,7 @@ def _undone(changes: Sequence[CaptionChange]) -> Undone:
 def _undo_change(database: Database, stored: StoredPost, kind: Change) -> CaptionChange:
     """The change that undoes a post's last decision. Its draft is reopened if no caption is left."""
     before = step.before if (step := last_step(stored)) else None
-    lacking = not stored.source.replaced or stored.wording in stamps(database, [stored.wording])
+    lacking = not stored.source.replaced or stored.wording in boilerplate_wordings(database, [stored.wording])
     return CaptionChange(stored, before, kind, reopens=lacking and not before)
 
 

@@ -23,7 +23,7 @@ from cutline.ingest.formats.choose_reader import default_collection
 from cutline.ingest.formats.read_options import Entry
 from cutline.ingest.formats.tables.columns import FIELDS
 from cutline.ingest.formats.tables.table_posts import read_table, sheets_of
-from cutline.ingest.knowledge import roster_tables
+from cutline.ingest.knowledge import roster_columns
 from cutline.ingest.uploads.file_roles import UploadedFile, sort_files
 from cutline.ingest.uploads.table_fingerprints import is_version
 from cutline.services.ingest.load_knowledge import replace_rosters
@@ -49,7 +49,7 @@ def new_shoot(
             today = date.today()
             suggested = changes.get("event") or suggested or f"Photos of {today.day} {today:%B %Y}"
             shoot = unsaved_shoot(database, name or free_name(database, suggested))
-        return keep_upload(store, changed(store, shoot, changes), folder, upload, rosters)
+        return keep_upload(store, with_details(store, shoot, changes), folder, upload, rosters)
 
 
 def open_shoot(
@@ -69,7 +69,7 @@ def open_shoot(
             shoot = record_for(database, default_collection(name))
         else:
             shoot = record_named(database, name) or unsaved_shoot(database, name)
-        check(shoot := changed(store, shoot, changes))
+        check(shoot := with_details(store, shoot, changes))
         shoot = save(database, shoot)
     if rosters:
         with store.writing(stop_linker=True):
@@ -95,7 +95,7 @@ def correct(
     database = store.database
     with store.folder.lock("upload"):
         before = record_of(database, identifier)
-        shoot = changed(store, before, changes)
+        shoot = with_details(store, before, changes)
         if choices:
             _check_choices(store.folder, shoot, choices)
             merged = shoot.choices | dict(choices)
@@ -106,7 +106,7 @@ def correct(
         return save(database, shoot)
 
 
-def changed(store: GraphStore, shoot: ShootRecord, changes: Changes) -> ShootRecord:
+def with_details(store: GraphStore, shoot: ShootRecord, changes: Changes) -> ShootRecord:
     try:
         details = Details.model_validate(shoot.details.model_dump() | dict(changes))
     except ValidationError as error:
@@ -223,7 +223,7 @@ def _check_choices(folder: LibraryFolder, shoot: ShootRecord, choices: Mapping[s
     for key, choice in choices.items():
         if key not in files:
             raise CutlineError(f"The shoot has no file {key[:200]!r}.")
-        fields = roster_tables.FIELDS if choice.role == "roster" else FIELDS
+        fields = roster_columns.FIELDS if choice.role == "roster" else FIELDS
         if unknown := choice.columns.keys() - set(fields):
             raise CutlineError(f"There is no field {min(unknown)!r} for a column; use {', '.join(fields)}.")
 

@@ -17,7 +17,7 @@ from cutline.services.library.graph_store import GraphStore
 from cutline.services.shoots.find_shoots import record_of
 from cutline.services.shoots.remove_photos import remove_photos
 from cutline.services.shoots.shoot_options import folders_of
-from cutline.services.watch.watch_files import WatchFiles
+from cutline.services.watch.watch_state import WatchFiles
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def latest_records(database: Database, limit: int) -> list[ShootRecord]:
     return sorted(read_records(database), key=lambda one: -one.touched)[:limit]
 
 
-def counted(database: Database, records: Sequence[ShootRecord]) -> list[Shoot]:
+def with_totals(database: Database, records: Sequence[ShootRecord]) -> list[Shoot]:
     totals = shoot_totals(database, [one.collection for one in records])
     return [
         Shoot(

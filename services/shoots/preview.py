@@ -18,11 +18,11 @@ from cutline.ingest.forgotten_names import ForgottenNames
 from cutline.ingest.formats.read_options import Found
 from cutline.ingest.formats.tables.columns import AND, all_columns
 from cutline.ingest.formats.tables.table_posts import sheets_of
-from cutline.ingest.knowledge.roster_files import roster_columns
+from cutline.ingest.knowledge.read_roster import roster_columns
 from cutline.ingest.uploads.file_roles import UploadedFile
 from cutline.ingest.uploads.upload_reader import UploadReader
 from cutline.services.ingest.read_files import tag_reader
-from cutline.services.ingest.read_uploads import reader_of, row_keys_of, unless_elsewhere
+from cutline.services.ingest.read_uploads import reader_of, reject_other_shoots_photos, row_keys_of
 from cutline.services.library.workspace import Workspace
 from cutline.services.shoots.change_shoots import shares_table
 from cutline.services.shoots.find_shoots import all_records
@@ -88,7 +88,7 @@ def preview(workspace: Workspace, shoot: ShootRecord) -> Preview:
     with closing(tag_reader(workspace)) as tags:
         rows = list(islice(reader.read_tables(), ROWS))
         frames = islice(reader.read_photos(tags, PHOTOS), ROWS) if len(rows) < ROWS else ()
-        found: list[Found] = list(unless_elsewhere(database, chain(rows, frames)))
+        found: list[Found] = list(reject_other_shoots_photos(database, chain(rows, frames)))
     rosters = {one.key: roster_of(one, notes.append) for one in roster_files(reader.files)}
     problems = [
         *(Problem(str(one.path), None, one.why) for one in reader.files if one.why),

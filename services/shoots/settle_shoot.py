@@ -11,7 +11,7 @@ from cutline.core.shoot_record import FACTS, ShootRecord
 from cutline.graph.names.knowledge_base import keyed_rosters
 from cutline.graph.posts.shoot_records import shoot_posts, write_record
 from cutline.ingest.formats.read_options import ReadOptions
-from cutline.ingest.knowledge.roster_files import RosterFile, read_roster
+from cutline.ingest.knowledge.read_roster import RosterFile, read_roster
 from cutline.ingest.uploads.file_roles import UploadedFile, sort_files
 from cutline.services.ingest.load_knowledge import replace_rosters
 from cutline.services.library.graph_store import GraphStore

@@ -10,7 +10,7 @@ from typing import IO
 
 from cutline.core.errors import NotFound
 from cutline.core.folders import LibraryFolder
-from cutline.core.progress import unsaid
+from cutline.core.progress import ignore_message
 from cutline.core.shoot_record import FileChoice, ShootRecord
 from cutline.graph.database import Database
 from cutline.graph.posts.shoot_records import shoot_posts
@@ -39,7 +39,7 @@ def headings_of(folder: LibraryFolder, shoot: ShootRecord, key: str) -> list[str
     return []
 
 
-def given_back(
+def spreadsheet_with_captions(
     workspace: Workspace, shoot: ShootRecord, key: str | None, filling: ColumnFiller, positions: bool
 ) -> tuple[IO[bytes], str]:
     """An uploaded spreadsheet with its captions filled in, and its name. With no key, the newest one."""
@@ -67,7 +67,7 @@ def given_back(
 
 
 def _reading(shoot: ShootRecord, key: str) -> ReadOptions:
-    return ReadOptions(shoot.choices.get(key, FileChoice()).columns, say=unsaid)
+    return ReadOptions(shoot.choices.get(key, FileChoice()).columns, say=ignore_message)
 
 
 def uploaded_keys(database: Database, folder: LibraryFolder, collection: str) -> list[str]:

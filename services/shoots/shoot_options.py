@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from cutline.core.folders import LibraryFolder
-from cutline.core.progress import unsaid
+from cutline.core.progress import ignore_message
 from cutline.core.shoot_record import FACTS, Details, ShootRecord
 from cutline.services.ingest.read_files import check_slots
 from cutline.services.library.graph_store import GraphStore
@@ -38,4 +38,6 @@ def check_details(store: GraphStore, details: Details) -> None:
 
 
 def _unscoped_run(folder: LibraryFolder, shoot: ShootRecord) -> IngestRun:
-    return cast(IngestRun, caption_run(folder.path, [folder.uploads], unsaid, **options_of(shoot)).to_ingest)
+    return cast(
+        IngestRun, caption_run(folder.path, [folder.uploads], ignore_message, **options_of(shoot)).to_ingest
+    )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cutline.core.errors import Problem, Report
-from cutline.core.progress import unsaid
+from cutline.core.progress import ignore_message
 from cutline.core.records import Post
 from cutline.core.shoot_record import ShootRecord
 from cutline.graph.posts.post_store import stored_posts
@@ -38,7 +38,7 @@ class NewFrameReader:
         workspace, found = self._workspace, self._entries(shoot, frames)
         to_ingest = replace(ingest_run_for(workspace, shoot), paths=(), whole=False, found=found)
         posts: list[Post] = []
-        keys = ingest(workspace, to_ingest, self._report, unsaid, posts.append).keys if found else []
+        keys = ingest(workspace, to_ingest, self._report, ignore_message, posts.append).keys if found else []
         if cut_short := self._truncated(posts):
             stored = shoot_posts(workspace.database, shoot.collection)
             remove_photos(workspace, [one for one in stored if one.key in cut_short])

@@ -11,7 +11,7 @@ from cutline.core.errors import CutlineError, Problem, Report, plain_os_errors
 from cutline.core.progress import Say
 from cutline.core.shoot_record import ShootRecord
 from cutline.core.sqlite_file import SqliteFile
-from cutline.services.caption.draft_captions import MODELS, draft_posts
+from cutline.services.caption.draft_captions import MODEL_LOCK, draft_posts
 from cutline.services.caption.warm_up import load_text_models, load_vision_models
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.refresh import refresh_next
@@ -21,9 +21,9 @@ from cutline.services.shoots.find_shoots import record_for, with_facts
 from cutline.services.shoots.shoot_options import options_of
 from cutline.services.watch.folder_poller import FolderPoller, NewFrame
 from cutline.services.watch.read_new_frames import NewFrameReader
-from cutline.services.watch.watch_files import WatchFiles, WatchOptions
+from cutline.services.watch.send_to_wire import Wire
 from cutline.services.watch.watch_options import check_free
-from cutline.services.watch.wire import Wire
+from cutline.services.watch.watch_state import WatchFiles, WatchOptions
 
 _POLL_SECONDS = 0.1
 _REST_RATIO = 10  # Multiplies the last scan's time, so that a large folder leaves the cores free.
@@ -87,7 +87,7 @@ class Watch:
             workspace, collection, options, options.copies, files.outbox, ledger, self._report, self._say
         )
         self._wire_due = 0.0
-        with MODELS:
+        with MODEL_LOCK:
             load_text_models(workspace.taggers)
             if self._shoot.details.vision:
                 load_vision_models(workspace.settings, workspace.progress)
@@ -113,7 +113,7 @@ class Watch:
         keys = self._waiting[-1][0]
         request = request_of(self._workspace.folder.path, **options_of(shoot, reads=False))
         lacking = wanted_keys(self._workspace.database, keys[:_DRAFTED_AT_ONCE], None, self._report)
-        with MODELS:
+        with MODEL_LOCK:
             drafts = draft_posts(self._workspace, lacking, request, self._left_out)
         if tokens := sum(one.tokens for one in drafts):
             self.tokens += tokens

@@ -9,7 +9,7 @@ from cutline.core.shoot_record import ShootRecord
 from cutline.services.export.desk_profile import delete_profile, load_profile
 from cutline.services.export.outgoing import Gps
 from cutline.services.library.graph_store import GraphStore
-from cutline.services.watch.watch_files import WatchFiles, WatchOptions, current_options
+from cutline.services.watch.watch_state import WatchFiles, WatchOptions, current_options
 
 
 def checked_watch_options(

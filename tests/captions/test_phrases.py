@@ -8,7 +8,7 @@ from cutline.captions.gather.descriptions import main_clause
 from cutline.captions.gather.phrases import split
 from cutline.captions.text.date_wording import DateStyle
 from cutline.captions.text.finishing import ALT_TEXT_LENGTH, alt_text, shortened
-from cutline.captions.text.grammar import article, cut, is_sound
+from cutline.captions.text.grammar import article, cut, is_well_formed
 from cutline.captions.text.prepare import prepared
 from cutline.captions.text.sentence import Mark, Sentence
 from cutline.core.records import Post
@@ -131,7 +131,9 @@ def test_alt_text_is_short_enough_and_ends_on_a_whole_phrase():
         long = " ".join(["Rowers carry a boat", *tail])
         text = alt_text(Sentence(long))
         assert len(text) <= ALT_TEXT_LENGTH
-        assert text.startswith("Rowers carry a boat") and text.endswith(".") and is_sound(Sentence(text))
+        assert (
+            text.startswith("Rowers carry a boat") and text.endswith(".") and is_well_formed(Sentence(text))
+        )
 
     check()
     assert shortened("Rowers carry a boat " + f"{parts[2]} " * 20).endswith("held high.")

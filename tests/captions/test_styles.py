@@ -10,7 +10,7 @@ from cutline import CutlineError
 from cutline.captions.styles.example import style_like
 from cutline.captions.styles.restyle import reintroduced, restyled
 from cutline.captions.styles.style import built_in_styles, load_style, save_style
-from cutline.captions.text.states import with_states
+from cutline.captions.text.us_states import with_states
 from cutline.core.dates import parse_taken
 from cutline.core.records import Member, Post
 from cutline.ingest.text.clean import clean

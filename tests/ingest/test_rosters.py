@@ -7,7 +7,7 @@ import pytest
 from cutline.core.errors import CutlineError
 from cutline.core.records import Member
 from cutline.ingest.formats.read_options import ReadOptions
-from cutline.ingest.knowledge.roster_files import MAX_BYTES, read_roster
+from cutline.ingest.knowledge.read_roster import MAX_BYTES, read_roster
 
 ADA = Member("Ada Vane", ("7",), "pitcher", "Harbour Owls")
 TOM = Member("Tom Baker", ("12",), "catcher", "Harbour Owls")

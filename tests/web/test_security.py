@@ -52,7 +52,7 @@ def test_a_token_opens_the_api_and_no_page_until_it_is_revoked(gate):
     assert web.get("/account", headers=headers).status_code == 302
     stored = (gate.state.folder.path / "access.json").read_text("utf-8")
     assert token not in stored and editor.password not in stored
-    editor.post("/account/tokens/revoke", mark=access.mark_of(token))
+    editor.post("/account/tokens/revoke", mark=access.key_hash(token))
     assert web.get("/api/openapi.json", headers=headers).status_code == 401
 
 

@@ -14,7 +14,7 @@ from cutline.graph.posts.post_store import ref_of
 from cutline.graph.review import contact_sheet
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import load_entity, profile_of
-from cutline.services.entities.namesakes import part
+from cutline.services.entities.namesakes import separate_namesake
 from cutline.services.forget.forget_person import ForgetChoices, forget, preview
 from cutline.services.ingest import job_requests
 from cutline.services.jobs import job_status, tasks
@@ -27,7 +27,7 @@ from cutline.web.api import schemas
 from cutline.web.pages.job_pages import uploaded
 from cutline.web.pages.sheet_views import collection_of
 from cutline.web.roles import may, needs
-from cutline.web.viewers import fresh_photo, without_paths
+from cutline.web.viewer_redaction import fresh_photo, without_paths
 
 BLUEPRINT: dict[str, Any] = {
     "url_prefix": "/api/v1",
@@ -146,7 +146,7 @@ def split(path: schemas.ById, query: schemas.WaitOption, body: schemas.SplitRequ
 @routes.post("/entities/<id>/part", responses={200: schemas.OneEntity, 202: schemas.OneJob})
 def part_namesakes(path: schemas.ById, query: schemas.WaitOption, body: schemas.NamesakeRequest) -> Response:
     """Move some of a person's photos to a namesake, and give that person."""
-    return _run_correction(part(admin.workspace, path.id, body.photos, body.into), query)
+    return _run_correction(separate_namesake(admin.workspace, path.id, body.photos, body.into), query)
 
 
 @routes.post("/entities/<id>/retype", responses={200: schemas.OneEntity, 202: schemas.OneJob})

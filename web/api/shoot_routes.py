@@ -59,7 +59,7 @@ class DeleteResponse(BaseModel):
 def shoots(query: schemas.PageQuery) -> Response:
     """List the shoots, those that were touched last first."""
     records = find_shoots.all_records(admin.database)[query.skip :][: query.limit]
-    return _json(Shoots(shoots=find_shoots.counted(admin.database, records)))
+    return _json(Shoots(shoots=find_shoots.with_totals(admin.database, records)))
 
 
 @routes.post("/shoots", responses={201: OneShoot})
@@ -115,7 +115,9 @@ def draft_shoot(path: schemas.ById) -> Response:
 def shoot_spreadsheet(path: schemas.ById, query: TableQuery) -> Response:
     """An uploaded spreadsheet, with captions added or with its own columns filled."""
     filling = ColumnFiller(dict(one.partition("=")[::2] for one in query.fill), query.drafts)
-    file, name = shoot_files.given_back(admin.workspace, _record(path), query.file, filling, may("editor"))
+    file, name = shoot_files.spreadsheet_with_captions(
+        admin.workspace, _record(path), query.file, filling, may("editor")
+    )
     return send_file(file, as_attachment=True, download_name=name)
 
 
@@ -129,4 +131,6 @@ def _given(details: Details) -> dict[str, object]:
 
 def _shoot(record: ShootRecord, status: int = 200) -> Response:
     details = find_shoots.with_facts(admin.database, record).details
-    return _json(OneShoot(shoot=find_shoots.counted(admin.database, [record])[0], details=details), status)
+    return _json(
+        OneShoot(shoot=find_shoots.with_totals(admin.database, [record])[0], details=details), status
+    )

@@ -10,9 +10,9 @@ from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 
 from cutline.core.errors import CutlineError
-from cutline.services.library.access import LEAST_PASSWORD, ROLES, Role, mark_of
+from cutline.services.library.access import LEAST_PASSWORD, ROLES, Role, key_hash
 from cutline.web.admin_state import admin
-from cutline.web.pages.query_arguments import noting_problems, text
+from cutline.web.pages.query_arguments import catching_form_errors, text
 from cutline.web.pages.template_filters import page
 from cutline.web.roles import may, needs
 
@@ -57,7 +57,7 @@ def login() -> ResponseReturnValue:
 @pages.post("/logout")
 @needs("viewer")
 def logout() -> ResponseReturnValue:
-    admin.access.revoke(g.user, mark_of(session["login"]))
+    admin.access.revoke(g.user, key_hash(session["login"]))
     session.clear()
     return redirect(url_for("account.login"), 303)
 
@@ -80,7 +80,7 @@ def account() -> ResponseReturnValue:
 @pages.post("/account/password")
 @needs("viewer")
 def password() -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         if _verified(g.user, "current"):
             if request.form.get("new") != request.form.get("again"):
                 raise CutlineError("The two new passwords differ, so nothing was changed. Type them again.")
@@ -118,7 +118,7 @@ def users() -> ResponseReturnValue:
 @needs("administrator")
 def add_user() -> ResponseReturnValue:
     access, user = admin.access, text("user").casefold()
-    with noting_problems():
+    with catching_form_errors():
         if user in access.users():
             raise CutlineError(f"There is a user {user} already.")
         session["new_password"] = {"user": user, "password": access.add_user(user, _role("editor"))}
@@ -130,7 +130,7 @@ def add_user() -> ResponseReturnValue:
 @needs("administrator")
 def change_user() -> ResponseReturnValue:
     access, user = admin.access, text("user")
-    with noting_problems():
+    with catching_form_errors():
         if (role := access.roles().get(user)) is None:
             raise CutlineError("There is no such user any more.")
         match text("action"):

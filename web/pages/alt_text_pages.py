@@ -15,7 +15,7 @@ from cutline.services.review.optimistic_locking import current_version
 from cutline.services.review.provenance import alt_text_entry, field_provenance
 from cutline.web.admin_state import admin
 from cutline.web.pages.job_pages import job_update
-from cutline.web.pages.query_arguments import Paging, noting_problems, text
+from cutline.web.pages.query_arguments import Paging, catching_form_errors, text
 from cutline.web.pages.sheet_views import asked_view, sheet_address
 from cutline.web.pages.template_filters import count, page
 
@@ -67,7 +67,7 @@ def draft() -> ResponseReturnValue:
 
 @pages.post("/alt-texts")
 def decide() -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         saved = decide_fields(admin.workspace, g.user, list(_changes()))
         flash(f"Saved: {count(saved, 'photo')}.")
         return redirect(url_for(".listing", **_filters()), 303)

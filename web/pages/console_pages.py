@@ -8,7 +8,7 @@ from cutline.graph.analytics.saved_cypher import SavedQuery, delete_query, saved
 from cutline.graph.analytics.user_cypher import QueryResult, run_query
 from cutline.services.analytics.saved_queries import parse_parameters, save_query
 from cutline.web.admin_state import admin
-from cutline.web.pages.query_arguments import noting_problems, text
+from cutline.web.pages.query_arguments import catching_form_errors, text
 from cutline.web.pages.template_filters import csv_file, page
 from cutline.web.roles import needs
 
@@ -31,7 +31,7 @@ def console() -> ResponseReturnValue:
     query = next((one for one in saved if one.name == opened), _EXAMPLE)
     if request.method == "POST":
         query = SavedQuery(text("name"), text("cypher"), text("parameters"))
-        with noting_problems():
+        with catching_form_errors():
             match text("action"):
                 case "save":
                     save_query(admin.database, query, query.name == opened)

@@ -11,13 +11,19 @@ from cutline.core.caption_request import MethodName
 from cutline.graph.review.contact_sheet import locate
 from cutline.graph.review.edit_history import BoxLabel
 from cutline.services.review import accept, decide, redraft, undo
-from cutline.services.review.correct_once import corrections_from
 from cutline.services.review.optimistic_locking import current_version, is_draft_shown, stored_post
+from cutline.services.review.propagate_edit import corrections_from
 from cutline.web.admin_state import admin
 from cutline.web.pages import review_pages
 from cutline.web.pages.notices import SHORT, offer_corrections, offer_undo
-from cutline.web.pages.query_arguments import choice, noting_problems, text
-from cutline.web.pages.sheet_views import after_deciding, asked_view, carried, sheet_address, view_around
+from cutline.web.pages.query_arguments import catching_form_errors, choice, text
+from cutline.web.pages.sheet_views import (
+    after_deciding,
+    asked_view,
+    sheet_address,
+    view_arguments,
+    view_around,
+)
 from cutline.web.pages.template_filters import count, listed
 
 _NAMING = TypeAdapter(BoxLabel)
@@ -34,7 +40,7 @@ def decision(ref: str) -> ResponseReturnValue:
     alt_text = form.get("alt_text") if form.get("alt_text") != form.get("alt_text_shown") else None
     version, words = text("version"), form.get("text")
     typed = None if is_draft_shown(version, " ".join((words or "").split())) else words
-    with noting_problems():
+    with catching_form_errors():
         if typed and before.pending:
             decide.check_switches(admin.database, ref, typed)
         if made := decide.decide(admin.workspace, before, version, g.user, words, alt_text, frames):
@@ -42,7 +48,7 @@ def decision(ref: str) -> ResponseReturnValue:
             others = f" and {count(len(frames), 'more frame')}" * bool(frames)
             offer_undo(
                 f"{made.state.capitalize()}: {stored.post.id[:SHORT]}{others}.",
-                url_for(".undo_decision", ref=ref, reach="burst", **carried()),
+                url_for(".undo_decision", ref=ref, reach="burst", **view_arguments()),
                 current_version(stored),
             )
             if made.state == "edited":
@@ -58,7 +64,7 @@ def decision(ref: str) -> ResponseReturnValue:
 
 @pages.post("/photos/<ref>/undo")
 def undo_decision(ref: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         take_back = partial(undo.undo, admin.workspace, ref, text("version"), g.user)
         if (reach := text("reach")) not in ("all", "one"):
             undoing = take_back(dry_run=True)
@@ -71,7 +77,7 @@ def undo_decision(ref: str) -> ResponseReturnValue:
 
 @pages.post("/photos/<ref>/restore")
 def restore(ref: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         version, number = text("version"), request.form.get("number", 0, type=int)
         decide.restore(admin.workspace, ref, version, number, g.user)
         flash("The earlier caption is back.")
@@ -83,7 +89,7 @@ def restore(ref: str) -> ResponseReturnValue:
 def draft(ref: str) -> ResponseReturnValue:
     form = request.form
     naming = {"name": form.get("name", ""), "kind": form.get("kind"), "box": form.getlist("box")}
-    with noting_problems():
+    with catching_form_errors():
         unsaid = redraft.steer(
             admin.workspace,
             ref,
@@ -104,9 +110,9 @@ def draft(ref: str) -> ResponseReturnValue:
 @pages.post("/drafts/accept")
 def accept_all() -> ResponseReturnValue:
     view, version = asked_view(text("event")), text("version")
-    with noting_problems():
+    with catching_form_errors():
         accepted = accept.accept_ready(admin.workspace, view, version, g.user)
-        address = url_for(".undo_all", event=view.event, **carried())
+        address = url_for(".undo_all", event=view.event, **view_arguments())
         offer_undo(f"Accepted: {count(accepted, 'ready draft')}.", address, version)
         return redirect(sheet_address(view), 303)
     return review_pages.contact_sheet(view.event)
@@ -125,7 +131,7 @@ def _offer_corrections(ref: str) -> None:
         words = f"“{(change.added or change.old)[:SHORT]}”" + " and more" * bool(found[1:])
         verb = "added" if change.added else "changed"
         message = f"You {verb} {words}. That may hold for {count(drafts, 'other draft')}."
-        offer_corrections(message, url_for("scenes.corrections", ref=ref, **carried()))
+        offer_corrections(message, url_for("scenes.corrections", ref=ref, **view_arguments()))
 
 
 def _say_undone(undone: undo.Undone) -> None:
@@ -136,4 +142,4 @@ def _say_undone(undone: undo.Undone) -> None:
 
 
 def _to_photo(ref: str) -> ResponseReturnValue:
-    return redirect(url_for("review.photo", ref=ref, **carried()), 303)
+    return redirect(url_for("review.photo", ref=ref, **view_arguments()), 303)

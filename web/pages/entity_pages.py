@@ -12,12 +12,12 @@ from cutline.services import arguments
 from cutline.services.analytics.name_network import network, shared_photos
 from cutline.services.entities import merge_and_split
 from cutline.services.entities.entity_profiles import entity_named, load_entity, profile_of
-from cutline.services.entities.namesakes import part
+from cutline.services.entities.namesakes import separate_namesake
 from cutline.services.forget.forget_person import ForgetChoices
 from cutline.services.jobs.tasks import CorrectTask, ForgetTask
 from cutline.web.admin_state import admin
-from cutline.web.pages.job_pages import begun
-from cutline.web.pages.query_arguments import Paging, choice, noting_problems, text
+from cutline.web.pages.job_pages import submit_and_redirect
+from cutline.web.pages.query_arguments import Paging, catching_form_errors, choice, text
 from cutline.web.pages.template_filters import page
 from cutline.web.roles import needs
 
@@ -59,7 +59,7 @@ def entity(id: str) -> ResponseReturnValue:
 
 @pages.post("/entities/<id>/<any(merge, split, part, retype, reset):change>")
 def change(id: str, change: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         about = _JOB_TITLES[change].format(load_entity(admin.database, id).name)
         match change:
             case "merge":
@@ -69,21 +69,23 @@ def change(id: str, change: str) -> ResponseReturnValue:
             case "split":
                 correction = merge_and_split.split(admin.workspace, id, request.form.getlist("alias"))
             case "part":
-                correction = part(admin.workspace, id, request.form.getlist("photo"), text("into") or None)
+                correction = separate_namesake(
+                    admin.workspace, id, request.form.getlist("photo"), text("into") or None
+                )
             case "retype":
                 if not (kind := choice("kind", KINDS)):
                     raise CutlineError(f"The kinds are {', '.join(KINDS)}.")
                 correction = merge_and_split.retype(admin.workspace, id, kind, text("fine"))
             case _:
-                correction = merge_and_split.unrule(admin.workspace, id)
-        return begun(CorrectTask(correction=correction), about)
+                correction = merge_and_split.clear_rulings(admin.workspace, id)
+        return submit_and_redirect(CorrectTask(correction=correction), about)
     return entity(id)
 
 
 @pages.post("/entities/<id>/forget")
 @needs("administrator")
 def forget_preview(id: str) -> ResponseReturnValue:
-    return begun(ForgetTask(kind="preview", name=id), load_entity(admin.database, id).name)
+    return submit_and_redirect(ForgetTask(kind="preview", name=id), load_entity(admin.database, id).name)
 
 
 @pages.post("/forget")
@@ -93,13 +95,13 @@ def forget_person() -> ResponseReturnValue:
     form, id = request.form, text("id")
     name = id if find_entity(admin.database, id) else text("name")
     choices = ForgetChoices("doubtful" in form, form.getlist("mention"), form.getlist("also"))
-    return begun(ForgetTask(kind="forget", name=name, choices=choices), "One person")
+    return submit_and_redirect(ForgetTask(kind="forget", name=name, choices=choices), "One person")
 
 
 @pages.get("/graph")
 def graph() -> ResponseReturnValue:
     found = None
-    with noting_problems():
+    with catching_form_errors():
         span = arguments.span(text("since"), text("until"))
         entity, type, tag = map(text, ("entity", "type", "tag"))
         size = int(choice("size", _SIZES) or _SIZES[0])

@@ -13,7 +13,7 @@ from cutline.services.export.outgoing import Gps
 from cutline.services.jobs.tasks import ExportTask
 from cutline.web.admin_state import admin
 from cutline.web.page_messages import plain
-from cutline.web.pages.job_pages import begun
+from cutline.web.pages.job_pages import submit_and_redirect
 from cutline.web.pages.query_arguments import choice, text
 from cutline.web.pages.sheet_views import asked_view, sheet_address
 from cutline.web.roles import may, needs, require
@@ -43,7 +43,7 @@ def export() -> ResponseReturnValue:
         may("editor"),
     )
     if download_files.is_large(admin.workspace, download):
-        return begun(ExportTask(download=download), FILES.get(format, "sidecars"))
+        return submit_and_redirect(ExportTask(download=download), FILES.get(format, "sidecars"))
     if format in FILES:
         file = download_files.export_file(admin.workspace, download)
         return send_file(file, as_attachment=True, download_name=FILES[format])

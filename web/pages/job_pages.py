@@ -14,7 +14,7 @@ from cutline.services.jobs import job_status, tasks
 from cutline.services.jobs.job_files import JobFiles
 from cutline.services.shoots.pending_uploads import SentFile
 from cutline.web.admin_state import admin
-from cutline.web.pages.query_arguments import form_as, noting_problems
+from cutline.web.pages.query_arguments import catching_form_errors, form_as
 from cutline.web.pages.template_filters import page
 from cutline.web.roles import may, require
 from cutline.workers.celery_app import broker_trouble
@@ -66,7 +66,7 @@ def result(number: int) -> ResponseReturnValue:
     return redirect(address, 303)
 
 
-def begun(task: tasks.Task, about: str) -> ResponseReturnValue:
+def submit_and_redirect(task: tasks.Task, about: str) -> ResponseReturnValue:
     number = tasks.submit_task(admin.database, task, about)
     admin.dispatch_jobs()
     return redirect(url_for("jobs.result", number=number), 303)
@@ -83,14 +83,14 @@ def job_update(found: job_status.Job) -> dict[str, object]:
 
 @pages.post("/jobs/caption")
 def caption() -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         return _dispatch(job_requests.request_captions(admin.workspace, form_as(job_requests.CaptionRequest)))
     return listing()
 
 
 @pages.post("/jobs/train")
 def train() -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         return _dispatch(
             job_requests.request_training(admin.database, admin.folder, form_as(job_requests.TrainingRequest))
         )
@@ -99,7 +99,7 @@ def train() -> ResponseReturnValue:
 
 @pages.post("/jobs/<int:number>/<any(cancel, retry):action>")
 def act(number: int, action: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         (job_status.cancel if action == "cancel" else job_status.retry)(admin.workspace, number)
         return _dispatch(number)
     return job(number)

@@ -68,7 +68,7 @@ def form_as(model: type[M]) -> M:
 
 
 @contextmanager
-def noting_problems() -> Iterator[None]:
+def catching_form_errors() -> Iterator[None]:
     """Catch a `CutlineError` into `g.problem`, so that the page is shown again with it and the input."""
     try:
         yield

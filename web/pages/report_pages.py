@@ -6,13 +6,13 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from cutline.core.records import KINDS
+from cutline.graph.analytics.stored_events import event_with
 from cutline.graph.time_span import moment
 from cutline.services.analytics.event_reports import REPORTS, ReportResult, most_rows, run_report, takes
 from cutline.services.entities.entity_profiles import load_entity
-from cutline.services.review.sheet_navigation import event_with
 from cutline.services.shoots.find_shoots import all_records
 from cutline.web.admin_state import admin
-from cutline.web.pages.query_arguments import noting_problems, text
+from cutline.web.pages.query_arguments import catching_form_errors, text
 from cutline.web.pages.template_filters import csv_file, page
 
 _FILTERS = ("event", "entity", "kind", "shoot")
@@ -50,7 +50,7 @@ def report(name: str = "events") -> ResponseReturnValue:
     if name not in REPORTS:
         abort(404, "There is no such report.")
     settled, found, event, entity = admin.events_settled(), None, None, None
-    with noting_problems():
+    with catching_form_errors():
         if name != "entity" or text("entity"):
             found = _run(name, request.args.get("limit", type=int))
             if identifier := found.parameters.get("event"):

@@ -5,19 +5,19 @@ from dataclasses import replace
 from flask import Blueprint, Response, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from cutline.graph.analytics.stored_events import event_with
 from cutline.graph.review.contact_sheet import event_progress, levels, locate, sheet, totals
 from cutline.services.analytics.find_events import rename_event
 from cutline.services.ingest.job_requests import methods
 from cutline.services.review.accept import ready_drafts
-from cutline.services.review.sheet_navigation import event_with
 from cutline.services.review.thumbnails import picture_of
 from cutline.services.review.undo import Undone
 from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields
-from cutline.web.pages.query_arguments import Paging, noting_problems, text
-from cutline.web.pages.sheet_views import asked_view, carried, sheet_address, view_around
+from cutline.web.pages.query_arguments import Paging, catching_form_errors, text
+from cutline.web.pages.sheet_views import asked_view, sheet_address, view_arguments, view_around
 from cutline.web.pages.template_filters import page
-from cutline.web.viewers import fresh_photo
+from cutline.web.viewer_redaction import fresh_photo
 
 pages = Blueprint("review", __name__)
 
@@ -45,7 +45,7 @@ def contact_sheet(event: str | None = None) -> ResponseReturnValue:
         "review/sheet.html",
         event=event and event_with(admin.database, event),
         view=view,
-        within=carried() | ({} if event or view.shoot else {"scope": "all"}),
+        within=view_arguments() | ({} if event or view.shoot else {"scope": "all"}),
         found=paging.of(sheet(admin.database, view, *paging.window)),
         first=next(iter(sheet(admin.database, replace(view, show="drafts", text=""), 0, 1)), None),
         levels=levels(admin.database, view),
@@ -55,7 +55,7 @@ def contact_sheet(event: str | None = None) -> ResponseReturnValue:
 
 @pages.post("/events/<event>/name")
 def rename(event: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         now = {"name": event_with(admin.database, event).name}
         for name in changed_fields({"name": text("name")}, now).values():
             rename_event(admin.workspace, event, name)
@@ -73,7 +73,7 @@ def photo(
         "review/photo.html",
         photo=found,
         view=view,
-        within=carried(),
+        within=view_arguments(),
         sheet=sheet_address(view),
         around=admin.orders.around(admin.database, g.user, view, ref),
         methods=methods(admin.folder) if found.card.has_picture else [],

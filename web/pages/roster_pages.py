@@ -12,13 +12,13 @@ from flask.typing import ResponseReturnValue
 
 from cutline.core.errors import CutlineError
 from cutline.ingest.formats.read_options import ReadOptions
-from cutline.ingest.knowledge.roster_tables import FIELDS
+from cutline.ingest.knowledge.roster_columns import FIELDS
 from cutline.services.ingest import edit_rosters
 from cutline.services.shoots.find_shoots import all_records
 from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields
 from cutline.web.pages.job_pages import uploaded
-from cutline.web.pages.query_arguments import Paging, noting_problems, text
+from cutline.web.pages.query_arguments import Paging, catching_form_errors, text
 from cutline.web.pages.template_filters import page
 from cutline.web.roles import needs
 
@@ -37,7 +37,7 @@ def listing() -> ResponseReturnValue:
 
 @pages.post("/rosters")
 def add() -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         team, pasted = text("team") or None, request.form.get("list", "").strip()
         files = uploaded() or [(f"{team or 'pasted'}.txt", io.BytesIO(pasted.encode()))] * bool(pasted)
         if not files:
@@ -74,7 +74,7 @@ def change(key: str) -> ResponseReturnValue:
         str(at): _row(cells) for at, cells in enumerate(zip_longest(*columns, fillvalue=""))
     }
     skip = _PAGING.window[0]
-    with noting_problems():
+    with catching_form_errors():
         now = _values(edit_rosters.roster_with(admin.database, key))
         values = now | changed_fields(typed | asdict(_typed_scope()), now)
         reach = edit_rosters.RosterScope(*(values.pop(name) for name in asdict(_typed_scope())))

@@ -18,7 +18,7 @@ from cutline.services.library import change_settings
 from cutline.services.watch.watch_options import delete_unused_profile
 from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields
-from cutline.web.pages.query_arguments import Paging, noting_problems, text
+from cutline.web.pages.query_arguments import Paging, catching_form_errors, text
 from cutline.web.pages.template_filters import count, here, page
 from cutline.web.roles import may, needs
 
@@ -43,7 +43,7 @@ def keywords() -> ResponseReturnValue:
 
 @pages.post("/keywords")
 def set_keywords() -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         changed = keyword_meanings.decide(admin.workspace, changed_meanings())
         flash(
             f"Changed: {count(changed, 'keyword')}." + " Their drafts are being made again." * bool(changed)
@@ -67,7 +67,7 @@ def changed_meanings() -> dict[str, str]:
 
 @pages.post("/styles")
 def save_style() -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         name = text("style_name")
         if name.lower() in style_titles(admin.folder.path):
             raise Conflict(f"There is a style named {name} already. Choose another name.")
@@ -89,7 +89,7 @@ def profiles(name: str | None = None) -> ResponseReturnValue:
 @pages.post("/profiles/<name>")
 def save_profile(name: str | None = None) -> ResponseReturnValue:
     library, saved = admin.folder.path, name or "-".join(text("title").split())
-    with noting_problems():
+    with catching_form_errors():
         if not name and saved in desk_profile.profile_names(library):
             raise Conflict(f"There is a profile named {saved} already. Open it to change it.")
         typed = {one: text(one) for one in desk_profile.FIELDS}
@@ -103,7 +103,7 @@ def save_profile(name: str | None = None) -> ResponseReturnValue:
 @pages.post("/profiles/<name>/delete")
 @needs("administrator")
 def delete_profile(name: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         delete_unused_profile(admin.folder, name)
         flash("The profile is deleted.")
         return redirect(url_for("setup.profiles"), 303)
@@ -127,7 +127,7 @@ def save_settings() -> ResponseReturnValue:
     typed: dict[str, object] = {
         name: request.form[name] for name in change_settings.OFFERED if name in request.form
     }
-    with noting_problems():
+    with catching_form_errors():
         given = changed_fields(typed | {name: name in request.form for name in _SWITCHES}, _settings_shown())
         changed = change_settings.change_settings(admin.workspace, given)
         flash(

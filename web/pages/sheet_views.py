@@ -40,19 +40,19 @@ def view_around(found: SheetPost) -> View:
     return view if wider or not found.event else replace(view, event=found.event.id)
 
 
-def carried() -> dict[str, Any]:
+def view_arguments() -> dict[str, Any]:
     return {name: text(name) for name in _CARRIED if text(name)}
 
 
 def sheet_address(view: View) -> str:
     whole = not (view.event or view.shoot)
-    arguments = {name: value for name, value in carried().items() if name not in ("scope", "scenes")}
+    arguments = {name: value for name, value in view_arguments().items() if name not in ("scope", "scenes")}
     return url_for("review.contact_sheet", event=view.event, show="drafts" if whole else None, **arguments)
 
 
 def after_deciding(ref: str, view: View) -> str | None:
     """The address of the photo's scene for an editor who goes by scenes, or else of the next draft."""
     if text("scenes"):
-        return url_for("scenes.scene", ref=ref, **carried())
+        return url_for("scenes.scene", ref=ref, **view_arguments())
     following = admin.orders.next_draft(admin.database, g.user, view, ref)
-    return following and url_for("review.photo", ref=following, **carried())
+    return following and url_for("review.photo", ref=following, **view_arguments())

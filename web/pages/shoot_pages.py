@@ -27,7 +27,7 @@ from cutline.services.shoots.shoot_options import folders_of
 from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields, shown_values
 from cutline.web.pages.job_pages import job_update, uploaded
-from cutline.web.pages.query_arguments import Paging, noting_problems, text
+from cutline.web.pages.query_arguments import Paging, catching_form_errors, text
 from cutline.web.pages.setup_pages import changed_meanings
 from cutline.web.pages.template_filters import count, page
 from cutline.web.roles import may, needs
@@ -67,7 +67,7 @@ def listing() -> ResponseReturnValue:
     ]
     skip, limit = paging.window
     return page(
-        "shoots/shoots.html", found=paging.of(find_shoots.counted(admin.database, records[skip:][:limit]))
+        "shoots/shoots.html", found=paging.of(find_shoots.with_totals(admin.database, records[skip:][:limit]))
     )
 
 
@@ -81,7 +81,7 @@ def new() -> ResponseReturnValue:
 
 @pages.post("/shoots/new")
 def create() -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         arrival, name = _receive_upload(), text("name") or None
         changes = changed_fields(typed_details(), Details().model_dump())
         shoot = change_shoots.new_shoot(admin.workspace, arrival, name, changes, _rosters())
@@ -107,7 +107,7 @@ def shoot(id: str) -> ResponseReturnValue:
     first = posts[:: -1 if admin.watches.is_watched(id) else 1][:_CARDS]
     return page(
         "shoots/shoot.html",
-        shoot=find_shoots.counted(admin.database, [record])[0],
+        shoot=find_shoots.with_totals(admin.database, [record])[0],
         details=record.details,
         busy=busy,
         watch=admin.watches.of(id),
@@ -126,7 +126,7 @@ def adding(id: str) -> ResponseReturnValue:
 
 @pages.post("/shoots/<id>/add")
 def add(id: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         change_shoots.add_files(admin.workspace, id, _receive_upload(), _rosters())
         return redirect(url_for("shoots.files", id=id), 303)
     return adding(id)
@@ -148,7 +148,7 @@ def files(id: str) -> ResponseReturnValue:
 @pages.post("/shoots/<id>/files")
 def correct(id: str) -> ResponseReturnValue:
     record = _record(id)
-    with noting_problems():
+    with catching_form_errors():
         now = _values(record)
         typed = typed_details() | {"name": text("name")} | _choices(record, shown_values(now))
         changes, meanings = changed_fields(typed, now), changed_meanings()
@@ -170,7 +170,7 @@ def correct(id: str) -> ResponseReturnValue:
 
 @pages.post("/shoots/<id>/draft")
 def draft(id: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         return _start_drafting(id)
     return shoot(id)
 
@@ -198,12 +198,12 @@ def catalogue(id: str) -> ResponseReturnValue:
 @pages.post("/shoots/<id>/spreadsheet")
 @needs("viewer")
 def spreadsheet(id: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         headings = {field: heading for field in FIELDS if (heading := text(field))}
         if "filling" in request.form and not headings:
             raise CutlineError("Choose a column for at least one field.")
         filling = ColumnFiller(headings, "drafts" in request.form)
-        file, name = shoot_files.given_back(
+        file, name = shoot_files.spreadsheet_with_captions(
             admin.workspace, _record(id), request.form.get("file"), filling, may("editor")
         )
         return send_file(file, as_attachment=True, download_name=name)
@@ -213,7 +213,7 @@ def spreadsheet(id: str) -> ResponseReturnValue:
 @pages.post("/shoots/<id>/delete")
 @needs("administrator")
 def delete(id: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         deleted = delete_shoot(admin.workspace, id)
         flash(f"{deleted.name[:_SHORT]} is deleted, with {count(deleted.photos, 'photo')}.")
         if deleted.withdrawn:

@@ -15,12 +15,12 @@ from cutline.services.ingest.edit_rosters import sent_roster
 from cutline.services.ingest.job_requests import methods
 from cutline.services.shoots import change_shoots
 from cutline.services.shoots.find_shoots import record_of
-from cutline.services.watch.watch_files import WatchOptions
 from cutline.services.watch.watch_options import checked_watch_options
+from cutline.services.watch.watch_state import WatchOptions
 from cutline.web.admin_state import admin
 from cutline.web.pages.form_changes import changed_fields
 from cutline.web.pages.job_pages import uploaded
-from cutline.web.pages.query_arguments import choice, noting_problems, text
+from cutline.web.pages.query_arguments import catching_form_errors, choice, text
 from cutline.web.pages.shoot_pages import shoot as shoot_page
 from cutline.web.pages.shoot_pages import typed_details
 from cutline.web.pages.template_filters import page
@@ -43,7 +43,7 @@ def new() -> ResponseReturnValue:
 @pages.post("/shoots/watch")
 @needs("administrator")
 def create() -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         workspace, options = admin.workspace, _options()
         changes = changed_fields(typed_details(), Details().model_dump())
         suggested = changes.get("event") or options.folder.name
@@ -63,7 +63,7 @@ def create() -> ResponseReturnValue:
 @pages.post("/shoots/<id>/watch")
 @needs("administrator")
 def start(id: str) -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         return _start_watch(record_of(admin.database, id), _options())
     return shoot_page(id)
 

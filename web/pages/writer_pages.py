@@ -9,7 +9,7 @@ from cutline.services.caption import writer_setup
 from cutline.services.caption.writer_setup import PROGRAMS, WriterChoice, WriterTrial, outside_host
 from cutline.services.library.change_settings import fixed_settings
 from cutline.web.admin_state import admin
-from cutline.web.pages.query_arguments import noting_problems, text
+from cutline.web.pages.query_arguments import catching_form_errors, text
 from cutline.web.pages.template_filters import page
 from cutline.web.roles import needs
 
@@ -27,7 +27,7 @@ def form() -> ResponseReturnValue:
 @pages.post("/writer")
 @needs("administrator")
 def submit() -> ResponseReturnValue:
-    with noting_problems():
+    with catching_form_errors():
         choice = _choice()
         if choice and "try" in request.form:
             return _page(writer_setup.try_writer(admin.workspace, choice))

@@ -31,7 +31,7 @@ def face_regions(files: Sequence[TagSet]) -> tuple[Region, ...]:
     for tags in files:
         for tag, inner in _SCHEMES:
             for info in (one for one in tags.raw(tag) if isinstance(one, dict)):
-                regions = list(_regions(info, inner, marked_on(tags, files, info)))
+                regions = list(_regions(info, inner, orientation_files(tags, files, info)))
                 named = {one.name for one in found}
                 regions = [one for one in regions if not (one.name and one.name in named)]
                 found = [
@@ -41,7 +41,7 @@ def face_regions(files: Sequence[TagSet]) -> tuple[Region, ...]:
     return tuple(found)
 
 
-def marked_on(tags: TagSet, files: Sequence[TagSet], info: Mapping[str, Any]) -> list[TagSet]:
+def orientation_files(tags: TagSet, files: Sequence[TagSet], info: Mapping[str, Any]) -> list[TagSet]:
     """The files that give the orientation of one file's regions. A raw file's may differ from its JPEG's.
 
     A sidecar's regions belong to the picture that has their shape, or else to the raw file, which comes last.
@@ -79,7 +79,8 @@ def _regions(info: Mapping[str, Any], inner: str, files: Sequence[TagSet]) -> It
             if region.get("Type", "Face") == "Face" and sound and Box(0, 0, 1, 1).holds(box):
                 label = TagSet({"Name": region.get("Name") or region.get("PersonDisplayName")}).first("Name")
                 yield Region(
-                    box.upright(orientation).tidied(), name_in(label or "") if is_named_face(region) else None
+                    box.upright(orientation).clipped(),
+                    name_in(label or "") if is_named_face(region) else None,
                 )
 
 

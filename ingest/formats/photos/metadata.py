@@ -58,7 +58,7 @@ _DIGIKAM = dict(
 _IPTC_KEYWORD = 60  # IPTC cuts a keyword at 64 bytes.
 
 
-def described(post: Post, files: Sequence[TagSet]) -> Post:
+def with_metadata(post: Post, files: Sequence[TagSet]) -> Post:
     """`post` with its files' metadata. Sidecars come first and win, but keywords and people are merged."""
 
     def first(*names: str) -> str | None:

@@ -11,7 +11,7 @@ Place = tuple[str, ...]  # The photo's files there.
 _MAX_COPIES = 20  # Other places that are remembered.
 
 
-def placed(post: Post, earlier: Post) -> Post:
+def merge_copy(post: Post, earlier: Post) -> Post:
     """Merge a photo just read with its stored post, recording where its other copies are.
 
     The latest reading gives the record, unless it is of a copy that lacks the sidecar or the metadata.

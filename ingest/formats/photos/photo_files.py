@@ -14,8 +14,8 @@ from cutline.core.records import Post
 from cutline.ingest.formats.photos.capture_time import when_shot
 from cutline.ingest.formats.photos.exiftool import ERROR
 from cutline.ingest.formats.photos.file_groups import SUFFIXES, FileGroup, is_photo, name_key
-from cutline.ingest.formats.photos.metadata import described
-from cutline.ingest.formats.photos.sidecar_inheritance import own_words
+from cutline.ingest.formats.photos.metadata import with_metadata
+from cutline.ingest.formats.photos.sidecar_inheritance import without_inherited
 from cutline.ingest.formats.photos.tagset import TagSet
 from cutline.ingest.formats.tables.fields import SURROGATE, image_path
 from cutline.models.vision.picture_files import MAX_PIXELS
@@ -127,8 +127,9 @@ def photo_post(frame: FileGroup, tags: Mapping[Path, TagSet], root: Path, collec
         sidecars=tuple(str(file.parent.resolve() / file.name) for file in frame.sidecars),
         replaces=alone if frame.pictures else (),
     )
-    return described(
-        post, own_words(*([tags[file] for file in files] for files in (frame.sidecars, frame.pictures)))
+    return with_metadata(
+        post,
+        without_inherited(*([tags[file] for file in files] for files in (frame.sidecars, frame.pictures))),
     )
 
 
@@ -141,4 +142,4 @@ def printed_post(printed: Mapping[str, Any], collection: str, file: Path) -> Pos
     identifier = PurePosixPath(source).with_suffix("").as_posix()
     image = image_path(file.parent, source) if is_photo(Path(source)) else None
     post = Post(f"{collection}#{source}", collection, identifier, image=image, origin=str(file))
-    return described(post, [tags])
+    return with_metadata(post, [tags])

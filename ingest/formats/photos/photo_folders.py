@@ -14,7 +14,7 @@ from cutline.ingest.formats.photos.capture_time import with_checked_clocks
 from cutline.ingest.formats.photos.file_groups import FileGroup, folders_under, frames_in, listed, name_key
 from cutline.ingest.formats.photos.joined_records import joined
 from cutline.ingest.formats.photos.photo_files import Exiftool, photo_post, read_frames
-from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, while_useful
+from cutline.ingest.formats.read_options import Entry, Found, ReadOptions, until_too_many_problems
 
 
 @dataclass
@@ -73,7 +73,7 @@ class PhotoFolders:
             return
         self._read.add(full)
         withheld = []
-        for found in while_useful(
+        for found in until_too_many_problems(
             read_document(file, self._collection(owner), self._reading, folder is None)
         ):
             if isinstance(found, Problem):

@@ -43,7 +43,7 @@ def is_anothers(sidecar: TagSet, pictures: Sequence[TagSet]) -> bool:
     )
 
 
-def own_words(sidecars: Sequence[TagSet], pictures: Sequence[TagSet]) -> list[TagSet]:
+def without_inherited(sidecars: Sequence[TagSet], pictures: Sequence[TagSet]) -> list[TagSet]:
     """The tag sets to read a photo from, without inherited copies or items that people deleted from those.
 
     If the picture has been saved again, its sidecar keeps what people wrote and loses Cutline's caption.
@@ -65,7 +65,7 @@ def own_words(sidecars: Sequence[TagSet], pictures: Sequence[TagSet]) -> list[Ta
     return [*map(own, sidecars), *(map(unstruck, pictures) if struck else pictures)]
 
 
-def struck_people(files: Sequence[TagSet]) -> set[str]:
+def removed_people(files: Sequence[TagSet]) -> set[str]:
     """The names that Cutline wrote to a file's PersonInImage and that somebody has since removed."""
     known = {
         name

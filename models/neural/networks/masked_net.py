@@ -67,7 +67,7 @@ class BaseIC(CaptionNetwork):
             return memory
         mask = self._mask(whole, local, logits)
         memory = replace(memory, entities=entities, probabilities=logits.sigmoid(), mask=mask)
-        return overruled(memory, include, exclude)
+        return with_mask_overrides(memory, include, exclude)
 
     def _mask(self, whole: Tensor, local: Tensor, logits: Tensor) -> Tensor:
         return torch.ones_like(logits)
@@ -112,7 +112,9 @@ class InterpretIC(BaseIC):
         return self.word_loss(memory, batch.words) + mask_loss
 
 
-def overruled(memory: EncoderOutput, include: Sequence[int], exclude: Sequence[int]) -> EncoderOutput:
+def with_mask_overrides(
+    memory: EncoderOutput, include: Sequence[int], exclude: Sequence[int]
+) -> EncoderOutput:
     """The encoder's output with the mask set to 1 for included concepts and to 0 for excluded ones."""
     assert memory.entities is not None and memory.mask is not None
     mask = memory.mask

@@ -20,7 +20,7 @@ from cutline.models.neural.networks.caption_network import (
     TrainingBatch,
     standardised,
 )
-from cutline.models.neural.networks.masked_net import masked_attention, overruled
+from cutline.models.neural.networks.masked_net import masked_attention, with_mask_overrides
 from cutline.models.neural.networks.network_config import NetworkConfig
 from cutline.models.neural.vocabulary import END, PAD
 
@@ -61,7 +61,9 @@ class SteeredIC(CaptionNetwork):
     def encode(
         self, image_features: ImageFeatures, include: Sequence[int] = (), exclude: Sequence[int] = ()
     ) -> EncoderOutput:
-        return overruled(self._encode(image_features, self.classifier.marked(include)), include, exclude)
+        return with_mask_overrides(
+            self._encode(image_features, self.classifier.marked(include)), include, exclude
+        )
 
     def _encode(self, image_features: ImageFeatures, wanted: Tensor) -> EncoderOutput:
         picture = standardised(image_features.picture)

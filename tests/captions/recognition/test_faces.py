@@ -10,7 +10,7 @@ from portraits import another, frame, officer, pilot
 from cutline import CutlineError
 from cutline.captions.graph_reader import LinkedPost
 from cutline.captions.recognition.face_examples import LabelledPhoto, face_example
-from cutline.captions.recognition.face_gallery import Gallery
+from cutline.captions.recognition.face_matching import Gallery
 from cutline.core.boxes import Box
 from cutline.core.records import AnnotatedPost, Mention, Post
 from cutline.models.detection.detections import DetectedPerson, Face

@@ -8,7 +8,7 @@ from PIL import Image
 
 from cutline.core.errors import Problem
 from cutline.core.records import Post
-from cutline.ingest.formats.photos.metadata import described
+from cutline.ingest.formats.photos.metadata import with_metadata
 from cutline.ingest.formats.photos.tagset import TagSet
 from cutline.ingest.text.clean import clean, file_names
 from cutline.models.vision.picture_cache import picture_version
@@ -310,7 +310,7 @@ def test_a_caption_in_a_named_language_is_a_caption(tmp_path, write, read):
 
 def tagged(*files):
     """A post from tags as ExifTool prints them, sidecars first."""
-    return described(Post("key", "desk", "a"), [TagSet(one) for one in files])
+    return with_metadata(Post("key", "desk", "a"), [TagSet(one) for one in files])
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from cutline.captions.mask import Mask
 from cutline.captions.text.name_frames import framed, with_preposition
 from cutline.captions.text.replacements import phrase_key
 from cutline.captions.text.sentence import Edit, Sentence
-from cutline.captions.weigh.name_probabilities import least_chance
+from cutline.captions.weigh.name_probabilities import threshold_for
 from cutline.captions.weigh.scored_names import PLACES, Names, Scored
 from cutline.core.spelling import digest, squash
 from cutline.graph.qcv import EXACT_SLOTS, ForbiddenPair, validate
@@ -67,7 +67,7 @@ class SettingScorer:
 
     def weigh(self, context: Context, names: Names) -> list[Setting]:
         """The phrases to print: the occasion, the places from the narrowest, and a circumstance."""
-        least = least_chance(_LEAST, self.boldness)
+        least = threshold_for(_LEAST, self.boldness)
         struck = _struck(context)
         likely = [
             one
@@ -115,7 +115,7 @@ class SettingScorer:
                     and _is_movable(head)
                 ):
                     words = Phrase("where", "from " + framed(head.entity), phrase.head)
-                    return [Setting(words, head.truth, sources=(source.photo,), of_people=False)]
+                    return [Setting(words, head.chance_correct, sources=(source.photo,), of_people=False)]
         return []
 
     def _village(self, context: Context) -> list[Setting]:
@@ -148,7 +148,7 @@ class SettingScorer:
                 if head.use in ((*PLACES, *["thing"] * near) if phrase.part == "where" else ["event"] * near):
                     chance = max(chance, self._as_keyword(head, context))
                 elif phrase.part == "occasion" and _is_between(photo, sources):
-                    chance = max(chance, head.truth)
+                    chance = max(chance, head.chance_correct)
             if any(one in context.scene_edits for one in sources):
                 chance, support = max(chance, _EDITED), max(support, _EDITED)
             given = sum(weights[one] for one in weights if credit[one] == 1) / total
@@ -172,7 +172,9 @@ class SettingScorer:
                 if state and not (self.mask.exclude or any(each.use == "Region" for each in names.accepted)):
                     words += f", {state},"  # Many an American town has a better-known namesake.
                 phrase = Phrase("occasion" if use == "event" else "where", words, one.entity.id)
-                yield Setting(phrase, one.truth if stated else self._as_keyword(one, context), stated=stated)
+                yield Setting(
+                    phrase, one.chance_correct if stated else self._as_keyword(one, context), stated=stated
+                )
 
     def _as_keyword(self, name: Scored, context: Context) -> float:
         """The chance of a keyworded place, which may be the whole shoot's: lower if this scene omits it."""
@@ -181,7 +183,7 @@ class SettingScorer:
             if name.entity.id in own_names(one.photo, context) and "gps" not in name.candidate.own:
                 total += (weight := scene_weight(context.photo, one))
                 agreed += weight * (name.entity.id in self.splitter.split(one.photo).present)
-        return name.truth * agreed / total
+        return name.chance_correct * agreed / total
 
     def _is_allowed(self, phrase: Phrase, source: Neighbour, context: Context, names: Names) -> bool:
         sentence, photo = phrase.sentence, context.photo
@@ -341,7 +343,7 @@ def _surroundings(places: Sequence[Setting], names: Names) -> Iterator[Setting]:
                 said.append(one)
                 phrase = Phrase("where", with_preposition(one.entity, one.use), one.entity.id)
                 yield Setting(
-                    phrase, one.truth, sources=tuple(each.photo for each in one.candidate.witnesses)
+                    phrase, one.chance_correct, sources=tuple(each.photo for each in one.candidate.witnesses)
                 )
 
 

@@ -9,13 +9,18 @@ from cutline.core.errors import Problem
 from cutline.ingest.formats.photos.file_groups import FileGroup, is_photo
 from cutline.ingest.formats.photos.metadata import human_captions
 from cutline.ingest.formats.photos.photo_files import fault_of, with_own_sidecars
-from cutline.ingest.formats.photos.sidecar_inheritance import is_anothers, own_words, struck_people, xmp_of
+from cutline.ingest.formats.photos.sidecar_inheritance import (
+    is_anothers,
+    removed_people,
+    without_inherited,
+    xmp_of,
+)
 from cutline.ingest.formats.photos.tagset import TagSet, fingerprint
 from cutline.ingest.text.clean import file_names
 from cutline.ingest.text.placeholders import open_gap
 from cutline.models.vision.picture_cache import file_version
-from cutline.services.export.file_writer import FileJob, FileWriter
 from cutline.services.export.outgoing import ExportOptions, Outgoing
+from cutline.services.export.photo_writer import FileJob, FileWriter
 from cutline.services.export.profile_formatting import ProfileFormatter
 from cutline.services.export.region_tags import recognised
 from cutline.services.export.sidecar_fields import sidecar_position
@@ -160,11 +165,11 @@ class PhotoWriter:
         pictures, sidecars = (
             [tags[file] for file in files if file in tags] for files in (frame.pictures, frame.sidecars)
         )
-        files = own_words(sidecars, pictures)
+        files = without_inherited(sidecars, pictures)
         copies = [tags[target.file] for target in targets if options.copies and target.file in tags]
         has_caption = bool(one.caption or options.copies)
         over = self._replaced(one, text, [*copies, *files]) if has_caption else []
-        struck = struck_people([one for one in sidecars if not is_anothers(one, pictures)] + pictures)
+        struck = removed_people([one for one in sidecars if not is_anothers(one, pictures)] + pictures)
         if one.caption and (named := struck & set(one.caption.people)) and not options.overwrite:
             raise ValueError(
                 f"somebody has taken {min(named)} out of its people shown, but the caption names them; "
@@ -188,7 +193,7 @@ class PhotoWriter:
                 writer.start_from(pictures, not start, bool(faces)) if own.is_sidecar or not start else []
             )
             if options.copies and sidecars:
-                writer.carry(files)
+                writer.copy_sidecar_fields(files)
             writer.put_alt_text(
                 caption.alt_text if caption else one.alt_text, provenance["alt_text"], replaces_alt
             )

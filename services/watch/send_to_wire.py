@@ -18,7 +18,7 @@ from cutline.services.export.outgoing import ExportOptions, Outgoing, caption_of
 from cutline.services.export.run_export import write_photos
 from cutline.services.library.workspace import Workspace
 from cutline.services.review.refresh import refresh
-from cutline.services.watch.watch_files import WatchOptions
+from cutline.services.watch.watch_state import WatchOptions
 
 _AT_ONCE = 10  # So that new photos need not wait for many.
 

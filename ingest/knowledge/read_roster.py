@@ -16,8 +16,7 @@ from cutline.core.spelling import squash
 from cutline.ingest.formats.read_options import ReadOptions, whole_text
 from cutline.ingest.formats.tables.spreadsheet_rows import WORKBOOKS, plain_cell, workbook_sheets
 from cutline.ingest.knowledge.code_replacements import Layout, infer_layout, is_wording, names_a_person
-from cutline.ingest.knowledge.roster_rows import is_role, member
-from cutline.ingest.knowledge.roster_tables import (
+from cutline.ingest.knowledge.roster_columns import (
     HEADER_WITHIN,
     Block,
     Rows,
@@ -27,6 +26,7 @@ from cutline.ingest.knowledge.roster_tables import (
     is_full_name,
     table_from,
 )
+from cutline.ingest.knowledge.roster_rows import is_role, member
 from cutline.models.text import lexicon
 
 MAX_BYTES = 5_000_000
