@@ -17,7 +17,7 @@ from cutline.captions.templates.from_left import listed
 from cutline.captions.templates.introductions import introduce_all
 from cutline.captions.templates.reuse import ReusedSentence
 from cutline.captions.text.finishing import finish, in_present_tense
-from cutline.captions.text.grammar import Parser, article, present
+from cutline.captions.text.grammar import Parser, article, determiner, present
 from cutline.captions.text.name_frames import framed
 from cutline.captions.text.sentence import Sentence, series
 from cutline.captions.weigh.actions import SOMEBODY, Verb
@@ -235,12 +235,7 @@ def _verb_phrase(verb: Verb, doer: Subject, people: Sequence[Scored]) -> str:
     rest = verb.rest
     if not verb.subject:
         owner = "their" if doer.plural else possessive_of(people[0]) if people else None
-
-        def owned(found: re.Match[str]) -> str:
-            counted = lexicon.singular(found[1]) == found[1]
-            return f"{owner or (article(found[1]) if counted else '')} {found[1]}".strip()
-
-        rest = re.sub(r"\b(?:his|her|their) (\w+)", owned, rest)
+        rest = re.sub(r"\b(?:his|her|their) (?=(\w.*))", lambda found: determiner(found[1], owner), rest)
     return f"{present(verb.lemma, doer.plural)} {rest}".strip()
 
 

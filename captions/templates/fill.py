@@ -10,7 +10,7 @@ from cutline.captions.templates.from_left import has_positions, in_picture_order
 from cutline.captions.templates.introductions import introduce_all
 from cutline.captions.templates.slots import SlotFiller
 from cutline.captions.text.finishing import undotted
-from cutline.captions.text.grammar import Parser, agreement, article, cut, is_well_formed, tidy
+from cutline.captions.text.grammar import Parser, agreement, article, cut, determiner, is_well_formed, tidy
 from cutline.captions.text.name_frames import substitution, with_preposition
 from cutline.captions.text.people_lists import Group, find_groups
 from cutline.captions.text.sentence import Edit, Mark, Sentence
@@ -142,13 +142,9 @@ def recast(
         ]
         edits += verbs or _next_verb(sentence, end, plural)
     owner = "their" if plural else possessive_of(people[0]) if people else None
-    heads = {token.start: parse.tokens[token.head].text for token in parse.tokens}
     for found in re.finditer(r"\b(?:his|her) (?=[a-z])(?!and\b)", sentence.masked[end:]):
-        owned = heads.get(end + found.start(), "")
-        counted = lexicon.singular(owned) == owned
-        edits.append(
-            Edit(end + found.start(), end + found.start() + 4, f"{owner} " if owner else "a " * counted)
-        )
+        start, stop = end + found.start(), end + found.end()
+        edits.append(Edit(start, stop, determiner(sentence.masked[stop:], owner)))
     if re.search(r"\b(?:s?he|him|himself|herself)\b", sentence.masked[end:]) and not (
         owner and _is_own(owner, sentence)
     ):

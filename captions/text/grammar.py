@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 from cutline.captions.text.sentence import Edit, Sentence
 from cutline.models.text import lexicon
@@ -58,6 +59,15 @@ def article(word: str) -> str:
     if letters.isupper() and (len(letters) < 4 or word[0] == "U" or not re.search("[AEIOU]", letters[1:-1])):
         return "an" if word[0] in "AEFHILMNORSX" else "a"
     return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
+
+
+def determiner(following: str, possessive: str | None) -> str:
+    """What replaces "his" or "her" before a text: the possessive, else "a" for a singular, else nothing."""
+    if possessive:
+        return f"{possessive} "
+    first, *rest = re.split(r"[^\w -]", following)[0].split()
+    phrase = [first, *takewhile(lambda word: word.islower() and word not in lexicon.function_words(), rest)]
+    return f"{article(first)} " if all(lexicon.singular(word) == word for word in phrase) else ""
 
 
 def is_well_formed(sentence: Sentence) -> bool:
