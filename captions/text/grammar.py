@@ -24,7 +24,7 @@ _TIDY = [
 ]
 _ARTICLE = re.compile(r"(?<![\w.-])(an?|^An?) (?=[\"“]?([\w-]+))")
 _VOWEL_SOUND = re.compile(
-    r"(?!eu|one\b|once|uni[^nm]|ukr|u[bcfgklrst][aeiou])[aeiou]|hour|honest|hono|heir|8|1[18](?!\d)"
+    r"(?!eu|one\b|once|uni[^nm]|ue|ukr|u[bcfgklrst][aeiou])[aeiou]|hour|honest|hono|heir|8|1[18](?!\d)"
 )
 _BROKEN = re.compile(
     r"(?i:\b(?:the|an?|of|and|or|with|to|from|at|by|for|as|during|is|are|was|were|its|their)\s*(?:[,;:.](?!\w)|$))"
@@ -56,7 +56,7 @@ def with_articles(sentence: Sentence) -> Sentence:
 
 def article(word: str) -> str:
     letters = word.partition("-")[0]
-    if letters.isupper() and (len(letters) < 4 or word[0] == "U" or not re.search("[AEIOU]", letters[1:-1])):
+    if letters.isupper() and (len(letters) < 4 or not re.search("[AEIOU]", letters[1:-1])):
         return "an" if word[0] in "AEFHILMNORSX" else "a"
     return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
 

@@ -113,6 +113,7 @@ def test_no_cut_leaves_half_a_hyphenated_word(part):
         ("U.S.", "a"),
         ("Ukrainian", "a"),
         ("UEFA", "a"),
+        ("UMPIRE", "an"),
         ("ugly", "an"),
         ("18th-century", "an"),
         ("180", "a"),

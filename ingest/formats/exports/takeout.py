@@ -60,7 +60,9 @@ def _says_edited(word: str) -> bool:
 def album_title(document: Mapping[str, Any]) -> str | None:
     album = document.get("albumData", document)
     is_album = isinstance(album, dict) and "title" in album and isinstance(album.get("date"), dict)
-    return text_of(album["title"], "title") or "" if is_album and isinstance(album["title"], str) else None
+    if not is_album or isinstance(album["title"], dict | list | bool):
+        return None
+    return text_of(album["title"], "title") or ""
 
 
 def takeout_post(record: Mapping[str, Any], collection: str, file: Path) -> Post:

@@ -11,7 +11,7 @@ from desk import read_files
 
 from cutline.core.dates import UPLOADED
 from cutline.ingest.formats.choose_reader import unpacked
-from cutline.ingest.formats.exports.takeout import companion
+from cutline.ingest.formats.exports.takeout import album_title, companion
 
 EXPORTED = {
     "id": "5100000001",
@@ -173,6 +173,11 @@ def test_a_stray_json_file_that_looks_like_an_album_is_passed_over(tmp_path, rea
     saved(tmp_path / "other.json", {"title": {"en": "x"}, "date": {}})
     saved(tmp_path / "a.jpg.json", takeout("a.jpg"))
     assert len(read(tmp_path)) == 1
+
+
+@pytest.mark.parametrize(("title", "read_as"), [(2031, "2031"), (None, ""), (True, None), (["x"], None)])
+def test_an_albums_title_may_be_a_number_or_missing(title, read_as):
+    assert album_title({"title": title, "date": {}}) == read_as
 
 
 def test_all_statuses_include_one_with_only_a_video(tmp_path, read):
